@@ -1,0 +1,1 @@
+//! AND/OR graphs and their parse trees.

@@ -1,0 +1,1 @@
+//! Deformable AND/OR object models, learned from a few labelled images.

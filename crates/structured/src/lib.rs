@@ -1,0 +1,1 @@
+//! Structured prediction learners over a Problem trait.

@@ -1,0 +1,169 @@
+use std::ops::{Add, Mul, Sub};
+
+/// A position or an offset, in pixels.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Point {
+    /// Rightwards.
+    pub x: f32,
+    /// Downwards.
+    pub y: f32,
+}
+
+impl Point {
+    /// A point from its coordinates.
+    pub const fn new(x: f32, y: f32) -> Self {
+        Self { x, y }
+    }
+
+    /// The scalar product.
+    pub fn dot(self, other: Self) -> f32 {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// The signed area of the parallelogram: positive when `other` lies clockwise of `self` on screen.
+    pub fn cross(self, other: Self) -> f32 {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// The distance from the origin.
+    pub fn length(self) -> f32 {
+        self.dot(self).sqrt()
+    }
+
+    /// The centroid; the origin when there are no points.
+    pub fn mean(points: impl IntoIterator<Item = Self>) -> Self {
+        let (sum, count) = points.into_iter().fold((Self::default(), 0usize), |(sum, n), point| (sum + point, n + 1));
+        sum * (1.0 / count.max(1) as f32)
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<f32> for Point {
+    type Output = Self;
+    fn mul(self, factor: f32) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+/// An upright box, from its top-left corner.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Rect {
+    /// The left edge.
+    pub x: f32,
+    /// The top edge.
+    pub y: f32,
+    /// The extent rightwards.
+    pub width: f32,
+    /// The extent downwards.
+    pub height: f32,
+}
+
+impl Rect {
+    /// A box from its top-left corner and its size.
+    pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Self { x, y, width, height }
+    }
+
+    /// The tight box around the points; an empty box at the origin when there are none.
+    pub fn around(points: impl IntoIterator<Item = Point>) -> Self {
+        let mut points = points.into_iter();
+        let first = points.next().unwrap_or_default();
+        let (low, high) = points.fold((first, first), |(low, high), p| {
+            (Point::new(low.x.min(p.x), low.y.min(p.y)), Point::new(high.x.max(p.x), high.y.max(p.y)))
+        });
+        Self::new(low.x, low.y, high.x - low.x, high.y - low.y)
+    }
+
+    /// The corners, clockwise from the top left.
+    pub fn corners(&self) -> [Point; 4] {
+        let (right, bottom) = (self.x + self.width, self.y + self.height);
+        [(self.x, self.y), (right, self.y), (right, bottom), (self.x, bottom)].map(|(x, y)| Point::new(x, y))
+    }
+
+    /// The middle of the box.
+    pub fn centre(&self) -> Point {
+        Point::new(self.x + self.width / 2.0, self.y + self.height / 2.0)
+    }
+
+    /// Width times height.
+    pub fn area(&self) -> f32 {
+        self.width * self.height
+    }
+
+    /// The box with a margin added on every side.
+    pub fn grown(&self, margin: f32) -> Self {
+        Self::new(self.x - margin, self.y - margin, self.width + 2.0 * margin, self.height + 2.0 * margin)
+    }
+
+    /// What both boxes cover; its area is zero when they are apart.
+    pub fn intersection(&self, other: &Self) -> Self {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let right = (self.x + self.width).min(other.x + other.width);
+        let bottom = (self.y + self.height).min(other.y + other.height);
+        Self::new(x, y, (right - x).max(0.0), (bottom - y).max(0.0))
+    }
+
+    /// Intersection over union; 0 for two empty boxes.
+    pub fn iou(&self, other: &Self) -> f32 {
+        let both = self.intersection(other).area();
+        both / (self.area() + other.area() - both).max(f32::MIN_POSITIVE)
+    }
+}
+
+/// Places a model's frame in an image: mirror, then scale and turn, then shift.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pose {
+    /// Where the model's origin lies in the image.
+    pub origin: Point,
+    /// Image pixels per model pixel.
+    pub scale: f32,
+    /// Degrees, clockwise on screen.
+    pub angle: f32,
+    /// Whether the model's x axis is reversed.
+    pub mirrored: bool,
+}
+
+impl Pose {
+    /// An upright, unmirrored pose at the image's origin.
+    pub const fn scaled(scale: f32) -> Self {
+        Self { origin: Point::new(0.0, 0.0), scale, angle: 0.0, mirrored: false }
+    }
+
+    /// The image offsets of one model pixel along the model's x axis and along its y axis.
+    pub fn axes(&self) -> [Point; 2] {
+        let (sin, cos) = self.angle.to_radians().sin_cos();
+        let along_x = Point::new(cos, sin) * if self.mirrored { -self.scale } else { self.scale };
+        [along_x, Point::new(-sin, cos) * self.scale]
+    }
+
+    /// Where a model point lies in the image.
+    pub fn to_image(&self, point: Point) -> Point {
+        let [along_x, along_y] = self.axes();
+        self.origin + along_x * point.x + along_y * point.y
+    }
+
+    /// Where an image point lies in the model.
+    pub fn to_model(&self, point: Point) -> Point {
+        let [along_x, along_y] = self.axes();
+        let offset = point - self.origin;
+        Point::new(offset.dot(along_x), offset.dot(along_y)) * self.scale.powi(-2)
+    }
+
+    /// The same pose with its origin moved to a model point.
+    pub fn shifted(&self, point: Point) -> Self {
+        Self { origin: self.to_image(point), ..*self }
+    }
+}

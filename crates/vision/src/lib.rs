@@ -1,0 +1,19 @@
+//! Images, masks, features and graph cuts for compositional vision models.
+//!
+//! Every coordinate is in one frame: the origin is the top-left corner of the upright image, x runs right, y runs
+//! down, and pixel `(x, y)` covers the unit square whose centre is `(x + 0.5, y + 0.5)`. Arrays are
+//! (channel, row, column).
+
+mod detection;
+mod error;
+mod example;
+mod geometry;
+mod image;
+mod mask;
+
+pub use detection::{Detection, Findings, Part, PartSketch};
+pub use error::Error;
+pub use example::{Annotation, Example};
+pub use geometry::{Point, Pose, Rect};
+pub use image::Image;
+pub use mask::Mask;
