@@ -1,0 +1,120 @@
+//! The model container. Its layout is in `docs/formats.md`.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Cause, Error, write_atomically};
+
+/// As in PNG, the high byte and the line ends show up a transfer that treated the file as text.
+const MAGIC: [u8; 8] = *b"\x89AOG\r\n\x1a\n";
+const KIND_BYTES: usize = 16;
+const MAX_BODY_BYTES: usize = 1 << 30;
+
+/// A model file whose length and checksum have been verified, and whose body is yet to be decoded.
+pub struct ModelFile {
+    path: PathBuf,
+    kind: String,
+    version: u32,
+    body: Vec<u8>,
+}
+
+impl ModelFile {
+    /// Saves a model atomically. `kind` names its family in at most 16 bytes, and `version` its wire format.
+    pub fn save(path: impl AsRef<Path>, kind: &str, version: u32, model: &impl Serialize) -> Result<(), Error> {
+        let bytes = pack(kind, version, model).map_err(|cause| Error::new(&path, cause))?;
+        write_atomically(path, &bytes)
+    }
+
+    /// Reads a file and verifies it.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::unpack(path.as_ref()).map_err(|cause| Error::new(path, cause))
+    }
+
+    /// The family of the model.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// The version of the body's wire format.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Decodes the body, if the file is of the given kind and version.
+    pub fn decode<T: DeserializeOwned>(&self, kind: &str, version: u32) -> Result<T, Error> {
+        let cause = if self.kind != kind {
+            Cause::ModelKind(self.kind.clone())
+        } else if self.version != version {
+            Cause::ModelVersion { found: self.version, supported: version }
+        } else {
+            match bincode::serde::decode_from_slice(&self.body, encoding()) {
+                Ok((model, used)) if used == self.body.len() => return Ok(model),
+                Ok(_) => Cause::BadModel("bytes are left over after it".to_owned()),
+                Err(bincode::error::DecodeError::OtherString(reason)) => Cause::BadModel(reason),
+                Err(error) => Cause::BadModel(error.to_string()),
+            }
+        };
+        Err(Error::new(&self.path, cause))
+    }
+
+    fn unpack(path: &Path) -> Result<Self, Cause> {
+        let (mut file, mut start) = (File::open(path)?, Vec::new());
+        if file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start)? == 0 {
+            return Err(Cause::Empty);
+        }
+        if !MAGIC.starts_with(&start) {
+            return Err(Cause::NotAModel);
+        }
+        let (kind, version, length) = (field::<KIND_BYTES>(&mut file)?, field(&mut file)?, field(&mut file)?);
+        let (expected, body_bytes) = (field(&mut file)?, u64::from_le_bytes(length));
+        if body_bytes > MAX_BODY_BYTES as u64 {
+            return Err(Cause::ModelTooLarge);
+        }
+        // One byte more than declared, so that anything appended fails the checksum.
+        let mut body = Vec::new();
+        if (file.take(body_bytes + 1).read_to_end(&mut body)? as u64) < body_bytes {
+            return Err(Cause::CutShort);
+        }
+        if checksum(&[&MAGIC, &kind, &version, &length, &body]) != expected {
+            return Err(Cause::Checksum);
+        }
+        let kind = String::from_utf8_lossy(&kind).trim_end_matches('\0').to_owned();
+        Ok(Self { path: path.to_owned(), kind, version: u32::from_le_bytes(version), body })
+    }
+}
+
+impl std::fmt::Debug for ModelFile {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "ModelFile({} {}, {} bytes)", self.kind, self.version, self.body.len())
+    }
+}
+
+fn pack(kind: &str, version: u32, model: &impl Serialize) -> Result<Vec<u8>, Cause> {
+    let mut padded = [0; KIND_BYTES];
+    padded.get_mut(..kind.len()).ok_or_else(|| Cause::ModelKind(kind.to_owned()))?.copy_from_slice(kind.as_bytes());
+    let body = bincode::serde::encode_to_vec(model, encoding()).map_err(|error| Cause::BadModel(error.to_string()))?;
+    if body.len() > MAX_BODY_BYTES {
+        return Err(Cause::ModelTooLarge);
+    }
+    let header = [&MAGIC[..], &padded, &version.to_le_bytes(), &(body.len() as u64).to_le_bytes()].concat();
+    Ok([&header[..], &checksum(&[&header, &body]), &body].concat())
+}
+
+fn encoding() -> impl bincode::config::Config {
+    bincode::config::standard().with_limit::<MAX_BODY_BYTES>()
+}
+
+fn field<const BYTES: usize>(file: &mut File) -> std::io::Result<[u8; BYTES]> {
+    let mut bytes = [0; BYTES];
+    file.read_exact(&mut bytes).map(|()| bytes)
+}
+
+fn checksum(pieces: &[&[u8]]) -> [u8; 4] {
+    let mut hasher = crc32fast::Hasher::new();
+    pieces.iter().for_each(|piece| hasher.update(piece));
+    hasher.finalize().to_le_bytes()
+}

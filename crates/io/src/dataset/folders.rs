@@ -1,0 +1,148 @@
+//! Pairs photos with masks by their names.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::MaskFile;
+use crate::listing::is_hidden;
+use crate::{Cause, Error, list_images};
+
+const SPLIT_NAMES: [&str; 8] = ["train", "training", "dev", "val", "valid", "validation", "test", "testing"];
+const MASK_SUFFIX: &str = "_mask";
+
+#[derive(Default)]
+pub(super) struct Pairing {
+    pub(super) photos: BTreeMap<PathBuf, Vec<MaskFile>>,
+    pub(super) problems: Vec<Error>,
+}
+
+/// Pairs the files of the `wanted` classes, or of all classes if none is named.
+pub(super) fn pair(root: &Path, wanted: &[String]) -> Result<Pairing, Error> {
+    let fail = |cause| Error::new(root, cause);
+    let mut pairing = Pairing::default();
+    if is_data_folder(root) {
+        pairing.add_folder(root, None)?;
+        pairing.keep_classes(wanted).map_err(fail)?;
+    } else {
+        let folders = class_folders(root).map_err(fail)?;
+        check_known(wanted, folders.keys().cloned().collect()).map_err(fail)?;
+        for (class, folder) in folders.iter().filter(|(class, _)| wanted.is_empty() || wanted.contains(class)) {
+            pairing.add_folder(folder, Some(class))?;
+        }
+    }
+    Ok(pairing)
+}
+
+fn is_data_folder(folder: &Path) -> bool {
+    folder.join("images").is_dir() && folder.join("masks").is_dir()
+}
+
+fn class_folders(root: &Path) -> Result<BTreeMap<String, PathBuf>, Cause> {
+    if root.is_file() {
+        return Err(Cause::UnknownLayout);
+    }
+    let mut folders = BTreeMap::new();
+    for entry in root.read_dir()? {
+        let entry = entry?;
+        if !is_hidden(&entry.file_name()) && is_data_folder(&entry.path()) {
+            folders.insert(entry.file_name().to_string_lossy().into_owned(), entry.path());
+        }
+    }
+    // A class may be called `train`, but not every class is called like a split.
+    if folders.keys().all(|name| SPLIT_NAMES.contains(&name.as_str())) {
+        let split = SPLIT_NAMES.iter().find_map(|&name| folders.remove(name));
+        return Err(split.map_or(Cause::UnknownLayout, Cause::Splits));
+    }
+    Ok(folders)
+}
+
+fn check_known(wanted: &[String], known: BTreeSet<String>) -> Result<(), Cause> {
+    match wanted.iter().find(|&name| !known.contains(name)) {
+        Some(name) => Err(Cause::UnknownClass { name: name.clone(), known: known.into_iter().collect() }),
+        None => Ok(()),
+    }
+}
+
+impl Pairing {
+    fn add_folder(&mut self, folder: &Path, class: Option<&str>) -> Result<(), Error> {
+        let (images, masks) = (folder.join("images"), folder.join("masks"));
+        let photos = self.list(&images)?;
+        let index = PhotoIndex::new(&images, &photos);
+        let mut unpaired: BTreeSet<_> = photos.iter().collect();
+        for path in self.list(&masks)? {
+            let (candidates, subfolder) = index.photos_of(path.strip_prefix(&masks).unwrap_or(&path));
+            candidates.iter().for_each(|photo| _ = unpaired.remove(photo));
+            match candidates {
+                [] => self.problems.push(Error::new(path, Cause::NoPhoto(images.clone()))),
+                [photo] => self.add_mask(photo, MaskFile { path, class: class.map(str::to_owned).or(subfolder) }),
+                [photo, other, ..] => self.problems.push(Error::new(photo, Cause::SameName(other.to_path_buf()))),
+            }
+        }
+        self.problems.extend(unpaired.into_iter().map(|photo| Error::new(photo, Cause::NoMask(masks.clone()))));
+        Ok(())
+    }
+
+    fn add_mask(&mut self, photo: &Path, mask: MaskFile) {
+        let masks = self.photos.entry(photo.to_owned()).or_default();
+        match masks.iter().find(|other| other.class == mask.class) {
+            Some(other) => self.problems.push(Error::new(mask.path, Cause::SameName(other.path.clone()))),
+            None => masks.push(mask),
+        }
+    }
+
+    fn list(&mut self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+        let mut files = Vec::new();
+        for file in list_images(folder) {
+            match file {
+                Ok(file) => files.push(file),
+                Err(error) if error.path == folder => return Err(error),
+                Err(error) => self.problems.push(error),
+            }
+        }
+        Ok(files)
+    }
+
+    fn keep_classes(&mut self, wanted: &[String]) -> Result<(), Cause> {
+        let known: BTreeSet<_> = self.photos.values().flatten().filter_map(|mask| mask.class.clone()).collect();
+        if known.is_empty() || wanted.is_empty() {
+            return if wanted.len() > 1 { Err(Cause::SingleClass) } else { Ok(()) };
+        }
+        check_known(wanted, known)?;
+        self.photos.retain(|_, masks| {
+            masks.retain(|mask| mask.class.as_ref().is_some_and(|class| wanted.contains(class)));
+            !masks.is_empty()
+        });
+        Ok(())
+    }
+}
+
+/// Photos by their path below `images/`, both with and without the extension.
+struct PhotoIndex<'a>(BTreeMap<PathBuf, Vec<&'a PathBuf>>);
+
+impl<'a> PhotoIndex<'a> {
+    fn new(images: &Path, photos: &'a [PathBuf]) -> Self {
+        let mut index = BTreeMap::<_, Vec<_>>::new();
+        for photo in photos {
+            let name = photo.strip_prefix(images).unwrap_or(photo);
+            index.entry(name.with_extension("")).or_default().push(photo);
+            index.entry(name.to_owned()).or_default().push(photo);
+        }
+        Self(index)
+    }
+
+    /// The photos that a path below `masks/` may belong to, and the class if its first folder names one.
+    fn photos_of(&self, mask: &Path) -> (&[&'a PathBuf], Option<String>) {
+        if let Some(photos) = self.named_like(mask) {
+            return (photos, None);
+        }
+        let mut rest = mask.components();
+        let class = rest.next().map(|folder| folder.as_os_str().to_string_lossy().into_owned());
+        (self.named_like(rest.as_path()).unwrap_or_default(), class)
+    }
+
+    fn named_like(&self, mask: &Path) -> Option<&[&'a PathBuf]> {
+        let stem = mask.with_extension("");
+        let without_suffix = || self.0.get(Path::new(stem.to_str()?.strip_suffix(MASK_SUFFIX)?));
+        self.0.get(&stem).or_else(without_suffix).map(Vec::as_slice)
+    }
+}

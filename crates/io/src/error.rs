@@ -1,0 +1,134 @@
+use std::path::{Path, PathBuf};
+
+/// A file that could not be read or written, and why.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+#[non_exhaustive]
+pub struct Error {
+    /// The file or folder at fault.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub cause: Cause,
+}
+
+impl Error {
+    /// An error from its file and cause.
+    pub fn new(path: impl AsRef<Path>, cause: impl Into<Cause>) -> Self {
+        Self { path: path.as_ref().to_owned(), cause: cause.into() }
+    }
+}
+
+/// What is wrong with a file or folder.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// Nothing has that name.
+    #[error("no such file or folder")]
+    Missing,
+    /// The operating system refused.
+    #[error("{0}")]
+    System(std::io::Error),
+    /// The file has no bytes.
+    #[error("the file is empty")]
+    Empty,
+    /// The file ends before its contents do.
+    #[error("the file is cut short")]
+    CutShort,
+    /// The contents are of no known image format.
+    #[error("not a PNG, JPEG, TIFF, BMP, PNM, WebP or GIF image")]
+    NotAnImage,
+    /// The decoder or encoder gave up, for the reason given.
+    #[error("the image is damaged or unsupported: {0}")]
+    BadImage(String),
+    /// The image is above [`ReadSettings::max_pixels`](crate::ReadSettings::max_pixels).
+    #[error("{width}×{height} pixels are more than the limit of {limit} pixels an image")]
+    TooManyPixels {
+        /// The declared width.
+        width: u32,
+        /// The declared height.
+        height: u32,
+        /// The limit in force.
+        limit: u64,
+    },
+    /// The folder has no image at any depth.
+    #[error("the folder holds no images")]
+    NoImages,
+    /// The folder is not laid out as labelled data.
+    #[error("not a data folder: it needs images/ and masks/, or a folder for each class that has both")]
+    UnknownLayout,
+    /// The folder holds splits, whose names would be mistaken for classes.
+    #[error("this folder holds the splits of a data set; name one of them, such as {}", .0.display())]
+    Splits(PathBuf),
+    /// A class was asked for that the data does not have.
+    #[error("no class is called {name:?}; the classes are {}", known.join(", "))]
+    UnknownClass {
+        /// The class asked for.
+        name: String,
+        /// The classes there are.
+        known: Vec<String>,
+    },
+    /// Several names were given to a single class.
+    #[error("the masks are of a single class, which can take only one name")]
+    SingleClass,
+    /// No mask is named after the photo.
+    #[error("the photo has no mask of the same name in {}", .0.display())]
+    NoMask(PathBuf),
+    /// No photo is named like the mask.
+    #[error("the mask has no photo of the same name in {}", .0.display())]
+    NoPhoto(PathBuf),
+    /// Two files compete for one partner.
+    #[error("photos and masks cannot be paired, because {} has the same name", .0.display())]
+    SameName(PathBuf),
+    /// Every pixel of the mask is ground.
+    #[error("the mask marks no object (objects are light on black, or numbered from 1)")]
+    NoObject,
+    /// The mask cannot be a resized cover of its photo.
+    #[error("the mask is {}×{} pixels, which is not the shape of its {}×{} photo", mask.0, mask.1, photo.0, photo.1)]
+    MaskShape {
+        /// The mask's width and height.
+        mask: (usize, usize),
+        /// The photo's width and height.
+        photo: (usize, usize),
+    },
+    /// The file does not start as model files do.
+    #[error("not an aog model")]
+    NotAModel,
+    /// The model is above the size limit.
+    #[error("the model is larger than the limit of 1 GiB")]
+    ModelTooLarge,
+    /// The model file's bytes have changed since it was saved.
+    #[error("the model is damaged: its checksum does not match")]
+    Checksum,
+    /// The model is of a kind that the reader does not know.
+    #[error("this version of aog cannot read models of the kind {0:?}")]
+    ModelKind(String),
+    /// The model is in a format that the reader does not know.
+    #[error("the model has format version {found}, and this version of aog reads up to {supported}")]
+    ModelVersion {
+        /// The file's version.
+        found: u32,
+        /// The newest that can be read.
+        supported: u32,
+    },
+    /// The body is not a valid model, for the reason given.
+    #[error("the model is invalid: {0}")]
+    BadModel(String),
+}
+
+impl From<std::io::Error> for Cause {
+    fn from(error: std::io::Error) -> Self {
+        match error.kind() {
+            std::io::ErrorKind::NotFound => Self::Missing,
+            std::io::ErrorKind::UnexpectedEof => Self::CutShort,
+            _ => Self::System(error),
+        }
+    }
+}
+
+/// Not a `From`, which would make the version of `image` a part of the public API.
+pub(crate) fn image_cause(error: image::ImageError) -> Cause {
+    match error {
+        image::ImageError::IoError(error) => error.into(),
+        other => Cause::BadImage(other.to_string().trim().to_owned()),
+    }
+}

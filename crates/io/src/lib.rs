@@ -1,0 +1,32 @@
+//! Images, labelled data folders and model files for compositional vision models.
+//!
+//! Every [`Error`] names its file and the cause, so a caller can report it and go on with the next file.
+//!
+//! ```no_run
+//! use aog_io::{Dataset, ReadSettings};
+//!
+//! for entry in Dataset::open("horses", &ReadSettings::default())?.entries() {
+//!     let example = entry.load()?;
+//!     println!("{}: {} objects", example.name, example.objects.len());
+//! }
+//! # Ok::<(), aog_io::Error>(())
+//! ```
+
+mod container;
+mod dataset;
+mod decode;
+mod encode;
+mod error;
+mod listing;
+mod mask;
+mod run_lengths;
+mod settings;
+
+pub use container::ModelFile;
+pub use dataset::{Dataset, Entry};
+pub use decode::{read_image, read_image_with};
+pub use encode::{write_atomically, write_image, write_mask};
+pub use error::{Cause, Error};
+pub use listing::list_images;
+pub use run_lengths::run_lengths;
+pub use settings::ReadSettings;

@@ -1,0 +1,120 @@
+//! Tells the objects in one binary figure apart.
+//!
+//! Separate components are separate objects, but for two cases. A small piece near a larger one is a part of it. And
+//! an occluder, such as a post, leaves two pieces that face each other along a stretch of even width, which
+//! neighbouring objects seldom do.
+
+use std::collections::BTreeMap;
+
+use aog_vision::Rect;
+
+use super::region::Region;
+
+/// A piece below this share of an object's area is too small to be its neighbour.
+const PART_SHARE: f32 = 0.25;
+/// How far such a piece may lie from the object's box, in lengths of that box.
+const PART_REACH: f32 = 0.3;
+/// The widest occluder, in lengths of the larger piece.
+const CUT_REACH: f32 = 0.75;
+/// The shortest cut, in square roots of the smaller piece's area. Two discs face each other for about half of this.
+const CUT_LENGTH: f32 = 0.45;
+/// By how many pixels, and by what share more, the width of a cut may vary.
+const CUT_SLACK: (f32, f32) = (1.0, 0.05);
+/// Pieces whose area, width and height all agree this well are copies, like tiles in a row, and not two halves.
+const COPY_LIKENESS: f32 = 0.9;
+/// A piece far from every object is a stray mark below this share of the largest, or below this many pixels.
+const STRAY: (f32, f32) = (0.01, 16.0);
+
+struct Piece {
+    region: Region,
+    area: f32,
+    bounds: Rect,
+}
+
+/// The objects of a figure, largest first.
+pub(super) fn objects(figure: &Region) -> Vec<Region> {
+    let mut pieces: Vec<_> = figure.components().into_iter().map(Piece::new).collect();
+    pieces.sort_by(|one, other| other.area.total_cmp(&one.area));
+    let least_area = pieces.first().map_or(0.0, |largest| (STRAY.0 * largest.area).max(STRAY.1).min(largest.area));
+    let mut objects: Vec<Piece> = Vec::new();
+    for piece in pieces {
+        let owners = objects.iter_mut().filter(|object| object.owns(&piece));
+        match owners.min_by(|one, other| one.gap(&piece).total_cmp(&other.gap(&piece))) {
+            Some(owner) => owner.absorb(piece, least_area),
+            None if piece.area >= least_area => objects.push(piece),
+            None => {}
+        }
+    }
+    objects.into_iter().map(|object| object.region).collect()
+}
+
+impl Piece {
+    fn new(region: Region) -> Self {
+        Self { area: region.area() as f32, bounds: region.bounds(), region }
+    }
+
+    fn absorb(&mut self, piece: Self, least_area: f32) {
+        // Specks do not extend the reach, or a trail of them would lead to the next object.
+        if piece.area >= least_area {
+            self.bounds = Rect::around(self.bounds.corners().into_iter().chain(piece.bounds.corners()));
+            self.area += piece.area;
+        }
+        self.region.runs.extend(piece.region.runs);
+    }
+
+    fn owns(&self, piece: &Self) -> bool {
+        let (gap, length) = (self.gap(piece), self.bounds.width.max(self.bounds.height));
+        let is_part = piece.area < PART_SHARE * self.area && gap <= PART_REACH * length;
+        let is_large = piece.area >= STRAY.0 * self.area;
+        is_part || is_large && gap <= CUT_REACH * length && !self.is_copy(piece) && self.is_cut_from(piece)
+    }
+
+    /// The distance between the boxes.
+    fn gap(&self, other: &Self) -> f32 {
+        let (one, other) = (self.bounds, other.bounds);
+        let across = (one.x - other.x - other.width).max(other.x - one.x - one.width);
+        let down = (one.y - other.y - other.height).max(other.y - one.y - one.height);
+        across.max(0.0).hypot(down.max(0.0))
+    }
+
+    fn is_copy(&self, other: &Self) -> bool {
+        let measures = |piece: &Self| [piece.area, piece.bounds.width, piece.bounds.height];
+        measures(self)
+            .into_iter()
+            .zip(measures(other))
+            .all(|(one, other)| one.min(other) >= COPY_LIKENESS * one.max(other))
+    }
+
+    fn is_cut_from(&self, piece: &Self) -> bool {
+        let facing = self.extents().into_iter().zip(piece.extents()).map(|(one, other)| facing_length(&one, &other));
+        facing.max().unwrap_or(0) as f32 >= CUT_LENGTH * piece.area.sqrt()
+    }
+
+    /// Along each row, and along each column.
+    fn extents(&self) -> [Extents; 2] {
+        let (mut rows, mut columns) = (Extents::new(), Extents::new());
+        let widen = |extents: &mut Extents, line: usize, start: usize, end: usize| {
+            let extent = extents.entry(line).or_insert((start, end));
+            *extent = (extent.0.min(start), extent.1.max(end));
+        };
+        for run in &self.region.runs {
+            widen(&mut rows, run.row, run.columns.start, run.columns.end);
+            run.columns.clone().for_each(|column| widen(&mut columns, column, run.row, run.row + 1));
+        }
+        [rows, columns]
+    }
+}
+
+/// Where a piece starts and ends on each line that it meets.
+type Extents = BTreeMap<usize, (usize, usize)>;
+
+/// The number of lines on which two pieces are as close as they get.
+fn facing_length(one: &Extents, other: &Extents) -> usize {
+    let gap = |(line, near): (&usize, &(usize, usize))| {
+        let far = other.get(line)?;
+        far.0.checked_sub(near.1).or(near.0.checked_sub(far.1))
+    };
+    let gaps: Vec<_> = one.iter().filter_map(gap).collect();
+    let widest = gaps.iter().min().map_or(0.0, |&least| least as f32 * (1.0 + CUT_SLACK.1) + CUT_SLACK.0);
+    gaps.iter().filter(|&&gap| gap as f32 <= widest).count()
+}

@@ -1,0 +1,152 @@
+//! Tells what a mask's pixel values mean: instance ids, or a figure with soft or noisy edges.
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageFormat};
+
+use super::region::{Region, Run};
+use crate::Cause;
+use crate::decode::ImageFile;
+
+/// No one shades an edge below this level: lower values are ids or, in a JPEG, noise.
+const FAINT: u32 = 32;
+/// A value fills an area, and is no edge shade or noise, when this share of its pixels have only it for neighbours.
+const SOLID_SHARE: f64 = 0.4;
+
+/// One number for each pixel: a grey level, a palette index or a packed colour.
+pub(super) struct Values {
+    pub(super) width: usize,
+    pub(super) height: usize,
+    values: Vec<u32>,
+    is_colour: bool,
+    is_lossy: bool,
+}
+
+#[derive(Default)]
+struct Tally {
+    pixels: usize,
+    interior: usize,
+    on_border: usize,
+}
+
+impl Values {
+    pub(super) fn decode(file: &ImageFile, max_pixels: u64) -> Result<Self, Cause> {
+        let image = file.decode(max_pixels)?;
+        let (width, height) = (image.width() as usize, image.height() as usize);
+        let (values, is_colour) = match colourless_indices(file, width) {
+            Some(indices) => (indices, false),
+            None => levels_or_colours(image),
+        };
+        Ok(Self { width, height, values, is_colour, is_lossy: file.format == ImageFormat::Jpeg })
+    }
+
+    /// A region for each id, or a single one for a figure; none for a blank mask.
+    pub(super) fn regions(&self) -> Vec<Region> {
+        let peak = self.values.iter().map(|&value| self.brightness(value)).max().unwrap_or(0);
+        if peak == 0 || self.is_lossy && peak < FAINT {
+            return Vec::new();
+        }
+        match self.ids(peak) {
+            Some(ids) => self.regions_by(|value| ids.binary_search(&value).ok()),
+            None => self.regions_by(|value| (2 * self.brightness(value) > peak).then_some(0)),
+        }
+    }
+
+    /// The sorted values that stand for objects, unless the values are shades.
+    fn ids(&self, peak: u32) -> Option<Vec<u32>> {
+        if self.is_lossy {
+            return None;
+        }
+        let mut tallies = self.tallies();
+        // Where nothing is black, the ground is what surrounds the rest.
+        if tallies.remove(&0).is_none() && tallies.len() > 1 {
+            let (&ground, _) = tallies.iter().max_by_key(|(_, tally)| tally.on_border)?;
+            tallies.remove(&ground);
+        }
+        let is_id = |tally: &Tally| {
+            let is_solid = tally.interior as f64 >= SOLID_SHARE * tally.pixels as f64;
+            peak < FAINT || is_solid || tallies.len() == 1
+        };
+        let ids: Vec<_> = tallies.iter().filter(|(_, tally)| is_id(tally)).map(|(&id, _)| id).collect();
+        // Thin values brighter than a lone id are a "void" outline, as in Pascal VOC; darker ones are its soft edge.
+        let has_soft_edge = tallies.len() > 1 && matches!(ids[..], [id] if self.brightness(id) == peak);
+        (2 * ids.len() >= tallies.len() && !has_soft_edge).then_some(ids)
+    }
+
+    fn tallies(&self) -> BTreeMap<u32, Tally> {
+        let mut tallies = BTreeMap::<_, Tally>::new();
+        for (value, Run { row, columns }) in self.runs(|value| value) {
+            let tally = tallies.entry(value).or_default();
+            tally.pixels += columns.len();
+            if row == 0 || row + 1 == self.height {
+                tally.on_border += columns.len();
+            } else {
+                let at = |x: usize, y: usize| self.values[y * self.width + x];
+                let inner = columns.start + 1..columns.end - 1;
+                tally.interior += inner.filter(|&x| at(x, row - 1) == value && at(x, row + 1) == value).count();
+                tally.on_border += usize::from(columns.start == 0) + usize::from(columns.end == self.width);
+            }
+        }
+        tallies
+    }
+
+    fn regions_by(&self, region_of: impl Fn(u32) -> Option<usize>) -> Vec<Region> {
+        let mut regions = BTreeMap::<_, Region>::new();
+        for (region, run) in self.runs(region_of).filter_map(|(region, run)| Some((region?, run))) {
+            regions.entry(region).or_default().runs.push(run);
+        }
+        regions.into_values().collect()
+    }
+
+    /// The longest runs over which `key` stays the same, in reading order.
+    fn runs<Key: PartialEq>(&self, key: impl Fn(u32) -> Key) -> impl Iterator<Item = (Key, Run)> {
+        let mut at = 0;
+        std::iter::from_fn(move || {
+            let &first = self.values.get(at)?;
+            let (row, start, shared) = (at / self.width, at % self.width, key(first));
+            let rest = &self.values[at..(row + 1) * self.width];
+            let length = rest.iter().take_while(|&&value| value == first || key(value) == shared).count();
+            at += length;
+            Some((shared, Run { row, columns: start..start + length }))
+        })
+    }
+
+    fn brightness(&self, value: u32) -> u32 {
+        if self.is_colour { (value >> 16).max(value >> 8 & 0xff).max(value & 0xff) } else { value }
+    }
+}
+
+/// The values, and whether they are packed colours. Where there is transparency, that is the mask.
+fn levels_or_colours(image: DynamicImage) -> (Vec<u32>, bool) {
+    match image {
+        DynamicImage::ImageLuma8(grey) => (grey.iter().map(|&level| level.into()).collect(), false),
+        DynamicImage::ImageLuma16(grey) => (grey.iter().map(|&level| level.into()).collect(), false),
+        other => {
+            let rgba = other.into_rgba8();
+            if rgba.pixels().any(|pixel| pixel[3] == 0) {
+                (rgba.pixels().map(|pixel| pixel[3].into()).collect(), false)
+            } else {
+                (rgba.pixels().map(|pixel| u32::from_be_bytes(pixel.0) >> 8).collect(), true)
+            }
+        }
+    }
+}
+
+/// The indices of a palette PNG whose colours would lose ids: where the palette is all one colour, as when a program
+/// never filled it, or where transparency marks the ground. Other palettes are read by colour.
+fn colourless_indices(file: &ImageFile, width: usize) -> Option<Vec<u32>> {
+    let mut reader = png::Decoder::new(Cursor::new(&file.bytes)).read_info().ok()?;
+    let info = reader.info();
+    let palette = info.palette.as_deref().filter(|_| info.color_type == png::ColorType::Indexed)?;
+    let is_unfilled = palette.iter().all(|&sample| sample == 0);
+    let ground_is_clear = info.trns.as_deref().is_some_and(|alphas| alphas.first() == Some(&0));
+    if !(is_unfilled || ground_is_clear) || info.exif_metadata.is_some() {
+        return None;
+    }
+    let mut packed = vec![0; reader.output_buffer_size()?];
+    let frame = reader.next_frame(&mut packed).ok().filter(|frame| frame.width as usize == width)?;
+    let bits = frame.bit_depth as usize;
+    let index = |row: &[u8], x: usize| u32::from(row[x * bits / 8] << (x * bits % 8) >> (8 - bits));
+    Some(packed.chunks_exact(frame.line_size).flat_map(|row| (0..width).map(move |x| index(row, x))).collect())
+}
