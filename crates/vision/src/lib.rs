@@ -4,16 +4,30 @@
 //! down, and pixel `(x, y)` covers the unit square whose centre is `(x + 0.5, y + 0.5)`. Arrays are
 //! (channel, row, column).
 
+pub mod cells;
+mod colour;
+mod cut;
 mod detection;
 mod error;
 mod example;
+pub mod filters;
 mod geometry;
 mod image;
+mod kmeans;
 mod mask;
+mod outline;
+pub mod plane;
+mod pyramid;
+mod simd;
 
+pub use colour::lab;
+pub use cut::graph_cut;
 pub use detection::{Detection, Findings, Part, PartSketch};
 pub use error::Error;
 pub use example::{Annotation, Example};
 pub use geometry::{Point, Pose, Rect};
 pub use image::Image;
+pub use kmeans::kmeans;
 pub use mask::Mask;
+pub use outline::{outline, pieces};
+pub use pyramid::Pyramid;

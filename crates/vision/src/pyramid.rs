@@ -1,0 +1,207 @@
+use std::sync::OnceLock;
+
+use ndarray::Array3;
+
+use crate::simd::vectorised;
+use crate::{Image, Point, Pose};
+
+/// An image at every half octave, from which a view at any pose is sampled without aliasing.
+///
+/// Levels are made when first needed.
+pub struct Pyramid<'a> {
+    image: &'a Image,
+    levels: Vec<OnceLock<Level>>,
+}
+
+/// Pixels packed into words, so that one load fetches all three channels. The last column and row stand twice,
+/// which spares the sampler a test.
+struct Level {
+    width: usize,
+    height: usize,
+    pixels: Vec<u32>,
+}
+
+impl<'a> Pyramid<'a> {
+    /// Prepares to sample `image`.
+    pub fn new(image: &'a Image) -> Self {
+        let octaves = image.width().min(image.height()).ilog2() as usize;
+        Self { image, levels: (0..=2 * octaves).map(|_| OnceLock::new()).collect() }
+    }
+
+    /// The image at full size.
+    pub fn image(&self) -> &'a Image {
+        self.image
+    }
+
+    /// The red, green and blue planes, from 0 to 1, of the `width` × `height` model pixels that start at the pose's
+    /// origin. Beyond the image, its border is repeated.
+    pub fn view(&self, pose: &Pose, width: usize, height: usize) -> Array3<f32> {
+        let index = ((2.0 * pose.scale.log2() + 0.01).max(0.0) as usize).min(self.levels.len() - 1);
+        let level = self.level(index);
+        let shrink = |point: Point| point * level_factor(index).recip();
+        let [along_x, along_y] = pose.axes().map(shrink);
+        let first = shrink(pose.to_image(Point::new(0.5, 0.5)));
+        let mut planes = Array3::zeros((3, height, width));
+        if let Some(values) = planes.as_slice_mut().filter(|values| !values.is_empty()) {
+            vectorised!(level.sample(first, along_x, along_y, width, values));
+        }
+        planes
+    }
+
+    /// The same view as an image.
+    pub fn picture(&self, pose: &Pose, width: usize, height: usize) -> Image {
+        let planes = self.view(pose, width.max(1), height.max(1));
+        Image::from_fn(width, height, |x, y| [0, 1, 2].map(|channel| to_byte(planes[[channel, y, x]])))
+    }
+
+    fn level(&self, index: usize) -> &Level {
+        self.levels[index].get_or_init(|| match index {
+            0 => Level::packed(self.image),
+            1 => self.level(0).shrunk_by_half_an_octave(),
+            _ => self.level(index - 2).halved(),
+        })
+    }
+}
+
+fn level_factor(index: usize) -> f32 {
+    (index as f32 / 2.0).exp2()
+}
+
+#[inline(always)]
+fn to_byte(value: f32) -> u8 {
+    (value * 255.0 + 0.5) as u8
+}
+
+impl Level {
+    fn from_rows(width: usize, height: usize, mut fill: impl FnMut(usize, &mut [u32])) -> Self {
+        let mut pixels = vec![0; (width + 1) * (height + 1)];
+        for (y, row) in pixels.chunks_exact_mut(width + 1).take(height).enumerate() {
+            fill(y, &mut row[..width]);
+            row[width] = row[width - 1];
+        }
+        pixels.copy_within((height - 1) * (width + 1)..height * (width + 1), height * (width + 1));
+        Self { width, height, pixels }
+    }
+
+    fn packed(image: &Image) -> Self {
+        Self::from_rows(image.width(), image.height(), |y, row| {
+            let (source, _) = image.rgb()[3 * y * image.width()..].as_chunks::<3>();
+            for (word, &[red, green, blue]) in row.iter_mut().zip(source) {
+                *word = u32::from_le_bytes([red, green, blue, 0]);
+            }
+        })
+    }
+
+    fn halved(&self) -> Self {
+        const EVEN_BYTES: u32 = 0x00ff_00ff;
+        Self::from_rows(self.width.div_ceil(2), self.height.div_ceil(2), |y, row| {
+            let [upper, lower] = [2 * y, 2 * y + 1].map(|y| self.pixels[y * (self.width + 1)..].as_chunks::<2>().0);
+            for ((word, &[a, b]), &[c, d]) in row.iter_mut().zip(upper).zip(lower) {
+                let mean = |shift: u32| {
+                    let sum: u32 = [a, b, c, d].iter().map(|pixel| (pixel >> shift) & EVEN_BYTES).sum();
+                    (((sum + 0x0002_0002) >> 2) & EVEN_BYTES) << shift
+                };
+                *word = mean(0) | mean(8);
+            }
+        })
+    }
+
+    fn shrunk_by_half_an_octave(&self) -> Self {
+        let step = level_factor(1);
+        let [width, height] = [self.width, self.height].map(|side| (side as f32 / step).ceil() as usize);
+        let mut planes = vec![0.0; 3 * width];
+        Self::from_rows(width, height, |y, row| {
+            let first = Point::new(0.5, y as f32 + 0.5) * step;
+            vectorised!(self.sample(first, Point::new(step, 0.0), Point::default(), width, &mut planes));
+            for (x, word) in row.iter_mut().enumerate() {
+                let [red, green, blue] = [0, 1, 2].map(|channel| to_byte(planes[channel * width + x]));
+                *word = u32::from_le_bytes([red, green, blue, 0]);
+            }
+        })
+    }
+
+    /// Bilinear sampling in three passes a row, of which only the middle one, the fetch, cannot be vectorised.
+    #[inline(always)]
+    fn sample(&self, first: Point, along_x: Point, along_y: Point, width: usize, planes: &mut [f32]) {
+        let stride = self.width + 1;
+        let plane_length = planes.len() / 3;
+        let (mut places, mut shares_x, mut shares_y) = (vec![0u32; width], vec![0f32; width], vec![0f32; width]);
+        let (mut upper, mut lower) = (vec![0u64; width], vec![0u64; width]);
+        for y in 0..plane_length / width {
+            let start = first + along_y * y as f32 - Point::new(0.5, 0.5);
+            for x in 0..width {
+                let step = x as i32 as f32;
+                let (column, share_x) = split(start.x + along_x.x * step, self.width);
+                let (row, share_y) = split(start.y + along_x.y * step, self.height);
+                (places[x], shares_x[x], shares_y[x]) = (row.wrapping_mul(stride as u32) + column, share_x, share_y);
+            }
+            for ((&place, upper), lower) in places.iter().zip(&mut upper).zip(&mut lower) {
+                let block = &self.pixels[place as usize..][..stride + 2];
+                *upper = u64::from(block[0]) | u64::from(block[1]) << 32;
+                *lower = u64::from(block[stride]) | u64::from(block[stride + 1]) << 32;
+            }
+            for channel in 0..3 {
+                let out = &mut planes[channel * plane_length + y * width..][..width];
+                let level = |word: u32| ((word >> (8 * channel)) & 0xff) as i32 as f32;
+                for x in 0..width {
+                    let across = |pair: u64| {
+                        let (left, right) = (level(pair as u32), level((pair >> 32) as u32));
+                        left + (right - left) * shares_x[x]
+                    };
+                    let (top, bottom) = (across(upper[x]), across(lower[x]));
+                    out[x] = (top + (bottom - top) * shares_y[x]) * (1.0 / 255.0);
+                }
+            }
+        }
+    }
+}
+
+/// The whole and fractional parts of a coordinate held within `0..side`.
+#[inline(always)]
+pub(crate) fn split(coordinate: f32, side: usize) -> (u32, f32) {
+    // Adding 2²³ leaves the whole part in the mantissa; unlike a cast, this vectorises.
+    const SHIFT: f32 = 8_388_608.0;
+    let last = ((side - 1) as f32).min(SHIFT - 1.0);
+    let above_zero = if coordinate > 0.0 { coordinate } else { 0.0 };
+    let held = if above_zero < last { above_zero } else { last };
+    let whole = held.floor();
+    ((whole + SHIFT).to_bits() & 0x007f_ffff, held - whole)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pose_reads_a_ramp_at_the_right_place() {
+        let image = Image::from_fn(240, 200, |x, y| [x as u8, y as u8, 7]);
+        let pyramid = Pyramid::new(&image);
+        for (step, scale) in [0.4, 1.0, 1.3, 1.5, 2.0, 3.1, 4.5].into_iter().enumerate() {
+            let pose =
+                Pose { origin: Point::new(120.0, 100.0), scale, angle: 50.0 * step as f32, mirrored: step % 2 == 1 };
+            let view = pyramid.view(&pose, 13, 11);
+            for (y, x) in (0..11).flat_map(|y| (0..13).map(move |x| (y, x))) {
+                let truth = pose.to_image(Point::new(x as f32 + 0.5, y as f32 + 0.5));
+                for (channel, wanted) in [truth.x - 0.5, truth.y - 0.5, 7.0].into_iter().enumerate() {
+                    assert!((view[[channel, y, x]] * 255.0 - wanted).abs() < 1.1, "{pose:?} at {x}, {y}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_single_pixel_fills_any_view() {
+        let image = Image::from_fn(1, 1, |_, _| [10, 20, 30]);
+        for scale in [0.01, 1.0, 500.0, f32::NAN] {
+            let picture = Pyramid::new(&image).picture(&Pose::scaled(scale), 9, 3);
+            assert_eq!(picture, Image::from_fn(9, 3, |_, _| [10, 20, 30]));
+        }
+    }
+
+    #[test]
+    fn fine_stripes_shrink_to_grey() {
+        let image = Image::from_fn(256, 256, |x, _| [255 * (x % 2) as u8; 3]);
+        let view = Pyramid::new(&image).view(&Pose::scaled(4.3), 40, 40);
+        assert!(view.iter().all(|value| (value - 0.5).abs() < 0.02));
+    }
+}
