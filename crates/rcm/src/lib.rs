@@ -2,6 +2,7 @@
 
 mod energy;
 mod error;
+pub mod grid;
 #[cfg(feature = "learning")]
 pub mod learning;
 mod model;

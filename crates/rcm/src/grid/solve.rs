@@ -1,0 +1,131 @@
+use aog_graph::{Kind, NodeId};
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::transform::{self, Map, Scratch};
+use super::{Cell, Grid, Window};
+
+/// Four gigabytes of energies.
+const MAX_CELLS: usize = 1 << 30;
+
+/// Why a grid could not be solved.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GridError {
+    /// The windows of all nodes together are too large.
+    #[error("the nodes' windows hold more than the limit of {MAX_CELLS} cells; solve the grid in tiles")]
+    TooManyCells,
+    /// A spring's offset is not a number or out of range, or its stiffness is not a number or negative.
+    #[error("the spring to child {slot} of `{node}` needs a finite offset and a finite stiffness of at least zero")]
+    #[non_exhaustive]
+    InvalidSpring {
+        /// The name of the AND node.
+        node: String,
+        /// The child's place under it.
+        slot: usize,
+    },
+}
+
+/// For every node and cell, the least energy of a subtree rooted there, without clique terms.
+#[derive(Debug)]
+pub struct Solution<'a, G> {
+    pub(super) grid: &'a G,
+    /// Each node's window, and where its map starts in `energies`.
+    places: Vec<(Window, usize)>,
+    energies: Vec<f32>,
+}
+
+/// Runs the dynamic programme, from the leaves up. A data potential that is NaN or −∞ forbids its cell.
+pub fn solve<G: Grid>(grid: &G) -> Result<Solution<'_, G>, GridError> {
+    let mut total = 0usize;
+    let mut places = Vec::with_capacity(grid.graph().len());
+    for window in grid.graph().nodes().map(|node| grid.window(node)) {
+        places.push((window, total));
+        total = total.saturating_add(window.area());
+    }
+    if total > MAX_CELLS {
+        return Err(GridError::TooManyCells);
+    }
+    let mut solution = Solution { grid, places, energies: vec![0.0; total] };
+    dispatch!(Level::new(), simd => solution.fill(simd))?;
+    Ok(solution)
+}
+
+impl<G: Grid> Solution<'_, G> {
+    /// The least energy of the node at a cell; infinite outside its window.
+    #[inline]
+    pub fn energy(&self, node: NodeId, cell: Cell) -> f32 {
+        let map = self.map(node);
+        map.window.index(cell).map_or(f32::INFINITY, |index| map.energies[index])
+    }
+
+    /// The node's proposals: the cells with finite energy that none of their eight neighbours beats, best first.
+    /// Of equal neighbours only the first stays.
+    pub fn minima(&self, node: NodeId) -> Vec<(Cell, f32)> {
+        let Map { window, energies } = self.map(node);
+        let is_minimum = |&(cell, energy): &(Cell, f32)| {
+            let at = |x: i32, y: i32| self.energy(node, Cell::new(cell.x + x, cell.y + y));
+            energy.is_finite()
+                && [(1, 0), (0, 1), (-1, 1), (1, 1)].into_iter().all(|(x, y)| energy < at(-x, -y) && energy <= at(x, y))
+        };
+        let mut minima: Vec<_> = window.cells().zip(energies.iter().copied()).filter(is_minimum).collect();
+        minima.sort_by(|a, b| a.1.total_cmp(&b.1));
+        minima
+    }
+
+    #[inline]
+    pub(super) fn map(&self, node: NodeId) -> Map<'_> {
+        let (window, start) = self.places.get(node.index()).copied().unwrap_or_default();
+        Map { window, energies: &self.energies[start..][..window.area()] }
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, simd: S) -> Result<(), GridError> {
+        let (grid, mut scratch) = (self.grid, Scratch::default());
+        let graph = grid.graph();
+        for node in graph.nodes() {
+            let (window, start) = self.places[node.index()];
+            if window.area() == 0 {
+                continue;
+            }
+            let (below, rest) = self.energies.split_at_mut(start);
+            let own = &mut rest[..window.area()];
+            let is_or = graph.kind(node) == Kind::Or;
+            if is_or {
+                own.fill(f32::INFINITY);
+            }
+            for (slot, child) in graph.children(node).iter().enumerate() {
+                let (child_window, child_start) = self.places[child.index()];
+                let child = Map { window: child_window, energies: &below[child_start..][..child_window.area()] };
+                if is_or {
+                    keep_least(child, grid.bias(node, slot), window, own);
+                    continue;
+                }
+                let spring = grid.spring(node, slot);
+                if !spring.is_valid() {
+                    return Err(GridError::InvalidSpring { node: graph.name(node).to_owned(), slot });
+                }
+                let ceiling = grid.missing(node, slot).filter(|price| price.is_finite()).unwrap_or(f32::INFINITY);
+                transform::add(simd, child, &spring, ceiling, window, own, &mut scratch);
+            }
+            grid.add_data(node, window, own);
+            for energy in own {
+                *energy = if *energy > f32::NEG_INFINITY { *energy } else { f32::INFINITY };
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn keep_least(branch: Map, bias: f32, window: Window, own: &mut [f32]) {
+    let both = window.intersection(&branch.window);
+    let (Some(from), Some(to)) = (branch.window.index(both.corner()), window.index(both.corner())) else { return };
+    // Equal windows, the usual case, are one long row.
+    let (rows, width) = if window == branch.window { (1, window.area()) } else { (both.height(), both.width()) };
+    for row in 0..rows {
+        let source = &branch.energies[from + row * branch.window.width()..][..width];
+        for (least, energy) in own[to + row * window.width()..][..width].iter_mut().zip(source) {
+            *least = if energy + bias < *least { energy + bias } else { *least };
+        }
+    }
+}
