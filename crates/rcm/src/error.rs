@@ -1,4 +1,6 @@
-/// Why inference or scoring failed. Finding no parse is not an error.
+use crate::MAX_COMBINATIONS;
+
+/// Why inference or scoring failed. A search that finds no parse has not failed.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -20,6 +22,23 @@ pub enum Error {
         /// The rule that it breaks there.
         problem: &'static str,
     },
+    /// A setting is out of range.
+    #[error("the setting `{name}` must {requirement}")]
+    Setting {
+        /// The setting's field.
+        name: &'static str,
+        /// What it must satisfy.
+        requirement: &'static str,
+    },
+    /// A clique would be tried on more than [`MAX_COMBINATIONS`] combinations of children.
+    #[error("the clique of `{name}` exceeds the limit of {MAX_COMBINATIONS} combinations of children")]
+    TooManyCombinations {
+        /// The node's name.
+        name: String,
+    },
+    /// Probabilities need at least one parse of finite energy.
+    #[error("the model forbids every parse, so it has no distribution")]
+    NoDistribution,
     /// A node is not in the graph, or a parse tree would be too large to build.
     #[error(transparent)]
     Graph(#[from] aog_graph::Error),

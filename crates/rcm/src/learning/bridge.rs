@@ -1,5 +1,6 @@
 use aog_structured::{Features, Problem};
 
+use super::violation::Search;
 use super::{Linear, Prediction, add_features};
 use crate::{Error, Parse, rescore};
 
@@ -29,7 +30,7 @@ pub trait Training: Sync {
     /// hand to fill that in.
     fn truth(&self, model: &Self::Model<'_>, example: usize) -> Result<Parse<Self::State>, Self::Error>;
 
-    /// Searches an example with any kind of inference. The energies of the result need not be set.
+    /// Searches an example with any kind of inference. The energies of a bare [`Parse`] need not be set.
     fn predict(&self, model: &Self::Model<'_>, example: usize) -> Result<Prediction<Self::State>, Self::Error>;
 
     /// How wrong a rival is: zero if it is good enough, and then nothing is learned from it. It is asked of subtrees as
@@ -43,31 +44,10 @@ pub trait Training: Sync {
 #[derive(Debug)]
 pub struct Bridge<'t, T>(&'t T);
 
-/// A subtree of the truth, a rival that violates it, and the rival's loss.
-type Violation<'p, State> = (&'p Parse<State>, &'p Parse<State>, f64);
-
 impl<'t, T: Training> Bridge<'t, T> {
     /// Wraps a training set, to hand to a learner.
     pub fn new(training: &'t T) -> Self {
         Self(training)
-    }
-
-    /// Collects the largest pairs of corresponding subtrees in which the rival is wrong and its energy is no higher.
-    fn violations<'p>(
-        &self,
-        example: usize,
-        truth: &'p Parse<T::State>,
-        rival: &'p Parse<T::State>,
-        found: &mut Vec<Violation<'p, T::State>>,
-    ) {
-        if rival.energy <= truth.energy {
-            let loss = self.0.loss(example, truth, rival);
-            found.extend((loss != 0.0).then_some((truth, rival, loss)));
-        } else if truth.node == rival.node {
-            for (truth, rival) in truth.selected().filter_map(|(slot, truth)| Some((truth, rival.child(slot)?))) {
-                self.violations(example, truth, rival, found);
-            }
-        }
     }
 }
 
@@ -91,7 +71,7 @@ impl<T: Training> Problem for Bridge<'_, T> {
     ) -> Result<f64, Self::Error> {
         let model = self.0.model(weights, example)?;
         let mut truth = self.0.truth(&model, example)?;
-        let Prediction { mut best, .. } = self.0.predict(&model, example)?;
+        let Prediction { mut best, composition } = self.0.predict(&model, example)?;
         for parse in best.iter_mut().chain([&mut truth]) {
             rescore(&model, parse)?;
         }
@@ -100,14 +80,12 @@ impl<T: Training> Problem for Bridge<'_, T> {
         if loss == 0.0 {
             return Ok(loss);
         }
-        let mut found = Vec::new();
-        if let Some(best) = &best {
-            self.violations(example, &truth, best, &mut found);
+        let search = Search { truth: &truth, loss: |truth: &_, rival: &_| self.0.loss(example, truth, rival) };
+        let found = search.violations(best.as_ref(), composition.as_ref());
+        for violation in &found {
+            add_features(&model, violation.truth, truth_features)?;
+            add_features(&model, &violation.rival, rival_features)?;
         }
-        for (truth, rival, _) in &found {
-            add_features(&model, truth, truth_features)?;
-            add_features(&model, rival, rival_features)?;
-        }
-        Ok(if found.is_empty() { loss } else { found.iter().map(|violation| violation.2).sum() })
+        Ok(if found.is_empty() { loss } else { found.iter().map(|violation| violation.loss).sum() })
     }
 }

@@ -7,12 +7,19 @@
 //!
 //! A learner may step only on a *violation*: a wrong rival whose energy is no higher than the truth's. Exact inference
 //! always gives one. Pruned inference can return a parse that is worse than the truth, or none, and a step on that can
-//! make the weights diverge. The bridge then compares subtrees in place of whole parses: it goes down the two parses
-//! together, and takes the largest subtrees that are violations.
+//! make the weights diverge. The bridge then compares subtrees in place of whole parses:
+//!
+//! - Given a [`Composition`](crate::Composition), it takes the lowest subtrees of the truth that no proposal matches,
+//!   each against the best wrong proposal of its node.
+//! - Given only a parse, or if that finds no violation, it goes down the two parses together and takes the largest
+//!   subtrees that are violations.
+//!
+//! If there is still none, it reports the loss without features, and the learner skips the example.
 
 mod bridge;
 mod linear;
 mod prediction;
+mod violation;
 
 pub use aog_structured::Features;
 pub use bridge::{Bridge, Training};
