@@ -5,7 +5,7 @@
 #![expect(clippy::print_stdout, reason = "an example shows its result")]
 
 use aog_graph::{Graph, GraphBuilder, NodeId};
-use aog_rcm::{Composable, Compositional, Model, Placement, Proposal, Window};
+use aog_rcm::{Composable, Compositional, Model, Placement, Proposal, Surround};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -64,7 +64,7 @@ impl Composable for Sky {
 
     fn too_close(&self, _: NodeId, better: &Point, worse: &Point) -> bool {
         let place = |&[x, y]: &Point| Placement { x, y, angle: 0.0, scale: 1.0 };
-        Window::new(2.0 * SPREAD, 0.0, 1.0).contains(place(better), place(worse))
+        Surround::new(2.0 * SPREAD, 0.0, 1.0).contains(place(better), place(worse))
     }
 }
 

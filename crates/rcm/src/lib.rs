@@ -50,9 +50,9 @@
 //! AND    E(ν) = data(z_ν) + Σ [link(z_ν, z_ρ) + E(ρ)] + clique(z_ν, all z_ρ)
 //! ```
 //!
-//! and a missing child pays a fixed price in place of its bracket. Lower is better and infinity forbids. NaN and negative
-//! infinity are errors. A parent sees only its children's states, so the minimum of `E` and the sum of `exp(−E)` can
-//! both be taken from the leaves up. This follows section 3 of *Recursive Compositional Models* by Zhu, Chen and Yuille.
+//! and a missing child pays a fixed price in place of its bracket. Lower is better and infinity forbids. NaN and
+//! negative infinity are errors. A parent sees only its children's states, so the minimum of `E` and the sum of
+//! `exp(−E)` can both be taken from the leaves up. This follows Zhu, Chen and Yuille's recursive compositional models.
 //!
 //! # What to use
 //!
@@ -84,7 +84,7 @@ mod suppress;
 mod terms;
 
 pub use choices::MAX_COMBINATIONS;
-pub use compositional::{Composable, Composition, Compositional, Level, Placement, Window};
+pub use compositional::{Composable, Composition, Compositional, Level, Placement, Surround};
 pub use energy::rescore;
 pub use error::Error;
 pub use exact::{Exact, Gibbs, Listed, Marginals, Prior};

@@ -19,7 +19,7 @@ pub trait Composable: Model {
         vec![child.clone()]
     }
 
-    /// Whether a proposal lies in the window of a better one of the same node. See [`Window`](crate::Window).
+    /// Whether a proposal lies in the window of a better one of the same node. See [`Surround`](crate::Surround).
     fn too_close(&self, _node: NodeId, _better: &Self::State, _worse: &Self::State) -> bool {
         false
     }

@@ -5,10 +5,10 @@ mod chart;
 mod composable;
 mod composition;
 mod settings;
+mod surround;
 mod top_down;
-mod window;
 
 pub use composable::Composable;
 pub use composition::{Composition, Level};
 pub use settings::Compositional;
-pub use window::{Placement, Window};
+pub use surround::{Placement, Surround};

@@ -20,11 +20,11 @@ use crate::{Composable, Composition, Error, Parse, rescore};
 pub struct Compositional {
     /// The most proposals that a node keeps; 100 by default.
     pub beam: usize,
-    /// The most states of an AND or OR node whose data and clique terms are scored; 1,000 by default. A leaf has nothing
-    /// else to rank by, so all its states are.
+    /// The most states of an AND or OR node whose data and clique terms are scored; 1,000 by default. A leaf has
+    /// nothing else to rank by, so all its states are.
     pub shortlist: usize,
-    /// The most combinations of children on which a clique is tried for one state, best first by the star-shaped terms;
-    /// 32 by default.
+    /// The most combinations of children on which a clique is tried for one state, best first by the star-shaped
+    /// terms; 32 by default.
     pub combinations: usize,
     /// How far above a node's best energy a proposal may be; infinite by default.
     pub margin: f64,

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use aog_graph::{Graph, GraphBuilder, NodeId};
-use aog_rcm::{Composable, Compositional, Exact, Listed, Model, Placement, Proposal, Window, suppress};
+use aog_rcm::{Composable, Compositional, Exact, Listed, Model, Placement, Proposal, Surround, suppress};
 
 use crate::leaf_states;
 use crate::typed::Figure;
@@ -46,7 +46,7 @@ fn the_best_parses_are_different_objects() {
 
 #[test]
 fn refinement_finds_parts_that_pruning_lost() {
-    // The stray head and leg on the left fill the beams before the figure's own.
+    // The stray head on the left outshines the figure's own, and a beam of one holds a single foot.
     let model = Figure::new("H....................h..k..f..Kf..");
     let mut settings = Compositional::default();
     (settings.beam, settings.refinements) = (1, 0);
@@ -160,7 +160,7 @@ fn suppression_is_greedy_stable_and_bounded() {
 #[test]
 fn a_window_needs_position_angle_and_scale_to_be_close() {
     let centre = Placement { x: 0.0, y: 0.0, angle: 3.1, scale: 2.0 };
-    let mut window = Window::new(2.5, 0.2, 1.5);
+    let mut window = Surround::new(2.5, 0.2, 1.5);
     assert!(window.contains(centre, Placement { x: 3.0, y: 4.0, angle: -3.1, scale: 3.0 }));
     assert!(!window.contains(centre, Placement { x: 3.1, y: 4.0, ..centre }));
     assert!(!window.contains(centre, Placement { scale: 3.1, ..centre }));

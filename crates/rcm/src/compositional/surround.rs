@@ -1,6 +1,6 @@
 use std::f64::consts::TAU;
 
-/// Where a part lies in the plane, as a [`Window`] sees it.
+/// Where a part lies in the plane, as a [`Surround`] sees it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Placement {
     /// The first coordinate of its centre.
@@ -16,16 +16,16 @@ pub struct Placement {
 /// A window in position, angle and scale, for [`Composable::too_close`](crate::Composable::too_close).
 ///
 /// ```
-/// use aog_rcm::{Placement, Window};
+/// use aog_rcm::{Placement, Surround};
 ///
-/// let window = Window::new(4.0, 0.3, 1.5);
+/// let window = Surround::new(4.0, 0.3, 1.5);
 /// let better = Placement { x: 10.0, y: 10.0, angle: 0.1, scale: 2.0 };
 /// assert!(window.contains(better, Placement { x: 17.0, angle: 6.2, ..better }));
 /// assert!(!window.contains(better, Placement { scale: 1.0, ..better }));
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
-pub struct Window {
+pub struct Surround {
     /// The greatest distance between centres at scale 1. It grows with the scale.
     pub radius: f64,
     /// The greatest difference of angles, in radians.
@@ -36,7 +36,7 @@ pub struct Window {
     pub period: f64,
 }
 
-impl Window {
+impl Surround {
     /// A window with these limits. An infinite one ignores that coordinate.
     pub fn new(radius: f64, angle: f64, scale_ratio: f64) -> Self {
         Self { radius, angle, scale_ratio, period: TAU }
