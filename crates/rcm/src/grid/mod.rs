@@ -36,11 +36,15 @@
 //! ```
 
 mod decode;
+#[cfg(feature = "learning")]
+mod linear;
 mod model;
 mod solve;
 mod transform;
 mod window;
 
+#[cfg(feature = "learning")]
+pub use linear::LinearGrid;
 pub use model::{Grid, OnGrid, Spring};
 pub use solve::{GridError, Solution, solve};
 pub use window::{Cell, Window};

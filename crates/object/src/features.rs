@@ -1,0 +1,115 @@
+//! An image as the templates see it: cell features of a view, less their mean, at three degrees of smoothing.
+
+use aog_vision::filters::Padded;
+use aog_vision::{Point, Pose, Pyramid, Rect, cells};
+use ndarray::{Array2, Array3, Zip, s};
+
+use crate::model::Level;
+
+/// The side of a cell, in model pixels.
+pub(crate) const CELL: f32 = cells::SIDE as f32;
+
+/// The mean of each feature over ordinary photos.
+pub(crate) type Centre = [f32; cells::CHANNELS];
+
+/// A rectangle of model pixels, in whole cells, laid on an image.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct View {
+    pub(crate) pose: Pose,
+    pub(crate) columns: usize,
+    pub(crate) rows: usize,
+}
+
+impl View {
+    /// The view that covers `area`, which is given in the pose's frame.
+    pub(crate) fn covering(pose: &Pose, area: &Rect) -> Self {
+        let [columns, rows] = [area.width, area.height].map(|side| ((side / CELL).ceil() as usize).max(1));
+        Self { pose: pose.shifted(Point::new(area.x, area.y)), columns, rows }
+    }
+
+    /// The same part of the image, seen in a mirror.
+    pub(crate) fn mirrored(&self) -> Self {
+        let pose = self.pose.shifted(Point::new(self.columns as f32 * CELL, 0.0));
+        Self { pose: Pose { mirrored: !pose.mirrored, ..pose }, ..*self }
+    }
+
+    /// The view's features as they are, and the share of each cell that lies in the image.
+    pub(crate) fn raw_features(&self, pyramid: &Pyramid) -> (Array3<f32>, Array2<f32>) {
+        let pixels = pyramid.view(&self.pose, self.columns * cells::SIDE, self.rows * cells::SIDE);
+        let (width, height) = (pyramid.image().width() as f32, pyramid.image().height() as f32);
+        let [along_x, along_y] = self.pose.axes().map(|axis| axis * CELL);
+        let inside = Array2::from_shape_fn((self.rows, self.columns), |(row, column)| {
+            let at = self.pose.origin + along_x * (column as f32 + 0.5) + along_y * (row as f32 + 0.5);
+            let depth = at.x.min(width - at.x).min(at.y).min(height - at.y);
+            (depth / (CELL * self.pose.scale) + 0.5).clamp(0.0, 1.0)
+        });
+        (cells::features(pixels.view()), inside)
+    }
+
+    /// The view's features less their mean. Beyond the image they are zero, which speaks neither for a part nor
+    /// against it.
+    pub(crate) fn features(&self, pyramid: &Pyramid, centre: &Centre) -> Features {
+        let (mut plain, inside) = self.raw_features(pyramid);
+        for (mut plane, mean) in plain.outer_iter_mut().zip(centre) {
+            Zip::from(&mut plane).and(&inside).for_each(|value, inside| *value = (*value - mean) * inside);
+        }
+        let smooth = cells::smoothed(plain.view(), 1);
+        let smoother = cells::smoothed(smooth.view(), 2);
+        Features { by_smoothing: [plain, smooth, smoother] }
+    }
+}
+
+/// The part of a pose's frame that holds the image.
+pub(crate) fn image_area(pyramid: &Pyramid, pose: &Pose) -> Rect {
+    let frame = Rect::new(0.0, 0.0, pyramid.image().width() as f32, pyramid.image().height() as f32);
+    Rect::around(frame.corners().map(|corner| pose.to_model(corner)))
+}
+
+/// Features for taps one, two and four cells apart.
+pub(crate) struct Features {
+    by_smoothing: [Array3<f32>; 3],
+}
+
+impl Features {
+    /// Maps of every `step`-th cell, for the levels whose taps are at least that far apart.
+    pub(crate) fn maps(&self, step: usize, mirrored: bool) -> Maps {
+        let map = |smoothing: usize| {
+            let spacing = 1 << smoothing;
+            let levels = Level::ALL.into_iter().filter(|level| level.spacing() == spacing && spacing >= step);
+            let margin = levels.map(|level| level.side() / 2 * spacing / step).max()?;
+            let features = &self.by_smoothing[smoothing];
+            let (stride, last) = (step as isize, features.dim().2 - 1);
+            Some(if mirrored {
+                let kept = features.slice(s![.., ..;stride, last % step..;stride]);
+                Padded::new(cells::mirrored(kept).view(), margin)
+            } else {
+                Padded::new(features.slice(s![.., ..;stride, ..;stride]), margin)
+            })
+        };
+        let (_, rows, columns) = self.by_smoothing[0].dim();
+        Maps { by_smoothing: [0, 1, 2].map(map), step, rows: rows.div_ceil(step), columns: columns.div_ceil(step) }
+    }
+}
+
+/// Features ready for the templates, on a grid of every `step`-th cell.
+pub(crate) struct Maps {
+    by_smoothing: [Option<Padded>; 3],
+    pub(crate) step: usize,
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+}
+
+impl Maps {
+    /// The map that a level reads, and how far apart its taps are on it; `None` if the grid is too coarse for it.
+    pub(crate) fn for_level(&self, level: Level) -> Option<(&Padded, usize)> {
+        Some((self.by_smoothing[level.spacing().ilog2() as usize].as_ref()?, level.spacing() / self.step))
+    }
+
+    /// The features under a level's template at the cell that holds a point.
+    pub(crate) fn patch(&self, level: Level, at: Point) -> Option<Vec<f32>> {
+        let (map, spacing) = self.for_level(level)?;
+        let cell = |coordinate: f32, count: usize| ((coordinate / CELL) as usize / self.step).min(count - 1);
+        let patch = map.patch(cell(at.x, self.columns), cell(at.y, self.rows), level.side(), spacing)?;
+        Some(patch.iter().copied().collect())
+    }
+}

@@ -1,0 +1,136 @@
+//! The stages of learning one class.
+
+use aog_vision::{Image, Point, Pose, Pyramid};
+use rayon::prelude::*;
+
+use super::ClassReport;
+use super::alignment::{Aligned, align};
+use super::clutter::dead_leaves;
+use super::estimate::Evidence;
+use super::folds::Folds;
+use super::perceptron::train_weights;
+use super::random::{Stream, generator};
+use super::rehearsal::{Rehearsal, rehearse, train_segmenter};
+use super::sample::{Sample, jittered};
+use super::specimen::Specimen;
+use super::structure::{Node, structure};
+use super::types::assign_types;
+use super::whitening::{Source, Whitening};
+use crate::features::Centre;
+use crate::model::{Calibration, Class, Sizes, starting_weights};
+use crate::segment::Segmenter;
+use crate::{Error, TrainSettings};
+
+pub(super) const STAGES: [&str; 6] =
+    ["matching outlines", "measuring features", "learning parts", "training weights", "learning to segment", "setting the threshold"];
+
+/// Few objects are seen from more poses each, up to about this many samples in all.
+const SAMPLES: usize = 300;
+const MOST_POSES: usize = 30;
+/// Views that the statistics of ordinary photos come from.
+const VIEWS: usize = 60;
+const CLUTTER_VIEWS: usize = 10;
+/// Objects that are parsed held out. More would only cost time and memory.
+const MOST_HELD_OUT: usize = 100;
+/// A class is taken to be cropped if most of its boxes span this much of the image both ways.
+const CROP_SHARE: f32 = 0.95;
+
+/// Learns a class from at least one specimen, and calls `begin` with the number of each stage.
+pub(super) fn learn(
+    label: &str,
+    specimens: &[Specimen],
+    backgrounds: &[&Image],
+    settings: &TrainSettings,
+    begin: &dyn Fn(usize),
+) -> Result<(Class, ClassReport), Error> {
+    let seed = settings.seed;
+    begin(0);
+    let (objects, sizes) = (align(specimens), sizes(specimens));
+    let nodes = structure(&objects);
+
+    begin(1);
+    let whitening = whitening(specimens, backgrounds, seed)?;
+    let samples = samples(&objects, &nodes, &whitening.centre, seed);
+
+    begin(2);
+    let types: Vec<_> = (0..nodes.len()).into_par_iter().map(|part| assign_types(&nodes, part, &samples, seed)).collect();
+    let sample_weight = objects.len() as f32 / samples.len() as f32;
+    let evidence = Evidence { label, nodes: &nodes, samples: &samples, sample_weight, types: &types, whitening: &whitening };
+    let (hierarchy, folds) = (evidence.estimate(|_| true)?, Folds::new(&evidence, &objects)?);
+    drop(samples);
+
+    begin(3);
+    let held_out = &objects[..objects.len().min(MOST_HELD_OUT)];
+    let mut weights = starting_weights(&hierarchy.parts, settings.triplets);
+    if let Some(folds) = &folds {
+        weights = train_weights(held_out, &nodes, folds, &weights, settings)?;
+    }
+
+    begin(4);
+    let rehearsals = folds.as_ref().map_or(Ok(Vec::new()), |folds| rehearse(held_out, folds, &weights, &sizes))?;
+    let segmenter = train_segmenter(&rehearsals, seed);
+    let held_out_iou = folds.is_some().then(|| total_iou(&segmenter, &rehearsals) / held_out.len() as f32);
+
+    begin(5);
+    let calibration = Calibration { threshold: 0.0, unit: 1.0 };
+
+    let report = ClassReport {
+        label: label.to_owned(),
+        objects: objects.len(),
+        mirrored: objects.iter().filter(|object| object.specimen.pose.mirrored).count(),
+        parts: nodes.len(),
+        types: hierarchy.parts.iter().map(|part| part.types.len()).sum(),
+        held_out_iou,
+    };
+    Ok((Class { label: label.to_owned(), hierarchy, weights, segmenter, calibration, sizes }, report))
+}
+
+fn sizes(specimens: &[Specimen]) -> Sizes {
+    let length = |specimen: &Specimen| specimen.bounds().width.max(specimen.bounds().height);
+    let frame = |specimen: &Specimen| Point::new(specimen.image.width() as f32, specimen.image.height() as f32);
+    let mut lengths: Vec<f32> = specimens.iter().map(|specimen| length(specimen) / specimen.pose.scale).collect();
+    lengths.sort_by(f32::total_cmp);
+    let usual_length = lengths[lengths.len() / 2];
+    let shares = specimens.iter().map(|one| usual_length * one.pose.scale / (frame(one).x * frame(one).y).sqrt());
+    let is_crop = |one: &&Specimen| one.bounds().width >= CROP_SHARE * frame(one).x && one.bounds().height >= CROP_SHARE * frame(one).y;
+    let cropped = 2 * specimens.iter().filter(is_crop).count() > specimens.len();
+    Sizes {
+        length: usual_length,
+        shares: shares.fold((f32::INFINITY, 0.0), |(least, greatest), share| (share.min(least), share.max(greatest))),
+        least_crop: specimens.iter().map(length).reduce(f32::min).filter(|_| cropped),
+    }
+}
+
+/// The statistics of the training photos, the backgrounds, and some clutter in case those are few or plain.
+fn whitening(specimens: &[Specimen], backgrounds: &[&Image], seed: u64) -> Result<Whitening, Error> {
+    let clutter: Vec<Image> = (0..CLUTTER_VIEWS)
+        .into_par_iter()
+        .map(|index| dead_leaves(256, 256, specimens[index % specimens.len()].image, &mut generator(seed, Stream::Clutter, index)))
+        .collect();
+    let photos = specimens.iter().cycle().take(VIEWS.min(8 * specimens.len())).map(|one| Source { image: one.image, pose: one.pose });
+    let others = backgrounds.iter().copied().take(VIEWS / 2).chain(&clutter).map(|image| {
+        let middle = Point::new(image.width() as f32, image.height() as f32) * 0.5;
+        Source { image, pose: Pose { origin: middle, ..Pose::scaled((middle.x * middle.y).sqrt() / 96.0) } }
+    });
+    Whitening::new(&photos.chain(others).collect::<Vec<_>>(), seed)
+}
+
+/// Each object as it is, and from poses around that.
+fn samples(objects: &[Aligned], nodes: &[Node], centre: &Centre, seed: u64) -> Vec<Sample> {
+    let poses = (SAMPLES / objects.len()).clamp(1, MOST_POSES);
+    let samples = objects.par_iter().enumerate().flat_map_iter(|(index, object)| {
+        let (pyramid, mut random) = (Pyramid::new(object.specimen.image), generator(seed, Stream::Jitter, index));
+        let mut pose = |copy: usize| if copy == 0 { object.specimen.pose } else { jittered(&object.specimen.pose, &mut random) };
+        (0..poses).map(|copy| Sample::new(index, object, nodes, &pose(copy), &pyramid, centre)).collect::<Vec<_>>()
+    });
+    samples.collect()
+}
+
+fn total_iou(segmenter: &Segmenter, rehearsals: &[Rehearsal]) -> f32 {
+    let iou = |Rehearsal { canvas, truth, .. }: &Rehearsal| {
+        let segment = segmenter.segment(canvas);
+        let pairs = || segment.soft.iter().zip(truth).map(|(&got, &wanted)| (got > 0.5, wanted > 0.5));
+        pairs().filter(|&(a, b)| a && b).count() as f32 / pairs().filter(|&(a, b)| a || b).count().max(1) as f32
+    };
+    rehearsals.par_iter().map(iou).collect::<Vec<_>>().into_iter().sum()
+}

@@ -1,0 +1,41 @@
+//! Shrinking photos to what training can use, so that a folder of camera photos fits in memory.
+
+use aog_vision::{Example, Image, Pose, Pyramid};
+
+use crate::model::OBJECT_SIZE;
+
+/// Pixels per model pixel that are kept: the finest view, for segmenting, has 1.5, and jitter asks a little more.
+const DETAIL: f32 = 3.0;
+/// The mean side, in pixels, that an image without objects keeps.
+const BACKGROUND_SIDE: f32 = 800.0;
+
+/// Shrinks an example's photo and masks as far as its smallest object allows without loss to training.
+pub fn compact(mut example: Example) -> Example {
+    let frame = (example.image.width() * example.image.height()) as f32;
+    let masks = example.objects.iter().filter_map(|object| object.mask.as_ref());
+    let sizes = masks.map(|mask| (mask.area() as f32 / (mask.width() * mask.height()).max(1) as f32 * frame).sqrt());
+    let factor = sizes.reduce(f32::min).map_or(frame.sqrt() / BACKGROUND_SIDE, |least| least / (DETAIL * OBJECT_SIZE));
+    example.image = shrunk(example.image, factor);
+    let (width, height) = (example.image.width(), example.image.height());
+    for mask in example.objects.iter_mut().filter_map(|object| object.mask.as_mut()) {
+        if mask.width() > 2 * width {
+            *mask = mask.resized(width, height);
+        }
+    }
+    example
+}
+
+/// Shrinks a large image that holds no object.
+pub fn compact_background(image: Image) -> Image {
+    let factor = ((image.width() * image.height()) as f32).sqrt() / BACKGROUND_SIDE;
+    shrunk(image, factor)
+}
+
+fn shrunk(image: Image, factor: f32) -> Image {
+    // Resampling blurs a little, which is worth it only for a real saving.
+    if factor < 2.0 {
+        return image;
+    }
+    let [width, height] = [image.width(), image.height()].map(|side| (side as f32 / factor).round() as usize);
+    Pyramid::new(&image).picture(&Pose::scaled(factor), width, height)
+}

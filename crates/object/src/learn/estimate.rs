@@ -1,0 +1,137 @@
+//! The closed-form model: means, variances and counts of the samples of each type.
+
+use aog_vision::Point;
+use ndarray::Array2;
+use rayon::prelude::*;
+
+use super::sample::Sample;
+use super::structure::Node;
+use super::whitening::Whitening;
+use crate::Error;
+use crate::model::{Hierarchy, Link, PartModel, PartType, Triangle, shape_distance, triangles};
+
+/// How many objects' worth of the whole part's mean patch each type's mean is blended with.
+const PATCH_PRIOR: f32 = 2.0;
+/// The same for variances, which are pooled over a part's types.
+const VARIANCE_PRIOR: f32 = 5.0;
+/// Objects added to the count of every pair of parent and child type.
+const COUNT_PRIOR: f32 = 0.2;
+/// Few examples understate how much objects vary. This much variance of a child's offset, as a share of its squared
+/// length and in square pixels, is assumed with the weight of `DOUBT_PRIOR` objects.
+const DOUBT_SHARE: f32 = 0.02;
+const DOUBT_PIXELS: f32 = 4.0;
+const DOUBT_PRIOR: f32 = 2.0;
+/// The square pixels by which the grid of cells blurs a triangle's corners, summed over all three.
+const TRIANGLE_NOISE: f32 = 8.0;
+
+/// Everything that the folds share.
+pub(super) struct Evidence<'a> {
+    pub(super) label: &'a str,
+    pub(super) nodes: &'a [Node],
+    pub(super) samples: &'a [Sample],
+    /// The share of an object that one sample counts for.
+    pub(super) sample_weight: f32,
+    /// For each part, its type in each sample.
+    pub(super) types: &'a [Vec<usize>],
+    pub(super) whitening: &'a Whitening,
+}
+
+impl Evidence<'_> {
+    /// The model of the objects that `keep` accepts; there must be one.
+    pub(super) fn estimate(&self, keep: impl Fn(usize) -> bool) -> Result<Hierarchy, Error> {
+        let kept: Vec<usize> = (0..self.samples.len()).filter(|&sample| keep(self.samples[sample].object)).collect();
+        let parts = (0..self.nodes.len()).into_par_iter().map(|part| self.part(part, &kept));
+        Hierarchy::new(self.label, parts.collect::<Result<_, _>>()?, self.whitening.centre)
+    }
+
+    fn type_count(&self, part: usize) -> usize {
+        self.types[part].iter().max().map_or(1, |last| last + 1)
+    }
+
+    fn part(&self, part: usize, kept: &[usize]) -> Result<PartModel, Error> {
+        let node = &self.nodes[part];
+        let members: Vec<Vec<usize>> = (0..self.type_count(part))
+            .map(|branch| kept.iter().copied().filter(|&sample| self.types[part][sample] == branch).collect())
+            // In a fold a type may have lost all its samples; it then stands for the part as a whole.
+            .map(|members: Vec<usize>| if members.is_empty() { kept.to_vec() } else { members })
+            .collect();
+        let links: Vec<Vec<Link>> = node.children.iter().map(|&child| self.links(part, child, &members)).collect();
+        let shapes: Vec<Vec<Triangle>> =
+            triangles(node.children.len()).map(|slots| self.shapes(part, slots.map(|slot| node.children[slot]), &members)).collect();
+        let types = members.iter().enumerate().map(|(branch, members)| PartType {
+            silhouette: self.silhouette(part, members),
+            links: links.iter().map(|by_type| by_type[branch].clone()).collect(),
+            triangles: shapes.iter().map(|by_type| by_type[branch]).collect(),
+        });
+        let templates = self.whitening.templates(node.level, &self.mean_patches(part, kept, &members));
+        PartModel::new(node.level, node.children.clone(), types.collect(), templates)
+    }
+
+    fn mean_patches(&self, part: usize, kept: &[usize], members: &[Vec<usize>]) -> Array2<f32> {
+        let mut means = Array2::zeros((members.len(), self.nodes[part].level.taps()));
+        let patch = |sample: usize| ndarray::aview1(&self.samples[sample].patches[part]);
+        let overall = kept.iter().fold(ndarray::Array1::zeros(means.ncols()), |sum, &sample| sum + patch(sample)) / kept.len() as f32;
+        let prior = PATCH_PRIOR.min(kept.len() as f32 * self.sample_weight / 12.0);
+        for (mut mean, members) in means.outer_iter_mut().zip(members) {
+            // Only its direction matters, so the sum will do.
+            mean.scaled_add(prior, &overall);
+            members.iter().for_each(|&sample| mean.scaled_add(self.sample_weight, &patch(sample)));
+        }
+        means
+    }
+
+    fn silhouette(&self, part: usize, members: &[usize]) -> Array2<u8> {
+        let side = 2 * self.nodes[part].level.silhouette_radius();
+        let mut sums = Array2::zeros((side, side));
+        members.iter().for_each(|&sample| self.samples[sample].add_silhouette(part, &mut sums));
+        sums.mapv(|sum| (sum / members.len() as f32).round() as u8)
+    }
+
+    fn offset(&self, sample: usize, part: usize, child: usize) -> Point {
+        self.samples[sample].positions[child] - self.samples[sample].positions[part]
+    }
+
+    /// For each type, the mean of `value` over its members, drawn towards the mean over all types.
+    fn pooled(&self, members: &[Vec<usize>], value: impl Fn(usize, usize) -> f32) -> Vec<f32> {
+        let sums: Vec<(f32, f32)> = (members.iter().enumerate())
+            .map(|(branch, members)| (members.iter().map(|&sample| value(branch, sample)).sum::<f32>(), members.len() as f32))
+            .collect();
+        let overall = sums.iter().map(|sum| sum.0).sum::<f32>() / sums.iter().map(|sum| sum.1).sum::<f32>();
+        let prior = VARIANCE_PRIOR / self.sample_weight;
+        sums.iter().map(|(sum, count)| (sum + prior * overall) / (count + prior)).collect()
+    }
+
+    /// The share of the assumed variance that is left after seeing these samples.
+    fn doubt(&self, members: &[Vec<usize>]) -> f32 {
+        let objects = members.iter().map(Vec::len).sum::<usize>() as f32 * self.sample_weight;
+        DOUBT_PRIOR / (DOUBT_PRIOR + objects)
+    }
+
+    fn links(&self, part: usize, child: usize, members: &[Vec<usize>]) -> Vec<Link> {
+        let offset = |sample: usize| self.offset(sample, part, child);
+        let means: Vec<Point> = members.iter().map(|members| Point::mean(members.iter().map(|&sample| offset(sample)))).collect();
+        let across = self.pooled(members, |branch, sample| (offset(sample).x - means[branch].x).powi(2));
+        let down = self.pooled(members, |branch, sample| (offset(sample).y - means[branch].y).powi(2));
+        let link = |branch: usize| {
+            let assumed = self.doubt(members) * (DOUBT_SHARE * means[branch].dot(means[branch]) + DOUBT_PIXELS);
+            let mut counts = vec![COUNT_PRIOR; self.type_count(child)];
+            members[branch].iter().for_each(|&sample| counts[self.types[child][sample]] += self.sample_weight);
+            let total: f32 = counts.iter().sum();
+            let surprises = counts.iter().map(|count| (total / count).ln()).collect();
+            Link { offset: means[branch], variance: [across[branch] + assumed, down[branch] + assumed], surprises }
+        };
+        (0..members.len()).map(link).collect()
+    }
+
+    fn shapes(&self, part: usize, children: [usize; 3], members: &[Vec<usize>]) -> Vec<Triangle> {
+        let mean = |members: &[usize], child: usize| Point::mean(members.iter().map(|&sample| self.offset(sample, part, child)));
+        let means: Vec<[Point; 3]> = members.iter().map(|members| children.map(|child| mean(members, child))).collect();
+        let corners = |sample: usize| children.map(|child| self.samples[sample].positions[child]);
+        let spreads = self.pooled(members, |branch, sample| shape_distance(means[branch], corners(sample)));
+        let triangle = |(corners, spread): ([Point; 3], f32)| {
+            let size: f32 = corners.iter().map(|&corner| (corner - Point::mean(corners)).length().powi(2)).sum();
+            Triangle { corners, spread: spread + TRIANGLE_NOISE / size.max(1.0) + DOUBT_SHARE * self.doubt(members) }
+        };
+        means.iter().copied().zip(spreads).map(triangle).collect()
+    }
+}

@@ -1,0 +1,31 @@
+//! The OR branches: each part's samples, clustered by the shape of the mask around it and the places of its points.
+
+use aog_vision::{Point, kmeans};
+use ndarray::Array2;
+
+use super::sample::Sample;
+use super::structure::Node;
+use crate::model::Level;
+
+/// Probes of the mask along each side of a part's surroundings.
+const PROBES: usize = 12;
+/// A point that is off by this many pixels counts as much as one wrong probe.
+const OFFSET_UNIT: f32 = 4.0;
+const TYPES: usize = 6;
+const ROOT_TYPES: usize = 1;
+
+/// The type of one part in each sample.
+pub(super) fn assign_types(nodes: &[Node], part: usize, samples: &[Sample], seed: u64) -> Vec<usize> {
+    let node = &nodes[part];
+    let radius = [12.0, 20.0, 32.0, 72.0][node.level as usize];
+    let mut rows = Array2::zeros((samples.len(), PROBES * PROBES + 2 * node.points.len()));
+    for (mut row, sample) in rows.outer_iter_mut().zip(samples) {
+        let middle = sample.positions[part];
+        let step = |probe: usize| radius * ((2 * probe + 1) as f32 / PROBES as f32 - 1.0);
+        let probes = (0..PROBES * PROBES).map(|probe| middle + Point::new(step(probe % PROBES), step(probe / PROBES)));
+        let offsets = node.points.iter().map(|&point| (sample.positions[point] - middle) * OFFSET_UNIT.recip());
+        let values = probes.map(|at| sample.coverage_at(at)).chain(offsets.flat_map(|offset| [offset.x, offset.y]));
+        row.iter_mut().zip(values).for_each(|(entry, value)| *entry = value);
+    }
+    kmeans(rows.view(), if node.level == Level::Whole { ROOT_TYPES } else { TYPES }, seed)
+}

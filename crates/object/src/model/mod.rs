@@ -1,0 +1,86 @@
+//! The trained model.
+
+mod class;
+mod hierarchy;
+mod level;
+mod sketch;
+mod triangle;
+mod weights;
+mod wire;
+mod wiring;
+
+use aog_graph::Graph;
+use aog_vision::{Findings, Image, PartSketch};
+
+pub(crate) use class::{Calibration, Class, Sizes};
+pub(crate) use hierarchy::{Hierarchy, Link, PartModel, PartType, extent};
+pub(crate) use level::{Level, OBJECT_SIZE};
+pub(crate) use triangle::{Triangle, shape_distance, triangles};
+pub(crate) use weights::{Term, starting_weights};
+pub use wire::FORMAT_VERSION;
+pub(crate) use wiring::{Role, Under, Wiring, part_name};
+
+use crate::search::describe_sizes;
+use crate::{Error, ParseSettings, Rotation};
+
+/// Deformable AND/OR models of one or more classes. Made by [`train`](crate::train), or deserialised.
+#[derive(Debug, Clone)]
+pub struct ObjectModel {
+    /// At least one, in the order of their labels.
+    pub(crate) classes: Vec<Class>,
+}
+
+impl ObjectModel {
+    /// Finds, parses and segments the objects in an image, on the current rayon pool.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is out of range, or the least size asked for would enlarge the image beyond the limit.
+    pub fn parse(&self, image: &Image, settings: &ParseSettings) -> Result<Findings, Error> {
+        settings.check()?;
+        crate::detect::detect(&self.classes, image, settings)
+    }
+
+    /// The names of the classes, in order.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.classes.iter().map(|class| class.label.as_str())
+    }
+
+    /// A class's AND/OR graph.
+    pub fn graph(&self, label: &str) -> Option<&Graph> {
+        self.class(label).map(|class| &class.hierarchy.full.graph)
+    }
+
+    /// A class's tree of parts, with a picture of each type: its mean silhouette, and a dot for each child.
+    pub fn sketch(&self, label: &str) -> Option<PartSketch> {
+        self.class(label).map(|class| class.sketch(class.hierarchy.root()))
+    }
+
+    /// The sizes, facings and turns that [`parse`](Self::parse) searches with these settings, in words.
+    pub fn describe_search(&self, settings: &ParseSettings) -> String {
+        let sizes = self.classes.iter().map(|class| format!("{} {}", class.label, describe_sizes(&class.sizes, settings)));
+        let facing = if settings.mirror { "facing either way" } else { "not mirrored" };
+        let turn = match settings.rotation {
+            Rotation::None => "upright".to_owned(),
+            Rotation::Within(degrees) => format!("turned up to {degrees}° either way"),
+            Rotation::Quarters => "at the four right angles".to_owned(),
+        };
+        format!("{}; {facing}; {turn}", sizes.collect::<Vec<_>>().join(", "))
+    }
+
+    fn class(&self, label: &str) -> Option<&Class> {
+        self.classes.iter().find(|class| class.label == label)
+    }
+}
+
+impl serde::Serialize for ObjectModel {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        wire::ModelV1::from(self).serialize(serializer)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for ObjectModel {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        wire::ModelV1::deserialize(deserializer)?.try_into().map_err(serde::de::Error::custom)
+    }
+}

@@ -1,0 +1,199 @@
+//! The stored form of a model. These types never change: a new format gets new ones, and a migration from these.
+
+use aog_vision::Point;
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use super::{Calibration, Class, Hierarchy, Level, Link, ObjectModel, PartModel, PartType, Sizes, Term, Triangle, triangles};
+use crate::Error;
+use crate::segment::{LAYERS, Network, ROUNDS, Segmenter};
+
+/// The version of the form in which an [`ObjectModel`] is serialised.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// No stored number is larger, so that sums of them stay finite and views around a parse stay small.
+const GREATEST_VALUE: f32 = 1e6;
+const GREATEST_LENGTH: f32 = 2000.0;
+const MOST_TYPES: usize = 64;
+const MOST_PARTS: usize = 1000;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct ModelV1 {
+    classes: Vec<ClassV1>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ClassV1 {
+    label: String,
+    parts: Vec<PartV1>,
+    feature_means: Vec<f32>,
+    weights: Vec<f64>,
+    networks: Vec<[Vec<f32>; 3]>,
+    threshold: f32,
+    score_unit: f32,
+    length: f32,
+    shares: (f32, f32),
+    least_crop: Option<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PartV1 {
+    level: u8,
+    children: Vec<u32>,
+    types: Vec<TypeV1>,
+    templates: Vec<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct TypeV1 {
+    silhouette: Vec<u8>,
+    links: Vec<LinkV1>,
+    /// The corners and the spread of each.
+    triangles: Vec<([[f32; 2]; 3], f32)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LinkV1 {
+    offset: [f32; 2],
+    variance: [f32; 2],
+    surprises: Vec<f32>,
+}
+
+impl From<&ObjectModel> for ModelV1 {
+    fn from(model: &ObjectModel) -> Self {
+        let flat = |matrix: &Array2<f32>| matrix.iter().copied().collect();
+        let class = |class: &Class| ClassV1 {
+            label: class.label.clone(),
+            parts: class.hierarchy.parts.iter().map(PartV1::from).collect(),
+            feature_means: class.hierarchy.centre.to_vec(),
+            weights: class.weights.clone(),
+            networks: class.segmenter.networks.iter().map(|network| network.layers.each_ref().map(flat)).collect(),
+            threshold: class.calibration.threshold,
+            score_unit: class.calibration.unit,
+            length: class.sizes.length,
+            shares: class.sizes.shares,
+            least_crop: class.sizes.least_crop,
+        };
+        Self { classes: model.classes.iter().map(class).collect() }
+    }
+}
+
+impl From<&PartModel> for PartV1 {
+    fn from(part: &PartModel) -> Self {
+        let pair = |point: Point| [point.x, point.y];
+        let link = |link: &Link| LinkV1 { offset: pair(link.offset), variance: link.variance, surprises: link.surprises.clone() };
+        let kind = |kind: &PartType| TypeV1 {
+            silhouette: kind.silhouette.iter().copied().collect(),
+            links: kind.links.iter().map(link).collect(),
+            triangles: kind.triangles.iter().map(|triangle| (triangle.corners.map(pair), triangle.spread)).collect(),
+        };
+        Self {
+            level: part.level as u8,
+            children: part.children.iter().map(|&child| child as u32).collect(),
+            types: part.types.iter().map(kind).collect(),
+            templates: part.templates.iter().copied().collect(),
+        }
+    }
+}
+
+fn require(holds: bool, fault: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::InvalidModel(fault)) }
+}
+
+fn in_range<'a>(values: impl IntoIterator<Item = &'a f32>, least: f32, greatest: f32) -> Result<(), Error> {
+    require(values.into_iter().all(|value| (least..=greatest).contains(value)), "a number is out of range")
+}
+
+fn bounded<'a>(values: impl IntoIterator<Item = &'a f32>) -> Result<(), Error> {
+    in_range(values, -GREATEST_VALUE, GREATEST_VALUE)
+}
+
+fn matrix<T>(rows: usize, columns: usize, values: Vec<T>) -> Result<Array2<T>, Error> {
+    Array2::from_shape_vec((rows, columns), values).map_err(|_| Error::InvalidModel("a matrix has the wrong size"))
+}
+
+impl TryFrom<ModelV1> for ObjectModel {
+    type Error = Error;
+
+    fn try_from(ModelV1 { classes }: ModelV1) -> Result<Self, Error> {
+        require(!classes.is_empty() && classes.is_sorted_by(|a, b| a.label < b.label), "its classes are missing or out of order")?;
+        Ok(Self { classes: classes.into_iter().map(ClassV1::open).collect::<Result<_, _>>()? })
+    }
+}
+
+impl ClassV1 {
+    fn open(self) -> Result<Class, Error> {
+        require(self.parts.len() <= MOST_PARTS, "it has too many parts")?;
+        let mut parts = Vec::new();
+        for part in self.parts {
+            parts.push(part.open(&parts)?);
+        }
+        let mut children: Vec<usize> = parts.iter().flat_map(|part| part.children.iter().copied()).collect();
+        children.sort_unstable();
+        let has_root = parts.last().is_some_and(|root| root.level == Level::Whole);
+        require(has_root && children.into_iter().eq(0..parts.len() - 1), "its parts are not a tree")?;
+
+        require(self.weights.len() == parts.len() * Term::ALL.len(), "it has the wrong number of weights")?;
+        for (term, &weight) in Term::ALL.iter().cycle().zip(&self.weights) {
+            in_range(&[weight as f32], if *term == Term::Hidden { -GREATEST_VALUE } else { 0.0 }, GREATEST_VALUE)?;
+        }
+        bounded(self.feature_means.iter().chain([&self.threshold]).chain(self.networks.iter().flatten().flatten()))?;
+        in_range([&self.score_unit, &self.shares.0, &self.shares.1].into_iter().chain(&self.least_crop), 1e-6, GREATEST_VALUE)?;
+        in_range(&[self.length], 1.0, GREATEST_LENGTH)?;
+        require(self.networks.len() <= ROUNDS, "it has too many pixel networks")?;
+        let network = |layers: [Vec<f32>; 3]| {
+            let mut shapes = LAYERS.into_iter();
+            let [first, second, last] = layers.map(|values| shapes.next().map(|(inputs, outputs)| matrix(inputs + 1, outputs, values)));
+            let whole = |layer: Option<_>| layer.unwrap_or(Err(Error::InvalidModel("a layer is missing")));
+            Ok(Network { layers: [whole(first)?, whole(second)?, whole(last)?] })
+        };
+        let centre = self.feature_means.try_into().map_err(|_| Error::InvalidModel("it has the wrong number of features"))?;
+        Ok(Class {
+            hierarchy: Hierarchy::new(&self.label, parts, centre)?,
+            label: self.label,
+            weights: self.weights,
+            segmenter: Segmenter { networks: self.networks.into_iter().map(network).collect::<Result<_, Error>>()? },
+            calibration: Calibration { threshold: self.threshold, unit: self.score_unit },
+            sizes: Sizes { length: self.length, shares: self.shares, least_crop: self.least_crop },
+        })
+    }
+}
+
+impl PartV1 {
+    fn open(self, earlier: &[PartModel]) -> Result<PartModel, Error> {
+        let level = *Level::ALL.get(usize::from(self.level)).ok_or(Error::InvalidModel("a part has an unknown level"))?;
+        let children: Vec<usize> = self.children.iter().map(|&child| child as usize).collect();
+        let below = |&child: &usize| earlier.get(child).filter(|child| child.level as u8 + 1 == self.level);
+        let below: Vec<&PartModel> = children.iter().filter_map(below).collect();
+        require(below.len() == children.len() && children.is_empty() == (level == Level::Point), "a part has the wrong children")?;
+        require((1..=MOST_TYPES).contains(&self.types.len()), "a part has no types, or too many")?;
+        bounded(&self.templates)?;
+        let types = self.types.into_iter().map(|kind| kind.open(level, &below)).collect::<Result<_, _>>()?;
+        PartModel::new(level, children, types, self.templates)
+    }
+}
+
+impl TypeV1 {
+    fn open(self, level: Level, children: &[&PartModel]) -> Result<PartType, Error> {
+        let counts = self.links.iter().map(|link| link.surprises.len());
+        require(counts.eq(children.iter().map(|child| child.types.len())), "a type's links do not match its children")?;
+        require(self.triangles.len() == triangles(children.len()).count(), "a type has the wrong number of triangles")?;
+        let point = |[x, y]: [f32; 2]| Point::new(x, y);
+        let link = |LinkV1 { offset, variance, surprises }| {
+            in_range(&offset, -GREATEST_LENGTH / 2.0, GREATEST_LENGTH / 2.0)?;
+            in_range(variance.iter().chain(&surprises), 0.0, GREATEST_VALUE)?;
+            Ok(Link { offset: point(offset), variance, surprises })
+        };
+        let triangle = |(corners, spread): ([[f32; 2]; 3], f32)| {
+            bounded(corners.as_flattened())?;
+            in_range(&[spread], 1e-9, GREATEST_VALUE)?;
+            Ok(Triangle { corners: corners.map(point), spread })
+        };
+        let side = 2 * level.silhouette_radius();
+        Ok(PartType {
+            silhouette: matrix(side, side, self.silhouette)?,
+            links: self.links.into_iter().map(link).collect::<Result<_, Error>>()?,
+            triangles: self.triangles.into_iter().map(triangle).collect::<Result<_, Error>>()?,
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! One class's potentials on one view, in the form that `aog-rcm` solves.
+
+use std::cell::OnceCell;
+
+use aog_graph::{Graph, NodeId};
+use aog_rcm::grid::{Cell, Grid, Spring, Window};
+use aog_vision::Point;
+use ndarray::Array3;
+
+use crate::features::{CELL, Maps};
+use crate::model::{Hierarchy, Level, Role, Term, Under, Wiring, triangles};
+
+/// A child is not looked for beyond this many standard deviations, nor beyond `FARTHEST_STRETCH` pixels.
+const REACH: f32 = 3.5;
+const FARTHEST_STRETCH: f32 = 40.0;
+/// The variance, in square grid steps, that rounding a parent and a child to the grid adds to their offset.
+const ROUNDING_VARIANCE: f32 = 0.15;
+
+pub(crate) struct Field<'a> {
+    pub(crate) hierarchy: &'a Hierarchy,
+    pub(crate) wiring: &'a Wiring,
+    pub(crate) weights: &'a [f64],
+    maps: &'a Maps,
+    /// For each part, where it may be.
+    windows: Vec<Window>,
+    /// For each part, its types' responses over its window: scored together, when the first is asked for.
+    responses: Vec<OnceCell<Option<Array3<f32>>>>,
+}
+
+impl<'a> Field<'a> {
+    /// A field on which each part keeps to the given window. On a coarse grid it has only the larger parts.
+    pub(crate) fn new(hierarchy: &'a Hierarchy, weights: &'a [f64], maps: &'a Maps, window: impl Fn(usize) -> Window) -> Self {
+        let whole = Window::new(0, 0, maps.columns, maps.rows);
+        let windows: Vec<_> = (0..hierarchy.parts.len()).map(|part| window(part).intersection(&whole)).collect();
+        let wiring = if maps.step == 1 { &hierarchy.full } else { &hierarchy.coarse };
+        Self { hierarchy, wiring, weights, maps, responses: vec![OnceCell::new(); windows.len()], windows }
+    }
+
+    /// A field on which every part may be anywhere.
+    pub(crate) fn dense(hierarchy: &'a Hierarchy, weights: &'a [f64], maps: &'a Maps) -> Self {
+        Self::new(hierarchy, weights, maps, |_| Window::new(0, 0, maps.columns, maps.rows))
+    }
+
+    /// The middle of a cell, in the view's pixels.
+    pub(crate) fn position(&self, cell: Cell) -> Point {
+        Point::new(cell.x as f32, cell.y as f32) * self.pitch() + Point::new(CELL, CELL) * 0.5
+    }
+
+    fn pitch(&self) -> f32 {
+        CELL * self.maps.step as f32
+    }
+
+    pub(crate) fn weight(&self, term: Term, part: usize) -> f32 {
+        self.weights[term.index(part)] as f32
+    }
+
+    /// A type's responses along the rest of a row of its window, from `cell` on.
+    pub(crate) fn responses(&self, part: usize, branch: usize, cell: Cell) -> Option<&[f32]> {
+        let (model, window) = (&self.hierarchy.parts[part], self.windows[part]);
+        let responses = self.responses[part].get_or_init(|| {
+            let (map, spacing) = self.maps.for_level(model.level)?;
+            let corner = (window.corner().y as usize, window.corner().x as usize);
+            model.bank.respond(map, spacing, corner, (window.height(), window.width()))
+        });
+        responses.as_ref()?.as_slice()?.get(branch * window.area() + window.index(cell)?..)
+    }
+
+    /// The child part in a slot of a type node, and its spring before weighting.
+    pub(crate) fn plain_spring(&self, node: NodeId, slot: usize) -> Option<(usize, Spring)> {
+        let Role::Type { part, branch } = self.wiring.role(node) else { return None };
+        let model = &self.hierarchy.parts[part];
+        let (link, pitch) = (&model.types[branch].links[slot], self.pitch());
+        let variance = link.variance.map(|variance| variance / (pitch * pitch) + ROUNDING_VARIANCE);
+        let reach = variance.map(|variance| ((REACH * variance.sqrt()).min(FARTHEST_STRETCH / pitch) + 0.5) as u16);
+        let offset = [link.offset.x / pitch, link.offset.y / pitch];
+        Some((model.children[slot], Spring::new(offset, variance.map(|variance| 0.5 / variance)).within(reach)))
+    }
+
+    /// The surprise of an OR node's branch, before weighting.
+    pub(crate) fn surprise(&self, node: NodeId, choice: usize) -> f32 {
+        match self.wiring.role(node) {
+            Role::Choice { under: Some(Under { parent, branch, slot }), .. } => {
+                self.hierarchy.parts[parent].types[branch].links[slot].surprises[choice]
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// The triangle terms of a type node, before weighting.
+    pub(crate) fn triangle_energy(&self, node: NodeId, children: &[Option<Cell>]) -> f32 {
+        let Role::Type { part, branch } = self.wiring.role(node) else { return 0.0 };
+        let shapes = self.hierarchy.parts[part].types[branch].triangles.iter().zip(triangles(children.len()));
+        shapes.map(|(shape, slots)| shape.energy(slots.map(|slot| children[slot].map(|cell| self.position(cell))))).sum()
+    }
+
+    /// The part in a slot of a type node, if it is small enough to be hidden on its own.
+    pub(crate) fn hideable(&self, node: NodeId, slot: usize) -> Option<usize> {
+        let child = *self.hierarchy.parts[self.wiring.role(node).part()].children.get(slot)?;
+        (self.maps.step == 1 && self.hierarchy.parts[child].level <= Level::Triplet).then_some(child)
+    }
+}
+
+impl Grid for Field<'_> {
+    fn graph(&self) -> &Graph {
+        &self.wiring.graph
+    }
+
+    fn window(&self, node: NodeId) -> Window {
+        self.windows[self.wiring.role(node).part()]
+    }
+
+    #[inline(always)]
+    fn add_data(&self, node: NodeId, window: Window, energies: &mut [f32]) {
+        let Role::Type { part, branch } = self.wiring.role(node) else { return };
+        let Some(responses) = self.responses(part, branch, window.corner()) else { return energies.fill(f32::INFINITY) };
+        let (weight, stride) = (self.weight(Term::Appearance, part), self.windows[part].width());
+        let row_length = if window.width() == stride { energies.len() } else { window.width() };
+        for (row, energies) in energies.chunks_mut(row_length.max(1)).enumerate() {
+            for (energy, response) in energies.iter_mut().zip(&responses[row * stride..]) {
+                *energy -= weight * response;
+            }
+        }
+    }
+
+    fn spring(&self, node: NodeId, slot: usize) -> Spring {
+        let Some((child, mut spring)) = self.plain_spring(node, slot) else { return Spring::new([0.0; 2], [0.0; 2]) };
+        spring.stiffness = spring.stiffness.map(|stiffness| stiffness * self.weight(Term::Stretch, child));
+        spring
+    }
+
+    fn bias(&self, node: NodeId, slot: usize) -> f32 {
+        self.weight(Term::Surprise, self.wiring.role(node).part()) * self.surprise(node, slot)
+    }
+
+    fn missing(&self, node: NodeId, slot: usize) -> Option<f32> {
+        self.hideable(node, slot).map(|child| self.weight(Term::Hidden, child))
+    }
+
+    fn has_clique(&self, node: NodeId) -> bool {
+        self.maps.step == 1 && self.weight(Term::Triangles, self.wiring.role(node).part()) != 0.0
+    }
+
+    fn clique(&self, node: NodeId, _parent: Cell, children: &[Option<Cell>]) -> f32 {
+        self.weight(Term::Triangles, self.wiring.role(node).part()) * self.triangle_energy(node, children)
+    }
+}

@@ -1,0 +1,60 @@
+use aog_rcm::Parse;
+use aog_rcm::grid::Cell;
+use aog_vision::{Point, Pose, Rect};
+
+use super::Field;
+use crate::model::{Hierarchy, Level, Role};
+
+/// A parse in plain form: where every part is and which type it has, in the frame of a pose.
+#[derive(Debug, Clone)]
+pub(crate) struct Placement {
+    pub(crate) pose: Pose,
+    pub(crate) parts: Vec<Placed>,
+    pub(crate) energy: f32,
+    /// The box of the outline points in the image.
+    pub(crate) bounds: Rect,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Placed {
+    pub(crate) position: Point,
+    pub(crate) branch: usize,
+    /// The energy of its subtree; `None` for a part that was hidden or not looked for.
+    pub(crate) energy: Option<f32>,
+}
+
+impl Placement {
+    /// Reads a parse of the field's root. Parts that are not in it get their likeliest type and place.
+    pub(crate) fn new(field: &Field, pose: Pose, parse: &Parse<Cell>) -> Self {
+        let models = &field.hierarchy.parts;
+        let mut parts = vec![Placed::default(); models.len()];
+        for subtree in parse.subtrees() {
+            if let Role::Type { part, branch } = field.wiring.role(subtree.node) {
+                parts[part] = Placed { position: field.position(subtree.state), branch, energy: Some(subtree.energy as f32) };
+            }
+        }
+        for (part, model) in models.iter().enumerate().rev() {
+            let Placed { position, branch, .. } = parts[part];
+            for (&child, link) in model.children.iter().zip(&model.types[branch].links) {
+                if parts[child].energy.is_none() {
+                    let likeliest = link.surprises.iter().enumerate().min_by(|a, b| a.1.total_cmp(b.1));
+                    parts[child].branch = likeliest.map_or(0, |(branch, _)| branch);
+                    parts[child].position = position + link.offset;
+                }
+            }
+        }
+        let points = parts.iter().zip(models).filter(|(_, model)| model.level == Level::Point);
+        let bounds = Rect::around(points.map(|(placed, _)| pose.to_image(placed.position)));
+        Self { pose, parts, energy: parse.energy as f32, bounds }
+    }
+
+    /// Where a part is in the image.
+    pub(crate) fn in_image(&self, part: usize) -> Point {
+        self.pose.to_image(self.parts[part].position)
+    }
+
+    /// The pose, with its origin at the object's middle.
+    pub(crate) fn centred(&self, hierarchy: &Hierarchy) -> Pose {
+        self.pose.shifted(self.parts[hierarchy.root()].position)
+    }
+}

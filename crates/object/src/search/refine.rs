@@ -1,0 +1,66 @@
+//! The top-down pass: all parts, on every cell, but only near where an earlier parse put them.
+
+use aog_rcm::grid::{self, Window};
+use aog_vision::{Point, Pose, Rect};
+
+use super::range::ANGLE_STEP;
+use super::{Field, Placement, Searcher};
+use crate::Error;
+use crate::features::{CELL, View};
+use crate::model::Level;
+
+/// Model pixels of context around the parts: a window's half and a template's.
+pub(crate) const CONTEXT: f32 = 28.0;
+/// From one size to the next: six steps an octave.
+pub(crate) const SCALE_STEP: f32 = 1.122_462;
+const MOST_CLIMBS: usize = 3;
+const WINX: usize = 8;
+const WINY: usize = 8;
+
+/// The columns and rows around its expected place where a part is looked for. Eight columns are one vector.
+pub(crate) fn window_around(level: Level, at: Point) -> Window {
+    let (width, height) = if level == Level::Whole { (8, 6) } else { (WINX, WINY) };
+    let first = |coordinate: f32, count: usize| (coordinate / CELL - count as f32 / 2.0).round() as i32;
+    Window::new(first(at.x, width), first(at.y, height), width, height)
+}
+
+impl Searcher<'_> {
+    /// Parses the object again in the frame of `pose`, near where `earlier` has its parts in the image.
+    pub(crate) fn refine(&self, earlier: &Placement, pose: &Pose) -> Result<Option<Placement>, Error> {
+        let parts = &self.hierarchy.parts;
+        let expected: Vec<Point> = (0..parts.len()).map(|part| pose.to_model(earlier.in_image(part))).collect();
+        // Whole cells from the pose's origin, so that the caller decides how the grid falls.
+        let area = Rect::around(expected.iter().copied()).grown(CONTEXT);
+        let corner = Point::new((area.x / CELL).floor(), (area.y / CELL).floor()) * CELL;
+        let view = View::covering(pose, &Rect::around([corner, area.corners()[2]]));
+        let maps = view.features(self.pyramid, &self.hierarchy.centre).maps(1, false);
+        let window = |part: usize| window_around(parts[part].level, expected[part] - corner);
+        let field = Field::new(self.hierarchy, self.weights, &maps, window);
+        let parse = grid::solve(&field)?.best(field.wiring.root);
+        Ok(parse.map(|parse| Placement::new(&field, view.pose, &parse)))
+    }
+
+    /// Tries neighbouring sizes and turns for as long as the energy falls.
+    pub(super) fn climb(&self, mut best: Placement) -> Result<Placement, Error> {
+        for (factor, turn) in [(SCALE_STEP, 0.0), (1.0, ANGLE_STEP / 2.0)] {
+            for direction in [1.0, -1.0] {
+                let start = best.energy;
+                for _ in 0..MOST_CLIMBS {
+                    let mut pose = best.centred(self.hierarchy);
+                    (pose.scale, pose.angle) = (pose.scale * f32::powf(factor, direction), pose.angle + turn * direction);
+                    if !self.range.holds(pose.scale, pose.angle) {
+                        break;
+                    }
+                    match self.refine(&best, &pose)? {
+                        Some(next) if next.energy < best.energy => best = next,
+                        _ => break,
+                    }
+                }
+                if best.energy < start {
+                    break;
+                }
+            }
+        }
+        Ok(best)
+    }
+}
