@@ -51,3 +51,27 @@ fn push_number(text: &mut String, mut number: i64) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn long_and_shrinking_runs_match_pycocotools() {
+        let mask = Mask::from_fn(40, 50, |x, y| (3..7).contains(&x) && (x * x..45).contains(&y) || (x, y) == (39, 49));
+        assert_eq!(run_lengths(&mask), "o4T1e0I9G;E]b1H");
+    }
+
+    proptest! {
+        #[test]
+        fn runs_spell_out_the_mask(width in 1..6usize, height in 1..6usize, bits: u32) {
+            let mask = Mask::from_fn(width, height, |x, y| bits >> (x * height + y) & 1 == 1);
+            let runs = column_runs(&mask);
+            prop_assert!(!runs[1..].contains(&0));
+            let spelled = runs.iter().enumerate().flat_map(|(index, &run)| vec![index as u32 % 2; run]);
+            prop_assert!(spelled.eq((0..width * height).map(|at| bits >> at & 1)));
+        }
+    }
+}
