@@ -15,6 +15,7 @@ mod geometry;
 mod image;
 mod kmeans;
 mod mask;
+pub mod metrics;
 mod outline;
 pub mod plane;
 mod pyramid;
