@@ -1,0 +1,26 @@
+//! Overlays, AND/OR graph drawings and HTML reports for compositional vision models.
+//!
+//! A part has the same colour in all three: that of the child of the root that it belongs to.
+//!
+//! ```
+//! use aog_vision::{Image, PartSketch};
+//!
+//! let grey = Image::from_fn(8, 8, |_, _| [128; 3]);
+//! let wheel = PartSketch::new("wheel", vec![grey.clone()], vec![]);
+//! let cart = PartSketch::new("cart", vec![grey], vec![wheel]);
+//! assert!(aog_draw::graph_svg(&[cart]).contains(">wheel<"));
+//! ```
+
+mod error;
+mod graph;
+mod markup;
+mod overlay;
+mod palette;
+mod raster;
+mod render;
+mod report;
+
+pub use error::Error;
+pub use graph::{graph_png, graph_svg};
+pub use overlay::overlay;
+pub use report::{Card, Report};

@@ -1,0 +1,86 @@
+//! Overlays, graph drawings and reports of a made-up cart.
+
+use aog_draw::{Card, Report, graph_png, graph_svg, overlay};
+use aog_vision::{Detection, Findings, Image, Mask, Part, PartSketch, Rect};
+
+const AWKWARD_NAME: &str = "<b>\"cart\" & \0'co'";
+
+fn grey(width: usize, height: usize) -> Image {
+    Image::from_fn(width, height, |_, _| [100; 3])
+}
+
+fn sketch(name: &str) -> PartSketch {
+    let wheel = |name| PartSketch::new(name, vec![grey(24, 24); 2], vec![]);
+    PartSketch::new(name, vec![grey(200, 120)], vec![wheel("front"), wheel("back")])
+}
+
+/// Carts in the left half of the image, each with a hidden back wheel.
+fn findings(image: &Image, label: &str, carts: usize) -> Findings {
+    let (half, height) = (image.width() as f32 / 2.0, image.height() as f32);
+    let mut root = Part::new(label, Rect::new(0.0, 0.0, half, height), 1.25);
+    root.children = [("front", 0.0), ("back", half / 2.0)]
+        .map(|(name, x)| Part::new(name, Rect::new(x, 0.0, half / 2.0, height), 0.75))
+        .into();
+    root.children[1].visible = false;
+    let (mut findings, mut cart) = (Findings::default(), Detection::new(label, root));
+    findings.near_misses.push(cart.clone());
+    cart.mask = Some(Mask::from_fn(image.width(), image.height(), |x, _| x < image.width() / 2));
+    findings.objects = vec![cart; carts];
+    findings
+}
+
+fn page(name: &str, image: &Image, carts: usize) -> String {
+    let mut report = Report::begin(Vec::new(), name, name, &[sketch(name)]).unwrap();
+    let card = Card::new(name, image, &findings(image, name, carts));
+    report.add(&card).and_then(|()| report.add(&card)).and_then(|()| report.skip(name)).unwrap();
+    String::from_utf8(report.finish().unwrap()).unwrap()
+}
+
+#[test]
+fn an_overlay_tints_each_part_and_nothing_else() {
+    let image = grey(80, 20);
+    let painted = overlay(&image, &findings(&image, "cart", 1));
+    let [front, back, ground] = [10, 30, 60].map(|x| painted.pixel(x, 10));
+    assert!(front != back && front != ground && back != ground);
+    assert_eq!(ground, [100; 3]);
+}
+
+#[test]
+fn a_graph_has_a_picture_of_every_type() {
+    assert_eq!(graph_svg(&[sketch("cart"), sketch("van")]).matches("<image ").count(), 10);
+}
+
+#[test]
+fn a_png_shows_names_and_pictures() {
+    let render = |name| image::load_from_memory(&graph_png(&[sketch(name)]).unwrap()).unwrap().into_rgb8();
+    assert!(render("cart") != render("tram"));
+    assert!(
+        render(AWKWARD_NAME).pixels().filter(|pixel| pixel.0.iter().all(|level| level.abs_diff(100) < 4)).count()
+            > 190 * 114
+    );
+}
+
+#[test]
+fn a_report_shows_scores_hidden_parts_and_near_misses() {
+    let page = page("cart", &grey(80, 20), 1);
+    for expected in
+        ["cart 1.25", "0.75", "back, type 0, hidden", r##"href="#photo2""##, "2 objects in 2 photos", "1 skipped"]
+    {
+        assert!(page.contains(expected), "{expected}");
+    }
+    assert!(page.split("href=\"").skip(1).all(|target| target.starts_with("data:") || target.starts_with('#')));
+}
+
+#[test]
+fn names_stay_text() {
+    let page = page(AWKWARD_NAME, &grey(1, 1), 1);
+    assert!(!page.contains("<b>\"cart") && !page.contains('\0'));
+    assert!(page.contains("&#60;b&#62;&#34;cart&#34; &#38; "));
+}
+
+#[test]
+fn a_card_stops_growing() {
+    let size = |side, carts| page("cart", &grey(side, side / 8), carts).len();
+    assert!(size(2000, 1).abs_diff(size(640, 1)) < 100);
+    assert!(size(64, 400).abs_diff(size(64, 200)) < 100);
+}
