@@ -1,0 +1,46 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use aog_vision::metrics::MaskScores;
+use aog_vision::{Example, Findings, Mask};
+
+/// How well findings match the labels of one or more photos. The default has seen none.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// All accepted objects against all labelled ones, whatever their classes.
+    pub masks: MaskScores,
+    /// The same for each labelled class, over the photos that it is labelled in.
+    pub masks_by_class: BTreeMap<String, MaskScores>,
+}
+
+impl Evaluation {
+    /// Compares what was found in a photo with its labels.
+    pub fn of_example(example: &Example, findings: &Findings) -> Self {
+        let labels: BTreeSet<_> = example.objects.iter().map(|object| object.label.as_str()).collect();
+        let of_class = |label: &str| Some((label.to_owned(), mask_scores(example, findings, |other| other == label)?));
+        Self {
+            masks: mask_scores(example, findings, |_| true).unwrap_or_default(),
+            masks_by_class: labels.into_iter().filter_map(of_class).collect(),
+        }
+    }
+
+    /// Adds the evaluation of other photos.
+    pub fn merge(&mut self, other: &Self) {
+        self.masks.merge(&other.masks);
+        for (label, scores) in &other.masks_by_class {
+            self.masks_by_class.entry(label.clone()).or_default().merge(scores);
+        }
+    }
+}
+
+/// Nothing if no mask of the classes that count is labelled.
+fn mask_scores(example: &Example, findings: &Findings, counts: impl Fn(&str) -> bool) -> Option<MaskScores> {
+    let labelled = example.objects.iter().filter(|object| counts(&object.label));
+    let masks: Vec<_> = labelled.filter_map(|object| object.mask.as_ref()).collect();
+    // Each class's mask may have a resolution of its own.
+    let (width, height) = masks.iter().map(|mask| (mask.width(), mask.height())).max()?;
+    let truth: Vec<_> = masks.iter().map(|mask| mask.resized(width, height)).collect();
+    let accepted = findings.objects.iter().filter(|object| counts(&object.label));
+    let found = Mask::union(example.image.width(), example.image.height(), accepted.flat_map(|object| &object.mask));
+    Some(MaskScores::of_image(&Mask::union(width, height, &truth), &found))
+}

@@ -1,0 +1,80 @@
+use std::path::Path;
+
+use aog_graph::Graph;
+use aog_io::ModelFile;
+use aog_object::{ObjectModel, ParseSettings};
+use aog_vision::{Findings, Image, PartSketch};
+
+use crate::Error;
+
+const OBJECT_KIND: &str = "object";
+
+/// A trained model of any kind.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Model {
+    /// Deformable objects, learned from labelled photos.
+    Object(ObjectModel),
+}
+
+impl Model {
+    /// Loads a model file, verifying its checksum and validating its contents.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self::Object(ModelFile::open(path)?.decode(OBJECT_KIND, aog_object::FORMAT_VERSION)?))
+    }
+
+    /// Saves the model, replacing any file of that name. An interruption leaves the old file whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        match self {
+            Self::Object(model) => Ok(ModelFile::save(path, self.kind(), aog_object::FORMAT_VERSION, model)?),
+        }
+    }
+
+    /// The word for its kind, as in its file and in `aog train`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Object(_) => OBJECT_KIND,
+        }
+    }
+
+    /// The names of its classes.
+    pub fn labels(&self) -> Vec<&str> {
+        match self {
+            Self::Object(model) => model.labels().collect(),
+        }
+    }
+
+    /// Finds, parses and segments the objects in an image, on the current rayon pool.
+    pub fn parse(&self, image: &Image, settings: &ParseSettings) -> Result<Findings, Error> {
+        match self {
+            Self::Object(model) => Ok(model.parse(image, settings)?),
+        }
+    }
+
+    /// The range that [`parse`](Self::parse) searches, in words.
+    pub fn describe_search(&self, settings: &ParseSettings) -> String {
+        match self {
+            Self::Object(model) => model.describe_search(settings),
+        }
+    }
+
+    /// The whole AND/OR graph of a class.
+    pub fn graph(&self, label: &str) -> Option<&Graph> {
+        match self {
+            Self::Object(model) => model.graph(label),
+        }
+    }
+
+    /// The parts of each class with pictures of their types, for [`draw`](crate::draw).
+    pub fn sketches(&self) -> Vec<PartSketch> {
+        match self {
+            Self::Object(model) => model.labels().filter_map(|label| model.sketch(label)).collect(),
+        }
+    }
+}
+
+impl From<ObjectModel> for Model {
+    fn from(model: ObjectModel) -> Self {
+        Self::Object(model)
+    }
+}
