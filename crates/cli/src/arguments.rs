@@ -1,0 +1,213 @@
+//! The command line. The doc comments are its help.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use aog::io::ReadSettings;
+use aog::{ParseSettings, Rotation};
+use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+
+/// Far more than any machine has cores, and few enough to start.
+const MAX_THREADS: i64 = 1024;
+
+const AFTER_HELP: &str = "\
+Start with `aog demo`, which needs no data. Then:
+  aog train object DATA -o horse.aog
+  aog parse horse.aog PHOTOS -o out --report
+
+Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some inputs were skipped.";
+
+/// Learn an object's parts from a few masked photos, then find, parse and segment it in new ones.
+#[derive(Parser)]
+#[command(name = "aog", version, after_help = AFTER_HELP)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub(crate) struct Common {
+    /// Threads to use; results are the same for any number [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    pub(crate) threads: Option<u16>,
+    /// Seed of every random choice
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    pub(crate) seed: u64,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Print only errors, warnings and skipped inputs
+    #[arg(long, global = true)]
+    pub(crate) quiet: bool,
+    /// Overwrite existing output files
+    #[arg(long, global = true)]
+    pub(crate) force: bool,
+    /// Refuse images of more pixels than this
+    #[arg(long, global = true, value_name = "N", default_value_t = ReadSettings::default().max_pixels)]
+    pub(crate) max_pixels: u64,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Generate labelled images, train on some, parse the others and write a report
+    Demo(Demo),
+    /// Learn a model from labelled images
+    #[command(subcommand)]
+    Train(Train),
+    /// Find, parse and segment objects in images
+    Parse(Parse),
+    /// Measure a model on labelled images
+    Eval(Eval),
+    /// Describe or draw what a model has learned
+    Show(Show),
+}
+
+#[derive(Args)]
+pub(crate) struct Demo {
+    /// Folder to write to [default: aog-demo, or aog-demo-2 and so on if that is taken]
+    #[arg(short, long, value_name = "DIR")]
+    pub(crate) output: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Train {
+    /// Learn deformable objects from photos and their masks
+    Object(Training),
+}
+
+#[derive(Args)]
+pub(crate) struct Training {
+    /// Folder with images/ and masks/, or with such a folder for each class
+    pub(crate) data: PathBuf,
+    /// Model file to write
+    #[arg(short, long, value_name = "MODEL")]
+    pub(crate) output: PathBuf,
+    /// Class to learn (repeat for several), or the name of the only one [default: all, or "object"]
+    #[arg(long = "class", value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub(crate) classes: Vec<String>,
+    /// Keep N objects of each class, drawn by --seed
+    #[arg(long, value_name = "N")]
+    pub(crate) examples: Option<NonZeroUsize>,
+    /// Images known to hold no object (repeat for several folders)
+    #[arg(long = "background", value_name = "DIR")]
+    pub(crate) backgrounds: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct Parse {
+    /// Model file, from `aog train`
+    pub(crate) model: PathBuf,
+    /// Image files, or folders of them
+    #[arg(required = true)]
+    pub(crate) images: Vec<PathBuf>,
+    /// Folder for parses.jsonl, objects.csv and masks/
+    #[arg(short, long, value_name = "OUT")]
+    pub(crate) output: PathBuf,
+    /// Also write OUT/report.html, a page that shows every photo and its parse
+    #[arg(long)]
+    pub(crate) report: bool,
+    #[command(flatten)]
+    pub(crate) search: Search,
+}
+
+#[derive(Args)]
+pub(crate) struct Eval {
+    /// Model file, from `aog train`
+    pub(crate) model: PathBuf,
+    /// Labelled folder, laid out as for `aog train`
+    pub(crate) data: PathBuf,
+    #[command(flatten)]
+    pub(crate) search: Search,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub(crate) struct Search {
+    /// Also search turns of up to DEGREES either way (180 is every turn), or the four right angles
+    #[arg(long, value_name = "DEGREES|quarters", value_parser = rotation, allow_negative_numbers = true)]
+    rotate: Option<Rotation>,
+    /// Bounds on the object's longer side, in pixels [default: near the shares of the frame seen in training]
+    #[arg(long, value_name = "MIN:MAX", value_parser = size)]
+    size: Option<(f32, f32)>,
+    /// Do not search mirror images
+    #[arg(long)]
+    no_mirror: bool,
+    /// Accept objects from this score up; lower finds more
+    #[arg(long, value_name = "SCORE", default_value_t = 0.0, value_parser = number, allow_negative_numbers = true)]
+    threshold: f32,
+    /// Turn pruning off, which is slower
+    #[arg(long)]
+    exact: bool,
+}
+
+impl Search {
+    pub(crate) fn settings(&self) -> ParseSettings {
+        let mut settings = ParseSettings::default();
+        settings.rotation = self.rotate.unwrap_or(Rotation::None);
+        settings.size = self.size;
+        settings.mirror = !self.no_mirror;
+        settings.threshold = self.threshold;
+        settings.exact = self.exact;
+        settings
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Show {
+    /// Model file, from `aog train`
+    pub(crate) model: PathBuf,
+    /// File to write: a drawing (.svg, .png) or the whole graph (.dot, .json) [default: print a summary]
+    #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(export))]
+    pub(crate) output: Option<(PathBuf, Export)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Export {
+    Svg,
+    Png,
+    Dot,
+    Json,
+}
+
+fn export(path: PathBuf) -> Result<(PathBuf, Export), &'static str> {
+    let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("svg") => Export::Svg,
+        Some("png") => Export::Png,
+        Some("dot") => Export::Dot,
+        Some("json") => Export::Json,
+        _ => return Err("the name must end in .svg, .png, .dot or .json"),
+    };
+    Ok((path, format))
+}
+
+fn number(text: &str) -> Result<f32, String> {
+    text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| format!("{text:?} is not a number"))
+}
+
+fn rotation(text: &str) -> Result<Rotation, String> {
+    let rotation = match text {
+        "quarters" => Rotation::Quarters,
+        _ => match number(text).map_err(|_| "expected degrees, such as 30, or `quarters`")? {
+            0.0 => Rotation::None,
+            degrees => Rotation::Within(degrees),
+        },
+    };
+    check(|settings| settings.rotation = rotation).map(|()| rotation)
+}
+
+fn size(text: &str) -> Result<(f32, f32), String> {
+    let (least, most) = text.split_once(':').ok_or("expected two lengths in pixels, such as 80:400")?;
+    let size = (number(least)?, number(most)?);
+    check(|settings| settings.size = Some(size)).map(|()| size)
+}
+
+/// Lets the library judge one setting, so that a bad value counts as wrong usage.
+fn check(change: impl FnOnce(&mut ParseSettings)) -> Result<(), String> {
+    let mut settings = ParseSettings::default();
+    change(&mut settings);
+    settings.check().map_err(|error| error.to_string())
+}

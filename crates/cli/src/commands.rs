@@ -1,0 +1,23 @@
+//! One module for each command.
+
+mod demo;
+mod eval;
+mod parse;
+mod show;
+mod train;
+
+use anyhow::Result;
+
+use crate::arguments::{Command, Train};
+use crate::console::Summary;
+use crate::session::Session;
+
+pub(crate) fn run(command: &Command, session: &Session) -> Result<Summary> {
+    match command {
+        Command::Demo(arguments) => demo::run(arguments, session),
+        Command::Train(Train::Object(arguments)) => train::run(arguments, session),
+        Command::Parse(arguments) => parse::run(arguments, session),
+        Command::Eval(arguments) => eval::run(arguments, session),
+        Command::Show(arguments) => show::run(arguments, session),
+    }
+}

@@ -1,0 +1,97 @@
+//! `aog demo`: the other commands in turn, on generated data.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use aog::io::{write_image, write_mask};
+use aog::synthetic::{self, Animal};
+use aog::{Model, ParseSettings};
+use serde_json::json;
+
+use super::{eval, parse, train};
+use crate::arguments::{Demo, Training};
+use crate::console::Summary;
+use crate::output::{OutputFolder, create_parent};
+use crate::session::Session;
+
+const DEFAULT_FOLDER: &str = "aog-demo";
+const ANIMAL: Animal = Animal::Deer;
+/// The pictures' numbers, which seed them.
+const TRAINING: Range<u64> = 1..21;
+const UNSEEN: Range<u64> = 21..33;
+
+pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
+    let root = arguments.output.clone().unwrap_or_else(|| default_folder(session));
+    ensure!(
+        session.force || is_free(&root),
+        "{} is not empty; --force overwrites the demo's files in it",
+        root.display()
+    );
+    let (data, unseen, model_file) =
+        (root.join("train"), root.join("test"), root.join(ANIMAL.label()).with_extension("aog"));
+    let (out, photos) = (OutputFolder::new(&root.join("out"), true), unseen.join("images"));
+
+    session.console.note(format_args!(
+        "Drawing {} labelled pictures in {}",
+        UNSEEN.end - TRAINING.start,
+        root.display()
+    ));
+    generate(&data, TRAINING, session)?;
+    generate(&unseen, UNSEEN, session)?;
+
+    let (label, model_name) = (ANIMAL.label(), model_file.display());
+    session.console.note(format_args!("\n$ aog train object {} --class {label} -o {model_name}", data.display()));
+    let training =
+        Training { data, output: model_file.clone(), classes: vec![label.into()], examples: None, backgrounds: vec![] };
+    session.console.note(train::run(&training, session)?.text);
+
+    let (model, settings) = (Model::load(&model_file)?, ParseSettings::default());
+    session.console.note(format_args!(
+        "\n$ aog parse {model_name} {} -o {} --report",
+        photos.display(),
+        out.root.display()
+    ));
+    let parsed = parse::parse_all(&model, &[photos], &settings, &out, session)?;
+    session.console.note(parsed.text);
+
+    session.console.note(format_args!("\n$ aog eval {model_name} {}", unseen.display()));
+    let Summary { text, json: accuracy } = eval::evaluate(&model, &unseen, &settings, session)?;
+    let report = out.report.unwrap_or_default();
+    Ok(Summary {
+        text: format!("{text}\n\nOpen {} in a browser to see the parses.", report.display()),
+        json: json!({
+            "output": root.to_string_lossy(),
+            "model": model_file.to_string_lossy(),
+            "report": report.to_string_lossy(),
+            "eval": accuracy,
+        }),
+    })
+}
+
+/// A second run neither fails nor overwrites the first.
+fn default_folder(session: &Session) -> PathBuf {
+    let (mut folder, mut number) = (PathBuf::from(DEFAULT_FOLDER), 1);
+    while !session.force && !is_free(&folder) {
+        number += 1;
+        folder = format!("{DEFAULT_FOLDER}-{number}").into();
+    }
+    folder
+}
+
+fn is_free(folder: &Path) -> bool {
+    folder.read_dir().map_or(!folder.exists(), |mut entries| entries.next().is_none())
+}
+
+fn generate(folder: &Path, numbers: Range<u64>, session: &Session) -> Result<()> {
+    let write = |&number: &u64| {
+        let example = synthetic::example(session.seed.wrapping_mul(UNSEEN.end).wrapping_add(number), &[ANIMAL]);
+        let [photo, mask] =
+            ["images", "masks"].map(|kind| folder.join(kind).join(format!("{}{number:02}.png", ANIMAL.label())));
+        create_parent(&photo)?;
+        create_parent(&mask)?;
+        write_image(photo, &example.image)?;
+        Ok(example.objects.iter().flat_map(|object| &object.mask).try_for_each(|pixels| write_mask(&mask, pixels))?)
+    };
+    session.for_each("drawing", &numbers.collect::<Vec<_>>(), write, |written| written)
+}

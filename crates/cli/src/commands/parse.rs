@@ -1,0 +1,80 @@
+//! `aog parse`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use aog::draw::Card;
+use aog::io::read_image_with;
+use aog::{Findings, Image, Model, ParseSettings};
+use serde_json::json;
+
+use crate::arguments::Parse;
+use crate::console::{Skip, Summary, counted};
+use crate::output::{Input, OutputFolder, Record, Writer};
+use crate::session::Session;
+
+pub(super) fn run(arguments: &Parse, session: &Session) -> Result<Summary> {
+    let folder = OutputFolder::new(&arguments.output, arguments.report);
+    parse_all(&Model::load(&arguments.model)?, &arguments.images, &arguments.search.settings(), &folder, session)
+}
+
+pub(super) fn parse_all(
+    model: &Model,
+    images: &[PathBuf],
+    settings: &ParseSettings,
+    folder: &OutputFolder,
+    session: &Session,
+) -> Result<Summary> {
+    let inputs = folder.inputs(images)?;
+    folder.files(&inputs).try_for_each(|file| session.claim(file))?;
+    let search = model.describe_search(settings);
+    session.console.note(format_args!("Searching {search}"));
+
+    let work = |input: &Result<Input, aog::io::Error>| {
+        let input = input.as_ref()?;
+        let (image, findings) = parse_one(model, &input.image, settings, session)?;
+        let card = folder.report.is_some().then(|| Card::new(&input.image.to_string_lossy(), &image, &findings));
+        Ok::<_, Skip>(Record::new(input, &image, &findings, card))
+    };
+    let mut writer = Writer::new(folder, model, &search);
+    let (mut parsed, mut objects, mut empty) = (0, 0, 0);
+    session.for_each("parsing", &inputs, work, |result| match result {
+        Ok(record) => {
+            (parsed, objects, empty) =
+                (parsed + 1, objects + record.objects(), empty + usize::from(record.objects() == 0));
+            writer.add(&record)
+        }
+        Err(skip) => {
+            session.console.skip(&skip);
+            writer.skip(&skip);
+            Ok(())
+        }
+    })?;
+    ensure!(parsed > 0, "no image could be parsed");
+    writer.finish()?;
+
+    let mut text = format!("Found {} in {}", counted(objects, "object"), counted(parsed, "image"));
+    if empty > 0 {
+        text += &format!(" ({empty} without any)");
+    }
+    text += &format!("\nWrote {}", folder.describe());
+    let json = json!({
+        "images": parsed,
+        "objects": objects,
+        "search": search,
+        "output": folder.root.to_string_lossy(),
+        "report": folder.report.as_deref().map(Path::to_string_lossy),
+    });
+    Ok(Summary { text, json })
+}
+
+fn parse_one(
+    model: &Model,
+    path: &Path,
+    settings: &ParseSettings,
+    session: &Session,
+) -> Result<(Image, Findings), Skip> {
+    let image = read_image_with(path, &session.reading)?;
+    let findings = model.parse(&image, settings).map_err(|error| Skip::new(path.display(), error))?;
+    Ok((image, findings))
+}

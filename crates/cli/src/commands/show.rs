@@ -1,0 +1,77 @@
+//! `aog show`.
+
+use anyhow::Result;
+use aog::graph::{Graph, Kind, NodeId};
+use aog::vision::PartSketch;
+use aog::{Model, ParseSettings};
+use serde_json::{Value, json};
+
+use crate::arguments::{Export, Show};
+use crate::console::{Summary, counted};
+use crate::output::create_parent;
+use crate::session::Session;
+
+pub(super) fn run(arguments: &Show, session: &Session) -> Result<Summary> {
+    let model = Model::load(&arguments.model)?;
+    let mut summary = summarise(&model);
+    if let Some((file, format)) = &arguments.output {
+        session.claim(file)?;
+        create_parent(file)?;
+        aog::io::write_atomically(file, &export(&model, *format)?)?;
+        summary.text = format!("Wrote {}", file.display());
+        summary.json["output"] = file.to_string_lossy().into();
+    }
+    Ok(summary)
+}
+
+fn graphs(model: &Model) -> impl Iterator<Item = (&str, &Graph)> {
+    model.labels().into_iter().filter_map(|label| Some((label, model.graph(label)?)))
+}
+
+fn export(model: &Model, format: Export) -> Result<Vec<u8>> {
+    Ok(match format {
+        Export::Svg => aog::draw::graph_svg(&model.sketches()).into_bytes(),
+        Export::Png => aog::draw::graph_png(&model.sketches())?,
+        Export::Dot => graphs(model).map(|(_, graph)| graph.to_dot()).collect::<String>().into_bytes(),
+        Export::Json => {
+            let classes: Value = graphs(model).map(|(label, graph)| graph_json(label, graph)).collect();
+            format!("{}\n", json!({"kind": model.kind(), "classes": classes})).into_bytes()
+        }
+    })
+}
+
+fn graph_json(label: &str, graph: &Graph) -> Value {
+    let ids = |nodes: &[NodeId]| nodes.iter().map(|node| node.index()).collect::<Value>();
+    let node_json = |node: NodeId| {
+        let kind = match graph.kind(node) {
+            Kind::And => "and",
+            Kind::Or => "or",
+            Kind::Leaf => "leaf",
+        };
+        json!({"id": node.index(), "name": graph.name(node), "kind": kind, "children": ids(graph.children(node))})
+    };
+    json!({"label": label, "roots": ids(graph.roots()), "nodes": graph.nodes().map(node_json).collect::<Value>()})
+}
+
+fn summarise(model: &Model) -> Summary {
+    let search = model.describe_search(&ParseSettings::default());
+    let (mut text, mut classes) = (format!("Kind: {}\n", model.kind()), Vec::new());
+    for ((label, graph), sketch) in graphs(model).zip(model.sketches()) {
+        let levels = levels(&sketch);
+        let by_level: Vec<_> = levels.iter().map(|level| level.len().to_string()).collect();
+        let parts: usize = levels.iter().map(Vec::len).sum();
+        let types: usize = levels.iter().flatten().map(|part| part.pictures.len()).sum();
+        text += &format!("Class {label}: {} ({} from the root down), ", counted(parts, "part"), by_level.join(" + "));
+        text += &format!("{}, {}\n", counted(types, "type"), counted(graph.nodes().len(), "graph node"));
+        classes.push(json!({"label": label, "parts": parts, "types": types, "nodes": graph.nodes().len()}));
+    }
+    text += &format!("By default, searches {search}");
+    Summary { text, json: json!({"kind": model.kind(), "classes": classes, "search": search}) }
+}
+
+/// The parts at each depth.
+fn levels(root: &PartSketch) -> Vec<Vec<&PartSketch>> {
+    let levels =
+        std::iter::successors(Some(vec![root]), |level| Some(level.iter().flat_map(|part| &part.children).collect()));
+    levels.take_while(|level| !level.is_empty()).collect()
+}

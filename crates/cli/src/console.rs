@@ -1,0 +1,156 @@
+//! Everything that is printed: the result on stdout; notes, problems and progress on stderr.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::Context;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use serde_json::{Value, json};
+
+const BAR_TEMPLATE: &str = "{bar:30} {pos}/{len} {wide_msg}";
+
+/// What a command has to say at its end, for people and for programs.
+pub(crate) struct Summary {
+    pub(crate) text: String,
+    /// A JSON object.
+    pub(crate) json: Value,
+}
+
+pub(crate) struct Console {
+    json: bool,
+    quiet: bool,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    bar: Option<ProgressBar>,
+    skipped: Vec<Value>,
+}
+
+impl Console {
+    pub(crate) fn new(json: bool, quiet: bool) -> Self {
+        Self { json, quiet, state: Mutex::default() }
+    }
+
+    pub(crate) fn note(&self, text: impl Display) {
+        if !self.quiet {
+            self.print_aside(text);
+        }
+    }
+
+    pub(crate) fn warn(&self, text: impl Display) {
+        self.print_aside(format_args!("warning: {text}"));
+    }
+
+    /// Names an input that is left out, which makes the exit status 3.
+    pub(crate) fn skip(&self, skip: &Skip) {
+        self.print_aside(format_args!("skipped {skip}"));
+        self.state().skipped.push(json!({"file": skip.file, "cause": skip.cause}));
+    }
+
+    pub(crate) fn skipped(&self) -> usize {
+        self.state().skipped.len()
+    }
+
+    /// Shows a bar, on a terminal only, until the next line is printed.
+    pub(crate) fn progress(&self, task: &str, done: usize, total: usize) {
+        if self.quiet {
+            return;
+        }
+        let mut state = self.state();
+        let bar = state.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template(BAR_TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
+            ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::stderr()).with_style(style)
+        });
+        bar.update(|counts| {
+            counts.set_len(total as u64);
+            counts.set_pos(done as u64);
+        });
+        bar.set_message(task.to_owned());
+    }
+
+    pub(crate) fn finish(&self, Summary { mut text, mut json }: Summary) -> anyhow::Result<()> {
+        if self.skipped() > 0 {
+            text += &format!("\nSkipped {}, named above.", counted(self.skipped(), "input"));
+        }
+        json["skipped"] = self.state().skipped.clone().into();
+        match (self.json, self.quiet) {
+            (true, _) => self.print_result(json),
+            (false, false) => self.print_result(text),
+            (false, true) => Ok(()),
+        }
+    }
+
+    pub(crate) fn fail(&self, error: &anyhow::Error) {
+        self.print_aside(format_args!("error: {error:#}"));
+        if self.json {
+            let skipped = self.state().skipped.clone();
+            // The error that matters has been told already.
+            _ = self.print_result(json!({"error": format!("{error:#}"), "skipped": skipped}));
+        }
+    }
+
+    fn print_result(&self, result: impl Display) -> anyhow::Result<()> {
+        self.clear_bar();
+        match writeln!(std::io::stdout(), "{result}") {
+            // The reader has seen all that it wants.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            written => written.context("standard output"),
+        }
+    }
+
+    fn print_aside(&self, text: impl Display) {
+        self.clear_bar();
+        // There is nowhere left to report a failure of stderr.
+        _ = writeln!(std::io::stderr(), "{text}");
+    }
+
+    fn clear_bar(&self) {
+        if let Some(bar) = self.state().bar.take() {
+            bar.finish_and_clear();
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// An input that could not be used, and why.
+pub(crate) struct Skip {
+    file: String,
+    cause: String,
+}
+
+impl Skip {
+    pub(crate) fn new(file: impl Display, cause: impl Display) -> Self {
+        Self { file: file.to_string(), cause: cause.to_string() }
+    }
+}
+
+impl From<&aog::io::Error> for Skip {
+    fn from(error: &aog::io::Error) -> Self {
+        let hint =
+            if matches!(error.cause, aog::io::Cause::TooManyPixels { .. }) { "; --max-pixels raises it" } else { "" };
+        Self::new(error.path.display(), format_args!("{}{hint}", error.cause))
+    }
+}
+
+impl From<aog::io::Error> for Skip {
+    fn from(error: aog::io::Error) -> Self {
+        Self::from(&error)
+    }
+}
+
+impl Display for Skip {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}: {}", self.file, self.cause)
+    }
+}
+
+/// A number with its noun, such as "1 image" or "3 images".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    if count == 1 { format!("1 {noun}") } else { format!("{count} {noun}s") }
+}

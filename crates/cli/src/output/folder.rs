@@ -1,0 +1,80 @@
+//! Which files a run reads and writes.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use aog::io::list_images;
+
+use super::mask_names::mask_names;
+
+pub(crate) struct OutputFolder {
+    pub(crate) root: PathBuf,
+    pub(crate) report: Option<PathBuf>,
+    pub(super) parses: PathBuf,
+    pub(super) table: PathBuf,
+    masks: PathBuf,
+}
+
+/// An image to parse, and where its mask goes.
+pub(crate) struct Input {
+    pub(crate) image: PathBuf,
+    pub(super) mask: PathBuf,
+}
+
+impl OutputFolder {
+    pub(crate) fn new(root: &Path, with_report: bool) -> Self {
+        Self {
+            root: root.to_owned(),
+            report: with_report.then(|| root.join("report.html")),
+            parses: root.join("parses.jsonl"),
+            table: root.join("objects.csv"),
+            masks: root.join("masks"),
+        }
+    }
+
+    /// The images that the arguments stand for, each once and in order. The masks of an earlier run are not among them.
+    pub(crate) fn inputs(&self, arguments: &[PathBuf]) -> Result<Vec<Result<Input, aog::io::Error>>> {
+        let masks = self.masks.canonicalize().ok();
+        let is_output = |place: &Path| masks.as_ref().is_some_and(|masks| place.starts_with(masks));
+        let (mut images, mut places, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for argument in arguments {
+            ensure!(!is_output(&locate(argument)), "{} lies where the masks are to be written", argument.display());
+            for image in list_images(argument) {
+                if let Ok(place) = image.as_deref().map(locate) {
+                    if is_output(&place) || !seen.insert(place.clone()) {
+                        continue;
+                    }
+                    places.push(place);
+                }
+                images.push(image);
+            }
+        }
+        let mut names = mask_names(&places).into_iter();
+        let mut input = |image| Input { image, mask: self.masks.join(names.next().unwrap_or_default()) };
+        Ok(images.into_iter().map(|image| image.map(&mut input)).collect())
+    }
+
+    /// Every file that a run on these inputs writes.
+    pub(crate) fn files<'a>(
+        &'a self,
+        inputs: &'a [Result<Input, aog::io::Error>],
+    ) -> impl Iterator<Item = &'a PathBuf> {
+        [&self.parses, &self.table]
+            .into_iter()
+            .chain(&self.report)
+            .chain(inputs.iter().flatten().map(|input| &input.mask))
+    }
+
+    pub(crate) fn describe(&self) -> String {
+        let files = [&self.parses, &self.table, &self.masks].into_iter().chain(&self.report);
+        files.map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// An absolute path without `..`. A link keeps its own name, which is the one that the user knows.
+fn locate(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let resolved = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
+    resolved().unwrap_or(absolute)
+}

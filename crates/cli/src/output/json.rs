@@ -1,0 +1,100 @@
+//! A line of `parses.jsonl`.
+
+use aog::vision::Rect;
+use aog::{Detection, Findings, Image, Mask, Part};
+use serde::Serialize;
+
+use super::rounded;
+
+const LENGTH_DECIMALS: i32 = 2;
+const SCORE_DECIMALS: i32 = 4;
+
+#[derive(Serialize)]
+pub(super) struct ImageLine {
+    pub(super) image: String,
+    pub(super) page: usize,
+    width: usize,
+    height: usize,
+    pub(super) objects: Vec<Object>,
+    near_misses: Vec<Object>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Object {
+    pub(super) label: String,
+    pub(super) score: f64,
+    #[serde(rename = "box")]
+    pub(super) bounds: [f64; 4],
+    pub(super) mirrored: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) area: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mask: Option<RunLengths>,
+    pub(super) parse: Node,
+}
+
+#[derive(Serialize)]
+struct RunLengths {
+    size: [usize; 2],
+    counts: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct Node {
+    node: String,
+    branch: usize,
+    x: f64,
+    y: f64,
+    pub(super) angle: f64,
+    scale: f64,
+    #[serde(rename = "box")]
+    bounds: [f64; 4],
+    score: f64,
+    visible: bool,
+    children: Vec<Node>,
+}
+
+impl ImageLine {
+    pub(super) fn new(name: String, image: &Image, findings: &Findings) -> Self {
+        let [objects, near_misses] =
+            [&findings.objects, &findings.near_misses].map(|list| list.iter().map(Object::new).collect());
+        Self { image: name, page: 1, width: image.width(), height: image.height(), objects, near_misses }
+    }
+}
+
+impl Object {
+    fn new(detection: &Detection) -> Self {
+        let encode =
+            |mask: &Mask| RunLengths { size: [mask.height(), mask.width()], counts: aog::io::run_lengths(mask) };
+        Self {
+            label: detection.label.clone(),
+            score: rounded(detection.score, SCORE_DECIMALS),
+            bounds: numbers(detection.bounds),
+            mirrored: detection.mirrored,
+            area: detection.mask.as_ref().map(Mask::area),
+            mask: detection.mask.as_ref().map(encode),
+            parse: Node::new(&detection.parse),
+        }
+    }
+}
+
+impl Node {
+    fn new(part: &Part) -> Self {
+        Self {
+            node: part.node.clone(),
+            branch: part.branch,
+            x: rounded(part.position.x, LENGTH_DECIMALS),
+            y: rounded(part.position.y, LENGTH_DECIMALS),
+            angle: rounded(part.angle, LENGTH_DECIMALS),
+            scale: rounded(part.scale, SCORE_DECIMALS),
+            bounds: numbers(part.bounds),
+            score: rounded(part.score, SCORE_DECIMALS),
+            visible: part.visible,
+            children: part.children.iter().map(Self::new).collect(),
+        }
+    }
+}
+
+fn numbers(Rect { x, y, width, height }: Rect) -> [f64; 4] {
+    [x, y, width, height].map(|length| rounded(length, LENGTH_DECIMALS))
+}

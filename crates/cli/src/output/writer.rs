@@ -1,0 +1,101 @@
+//! Writes each image's results as they come, so that an interrupted run keeps what it finished.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use aog::draw::{Card, Report};
+use aog::{Findings, Image, Mask, Model};
+
+use super::json::ImageLine;
+use super::{Input, OutputFolder, create_parent, table};
+use crate::console::Skip;
+
+/// What is written of one image. It is small beside the image.
+pub(crate) struct Record {
+    line: ImageLine,
+    mask: Mask,
+    mask_file: PathBuf,
+    card: Option<Card>,
+}
+
+impl Record {
+    pub(crate) fn new(input: &Input, image: &Image, findings: &Findings, card: Option<Card>) -> Self {
+        let line = ImageLine::new(input.image.to_string_lossy().into_owned(), image, findings);
+        let mask = Mask::union(image.width(), image.height(), findings.objects.iter().flat_map(|object| &object.mask));
+        Self { line, mask, mask_file: input.mask.clone(), card }
+    }
+
+    pub(crate) fn objects(&self) -> usize {
+        self.line.objects.len()
+    }
+}
+
+/// Touches no file until there is a result, so a run that parses nothing spoils no earlier one.
+pub(crate) struct Writer<'a> {
+    folder: &'a OutputFolder,
+    model: &'a Model,
+    search: &'a str,
+    files: Option<Files>,
+    /// Skipped inputs that the report has yet to list.
+    skipped: Vec<String>,
+}
+
+struct Files {
+    parses: File,
+    table: csv::Writer<File>,
+    report: Option<(Report<BufWriter<File>>, PathBuf)>,
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn new(folder: &'a OutputFolder, model: &'a Model, search: &'a str) -> Self {
+        Self { folder, model, search, files: None, skipped: Vec::new() }
+    }
+
+    pub(crate) fn add(&mut self, record: &Record) -> Result<()> {
+        let files = self.files.take().map_or_else(|| self.create(), Ok)?;
+        let files = self.files.insert(files);
+        create_parent(&record.mask_file)?;
+        aog::io::write_mask(&record.mask_file, &record.mask)?;
+        table::write_rows(&mut files.table, &record.line).with_context(|| name(&self.folder.table))?;
+        if let (Some((report, path)), Some(card)) = (&mut files.report, &record.card) {
+            report.add(card).with_context(|| name(path))?;
+        }
+        // Last and in one write: an image that has a line is complete.
+        let mut line = serde_json::to_vec(&record.line)?;
+        line.push(b'\n');
+        files.parses.write_all(&line).with_context(|| name(&self.folder.parses))
+    }
+
+    pub(crate) fn skip(&mut self, skip: &Skip) {
+        self.skipped.push(skip.to_string());
+    }
+
+    pub(crate) fn finish(self) -> Result<()> {
+        if let Some((mut report, path)) = self.files.and_then(|files| files.report) {
+            let listed = self.skipped.iter().try_for_each(|reason| report.skip(reason));
+            listed.and_then(|()| report.finish()).with_context(|| name(&path))?;
+        }
+        Ok(())
+    }
+
+    fn create(&self) -> Result<Files> {
+        let create = |path: &Path| File::create(path).with_context(|| name(path));
+        create_parent(&self.folder.parses)?;
+        let parses = create(&self.folder.parses)?;
+        let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(create(&self.folder.table)?);
+        table.write_record(table::HEADER)?;
+        let begin = |path: &PathBuf| -> Result<_> {
+            let (title, search) =
+                (format!("Parses: {}", self.model.labels().join(", ")), format!("Searched {}", self.search));
+            let report = Report::begin(BufWriter::new(create(path)?), &title, &search, &self.model.sketches());
+            Ok((report.with_context(|| name(path))?, path.clone()))
+        };
+        Ok(Files { parses, table, report: self.folder.report.as_ref().map(begin).transpose()? })
+    }
+}
+
+fn name(path: &Path) -> String {
+    path.display().to_string()
+}
