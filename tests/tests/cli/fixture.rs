@@ -1,0 +1,126 @@
+//! Generated data, the models trained on it, and a folder to run the command in.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use aog::io::{read_image, write_image, write_mask};
+use aog::synthetic::{self, Animal};
+use aog::{Example, Mask};
+use serde_json::Value;
+use tempfile::TempDir;
+
+const TRAINING_SEEDS: std::ops::Range<u64> = 0..10;
+
+/// A model of deer.
+pub(crate) static DEER: LazyLock<Vec<u8>> = LazyLock::new(|| trained(&[Animal::Deer]));
+/// A model of deer and geese.
+pub(crate) static FARM: LazyLock<Vec<u8>> = LazyLock::new(|| trained(&[Animal::Deer, Animal::Goose]));
+
+fn trained(animals: &[Animal]) -> Vec<u8> {
+    let place = Place::new();
+    for &animal in animals {
+        TRAINING_SEEDS.for_each(|seed| _ = place.labelled(&format!("data/{}", animal.label()), seed, &[animal]));
+    }
+    place.run("train object data -o model.aog", 0);
+    place.bytes("model.aog")
+}
+
+/// What a run printed.
+pub(crate) struct Printed {
+    pub(crate) out: String,
+    pub(crate) err: String,
+}
+
+impl Printed {
+    pub(crate) fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn complains(&self, words: &str) -> &Self {
+        assert!(self.err.contains(words), "{words:?} is not in:\n{}", self.err);
+        self
+    }
+}
+
+/// A temporary working folder. Every path given to it is relative.
+pub(crate) struct Place(TempDir);
+
+impl Place {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// With the model as `model.aog`, and unseen deer named `100`, `101` and so on in `data`.
+    pub(crate) fn with(model: &[u8], deer: u64) -> Self {
+        let place = Self::new();
+        place.write("model.aog", model);
+        (100..100 + deer).for_each(|seed| _ = place.labelled("data", seed, &[Animal::Deer]));
+        place
+    }
+
+    /// The arguments are split at spaces.
+    pub(crate) fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_aog-under-test"));
+        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command
+    }
+
+    /// Runs the command and checks its exit status.
+    #[track_caller]
+    pub(crate) fn run(&self, arguments: &str, status: i32) -> Printed {
+        let checked = assert_cmd::Command::from_std(self.command(arguments)).assert().code(status);
+        let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap();
+        Printed { out: text(&checked.get_output().stdout), err: text(&checked.get_output().stderr) }
+    }
+
+    pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The path of a file to write, whose folder is made.
+    pub(crate) fn new_file(&self, name: &str) -> PathBuf {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        self.path(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, bytes: &[u8]) {
+        fs::write(self.new_file(name), bytes).unwrap();
+    }
+
+    pub(crate) fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn text(&self, name: &str) -> String {
+        String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    pub(crate) fn json_lines(&self, name: &str) -> Vec<Value> {
+        self.text(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// Reads a mask that must hold only 0 and 255.
+    pub(crate) fn mask(&self, name: &str) -> Mask {
+        let image = read_image(self.path(name)).unwrap();
+        assert!(image.rgb().iter().all(|level| [0, 255].contains(level)));
+        Mask::from_fn(image.width(), image.height(), |x, y| image.pixel(x, y)[0] > 0)
+    }
+
+    /// Adds a photo named after its seed, and one mask of all its animals, to a data folder.
+    pub(crate) fn labelled(&self, folder: &str, seed: u64, animals: &[Animal]) -> Example {
+        let example = synthetic::example(seed, animals);
+        let masks = example.objects.iter().flat_map(|object| &object.mask);
+        let mask = Mask::union(example.image.width(), example.image.height(), masks);
+        write_image(self.new_file(&format!("{folder}/images/{seed}.png")), &example.image).unwrap();
+        write_mask(self.new_file(&format!("{folder}/masks/{seed}.png")), &mask).unwrap();
+        example
+    }
+}
+
+/// One field of every object in a JSON array.
+pub(crate) fn column(array: &Value, field: &str) -> Value {
+    array.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+}

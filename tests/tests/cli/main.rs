@@ -1,0 +1,9 @@
+//! The command line, on generated data. It is one test program, so that its tests share their trained models.
+
+mod demo;
+mod eval;
+mod fixture;
+mod parse;
+mod show;
+mod train;
+mod usage;
