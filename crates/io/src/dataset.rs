@@ -23,7 +23,6 @@ const ASPECT_TOLERANCE: f64 = 1.1;
 pub struct Dataset {
     entries: Vec<Entry>,
     problems: Vec<Error>,
-    names_classes: bool,
 }
 
 /// A labelled photo that is yet to be loaded.
@@ -45,9 +44,8 @@ impl Dataset {
     pub fn open(path: impl AsRef<Path>, settings: &ReadSettings) -> Result<Self, Error> {
         let path = path.as_ref();
         let folders::Pairing { photos, problems } = folders::pair(path, &settings.classes)?;
-        let names_classes = photos.values().flatten().any(|mask| mask.class.is_some());
         let entries = photos.into_iter().map(|(photo, masks)| Entry { photo, masks, settings: settings.clone() });
-        Ok(Self { entries: entries.collect(), problems, names_classes })
+        Ok(Self { entries: entries.collect(), problems })
     }
 
     /// The labelled photos, in name order.
@@ -62,8 +60,8 @@ impl Dataset {
 
     /// The names that the data itself gives to the classes read, in order; none when its one class has no name.
     pub fn classes(&self) -> Vec<&str> {
-        let masks = self.entries.iter().filter(|_| self.names_classes).flat_map(|entry| &entry.masks);
-        masks.map(|mask| mask.label(&[])).collect::<BTreeSet<_>>().into_iter().collect()
+        let masks = self.entries.iter().flat_map(|entry| &entry.masks);
+        masks.filter_map(|mask| mask.class.as_deref()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 }
 

@@ -12,8 +12,7 @@ pub struct Error {
 }
 
 impl Error {
-    /// An error from its file and cause.
-    pub fn new(path: impl AsRef<Path>, cause: impl Into<Cause>) -> Self {
+    pub(crate) fn new(path: impl AsRef<Path>, cause: impl Into<Cause>) -> Self {
         Self { path: path.as_ref().to_owned(), cause: cause.into() }
     }
 }
@@ -103,11 +102,11 @@ pub enum Cause {
     #[error("this version of aog cannot read models of the kind {0:?}")]
     ModelKind(String),
     /// The model is in a format that the reader does not know.
-    #[error("the model has format version {found}, and this version of aog reads up to {supported}")]
+    #[error("the model has format version {found}, and this version of aog reads version {supported}")]
     ModelVersion {
         /// The file's version.
         found: u32,
-        /// The newest that can be read.
+        /// The one that can be read.
         supported: u32,
     },
     /// The body is not a valid model, for the reason given.
