@@ -9,6 +9,8 @@ use image::imageops::{self, FilterType};
 use image::{ExtendedColorType, ImageBuffer, ImageEncoder, Rgb, RgbaImage};
 
 const JPEG_QUALITY: u8 = 82;
+/// From this much shrinking on, plain averages of whole pixels look as good, and need no large buffer.
+const BOX_FILTER_RATIO: u32 = 3;
 
 /// The size of an image scaled so that its longer side is `side`.
 pub(crate) fn fitted(image: &Image, side: u32) -> (u32, u32) {
@@ -22,9 +24,14 @@ pub(crate) fn jpeg_address(image: &Image, side: u32) -> String {
     let (full, small) = ((image.width() as u32, image.height() as u32), fitted(image, side));
     let mut bytes = Vec::new();
     let encoder = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY);
-    let shrunk = ImageBuffer::<Rgb<u8>, _>::from_raw(full.0, full.1, image.rgb())
-        .filter(|_| full.0.max(full.1) > side)
-        .map(|pixels| imageops::resize(&pixels, small.0, small.1, FilterType::Triangle));
+    let pixels = ImageBuffer::<Rgb<u8>, _>::from_raw(full.0, full.1, image.rgb());
+    let shrunk = pixels.and_then(|pixels| match full.0.max(full.1) {
+        longer if longer <= side => None,
+        longer if longer < BOX_FILTER_RATIO * side => {
+            Some(imageops::resize(&pixels, small.0, small.1, FilterType::Triangle))
+        }
+        _ => Some(imageops::thumbnail(&pixels, small.0, small.1)),
+    });
     let (rgb, (width, height)) = shrunk.as_deref().map_or((image.rgb(), full), |rgb| (rgb, small));
     let encoded = encoder.write_image(rgb, width, height, ExtendedColorType::Rgb8);
     encoded.map(|()| address("jpeg", &bytes)).unwrap_or_default()
