@@ -64,11 +64,11 @@ impl Console {
             let style = ProgressStyle::with_template(BAR_TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::stderr()).with_style(style)
         });
+        bar.set_message(task.to_owned());
         bar.update(|counts| {
             counts.set_len(total as u64);
             counts.set_pos(done as u64);
         });
-        bar.set_message(task.to_owned());
     }
 
     pub(crate) fn finish(&self, Summary { mut text, mut json }: Summary) -> anyhow::Result<()> {

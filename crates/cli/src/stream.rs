@@ -12,7 +12,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// Each lane holds an image and its features. Beyond this many, further threads share the lanes' images.
 const MAX_LANES: usize = 8;
 /// How far each lane may run ahead of a slow item.
-const RESULTS_PER_LANE: usize = 8;
+const RESULTS_PER_LANE: usize = 4;
 
 pub(crate) fn pool(threads: usize) -> Result<ThreadPool> {
     ThreadPoolBuilder::new().num_threads(threads).build().context("threads could not be started; try fewer --threads")

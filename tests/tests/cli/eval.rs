@@ -15,7 +15,7 @@ fn the_scores_are_those_of_the_masks_that_parse_writes() {
     let scores = place.run("eval model.aog data --json", 0).json();
     assert!((scores["iou"].as_f64().unwrap() - (iou(100) + iou(101)) / 2.0).abs() < 1e-4);
     assert_eq!([&scores["images"], &scores["found"]], [2.0, 1.0]);
-    assert_eq!(place.run("eval model.aog data --json --threshold 1000", 0).json()["iou"], 0.0);
+    assert_eq!(place.run("eval model.aog data --json --threshold 1e9", 0).json()["iou"], 0.0);
 }
 
 #[test]

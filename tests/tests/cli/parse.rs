@@ -104,8 +104,8 @@ fn the_search_options_reach_the_model() {
         place.json_lines("out/parses.jsonl").remove(0)["objects"].take()
     };
     assert!((parse("--rotate quarters")[0]["parse"]["angle"].as_f64().unwrap() - 90.0).abs() < 20.0);
-    assert_eq!(parse("--rotate quarters --threshold 1000"), json!([]));
-    let mirrored = column(&parse("--no-mirror --exact --threshold -1000"), "mirrored");
+    assert_eq!(parse("--rotate quarters --threshold 1e9"), json!([]));
+    let mirrored = column(&parse("--no-mirror --exact --threshold -1e9"), "mirrored");
     assert!(mirrored[0] == false && mirrored.as_array().unwrap().iter().all(|flag| flag == false));
 }
 

@@ -14,7 +14,7 @@ use crate::session::Session;
 
 pub(super) fn run(arguments: &Eval, session: &Session) -> Result<Summary> {
     let (model, settings) = (Model::load(&arguments.model)?, arguments.search.settings());
-    session.console.note(format_args!("Searching {}", model.describe_search(&settings)));
+    session.console.note(format_args!("Searching for {}", model.describe_search(&settings)));
     evaluate(&model, &arguments.data, &settings, session)
 }
 

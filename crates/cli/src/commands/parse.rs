@@ -28,7 +28,7 @@ pub(super) fn parse_all(
     let inputs = folder.inputs(images)?;
     folder.files(&inputs).try_for_each(|file| session.claim(file))?;
     let search = model.describe_search(settings);
-    session.console.note(format_args!("Searching {search}"));
+    session.console.note(format_args!("Searching for {search}"));
 
     let work = |input: &Result<Input, aog::io::Error>| {
         let input = input.as_ref()?;

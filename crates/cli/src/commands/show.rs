@@ -65,7 +65,7 @@ fn summarise(model: &Model) -> Summary {
         text += &format!("{}, {}\n", counted(types, "type"), counted(graph.nodes().len(), "graph node"));
         classes.push(json!({"label": label, "parts": parts, "types": types, "nodes": graph.nodes().len()}));
     }
-    text += &format!("By default, searches {search}");
+    text += &format!("By default, searches for {search}");
     Summary { text, json: json!({"kind": model.kind(), "classes": classes, "search": search}) }
 }
 

@@ -88,7 +88,7 @@ impl<'a> Writer<'a> {
         table.write_record(table::HEADER)?;
         let begin = |path: &PathBuf| -> Result<_> {
             let (title, search) =
-                (format!("Parses: {}", self.model.labels().join(", ")), format!("Searched {}", self.search));
+                (format!("Parses: {}", self.model.labels().join(", ")), format!("Searched for {}.", self.search));
             let report = Report::begin(BufWriter::new(create(path)?), &title, &search, &self.model.sketches());
             Ok((report.with_context(|| name(path))?, path.clone()))
         };
