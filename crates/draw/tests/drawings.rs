@@ -54,10 +54,8 @@ fn a_graph_has_a_picture_of_every_type() {
 fn a_png_shows_names_and_pictures() {
     let render = |name| image::load_from_memory(&graph_png(&[sketch(name)]).unwrap()).unwrap().into_rgb8();
     assert!(render("cart") != render("tram"));
-    assert!(
-        render(AWKWARD_NAME).pixels().filter(|pixel| pixel.0.iter().all(|level| level.abs_diff(100) < 4)).count()
-            > 190 * 114
-    );
+    let picture_pixels = render(AWKWARD_NAME).pixels().filter(|pixel| pixel.0 == [100; 3]).count();
+    assert!(picture_pixels > 10_000, "{picture_pixels}");
 }
 
 #[test]
