@@ -1,8 +1,8 @@
 //! An image as the templates see it: cell features of a view, less their mean, at three degrees of smoothing.
 
 use aog_vision::filters::Padded;
-use aog_vision::{Point, Pose, Pyramid, Rect, cells};
-use ndarray::{Array2, Array3, Zip, s};
+use aog_vision::{Point, Pose, Pyramid, Rect, cells, plane};
+use ndarray::{Array2, Array3, Axis, Zip, s};
 
 use crate::model::Level;
 
@@ -33,30 +33,53 @@ impl View {
         Self { pose: Pose { mirrored: !pose.mirrored, ..pose }, ..*self }
     }
 
-    /// The view's features as they are, and the share of each cell that lies in the image.
-    pub(crate) fn raw_features(&self, pyramid: &Pyramid) -> (Array3<f32>, Array2<f32>) {
-        let pixels = pyramid.view(&self.pose, self.columns * cells::SIDE, self.rows * cells::SIDE);
+    /// Its width and height in model pixels.
+    pub(crate) fn size(&self) -> (usize, usize) {
+        (self.columns * cells::SIDE, self.rows * cells::SIDE)
+    }
+
+    pub(crate) fn pixels(&self, pyramid: &Pyramid) -> Array3<f32> {
+        pyramid.view(&self.pose, self.size().0, self.size().1)
+    }
+
+    /// The share of each cell that lies in the image.
+    fn inside(&self, pyramid: &Pyramid) -> Array2<f32> {
         let (width, height) = (pyramid.image().width() as f32, pyramid.image().height() as f32);
         let [along_x, along_y] = self.pose.axes().map(|axis| axis * CELL);
-        let inside = Array2::from_shape_fn((self.rows, self.columns), |(row, column)| {
+        Array2::from_shape_fn((self.rows, self.columns), |(row, column)| {
             let at = self.pose.origin + along_x * (column as f32 + 0.5) + along_y * (row as f32 + 0.5);
             let depth = at.x.min(width - at.x).min(at.y).min(height - at.y);
             (depth / (CELL * self.pose.scale) + 0.5).clamp(0.0, 1.0)
-        });
-        (cells::features(pixels.view()), inside)
+        })
     }
 
     /// The view's features less their mean. Beyond the image they are zero, which speaks neither for a part nor
     /// against it.
     pub(crate) fn features(&self, pyramid: &Pyramid, centre: &Centre) -> Features {
-        let (mut plain, inside) = self.raw_features(pyramid);
+        self.features_of(&self.pixels(pyramid), pyramid, centre)
+    }
+
+    /// The same from pixels that stand in for the view's own.
+    pub(crate) fn features_of(&self, pixels: &Array3<f32>, pyramid: &Pyramid, centre: &Centre) -> Features {
+        let (mut plain, inside) = (cells::features(pixels.view()), self.inside(pyramid));
         for (mut plane, mean) in plain.outer_iter_mut().zip(centre) {
             Zip::from(&mut plane).and(&inside).for_each(|value, inside| *value = (*value - mean) * inside);
         }
-        let smooth = cells::smoothed(plain.view(), 1);
-        let smoother = cells::smoothed(smooth.view(), 2);
-        Features { by_smoothing: [plain, smooth, smoother] }
+        Features::new(plain)
     }
+
+    /// A map of how much the image's colours look like the object's, as the one feature of this view's cells.
+    pub(crate) fn figure_features(&self, pyramid: &Pyramid, figure: &Figure) -> Features {
+        let cells = Pose { scale: self.pose.scale * CELL, ..self.pose };
+        let sampled = plane::resample(figure.leaning.view(), &cells.seen_from(&figure.frame), self.columns, self.rows);
+        Features::new((sampled * self.inside(pyramid)).insert_axis(Axis(0)))
+    }
+}
+
+/// How much each pixel's colour is that of one object, from −1 for its ground's to 1 for its own.
+pub(crate) struct Figure {
+    pub(crate) frame: Pose,
+    pub(crate) leaning: Array2<f32>,
 }
 
 /// The part of a pose's frame that holds the image.
@@ -71,6 +94,12 @@ pub(crate) struct Features {
 }
 
 impl Features {
+    fn new(plain: Array3<f32>) -> Self {
+        let smooth = cells::smoothed(plain.view(), 1);
+        let smoother = cells::smoothed(smooth.view(), 2);
+        Self { by_smoothing: [plain, smooth, smoother] }
+    }
+
     /// Maps of every `step`-th cell, for the levels whose taps are at least that far apart.
     pub(crate) fn maps(&self, step: usize, mirrored: bool) -> Maps {
         let map = |smoothing: usize| {

@@ -1,29 +1,43 @@
 //! Gradient and colour features on a grid of small cells.
 //!
 //! A cell has nine unsigned gradient orientations, divided by the gradient energy around it so that lighting drops
-//! out; how strong its gradient is beside its surroundings; and its mean colour. Every value depends only on the
-//! pixels nearby, so a crop has the same features as the whole image, away from its border.
+//! out; how strong its gradient is beside its surroundings; its mean colour; and how much the mean colour changes
+//! across it in four directions, which marks the borders of regions and is blind to texture. Every value depends only
+//! on the pixels nearby, so a crop has the same features as the whole image, away from its border.
 
 use ndarray::{Array2, Array3, ArrayView3, Axis, Zip, s};
 
 use crate::colour;
-use crate::plane::convolve;
+use crate::plane::{blur, convolve};
 use crate::simd::vectorised;
 
 /// The side of a cell, in pixels.
 pub const SIDE: usize = 4;
 /// The number of features of a cell.
-pub const CHANNELS: usize = ORIENTATIONS + 4;
+pub const CHANNELS: usize = BORDERS + DIRECTIONS.len();
 
 const ORIENTATIONS: usize = 9;
 const STRENGTH: usize = ORIENTATIONS;
 const COLOUR: usize = ORIENTATIONS + 1;
+const BORDERS: usize = COLOUR + 3;
+/// Steps down and across, at 0°, 45°, 90° and 135°.
+const DIRECTIONS: [(isize, isize); 4] = [(0, 1), (1, 1), (1, 0), (1, -1)];
 /// Gradients weaker than this are sensor and JPEG noise, which normalising must not blow up.
-const NOISE_FLOOR: f32 = 0.01;
+const NOISE_FLOOR: f32 = 0.025;
 /// Keeps one very strong edge from outvoting the rest of a template.
 const CLIP: f32 = 0.5;
-/// Brings L, a and b to about the range of the other channels.
-const COLOUR_UNITS: [f32; 3] = [256.0, 64.0, 64.0];
+/// Bring L, a and b to about the range of the other channels.
+const LIGHTNESS_UNIT: f32 = 256.0;
+const CHROMA_UNIT: f32 = 50.0;
+/// The chroma that counts half. Without this limit the inks of a poster outshout any photo.
+const CHROMA_KNEE: f32 = 30.0;
+/// A change of hue marks a border more surely than one of lightness, which may be a shadow.
+const BORDER_CHROMA_WEIGHT: f32 = 2.0;
+/// The Lab difference at which a border in plain surroundings has half its greatest value.
+const BORDER_KNEE: f32 = 12.0;
+/// How much the borders around one weaken it.
+const BORDER_RIVALRY: f32 = 0.7;
+const GREATEST_BORDER: f32 = 1.3;
 
 /// The features of every whole cell of three sRGB planes that run from 0 to 1.
 pub fn features(rgb: ArrayView3<f32>) -> Array3<f32> {
@@ -35,7 +49,8 @@ pub fn features(rgb: ArrayView3<f32>) -> Array3<f32> {
         && !values.is_empty()
     {
         vectorised!(pool(pixels, width, height, values));
-        normalise(&mut cells);
+        vectorised!(find_borders(&mut cells));
+        vectorised!(normalise(&mut cells));
     }
     cells
 }
@@ -44,7 +59,11 @@ pub fn features(rgb: ArrayView3<f32>) -> Array3<f32> {
 pub fn mirrored(cells: ArrayView3<f32>) -> Array3<f32> {
     let mut result = Array3::zeros(cells.dim());
     for (channel, mut plane) in result.outer_iter_mut().enumerate() {
-        let turned = if channel < ORIENTATIONS { (ORIENTATIONS - channel) % ORIENTATIONS } else { channel };
+        let turned = match channel {
+            ..ORIENTATIONS => (ORIENTATIONS - channel) % ORIENTATIONS,
+            BORDERS..CHANNELS => BORDERS + (CHANNELS - channel) % DIRECTIONS.len(),
+            _ => channel,
+        };
         plane.assign(&cells.slice(s![turned.min(cells.dim().0 - 1), .., ..;-1]));
     }
     result
@@ -71,13 +90,13 @@ fn pool(pixels: &[f32], width: usize, height: usize, cells: &mut [f32]) {
     let roots: Vec<f32> = pixels.iter().map(|value| value.sqrt()).collect();
     // Half a cell of margin on each side holds the repeated border.
     let stride = width + SIDE;
-    let (mut open, mut next) = (vec![0.0; CHANNELS * stride], vec![0.0; CHANNELS * stride]);
+    let (mut open, mut next) = (vec![0.0; BORDERS * stride], vec![0.0; BORDERS * stride]);
     let (mut across, mut down, mut length) = (vec![0.0; width], vec![0.0; width], vec![0.0; width]);
     for step in 0..(rows + 1) * SIDE {
         let y = step.saturating_sub(SIDE / 2).min(height - 1);
         let later = ((step % SIDE) as f32 + 0.5) / SIDE as f32;
         strongest_gradient(&roots, width, height, y, &mut across, &mut down, &mut length);
-        for channel in 0..CHANNELS {
+        for channel in 0..BORDERS {
             let open = &mut open[channel * stride + SIDE / 2..][..width];
             let next = &mut next[channel * stride + SIDE / 2..][..width];
             if channel < ORIENTATIONS {
@@ -108,7 +127,7 @@ fn pool(pixels: &[f32], width: usize, height: usize, cells: &mut [f32]) {
             next.fill(0.0);
         }
     }
-    colour::convert(&mut cells[COLOUR * rows * columns..]);
+    colour::convert(&mut cells[COLOUR * rows * columns..BORDERS * rows * columns]);
 }
 
 #[inline(always)]
@@ -159,6 +178,34 @@ fn strongest_gradient(
     length.iter_mut().for_each(|square| *square = square.sqrt());
 }
 
+/// Compares the colours on either side of each cell. The outermost cells have no such pair, and stay zero.
+#[inline(always)]
+fn find_borders(cells: &mut Array3<f32>) {
+    let (_, rows, columns) = cells.dim();
+    if rows < 3 || columns < 3 {
+        return;
+    }
+    let (colours, mut borders) = cells.multi_slice_mut((s![COLOUR..BORDERS, .., ..], s![BORDERS.., .., ..]));
+    for (mut border, (down, across)) in borders.outer_iter_mut().zip(DIRECTIONS) {
+        let mut inner = border.slice_mut(s![1..-1, 1..-1]);
+        for (plane, weight) in colours.outer_iter().zip([1.0, BORDER_CHROMA_WEIGHT, BORDER_CHROMA_WEIGHT]) {
+            let weight = weight * weight / (down * down + across * across) as f32;
+            let side =
+                |y: isize, x: isize| plane.slice(s![1 + y..rows as isize - 1 + y, 1 + x..columns as isize - 1 + x]);
+            let pairs = Zip::from(&mut inner).and(side(down, across)).and(side(-down, -across));
+            pairs.for_each(|square, ahead, behind| *square += weight * (ahead - behind) * (ahead - behind));
+        }
+    }
+    borders.mapv_inplace(f32::sqrt);
+    let rivals = blur(borders.sum_axis(Axis(0)).view(), 2.0) * (BORDER_RIVALRY / DIRECTIONS.len() as f32);
+    for border in borders.outer_iter_mut() {
+        Zip::from(border)
+            .and(&rivals)
+            .for_each(|value, rivals| *value *= GREATEST_BORDER / (*value + rivals + BORDER_KNEE));
+    }
+}
+
+#[inline(always)]
 fn normalise(cells: &mut Array3<f32>) {
     let mut energy = Array2::<f32>::zeros((cells.dim().1, cells.dim().2));
     for plane in cells.outer_iter().take(ORIENTATIONS) {
@@ -172,9 +219,9 @@ fn normalise(cells: &mut Array3<f32>) {
     let mut strength = cells.index_axis_mut(Axis(0), STRENGTH);
     let around = convolve(strength.view(), &[1.0 / 9.0; 9]);
     Zip::from(&mut strength).and(&around).for_each(|value, around| *value /= *value + around + NOISE_FLOOR);
-    for (mut plane, unit) in cells.outer_iter_mut().skip(COLOUR).zip(COLOUR_UNITS) {
-        plane *= unit.recip();
-    }
+    cells.index_axis_mut(Axis(0), COLOUR).mapv_inplace(|lightness| lightness / LIGHTNESS_UNIT);
+    let mut chroma = cells.slice_mut(s![COLOUR + 1..BORDERS, .., ..]);
+    chroma.mapv_inplace(|value| value / (CHROMA_UNIT * (1.0 + value.abs() / CHROMA_KNEE)));
 }
 
 #[cfg(test)]

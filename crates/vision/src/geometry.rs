@@ -162,8 +162,47 @@ impl Pose {
         Point::new(offset.dot(along_x), offset.dot(along_y)) * self.scale.powi(-2)
     }
 
+    /// This pose in the frame of another, instead of in the image's.
+    pub fn seen_from(&self, other: &Self) -> Self {
+        let turn = self.angle - other.angle;
+        Self {
+            origin: other.to_model(self.origin),
+            scale: self.scale / other.scale,
+            angle: if other.mirrored { -turn } else { turn },
+            mirrored: self.mirrored != other.mirrored,
+        }
+    }
+
     /// The same pose with its origin moved to a model point.
     pub fn shifted(&self, point: Point) -> Self {
         Self { origin: self.to_image(point), ..*self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pose_mirrors_then_turns_clockwise() {
+        let pose = Pose { origin: Point::new(10.0, 20.0), scale: 2.0, angle: 90.0, mirrored: true };
+        assert!((pose.to_image(Point::new(3.0, 1.0)) - Point::new(8.0, 14.0)).length() < 1e-5);
+    }
+
+    #[test]
+    fn a_pose_seen_from_another_leads_to_the_same_place() {
+        for (first, second) in [(false, false), (false, true), (true, false), (true, true)] {
+            let own = Pose { origin: Point::new(3.0, -4.0), scale: 1.5, angle: 25.0, mirrored: first };
+            let other = Pose { origin: Point::new(-7.0, 2.0), scale: 0.6, angle: -70.0, mirrored: second };
+            let point = Point::new(5.0, 9.0);
+            assert!((other.to_image(own.seen_from(&other).to_image(point)) - own.to_image(point)).length() < 1e-4);
+        }
+    }
+
+    #[test]
+    fn boxes_overlap_by_the_known_share() {
+        let square = Rect::new(0.0, 0.0, 2.0, 2.0);
+        assert_eq!(square.iou(&Rect::new(1.0, 0.0, 2.0, 2.0)), 1.0 / 3.0);
+        assert_eq!(square.iou(&Rect::new(5.0, 5.0, 1.0, 1.0)), 0.0);
     }
 }

@@ -1,72 +1,92 @@
-use ndarray::{Array2, ArrayView1, ArrayView2};
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const RESTARTS: usize = 4;
-const MAX_ROUNDS: usize = 30;
+use crate::simd::vectorised;
 
-/// Groups the rows into at most `clusters` by k-means++, keeping the best of a few starts. Returns each row's
+const MAX_ROUNDS: usize = 20;
+
+/// Groups the rows into at most `clusters` by k-means++, keeping the best of `starts` runs. Returns each row's
 /// cluster; clusters are numbered from the largest down, and none is empty.
-pub fn kmeans(rows: ArrayView2<f32>, clusters: usize, seed: u64) -> Vec<usize> {
-    if rows.nrows() == 0 {
-        return Vec::new();
+pub fn kmeans(rows: ArrayView2<f32>, clusters: usize, starts: usize, seed: u64) -> Vec<usize> {
+    if rows.is_empty() {
+        return vec![0; rows.nrows()];
     }
+    let points = Points { rows, columns: rows.t().iter().copied().collect() };
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let runs = (0..RESTARTS).map(|_| lloyd(rows, spread_centres(rows, clusters, &mut random)));
+    let runs = (0..starts.max(1)).map(|_| points.lloyd(points.spread_centres(clusters, &mut random)));
     let (labels, _) = runs.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
-    let mut by_size: Vec<usize> = (0..=labels.iter().copied().max().unwrap_or(0)).collect();
+    let mut by_size: Vec<u32> = (0..=labels.iter().copied().max().unwrap_or(0)).collect();
     by_size.sort_by_cached_key(|&cluster| std::cmp::Reverse(labels.iter().filter(|&&label| label == cluster).count()));
     labels.iter().map(|label| by_size.iter().position(|cluster| cluster == label).unwrap_or(0)).collect()
 }
 
-fn squared_distance(a: ArrayView1<f32>, b: ArrayView1<f32>) -> f32 {
-    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
+/// The data twice: distances vectorise along the columns, however short the rows are.
+struct Points<'a> {
+    rows: ArrayView2<'a, f32>,
+    columns: Vec<f32>,
 }
 
-fn spread_centres(rows: ArrayView2<f32>, clusters: usize, random: &mut ChaCha8Rng) -> Array2<f32> {
-    let mut chosen = vec![random.random_range(0..rows.nrows())];
-    let mut distances = vec![f32::INFINITY; rows.nrows()];
-    while chosen.len() < clusters.min(rows.nrows()) {
-        for (distance, row) in distances.iter_mut().zip(rows.outer_iter()) {
-            *distance = distance.min(squared_distance(row, rows.row(chosen[chosen.len() - 1])));
-        }
-        let mut left = random.random::<f32>() * distances.iter().sum::<f32>();
-        let drawn = distances.iter().position(|distance| {
-            left -= distance;
-            left < 0.0
+impl Points<'_> {
+    /// Gives the rows that are nearer to `centre` than their `least` distance so far to its `label`.
+    fn claim(&self, centre: ArrayView1<f32>, label: u32, labels: &mut [u32], least: &mut [f32]) {
+        let mut squares = vec![0.0; least.len()];
+        vectorised!({
+            for (column, &middle) in self.columns.chunks_exact(least.len()).zip(centre) {
+                for (square, value) in squares.iter_mut().zip(column) {
+                    *square += (value - middle) * (value - middle);
+                }
+            }
+            for ((least, owner), &square) in least.iter_mut().zip(labels.iter_mut()).zip(&squares) {
+                let (nearer, old_owner, old_least) = (square < *least, *owner, *least);
+                *owner = if nearer { label } else { old_owner };
+                *least = if nearer { square } else { old_least };
+            }
         });
-        let Some(drawn) = drawn else { break };
-        chosen.push(drawn);
     }
-    rows.select(ndarray::Axis(0), &chosen)
-}
 
-fn lloyd(rows: ArrayView2<f32>, mut centres: Array2<f32>) -> (Vec<usize>, f32) {
-    let (mut labels, mut cost) = (Vec::new(), 0.0);
-    for _ in 0..MAX_ROUNDS {
-        // The nearest centre is the one with the largest x·c − |c|²/2, which is one matrix product for all rows.
-        let halves: Vec<f32> = centres.outer_iter().map(|centre| centre.dot(&centre) / 2.0).collect();
-        let nearest = |products: ArrayView1<f32>| {
-            (0..halves.len())
-                .min_by(|&a, &b| (halves[a] - products[a]).total_cmp(&(halves[b] - products[b])))
-                .unwrap_or(0)
-        };
-        let next: Vec<usize> = rows.dot(&centres.t()).outer_iter().map(nearest).collect();
-        if next == labels {
-            break;
+    fn spread_centres(&self, clusters: usize, random: &mut ChaCha8Rng) -> Array2<f32> {
+        let count = self.rows.nrows();
+        let mut chosen = vec![random.random_range(0..count)];
+        let (mut labels, mut least) = (vec![0; count], vec![f32::INFINITY; count]);
+        while chosen.len() < clusters.min(count) {
+            self.claim(self.rows.row(chosen[chosen.len() - 1]), 0, &mut labels, &mut least);
+            let mut left = random.random::<f32>() * ndarray::aview1(&least).sum();
+            let drawn = least.iter().position(|square| {
+                left -= square;
+                left < 0.0
+            });
+            let Some(drawn) = drawn else { break };
+            chosen.push(drawn);
         }
-        labels = next;
-        let mut counts = vec![0.0; centres.nrows()];
-        for (row, &label) in rows.outer_iter().zip(&labels) {
-            counts[label] += 1.0;
-            let share = 1.0 / counts[label];
-            centres.row_mut(label).zip_mut_with(&row, |mean, value| *mean += (value - *mean) * share);
+        self.rows.select(Axis(0), &chosen)
+    }
+
+    /// The labels, and the sum of squared distances. It stops when that falls by less than a hundredth.
+    fn lloyd(&self, mut centres: Array2<f32>) -> (Vec<u32>, f32) {
+        let count = self.rows.nrows();
+        let (mut labels, mut cost) = (vec![0; count], f32::INFINITY);
+        for _ in 0..MAX_ROUNDS {
+            let mut least = vec![f32::INFINITY; count];
+            for (label, centre) in (0..).zip(centres.outer_iter()) {
+                self.claim(centre, label, &mut labels, &mut least);
+            }
+            let before = std::mem::replace(&mut cost, ndarray::aview1(&least).sum());
+            if cost >= 0.99 * before {
+                break;
+            }
+            let mut sizes = vec![0.0; centres.nrows()];
+            labels.iter().for_each(|&label| sizes[label as usize] += 1.0);
+            for (column, means) in self.columns.chunks_exact(count).zip(centres.columns_mut()) {
+                let mut sums = vec![0.0; sizes.len()];
+                labels.iter().zip(column).for_each(|(&label, value)| sums[label as usize] += value);
+                for ((mean, sum), size) in means.into_iter().zip(sums).zip(&sizes).filter(|(_, size)| **size > 0.0) {
+                    *mean = sum / size;
+                }
+            }
         }
+        (labels, cost)
     }
-    for (row, &label) in rows.outer_iter().zip(&labels) {
-        cost += squared_distance(row, centres.row(label));
-    }
-    (labels, cost)
 }
 
 #[cfg(test)]
@@ -77,11 +97,11 @@ mod tests {
     fn finds_planted_clusters_largest_first() {
         let truth = [2, 0, 0, 1, 0, 1, 0, 1, 2];
         let rows = Array2::from_shape_fn((9, 2), |(row, column)| (10 * truth[row] + (row + column) % 2) as f32);
-        assert!((0..10).all(|seed| kmeans(rows.view(), 3, seed) == truth));
+        assert!((0..10).all(|seed| kmeans(rows.view(), 3, 4, seed) == truth));
     }
 
     #[test]
     fn equal_rows_make_one_cluster() {
-        assert_eq!(kmeans(Array2::ones((4, 3)).view(), 6, 0), [0; 4]);
+        assert_eq!(kmeans(Array2::ones((4, 3)).view(), 6, 1, 0), [0; 4]);
     }
 }

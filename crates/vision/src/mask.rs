@@ -130,3 +130,32 @@ impl std::fmt::Debug for Mask {
         write!(formatter, "Mask({} pixels of {}×{})", self.area(), self.width, self.height)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn block(columns: Range<usize>, rows: Range<usize>) -> Mask {
+        Mask::from_fn(10, 8, |x, y| columns.contains(&x) && rows.contains(&y))
+    }
+
+    #[test]
+    fn measures_agree_with_counting() {
+        let (a, b) = (block(1..5, 2..4), block(3..9, 3..8));
+        assert_eq!((a.area(), a.bounds(), a.overlap(&b)), (8, Some(Rect::new(1.0, 2.0, 4.0, 2.0)), 2));
+        assert_eq!(a.iou(&b), 2.0 / 36.0);
+        assert_eq!(Mask::union(10, 8, [&a, &b]), Mask::from_fn(10, 8, |x, y| a.get(x, y) || b.get(x, y)));
+        assert_eq!(block(0..0, 0..0), Mask::empty(10, 8));
+    }
+
+    #[test]
+    fn resizing_takes_the_nearest_pixel() {
+        let mask = Mask::from_fn(10, 8, |x, y| x > 2 && y < 7 && (x * y) % 3 > 0);
+        for (width, height) in [(1, 1), (3, 5), (10, 8), (23, 17)] {
+            let nearest = |at: usize, from: f64, to: usize| ((at as f64 + 0.5) * from / to as f64) as usize;
+            let wanted =
+                Mask::from_fn(width, height, |x, y| mask.get(nearest(x, 10.0, width), nearest(y, 8.0, height)));
+            assert_eq!(mask.resized(width, height), wanted);
+        }
+    }
+}

@@ -55,11 +55,24 @@ impl<'a> Pyramid<'a> {
     }
 
     fn level(&self, index: usize) -> &Level {
+        let (width, height) = (self.image.width(), self.image.height());
         self.levels[index].get_or_init(|| match index {
-            0 => Level::packed(self.image),
-            1 => self.level(0).shrunk_by_half_an_octave(),
-            _ => self.level(index - 2).halved(),
+            0 => Level::from_rows(width, height, |y, row| pack_row(self.image, y, row)),
+            // Straight from the image, so that a large photo of a large object is never copied at full size.
+            2 => Level::halved(width, height, |y, row| pack_row(self.image, y, row)),
+            _ if index % 2 == 1 => self.level(index - 1).shrunk_by_half_an_octave(),
+            _ => {
+                let Level { width, height, pixels } = self.level(index - 2);
+                Level::halved(*width, *height, |y, row| row.copy_from_slice(&pixels[y * (width + 1)..][..*width]))
+            }
         })
+    }
+}
+
+fn pack_row(image: &Image, y: usize, row: &mut [u32]) {
+    let (source, _) = image.rgb()[3 * y * image.width()..].as_chunks::<3>();
+    for (word, &[red, green, blue]) in row.iter_mut().zip(source) {
+        *word = u32::from_le_bytes([red, green, blue, 0]);
     }
 }
 
@@ -83,19 +96,16 @@ impl Level {
         Self { width, height, pixels }
     }
 
-    fn packed(image: &Image) -> Self {
-        Self::from_rows(image.width(), image.height(), |y, row| {
-            let (source, _) = image.rgb()[3 * y * image.width()..].as_chunks::<3>();
-            for (word, &[red, green, blue]) in row.iter_mut().zip(source) {
-                *word = u32::from_le_bytes([red, green, blue, 0]);
-            }
-        })
-    }
-
-    fn halved(&self) -> Self {
+    /// Half the size of an image whose rows `read` gives.
+    fn halved(width: usize, height: usize, read: impl Fn(usize, &mut [u32])) -> Self {
         const EVEN_BYTES: u32 = 0x00ff_00ff;
-        Self::from_rows(self.width.div_ceil(2), self.height.div_ceil(2), |y, row| {
-            let [upper, lower] = [2 * y, 2 * y + 1].map(|y| self.pixels[y * (self.width + 1)..].as_chunks::<2>().0);
+        let mut lines = [vec![0; width + 1], vec![0; width + 1]];
+        Self::from_rows(width.div_ceil(2), height.div_ceil(2), |y, row| {
+            for (y, line) in (2 * y..).zip(&mut lines) {
+                read(y.min(height - 1), &mut line[..width]);
+                line[width] = line[width - 1];
+            }
+            let [upper, lower] = lines.each_ref().map(|line| line.as_chunks::<2>().0);
             for ((word, &[a, b]), &[c, d]) in row.iter_mut().zip(upper).zip(lower) {
                 let mean = |shift: u32| {
                     let sum: u32 = [a, b, c, d].iter().map(|pixel| (pixel >> shift) & EVEN_BYTES).sum();

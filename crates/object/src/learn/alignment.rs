@@ -62,7 +62,8 @@ fn most_typical(specimens: &[Specimen]) -> usize {
         specimen.coverage(&coarse.shifted(Point::new(-0.5, -0.5) * SIDE as f32), SIDE, SIDE)
     };
     let contenders = specimens.iter().take(MOST_CONTENDERS);
-    let thumbnails: Vec<[Array2<f32>; 2]> = contenders.map(|one| [thumbnail(one), thumbnail(&one.mirrored())]).collect();
+    let thumbnails: Vec<[Array2<f32>; 2]> =
+        contenders.map(|one| [thumbnail(one), thumbnail(&one.mirrored())]).collect();
     let overlap = |a: &Array2<f32>, b: &Array2<f32>| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
     let typicality = |[own, _]: &[Array2<f32>; 2]| {
         thumbnails.iter().map(|[plain, mirrored]| overlap(own, plain).max(overlap(own, mirrored))).sum::<f32>()

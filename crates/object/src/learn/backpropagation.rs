@@ -12,7 +12,6 @@ const STEPS: usize = 4000;
 const RATE: f32 = 0.004;
 /// Pulls the network towards no correction at all. It is divided by the number of objects.
 const DECAY: f32 = 0.02;
-const NOISE: f32 = 0.0;
 
 /// One pixel of a held-out canvas.
 #[derive(Clone, Copy)]
@@ -28,9 +27,12 @@ pub(super) struct Pixel {
 pub(super) fn fit_network(pixels: &[Pixel], objects: usize, random: &mut ChaCha8Rng) -> Network {
     let mut layers = LAYERS.map(|(inputs, outputs)| {
         let spread = if outputs == 1 { 0.1 } else { (6.0 / inputs as f32).sqrt() };
-        Array2::from_shape_fn((inputs + 1, outputs), |(input, _)| if input < inputs { random.random_range(-spread..spread) } else { 0.0 })
+        Array2::from_shape_fn((inputs + 1, outputs), |(input, _)| {
+            if input < inputs { random.random_range(-spread..spread) } else { 0.0 }
+        })
     });
-    let mut moments = layers.each_ref().map(|layer| (Array2::<f32>::zeros(layer.dim()), Array2::<f32>::zeros(layer.dim())));
+    let mut moments =
+        layers.each_ref().map(|layer| (Array2::<f32>::zeros(layer.dim()), Array2::<f32>::zeros(layer.dim())));
     let decay = DECAY / objects as f32;
     let steps = STEPS.min(pixels.len() / 8 + 1);
     for step in 1..=steps {
@@ -55,12 +57,16 @@ pub(super) fn fit_network(pixels: &[Pixel], objects: usize, random: &mut ChaCha8
 
 /// The gradient of the batch's mean loss with respect to each layer.
 fn gradients(layers: &[Array2<f32>; 3], batch: &[&Pixel]) -> [Array2<f32>; 3] {
-    let apply = |inputs: ArrayView2<f32>, layer: &Array2<f32>| inputs.dot(&layer.slice(s![..-1, ..])) + layer.slice(s![-1, ..]);
+    let apply =
+        |inputs: ArrayView2<f32>, layer: &Array2<f32>| inputs.dot(&layer.slice(s![..-1, ..])) + layer.slice(s![-1, ..]);
     let cues = Array2::from_shape_fn((batch.len(), CUES), |(pixel, cue)| batch[pixel].cues[cue]);
     let first = apply(cues.view(), &layers[0]).mapv_into(|sum| sum.max(0.0));
     let second = apply(first.view(), &layers[1]).mapv_into(|sum| sum.max(0.0));
     let outputs = apply(second.view(), &layers[2]);
-    let errors = batch.iter().zip(&outputs).map(|(pixel, output)| (sigmoid(pixel.plain_odds + output) - pixel.truth) / batch.len() as f32);
+    let errors = batch
+        .iter()
+        .zip(&outputs)
+        .map(|(pixel, output)| (sigmoid(pixel.plain_odds + output) - pixel.truth) / batch.len() as f32);
     let mut errors = Array1::from_iter(errors).insert_axis(Axis(1));
     let mut gradients = layers.each_ref().map(|layer| Array2::zeros(layer.dim()));
     for (depth, inputs) in [cues, first, second].iter().enumerate().rev() {
@@ -68,7 +74,9 @@ fn gradients(layers: &[Array2<f32>; 3], batch: &[&Pixel]) -> [Array2<f32>; 3] {
         gradients[depth].slice_mut(s![-1, ..]).assign(&errors.sum_axis(Axis(0)));
         if depth > 0 {
             errors = errors.dot(&layers[depth].slice(s![..-1, ..]).t());
-            Zip::from(&mut errors).and(inputs).for_each(|error, &input| *error = if input > 0.0 { *error } else { 0.0 });
+            Zip::from(&mut errors)
+                .and(inputs)
+                .for_each(|error, &input| *error = if input > 0.0 { *error } else { 0.0 });
         }
     }
     gradients

@@ -1,10 +1,12 @@
 //! The stages of learning one class.
 
 use aog_vision::{Image, Point, Pose, Pyramid};
+use rand::RngExt;
 use rayon::prelude::*;
 
 use super::ClassReport;
 use super::alignment::{Aligned, align};
+use super::calibration::{calibrate, false_alarm_rate, rival_evidence};
 use super::clutter::dead_leaves;
 use super::estimate::Evidence;
 use super::folds::Folds;
@@ -17,17 +19,25 @@ use super::structure::{Node, structure};
 use super::types::assign_types;
 use super::whitening::{Source, Whitening};
 use crate::features::Centre;
-use crate::model::{Calibration, Class, Sizes, starting_weights};
+use crate::model::{Class, Sizes, starting_weights};
 use crate::segment::Segmenter;
 use crate::{Error, TrainSettings};
 
-pub(super) const STAGES: [&str; 6] =
-    ["matching outlines", "measuring features", "learning parts", "training weights", "learning to segment", "setting the threshold"];
+pub(super) const STAGES: [&str; 6] = [
+    "matching outlines",
+    "measuring features",
+    "learning parts",
+    "training weights",
+    "learning to segment",
+    "setting the threshold",
+];
 
 /// Few objects are seen from more poses each, up to about this many samples in all.
 const SAMPLES: usize = 300;
 const MOST_POSES: usize = 30;
-/// Views that the statistics of ordinary photos come from.
+/// Restaged samples weigh as much as this many real objects.
+const RESTAGED: f32 = 4.0;
+/// Views of photos, and of generated clutter, that the statistics of ordinary photos come from.
 const VIEWS: usize = 60;
 const CLUTTER_VIEWS: usize = 10;
 /// Objects that are parsed held out. More would only cost time and memory.
@@ -53,9 +63,11 @@ pub(super) fn learn(
     let samples = samples(&objects, &nodes, &whitening.centre, seed);
 
     begin(2);
-    let types: Vec<_> = (0..nodes.len()).into_par_iter().map(|part| assign_types(&nodes, part, &samples, seed)).collect();
+    let types: Vec<_> =
+        (0..nodes.len()).into_par_iter().map(|part| assign_types(&nodes, part, &samples, seed)).collect();
     let sample_weight = objects.len() as f32 / samples.len() as f32;
-    let evidence = Evidence { label, nodes: &nodes, samples: &samples, sample_weight, types: &types, whitening: &whitening };
+    let evidence =
+        Evidence { label, nodes: &nodes, samples: &samples, sample_weight, types: &types, whitening: &whitening };
     let (hierarchy, folds) = (evidence.estimate(|_| true)?, Folds::new(&evidence, &objects)?);
     drop(samples);
 
@@ -67,12 +79,16 @@ pub(super) fn learn(
     }
 
     begin(4);
-    let rehearsals = folds.as_ref().map_or(Ok(Vec::new()), |folds| rehearse(held_out, folds, &weights, &sizes))?;
+    let mut rehearsals =
+        folds.as_ref().map_or(Ok(Vec::new()), |folds| rehearse(held_out, folds, &weights, &sizes, seed))?;
     let segmenter = train_segmenter(&rehearsals, seed);
+    rehearsals.retain(|rehearsal| !rehearsal.disguised);
     let held_out_iou = folds.is_some().then(|| total_iou(&segmenter, &rehearsals) / held_out.len() as f32);
 
     begin(5);
-    let calibration = Calibration { threshold: 0.0, unit: 1.0 };
+    let held_out_evidence: Vec<f32> = rehearsals.into_iter().map(|rehearsal| rehearsal.evidence).collect();
+    let rivals = rival_evidence(&hierarchy, &weights, &sizes, specimens, backgrounds, seed)?;
+    let calibration = calibrate(&held_out_evidence, &rivals, backgrounds.len());
 
     let report = ClassReport {
         label: label.to_owned(),
@@ -81,6 +97,7 @@ pub(super) fn learn(
         parts: nodes.len(),
         types: hierarchy.parts.iter().map(|part| part.types.len()).sum(),
         held_out_iou,
+        false_alarms: false_alarm_rate(&calibration, &rivals),
     };
     Ok((Class { label: label.to_owned(), hierarchy, weights, segmenter, calibration, sizes }, report))
 }
@@ -92,7 +109,9 @@ fn sizes(specimens: &[Specimen]) -> Sizes {
     lengths.sort_by(f32::total_cmp);
     let usual_length = lengths[lengths.len() / 2];
     let shares = specimens.iter().map(|one| usual_length * one.pose.scale / (frame(one).x * frame(one).y).sqrt());
-    let is_crop = |one: &&Specimen| one.bounds().width >= CROP_SHARE * frame(one).x && one.bounds().height >= CROP_SHARE * frame(one).y;
+    let is_crop = |one: &&Specimen| {
+        one.bounds().width >= CROP_SHARE * frame(one).x && one.bounds().height >= CROP_SHARE * frame(one).y
+    };
     let cropped = 2 * specimens.iter().filter(is_crop).count() > specimens.len();
     Sizes {
         length: usual_length,
@@ -105,9 +124,20 @@ fn sizes(specimens: &[Specimen]) -> Sizes {
 fn whitening(specimens: &[Specimen], backgrounds: &[&Image], seed: u64) -> Result<Whitening, Error> {
     let clutter: Vec<Image> = (0..CLUTTER_VIEWS)
         .into_par_iter()
-        .map(|index| dead_leaves(256, 256, specimens[index % specimens.len()].image, &mut generator(seed, Stream::Clutter, index)))
+        .map(|index| {
+            dead_leaves(
+                256,
+                256,
+                specimens[index % specimens.len()].image,
+                &mut generator(seed, Stream::Clutter, index),
+            )
+        })
         .collect();
-    let photos = specimens.iter().cycle().take(VIEWS.min(8 * specimens.len())).map(|one| Source { image: one.image, pose: one.pose });
+    let photos = specimens
+        .iter()
+        .cycle()
+        .take(VIEWS.min(8 * specimens.len()))
+        .map(|one| Source { image: one.image, pose: one.pose });
     let others = backgrounds.iter().copied().take(VIEWS / 2).chain(&clutter).map(|image| {
         let middle = Point::new(image.width() as f32, image.height() as f32) * 0.5;
         Source { image, pose: Pose { origin: middle, ..Pose::scaled((middle.x * middle.y).sqrt() / 96.0) } }
@@ -120,8 +150,12 @@ fn samples(objects: &[Aligned], nodes: &[Node], centre: &Centre, seed: u64) -> V
     let poses = (SAMPLES / objects.len()).clamp(1, MOST_POSES);
     let samples = objects.par_iter().enumerate().flat_map_iter(|(index, object)| {
         let (pyramid, mut random) = (Pyramid::new(object.specimen.image), generator(seed, Stream::Jitter, index));
-        let mut pose = |copy: usize| if copy == 0 { object.specimen.pose } else { jittered(&object.specimen.pose, &mut random) };
-        (0..poses).map(|copy| Sample::new(index, object, nodes, &pose(copy), &pyramid, centre)).collect::<Vec<_>>()
+        let sample = |copy: usize| {
+            let pose = if copy == 0 { object.specimen.pose } else { jittered(&object.specimen.pose, &mut random) };
+            let restaged = copy > 0 && random.random::<f32>() < RESTAGED / (RESTAGED + objects.len() as f32);
+            Sample::new(index, object, nodes, &pose, &pyramid, centre, restaged.then_some(&mut random))
+        };
+        (0..poses).map(sample).collect::<Vec<_>>()
     });
     samples.collect()
 }

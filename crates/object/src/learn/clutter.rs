@@ -9,7 +9,9 @@ const SHAPES: usize = 1500;
 /// A "dead leaves" image: ellipses and bars of all sizes heaped on each other, in colours taken from `palette`. With
 /// sizes drawn by a power law, its edges have about the statistics of photos.
 pub(super) fn dead_leaves(width: usize, height: usize, palette: &Image, random: &mut ChaCha8Rng) -> Image {
-    let any_colour = |random: &mut ChaCha8Rng| palette.pixel(random.random_range(0..palette.width()), random.random_range(0..palette.height()));
+    let any_colour = |random: &mut ChaCha8Rng| {
+        palette.pixel(random.random_range(0..palette.width()), random.random_range(0..palette.height()))
+    };
     let mut pixels = vec![any_colour(random); width * height];
     let (least, greatest) = (random.random_range(2.0..8.0f32), width.max(height) as f32 / 2.0);
     for _ in 0..random.random_range(SHAPES / 10..SHAPES) {
@@ -18,7 +20,11 @@ pub(super) fn dead_leaves(width: usize, height: usize, palette: &Image, random: 
         let middle = Point::new(random.random::<f32>() * width as f32, random.random::<f32>() * height as f32);
         // Built things are mostly upright.
         let is_bar = random.random_bool(0.4);
-        let turn = if is_bar && random.random() { 90.0 * f32::from(random.random::<bool>()) } else { random.random_range(0.0..180.0) };
+        let turn = if is_bar && random.random() {
+            90.0 * f32::from(random.random::<bool>())
+        } else {
+            random.random_range(0.0..180.0)
+        };
         let along = Point::new(f32::to_radians(turn).cos(), f32::to_radians(turn).sin()) * radius.recip();
         let colour = if random.random_bool(0.8) { any_colour(random) } else { random.random() };
         let span = |at: f32, side: usize| (at - 1.5 * radius) as usize..((at + 1.5 * radius) as usize).min(side);

@@ -56,8 +56,9 @@ impl Evidence<'_> {
             .map(|members: Vec<usize>| if members.is_empty() { kept.to_vec() } else { members })
             .collect();
         let links: Vec<Vec<Link>> = node.children.iter().map(|&child| self.links(part, child, &members)).collect();
-        let shapes: Vec<Vec<Triangle>> =
-            triangles(node.children.len()).map(|slots| self.shapes(part, slots.map(|slot| node.children[slot]), &members)).collect();
+        let shapes: Vec<Vec<Triangle>> = triangles(node.children.len())
+            .map(|slots| self.shapes(part, slots.map(|slot| node.children[slot]), &members))
+            .collect();
         let types = members.iter().enumerate().map(|(branch, members)| PartType {
             silhouette: self.silhouette(part, members),
             links: links.iter().map(|by_type| by_type[branch].clone()).collect(),
@@ -70,7 +71,8 @@ impl Evidence<'_> {
     fn mean_patches(&self, part: usize, kept: &[usize], members: &[Vec<usize>]) -> Array2<f32> {
         let mut means = Array2::zeros((members.len(), self.nodes[part].level.taps()));
         let patch = |sample: usize| ndarray::aview1(&self.samples[sample].patches[part]);
-        let overall = kept.iter().fold(ndarray::Array1::zeros(means.ncols()), |sum, &sample| sum + patch(sample)) / kept.len() as f32;
+        let overall = kept.iter().fold(ndarray::Array1::zeros(means.ncols()), |sum, &sample| sum + patch(sample))
+            / kept.len() as f32;
         let prior = PATCH_PRIOR.min(kept.len() as f32 * self.sample_weight / 12.0);
         for (mut mean, members) in means.outer_iter_mut().zip(members) {
             // Only its direction matters, so the sum will do.
@@ -94,7 +96,9 @@ impl Evidence<'_> {
     /// For each type, the mean of `value` over its members, drawn towards the mean over all types.
     fn pooled(&self, members: &[Vec<usize>], value: impl Fn(usize, usize) -> f32) -> Vec<f32> {
         let sums: Vec<(f32, f32)> = (members.iter().enumerate())
-            .map(|(branch, members)| (members.iter().map(|&sample| value(branch, sample)).sum::<f32>(), members.len() as f32))
+            .map(|(branch, members)| {
+                (members.iter().map(|&sample| value(branch, sample)).sum::<f32>(), members.len() as f32)
+            })
             .collect();
         let overall = sums.iter().map(|sum| sum.0).sum::<f32>() / sums.iter().map(|sum| sum.1).sum::<f32>();
         let prior = VARIANCE_PRIOR / self.sample_weight;
@@ -109,7 +113,8 @@ impl Evidence<'_> {
 
     fn links(&self, part: usize, child: usize, members: &[Vec<usize>]) -> Vec<Link> {
         let offset = |sample: usize| self.offset(sample, part, child);
-        let means: Vec<Point> = members.iter().map(|members| Point::mean(members.iter().map(|&sample| offset(sample)))).collect();
+        let means: Vec<Point> =
+            members.iter().map(|members| Point::mean(members.iter().map(|&sample| offset(sample)))).collect();
         let across = self.pooled(members, |branch, sample| (offset(sample).x - means[branch].x).powi(2));
         let down = self.pooled(members, |branch, sample| (offset(sample).y - means[branch].y).powi(2));
         let link = |branch: usize| {
@@ -124,7 +129,9 @@ impl Evidence<'_> {
     }
 
     fn shapes(&self, part: usize, children: [usize; 3], members: &[Vec<usize>]) -> Vec<Triangle> {
-        let mean = |members: &[usize], child: usize| Point::mean(members.iter().map(|&sample| self.offset(sample, part, child)));
+        let mean = |members: &[usize], child: usize| {
+            Point::mean(members.iter().map(|&sample| self.offset(sample, part, child)))
+        };
         let means: Vec<[Point; 3]> = members.iter().map(|members| children.map(|child| mean(members, child))).collect();
         let corners = |sample: usize| children.map(|child| self.samples[sample].positions[child]);
         let spreads = self.pooled(members, |branch, sample| shape_distance(means[branch], corners(sample)));

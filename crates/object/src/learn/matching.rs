@@ -46,12 +46,20 @@ impl Descriptors {
                 context[ring * SECTORS + sector % SECTORS] += 1.0 / count as f32;
             }
         }
-        Self { positions: outline.to_vec(), tangents: (0..count).map(tangent).collect(), contexts: contexts.mapv(f32::sqrt) }
+        Self {
+            positions: outline.to_vec(),
+            tangents: (0..count).map(tangent).collect(),
+            contexts: contexts.mapv(f32::sqrt),
+        }
     }
 
     pub(super) fn select(&self, points: &[usize]) -> Self {
         let pick = |values: &[Point]| points.iter().map(|&point| values[point]).collect();
-        Self { positions: pick(&self.positions), tangents: pick(&self.tangents), contexts: self.contexts.select(Axis(0), points) }
+        Self {
+            positions: pick(&self.positions),
+            tangents: pick(&self.tangents),
+            contexts: self.contexts.select(Axis(0), points),
+        }
     }
 
     /// The anchors of a reference outline.
@@ -61,9 +69,15 @@ impl Descriptors {
 
     /// The mean of several sets of anchors: a reference without any one outline's quirks.
     pub(super) fn mean(all: &[Self]) -> Self {
-        let mean = |of: fn(&Self) -> &Vec<Point>| (0..ANCHORS).map(|at| Point::mean(all.iter().map(|one| of(one)[at]))).collect();
+        let mean = |of: fn(&Self) -> &Vec<Point>| {
+            (0..ANCHORS).map(|at| Point::mean(all.iter().map(|one| of(one)[at]))).collect()
+        };
         let contexts = all.iter().fold(Array2::zeros((ANCHORS, RINGS * SECTORS)), |sum, one| sum + &one.contexts);
-        Self { positions: mean(|one| &one.positions), tangents: mean(|one| &one.tangents), contexts: contexts / all.len() as f32 }
+        Self {
+            positions: mean(|one| &one.positions),
+            tangents: mean(|one| &one.tangents),
+            contexts: contexts / all.len() as f32,
+        }
     }
 
     /// Matches these anchors once around `outline`, from the few most promising starts.
@@ -79,7 +93,9 @@ impl Descriptors {
             let point = (0..OUTLINE_POINTS).min_by(|&a, &b| costs[[anchor, a]].total_cmp(&costs[[anchor, b]]));
             once_around(&costs, anchor, point.unwrap_or(0))
         });
-        tries.min_by(|a, b| a.cost.total_cmp(&b.cost)).unwrap_or(Matching { points: vec![0; ANCHORS], cost: f32::INFINITY })
+        tries
+            .min_by(|a, b| a.cost.total_cmp(&b.cost))
+            .unwrap_or(Matching { points: vec![0; ANCHORS], cost: f32::INFINITY })
     }
 }
 
@@ -121,7 +137,8 @@ mod tests {
     fn recovers_a_known_shift_under_a_stretch() {
         let shape = |at: usize, widening: f32| {
             let angle = std::f32::consts::TAU * at as f32 / OUTLINE_POINTS as f32;
-            Point::new(widening * angle.cos(), angle.sin()) * (45.0 + 12.0 * (3.0 * angle).sin() + 8.0 * (2.0 * angle).cos())
+            Point::new(widening * angle.cos(), angle.sin())
+                * (45.0 + 12.0 * (3.0 * angle).sin() + 8.0 * (2.0 * angle).cos())
         };
         let outline = |shift, widening| (0..OUTLINE_POINTS).map(|at| shape(at + shift, widening)).collect::<Vec<_>>();
         let matching = Descriptors::new(&outline(100, 1.0)).anchors().match_to(&Descriptors::new(&outline(0, 1.15)));

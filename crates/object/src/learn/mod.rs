@@ -2,9 +2,11 @@
 
 mod alignment;
 mod backpropagation;
+mod calibration;
 mod class;
 mod clutter;
 mod compact;
+mod disguise;
 mod estimate;
 mod folds;
 mod matching;
@@ -73,12 +75,14 @@ pub struct ClassReport {
     /// The mean IoU of its objects' masks when parsed by templates that have not seen them; `None` for one object.
     /// It runs a little high, since the search is near the true size and the pixel classifier has seen the objects.
     pub held_out_iou: Option<f32>,
+    /// The share of the backgrounds and of generated clutter in which the model accepts an object.
+    pub false_alarms: f32,
 }
 
 /// Learns a model of each class that the examples have masks of.
 ///
 /// `backgrounds`, and examples without objects, are taken to hold no object. They sharpen the threshold, which is
-/// otherwise set on generated clutter and on the training photos turned over. The work runs on the current rayon
+/// otherwise set on held-out objects and generated clutter. The work runs on the current rayon
 /// pool, and the same seed gives the same model at any number of threads.
 ///
 /// # Errors
@@ -103,8 +107,16 @@ pub fn train(
     let (mut classes, total) = (Vec::new(), by_class.len() * class::STAGES.len());
     for (&label, specimens) in &by_class {
         let before = classes.len() * class::STAGES.len();
-        let begin = |stage: usize| observer(Progress { class: label, stage: class::STAGES[stage], done: before + stage, total });
+        let begin = |stage: usize| {
+            observer(Progress { class: label, stage: class::STAGES[stage], done: before + stage, total })
+        };
         let (class, class_report) = class::learn(label, specimens, &backgrounds, settings, &begin)?;
+        if class_report.false_alarms > 0.5 {
+            report.warnings.push(format!(
+                "`{label}` is hard to tell from clutter, and will be found in many images that lack it; \
+                 label more objects, or add background images for a stricter threshold"
+            ));
+        }
         classes.push(class);
         report.classes.push(class_report);
     }
@@ -112,8 +124,16 @@ pub fn train(
 }
 
 /// The usable objects of each class, in random order, and no more than the settings keep.
-fn specimens<'a>(examples: &'a [Example], settings: &TrainSettings, warnings: &mut Vec<String>) -> BTreeMap<&'a str, Vec<Specimen<'a>>> {
-    let objects: Vec<_> = examples.iter().enumerate().flat_map(|(photo, example)| example.objects.iter().map(move |object| (photo, object))).collect();
+fn specimens<'a>(
+    examples: &'a [Example],
+    settings: &TrainSettings,
+    warnings: &mut Vec<String>,
+) -> BTreeMap<&'a str, Vec<Specimen<'a>>> {
+    let objects: Vec<_> = examples
+        .iter()
+        .enumerate()
+        .flat_map(|(photo, example)| example.objects.iter().map(move |object| (photo, object)))
+        .collect();
     let traced = objects.par_iter().map(|&(photo, object)| {
         let mask = object.mask.as_ref().filter(|mask| mask.area() >= LEAST_AREA)?;
         Specimen::new(&examples[photo].image, photo, mask)

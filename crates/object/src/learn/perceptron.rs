@@ -24,6 +24,7 @@ const LEARNING_RATE: f64 = 0.002;
 const TOLERANCE: i32 = 3;
 /// Searches under the same weights, so that they can run at once.
 const BATCH: usize = 4;
+/// Cells by which the truth may lie off the place that the mask gives.
 const TRUTH_SLACK: usize = 1;
 
 /// A [`Field`] as a model that is linear in its weights.
@@ -89,7 +90,9 @@ impl Training for Lessons<'_> {
 
     fn model<'a>(&'a self, weights: &'a [f64], example: usize) -> Result<Scored<'a>, Error> {
         let Lesson { hierarchy, maps, positions } = &self.lessons[example];
-        Ok(OnGrid(Field::new(hierarchy, weights, maps, |part| window_around(hierarchy.parts[part].level, positions[part]))))
+        Ok(OnGrid(Field::new(hierarchy, weights, maps, |part| {
+            window_around(hierarchy.parts[part].level, positions[part])
+        })))
     }
 
     /// The mask fixes places only to a cell or so, and types not at all: the truth is the best parse within that.

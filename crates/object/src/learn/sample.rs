@@ -6,6 +6,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::alignment::Aligned;
+use super::disguise::restage;
 use super::structure::Node;
 use crate::features::{CELL, Centre, Maps, View};
 use crate::search::CONTEXT;
@@ -42,12 +43,26 @@ pub(super) fn jittered(pose: &Pose, random: &mut ChaCha8Rng) -> Pose {
 }
 
 impl Sample {
-    pub(super) fn new(index: usize, object: &Aligned, nodes: &[Node], pose: &Pose, pyramid: &Pyramid, centre: &Centre) -> Self {
+    /// With a `restaging` generator, the object is recoloured and set on other ground.
+    pub(super) fn new(
+        index: usize,
+        object: &Aligned,
+        nodes: &[Node],
+        pose: &Pose,
+        pyramid: &Pyramid,
+        centre: &Centre,
+        restaging: Option<&mut ChaCha8Rng>,
+    ) -> Self {
         let (view, positions) = frame(object, nodes, pose);
-        let maps: Maps = view.features(pyramid, centre).maps(1, false);
-        let patch = |(node, &at): (&Node, &Point)| maps.patch(node.level, at).unwrap_or_else(|| vec![0.0; node.level.taps()]);
+        let (mut pixels, coverage) =
+            (view.pixels(pyramid), object.specimen.coverage(&view.pose, view.size().0, view.size().1));
+        if let Some(random) = restaging {
+            restage(&mut pixels, &coverage, pyramid.image(), random);
+        }
+        let maps: Maps = view.features_of(&pixels, pyramid, centre).maps(1, false);
+        let patch =
+            |(node, &at): (&Node, &Point)| maps.patch(node.level, at).unwrap_or_else(|| vec![0.0; node.level.taps()]);
         let patches = nodes.iter().zip(&positions).map(patch).collect();
-        let coverage = object.specimen.coverage(&view.pose, view.columns * CELL as usize, view.rows * CELL as usize);
         Self { object: index, positions, patches, coverage: coverage.mapv(|share| (255.0 * share) as u8) }
     }
 
@@ -61,7 +76,9 @@ impl Sample {
     pub(super) fn add_silhouette(&self, part: usize, sums: &mut Array2<f32>) {
         let radius = sums.nrows() as isize / 2;
         let [left, top] = [self.positions[part].x, self.positions[part].y].map(|at| at.round() as isize - radius);
-        for (y, mut sums) in (top..).zip(sums.outer_iter_mut()).filter(|(y, _)| (0..self.coverage.nrows() as isize).contains(y)) {
+        for (y, mut sums) in
+            (top..).zip(sums.outer_iter_mut()).filter(|(y, _)| (0..self.coverage.nrows() as isize).contains(y))
+        {
             let shares = self.coverage.row(y as usize);
             let (Some(sums), Some(shares)) = (sums.as_slice_mut(), shares.as_slice()) else { continue };
             let pairs = sums.iter_mut().skip((-left).max(0) as usize).zip(shares.iter().skip(left.max(0) as usize));

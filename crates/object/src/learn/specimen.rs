@@ -68,12 +68,16 @@ impl<'a> Specimen<'a> {
         let mut figure = Array2::default((0, 0));
         for (blur, level) in [(1.0, 0.4), (2.0, 0.25), (4.0, 0.15), (8.0, 0.1), (16.0, 0.05)] {
             figure = plane::blur(coverage.view(), blur).mapv(|share| share > level);
-            let in_largest: f32 = pieces(figure.view()).iter().zip(&coverage).map(|(&piece, share)| share * f32::from(piece == 1)).sum();
+            let in_largest: f32 =
+                pieces(figure.view()).iter().zip(&coverage).map(|(&piece, share)| share * f32::from(piece == 1)).sum();
             if in_largest > 0.9 * coverage.sum() {
                 break;
             }
         }
-        outline(figure.view(), OUTLINE_POINTS).into_iter().map(|point| (point + corner) * TRACING_ZOOM.recip()).collect()
+        outline(figure.view(), OUTLINE_POINTS)
+            .into_iter()
+            .map(|point| (point + corner) * TRACING_ZOOM.recip())
+            .collect()
     }
 }
 

@@ -25,7 +25,8 @@ impl Node {
 
 /// Points, triplets of neighbouring points, groups of triplets that move together, and the whole, in that order.
 pub(super) fn structure(objects: &[Aligned]) -> Vec<Node> {
-    let mut nodes: Vec<_> = (0..POINTS).map(|point| Node { level: Level::Point, children: Vec::new(), points: vec![point] }).collect();
+    let mut nodes: Vec<_> =
+        (0..POINTS).map(|point| Node { level: Level::Point, children: Vec::new(), points: vec![point] }).collect();
     let add = |nodes: &mut Vec<Node>, level: Level, children: Vec<usize>| {
         let points = children.iter().flat_map(|&child| nodes[child].points.clone()).collect();
         nodes.push(Node { level, children, points });
@@ -45,7 +46,8 @@ pub(super) fn structure(objects: &[Aligned]) -> Vec<Node> {
 /// Merges, again and again, the two groups whose triplets keep their places to each other best.
 fn group_triplets(nodes: &[Node], objects: &[Aligned]) -> Vec<Vec<usize>> {
     let looseness = |a: usize, b: usize| {
-        let offsets = || objects.iter().map(|object| nodes[a].position(&object.points) - nodes[b].position(&object.points));
+        let offsets =
+            || objects.iter().map(|object| nodes[a].position(&object.points) - nodes[b].position(&object.points));
         let mean = Point::mean(offsets());
         let variance = offsets().map(|offset| (offset - mean).dot(offset - mean)).sum::<f32>() / objects.len() as f32;
         variance + DISTANCE_WEIGHT * mean.dot(mean)

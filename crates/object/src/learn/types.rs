@@ -11,7 +11,9 @@ use crate::model::Level;
 const PROBES: usize = 12;
 /// A point that is off by this many pixels counts as much as one wrong probe.
 const OFFSET_UNIT: f32 = 4.0;
+const STARTS: usize = 6;
 const TYPES: usize = 6;
+/// The poses of the whole are the combinations of its groups' types, which needs far fewer examples than listing them.
 const ROOT_TYPES: usize = 1;
 
 /// The type of one part in each sample.
@@ -27,5 +29,5 @@ pub(super) fn assign_types(nodes: &[Node], part: usize, samples: &[Sample], seed
         let values = probes.map(|at| sample.coverage_at(at)).chain(offsets.flat_map(|offset| [offset.x, offset.y]));
         row.iter_mut().zip(values).for_each(|(entry, value)| *entry = value);
     }
-    kmeans(rows.view(), if node.level == Level::Whole { ROOT_TYPES } else { TYPES }, seed)
+    kmeans(rows.view(), if node.level == Level::Whole { ROOT_TYPES } else { TYPES }, STARTS, seed)
 }

@@ -17,10 +17,8 @@ use crate::features::{CELL, Centre, View, image_area};
 use crate::model::Level;
 
 const PATCHES: usize = 15_000;
-const R0: f32 = 0.01;
-const R1: f32 = 0.01;
-const R2: f32 = 0.01;
-const R3: f32 = 0.01;
+/// λ: it keeps directions in which photos hardly vary from being blown up.
+const RIDGE: f32 = 0.01;
 /// Model pixels along a side of the views that patches are taken from.
 const VIEW_SIDE: f32 = 320.0;
 
@@ -41,7 +39,7 @@ impl Whitening {
             .map(|(index, source)| {
                 let pyramid = Pyramid::new(source.image);
                 let view = random_view(source, &pyramid, &mut generator(seed, Stream::Views, index));
-                let (features, _) = view.raw_features(&pyramid);
+                let features = cells::features(view.pixels(&pyramid).view());
                 (view, std::array::from_fn(|channel| features.index_axis(Axis(0), channel).mean().unwrap_or(0.0)))
             })
             .collect();
@@ -51,12 +49,16 @@ impl Whitening {
             .map(|(index, (source, (view, _)))| {
                 let maps = view.features(&Pyramid::new(source.image), &centre).maps(1, false);
                 let mut random = generator(seed, Stream::Patches, index);
-                let mut anywhere = || Point::new(random.random::<f32>() * view.columns as f32, random.random::<f32>() * view.rows as f32) * CELL;
+                let mut anywhere = || {
+                    Point::new(random.random::<f32>() * view.columns as f32, random.random::<f32>() * view.rows as f32)
+                        * CELL
+                };
                 let count = PATCHES.div_ceil(sources.len());
                 Level::ALL.map(|level| (0..count).filter_map(|_| maps.patch(level, anywhere())).flatten().collect())
             })
             .collect();
-        let by_level = Level::ALL.par_iter().map(|&level| factorise(level, patches.iter().map(|all| &all[level as usize])));
+        let by_level =
+            Level::ALL.par_iter().map(|&level| factorise(level, patches.iter().map(|all| &all[level as usize])));
         Ok(Self { centre, by_level: by_level.collect::<Result<_, _>>()? })
     }
 
@@ -89,8 +91,8 @@ fn factorise<'a>(level: Level, batches: impl Iterator<Item = &'a Vec<f32>>) -> R
         count += patches.ncols();
     }
     let covariance = Array2::from_shape_fn((taps, taps), |at| sums[at] / count.max(1) as f32);
-    let ridge = [knob!(R0), knob!(R1), knob!(R2), knob!(R3)][level as usize];
-    let ridged = Mat::from_fn(taps, taps, |row, column| covariance[[row, column]] + ridge * f32::from(row == column));
-    let factors = ridged.llt(Side::Lower).map_err(|error| Error::Learning(format!("whitening the features: {error}")))?;
+    let ridged = Mat::from_fn(taps, taps, |row, column| covariance[[row, column]] + RIDGE * f32::from(row == column));
+    let factors =
+        ridged.llt(Side::Lower).map_err(|error| Error::Learning(format!("whitening the features: {error}")))?;
     Ok((covariance, factors))
 }

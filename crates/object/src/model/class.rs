@@ -24,21 +24,12 @@ pub(crate) struct Sizes {
     pub(crate) least_crop: Option<f32>,
 }
 
-/// Turns evidence, which is minus the energy, into scores that mean the same for every class.
+/// The evidence at which an object is accepted.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Calibration {
-    /// The evidence that scores 0.
-    pub(crate) threshold: f32,
-    /// The evidence that one point of score stands for.
-    pub(crate) unit: f32,
-}
-
-impl Calibration {
-    pub(crate) fn score(&self, evidence: f32) -> f32 {
-        (evidence - self.threshold) / self.unit
-    }
-
-    pub(crate) fn evidence(&self, score: f32) -> f32 {
-        self.threshold + score * self.unit
-    }
+    /// For the strongest candidate in an image.
+    pub(crate) first: f32,
+    /// For every other. People mostly show a model images that hold its object, but seldom a second one, so a weak
+    /// runner-up is far more often clutter than an equally weak winner.
+    pub(crate) further: f32,
 }

@@ -2,11 +2,14 @@
 
 use aog_vision::filters::Bank;
 use aog_vision::{Point, Rect};
-use ndarray::{Array2, Array4};
+use ndarray::{Array2, Array4, s};
 
 use super::{Level, Wiring};
 use crate::Error;
 use crate::features::Centre;
+
+/// What a perfect match of silhouette and colours adds to a template's response.
+const SILHOUETTE_GAIN: f32 = 12.0;
 
 /// A tree of parts, each an OR of types.
 #[derive(Debug, Clone)]
@@ -22,7 +25,7 @@ pub(crate) struct Hierarchy {
 
 impl Hierarchy {
     pub(crate) fn new(label: &str, parts: Vec<PartModel>, centre: Centre) -> Result<Self, Error> {
-        let (full, coarse) = (Wiring::new(label, &parts, Level::Point)?, Wiring::new(label, &parts, Level::ALL[COARSE])?);
+        let (full, coarse) = (Wiring::new(label, &parts, Level::Point)?, Wiring::new(label, &parts, Level::Group)?);
         Ok(Self { parts, centre, full, coarse })
     }
 
@@ -30,7 +33,6 @@ impl Hierarchy {
         self.parts.len() - 1
     }
 }
-const COARSE: usize = 1;
 
 #[derive(Debug, Clone)]
 pub(crate) struct PartModel {
@@ -41,15 +43,37 @@ pub(crate) struct PartModel {
     /// (type, channel, row, column). A response has mean 0 and variance 1 on ordinary photos.
     pub(crate) templates: Array4<f32>,
     pub(crate) bank: Bank,
+    /// The silhouettes as templates for a [`Figure`](crate::features::Figure).
+    pub(crate) silhouette_bank: Bank,
 }
 
 impl PartModel {
-    pub(crate) fn new(level: Level, children: Vec<usize>, types: Vec<PartType>, templates: Vec<f32>) -> Result<Self, Error> {
+    pub(crate) fn new(
+        level: Level,
+        children: Vec<usize>,
+        types: Vec<PartType>,
+        templates: Vec<f32>,
+    ) -> Result<Self, Error> {
         let shape = (types.len(), aog_vision::cells::CHANNELS, level.side(), level.side());
         let misshapen = || Error::InvalidModel("a template has the wrong size");
         let templates = Array4::from_shape_vec(shape, templates).map_err(|_| misshapen())?;
         let bank = Bank::new(templates.view()).ok_or_else(misshapen)?;
-        Ok(Self { level, children, types, templates, bank })
+        let silhouettes =
+            Array4::from_shape_fn((types.len(), 1, level.side(), level.side()), |(branch, _, row, column)| {
+                let pitch = level.spacing() * aog_vision::cells::SIDE;
+                let [y, x] =
+                    [row, column].map(|tap| level.silhouette_radius() + tap * pitch - level.side() / 2 * pitch);
+                let share = types[branch]
+                    .silhouette
+                    .slice(s![y - 2..y + 2, x - 2..x + 2])
+                    .mapv(f32::from)
+                    .mean()
+                    .unwrap_or(0.0)
+                    / 255.0;
+                SILHOUETTE_GAIN * (2.0 * share - 1.0) / level.side().pow(2) as f32
+            });
+        let silhouette_bank = Bank::new(silhouettes.view()).ok_or_else(misshapen)?;
+        Ok(Self { level, children, types, templates, bank, silhouette_bank })
     }
 }
 

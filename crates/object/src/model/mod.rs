@@ -58,7 +58,8 @@ impl ObjectModel {
 
     /// The sizes, facings and turns that [`parse`](Self::parse) searches with these settings, in words.
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
-        let sizes = self.classes.iter().map(|class| format!("{} {}", class.label, describe_sizes(&class.sizes, settings)));
+        let sizes =
+            self.classes.iter().map(|class| format!("{} {}", class.label, describe_sizes(&class.sizes, settings)));
         let facing = if settings.mirror { "facing either way" } else { "not mirrored" };
         let turn = match settings.rotation {
             Rotation::None => "upright".to_owned(),

@@ -12,7 +12,11 @@ impl Class {
     pub(super) fn sketch(&self, part: usize) -> PartSketch {
         let model = &self.hierarchy.parts[part];
         let children = model.children.iter().map(|&child| self.sketch(child)).collect();
-        PartSketch::new(part_name(&self.label, &self.hierarchy.parts, part), model.types.iter().map(picture).collect(), children)
+        PartSketch::new(
+            part_name(&self.label, &self.hierarchy.parts, part),
+            model.types.iter().map(picture).collect(),
+            children,
+        )
     }
 }
 

@@ -48,7 +48,8 @@ mod tests {
 
     #[test]
     fn the_distance_ignores_shift_scale_and_turn_but_not_a_mirror() {
-        let equilateral = [0f32, 120.0, 240.0].map(|angle| Point::new(angle.to_radians().cos(), angle.to_radians().sin()));
+        let equilateral =
+            [0f32, 120.0, 240.0].map(|angle| Point::new(angle.to_radians().cos(), angle.to_radians().sin()));
         let flat = [-1.0, 0.0, 1.0].map(|x| Point::new(x, 0.0));
         let pose = Pose { origin: Point::new(5.0, -9.0), scale: 3.5, angle: 70.0, mirrored: false };
         let from = |corners: [Point; 3], pose: Pose| shape_distance(equilateral, corners.map(|at| pose.to_image(at)));

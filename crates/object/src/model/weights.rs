@@ -26,29 +26,25 @@ impl Term {
     }
 }
 
-/// Neighbouring templates overlap, so their evidence is counted several times; a prior at full strength would still
-/// be too stiff, since its variances come from few examples.
-const PRIOR_WEIGHT: f64 = 0.7;
+/// By level: a larger template is the surer witness.
+const APPEARANCE_WEIGHTS: [f64; 4] = [1.0, 2.0, 4.0, 8.0];
+/// Of stretch and surprise. Neighbouring templates overlap and so count their evidence several times, but the prior's
+/// variances come from few examples; the two about cancel.
+const PRIOR_WEIGHT: f64 = 1.1;
+/// Triangles repeat much of what the springs say.
 const TRIANGLE_WEIGHT: f64 = 0.3;
-/// What a hidden point or triplet is credited, in standard deviations of its template's response: about what the
-/// best of its types and places finds in clutter.
-const HIDDEN_CREDIT: [f64; 2] = [HP, HT];
-const SURP: f64 = 0.7;
-const HP: f64 = 0.0;
-const HT: f64 = 0.0;
-const W1: f64 = 1.5;
-const W2: f64 = 2.0;
-const W3: f64 = 2.0;
+/// The price of hiding a point, and a triplet with its points.
+const HIDDEN_POINT: f64 = 3.0;
+const HIDDEN_TRIPLET: f64 = 8.0;
 
 /// The closed-form start.
 pub(crate) fn starting_weights(parts: &[PartModel], triplets: bool) -> Vec<f64> {
     let start = |level: Level, term: Term| match term {
-        // A larger template is the surer witness.
-        Term::Appearance => [1.0, knob!(W1), knob!(W2), knob!(W3)][level as usize],
-        Term::Stretch => PRIOR_WEIGHT,
-        Term::Surprise => SURP,
+        Term::Appearance => APPEARANCE_WEIGHTS[level as usize],
+        Term::Stretch | Term::Surprise => PRIOR_WEIGHT,
         Term::Triangles => TRIANGLE_WEIGHT * f64::from(triplets),
-        Term::Hidden => -[HP, HT].get(level as usize).copied().unwrap_or(0.0),
+        Term::Hidden if level == Level::Point => HIDDEN_POINT,
+        Term::Hidden => HIDDEN_TRIPLET,
     };
     parts.iter().flat_map(|part| Term::ALL.map(|term| start(part.level, term))).collect()
 }

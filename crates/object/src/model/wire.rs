@@ -4,7 +4,9 @@ use aog_vision::Point;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::{Calibration, Class, Hierarchy, Level, Link, ObjectModel, PartModel, PartType, Sizes, Term, Triangle, triangles};
+use super::{
+    Calibration, Class, Hierarchy, Level, Link, ObjectModel, PartModel, PartType, Sizes, Term, Triangle, triangles,
+};
 use crate::Error;
 use crate::segment::{LAYERS, Network, ROUNDS, Segmenter};
 
@@ -29,8 +31,8 @@ struct ClassV1 {
     feature_means: Vec<f32>,
     weights: Vec<f64>,
     networks: Vec<[Vec<f32>; 3]>,
-    threshold: f32,
-    score_unit: f32,
+    first_threshold: f32,
+    further_threshold: f32,
     length: f32,
     shares: (f32, f32),
     least_crop: Option<f32>,
@@ -68,8 +70,8 @@ impl From<&ObjectModel> for ModelV1 {
             feature_means: class.hierarchy.centre.to_vec(),
             weights: class.weights.clone(),
             networks: class.segmenter.networks.iter().map(|network| network.layers.each_ref().map(flat)).collect(),
-            threshold: class.calibration.threshold,
-            score_unit: class.calibration.unit,
+            first_threshold: class.calibration.first,
+            further_threshold: class.calibration.further,
             length: class.sizes.length,
             shares: class.sizes.shares,
             least_crop: class.sizes.least_crop,
@@ -81,7 +83,11 @@ impl From<&ObjectModel> for ModelV1 {
 impl From<&PartModel> for PartV1 {
     fn from(part: &PartModel) -> Self {
         let pair = |point: Point| [point.x, point.y];
-        let link = |link: &Link| LinkV1 { offset: pair(link.offset), variance: link.variance, surprises: link.surprises.clone() };
+        let link = |link: &Link| LinkV1 {
+            offset: pair(link.offset),
+            variance: link.variance,
+            surprises: link.surprises.clone(),
+        };
         let kind = |kind: &PartType| TypeV1 {
             silhouette: kind.silhouette.iter().copied().collect(),
             links: kind.links.iter().map(link).collect(),
@@ -116,7 +122,10 @@ impl TryFrom<ModelV1> for ObjectModel {
     type Error = Error;
 
     fn try_from(ModelV1 { classes }: ModelV1) -> Result<Self, Error> {
-        require(!classes.is_empty() && classes.is_sorted_by(|a, b| a.label < b.label), "its classes are missing or out of order")?;
+        require(
+            !classes.is_empty() && classes.is_sorted_by(|a, b| a.label < b.label),
+            "its classes are missing or out of order",
+        )?;
         Ok(Self { classes: classes.into_iter().map(ClassV1::open).collect::<Result<_, _>>()? })
     }
 }
@@ -137,23 +146,30 @@ impl ClassV1 {
         for (term, &weight) in Term::ALL.iter().cycle().zip(&self.weights) {
             in_range(&[weight as f32], if *term == Term::Hidden { -GREATEST_VALUE } else { 0.0 }, GREATEST_VALUE)?;
         }
-        bounded(self.feature_means.iter().chain([&self.threshold]).chain(self.networks.iter().flatten().flatten()))?;
-        in_range([&self.score_unit, &self.shares.0, &self.shares.1].into_iter().chain(&self.least_crop), 1e-6, GREATEST_VALUE)?;
+        bounded(
+            self.feature_means
+                .iter()
+                .chain([&self.first_threshold, &self.further_threshold])
+                .chain(self.networks.iter().flatten().flatten()),
+        )?;
+        in_range([&self.shares.0, &self.shares.1].into_iter().chain(&self.least_crop), 1e-6, GREATEST_VALUE)?;
         in_range(&[self.length], 1.0, GREATEST_LENGTH)?;
         require(self.networks.len() <= ROUNDS, "it has too many pixel networks")?;
         let network = |layers: [Vec<f32>; 3]| {
             let mut shapes = LAYERS.into_iter();
-            let [first, second, last] = layers.map(|values| shapes.next().map(|(inputs, outputs)| matrix(inputs + 1, outputs, values)));
+            let [first, second, last] =
+                layers.map(|values| shapes.next().map(|(inputs, outputs)| matrix(inputs + 1, outputs, values)));
             let whole = |layer: Option<_>| layer.unwrap_or(Err(Error::InvalidModel("a layer is missing")));
             Ok(Network { layers: [whole(first)?, whole(second)?, whole(last)?] })
         };
-        let centre = self.feature_means.try_into().map_err(|_| Error::InvalidModel("it has the wrong number of features"))?;
+        let centre =
+            self.feature_means.try_into().map_err(|_| Error::InvalidModel("it has the wrong number of features"))?;
         Ok(Class {
             hierarchy: Hierarchy::new(&self.label, parts, centre)?,
             label: self.label,
             weights: self.weights,
             segmenter: Segmenter { networks: self.networks.into_iter().map(network).collect::<Result<_, Error>>()? },
-            calibration: Calibration { threshold: self.threshold, unit: self.score_unit },
+            calibration: Calibration { first: self.first_threshold, further: self.further_threshold },
             sizes: Sizes { length: self.length, shares: self.shares, least_crop: self.least_crop },
         })
     }
@@ -161,11 +177,15 @@ impl ClassV1 {
 
 impl PartV1 {
     fn open(self, earlier: &[PartModel]) -> Result<PartModel, Error> {
-        let level = *Level::ALL.get(usize::from(self.level)).ok_or(Error::InvalidModel("a part has an unknown level"))?;
+        let level =
+            *Level::ALL.get(usize::from(self.level)).ok_or(Error::InvalidModel("a part has an unknown level"))?;
         let children: Vec<usize> = self.children.iter().map(|&child| child as usize).collect();
         let below = |&child: &usize| earlier.get(child).filter(|child| child.level as u8 + 1 == self.level);
         let below: Vec<&PartModel> = children.iter().filter_map(below).collect();
-        require(below.len() == children.len() && children.is_empty() == (level == Level::Point), "a part has the wrong children")?;
+        require(
+            below.len() == children.len() && children.is_empty() == (level == Level::Point),
+            "a part has the wrong children",
+        )?;
         require((1..=MOST_TYPES).contains(&self.types.len()), "a part has no types, or too many")?;
         bounded(&self.templates)?;
         let types = self.types.into_iter().map(|kind| kind.open(level, &below)).collect::<Result<_, _>>()?;

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use aog_graph::{Graph, NodeId};
 use aog_rcm::grid::{Cell, Grid, Spring, Window};
 use aog_vision::Point;
+use aog_vision::filters::Bank;
 use ndarray::Array3;
 
 use crate::features::{CELL, Maps};
@@ -21,6 +22,8 @@ pub(crate) struct Field<'a> {
     pub(crate) wiring: &'a Wiring,
     pub(crate) weights: &'a [f64],
     maps: &'a Maps,
+    /// If the object's colours are known, where they are seen. The parts' silhouettes then count beside their templates.
+    pub(crate) figure: Option<&'a Maps>,
     /// For each part, where it may be.
     windows: Vec<Window>,
     /// For each part, its types' responses over its window: scored together, when the first is asked for.
@@ -29,11 +32,24 @@ pub(crate) struct Field<'a> {
 
 impl<'a> Field<'a> {
     /// A field on which each part keeps to the given window. On a coarse grid it has only the larger parts.
-    pub(crate) fn new(hierarchy: &'a Hierarchy, weights: &'a [f64], maps: &'a Maps, window: impl Fn(usize) -> Window) -> Self {
+    pub(crate) fn new(
+        hierarchy: &'a Hierarchy,
+        weights: &'a [f64],
+        maps: &'a Maps,
+        window: impl Fn(usize) -> Window,
+    ) -> Self {
         let whole = Window::new(0, 0, maps.columns, maps.rows);
         let windows: Vec<_> = (0..hierarchy.parts.len()).map(|part| window(part).intersection(&whole)).collect();
         let wiring = if maps.step == 1 { &hierarchy.full } else { &hierarchy.coarse };
-        Self { hierarchy, wiring, weights, maps, responses: vec![OnceCell::new(); windows.len()], windows }
+        Self {
+            hierarchy,
+            wiring,
+            weights,
+            maps,
+            figure: None,
+            responses: vec![OnceCell::new(); windows.len()],
+            windows,
+        }
     }
 
     /// A field on which every part may be anywhere.
@@ -44,6 +60,17 @@ impl<'a> Field<'a> {
     /// The middle of a cell, in the view's pixels.
     pub(crate) fn position(&self, cell: Cell) -> Point {
         Point::new(cell.x as f32, cell.y as f32) * self.pitch() + Point::new(CELL, CELL) * 0.5
+    }
+
+    /// The standard deviation of a part's responses over its window, if that is a small one.
+    pub(crate) fn unrest(&self, part: usize) -> f32 {
+        let responses =
+            self.responses[part].get().and_then(Option::as_ref).filter(|_| self.windows[part].area() <= 256);
+        responses.map_or(0.0, |all| {
+            let count = all.len().max(1) as f32;
+            let values = ndarray::aview1(all.as_slice().unwrap_or_default());
+            (values.dot(&values) / count - (values.sum() / count).powi(2)).max(0.0).sqrt()
+        })
     }
 
     fn pitch(&self) -> f32 {
@@ -58,9 +85,16 @@ impl<'a> Field<'a> {
     pub(crate) fn responses(&self, part: usize, branch: usize, cell: Cell) -> Option<&[f32]> {
         let (model, window) = (&self.hierarchy.parts[part], self.windows[part]);
         let responses = self.responses[part].get_or_init(|| {
-            let (map, spacing) = self.maps.for_level(model.level)?;
-            let corner = (window.corner().y as usize, window.corner().x as usize);
-            model.bank.respond(map, spacing, corner, (window.height(), window.width()))
+            let respond = |bank: &Bank, maps: &Maps| {
+                let (map, spacing) = maps.for_level(model.level)?;
+                let corner = (window.corner().y as usize, window.corner().x as usize);
+                bank.respond(map, spacing, corner, (window.height(), window.width()))
+            };
+            let responses = respond(&model.bank, self.maps)?;
+            Some(match self.figure {
+                Some(figure) => responses + &respond(&model.silhouette_bank, figure)?,
+                None => responses,
+            })
         });
         responses.as_ref()?.as_slice()?.get(branch * window.area() + window.index(cell)?..)
     }
@@ -90,7 +124,9 @@ impl<'a> Field<'a> {
     pub(crate) fn triangle_energy(&self, node: NodeId, children: &[Option<Cell>]) -> f32 {
         let Role::Type { part, branch } = self.wiring.role(node) else { return 0.0 };
         let shapes = self.hierarchy.parts[part].types[branch].triangles.iter().zip(triangles(children.len()));
-        shapes.map(|(shape, slots)| shape.energy(slots.map(|slot| children[slot].map(|cell| self.position(cell))))).sum()
+        shapes
+            .map(|(shape, slots)| shape.energy(slots.map(|slot| children[slot].map(|cell| self.position(cell)))))
+            .sum()
     }
 
     /// The part in a slot of a type node, if it is small enough to be hidden on its own.
@@ -112,7 +148,9 @@ impl Grid for Field<'_> {
     #[inline(always)]
     fn add_data(&self, node: NodeId, window: Window, energies: &mut [f32]) {
         let Role::Type { part, branch } = self.wiring.role(node) else { return };
-        let Some(responses) = self.responses(part, branch, window.corner()) else { return energies.fill(f32::INFINITY) };
+        let Some(responses) = self.responses(part, branch, window.corner()) else {
+            return energies.fill(f32::INFINITY);
+        };
         let (weight, stride) = (self.weight(Term::Appearance, part), self.windows[part].width());
         let row_length = if window.width() == stride { energies.len() } else { window.width() };
         for (row, energies) in energies.chunks_mut(row_length.max(1)).enumerate() {

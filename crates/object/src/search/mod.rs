@@ -5,24 +5,30 @@ mod placement;
 mod range;
 mod refine;
 mod scan;
+mod verify;
 
 use aog_rcm::suppress;
-use aog_vision::{Pyramid, Rect};
+use aog_vision::Pyramid;
 
 pub(crate) use field::Field;
 pub(crate) use placement::Placement;
 pub(crate) use range::{Range, describe_sizes};
 pub(crate) use refine::{CONTEXT, SCALE_STEP, window_around};
+pub(crate) use verify::Candidate;
 
 use crate::Error;
-use crate::model::Hierarchy;
+use crate::features::Figure;
+use crate::model::{Hierarchy, Sizes};
 
 /// Proposals whose boxes overlap more than this are rival readings of one object.
 const SAME_OBJECT: f32 = 0.5;
 /// Readings of a promising object that are refined. The coarse pass often ranks the right size or facing second.
 const READINGS: usize = 5;
-/// An object is promising if its evidence is at least this share of the best in the image, or of the bar.
-const PROMISING: f32 = 0.8;
+/// An object is promising if its evidence is within this of the best in the image, or of the bar.
+const PROMISING: f32 = 5.0;
+/// Of two candidates for the same pixels, the one that is e times as large gets this much evidence more. It explains
+/// more of the image, and had fewer places to get lucky in.
+const LARGER_FAVOUR: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Searcher<'a> {
@@ -33,37 +39,62 @@ pub(crate) struct Searcher<'a> {
     /// The usual length of the object, in model pixels.
     pub(crate) length: f32,
     pub(crate) exact: bool,
+    /// The colours of the one object that is being refined, once they are known.
+    pub(crate) figure: Option<&'a Figure>,
 }
 
-impl Searcher<'_> {
-    /// Well-separated parses, best first: all whose energy is below `bar`, and a few more. The search ends
-    /// after `patience` objects in a row that miss the bar.
-    pub(crate) fn search(&self, bar: f32, patience: usize) -> Result<Vec<Placement>, Error> {
+impl<'a> Searcher<'a> {
+    /// A pruned search for objects of these sizes.
+    pub(crate) fn new(
+        hierarchy: &'a Hierarchy,
+        weights: &'a [f64],
+        sizes: &Sizes,
+        pyramid: &'a Pyramid,
+        range: Range,
+    ) -> Self {
+        Self { hierarchy, weights, pyramid, range, length: sizes.length, exact: false, figure: None }
+    }
+
+    /// Candidates that overlap no better one, best first: all whose evidence reaches `bar`, and a few more. The search
+    /// ends after `patience` objects in a row that miss the bar.
+    pub(crate) fn search(&self, bar: f32, patience: usize) -> Result<Vec<Candidate>, Error> {
         let mut proposals = self.scan()?;
         proposals.sort_by(|a, b| a.energy.total_cmp(&b.energy));
-        let (mut found, mut best_energy, mut misses) = (Vec::new(), f32::INFINITY, 0);
+        let (mut found, mut best_evidence, mut misses) = (Vec::new(), f32::NEG_INFINITY, 0);
         while let Some(leader) = proposals.first().map(|proposal| proposal.bounds)
             && misses < patience
         {
-            let readings: Vec<_> = proposals.extract_if(.., |it| it.bounds == leader || it.bounds.iou(&leader) > SAME_OBJECT).collect();
-            let Some(mut best) = self.refine(&readings[0], &readings[0].pose)? else { continue };
-            best_energy = best_energy.min(best.energy);
-            if best.energy <= PROMISING * best_energy.max(bar) || best.energy == best_energy {
-                for reading in readings.iter().take(READINGS).skip(1) {
-                    best = self.refine(reading, &reading.pose)?.filter(|other| other.energy < best.energy).unwrap_or(best);
-                }
-                best = self.climb(best)?;
-                best_energy = best_energy.min(best.energy);
-            }
-            misses = if best.energy < bar { 0 } else { misses + 1 };
-            found.push(best);
+            let is_rival = |index: usize, other: &Placement| index == 0 || other.bounds.iou(&leader) > SAME_OBJECT;
+            let mut index = 0..;
+            let readings: Vec<_> =
+                proposals.extract_if(.., |other| is_rival(index.next().unwrap_or(1), other)).collect();
+            let candidate = self.examine(&readings, best_evidence.min(bar) - PROMISING)?;
+            let evidence = candidate.as_ref().map_or(f32::NEG_INFINITY, |candidate| candidate.evidence);
+            (best_evidence, misses) = (best_evidence.max(evidence), if evidence >= bar { 0 } else { misses + 1 });
+            found.extend(candidate);
         }
-        let too_close = |a: &Placement, b: &Placement| a.bounds.iou(&b.bounds) > SAME_OBJECT;
-        Ok(suppress(found, usize::MAX, |placement| placement.energy.into(), too_close))
+        let handicap = |one: &Candidate| -f64::from(one.evidence + LARGER_FAVOUR * one.placement.pose.scale.ln());
+        let mut kept = suppress(found, usize::MAX, handicap, Candidate::clashes_with);
+        kept.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
+        Ok(kept)
     }
-}
 
-/// The share of the smaller box that the other covers.
-pub(crate) fn coverage(a: &Rect, b: &Rect) -> f32 {
-    a.intersection(b).area() / a.area().min(b.area()).max(f32::MIN_POSITIVE)
+    /// The best parse of one object. Unless its first reading reaches `promising`, the others are not worth the time.
+    fn examine(&self, readings: &[Placement], promising: f32) -> Result<Option<Candidate>, Error> {
+        let Some(first) = self.refine(&readings[0], &readings[0].pose)? else { return Ok(None) };
+        let first = self.verify(first);
+        if first.evidence < promising {
+            return Ok(Some(first));
+        }
+        let mut rivals = vec![first.placement.clone()];
+        for reading in readings.iter().take(READINGS).skip(1) {
+            rivals.extend(self.refine(reading, &reading.pose)?);
+        }
+        rivals.sort_by(|a, b| a.energy.total_cmp(&b.energy));
+        let climbed = self.climb(rivals[0].clone())?;
+        let second = (climbed.energy < first.placement.energy).then(|| self.verify(climbed));
+        let best = second.filter(|second| second.evidence > first.evidence).unwrap_or(first);
+        rivals.retain(|rival| rival.energy != best.placement.energy);
+        Ok(Some(Candidate { rivals, ..best }))
+    }
 }

@@ -19,6 +19,9 @@ pub(crate) struct Placement {
 pub(crate) struct Placed {
     pub(crate) position: Point,
     pub(crate) branch: usize,
+    /// Its own template's response, and the standard deviation of its responses around it.
+    pub(crate) response: f32,
+    pub(crate) unrest: f32,
     /// The energy of its subtree; `None` for a part that was hidden or not looked for.
     pub(crate) energy: Option<f32>,
 }
@@ -30,7 +33,9 @@ impl Placement {
         let mut parts = vec![Placed::default(); models.len()];
         for subtree in parse.subtrees() {
             if let Role::Type { part, branch } = field.wiring.role(subtree.node) {
-                parts[part] = Placed { position: field.position(subtree.state), branch, energy: Some(subtree.energy as f32) };
+                let response = field.responses(part, branch, subtree.state).map_or(0.0, |row| row[0]);
+                let (position, energy) = (field.position(subtree.state), Some(subtree.energy as f32));
+                parts[part] = Placed { position, branch, response, unrest: field.unrest(part), energy };
             }
         }
         for (part, model) in models.iter().enumerate().rev() {

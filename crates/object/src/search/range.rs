@@ -9,7 +9,7 @@ use crate::{Error, ParseSettings, Rotation};
 const WIDENING: f32 = 1.5;
 /// Crops say nothing of the frame, so the search starts a little below their size.
 const BELOW_CROPS: f32 = 0.8;
-/// Below a quarter of the model's resolution there is nothing left of the parts to see.
+/// Below an eighth of the model's resolution there is nothing left of the parts to see.
 const LEAST_SCALE: f32 = 0.125;
 /// Templates and springs bear half of this without loss.
 pub(super) const ANGLE_STEP: f32 = 15.0;

@@ -14,12 +14,10 @@ pub(crate) const CONTEXT: f32 = 28.0;
 /// From one size to the next: six steps an octave.
 pub(crate) const SCALE_STEP: f32 = 1.122_462;
 const MOST_CLIMBS: usize = 3;
-const WINX: usize = 8;
-const WINY: usize = 8;
 
 /// The columns and rows around its expected place where a part is looked for. Eight columns are one vector.
 pub(crate) fn window_around(level: Level, at: Point) -> Window {
-    let (width, height) = if level == Level::Whole { (8, 6) } else { (WINX, WINY) };
+    let (width, height) = (8, if level == Level::Whole { 6 } else { 8 });
     let first = |coordinate: f32, count: usize| (coordinate / CELL - count as f32 / 2.0).round() as i32;
     Window::new(first(at.x, width), first(at.y, height), width, height)
 }
@@ -35,19 +33,22 @@ impl Searcher<'_> {
         let view = View::covering(pose, &Rect::around([corner, area.corners()[2]]));
         let maps = view.features(self.pyramid, &self.hierarchy.centre).maps(1, false);
         let window = |part: usize| window_around(parts[part].level, expected[part] - corner);
-        let field = Field::new(self.hierarchy, self.weights, &maps, window);
+        let figure = self.figure.map(|figure| view.figure_features(self.pyramid, figure).maps(1, false));
+        let mut field = Field::new(self.hierarchy, self.weights, &maps, window);
+        field.figure = figure.as_ref();
         let parse = grid::solve(&field)?.best(field.wiring.root);
         Ok(parse.map(|parse| Placement::new(&field, view.pose, &parse)))
     }
 
     /// Tries neighbouring sizes and turns for as long as the energy falls.
-    pub(super) fn climb(&self, mut best: Placement) -> Result<Placement, Error> {
+    pub(crate) fn climb(&self, mut best: Placement) -> Result<Placement, Error> {
         for (factor, turn) in [(SCALE_STEP, 0.0), (1.0, ANGLE_STEP / 2.0)] {
             for direction in [1.0, -1.0] {
                 let start = best.energy;
                 for _ in 0..MOST_CLIMBS {
                     let mut pose = best.centred(self.hierarchy);
-                    (pose.scale, pose.angle) = (pose.scale * f32::powf(factor, direction), pose.angle + turn * direction);
+                    (pose.scale, pose.angle) =
+                        (pose.scale * f32::powf(factor, direction), pose.angle + turn * direction);
                     if !self.range.holds(pose.scale, pose.angle) {
                         break;
                     }

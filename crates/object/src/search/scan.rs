@@ -16,15 +16,20 @@ const TILE: f32 = 720.0;
 /// Proposals kept from a tile, for each time that it could hold the object side by side.
 const PROPOSALS_PER_AREA: f32 = 1.0;
 const LEAST_PROPOSALS: usize = 2;
-const PER_OCTAVE: f32 = 3.0;
+/// Sizes an octave. The large parts bear wider steps than the small ones, and refinement climbs from there.
+const COARSE_STEPS: f32 = 3.0;
+const EXACT_STEPS: f32 = 6.0;
+/// Model pixels between two proposals of one view.
+const SEPARATION: f32 = 20.0;
 
 impl Searcher<'_> {
     /// The best well-separated parses of each view. Unless the search is exact, they come from the larger parts
     /// alone, on every second cell.
     pub(super) fn scan(&self) -> Result<Vec<Placement>, Error> {
-        let scales = self.range.scale_steps(if self.exact { 6.0 } else { PER_OCTAVE });
+        let scales = self.range.scale_steps(if self.exact { EXACT_STEPS } else { COARSE_STEPS });
         let angles = self.range.angle_steps();
-        let poses = scales.iter().flat_map(|&scale| angles.iter().map(move |&angle| Pose { angle, ..Pose::scaled(scale) }));
+        let poses =
+            scales.iter().flat_map(|&scale| angles.iter().map(move |&angle| Pose { angle, ..Pose::scaled(scale) }));
         let views: Vec<View> = poses.flat_map(|pose| tiles(&self.area(&pose), &pose, self.length)).collect();
         let found: Result<Vec<_>, _> = views.par_iter().with_max_len(1).map(|view| self.scan_view(view)).collect();
         Ok(found?.into_iter().flatten().collect())
@@ -33,7 +38,9 @@ impl Searcher<'_> {
     /// What is searched, in the frame of a pose.
     fn area(&self, pose: &Pose) -> Rect {
         let image = image_area(self.pyramid, pose).grown(OVERHANG);
-        self.range.area.map_or(image, |area| image.intersection(&Rect::around(area.corners().map(|at| pose.to_model(at)))))
+        self.range
+            .area
+            .map_or(image, |area| image.intersection(&Rect::around(area.corners().map(|at| pose.to_model(at)))))
     }
 
     fn scan_view(&self, view: &View) -> Result<Vec<Placement>, Error> {
@@ -46,7 +53,8 @@ impl Searcher<'_> {
             let pose = if mirrored { view.mirrored().pose } else { view.pose };
             let field = Field::dense(self.hierarchy, self.weights, &maps);
             let (solution, root) = (grid::solve(&field)?, field.wiring.root);
-            let too_close = |a: &(_, f32), b: &(_, f32)| (field.position(a.0) - field.position(b.0)).length() < 20.0;
+            let too_close =
+                |a: &(_, f32), b: &(_, f32)| (field.position(a.0) - field.position(b.0)).length() < SEPARATION;
             let proposals = suppress(solution.minima(root), keep, |proposal| proposal.1.into(), too_close);
             let parses = proposals.into_iter().filter_map(|(cell, _)| solution.parse(root, cell));
             found.extend(parses.map(|parse| Placement::new(&field, pose, &parse)));

@@ -7,8 +7,8 @@ use super::colours::Colours;
 use super::prior::shape_prior;
 use crate::search::{Placement, Searcher};
 
-/// Canvas pixels per model pixel.
-pub(super) const ZOOM: f32 = 1.5;
+/// Canvas pixels per model pixel, for a mask.
+pub(crate) const ZOOM: f32 = 1.5;
 /// Model pixels around the outline points: room for a tail that the parse missed, and ground to learn from.
 const MARGIN: f32 = 20.0;
 
@@ -18,28 +18,28 @@ pub(crate) struct Canvas {
     /// The object's own frame in the image, with its origin at the object's middle.
     pub(super) object: Pose,
     pub(super) lab: Array3<f32>,
-    pub(super) colours: Colours,
+    pub(crate) colours: Colours,
     /// The shape prior from all parts, and from the large parts alone.
-    pub(super) prior: Array2<f32>,
+    pub(crate) prior: Array2<f32>,
     pub(super) rough_prior: Array2<f32>,
     /// The Lab distance to the next pixel on the right, and to the next one below.
-    pub(super) contrast: [Array2<f32>; 2],
+    pub(crate) contrast: [Array2<f32>; 2],
 }
 
 impl Canvas {
     /// The canvas of an ensemble of parses, of which the first is the main one.
-    pub(crate) fn new(searcher: &Searcher, members: &[Placement]) -> Self {
+    pub(crate) fn new(searcher: &Searcher, members: &[Placement], zoom: f32) -> Self {
         let (main, image) = (&members[0], searcher.pyramid.image());
         let whole = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32);
         let area = main.bounds.grown(MARGIN * main.pose.scale).intersection(&whole);
-        let frame = Pose { origin: Point::new(area.x, area.y), ..Pose::scaled(main.pose.scale / ZOOM) };
+        let frame = Pose { origin: Point::new(area.x, area.y), ..Pose::scaled(main.pose.scale / zoom) };
         let [width, height] = [area.width, area.height].map(|side| ((side / frame.scale).round() as usize).max(2));
         let lab = lab(searcher.pyramid.view(&frame, width, height).view());
         // The priors have the model's resolution, so they are averaged at that and enlarged once.
         let coarse = Pose { scale: main.pose.scale, ..frame };
-        let [rows, columns] = [height, width].map(|side| (side as f32 / ZOOM).ceil() as usize + 1);
+        let [rows, columns] = [height, width].map(|side| (side as f32 / zoom).ceil() as usize + 1);
         let [prior, rough_prior] = shape_prior(searcher.hierarchy, members, &coarse, (rows, columns))
-            .map(|map| plane::resample(map.view(), &Pose::scaled(ZOOM.recip()), width, height));
+            .map(|map| plane::resample(map.view(), &Pose::scaled(zoom.recip()), width, height));
         let (colours, contrast) = (Colours::new(&lab), [(0, 1), (1, 0)].map(|step| contrast(&lab, step)));
         Self { frame, object: main.centred(searcher.hierarchy), lab, colours, prior, rough_prior, contrast }
     }

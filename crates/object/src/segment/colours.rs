@@ -17,7 +17,7 @@ const PALETTE_SAMPLES: usize = 600;
 const SQUARE: usize = 12;
 
 /// Each pixel's colour, quantised in two ways.
-pub(super) struct Colours {
+pub(crate) struct Colours {
     size: (usize, usize),
     bins: Vec<u16>,
     palette: Vec<u8>,
@@ -30,7 +30,8 @@ impl Colours {
         let mut bins = vec![0u16; rows * columns];
         for ((plane, count), (low, high)) in planes.iter().zip(BINS).zip(RANGES) {
             for (bin, value) in bins.iter_mut().zip(*plane) {
-                *bin = *bin * count as u16 + (((value - low) * (count as f32 / (high - low))) as u16).min(count as u16 - 1);
+                *bin = *bin * count as u16
+                    + (((value - low) * (count as f32 / (high - low))) as u16).min(count as u16 - 1);
             }
         }
         Self { size: (rows, columns), bins, palette: quantise(&planes) }
@@ -47,7 +48,8 @@ impl Colours {
         }
         let totals = [0, 1].map(|side| counts.iter().map(|count| count[side]).sum::<f32>().max(1e-3));
         let ratio = |[object, ground]: [f32; 2]| ln((object / totals[0] + 1e-5) / (ground / totals[1] + 1e-5));
-        let ratios: Vec<f32> = counts.into_iter().map(|count| ratio(count).clamp(-GREATEST_RATIO, GREATEST_RATIO)).collect();
+        let ratios: Vec<f32> =
+            counts.into_iter().map(|count| ratio(count).clamp(-GREATEST_RATIO, GREATEST_RATIO)).collect();
         self.map(self.bins.iter().map(|&bin| ratios[usize::from(bin)]).collect())
     }
 
@@ -70,8 +72,17 @@ impl Colours {
         let wide = (0..6).fold(near.clone(), |counts, _| widen(&counts));
         let odds = |[object, ground]: [f32; 2]| ln((object + 0.3) / (ground + 0.3));
         let overall = overall.map(odds);
-        let [near, wide] = [near, wide].map(|counts| self.interpolate(&counts.into_iter().map(odds).collect::<Vec<_>>(), columns));
+        let [near, wide] =
+            [near, wide].map(|counts| self.interpolate(&counts.into_iter().map(odds).collect::<Vec<_>>(), columns));
         [near, wide, self.map(self.palette.iter().map(|&colour| overall[usize::from(colour)]).collect())]
+    }
+
+    /// The probability of the object at each pixel, from its palette colour alone.
+    pub(crate) fn palette_shares(&self, guess: &Array2<f32>) -> Array2<f32> {
+        let mut counts = [[0.3; 2]; PALETTE];
+        self.palette.iter().zip(guess).for_each(|(&colour, &share)| add(&mut counts[usize::from(colour)], share));
+        let shares = counts.map(|[object, ground]| object / (object + ground));
+        self.map(self.palette.iter().map(|&colour| shares[usize::from(colour)]).collect())
     }
 
     /// Reads a (square row, square column, colour) table at each pixel, bilinearly in space.
@@ -105,7 +116,9 @@ fn add(count: &mut [f32; 2], share: f32) {
 fn spread(counts: &[[f32; 2]], stride: usize, length: usize, share: f32) -> Vec<[f32; 2]> {
     let (source, step) = (counts.as_flattened(), 2 * stride);
     let mut result: Vec<[f32; 2]> = counts.iter().map(|count| count.map(|count| count * (1.0 - 2.0 * share))).collect();
-    for (out, source) in result.as_flattened_mut().chunks_exact_mut(step * length).zip(source.chunks_exact(step * length)) {
+    for (out, source) in
+        result.as_flattened_mut().chunks_exact_mut(step * length).zip(source.chunks_exact(step * length))
+    {
         out[step..].iter_mut().zip(source).for_each(|(sum, count)| *sum += share * count);
         out.iter_mut().zip(&source[step..]).for_each(|(sum, count)| *sum += share * count);
     }
@@ -120,17 +133,20 @@ fn quantise(planes: &[&[f32]]) -> Vec<u8> {
         planes[channel][((sample as f64 * 0.618_033_988_75).fract() * pixels as f64) as usize]
     });
     let mut sums = [([0.0; 3], 0.0); PALETTE];
-    for (sample, colour) in samples.outer_iter().zip(kmeans(samples.view(), PALETTE, 0)) {
+    for (sample, colour) in samples.outer_iter().zip(kmeans(samples.view(), PALETTE, 1, 0)) {
         sums[colour] = ([0, 1, 2].map(|channel| sums[colour].0[channel] + sample[channel]), sums[colour].1 + 1.0);
     }
-    let centres: Vec<[f32; 3]> = sums.iter().filter(|sum| sum.1 > 0.0).map(|(sum, count)| sum.map(|sum| sum / count)).collect();
+    let centres: Vec<[f32; 3]> =
+        sums.iter().filter(|sum| sum.1 > 0.0).map(|(sum, count)| sum.map(|sum| sum / count)).collect();
     let mut nearest = vec![u32::MAX; pixels];
     super::maths::vectorised!({
         for (block, nearest) in nearest.chunks_mut(1024).enumerate() {
             let [light, red, yellow] = [0, 1, 2].map(|channel| &planes[channel][block * 1024..][..nearest.len()]);
             for (colour, centre) in centres.iter().enumerate() {
                 for at in 0..nearest.len() {
-                    let square = (light[at] - centre[0]).powi(2) + (red[at] - centre[1]).powi(2) + (yellow[at] - centre[2]).powi(2);
+                    let square = (light[at] - centre[0]).powi(2)
+                        + (red[at] - centre[1]).powi(2)
+                        + (yellow[at] - centre[2]).powi(2);
                     // Positive floats order like their bits, so the colour's number can ride in the last byte.
                     nearest[at] = nearest[at].min(square.to_bits() & !0xff | colour as u32);
                 }

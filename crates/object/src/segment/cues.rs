@@ -50,7 +50,9 @@ impl<'a> Cues<'a> {
         let [light, red, yellow] = [0, 1, 2].map(|channel| canvas.lab.index_axis(Axis(0), channel).to_owned());
         let gradient = (&canvas.contrast[0] + &canvas.contrast[1]).mapv_into(|contrast| ln(1.0 + contrast) - 2.0);
         let along = |axis: fn(Point) -> f32| {
-            let at = |x: f32, y: f32| axis(canvas.object.to_model(canvas.frame.to_image(Point::new(x, y)))) / (OBJECT_SIZE / 2.0);
+            let at = |x: f32, y: f32| {
+                axis(canvas.object.to_model(canvas.frame.to_image(Point::new(x, y)))) / (OBJECT_SIZE / 2.0)
+            };
             let (first, right, down) = (at(0.5, 0.5), at(1.0, 0.0) - at(0.0, 0.0), at(0.0, 1.0) - at(0.0, 0.0));
             Array2::from_shape_fn(canvas.size(), |(y, x)| first + right * x as f32 + down * y as f32)
         };
@@ -64,8 +66,9 @@ impl<'a> Cues<'a> {
             (&light - &blur(&light, 1.5)) * 0.15,
             (&light - &blur(&light, 5.0)) * 0.08,
             light * 0.04 - 2.0,
-            red * 0.08,
-            yellow * 0.06,
+            // Hue itself would teach the network the coats of the training objects.
+            (&red - &blur(&red, 5.0)) * 0.15,
+            (&yellow - &blur(&yellow, 5.0)) * 0.15,
             blur(&gradient, 1.0),
             blur(&gradient, 4.0),
             edges.smooth(&gradient, 12.0, 60.0),
@@ -78,15 +81,16 @@ impl<'a> Cues<'a> {
     /// `guess` is the probability of the object at each pixel.
     pub(crate) fn read(&self, guess: &Array2<f32>) -> Reading<'_> {
         let colour = self.canvas.colours.global_ratio(guess);
-        let plain_odds = &self.shape_odds * SHAPE_WEIGHT + &colour * COLOUR_WEIGHT + LEAN;
         let [near, wide, overall] = self.canvas.colours.local_ratios(guess).map(|odds| odds * 0.3);
+        let plain_odds = &self.shape_odds * SHAPE_WEIGHT + &colour * COLOUR_WEIGHT + LEAN;
         let soft = blur(guess, 2.0);
         let distance_to = |side: f32| {
             let starts = soft.mapv(|share| if (share - side).abs() < 0.08 { 0.0 } else { 200.0 });
             self.edges.distance(starts).mapv_into(|distance| 0.6 * ln(1.0 + distance) - 1.0)
         };
         // How well colour agrees with the guess at all tells how far to trust it in this image.
-        let agreement = colour.iter().zip(guess).map(|(ratio, share)| ratio * (2.0 * share - 1.0)).sum::<f32>() / colour.len() as f32;
+        let agreement = colour.iter().zip(guess).map(|(ratio, share)| ratio * (2.0 * share - 1.0)).sum::<f32>()
+            / colour.len() as f32;
         let guessed = [
             &colour * 0.4,
             blur(&colour, 1.2) * 0.4,

@@ -11,7 +11,7 @@ mod spread;
 use aog_vision::{Image, Mask, Point, Pose, graph_cut, pieces, plane};
 use ndarray::{Array2, Zip};
 
-pub(crate) use canvas::Canvas;
+pub(crate) use canvas::{Canvas, ZOOM};
 pub(crate) use cues::{CUES, Cues};
 use maths::{exp, sigmoid};
 pub(crate) use network::{LAYERS, Network};
@@ -25,7 +25,6 @@ const PLAIN_BOND: f32 = 2.0;
 const NETWORK_BOND: f32 = 1.0;
 /// The share of that price which even the strongest edge leaves.
 const BOND_FLOOR: f32 = 0.05;
-const CUT_LEAN: f32 = 0.0;
 
 /// Decides which pixels of a canvas are the object.
 #[derive(Debug, Clone, Default)]
@@ -55,18 +54,20 @@ impl Segmenter {
 
     pub(crate) fn segment(&self, canvas: &Canvas) -> Segment {
         let (_, odds) = self.guess(canvas, &Cues::new(canvas), ROUNDS);
-        let odds = odds + CUT_LEAN;
         let mut figure = cut(canvas, &odds, if self.networks.is_empty() { PLAIN_BOND } else { NETWORK_BOND });
         drop_strays(&mut figure, &canvas.prior);
         // The odds place the outline between pixels; the cut decides on which side each pixel lies.
-        let soft = Zip::from(&figure).and(&odds).map_collect(|&on, &odds| 0.5 * (f32::from(on) + sigmoid(odds).clamp(0.02, 0.98)));
+        let soft = Zip::from(&figure)
+            .and(&odds)
+            .map_collect(|&on, &odds| 0.5 * (f32::from(on) + sigmoid(odds).clamp(0.02, 0.98)));
         Segment { frame: canvas.frame, soft: plane::blur(soft.view(), 0.6) }
     }
 }
 
 fn cut(canvas: &Canvas, odds: &Array2<f32>, bond: f32) -> Array2<bool> {
     let [right, below] = &canvas.contrast;
-    let mean_square = right.iter().chain(below).map(|contrast| contrast * contrast).sum::<f32>() / (2 * right.len()) as f32;
+    let mean_square =
+        right.iter().chain(below).map(|contrast| contrast * contrast).sum::<f32>() / (2 * right.len()) as f32;
     let bonds = |contrast: &Array2<f32>, distance: f32| {
         let falloff = -0.5 / (distance * mean_square + 1e-3);
         contrast.mapv(|contrast| bond / distance * (BOND_FLOOR + exp(falloff * contrast * contrast)))
@@ -96,7 +97,9 @@ impl Segment {
         let (rows, columns) = self.soft.dim();
         let (start, end) = (self.frame.origin, self.frame.to_image(Point::new(columns as f32, rows as f32)));
         // The canvas was rounded to its own pixels, and may end half of one short of the image's border.
-        let span = |start: f32, end: f32, side: usize| start as usize..((end + self.frame.scale / 2.0).ceil() as usize).min(side);
+        let span = |start: f32, end: f32, side: usize| {
+            start as usize..((end + self.frame.scale / 2.0).ceil() as usize).min(side)
+        };
         let (columns, rows) = (span(start.x, end.x, image.width()), span(start.y, end.y, image.height()));
         // A band of rows at a time, so that a large photo needs no large map of floats.
         const BAND: usize = 64;

@@ -44,7 +44,13 @@ impl Network {
 }
 
 #[inline(always)]
-fn layer<S: Simd, const AT_ONCE: usize>(simd: S, weights: &[f32], inputs: &[[f32; BLOCK]], outputs: &mut [[f32; BLOCK]], floor: f32) {
+fn layer<S: Simd, const AT_ONCE: usize>(
+    simd: S,
+    weights: &[f32],
+    inputs: &[[f32; BLOCK]],
+    outputs: &mut [[f32; BLOCK]],
+    floor: f32,
+) {
     let width = outputs.len();
     for (group, outputs) in outputs.chunks_exact_mut(AT_ONCE).enumerate() {
         let row = |input: usize| &weights[input * width + group * AT_ONCE..][..AT_ONCE];
@@ -78,7 +84,8 @@ mod tests {
     #[test]
     fn equals_plain_matrix_products_at_every_length() {
         let wave = |(row, column): (usize, usize)| ((row * 7 + column * column * 3) as f32).sin() * 0.3;
-        let network = Network { layers: LAYERS.map(|(inputs, outputs)| Array2::from_shape_fn((inputs + 1, outputs), wave)) };
+        let network =
+            Network { layers: LAYERS.map(|(inputs, outputs)| Array2::from_shape_fn((inputs + 1, outputs), wave)) };
         for pixels in 0..3 * BLOCK {
             let cues = Array2::from_shape_fn((CUES, pixels), wave);
             let mut wanted = cues.t().to_owned();

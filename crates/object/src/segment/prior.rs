@@ -6,11 +6,11 @@ use ndarray::{Array2, Zip};
 use crate::Error;
 use crate::features::CELL;
 use crate::model::{Hierarchy, Level};
-use crate::search::{Placement, SCALE_STEP, Searcher};
+use crate::search::{Candidate, Placement, SCALE_STEP, Searcher};
 
 /// The other parses: steps in size, degrees of turn, and cells of shift along x and y. Each sees the image through
 /// another grid and errs differently, so their mean is both better and honest about where it is unsure.
-const VARIATIONS: [(f32, f32, f32, f32); 12] = [
+const VARIATIONS: [(f32, f32, f32, f32); 8] = [
     (0.5, 5.0, 0.5, 0.0),
     (-0.5, -5.0, 0.0, 0.5),
     (1.0, -3.0, 0.5, 0.5),
@@ -19,12 +19,9 @@ const VARIATIONS: [(f32, f32, f32, f32); 12] = [
     (0.3, -9.0, 0.25, 0.25),
     (1.6, 2.0, 0.5, 0.0),
     (-1.6, -2.0, 0.0, 0.5),
-    (0.0, 0.0, 0.5, 0.5),
-    (1.0, 7.0, 0.75, 0.75),
-    (-1.0, -7.0, 0.75, 0.5),
-    (0.7, 0.0, 0.0, 0.25),
 ];
-const MEMBERS: usize = 8;
+/// Other readings of the object that get a second chance once its colours are known.
+const RIVALS: usize = 4;
 /// A parse whose evidence is this share below the best one's counts for 1/e of it.
 const TEMPERATURE: f32 = 0.1;
 /// Small parts know the outline best; larger ones fill in where no small one reaches.
@@ -32,10 +29,17 @@ const LEVEL_WEIGHTS: [f32; 4] = [1.0, 0.3, 0.05, 0.005];
 /// A silhouette fades with a Gaussian of this share of its radius.
 const FADE: f32 = 0.4;
 
-/// The given parse and its variations.
-pub(crate) fn ensemble(searcher: &Searcher, placement: &Placement) -> Result<Vec<Placement>, Error> {
-    let mut members = vec![placement.clone()];
-    for (steps, turn, x, y) in VARIATIONS.into_iter().take(MEMBERS) {
+/// The candidate parsed again now that its colours are known, and variations of that.
+pub(crate) fn ensemble(searcher: &Searcher, candidate: &Candidate) -> Result<Vec<Placement>, Error> {
+    let searcher = Searcher { figure: Some(&candidate.figure), ..*searcher };
+    let mut members = Vec::new();
+    for reading in [&candidate.placement].into_iter().chain(candidate.rivals.iter().take(RIVALS)) {
+        members.push(searcher.refine(reading, &reading.pose)?.unwrap_or_else(|| reading.clone()));
+    }
+    members.sort_by(|a, b| a.energy.total_cmp(&b.energy));
+    let placement = &searcher.climb(members[0].clone())?;
+    members[0] = placement.clone();
+    for (steps, turn, x, y) in VARIATIONS {
         let pose = placement.centred(searcher.hierarchy).shifted(Point::new(x + 0.5, y + 0.5) * CELL);
         let pose = Pose { scale: pose.scale * SCALE_STEP.powf(steps), angle: pose.angle + turn, ..pose };
         members.extend(searcher.refine(placement, &pose)?);
@@ -44,7 +48,12 @@ pub(crate) fn ensemble(searcher: &Searcher, placement: &Placement) -> Result<Vec
 }
 
 /// The probability of the object at each pixel of an upright frame: by all parts, and by the large parts alone.
-pub(super) fn shape_prior(hierarchy: &Hierarchy, members: &[Placement], frame: &Pose, size: (usize, usize)) -> [Array2<f32>; 2] {
+pub(super) fn shape_prior(
+    hierarchy: &Hierarchy,
+    members: &[Placement],
+    frame: &Pose,
+    size: (usize, usize),
+) -> [Array2<f32>; 2] {
     let best = members.iter().map(|member| member.energy).fold(f32::INFINITY, f32::min);
     let vote = |member: &Placement| ((best - member.energy) / (TEMPERATURE * best.abs().max(1.0))).exp();
     let total: f32 = members.iter().map(vote).sum();
@@ -53,18 +62,12 @@ pub(super) fn shape_prior(hierarchy: &Hierarchy, members: &[Placement], frame: &
         let area = Rect::around(member.parts.iter().map(|placed| placed.position)).grown(24.0);
         let corner = Point::new(area.x.floor(), area.y.floor());
         let pasted = paste(hierarchy, member, corner, (area.height as usize, area.width as usize));
-        let within = relative(frame, &member.pose.shifted(corner));
+        let within = frame.seen_from(&member.pose.shifted(corner));
         for (mean, map) in means.iter_mut().zip(pasted) {
             mean.scaled_add(vote(member) / total, &plane::resample(map.view(), &within, size.1, size.0));
         }
     }
     means
-}
-
-/// The pose of an upright frame as seen from another frame.
-fn relative(upright: &Pose, other: &Pose) -> Pose {
-    let angle = if other.mirrored { other.angle } else { -other.angle };
-    Pose { origin: other.to_model(upright.origin), scale: upright.scale / other.scale, angle, mirrored: other.mirrored }
 }
 
 fn paste(hierarchy: &Hierarchy, placement: &Placement, corner: Point, size: (usize, usize)) -> [Array2<f32>; 2] {
@@ -91,7 +94,9 @@ fn paste(hierarchy: &Hierarchy, placement: &Placement, corner: Point, size: (usi
         }
         if let Level::Group | Level::Point = level {
             let map = &mut maps[usize::from(level == Level::Group)];
-            map.iter_mut().zip(sums.iter().zip(&weights)).for_each(|(share, (sum, weight))| *share = sum / (255.0 * weight));
+            map.iter_mut()
+                .zip(sums.iter().zip(&weights))
+                .for_each(|(share, (sum, weight))| *share = sum / (255.0 * weight));
         }
     }
     // Resampling repeats the border, which must therefore be ground.

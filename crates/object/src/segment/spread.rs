@@ -59,7 +59,8 @@ impl Edges {
 
     /// A blur over about `reach` pixels, in which a contrast of `barrier` counts as far as that reach.
     pub(super) fn smooth(&self, values: &Array2<f32>, reach: f32, barrier: f32) -> Array2<f32> {
-        let links = self.0.each_ref().map(|contrast| contrast.mapv(|contrast| exp(-2.0 * (1.0 / reach + contrast / barrier))));
+        let links =
+            self.0.each_ref().map(|contrast| contrast.mapv(|contrast| exp(-2.0 * (1.0 / reach + contrast / barrier))));
         sweep(values.clone(), &links, |own, before, link| own + (before - own) * link)
     }
 

@@ -2,7 +2,7 @@ use aog_graph::{Graph, Kind, NodeId};
 
 use super::window::FARTHEST;
 use super::{Cell, Window};
-use crate::Model;
+use crate::{Listed, Model};
 
 /// A quadratic link from an AND node to a child.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -135,5 +135,11 @@ impl<G: Grid> Model for OnGrid<G> {
 
     fn missing(&self, node: NodeId, slot: usize) -> Option<f64> {
         self.0.missing(node, slot).map(f64::from)
+    }
+}
+
+impl<G: Grid> Listed for OnGrid<G> {
+    fn states(&self, node: NodeId) -> Vec<Cell> {
+        self.0.window(node).cells().collect()
     }
 }

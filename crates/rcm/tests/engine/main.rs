@@ -3,6 +3,7 @@
 mod chain;
 mod dictionary;
 mod errors;
+mod grid;
 mod identities;
 #[cfg(feature = "learning")]
 mod learning;

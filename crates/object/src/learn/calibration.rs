@@ -1,0 +1,97 @@
+//! The threshold: above what clutter reaches, but below nearly all objects that the model has not seen.
+
+use aog_vision::{Image, Pyramid};
+use rayon::prelude::*;
+
+use super::clutter::dead_leaves;
+use super::random::{Stream, generator};
+use super::specimen::Specimen;
+use crate::model::{Calibration, Hierarchy, Sizes};
+use crate::search::{Range, Searcher};
+use crate::{Error, ParseSettings};
+
+const CLUTTER_IMAGES: usize = 16;
+const MOST_BACKGROUNDS: usize = 200;
+/// Without real backgrounds, the threshold lies this many standard deviations below the mean held-out object...
+const MISS_MARGIN: f32 = 3.0;
+/// ...but at most this many below the mean clutter. Generated clutter is only a guess at what the user's other images
+/// hold, which is no ground for missing their objects.
+const LENIENCE: f32 = 1.5;
+/// Further objects must be this many standard deviations above the mean rival.
+const FURTHER_MARGIN: f32 = 2.5;
+/// A few values understate their spread, so this one is blended in with the weight of so many values.
+const USUAL_DEVIATION: f32 = 2.5;
+const USUAL_WEIGHT: f32 = 3.0;
+
+/// The best evidence in each background, and then in each of some images of generated clutter.
+pub(super) fn rival_evidence(
+    hierarchy: &Hierarchy,
+    weights: &[f64],
+    sizes: &Sizes,
+    specimens: &[Specimen],
+    backgrounds: &[&Image],
+    seed: u64,
+) -> Result<Vec<f32>, Error> {
+    let best = |image: &Image, settings: &ParseSettings| {
+        let (pyramid, range) = (Pyramid::new(image), Range::new(sizes, image, settings)?);
+        let searcher = Searcher::new(hierarchy, weights, sizes, &pyramid, range);
+        Ok(searcher.search(f32::INFINITY, 8)?.first().map_or(f32::NEG_INFINITY, |candidate| candidate.evidence))
+    };
+    let given = backgrounds.par_iter().take(MOST_BACKGROUNDS).map(|image| best(image, &ParseSettings::default()));
+    let generated = (0..CLUTTER_IMAGES).into_par_iter().map(|index| {
+        let image = dead_leaves(
+            480,
+            360,
+            specimens[index % specimens.len()].image,
+            &mut generator(seed, Stream::Rivals, index),
+        );
+        best(&image, &ParseSettings { size: Some((sizes.length, 3.0 * sizes.length)), ..Default::default() })
+    });
+    given.chain(generated).collect()
+}
+
+/// Sets the thresholds from the evidence of held-out objects, and from what [`rival_evidence`] found.
+pub(super) fn calibrate(objects: &[f32], rivals: &[f32], backgrounds: usize) -> Calibration {
+    let (backgrounds, clutter) = rivals.split_at(backgrounds.min(MOST_BACKGROUNDS).min(rivals.len()));
+    let [objects, backgrounds, clutter] = [objects, backgrounds, clutter].map(Spread::of);
+    // A model that has no parse of any clutter has nothing to reject.
+    let Some(rival) = backgrounds.or(clutter) else { return Calibration { first: 0.0, further: 0.0 } };
+    let first = match (objects, backgrounds) {
+        // As many standard deviations from the one as from the other, but never so low that most backgrounds pass.
+        (Some(objects), Some(rival)) => {
+            let between =
+                rival.mean + (objects.mean - rival.mean) * rival.deviation / (rival.deviation + objects.deviation);
+            between.clamp(rival.at(1.0), rival.at(4.0))
+        }
+        (None, Some(rival)) => rival.at(1.5),
+        (Some(objects), None) => objects.at(-MISS_MARGIN).clamp(rival.at(-LENIENCE), rival.at(3.0)),
+        (None, None) => rival.at(-LENIENCE),
+    };
+    Calibration { first, further: first.max(rival.at(FURTHER_MARGIN)) }
+}
+
+/// The share of the rivals that the first threshold lets through.
+pub(super) fn false_alarm_rate(calibration: &Calibration, rivals: &[f32]) -> f32 {
+    rivals.iter().filter(|&&evidence| evidence >= calibration.first).count() as f32 / rivals.len().max(1) as f32
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Spread {
+    mean: f32,
+    deviation: f32,
+}
+
+impl Spread {
+    fn of(evidence: &[f32]) -> Option<Self> {
+        let values: Vec<f32> = evidence.iter().copied().filter(|value| value.is_finite()).collect();
+        let count = values.len() as f32;
+        let mean = values.iter().sum::<f32>() / count;
+        let squares: f32 = values.iter().map(|value| (value - mean).powi(2)).sum();
+        let variance = (squares + USUAL_WEIGHT * USUAL_DEVIATION.powi(2)) / (count - 1.0 + USUAL_WEIGHT);
+        (!values.is_empty()).then(|| Self { mean, deviation: variance.sqrt() })
+    }
+
+    fn at(self, deviations: f32) -> f32 {
+        self.mean + deviations * self.deviation
+    }
+}

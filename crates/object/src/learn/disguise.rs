@@ -1,0 +1,88 @@
+//! A training photo as it might have been: from another distance, in other light, partly covered.
+
+use aog_vision::{Image, Mask, Point, Pose, Pyramid, Rect};
+use ndarray::{Array2, Array3};
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+
+use super::clutter::dead_leaves;
+use super::specimen::Specimen;
+use crate::features::image_area;
+
+/// Model pixels around the object that are kept.
+const MARGIN: f32 = 48.0;
+const COVER_CHANCE: f32 = 0.25;
+/// Colours change by a gamma. These bound its logarithm: for one channel of a disguise, and for all channels and for
+/// one channel of a restaged object.
+const TINT: f32 = 0.2;
+const RELIGHT: f32 = 1.2;
+const RETINT: f32 = 0.3;
+
+/// The object and its surroundings in disguise, and its mask. What covers it is a piece of `other`.
+pub(super) fn disguise(specimen: &Specimen, other: &Image, random: &mut ChaCha8Rng) -> (Image, Mask) {
+    let pyramid = Pyramid::new(specimen.image);
+    let zoom = random.random_range(0.9..2.0);
+    let pose = Pose { angle: random.random_range(-8.0..8.0), ..Pose::scaled(specimen.pose.scale / zoom) };
+    let bounds = Rect::around(specimen.bounds().corners().map(|corner| pose.to_model(corner)));
+    let area = bounds.grown(MARGIN * zoom).intersection(&image_area(&pyramid, &pose));
+    let corner = Point::new(area.x, area.y);
+    let [width, height] = [area.width, area.height].map(|side| (side as usize).max(1));
+    let pixels = pyramid.view(&pose.shifted(corner), width, height);
+    let coverage = specimen.coverage(&pose.shifted(corner), width, height);
+
+    let cover = Cover::new(Rect { x: bounds.x - corner.x, y: bounds.y - corner.y, ..bounds }, other, random);
+    let gamma = random.random_range(-0.4..0.4f32);
+    let gammas = [(); 3].map(|()| (gamma + TINT * random.random_range(-1.0..1.0)).exp());
+    let image = Image::from_fn(width, height, |x, y| {
+        cover
+            .colour(x, y)
+            .unwrap_or_else(|| [0, 1, 2].map(|channel| (255.0 * pixels[[channel, y, x]].powf(gammas[channel])) as u8))
+    });
+    (image, Mask::from_fn(width, height, |x, y| coverage[[y, x]] >= 0.5 && cover.colour(x, y).is_none()))
+}
+
+/// Gives the object in three sRGB planes another colour, and clutter in the colours of `palette` for its ground.
+///
+/// From one brown horse on grass, a template learns "brown on green". This leaves it the outline to learn.
+pub(super) fn restage(pixels: &mut Array3<f32>, coverage: &Array2<f32>, palette: &Image, random: &mut ChaCha8Rng) {
+    let ground = dead_leaves(coverage.ncols(), coverage.nrows(), palette, random);
+    let (lightness, ground_gamma) = (random.random_range(-1.0..1.0) * RELIGHT, random.random_range(-0.7..0.7f32).exp());
+    let calm = random.random_range(0.0..1.0);
+    for (channel, mut plane) in pixels.outer_iter_mut().enumerate() {
+        let gamma = (lightness + RETINT * random.random_range(-1.0..1.0)).exp();
+        let plain = f32::from(ground.pixel(0, 0)[channel]);
+        for ((y, x), value) in plane.indexed_iter_mut() {
+            let behind =
+                (((1.0 - calm) * f32::from(ground.pixel(x, y)[channel]) + calm * plain) / 255.0).powf(ground_gamma);
+            *value = behind + (value.powf(gamma) - behind) * coverage[[y, x]];
+        }
+    }
+}
+
+/// A box or an ellipse in front of the object, which most of the time is empty.
+struct Cover {
+    area: Rect,
+    is_round: bool,
+    picture: Image,
+}
+
+impl Cover {
+    fn new(object: Rect, other: &Image, random: &mut ChaCha8Rng) -> Self {
+        let present = f32::from(random.random::<f32>() < COVER_CHANCE);
+        let [width, height] =
+            [object.width, object.height].map(|side| side * present * random.random_range(0.15..0.55));
+        let (x, y) = (
+            object.x + random.random::<f32>() * (object.width - width),
+            object.y + random.random::<f32>() * (object.height - height),
+        );
+        let picture = dead_leaves(width as usize + 1, height as usize + 1, other, random);
+        Self { area: Rect::new(x, y, width, height), is_round: random.random(), picture }
+    }
+
+    fn colour(&self, x: usize, y: usize) -> Option<[u8; 3]> {
+        let offset = Point::new(x as f32, y as f32) - self.area.centre();
+        let (across, down) = (2.0 * offset.x / self.area.width, 2.0 * offset.y / self.area.height);
+        let inside = across.abs() < 1.0 && down.abs() < 1.0 && (!self.is_round || across * across + down * down < 1.0);
+        inside.then(|| self.picture.pixel((x as f32 - self.area.x) as usize, (y as f32 - self.area.y) as usize))
+    }
+}

@@ -1,0 +1,101 @@
+//! A second opinion on a parse.
+//!
+//! Templates see edges, and clutter has enough of those to bend almost any outline around. What it seldom has is a
+//! region inside that outline whose colours differ from the outside. The evidence for a parse is therefore a weighted
+//! sum of its energy and of a few such cues, none of which knows the class. The weights come from one logistic
+//! regression over several classes and amounts of training, rounded, so evidence is in log odds up to a constant.
+
+use aog_vision::{Point, plane};
+use ndarray::Array2;
+
+use super::{Placement, Searcher};
+use crate::features::Figure;
+use crate::model::{Level, OBJECT_SIZE, Term};
+use crate::segment::Canvas;
+use crate::segment::maths::ln;
+
+/// Canvas pixels per model pixel: the cues are means over large regions, so a coarse canvas will do.
+const ZOOM: f32 = 0.75;
+/// Two candidates clash when they share this much of the smaller one's area.
+const CLASH: f32 = 0.35;
+/// Boxes that overlap this much clash whatever their masks are.
+const SAME_BOX: f32 = 0.7;
+
+// The weight of each cue, where the fit of the templates has 1.
+const PROMINENCE: f32 = 3.0;
+const UNREST: f32 = -4.7;
+const OVERALL_LOOK: f32 = 0.6;
+const SEPARATION: f32 = 9.0;
+const BUSYNESS: f32 = 2.0;
+const FULLNESS: f32 = 4.2;
+const RESOLUTION: f32 = 4.5;
+
+/// A parse, and how strongly the image speaks for it.
+pub(crate) struct Candidate {
+    pub(crate) placement: Placement,
+    pub(crate) evidence: f32,
+    /// Other readings of the same object, at other sizes or facing the other way.
+    pub(crate) rivals: Vec<Placement>,
+    pub(crate) figure: Figure,
+    /// The shape prior, in the figure's frame.
+    pub(super) shape: Array2<f32>,
+}
+
+impl Searcher<'_> {
+    pub(super) fn verify(&self, placement: Placement) -> Candidate {
+        let canvas = Canvas::new(self, std::slice::from_ref(&placement), ZOOM);
+        let by_colour = canvas.colours.palette_shares(&canvas.prior);
+        let evidence = self.template_evidence(&placement) + region_evidence(&canvas, &by_colour, placement.pose.scale);
+        let figure = Figure { frame: canvas.frame, leaning: plane::blur(by_colour.view(), 1.0) * 2.0 - 1.0 };
+        Candidate { placement, evidence, rivals: Vec::new(), figure, shape: canvas.prior }
+    }
+
+    fn template_evidence(&self, placement: &Placement) -> f32 {
+        let models = &self.hierarchy.parts;
+        let seen = |level: Level| {
+            let parts = placement.parts.iter().zip(models).filter(move |(_, model)| model.level == level);
+            parts.map(|(placed, _)| placed)
+        };
+        let mean = |values: Vec<f32>| values.iter().sum::<f32>() / values.len().max(1) as f32;
+        let total_weight: f64 = (0..models.len()).map(|part| self.weights[Term::Appearance.index(part)]).sum();
+        let fit = -placement.energy / (total_weight as f32).max(1e-3);
+        // Where every place and type responds wildly, a high response means little.
+        let prominence = mean(seen(Level::Point).map(|placed| placed.response / placed.unrest.max(0.3)).collect());
+        let unrest = mean(seen(Level::Triplet).map(|placed| placed.unrest).collect());
+        let overall_look = placement.parts[self.hierarchy.root()].response;
+        fit + PROMINENCE * prominence + UNREST * unrest + OVERALL_LOOK * overall_look
+    }
+}
+
+fn region_evidence(canvas: &Canvas, by_colour: &Array2<f32>, scale: f32) -> f32 {
+    let (inside, outside) = (&canvas.prior, &(1.0 - &canvas.prior));
+    let mean = |values: &Array2<f32>, weights: &Array2<f32>| (values * weights).sum() / (weights.sum() + 1e-3);
+    let separation = mean(by_colour, inside) - mean(by_colour, outside);
+    // Any blot stands out from blank paper; standing out from busy ground says more.
+    let busyness = mean(&(&canvas.contrast[0] + &canvas.contrast[1]).mapv_into(|contrast| ln(2.0 + contrast)), outside);
+    // A parse that has collapsed, or hangs out of the image, shows less of an object than it should.
+    let fullness = (inside.sum() / (OBJECT_SIZE * ZOOM).powi(2) + 0.01).ln().min(0.0);
+    // Enlarged pixels make smooth curves of anything.
+    let resolution = scale.ln().min(0.0);
+    SEPARATION * separation + BUSYNESS * busyness + FULLNESS * fullness + RESOLUTION * resolution
+}
+
+impl Candidate {
+    /// Whether the two claim the same pixels. Boxes will not do: a foal may stand within its mother's.
+    pub(crate) fn clashes_with(&self, other: &Self) -> bool {
+        let (a, b) = (&self.placement.bounds, &other.placement.bounds);
+        if a.iou(b) > SAME_BOX || a.intersection(b).area() == 0.0 {
+            return a.iou(b) > SAME_BOX;
+        }
+        let (small, large) =
+            if self.figure.frame.scale < other.figure.frame.scale { (self, other) } else { (other, self) };
+        let (mut own, mut shared) = (0.0, 0.0);
+        for ((y, x), share) in small.shape.indexed_iter().step_by(7) {
+            let at =
+                large.figure.frame.to_model(small.figure.frame.to_image(Point::new(x as f32 + 0.5, y as f32 + 0.5)));
+            let rival = large.shape.get((at.y as usize, at.x as usize)).filter(|_| at.x >= 0.0 && at.y >= 0.0);
+            (own, shared) = (own + share, shared + share * rival.unwrap_or(&0.0));
+        }
+        shared > CLASH * own
+    }
+}

@@ -1,0 +1,220 @@
+//! The object model through its library interface, on generated animals whose true masks are known.
+
+use std::sync::LazyLock;
+
+use aog::object::{ObjectModel, TrainReport, TrainSettings, train};
+use aog::synthetic::{Animal, example};
+use aog::vision::{Annotation, Point, Pose, Pyramid, Rect};
+use aog::{Detection, Example, Image, Mask, ParseSettings, Part, Rotation};
+
+static DEER: LazyLock<ObjectModel> = LazyLock::new(|| trained(&(0..12).map(deer).collect::<Vec<_>>()).0);
+
+fn deer(seed: u64) -> Example {
+    example(seed, &[Animal::Deer])
+}
+
+fn trained(examples: &[Example]) -> (ObjectModel, TrainReport) {
+    train(examples, &[], &TrainSettings::default(), &|_| {}).unwrap()
+}
+
+fn truth(example: &Example) -> &Mask {
+    example.objects[0].mask.as_ref().unwrap()
+}
+
+fn best(model: &ObjectModel, image: &Image, settings: &ParseSettings) -> Detection {
+    model.parse(image, settings).unwrap().objects.into_iter().next().expect("an object is found")
+}
+
+fn iou(found: &Detection, example: &Example) -> f64 {
+    found.mask.as_ref().unwrap().iou(truth(example))
+}
+
+fn sized(least: f32, greatest: f32) -> ParseSettings {
+    let mut settings = ParseSettings::default();
+    settings.size = Some((least, greatest));
+    settings
+}
+
+/// The example as seen through a pose that maps the middle of the new image to the middle of the old one.
+fn moved(example: &Example, mut pose: Pose, width: usize, height: usize) -> Example {
+    pose.origin = Point::new(example.image.width() as f32, example.image.height() as f32) * 0.5;
+    let pose = pose.shifted(Point::new(width as f32, height as f32) * -0.5);
+    let mask = Mask::from_fn(width, height, |x, y| {
+        let at = pose.to_image(Point::new(x as f32 + 0.5, y as f32 + 0.5));
+        at.x >= 0.0 && at.y >= 0.0 && truth(example).get(at.x as usize, at.y as usize)
+    });
+    let image = Pyramid::new(&example.image).picture(&pose, width, height);
+    Example::new("moved", image, vec![Annotation::from_mask("deer", mask).unwrap()])
+}
+
+fn mirrored(example: &Example) -> Example {
+    moved(example, Pose { mirrored: true, ..Pose::scaled(1.0) }, 360, 270)
+}
+
+fn points(part: &Part) -> Vec<&Part> {
+    if part.children.is_empty() { vec![part] } else { part.children.iter().flat_map(points).collect() }
+}
+
+fn median(mut values: Vec<f32>) -> f32 {
+    values.sort_by(f32::total_cmp);
+    values[values.len() / 2]
+}
+
+#[test]
+fn points_lie_on_the_true_outline() {
+    for example in (100..104).map(deer) {
+        let (found, mask) = (best(&DEER, &example.image, &ParseSettings::default()), truth(&example));
+        let on_outline = |&(x, y): &(usize, usize)| {
+            ![(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)].iter().all(|&(x, y)| mask.get(x, y))
+        };
+        let outline: Vec<Point> =
+            mask.pixels().filter(on_outline).map(|(x, y)| Point::new(x as f32, y as f32)).collect();
+        let distance = |part: &Part| outline.iter().map(|&at| (at - part.position).length()).fold(f32::MAX, f32::min);
+        assert!(median(points(&found.parse).into_iter().map(distance).collect()) < 3.0);
+        assert!(iou(&found, &example) > 0.8);
+    }
+}
+
+#[test]
+fn a_mirror_image_has_the_same_parts_in_mirrored_places() {
+    let example = deer(100);
+    let [plain, flipped] = [&example, &mirrored(&example)].map(|it| best(&DEER, &it.image, &ParseSettings::default()));
+    assert_ne!(plain.mirrored, flipped.mirrored);
+    let apart = |(a, b): (&Part, &Part)| (a.position - Point::new(360.0 - b.position.x, b.position.y)).length();
+    assert!(median(points(&plain.parse).into_iter().zip(points(&flipped.parse)).map(apart).collect()) < 6.0);
+}
+
+#[test]
+fn training_finds_out_which_way_its_objects_face() {
+    let example = deer(3);
+    let (model, report) = trained(&[example.clone(), mirrored(&example), example.clone()]);
+    assert_eq!(report.classes[0].mirrored, 1);
+    assert!(!best(&model, &example.image, &ParseSettings::default()).mirrored);
+}
+
+#[test]
+fn a_turned_object_is_found_with_its_angle() {
+    for mirrored in [false, true] {
+        // Turning the camera one way turns the object the other, and a mirror turns that back.
+        let example = moved(&deer(101), Pose { angle: -40.0, mirrored, ..Pose::scaled(1.0) }, 400, 400);
+        let mut settings = sized(130.0, 230.0);
+        settings.rotation = Rotation::Within(60.0);
+        let found = best(&DEER, &example.image, &settings);
+        assert!((found.parse.angle - if mirrored { -40.0 } else { 40.0 }).abs() < 15.0, "{}", found.parse.angle);
+        assert!(iou(&found, &example) > 0.75);
+    }
+}
+
+#[test]
+fn a_small_object_is_found_in_an_image_of_many_tiles() {
+    let example = moved(&deer(102), Pose::scaled(1.5), 1100, 800);
+    assert!(iou(&best(&DEER, &example.image, &sized(90.0, 150.0)), &example) > 0.7);
+}
+
+#[test]
+fn covered_parts_are_hidden_and_the_others_are_not() {
+    let (mut covered, mut open) = (Vec::new(), Vec::new());
+    for example in (100..106).map(deer) {
+        let bounds = truth(&example).bounds().unwrap();
+        let cover =
+            Rect::new(bounds.x - 10.0, bounds.y + 0.65 * bounds.height, 0.5 * bounds.width + 10.0, bounds.height);
+        let under = |at: Point| cover.intersection(&Rect::new(at.x, at.y, 1.0, 1.0)).area() > 0.0;
+        let paint =
+            |x, y| if under(Point::new(x as f32, y as f32)) { [90, 110, 170] } else { example.image.pixel(x, y) };
+        let mut settings = ParseSettings::default();
+        settings.threshold = -1.0;
+        for point in points(&best(&DEER, &Image::from_fn(360, 270, paint), &settings).parse) {
+            if under(point.position) { &mut covered } else { &mut open }.push(point.visible);
+        }
+    }
+    let hidden = |flags: &[bool]| flags.iter().filter(|visible| !**visible).count() as f32 / flags.len() as f32;
+    assert!(hidden(&covered) > 0.5 && hidden(&open) < 0.15, "{} and {}", hidden(&covered), hidden(&open));
+}
+
+#[test]
+fn pruning_agrees_with_exact_search() {
+    let mut exact = ParseSettings::default();
+    exact.exact = true;
+    for example in (100..103).map(deer) {
+        let [pruned, exact] = [&ParseSettings::default(), &exact].map(|settings| best(&DEER, &example.image, settings));
+        assert!(pruned.mask.unwrap().iou(&exact.mask.unwrap()) > 0.9);
+    }
+}
+
+#[test]
+fn one_example_is_enough_to_start() {
+    let (model, report) = trained(&[deer(0)]);
+    assert_eq!(report.classes[0].held_out_iou, None);
+    let found = (100..105)
+        .map(deer)
+        .map(|example| iou(&best(&model, &example.image, &ParseSettings::default()), &example) as f32);
+    assert!(median(found.collect()) > 0.7);
+}
+
+#[test]
+fn images_of_any_size_give_finite_scores() {
+    let texture = |x: usize, y: usize| [(x * x + 7 * y) as u8, (3 * x + y * y) as u8, (x ^ y) as u8];
+    for (width, height) in [(1, 1), (2, 300), (300, 1), (9, 9), (17, 40), (64, 48)] {
+        for size in [None, Some((1.0, 20.0)), Some((5000.0, 9000.0))] {
+            let mut settings = ParseSettings::default();
+            (settings.size, settings.threshold, settings.rotation) = (size, f32::NEG_INFINITY, Rotation::Within(15.0));
+            let findings = DEER.parse(&Image::from_fn(width, height, texture), &settings).unwrap();
+            assert!(findings.objects.iter().all(|object| object.score.is_finite()), "{width}×{height}");
+        }
+    }
+}
+
+#[test]
+fn odd_masks_are_learned_or_named() {
+    let image = deer(0).image;
+    let labelled = |name: &str, is_object: fn(usize, usize) -> bool| {
+        Example::new(
+            name,
+            image.clone(),
+            vec![Annotation::from_mask("thing", Mask::from_fn(360, 270, is_object)).unwrap()],
+        )
+    };
+    let speck = labelled("speck", |x, y| x < 3 && y < 3);
+    let odd = [
+        labelled("all", |_, _| true),
+        labelled("line", |_, y| y == 9),
+        labelled("dust", |x, y| x % 30 + y % 30 == 0),
+        speck.clone(),
+    ];
+    let (model, report) = trained(&odd);
+    assert!(report.warnings.iter().any(|warning| warning.starts_with("speck")));
+    assert!(report.classes[0].objects >= 2);
+    assert!(model.parse(&image, &ParseSettings::default()).is_ok());
+    let nothing = train(&[speck], &[], &TrainSettings::default(), &|_| {});
+    assert!(matches!(nothing, Err(aog::object::Error::NoObjects)));
+}
+
+#[test]
+fn a_stored_model_parses_alike_and_a_damaged_one_is_refused() {
+    let (stored, image) = (serde_json::to_value(&*DEER).unwrap(), deer(100).image);
+    let opened: ObjectModel = serde_json::from_value(stored.clone()).unwrap();
+    assert_eq!(
+        opened.parse(&image, &ParseSettings::default()).unwrap(),
+        DEER.parse(&image, &ParseSettings::default()).unwrap()
+    );
+    let damages = [
+        ("/parts/50/children/0", 60.into()),
+        ("/parts/50/children/0", 0.into()),
+        ("/parts/0/level", 9.into()),
+        ("/parts/0/templates", serde_json::json!([1.0])),
+        ("/parts/0/types/0/silhouette", serde_json::json!([])),
+        ("/parts/50/types/0/links/0/surprises", serde_json::json!([])),
+        ("/parts/50/types/0/links/0/variance/0", (-1.0).into()),
+        ("/parts/50/types/0/triangles", serde_json::json!([])),
+        ("/parts", serde_json::json!([])),
+        ("/weights/1", (-1.0).into()),
+        ("/networks/0/1", serde_json::json!([0.0])),
+        ("/length", 0.0.into()),
+    ];
+    for (place, value) in damages {
+        let mut damaged = stored.clone();
+        *damaged["classes"][0].pointer_mut(place).unwrap() = value;
+        let error = serde_json::from_value::<ObjectModel>(damaged).unwrap_err().to_string();
+        assert!(error.contains("the object model is invalid"), "{place}: {error}");
+    }
+}
