@@ -24,8 +24,9 @@ use crate::model::{Hierarchy, Sizes};
 const SAME_OBJECT: f32 = 0.5;
 /// Readings of a promising object that are refined. The coarse pass often ranks the right size or facing second.
 const READINGS: usize = 5;
-/// An object is promising if its evidence is within this of the best in the image, or of the bar.
-const PROMISING: f32 = 5.0;
+/// An object is promising if the evidence of its first reading is within this of the best in the image, or of the bar.
+const BELOW_BEST: f32 = 4.0;
+const BELOW_BAR: f32 = 2.0;
 /// Of two candidates for the same pixels, the one that is e times as large gets this much evidence more. It explains
 /// more of the image, and had fewer places to get lucky in.
 const LARGER_FAVOUR: f32 = 4.0;
@@ -68,9 +69,12 @@ impl<'a> Searcher<'a> {
             let mut index = 0..;
             let readings: Vec<_> =
                 proposals.extract_if(.., |other| is_rival(index.next().unwrap_or(1), other)).collect();
-            let candidate = self.examine(&readings, best_evidence.min(bar) - PROMISING)?;
+            let candidate = self.examine(&readings, (best_evidence - BELOW_BEST).min(bar - BELOW_BAR))?;
             let evidence = candidate.as_ref().map_or(f32::NEG_INFINITY, |candidate| candidate.evidence);
             (best_evidence, misses) = (best_evidence.max(evidence), if evidence >= bar { 0 } else { misses + 1 });
+            if let Some(sure) = candidate.as_ref().filter(|_| evidence >= bar) {
+                proposals.retain(|proposal| !sure.covers(proposal));
+            }
             found.extend(candidate);
         }
         let handicap = |one: &Candidate| -f64::from(one.evidence + LARGER_FAVOUR * one.placement.pose.scale.ln());

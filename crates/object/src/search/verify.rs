@@ -18,6 +18,8 @@ use crate::segment::maths::ln;
 const ZOOM: f32 = 0.75;
 /// Two candidates clash when they share this much of the smaller one's area.
 const CLASH: f32 = 0.35;
+/// A smaller proposal with this share of its parts on an accepted object is a piece of that object.
+const COVERED: f32 = 0.35;
 /// Boxes that overlap this much clash whatever their masks are.
 const SAME_BOX: f32 = 0.7;
 
@@ -91,11 +93,21 @@ impl Candidate {
             if self.figure.frame.scale < other.figure.frame.scale { (self, other) } else { (other, self) };
         let (mut own, mut shared) = (0.0, 0.0);
         for ((y, x), share) in small.shape.indexed_iter().step_by(7) {
-            let at =
-                large.figure.frame.to_model(small.figure.frame.to_image(Point::new(x as f32 + 0.5, y as f32 + 0.5)));
-            let rival = large.shape.get((at.y as usize, at.x as usize)).filter(|_| at.x >= 0.0 && at.y >= 0.0);
-            (own, shared) = (own + share, shared + share * rival.unwrap_or(&0.0));
+            let at = small.figure.frame.to_image(Point::new(x as f32 + 0.5, y as f32 + 0.5));
+            (own, shared) = (own + share, shared + share * large.share_at(at));
         }
         shared > CLASH * own
+    }
+
+    /// Whether a proposal lies so much on this candidate that it would clash, and is not worth refining.
+    pub(super) fn covers(&self, proposal: &Placement) -> bool {
+        let shares = (0..proposal.parts.len()).map(|part| self.share_at(proposal.in_image(part)));
+        shares.sum::<f32>() > COVERED * proposal.parts.len() as f32 && proposal.pose.scale < self.placement.pose.scale
+    }
+
+    /// The shape prior at a point of the image.
+    fn share_at(&self, point: Point) -> f32 {
+        let at = self.figure.frame.to_model(point);
+        self.shape.get((at.y as usize, at.x as usize)).filter(|_| at.x >= 0.0 && at.y >= 0.0).copied().unwrap_or(0.0)
     }
 }
