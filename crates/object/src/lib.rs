@@ -1,4 +1,44 @@
 //! Deformable AND/OR object models, learned from a few labelled images.
+//!
+//! ```
+//! use aog_object::{ParseSettings, TrainSettings, train};
+//! use aog_vision::{Annotation, Example, Image, Mask};
+//!
+//! let letter = |left: usize, top: usize| {
+//!     let within = |x, y, width, height| (left..left + width).contains(&x) && (top..top + height).contains(&y);
+//!     let mask = Mask::from_fn(160, 160, |x, y| within(x, y, 30, 90) || within(x, y, 70, 30));
+//!     (Image::from_fn(160, 160, |x, y| if mask.get(x, y) { [150, 60, 30] } else { [170, 200, 160] }), mask)
+//! };
+//! let (image, mask) = letter(30, 30);
+//! let examples = [Example::new("first", image, vec![Annotation::from_mask("gamma", mask)?])];
+//! let (model, _report) = train(&examples, &[], &TrainSettings::default(), &|_progress| {})?;
+//!
+//! let (image, mask) = letter(65, 50);
+//! let found = &model.parse(&image, &ParseSettings::default())?.objects[0];
+//! assert!(found.mask.as_ref().is_some_and(|found| found.iou(&mask) > 0.9));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # The model
+//!
+//! An object is a tree of parts: points of its outline, triplets of points, groups of triplets, and the whole. Each part
+//! is an OR of types. A parse `y` gives every part a place and a type, or hides it, and in an image `x` has the energy
+//!
+//! ```text
+//! E(y, x) = Σ over parts  − α₁ response + α₂ stretch + α₃ surprise + α₄ triangles + α₅ hidden
+//! ```
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | response | The type's template applied to the image's features at the part's place |
+//! | stretch | Half the squared Mahalanobis distance from where the parent's type expects the part |
+//! | surprise | −log P(type given the parent's type) |
+//! | triangles | How far the part's children are from their usual shape, whatever its size and turn |
+//! | hidden | 1 if the part is left out, in place of all the terms of its subtree |
+//!
+//! Each part has its own weights α. [`train`] estimates the terms in closed form and the weights by the structured
+//! perceptron. [`ObjectModel::parse`] minimises the energy over place, size, turn and facing, and turns each accepted
+//! parse into a mask.
 
 mod detect;
 mod error;

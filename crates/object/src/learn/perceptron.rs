@@ -156,3 +156,37 @@ pub(super) fn train_weights(
     let fit = perceptron.fit(&Bridge::new(&lessons)).map_err(|error| Error::Learning(error.to_string()))?;
     Ok(fit.weights)
 }
+
+#[cfg(test)]
+mod tests {
+    use aog_rcm::learning::add_features;
+    use aog_vision::{Annotation, Example, Image, Mask, Pose, Rect};
+    use rand::RngExt;
+
+    use super::*;
+    use crate::features::View;
+
+    #[test]
+    fn energy_is_the_weights_times_the_features() {
+        let mask = Mask::from_fn(140, 140, |x, y| (20..120).contains(&y) && (20..20 + y.min(90)).contains(&x));
+        let paint = |x, y| if mask.get(x, y) { [150, 60, 30] } else { [(x * y) as u8, 200, 160] };
+        let image = Image::from_fn(140, 140, paint);
+        let examples = [Example::new("wedge", image, vec![Annotation::from_mask("wedge", mask).unwrap()])];
+        let (model, _) = crate::train(&examples, &[], &TrainSettings::default(), &|_| {}).unwrap();
+        let hierarchy = &model.classes[0].hierarchy;
+        // The view cuts the wedge, so that some parts are hidden.
+        let view = View::covering(&Pose::scaled(1.0), &Rect::new(0.0, 0.0, 140.0, 100.0));
+        let maps = view.features(&Pyramid::new(&examples[0].image), &hierarchy.centre).maps(1, false);
+        let mut random = generator(0, Stream::Lessons, 0);
+        let weights: Vec<f64> = model.classes[0].weights.iter().map(|it| it * random.random_range(0.3..2.0)).collect();
+
+        let scored = OnGrid(Field::dense(hierarchy, &weights, &maps));
+        let parse = grid::solve(&scored.0).unwrap().best(scored.0.wiring.root).unwrap();
+        let mut features = Features::new(weights.len());
+        add_features(&scored, &parse, &mut features).unwrap();
+        assert!((features.dot(&weights) - parse.energy).abs() < 1e-4 * parse.energy.abs());
+        for term in [Term::Appearance, Term::Stretch, Term::Triangles, Term::Hidden] {
+            assert!((0..hierarchy.parts.len()).any(|part| features.as_slice()[term.index(part)] != 0.0), "{term:?}");
+        }
+    }
+}

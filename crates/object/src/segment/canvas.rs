@@ -4,6 +4,7 @@ use aog_vision::{Point, Pose, Rect, lab, plane};
 use ndarray::{Array2, Array3};
 
 use super::colours::Colours;
+use super::maths::ln;
 use super::prior::shape_prior;
 use crate::search::{Placement, Searcher};
 
@@ -11,6 +12,10 @@ use crate::search::{Placement, Searcher};
 pub(crate) const ZOOM: f32 = 1.5;
 /// Model pixels around the outline points: room for a tail that the parse missed, and ground to learn from.
 const MARGIN: f32 = 20.0;
+/// Roughness is the mean log contrast within about this many model pixels. It tells a grey hide from grey gravel.
+const ROUGHNESS_BLUR: f32 = 3.0;
+/// Contrast below this Lab distance is noise.
+const CONTRAST_FLOOR: f32 = 2.0;
 
 pub(crate) struct Canvas {
     /// The canvas in the image.
@@ -40,7 +45,9 @@ impl Canvas {
         let [rows, columns] = [height, width].map(|side| (side as f32 / zoom).ceil() as usize + 1);
         let [prior, rough_prior] = shape_prior(searcher.hierarchy, members, &coarse, (rows, columns))
             .map(|map| plane::resample(map.view(), &Pose::scaled(zoom.recip()), width, height));
-        let (colours, contrast) = (Colours::new(&lab), [(0, 1), (1, 0)].map(|step| contrast(&lab, step)));
+        let contrast = [(0, 1), (1, 0)].map(|step| contrast(&lab, step));
+        let roughness = (&contrast[0] + &contrast[1]).mapv_into(|contrast| ln(CONTRAST_FLOOR + contrast));
+        let colours = Colours::new(&lab, plane::blur(roughness.view(), ROUGHNESS_BLUR * zoom));
         Self { frame, object: main.centred(searcher.hierarchy), lab, colours, prior, rough_prior, contrast }
     }
 

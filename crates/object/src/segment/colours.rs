@@ -13,10 +13,12 @@ const GREATEST_RATIO: f32 = 4.0;
 /// Colours in the palette that the local models count. It adapts to the canvas, so it tells grey hide from grey dust.
 const PALETTE: usize = 32;
 const PALETTE_SAMPLES: usize = 600;
+/// In the palette, e times the contrast counts as much as this Lab distance.
+const ROUGHNESS_UNIT: f32 = 30.0;
 /// The side, in pixels, of the squares in which palette colours are counted.
 const SQUARE: usize = 12;
 
-/// Each pixel's colour, quantised in two ways.
+/// Each pixel's colour, quantised in two ways: by fixed bins, and together with its roughness by a palette.
 pub(crate) struct Colours {
     size: (usize, usize),
     bins: Vec<u16>,
@@ -24,7 +26,7 @@ pub(crate) struct Colours {
 }
 
 impl Colours {
-    pub(super) fn new(lab: &Array3<f32>) -> Self {
+    pub(super) fn new(lab: &Array3<f32>, roughness: Array2<f32>) -> Self {
         let (_, rows, columns) = lab.dim();
         let planes: Vec<&[f32]> = lab.as_slice().unwrap_or_default().chunks_exact(rows * columns).collect();
         let mut bins = vec![0u16; rows * columns];
@@ -34,7 +36,9 @@ impl Colours {
                     + (((value - low) * (count as f32 / (high - low))) as u16).min(count as u16 - 1);
             }
         }
-        Self { size: (rows, columns), bins, palette: quantise(&planes) }
+        let roughness = roughness * ROUGHNESS_UNIT;
+        let palette = quantise(&[planes[0], planes[1], planes[2], roughness.as_slice().unwrap_or_default()]);
+        Self { size: (rows, columns), bins, palette }
     }
 
     /// log P(colour | object) − log P(colour | ground) at each pixel. Doubtful pixels count little for either.
@@ -126,27 +130,29 @@ fn spread(counts: &[[f32; 2]], stride: usize, length: usize, share: f32) -> Vec<
 }
 
 /// The nearest colour, for each pixel, of a palette fitted to a spread of them.
-fn quantise(planes: &[&[f32]]) -> Vec<u8> {
+fn quantise(planes: &[&[f32]; 4]) -> Vec<u8> {
     let pixels = planes[0].len();
-    let samples = Array2::from_shape_fn((PALETTE_SAMPLES, 3), |(sample, channel)| {
+    let samples = Array2::from_shape_fn((PALETTE_SAMPLES, 4), |(sample, channel)| {
         // The golden ratio spreads the samples without falling into step with the rows.
         planes[channel][((sample as f64 * 0.618_033_988_75).fract() * pixels as f64) as usize]
     });
-    let mut sums = [([0.0; 3], 0.0); PALETTE];
+    let mut sums = [([0.0; 4], 0.0); PALETTE];
     for (sample, colour) in samples.outer_iter().zip(kmeans(samples.view(), PALETTE, 1, 0)) {
-        sums[colour] = ([0, 1, 2].map(|channel| sums[colour].0[channel] + sample[channel]), sums[colour].1 + 1.0);
+        sums[colour] = ([0, 1, 2, 3].map(|channel| sums[colour].0[channel] + sample[channel]), sums[colour].1 + 1.0);
     }
-    let centres: Vec<[f32; 3]> =
+    let centres: Vec<[f32; 4]> =
         sums.iter().filter(|sum| sum.1 > 0.0).map(|(sum, count)| sum.map(|sum| sum / count)).collect();
     let mut nearest = vec![u32::MAX; pixels];
     super::maths::vectorised!({
         for (block, nearest) in nearest.chunks_mut(1024).enumerate() {
-            let [light, red, yellow] = [0, 1, 2].map(|channel| &planes[channel][block * 1024..][..nearest.len()]);
+            let [light, red, yellow, rough] =
+                [0, 1, 2, 3].map(|channel| &planes[channel][block * 1024..][..nearest.len()]);
             for (colour, centre) in centres.iter().enumerate() {
                 for at in 0..nearest.len() {
                     let square = (light[at] - centre[0]).powi(2)
                         + (red[at] - centre[1]).powi(2)
-                        + (yellow[at] - centre[2]).powi(2);
+                        + (yellow[at] - centre[2]).powi(2)
+                        + (rough[at] - centre[3]).powi(2);
                     // Positive floats order like their bits, so the colour's number can ride in the last byte.
                     nearest[at] = nearest[at].min(square.to_bits() & !0xff | colour as u32);
                 }
