@@ -8,7 +8,7 @@ use crate::segment::maths::sigmoid;
 use crate::segment::{CUES, LAYERS, Network};
 
 const BATCH: usize = 256;
-const STEPS: usize = 4000;
+const STEPS: usize = 2000;
 const RATE: f32 = 0.004;
 /// Pulls the network towards no correction at all. It is divided by the number of objects.
 const DECAY: f32 = 0.02;

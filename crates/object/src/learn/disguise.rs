@@ -1,4 +1,4 @@
-//! A training photo as it might have been: from another distance, in other light, partly covered.
+//! A training photo as it might have been: from another distance, or in other light.
 
 use aog_vision::{Image, Mask, Point, Pose, Pyramid, Rect};
 use ndarray::{Array2, Array3};
@@ -11,15 +11,14 @@ use crate::features::image_area;
 
 /// Model pixels around the object that are kept.
 const MARGIN: f32 = 48.0;
-const COVER_CHANCE: f32 = 0.25;
 /// Colours change by a gamma. These bound its logarithm: for one channel of a disguise, and for all channels and for
 /// one channel of a restaged object.
 const TINT: f32 = 0.2;
 const RELIGHT: f32 = 1.2;
 const RETINT: f32 = 0.3;
 
-/// The object and its surroundings in disguise, and its mask. What covers it is a piece of `other`.
-pub(super) fn disguise(specimen: &Specimen, other: &Image, random: &mut ChaCha8Rng) -> (Image, Mask) {
+/// The object and its surroundings in disguise, and its mask.
+pub(super) fn disguise(specimen: &Specimen, random: &mut ChaCha8Rng) -> (Image, Mask) {
     let pyramid = Pyramid::new(specimen.image);
     let zoom = random.random_range(0.9..2.0);
     let pose = Pose { angle: random.random_range(-8.0..8.0), ..Pose::scaled(specimen.pose.scale / zoom) };
@@ -30,15 +29,12 @@ pub(super) fn disguise(specimen: &Specimen, other: &Image, random: &mut ChaCha8R
     let pixels = pyramid.view(&pose.shifted(corner), width, height);
     let coverage = specimen.coverage(&pose.shifted(corner), width, height);
 
-    let cover = Cover::new(Rect { x: bounds.x - corner.x, y: bounds.y - corner.y, ..bounds }, other, random);
     let gamma = random.random_range(-0.4..0.4f32);
     let gammas = [(); 3].map(|()| (gamma + TINT * random.random_range(-1.0..1.0)).exp());
     let image = Image::from_fn(width, height, |x, y| {
-        cover
-            .colour(x, y)
-            .unwrap_or_else(|| [0, 1, 2].map(|channel| (255.0 * pixels[[channel, y, x]].powf(gammas[channel])) as u8))
+        [0, 1, 2].map(|channel| (255.0 * pixels[[channel, y, x]].powf(gammas[channel])) as u8)
     });
-    (image, Mask::from_fn(width, height, |x, y| coverage[[y, x]] >= 0.5 && cover.colour(x, y).is_none()))
+    (image, Mask::from_fn(width, height, |x, y| coverage[[y, x]] >= 0.5))
 }
 
 /// Gives the object in three sRGB planes another colour, and clutter in the colours of `palette` for its ground.
@@ -56,33 +52,5 @@ pub(super) fn restage(pixels: &mut Array3<f32>, coverage: &Array2<f32>, palette:
                 (((1.0 - calm) * f32::from(ground.pixel(x, y)[channel]) + calm * plain) / 255.0).powf(ground_gamma);
             *value = behind + (value.powf(gamma) - behind) * coverage[[y, x]];
         }
-    }
-}
-
-/// A box or an ellipse in front of the object, which most of the time is empty.
-struct Cover {
-    area: Rect,
-    is_round: bool,
-    picture: Image,
-}
-
-impl Cover {
-    fn new(object: Rect, other: &Image, random: &mut ChaCha8Rng) -> Self {
-        let present = f32::from(random.random::<f32>() < COVER_CHANCE);
-        let [width, height] =
-            [object.width, object.height].map(|side| side * present * random.random_range(0.15..0.55));
-        let (x, y) = (
-            object.x + random.random::<f32>() * (object.width - width),
-            object.y + random.random::<f32>() * (object.height - height),
-        );
-        let picture = dead_leaves(width as usize + 1, height as usize + 1, other, random);
-        Self { area: Rect::new(x, y, width, height), is_round: random.random(), picture }
-    }
-
-    fn colour(&self, x: usize, y: usize) -> Option<[u8; 3]> {
-        let offset = Point::new(x as f32, y as f32) - self.area.centre();
-        let (across, down) = (2.0 * offset.x / self.area.width, 2.0 * offset.y / self.area.height);
-        let inside = across.abs() < 1.0 && down.abs() < 1.0 && (!self.is_round || across * across + down * down < 1.0);
-        inside.then(|| self.picture.pixel((x as f32 - self.area.x) as usize, (y as f32 - self.area.y) as usize))
     }
 }

@@ -54,9 +54,7 @@ pub(super) fn rehearse(
         if !disguised {
             return parse_held_out(specimen, hierarchy, weights, sizes, false);
         }
-        let mut random = generator(seed, Stream::Disguises, index);
-        let other = objects[random.random_range(0..objects.len())].specimen.image;
-        let (image, mask) = disguise(specimen, other, &mut random);
+        let (image, mask) = disguise(specimen, &mut generator(seed, Stream::Disguises, index));
         Specimen::new(&image, specimen.photo, &mask)
             .map_or(Ok(None), |one| parse_held_out(&one, hierarchy, weights, sizes, true))
     };
