@@ -13,7 +13,7 @@ use crate::{Error, ParseSettings};
 const CLUTTER_IMAGES: usize = 16;
 const MOST_BACKGROUNDS: usize = 200;
 /// Without real backgrounds, the threshold lies this many standard deviations below the mean held-out object...
-const MISS_MARGIN: f32 = 3.0;
+const MISS_MARGIN: f32 = 2.9;
 /// ...but at most this many below the mean clutter. Generated clutter is only a guess at what the user's other images
 /// hold, which is no ground for missing their objects.
 const LENIENCE: f32 = 1.5;
