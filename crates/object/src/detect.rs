@@ -87,8 +87,9 @@ impl Entry<'_> {
     }
 
     fn detection(&self, placement: &Placement, score: f32, image: &Image, mask: Option<Mask>) -> Detection {
-        let (mut parse, _) = part(self.class, placement, self.class.hierarchy.root());
         let frame = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32);
+        let visible = placement.visibility(&self.class.hierarchy, &frame);
+        let (mut parse, _) = part(self.class, placement, &visible, self.class.hierarchy.root());
         parse.bounds = mask.as_ref().and_then(Mask::bounds).unwrap_or(placement.bounds.intersection(&frame));
         parse.score = score;
         let mut detection = Detection::new(&self.class.label, parse);
@@ -99,16 +100,16 @@ impl Entry<'_> {
 
 /// A part and those below it, with the sum of their templates' weights. Its score is minus its energy over that sum:
 /// the mean response of its templates, in standard deviations of ordinary photos, less what it pays for its shape.
-fn part(class: &Class, placement: &Placement, index: usize) -> (Part, f32) {
+fn part(class: &Class, placement: &Placement, visible: &[bool], index: usize) -> (Part, f32) {
     let (models, placed, pose) = (&class.hierarchy.parts, placement.parts[index], placement.pose);
     let (children, weights): (Vec<_>, Vec<_>) =
-        models[index].children.iter().map(|&child| part(class, placement, child)).unzip();
+        models[index].children.iter().map(|&child| part(class, placement, visible, child)).unzip();
     let weight = class.weights[Term::Appearance.index(index)] as f32 + weights.iter().sum::<f32>();
     let margin = if models[index].level == Level::Point { 1.5 } else { 1.0 } * CELL * pose.scale;
     let bounds = extent(models, index, &|point| placement.in_image(point)).grown(margin);
     let score = placed.energy.map_or(0.0, |energy| -energy / weight.max(1e-3));
     let mut node = Part::new(part_name(&class.label, models, index), bounds, score);
-    (node.branch, node.position, node.visible) = (placed.branch, placement.in_image(index), placed.energy.is_some());
+    (node.branch, node.position, node.visible) = (placed.branch, placement.in_image(index), visible[index]);
     (node.angle, node.scale, node.children) = (180.0 - (180.0 - pose.angle).rem_euclid(360.0), pose.scale, children);
     (node, weight)
 }
