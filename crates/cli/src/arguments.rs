@@ -56,7 +56,7 @@ pub(crate) enum Command {
     /// Generate labelled images, train on some, parse the others and write a report
     Demo(Demo),
     /// Learn a model from labelled images
-    #[command(subcommand)]
+    #[command(subcommand, subcommand_value_name = "object")]
     Train(Train),
     /// Find, parse and segment objects in images
     Parse(Parse),
@@ -90,7 +90,7 @@ pub(crate) struct Training {
     #[arg(long = "class", value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     pub(crate) classes: Vec<String>,
     /// Keep N objects of each class, drawn by --seed
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count)]
     pub(crate) examples: Option<NonZeroUsize>,
     /// Images known to hold no object (repeat for several folders)
     #[arg(long = "background", value_name = "DIR")]
@@ -182,6 +182,10 @@ fn export(path: PathBuf) -> Result<(PathBuf, Export), &'static str> {
         _ => return Err("the name must end in .svg, .png, .dot or .json"),
     };
     Ok((path, format))
+}
+
+fn count(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "expected a whole number of at least 1")
 }
 
 fn number(text: &str) -> Result<f32, String> {

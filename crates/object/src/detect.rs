@@ -33,12 +33,9 @@ pub(crate) fn detect(classes: &[Class], image: &Image, settings: &ParseSettings)
         entries.extend(candidates.into_iter().map(|candidate| Entry { class, searcher, candidate }));
     }
     // Evidence means the same in every class, so it settles which class gets contested pixels.
-    let entries = suppress(
-        entries,
-        usize::MAX,
-        |entry| -f64::from(entry.candidate.evidence),
-        |a, b| a.candidate.clashes_with(&b.candidate),
-    );
+    let clash = |a: &Entry, b: &Entry| a.candidate.clashes_with(&b.candidate);
+    let mut entries = suppress(entries, usize::MAX, |entry| entry.candidate.handicap(), clash);
+    entries.sort_by(|a, b| b.candidate.evidence.total_cmp(&a.candidate.evidence));
     let mut scored: Vec<(f32, Entry)> =
         entries.into_iter().enumerate().map(|(rank, entry)| (entry.score(rank), entry)).collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));

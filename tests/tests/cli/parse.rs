@@ -156,6 +156,10 @@ fn nothing_is_overwritten_without_force() {
     place.run("parse model.aog out/masks -o out --force", 1).complains("where the masks are to be written");
     place.run("parse model.aog . -o out --force", 0);
     assert_eq!(place.json_lines("out/parses.jsonl").len(), 1, "neither true nor earlier masks are photos");
+
+    let label = place.bytes("data/masks/100.png");
+    place.run("parse model.aog data/images -o data --force", 1).complains("holds labels");
+    assert_eq!(place.bytes("data/masks/100.png"), label);
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::session::Session;
 
 pub(super) fn run(arguments: &Eval, session: &Session) -> Result<Summary> {
     let (model, settings) = (Model::load(&arguments.model)?, arguments.search.settings());
-    session.console.note(format_args!("Searching for {}", model.describe_search(&settings)));
+    super::parse::announce_search(&model, &settings, session);
     evaluate(&model, &arguments.data, &settings, session)
 }
 
@@ -34,6 +34,9 @@ pub(super) fn evaluate(model: &Model, data: &Path, settings: &ParseSettings, ses
     photos.iter().for_each(|photo| total.merge(photo));
 
     let (mut text, mut json, mut by_class) = (describe(&total.masks), to_json(&total.masks), Map::new());
+    if !classes.is_empty() {
+        text += ", whatever class each object was given";
+    }
     for (class, scores) in total.masks_by_class.iter().filter(|(class, _)| classes.contains(&class.as_str())) {
         text += &format!("\n  {class}: {}", describe(scores));
         by_class.insert(class.clone(), to_json(scores));

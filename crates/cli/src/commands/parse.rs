@@ -13,6 +13,9 @@ use crate::console::{Skip, Summary, counted};
 use crate::output::{Input, OutputFolder, Record, Writer};
 use crate::session::Session;
 
+/// At this length in pixels, an object has about one pixel for each cell of its templates.
+const TINY: f32 = 32.0;
+
 pub(super) fn run(arguments: &Parse, session: &Session) -> Result<Summary> {
     let folder = OutputFolder::new(&arguments.output, arguments.report);
     parse_all(&Model::load(&arguments.model)?, &arguments.images, &arguments.search.settings(), &folder, session)
@@ -25,10 +28,13 @@ pub(super) fn parse_all(
     folder: &OutputFolder,
     session: &Session,
 ) -> Result<Summary> {
+    folder.check_holds_no_labels()?;
     let inputs = folder.inputs(images)?;
     folder.files(&inputs).try_for_each(|file| session.claim(file))?;
-    let search = model.describe_search(settings);
-    session.console.note(format_args!("Searching for {search}"));
+    if let Some(report) = folder.stale_report() {
+        session.console.warn(format_args!("{} shows an earlier run; --report renews it", report.display()));
+    }
+    let search = announce_search(model, settings, session);
 
     let work = |input: &Result<Input, aog::io::Error>| {
         let input = input.as_ref()?;
@@ -66,6 +72,18 @@ pub(super) fn parse_all(
         "report": folder.report.as_deref().map(Path::to_string_lossy),
     });
     Ok(Summary { text, json })
+}
+
+/// Says what is searched, and returns those words.
+pub(super) fn announce_search(model: &Model, settings: &ParseSettings, session: &Session) -> String {
+    let search = model.describe_search(settings);
+    session.console.note(format_args!("Searching for {search}"));
+    if settings.size.is_some_and(|(least, _)| least < TINY) {
+        session.console.warn(format_args!(
+            "objects under {TINY} pixels long are seldom found, and each halving of the least size takes four times as long"
+        ));
+    }
+    search
 }
 
 fn parse_one(

@@ -8,6 +8,8 @@ use aog::io::list_images;
 
 use super::mask_names::mask_names;
 
+const REPORT: &str = "report.html";
+
 pub(crate) struct OutputFolder {
     pub(crate) root: PathBuf,
     pub(crate) report: Option<PathBuf>,
@@ -26,11 +28,27 @@ impl OutputFolder {
     pub(crate) fn new(root: &Path, with_report: bool) -> Self {
         Self {
             root: root.to_owned(),
-            report: with_report.then(|| root.join("report.html")),
+            report: with_report.then(|| root.join(REPORT)),
             parses: root.join("parses.jsonl"),
             table: root.join("objects.csv"),
             masks: root.join("masks"),
         }
+    }
+
+    /// Refuses a folder of labelled data, whose masks `--force` would replace with guesses.
+    pub(crate) fn check_holds_no_labels(&self) -> Result<()> {
+        let has_masks = self.masks.read_dir().is_ok_and(|mut files| files.next().is_some());
+        ensure!(
+            !(has_masks && self.root.join("images").is_dir() && !self.parses.exists()),
+            "{} holds labels, which found masks must not replace or join; choose another output folder",
+            self.masks.display()
+        );
+        Ok(())
+    }
+
+    /// An earlier run's report, if this run leaves it as it is.
+    pub(crate) fn stale_report(&self) -> Option<PathBuf> {
+        Some(self.root.join(REPORT)).filter(|report| self.report.is_none() && report.exists())
     }
 
     /// The images that the arguments stand for, each once and in order. The masks of an earlier run are not among them.

@@ -24,12 +24,8 @@ use crate::model::{Hierarchy, Sizes};
 const SAME_OBJECT: f32 = 0.5;
 /// Readings of a promising object that are refined. The coarse pass often ranks the right size or facing second.
 const READINGS: usize = 5;
-/// An object is promising if the evidence of its first reading is within this of the best in the image, or of the bar.
-const BELOW_BEST: f32 = 4.0;
-const BELOW_BAR: f32 = 2.0;
-/// Of two candidates for the same pixels, the one that is e times as large gets this much evidence more. It explains
-/// more of the image, and had fewer places to get lucky in.
-const LARGER_FAVOUR: f32 = 4.0;
+/// An object is promising if the evidence of its first reading reaches the bar, or is within this of the image's best.
+const BELOW_BEST: f32 = 2.5;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Searcher<'a> {
@@ -69,7 +65,7 @@ impl<'a> Searcher<'a> {
             let mut index = 0..;
             let readings: Vec<_> =
                 proposals.extract_if(.., |other| is_rival(index.next().unwrap_or(1), other)).collect();
-            let candidate = self.examine(&readings, (best_evidence - BELOW_BEST).min(bar - BELOW_BAR))?;
+            let candidate = self.examine(&readings, (best_evidence - BELOW_BEST).min(bar))?;
             let evidence = candidate.as_ref().map_or(f32::NEG_INFINITY, |candidate| candidate.evidence);
             (best_evidence, misses) = (best_evidence.max(evidence), if evidence >= bar { 0 } else { misses + 1 });
             if let Some(sure) = candidate.as_ref().filter(|_| evidence >= bar) {
@@ -77,8 +73,7 @@ impl<'a> Searcher<'a> {
             }
             found.extend(candidate);
         }
-        let handicap = |one: &Candidate| -f64::from(one.evidence + LARGER_FAVOUR * one.placement.pose.scale.ln());
-        let mut kept = suppress(found, usize::MAX, handicap, Candidate::clashes_with);
+        let mut kept = suppress(found, usize::MAX, Candidate::handicap, Candidate::clashes_with);
         kept.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
         Ok(kept)
     }

@@ -22,6 +22,9 @@ const CLASH: f32 = 0.35;
 const COVERED: f32 = 0.35;
 /// Boxes that overlap this much clash whatever their masks are.
 const SAME_BOX: f32 = 0.7;
+/// Of two candidates for the same pixels, the one that is e times as large gets this much evidence more. It explains
+/// more of the image, and had fewer places to get lucky in.
+const LARGER_FAVOUR: f32 = 4.0;
 
 // The weight of each cue, where the fit of the templates has 1.
 const PROMINENCE: f32 = 3.0;
@@ -83,6 +86,11 @@ fn region_evidence(canvas: &Canvas, by_colour: &Array2<f32>, scale: f32) -> f32 
 }
 
 impl Candidate {
+    /// Of two candidates that clash, the one for which this is lower stays.
+    pub(crate) fn handicap(&self) -> f64 {
+        -f64::from(self.evidence + LARGER_FAVOUR * self.placement.pose.scale.ln())
+    }
+
     /// Whether the two claim the same pixels. Boxes will not do: a foal may stand within its mother's.
     pub(crate) fn clashes_with(&self, other: &Self) -> bool {
         let (a, b) = (&self.placement.bounds, &other.placement.bounds);
