@@ -25,6 +25,7 @@ mod evaluation;
 mod model;
 pub mod synthetic;
 
+pub use aog_bits as bits;
 pub use aog_draw as draw;
 pub use aog_graph as graph;
 pub use aog_io as io;

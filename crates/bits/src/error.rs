@@ -1,0 +1,30 @@
+/// What can go wrong.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Two sizes that must agree do not.
+    #[error("{what} is {found}, but must be {expected}")]
+    Size {
+        /// What was measured.
+        what: &'static str,
+        /// What it must be.
+        expected: usize,
+        /// What it is.
+        found: usize,
+    },
+    /// A row that does not exist was asked for.
+    #[error("there is no row {row} among {rows}")]
+    NoSuchRow {
+        /// The row, from 0.
+        row: usize,
+        /// How many there are.
+        rows: usize,
+    },
+    /// A probability lies outside 0 to 1.
+    #[error("{0} is not a probability")]
+    Probability(f64),
+}
+
+pub(crate) fn same(what: &'static str, expected: usize, found: usize) -> Result<(), Error> {
+    if expected == found { Ok(()) } else { Err(Error::Size { what, expected, found }) }
+}
