@@ -29,6 +29,7 @@ pub use aog_bits as bits;
 pub use aog_draw as draw;
 pub use aog_graph as graph;
 pub use aog_io as io;
+pub use aog_mixture as mixture;
 pub use aog_object as object;
 pub use aog_object::{ParseSettings, Rotation};
 pub use aog_rcm as rcm;

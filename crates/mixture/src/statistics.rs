@@ -1,0 +1,152 @@
+//! Sufficient statistics, and the M-step.
+
+use aog_bits::{BitMatrix, BitRows};
+
+use crate::chunks::for_chunks;
+use crate::scorer::{Scorer, normalise};
+use crate::{Error, Mixture, Noise};
+
+/// Per-bit probabilities are estimated as if each component also had this many rows like the mean row, so that a bit
+/// which it has never seen ON is not impossible.
+const PRIOR_ROWS: f64 = 1.0;
+/// The rows that an empty component is weighted as, since weights must be positive.
+const LEAST_MASS: f64 = 1e-9;
+
+/// What a mixture has seen of some rows. Those of different rows [`merge`](Self::merge).
+#[derive(Debug, Clone, PartialEq)]
+pub struct Statistics {
+    pub(crate) rows: u64,
+    pub(crate) log_likelihood: f64,
+    /// For each component, the sum of its responsibilities.
+    pub(crate) masses: Vec<f64>,
+    /// For each component and bit, the same sum over the rows that have the bit ON.
+    pub(crate) ones: Vec<f64>,
+}
+
+impl Statistics {
+    /// The number of rows.
+    pub fn rows(&self) -> u64 {
+        self.rows
+    }
+
+    /// Their log-likelihood under the mixture that saw them, in nats.
+    pub fn log_likelihood(&self) -> f64 {
+        self.log_likelihood
+    }
+
+    /// Adds what the same mixture has seen of other rows.
+    pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
+        other.check_size(self.masses.len(), self.columns())?;
+        (self.rows, self.log_likelihood) =
+            (self.rows.saturating_add(other.rows), self.log_likelihood + other.log_likelihood);
+        for (sums, more) in [(&mut self.masses, &other.masses), (&mut self.ones, &other.ones)] {
+            sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn gather(scorer: &Scorer, rows: BitRows) -> Result<Self, Error> {
+        scorer.check(rows)?;
+        let mut total: Option<Self> = None;
+        let take = |more: Self| match &mut total {
+            Some(total) => total.merge(&more),
+            None => {
+                total = Some(more);
+                Ok(())
+            }
+        };
+        for_chunks(rows, |chunk| Self::of_chunk(scorer, chunk), take)?;
+        Ok(total.unwrap_or_else(|| Self::empty(scorer.components(), rows.columns())))
+    }
+
+    /// The statistics of rows that each belong wholly to one component; `members` lists them by component.
+    pub(crate) fn of_members(rows: BitRows, members: &[Vec<usize>]) -> Result<Self, Error> {
+        let mut statistics = Self::empty(members.len(), rows.columns());
+        statistics.rows = members.iter().map(|members| members.len() as u64).sum();
+        statistics.add_members(rows, members).map(|()| statistics)
+    }
+
+    fn empty(components: usize, columns: usize) -> Self {
+        Self { rows: 0, log_likelihood: 0.0, masses: vec![0.0; components], ones: vec![0.0; components * columns] }
+    }
+
+    fn of_chunk(scorer: &Scorer, rows: BitRows) -> Result<Self, Error> {
+        let mut statistics = Self { rows: rows.rows() as u64, ..Self::empty(scorer.components(), rows.columns()) };
+        let (mut members, mut on) = (vec![Vec::new(); scorer.components()], Vec::new());
+        scorer.for_each_row(rows, |row, shares| {
+            let (best, log_likelihood) = normalise(shares);
+            statistics.log_likelihood += log_likelihood;
+            if shares[best] == 1.0 {
+                return members[best].push(row);
+            }
+            on.clear();
+            rows.ones(row).for_each(|bit| on.push(bit));
+            for (component, &share) in shares.iter().enumerate().filter(|(_, share)| **share > 0.0) {
+                let sums = &mut statistics.ones[component * rows.columns()..];
+                on.iter().for_each(|&bit| sums[bit] += share);
+                statistics.masses[component] += share;
+            }
+        })?;
+        statistics.add_members(rows, &members).map(|()| statistics)
+    }
+
+    fn add_members(&mut self, rows: BitRows, members: &[Vec<usize>]) -> Result<(), Error> {
+        let mut counts = vec![0; rows.columns()];
+        for (component, members) in members.iter().enumerate().filter(|(_, members)| !members.is_empty()) {
+            rows.count_chosen_into(members, &mut counts)?;
+            let sums = &mut self.ones[component * rows.columns()..];
+            sums.iter_mut().zip(&counts).for_each(|(sum, &count)| *sum += f64::from(count));
+            self.masses[component] += members.len() as f64;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn columns(&self) -> usize {
+        self.ones.len() / self.masses.len()
+    }
+
+    pub(crate) fn check_size(&self, components: usize, columns: usize) -> Result<(), Error> {
+        if (self.masses.len(), self.columns()) == (components, columns) {
+            Ok(())
+        } else {
+            Err(Error::ForeignStatistics)
+        }
+    }
+
+    /// Each component's mass, and its sums for each bit.
+    pub(crate) fn by_component(&self) -> impl Iterator<Item = (f64, &[f64])> {
+        self.masses.iter().copied().zip(self.ones.chunks_exact(self.columns()))
+    }
+
+    pub(crate) fn estimate(&self, noise: Noise) -> Result<Mixture, Error> {
+        if self.rows == 0 {
+            return Err(Error::NoData);
+        }
+        let (columns, total) = (self.columns(), self.masses.iter().map(|mass| mass.max(LEAST_MASS)).sum::<f64>());
+        let weights = self.masses.iter().map(|mass| mass.max(LEAST_MASS) / total).collect();
+        if noise == Noise::PerBit {
+            return Mixture::with_probabilities(weights, self.smoothed_means(total));
+        }
+        let (mut templates, mut flips, mut bytes) = (BitMatrix::with_columns(columns), 0.0, vec![0; columns]);
+        for (mass, ones) in self.by_component() {
+            bytes.iter_mut().zip(ones).for_each(|(byte, &on)| *byte = u8::from(2.0 * on > mass));
+            templates.push_bytes(&bytes, 1)?;
+            flips += ones.iter().map(|&on| on.min(mass - on)).sum::<f64>();
+        }
+        // Half a flip where none was seen keeps every row possible.
+        Mixture::with_shared_noise(weights, templates, (flips.max(0.5) / (total * columns as f64)).min(0.5))
+    }
+
+    fn smoothed_means(&self, total: f64) -> Vec<f64> {
+        let mut usual = vec![0.5 / (total + 1.0); self.columns()];
+        for (_, ones) in self.by_component() {
+            usual.iter_mut().zip(ones).for_each(|(share, on)| *share += on / (total + 1.0));
+        }
+        let mut means = Vec::with_capacity(self.ones.len());
+        for (mass, ones) in self.by_component() {
+            let mean = |(on, usual): (&f64, &f64)| (on + PRIOR_ROWS * usual) / (mass + PRIOR_ROWS);
+            means.extend(ones.iter().zip(&usual).map(mean).map(|mean| mean.min(1.0 - f64::EPSILON)));
+        }
+        means
+    }
+}
