@@ -12,6 +12,16 @@ pub enum Error {
         /// What it is.
         found: usize,
     },
+    /// A size exceeds a limit.
+    #[error("{what} is {found}, but must be at most {limit}")]
+    TooLarge {
+        /// What was measured.
+        what: &'static str,
+        /// The most that it may be.
+        limit: usize,
+        /// What it is.
+        found: usize,
+    },
     /// A row that does not exist was asked for.
     #[error("there is no row {row} among {rows}")]
     NoSuchRow {
@@ -27,4 +37,8 @@ pub enum Error {
 
 pub(crate) fn same(what: &'static str, expected: usize, found: usize) -> Result<(), Error> {
     if expected == found { Ok(()) } else { Err(Error::Size { what, expected, found }) }
+}
+
+pub(crate) fn at_most(what: &'static str, limit: usize, found: usize) -> Result<(), Error> {
+    if found <= limit { Ok(()) } else { Err(Error::TooLarge { what, limit, found }) }
 }

@@ -1,8 +1,11 @@
 use bitvec::prelude::{BitVec, Lsb0};
-use rand::{Rng, RngExt};
+use fearless_simd::Level;
+use rand::Rng;
 
 use crate::error::same;
-use crate::{BitRows, Error};
+use crate::kernels::pack::pack;
+use crate::words::trim;
+use crate::{BitRows, Error, noise};
 
 /// Rows of bits. Each row starts a new 64-bit word, its first bit is the word's lowest, and its unused bits are zero.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -20,39 +23,67 @@ impl BitMatrix {
 
     /// A matrix whose bits are `bit(row, column)`, asked for row by row.
     pub fn from_fn(rows: usize, columns: usize, mut bit: impl FnMut(usize, usize) -> bool) -> Self {
-        let mut words = vec![0; rows * columns.div_ceil(64)];
-        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-            words[row * columns.div_ceil(64) + column / 64] |= u64::from(bit(row, column)) << (column % 64);
+        let mut words = Vec::with_capacity(rows.saturating_mul(columns.div_ceil(64)));
+        for row in 0..rows {
+            words.extend((0..columns).step_by(64).map(|start| {
+                (0..64.min(columns - start)).fold(0, |word, place| word | u64::from(bit(row, start + place)) << place)
+            }));
         }
         Self { bits: BitVec::from_vec(words), rows, columns }
     }
 
+    /// A matrix of packed words, laid out as [`BitRows::words`] gives them. Bits beyond the last column are dropped.
+    pub fn from_words(rows: usize, columns: usize, mut words: Vec<u64>) -> Result<Self, Error> {
+        same("the number of words", rows.saturating_mul(columns.div_ceil(64)), words.len())?;
+        trim(&mut words, columns);
+        Ok(Self { bits: BitVec::from_vec(words), rows, columns })
+    }
+
+    /// A matrix from a byte for each bit, row by row. A bit is ON if its byte is at least `threshold`.
+    pub fn from_bytes(rows: usize, columns: usize, bytes: &[u8], threshold: u8) -> Result<Self, Error> {
+        same("the number of bytes", rows.saturating_mul(columns), bytes.len())?;
+        let mut words = vec![0; rows * columns.div_ceil(64)];
+        pack(Level::new(), bytes, columns, threshold, &mut words);
+        Ok(Self { bits: BitVec::from_vec(words), rows, columns })
+    }
+
     /// Adds a row of packed words. Bits beyond the last column are dropped.
     pub fn push_words(&mut self, words: &[u64]) -> Result<(), Error> {
-        same("the number of words in a row", self.columns.div_ceil(64), words.len())?;
-        let mut all = std::mem::take(&mut self.bits).into_vec();
-        all.extend_from_slice(words);
-        if let Some(last) = all.last_mut().filter(|_| !self.columns.is_multiple_of(64)) {
-            *last &= (1 << (self.columns % 64)) - 1;
-        }
-        (self.bits, self.rows) = (BitVec::from_vec(all), self.rows + 1);
+        let columns = self.columns;
+        same("the number of words in a row", columns.div_ceil(64), words.len())?;
+        self.push_with(|row| {
+            row.copy_from_slice(words);
+            trim(row, columns);
+        });
         Ok(())
     }
 
     /// Adds a row with a byte for each bit, which is ON if the byte is at least `threshold`.
     pub fn push_bytes(&mut self, bytes: &[u8], threshold: u8) -> Result<(), Error> {
         same("the length of a row", self.columns, bytes.len())?;
-        self.push_words(Self::from_fn(1, bytes.len(), |_, column| bytes[column] >= threshold).view().words())
+        self.push_with(|row| pack(Level::new(), bytes, bytes.len(), threshold, row));
+        Ok(())
+    }
+
+    fn push_with(&mut self, fill: impl FnOnce(&mut [u64])) {
+        // Growing the words is far quicker than growing the bits, and neither conversion copies.
+        let mut words = std::mem::take(&mut self.bits).into_vec();
+        let start = words.len();
+        words.resize(start + self.columns.div_ceil(64), 0);
+        fill(&mut words[start..]);
+        (self.bits, self.rows) = (BitVec::from_vec(words), self.rows.saturating_add(1));
+    }
+
+    /// Removes all rows and keeps their memory, for data that comes in chunks.
+    pub fn clear(&mut self) {
+        self.bits.clear();
+        self.rows = 0;
     }
 
     /// Flips each bit independently with this probability.
     pub fn add_noise(&mut self, probability: f64, random: &mut impl Rng) -> Result<(), Error> {
-        if !(0.0..=1.0).contains(&probability) {
-            return Err(Error::Probability(probability));
-        }
-        *self = Self::from_fn(self.rows, self.columns, |row, column| {
-            self.get(row, column) ^ random.random_bool(probability)
-        });
+        noise::flip(self.bits.as_raw_mut_slice(), probability, random)?;
+        trim(self.bits.as_raw_mut_slice(), self.columns);
         Ok(())
     }
 
@@ -67,11 +98,13 @@ impl BitMatrix {
     }
 
     /// A bit; outside the matrix, false.
+    #[inline]
     pub fn get(&self, row: usize, column: usize) -> bool {
         self.view().get(row, column)
     }
 
     /// All rows, borrowed.
+    #[inline]
     pub fn view(&self) -> BitRows<'_> {
         BitRows { words: self.bits.as_raw_slice(), rows: self.rows, columns: self.columns }
     }

@@ -1,6 +1,11 @@
 use std::ops::Range;
 
-use crate::error::same;
+use bitvec::prelude::{BitSlice, Lsb0};
+use fearless_simd::Level;
+
+use crate::error::{at_most, same};
+use crate::kernels::{count, hamming};
+use crate::words::Ones;
 use crate::{BitMatrix, Error};
 
 /// Consecutive rows of a [`BitMatrix`], borrowed.
@@ -28,54 +33,85 @@ impl<'a> BitRows<'a> {
     }
 
     /// A bit; outside the rows, false.
+    #[inline]
     pub fn get(self, row: usize, column: usize) -> bool {
         row < self.rows
             && column < self.columns
-            && self.words[row * self.columns.div_ceil(64) + column / 64] >> (column % 64) & 1 == 1
+            && self.words[row * self.stride() + column / 64] >> (column % 64) & 1 == 1
     }
 
     /// Those of the rows in `range` that exist.
+    #[inline]
     pub fn slice(self, range: Range<usize>) -> Self {
-        let (end, stride) = (range.end.min(self.rows), self.columns.div_ceil(64));
+        let (end, stride) = (range.end.min(self.rows), self.stride());
         let start = range.start.min(end);
         Self { words: &self.words[start * stride..end * stride], rows: end - start, ..self }
     }
 
+    /// A row as `bitvec` sees it, if there is one.
+    pub fn row(self, row: usize) -> Option<&'a BitSlice<u64, Lsb0>> {
+        self.row_words(row).ok().map(|words| &BitSlice::from_slice(words)[..self.columns])
+    }
+
     /// The columns that are ON in a row, in order; none if there is no such row.
+    #[inline]
     pub fn ones(self, row: usize) -> impl Iterator<Item = usize> + 'a {
-        self.slice(row..row.saturating_add(1)).words.iter().enumerate().flat_map(|(index, &word)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| 64 * index + rest.trailing_zeros() as usize)
-        })
+        Ones::new(self.slice(row..row.saturating_add(1)).words)
+    }
+
+    /// A byte for each bit, 0 or 1, row by row.
+    pub fn to_bytes(self) -> Vec<u8> {
+        let mut bytes = vec![0; self.rows * self.columns];
+        for (row, bytes) in bytes.chunks_exact_mut(self.columns.max(1)).enumerate() {
+            for (bytes, word) in bytes.chunks_mut(64).zip(&self.words[row * self.stride()..]) {
+                bytes.iter_mut().enumerate().for_each(|(place, byte)| *byte = (word >> place & 1) as u8);
+            }
+        }
+        bytes
     }
 
     /// A copy of the chosen rows, in the order given.
     pub fn select(self, chosen: &[usize]) -> Result<BitMatrix, Error> {
-        let mut matrix = BitMatrix::with_columns(self.columns);
-        chosen.iter().try_for_each(|&row| matrix.push_words(self.row_words(row)?))?;
-        Ok(matrix)
+        let rows = chosen.iter().map(|&row| self.row_words(row)).collect::<Result<Vec<_>, _>>()?;
+        BitMatrix::from_words(chosen.len(), self.columns, rows.concat())
     }
 
     /// Writes the Hamming distance from row `i` of these to row `j` of `others` to `distances[i * others.rows() + j]`.
+    ///
+    /// For one row against many, [`slice`](Self::slice) either side down to that row.
     pub fn hamming_into(self, others: BitRows, distances: &mut [u32]) -> Result<(), Error> {
         same("the length of a row", self.columns, others.columns)?;
+        at_most("the length of a row", u32::MAX as usize, self.columns)?;
         same("the number of distances", self.rows.saturating_mul(others.rows), distances.len())?;
-        for (index, distance) in distances.iter_mut().enumerate() {
-            let (a, b) = (self.row_words(index / others.rows)?, others.row_words(index % others.rows)?);
-            *distance = a.iter().zip(b).map(|(a, b)| (a ^ b).count_ones()).sum();
-        }
+        hamming::all_pairs(Level::new(), self, others, distances);
         Ok(())
     }
 
-    /// Writes, for each column, in how many of the chosen rows it is ON.
+    /// Writes, for each column, in how many rows it is ON.
+    pub fn count_into(self, counts: &mut [u32]) -> Result<(), Error> {
+        self.count(0..self.rows, counts)
+    }
+
+    /// Writes, for each column, in how many of the chosen rows it is ON. A row chosen twice counts twice.
     pub fn count_chosen_into(self, chosen: &[usize], counts: &mut [u32]) -> Result<(), Error> {
-        same("the number of counts", self.columns, counts.len())?;
-        counts.fill(0);
-        for &row in chosen {
-            self.row_words(row)?;
-            self.ones(row).for_each(|column| counts[column] += 1);
+        if let Some(&row) = chosen.iter().find(|&&row| row >= self.rows) {
+            return Err(Error::NoSuchRow { row, rows: self.rows });
         }
+        self.count(chosen.iter().copied(), counts)
+    }
+
+    fn count(self, chosen: impl ExactSizeIterator<Item = usize>, counts: &mut [u32]) -> Result<(), Error> {
+        same("the number of counts", self.columns, counts.len())?;
+        at_most("the number of rows to count", u32::MAX as usize, chosen.len())?;
+        counts.fill(0);
+        count::add_rows(Level::new(), self, chosen, counts);
         Ok(())
+    }
+
+    /// The number of words in a row.
+    #[inline]
+    pub(crate) fn stride(self) -> usize {
+        self.columns.div_ceil(64)
     }
 
     fn row_words(self, row: usize) -> Result<&'a [u64], Error> {
