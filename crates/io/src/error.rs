@@ -112,6 +112,54 @@ pub enum Cause {
     /// The body is not a valid model, for the reason given.
     #[error("the model is invalid: {0}")]
     BadModel(String),
+    /// The contents are of no format that holds rows; the text says what they seem to be.
+    #[error("this is {0}; rows are read from .npy, CSV, TSV or IDX files, or from a folder of images")]
+    NotRows(&'static str),
+    /// The array's header is damaged, or describes something that cannot be used, for the reason given.
+    #[error("the array cannot be used: {0}")]
+    BadArray(String),
+    /// The table or array has no values.
+    #[error("the file holds no rows of values")]
+    NoRows,
+    /// The file ends before its last row does.
+    #[error("the file is cut short in row {row} of {rows}")]
+    RowCutShort {
+        /// The first incomplete row, from 1.
+        row: usize,
+        /// How many the header declares.
+        rows: usize,
+    },
+    /// A row is not as long as the others.
+    #[error("row {row} has {found} cells, but the rows before it have {expected}")]
+    RaggedRow {
+        /// The row, from 1. A header counts.
+        row: usize,
+        /// Its length.
+        found: usize,
+        /// The length of the others.
+        expected: usize,
+    },
+    /// A value is missing, infinite or not a number.
+    #[error("row {row}, column {column} is {value}, where a finite number is needed")]
+    BadValue {
+        /// The row, from 1. A header counts.
+        row: usize,
+        /// The column, from 1. An id column counts.
+        column: usize,
+        /// What stands there.
+        value: String,
+    },
+    /// The images of a folder cannot be rows of one length.
+    #[error("the image is {}×{} pixels, but those before it are {}×{}", found.0, found.1, expected.0, expected.1)]
+    ImageSize {
+        /// This image's width and height.
+        found: (usize, usize),
+        /// Those of the others.
+        expected: (usize, usize),
+    },
+    /// [`RowSettings::threshold`](crate::RowSettings::threshold) is infinite or NaN.
+    #[error("the threshold must be a finite number, not {0}")]
+    Threshold(f64),
 }
 
 impl From<std::io::Error> for Cause {

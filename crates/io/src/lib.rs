@@ -1,4 +1,4 @@
-//! Images, labelled data folders and model files for compositional vision models.
+//! Images, labelled data folders, rows of bits and model files for compositional vision models.
 //!
 //! Every [`Error`] names its file and the cause, so a caller can report it and go on with the next file.
 //!
@@ -19,6 +19,7 @@ mod encode;
 mod error;
 mod listing;
 mod mask;
+mod rows;
 mod run_lengths;
 mod settings;
 
@@ -28,5 +29,6 @@ pub use decode::{read_image, read_image_with};
 pub use encode::{write_atomically, write_image, write_mask};
 pub use error::{Cause, Error};
 pub use listing::list_images;
+pub use rows::{NpyValue, Rows, read_rows, write_npy};
 pub use run_lengths::run_lengths;
-pub use settings::ReadSettings;
+pub use settings::{ReadSettings, RowSettings};

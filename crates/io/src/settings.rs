@@ -13,3 +13,20 @@ impl Default for ReadSettings {
         Self { max_pixels: 256_000_000, classes: Vec::new() }
     }
 }
+
+/// How [`read_rows`](crate::read_rows) turns numbers into bits.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct RowSettings {
+    /// A value of at least this is ON. By default 0 and 1 are taken as they are, and any other data is cut halfway
+    /// between its least and its greatest value.
+    pub threshold: Option<f64>,
+    /// Larger images, and longer rows of an array, are refused before they are allocated. The default is 256 million.
+    pub max_pixels: u64,
+}
+
+impl Default for RowSettings {
+    fn default() -> Self {
+        Self { threshold: None, max_pixels: ReadSettings::default().max_pixels }
+    }
+}
