@@ -22,6 +22,7 @@
 
 mod error;
 mod evaluation;
+mod mixture_model;
 mod model;
 pub mod synthetic;
 
@@ -38,4 +39,5 @@ pub use aog_vision as vision;
 pub use aog_vision::{Detection, Example, Findings, Image, Mask, Part};
 pub use error::Error;
 pub use evaluation::Evaluation;
+pub use mixture_model::MixtureModel;
 pub use model::Model;

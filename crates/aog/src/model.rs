@@ -5,7 +5,7 @@ use aog_io::ModelFile;
 use aog_object::{ObjectModel, ParseSettings};
 use aog_vision::{Findings, Image, PartSketch};
 
-use crate::Error;
+use crate::{Error, MixtureModel, mixture_model};
 
 const OBJECT_KIND: &str = "object";
 
@@ -15,25 +15,33 @@ const OBJECT_KIND: &str = "object";
 pub enum Model {
     /// Deformable objects, learned from labelled photos.
     Object(ObjectModel),
+    /// Clusters of rows of bits. Its one class is called `mixture`.
+    Mixture(MixtureModel),
 }
 
 impl Model {
     /// Loads a model file, verifying its checksum and validating its contents.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::Object(ModelFile::open(path)?.decode(OBJECT_KIND, aog_object::FORMAT_VERSION)?))
+        let file = ModelFile::open(path)?;
+        Ok(match file.kind() {
+            mixture_model::KIND => Self::Mixture(MixtureModel::decode(&file)?),
+            _ => Self::Object(file.decode(OBJECT_KIND, aog_object::FORMAT_VERSION)?),
+        })
     }
 
     /// Saves the model, replacing any file of that name. An interruption leaves the old file whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         match self {
             Self::Object(model) => Ok(ModelFile::save(path, self.kind(), aog_object::FORMAT_VERSION, model)?),
+            Self::Mixture(model) => model.save(path.as_ref()),
         }
     }
 
-    /// The word for its kind, as in its file and in `aog train`.
+    /// The word for its kind, as in its file.
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Object(_) => OBJECT_KIND,
+            Self::Mixture(_) => mixture_model::KIND,
         }
     }
 
@@ -41,6 +49,7 @@ impl Model {
     pub fn labels(&self) -> Vec<&str> {
         match self {
             Self::Object(model) => model.labels().collect(),
+            Self::Mixture(_) => vec![mixture_model::KIND],
         }
     }
 
@@ -48,6 +57,7 @@ impl Model {
     pub fn parse(&self, image: &Image, settings: &ParseSettings) -> Result<Findings, Error> {
         match self {
             Self::Object(model) => Ok(model.parse(image, settings)?),
+            Self::Mixture(_) => Err(Error::NotForImages),
         }
     }
 
@@ -55,6 +65,7 @@ impl Model {
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
         match self {
             Self::Object(model) => model.describe_search(settings),
+            Self::Mixture(_) => "nothing".to_owned(),
         }
     }
 
@@ -62,6 +73,7 @@ impl Model {
     pub fn graph(&self, label: &str) -> Option<&Graph> {
         match self {
             Self::Object(model) => model.graph(label),
+            Self::Mixture(model) => model.graph().filter(|_| label == mixture_model::KIND),
         }
     }
 
@@ -69,7 +81,14 @@ impl Model {
     pub fn sketches(&self) -> Vec<PartSketch> {
         match self {
             Self::Object(model) => model.labels().filter_map(|label| model.sketch(label)).collect(),
+            Self::Mixture(model) => vec![PartSketch::new(mixture_model::KIND, model.pictures(), Vec::new())],
         }
+    }
+}
+
+impl From<MixtureModel> for Model {
+    fn from(model: MixtureModel) -> Self {
+        Self::Mixture(model)
     }
 }
 

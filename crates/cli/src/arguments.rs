@@ -1,5 +1,7 @@
 //! The command line. The doc comments are its help.
 
+mod cluster;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -7,6 +9,8 @@ use aog::io::ReadSettings;
 use aog::{ParseSettings, Rotation};
 use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+
+pub(crate) use self::cluster::Cluster;
 
 /// Far more than any machine has cores, and few enough to start.
 const MAX_THREADS: i64 = 1024;
@@ -64,6 +68,8 @@ pub(crate) enum Command {
     Eval(Eval),
     /// Describe or draw what a model has learned
     Show(Show),
+    /// Cluster rows of bits, or small images, with a mixture of Bernoulli templates
+    Cluster(Cluster),
 }
 
 #[derive(Args)]

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod cluster;
 mod demo;
 mod eval;
 mod parse;
@@ -14,6 +15,7 @@ use crate::session::Session;
 
 pub(crate) fn run(command: &Command, session: &Session) -> Result<Summary> {
     match command {
+        Command::Cluster(arguments) => cluster::run(arguments, session),
         Command::Demo(arguments) => demo::run(arguments, session),
         Command::Train(Train::Object(arguments)) => train::run(arguments, session),
         Command::Parse(arguments) => parse::run(arguments, session),

@@ -1,5 +1,6 @@
-//! The files that `aog parse` writes. `docs/formats.md` is their reference.
+//! The files that commands write. `docs/formats.md` is their reference.
 
+mod clusters;
 mod folder;
 mod json;
 mod mask_names;
@@ -10,6 +11,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+pub(crate) use self::clusters::ClusterFiles;
 pub(crate) use self::folder::{Input, OutputFolder};
 pub(crate) use self::writer::{Record, Writer};
 

@@ -19,8 +19,10 @@ mod palette;
 mod raster;
 mod render;
 mod report;
+mod sheet;
 
 pub use error::Error;
 pub use graph::{graph_png, graph_svg};
 pub use overlay::overlay;
 pub use report::{Card, Report};
+pub use sheet::contact_sheet;

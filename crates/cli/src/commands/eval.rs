@@ -13,7 +13,7 @@ use crate::output::rounded;
 use crate::session::Session;
 
 pub(super) fn run(arguments: &Eval, session: &Session) -> Result<Summary> {
-    let (model, settings) = (Model::load(&arguments.model)?, arguments.search.settings());
+    let (model, settings) = (super::parse::load_parser(&arguments.model)?, arguments.search.settings());
     super::parse::announce_search(&model, &settings, session);
     evaluate(&model, &arguments.data, &settings, session)
 }

@@ -18,7 +18,15 @@ const TINY: f32 = 32.0;
 
 pub(super) fn run(arguments: &Parse, session: &Session) -> Result<Summary> {
     let folder = OutputFolder::new(&arguments.output, arguments.report);
-    parse_all(&Model::load(&arguments.model)?, &arguments.images, &arguments.search.settings(), &folder, session)
+    parse_all(&load_parser(&arguments.model)?, &arguments.images, &arguments.search.settings(), &folder, session)
+}
+
+/// Loads a model that can parse images.
+pub(super) fn load_parser(path: &Path) -> Result<Model> {
+    let model = Model::load(path)?;
+    let is_mixture = matches!(model, Model::Mixture(_));
+    ensure!(!is_mixture, "{}: {}; it is for `aog cluster --model`", path.display(), aog::Error::NotForImages);
+    Ok(model)
 }
 
 pub(super) fn parse_all(

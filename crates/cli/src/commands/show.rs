@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use aog::graph::{Graph, Kind, NodeId};
+use aog::mixture::{Mixture, Noise};
 use aog::vision::PartSketch;
 use aog::{Model, ParseSettings};
 use serde_json::{Value, json};
@@ -54,6 +55,9 @@ fn graph_json(label: &str, graph: &Graph) -> Value {
 }
 
 fn summarise(model: &Model) -> Summary {
+    if let Model::Mixture(saved) = model {
+        return summarise_mixture(model.kind(), saved.mixture());
+    }
     let search = model.describe_search(&ParseSettings::default());
     let (mut text, mut classes) = (format!("Kind: {}\n", model.kind()), Vec::new());
     for ((label, graph), sketch) in graphs(model).zip(model.sketches()) {
@@ -67,6 +71,23 @@ fn summarise(model: &Model) -> Summary {
     }
     text += &format!("By default, searches for {search}");
     Summary { text, json: json!({"kind": model.kind(), "classes": classes, "search": search}) }
+}
+
+fn summarise_mixture(kind: &str, mixture: &Mixture) -> Summary {
+    let (clusters, bits, level) = (mixture.components(), mixture.columns(), mixture.noise_level());
+    let noise = if mixture.noise() == Noise::Shared { "shared" } else { "per-bit" };
+    let size = format!("{} of {}", counted(clusters, "cluster"), counted(bits, "bit"));
+    Summary {
+        text: format!("Kind: {kind}\n{size}; {noise} noise, at a level of {level:.4}"),
+        json: json!({
+            "kind": kind,
+            "clusters": clusters,
+            "bits": bits,
+            "noise": noise,
+            "noise_level": level,
+            "weights": mixture.weights(),
+        }),
+    }
 }
 
 /// The parts at each depth.

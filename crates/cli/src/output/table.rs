@@ -27,6 +27,6 @@ pub(super) fn write_rows(table: &mut csv::Writer<impl Write>, line: &ImageLine) 
 }
 
 /// Keeps a spreadsheet from taking a name for a formula.
-fn as_text(name: &str) -> Cow<'_, str> {
+pub(super) fn as_text(name: &str) -> Cow<'_, str> {
     if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{name}").into() } else { name.into() }
 }

@@ -26,16 +26,16 @@ impl Em {
     ///
     /// If there are no rows, fewer rows than components, or a setting is out of range.
     pub fn fit<'a>(&self, rows: impl Into<BitRows<'a>>) -> Result<Fit, Error> {
-        self.fit_observed(rows, &mut |_| {})
+        self.fit_observed(rows, |_| {})
     }
 
     /// [`fit`](Self::fit), which tells an observer of its progress.
     pub fn fit_observed<'a>(
         &self,
         rows: impl Into<BitRows<'a>>,
-        observer: &mut dyn FnMut(Progress),
+        mut observer: impl FnMut(Progress),
     ) -> Result<Fit, Error> {
-        let rows = rows.into();
+        let (rows, observer) = (rows.into(), &mut observer);
         self.check()?;
         if rows.rows() == 0 || rows.columns() == 0 {
             return Err(Error::NoData);
