@@ -37,8 +37,9 @@
 //! - Distances to a soft template are L1. Only the last templates are rounded, and ties round to OFF.
 //!
 //! [`Method::Best`], the default, starts from that and runs EM until it converges. It then tries to split components
-//! along their first principal axis while dropping those that are cheapest to lose, and to start afresh from the
-//! principal axes of all rows. It keeps whatever raises the likelihood.
+//! along their first principal axis while dropping those that are cheapest to lose, to start afresh from the principal
+//! axes of all rows and, where binary templates overlap, to soften them and let them harden again. It keeps
+//! whatever raises the likelihood.
 //!
 //! # Data larger than memory
 //!

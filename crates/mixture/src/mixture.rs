@@ -173,7 +173,7 @@ impl Mixture {
     pub(crate) fn scorer(&self) -> Scorer<'_> {
         match &self.probabilities {
             None => Scorer::binary(&self.weights, &self.templates, self.noise_level),
-            Some(probabilities) => Scorer::per_bit(&self.weights, probabilities, |on| [(-on).ln_1p(), on.ln()]),
+            Some(probabilities) => Scorer::bernoulli(&self.weights, probabilities),
         }
     }
 

@@ -24,8 +24,13 @@ enum Slopes<'a> {
     /// One slope for each bit that differs from a template.
     Hamming { templates: &'a BitMatrix, slope: f64 },
     /// For each group of components and each bit, what that bit adds when it is ON.
-    Table(Vec<[f64; LANES]>),
+    Table(Vec<Lanes>),
 }
+
+/// Aligned, since a load across two cache lines costs two.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Lanes([f64; LANES]);
 
 impl<'a> Scorer<'a> {
     pub(crate) fn binary(weights: &[f64], templates: &'a BitMatrix, noise_level: f64) -> Self {
@@ -34,15 +39,19 @@ impl<'a> Scorer<'a> {
         Self { columns, biases, slopes: Slopes::Hamming { templates, slope: noise_level.ln() - right } }
     }
 
+    pub(crate) fn bernoulli(weights: &[f64], probabilities: &[f64]) -> Self {
+        Self::per_bit(weights, probabilities, |on| [(1.0 - on).ln(), on.ln()])
+    }
+
     /// `logs` turns each of the component × bit `values` into the log-probabilities of OFF and of ON.
     pub(crate) fn per_bit(weights: &[f64], values: &[f64], logs: impl Fn(f64) -> [f64; 2]) -> Self {
         let columns = values.len() / weights.len();
         let mut biases: Vec<f64> = weights.iter().map(|weight| weight.ln()).collect();
-        let mut table = vec![[0.0; LANES]; weights.len().div_ceil(LANES) * columns];
+        let mut table = vec![Lanes([0.0; LANES]); weights.len().div_ceil(LANES) * columns];
         for (component, values) in values.chunks_exact(columns).enumerate() {
             for (slopes, &value) in table[component / LANES * columns..].iter_mut().zip(values) {
                 let [off, on] = logs(value);
-                (biases[component], slopes[component % LANES]) = (biases[component] + off, on - off);
+                (biases[component], slopes.0[component % LANES]) = (biases[component] + off, on - off);
             }
         }
         Self { columns, biases, slopes: Slopes::Table(table) }
@@ -82,7 +91,7 @@ impl<'a> Scorer<'a> {
 }
 
 #[inline(always)]
-fn sum_slopes(table: &[[f64; LANES]], rows: BitRows, ones: &mut Vec<u32>, sums: &mut [f64]) {
+fn sum_slopes(table: &[Lanes], rows: BitRows, ones: &mut Vec<u32>, sums: &mut [f64]) {
     let mut bounds = vec![0];
     ones.clear();
     for row in 0..rows.rows() {
@@ -94,7 +103,7 @@ fn sum_slopes(table: &[[f64; LANES]], rows: BitRows, ones: &mut Vec<u32>, sums: 
         for (sums, span) in sums.chunks_exact_mut(components).zip(bounds.windows(2)) {
             let mut total = [0.0; LANES];
             for &bit in &ones[span[0]..span[1]] {
-                let slopes = &table[bit as usize];
+                let slopes = &table[bit as usize].0;
                 for lane in 0..LANES {
                     total[lane] += slopes[lane];
                 }

@@ -42,7 +42,7 @@ pub struct Em {
     pub tolerance: f64,
     /// The most rounds of one run of EM.
     pub max_rounds: usize,
-    /// The most split-merge moves that are tried, each with a run of EM. With 0 there are none, and no fresh start.
+    /// The most moves that are tried after EM has first converged, each with a run of EM of its own.
     pub max_moves: usize,
 }
 

@@ -1,5 +1,6 @@
 //! Learning: which numbers of components are fitted, and how each is.
 
+mod anneal;
 mod axes;
 mod converge;
 mod moves;

@@ -1,15 +1,15 @@
 //! Split-merge moves: one component becomes two, and another is dropped. Its rows merge into their next best.
 
 use aog_bits::BitRows;
+use rand::seq::index;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::converge::converge;
-use super::draw;
 use super::spectral::spectral_start;
 use crate::chunks::map;
 use crate::scorer::greatest;
-use crate::{Em, Error, Mixture};
+use crate::{Em, Error, Mixture, Statistics};
 
 /// Rows of a component that its first principal axis comes from, and that its halves are fitted to.
 const AXIS_ROWS: usize = 400;
@@ -21,6 +21,7 @@ const PROMISING: f64 = 0.3;
 
 /// How a mixture has shared out the rows.
 pub(super) struct Survey {
+    /// The rows of each component, the one that fits worst first.
     members: Vec<Vec<usize>>,
     /// For each component, the log-likelihood that its rows would lose without it.
     costs: Vec<f64>,
@@ -45,8 +46,13 @@ impl Survey {
         })?;
         let count = mixture.components();
         let mut survey = Self { members: vec![Vec::new(); count], costs: vec![0.0; count], room: vec![0.0; count] };
-        for (row, (owner, best, second)) in owners.into_iter().enumerate() {
-            survey.members[owner].push(row);
+        for (row, &(owner, best, second)) in owners.iter().enumerate() {
+            let members = &mut survey.members[owner];
+            let last = members.len();
+            members.push(row);
+            if best < owners[members[0]].1 {
+                members.swap(0, last);
+            }
             survey.costs[owner] += best - second;
             survey.room[owner] -= best;
         }
@@ -88,10 +94,12 @@ impl Survey {
 
 /// Two components for these rows, and the log-likelihood that they gain over one.
 fn split(rows: BitRows, members: &[usize], settings: &Em, random: &mut ChaCha8Rng) -> Result<(Mixture, f64), Error> {
-    let chosen: Vec<usize> = draw(members.len(), SPLIT_ROWS, random).into_iter().map(|index| members[index]).collect();
+    // The row that fits worst is always among them: it may be all that is seen of a rare component.
+    let others = index::sample(random, members.len() - 1, members.len().min(SPLIT_ROWS) - 1);
+    let chosen: Vec<usize> = [members[0]].into_iter().chain(others.iter().map(|index| members[index + 1])).collect();
     let sample = rows.select(&chosen)?;
-    let whole = crate::Statistics::of_members(rows, &[chosen])?.estimate(settings.noise)?;
-    let start = spectral_start(sample.view(), 2, AXIS_ROWS, settings.noise, random)?;
+    let whole = Statistics::of_members(rows, &[chosen])?.estimate(settings.noise)?;
+    let start = spectral_start(sample.view().slice(0..AXIS_ROWS), 2, settings.noise, random)?;
     let run = converge(start, &Em { max_rounds: SPLIT_ROUNDS, ..*settings }, |halves| halves.statistics(&sample))?;
     let gain = run.statistics.log_likelihood - whole.log_likelihood(&sample)?;
     Ok((run.mixture, gain * members.len() as f64 / sample.rows() as f64))

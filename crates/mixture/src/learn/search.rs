@@ -3,11 +3,12 @@
 use aog_bits::BitRows;
 use rand_chacha::ChaCha8Rng;
 
+use super::anneal::anneal;
 use super::converge::{Run, converge};
 use super::moves::{Survey, apply};
 use super::spectral::spectral_start;
 use super::{draw, heaviest_first, two_round};
-use crate::{Em, Error, Fit, Mixture, Progress, Stop};
+use crate::{Em, Error, Fit, Mixture, Noise, Progress, Stop};
 
 /// The two rounds only have to start EM, so they see this many rows for each component, and start from this many. A
 /// rare component that they miss is found by a split.
@@ -16,6 +17,9 @@ const STARTS: usize = 8;
 /// Rows that a fresh start sees, and the most components for which it has enough of them.
 const FRESH_ROWS: usize = 1000;
 const FRESH_COMPONENTS: usize = 40;
+/// Rows for each component that annealing sees, and the share of them that must be expected to lie in the wrong one.
+const ANNEALED_ROWS: usize = 200;
+const LEAST_DOUBT: f64 = 0.005;
 /// Moves in a row that may fail on their own.
 const PATIENCE: usize = 3;
 
@@ -45,12 +49,10 @@ pub(super) fn search(
         if survey.is_settled() {
             break;
         }
-        if std::mem::take(&mut may_restart)
-            && search.attempt(spectral_start(rows, components, FRESH_ROWS, settings.noise, random)?, &mut best)?
-        {
-            continue;
-        }
-        if !search.split_and_merge(&survey, &mut best, random)? {
+        let has_risen = (std::mem::take(&mut may_restart) && search.restart(&mut best, random)?)
+            || search.split_and_merge(&survey, &mut best, random)?
+            || search.soften(&mut best, random)?;
+        if !has_risen {
             break;
         }
     }
@@ -86,6 +88,21 @@ impl Search<'_> {
             *best = run;
         }
         Ok(is_better)
+    }
+
+    fn restart(&mut self, best: &mut Run, random: &mut ChaCha8Rng) -> Result<bool, Error> {
+        let sample = self.rows.select(&draw(self.rows.rows(), FRESH_ROWS, random))?;
+        self.attempt(spectral_start(sample.view(), best.mixture.components(), self.settings.noise, random)?, best)
+    }
+
+    /// Anneals binary templates, if many rows are in doubt between them.
+    fn soften(&mut self, best: &mut Run, random: &mut ChaCha8Rng) -> Result<bool, Error> {
+        if self.settings.noise != Noise::Shared {
+            return Ok(false);
+        }
+        let sample = self.rows.select(&draw(self.rows.rows(), ANNEALED_ROWS * best.mixture.components(), random))?;
+        let doubt: f64 = best.mixture.predict(&sample)?.iter().map(|row| 1.0 - row.probability).sum();
+        Ok(doubt > LEAST_DOUBT * sample.rows() as f64 && self.attempt(anneal(sample.view(), &best.mixture)?, best)?)
     }
 
     /// Tries all moves that look profitable at once, since many components have many to make, and then a few alone.

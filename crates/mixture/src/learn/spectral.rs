@@ -5,26 +5,23 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::axes::coordinates;
-use super::draw;
 use crate::scorer::greatest;
 use crate::{Error, Mixture, Noise, Statistics};
 
 const RESTARTS: usize = 8;
 const MOST_STEPS: usize = 20;
 
-/// A mixture of at least two components, from no more than `sample` of the rows.
+/// A mixture of at least two components, from a sample small enough to compare all its pairs.
 pub(super) fn spectral_start(
-    rows: BitRows,
+    sample: BitRows,
     components: usize,
-    sample: usize,
     noise: Noise,
     random: &mut ChaCha8Rng,
 ) -> Result<Mixture, Error> {
-    let sample = rows.select(&draw(rows.rows(), sample, random))?;
-    let points = coordinates(sample.view(), components - 1, random)?;
+    let points = coordinates(sample, components - 1, random)?;
     let mut tries: Vec<_> = (0..RESTARTS).map(|_| k_means(&points, components, random)).collect();
     let (members, _) = tries.swap_remove(greatest(tries.iter().map(|(_, scatter)| -scatter)).0);
-    Statistics::of_members(sample.view(), &members)?.estimate(noise)
+    Statistics::of_members(sample, &members)?.estimate(noise)
 }
 
 fn square_distance(a: &[f32], b: &[f32]) -> f64 {

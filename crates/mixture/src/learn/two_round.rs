@@ -14,7 +14,7 @@ const FAILURE: f64 = 0.1;
 const MOST_STARTS: usize = 1000;
 const STARTS_A_COMPONENT: usize = 4;
 /// At ½ no row would prefer any template.
-const GREATEST_NOISE: f64 = 0.49;
+pub(super) const GREATEST_NOISE: f64 = 0.49;
 
 /// l = (12 / w) ln(2 / δw), for equal weights w.
 pub(super) fn theorem_starts(components: usize) -> usize {
