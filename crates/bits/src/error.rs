@@ -22,6 +22,9 @@ pub enum Error {
         /// What it is.
         found: usize,
     },
+    /// An image would have no bits.
+    #[error("an image needs at least one channel, row and column")]
+    EmptyImage,
     /// A row that does not exist was asked for.
     #[error("there is no row {row} among {rows}")]
     NoSuchRow {

@@ -4,8 +4,13 @@
 
 pub(crate) mod count;
 pub(crate) mod hamming;
+mod lookup;
 pub(crate) mod pack;
 mod sliced;
+pub(crate) mod window;
+
+/// Words after the last row of a matrix, so that a whole vector can be loaded from any word of a row, or the next.
+pub(crate) const SPARE: usize = sliced::LANES;
 
 #[cfg(test)]
 pub(crate) mod testing {

@@ -4,14 +4,15 @@ use bitvec::prelude::{BitSlice, Lsb0};
 use fearless_simd::Level;
 
 use crate::error::{at_most, same};
-use crate::kernels::{count, hamming};
+use crate::kernels::{SPARE, count, hamming};
 use crate::words::Ones;
 use crate::{BitMatrix, Error};
 
 /// Consecutive rows of a [`BitMatrix`], borrowed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy)]
 pub struct BitRows<'a> {
-    pub(crate) words: &'a [u64],
+    /// The rows, then [`SPARE`] words that mean nothing.
+    pub(crate) padded: &'a [u64],
     pub(crate) rows: usize,
     pub(crate) columns: usize,
 }
@@ -28,8 +29,9 @@ impl<'a> BitRows<'a> {
     }
 
     /// The words of all rows, one row after the other.
+    #[inline]
     pub fn words(self) -> &'a [u64] {
-        self.words
+        &self.padded[..self.padded.len() - SPARE]
     }
 
     /// A bit; outside the rows, false.
@@ -37,7 +39,7 @@ impl<'a> BitRows<'a> {
     pub fn get(self, row: usize, column: usize) -> bool {
         row < self.rows
             && column < self.columns
-            && self.words[row * self.stride() + column / 64] >> (column % 64) & 1 == 1
+            && self.padded[row * self.stride() + column / 64] >> (column % 64) & 1 == 1
     }
 
     /// Those of the rows in `range` that exist.
@@ -45,7 +47,7 @@ impl<'a> BitRows<'a> {
     pub fn slice(self, range: Range<usize>) -> Self {
         let (end, stride) = (range.end.min(self.rows), self.stride());
         let start = range.start.min(end);
-        Self { words: &self.words[start * stride..end * stride], rows: end - start, ..self }
+        Self { padded: &self.padded[start * stride..end * stride + SPARE], rows: end - start, ..self }
     }
 
     /// A row as `bitvec` sees it, if there is one.
@@ -56,14 +58,14 @@ impl<'a> BitRows<'a> {
     /// The columns that are ON in a row, in order; none if there is no such row.
     #[inline]
     pub fn ones(self, row: usize) -> impl Iterator<Item = usize> + 'a {
-        Ones::new(self.slice(row..row.saturating_add(1)).words)
+        Ones::new(self.slice(row..row.saturating_add(1)).words())
     }
 
     /// A byte for each bit, 0 or 1, row by row.
     pub fn to_bytes(self) -> Vec<u8> {
         let mut bytes = vec![0; self.rows * self.columns];
         for (row, bytes) in bytes.chunks_exact_mut(self.columns.max(1)).enumerate() {
-            for (bytes, word) in bytes.chunks_mut(64).zip(&self.words[row * self.stride()..]) {
+            for (bytes, word) in bytes.chunks_mut(64).zip(&self.padded[row * self.stride()..]) {
                 bytes.iter_mut().enumerate().for_each(|(place, byte)| *byte = (word >> place & 1) as u8);
             }
         }
@@ -114,7 +116,15 @@ impl<'a> BitRows<'a> {
         self.columns.div_ceil(64)
     }
 
-    fn row_words(self, row: usize) -> Result<&'a [u64], Error> {
-        (row < self.rows).then(|| self.slice(row..row + 1).words).ok_or(Error::NoSuchRow { row, rows: self.rows })
+    pub(crate) fn row_words(self, row: usize) -> Result<&'a [u64], Error> {
+        (row < self.rows).then(|| self.slice(row..row + 1).words()).ok_or(Error::NoSuchRow { row, rows: self.rows })
     }
 }
+
+impl PartialEq for BitRows<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.rows, self.columns, self.words()) == (other.rows, other.columns, other.words())
+    }
+}
+
+impl Eq for BitRows<'_> {}

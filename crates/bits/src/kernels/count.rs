@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x8};
 
-use super::sliced::{HOT_PLANES, LANES, MAX_PLANES, add, load, unslice};
+use super::sliced::{HOT_PLANES, LANES, MAX_PLANES, add, run_of, unslice};
 use crate::BitRows;
 
 /// Rows counted between two readings of the counters: enough to hide that cost, few enough to stay in the L2 cache
@@ -18,7 +18,7 @@ pub(crate) fn add_rows(level: Level, rows: BitRows, mut chosen: impl Iterator<It
         if starts.is_empty() {
             return;
         }
-        dispatch!(level, simd => add_batch(simd, rows.words, &starts, counts));
+        dispatch!(level, simd => add_batch(simd, rows.padded, &starts, counts));
     }
 }
 
@@ -34,7 +34,7 @@ fn add_batch<S: Simd>(simd: S, words: &[u64], starts: &[usize], counts: &mut [u3
             planes,
             starts,
             #[inline(always)]
-            |&start| load(simd, words, start),
+            |&start| u64x8::load_array_ref(simd, run_of(words, start)),
         );
         for (lane, counts) in counts.chunks_mut(64).enumerate() {
             let mut found = [0; 64];

@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
+use super::lookup;
 use super::sliced::carry_save;
 use crate::BitRows;
 
@@ -28,6 +29,7 @@ pub(crate) fn all_pairs(level: Level, rows: BitRows, others: BitRows, distances:
         5 => short::<5>(level, rows, others, distances),
         6 => short::<6>(level, rows, others, distances),
         7 => short::<7>(level, rows, others, distances),
+        _ if lookup::suits(level, rows, others) => lookup::all_pairs(level, rows, others, distances),
         _ => {
             let (outer, inner, steps) = if others.rows < FEW && others.rows < rows.rows {
                 (others, rows, (1, others.rows))
@@ -41,7 +43,7 @@ pub(crate) fn all_pairs(level: Level, rows: BitRows, others: BitRows, distances:
 
 /// Rows shorter than the widest vector. Given their length, the compiler vectorises across rows.
 fn short<const WORDS: usize>(level: Level, rows: BitRows, others: BitRows, distances: &mut [u32]) {
-    let (rows, others) = (rows.words.as_chunks::<WORDS>().0, others.words.as_chunks::<WORDS>().0);
+    let (rows, others) = (rows.words().as_chunks::<WORDS>().0, others.words().as_chunks::<WORDS>().0);
     // With one other row, both orders write the same list, and this one has the long inner loop.
     let (rows, others) = if others.len() == 1 { (others, rows) } else { (rows, others) };
     dispatch!(level, _simd => {
@@ -66,13 +68,13 @@ fn long<S: Simd>(simd: S, outer: BitRows, inner: BitRows, steps: (usize, usize),
         for inner_start in (0..inner.rows).step_by(inner_block) {
             let block = inner.slice(inner_start..inner_start + inner_block);
             for i in outer_start..outer.rows.min(outer_start + outer_block) {
-                let row = &outer.words[i * stride..][..stride];
+                let row = &outer.words()[i * stride..][..stride];
                 let distances = &mut distances[i * steps.0 + inner_start * steps.1..];
                 for j in (0..block.rows).step_by(TILE) {
                     // A tile that overhangs repeats the last row.
                     let last = block.rows - 1;
                     let places = [j, last.min(j + 1), last.min(j + 2), last.min(j + 3)];
-                    let other = |index: usize| &block.words[places[index] * stride..][..stride];
+                    let other = |index: usize| &block.words()[places[index] * stride..][..stride];
                     let found = tile(simd, row, [other(0), other(1), other(2), other(3)], fresh);
                     for index in 0..TILE {
                         distances[places[index] * steps.1] = found[index];
@@ -148,6 +150,11 @@ mod tests {
             let mut distances = vec![u32::MAX; rows * others];
             all_pairs(level, a.view(), b.view(), &mut distances);
             assert_eq!(distances, wanted, "{rows} × {others} × {columns}, {level:?}");
+            if columns <= u16::MAX.into() {
+                distances.fill(u32::MAX);
+                lookup::all_pairs(level, a.view(), b.view(), &mut distances);
+                assert_eq!(distances, wanted, "{rows} × {others} × {columns} by look-up, {level:?}");
+            }
         }
     }
 
@@ -164,5 +171,11 @@ mod tests {
         for (rows, others, columns) in [(0, 3, 600), (3, 0, 600), (70, 19, 17_000), (35, 10, 4050), (3, 3, 140_000)] {
             check(rows, others, columns);
         }
+    }
+
+    #[test]
+    fn panels_join_up_and_their_sums_fit() {
+        check(513, 450, 460);
+        check(3, 3, u16::MAX.into());
     }
 }

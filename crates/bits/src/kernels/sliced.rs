@@ -18,17 +18,14 @@ pub(super) fn carry_save<S: Simd, V: SimdInt<S>>(sum: &mut V, a: V, b: V) -> V {
     carry
 }
 
-/// The vector at `start`, with zeros where the words have ended.
+/// The `N` words from `start`, which must exist.
+///
+/// Clamping stands in for the bounds check, whose branch would make the compiler spill the registers of [`add`].
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, words: &[u64], start: usize) -> u64x8<S> {
-    #[cold]
-    fn padded(words: &[u64], start: usize) -> [u64; LANES] {
-        std::array::from_fn(|lane| words.get(start + lane).copied().unwrap_or(0))
-    }
-    match words.get(start..start + LANES) {
-        Some(whole) => u64x8::from_slice(simd, whole),
-        None => u64x8::load_array(simd, padded(words, start)),
-    }
+pub(super) fn run_of<const N: usize>(words: &[u64], start: usize) -> &[u64; N] {
+    debug_assert!(start + N <= words.len());
+    let last = words.len().checked_sub(N).expect("every matrix ends in spare words");
+    words[start.min(last)..].first_chunk().expect("the start was clamped")
 }
 
 /// Adds the bits of every item to the counters, which wrap. There must be at least [`HOT_PLANES`] planes.
