@@ -187,7 +187,7 @@ fn find_borders(cells: &mut Array3<f32>) {
     }
     let (colours, mut borders) = cells.multi_slice_mut((s![COLOUR..BORDERS, .., ..], s![BORDERS.., .., ..]));
     for (mut border, (down, across)) in borders.outer_iter_mut().zip(DIRECTIONS) {
-        let mut inner = border.slice_mut(s![1..-1, 1..-1]);
+        let mut inner = border.slice_mut(s![1..rows - 1, 1..columns - 1]);
         for (plane, weight) in colours.outer_iter().zip([1.0, BORDER_CHROMA_WEIGHT, BORDER_CHROMA_WEIGHT]) {
             let weight = weight * weight / (down * down + across * across) as f32;
             let side =
