@@ -1,6 +1,6 @@
 use crate::{MAX_DEPTH, MAX_NODES};
 
-/// Why a graph or a parse tree could not be made.
+/// Why a graph or a parse tree could not be made or used.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -64,4 +64,59 @@ pub enum Error {
         /// How many it has.
         branches: usize,
     },
+    /// A leaf must read a bit that the input has.
+    #[error("`{name}` reads terminal {terminal}, but there are {terminals}, counted from 0")]
+    UnknownTerminal {
+        /// The leaf's name.
+        name: String,
+        /// The bit that it reads.
+        terminal: usize,
+        /// How many there are.
+        terminals: usize,
+    },
+    /// A vote needs at least one of its children, and at most all; an OR needs one.
+    #[error("`{name}` cannot need {needed} of its {children} children")]
+    Quorum {
+        /// The node's name.
+        name: String,
+        /// How many it needs.
+        needed: usize,
+        /// How many it has.
+        children: usize,
+    },
+    /// A stored Boolean graph does not have one root, a literal for each leaf and a quorum for each other node.
+    #[error("the rules of the Boolean graph do not match its nodes")]
+    MismatchedRules,
+    /// Two sizes that must agree do not.
+    #[error("{what} is {found}, but must be {expected}")]
+    Size {
+        /// What was measured.
+        what: &'static str,
+        /// What it must be.
+        expected: usize,
+        /// What it is.
+        found: usize,
+    },
+    /// The result, or a step towards it, would be too large.
+    #[error("{what} exceeds the limit of {limit}")]
+    TooLarge {
+        /// What grew too large.
+        what: &'static str,
+        /// The limit in force.
+        limit: usize,
+    },
+    /// No input was found that the graph accepts.
+    #[error("no accepted input was found: the choices ask for bits to be both ON and OFF")]
+    Contradictory,
+    /// An error needs a distribution to be measured under.
+    #[error("an error needs at least one input of positive weight, and no weight that is negative or not finite")]
+    NoDistribution,
+}
+
+pub(crate) fn same(what: &'static str, expected: usize, found: usize) -> Result<(), Error> {
+    if expected == found { Ok(()) } else { Err(Error::Size { what, expected, found }) }
+}
+
+pub(crate) fn at_most(what: &'static str, limit: usize, found: usize) -> Result<(), Error> {
+    if found <= limit { Ok(()) } else { Err(Error::TooLarge { what, limit }) }
 }

@@ -29,6 +29,11 @@
 //!
 //! and taking each OR branch with probability `N(child) / N(OR)` samples them uniformly.
 //!
+//! # Graphs as functions of bits
+//!
+//! A [`BooleanGraph`] ties each leaf to a bit of its input, and is true or false for every input. Its AND nodes may
+//! tolerate noise by asking for only some of their children.
+//!
 //! # Limits
 //!
 //! A graph has at most [`MAX_NODES`] nodes and [`MAX_DEPTH`] levels above its leaves. Sharing lets a small graph have
@@ -36,8 +41,9 @@
 //!
 //! # Features
 //!
-//! `serde` (default) stores a [`Graph`] as a flat list of nodes, and validates it on loading.
+//! `serde` (default) stores a [`Graph`] or a [`BooleanGraph`] as a flat list of nodes, and validates it on loading.
 
+mod boolean;
 mod builder;
 mod count;
 mod dot;
@@ -49,6 +55,7 @@ mod tree;
 #[cfg(feature = "serde")]
 mod wire;
 
+pub use boolean::{BooleanBuilder, BooleanGraph, Disagreement, Dnf, Literal, Shape};
 pub use builder::{GraphBuilder, MAX_DEPTH, MAX_NODES};
 pub use count::Count;
 pub use error::Error;
