@@ -1,5 +1,7 @@
 //! The command line. The doc comments are its help.
 
+pub(crate) mod bounds;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -64,6 +66,9 @@ pub(crate) enum Command {
     Eval(Eval),
     /// Describe or draw what a model has learned
     Show(Show),
+    /// Work out how many examples suffice, and what noise can be borne
+    #[command(subcommand)]
+    Bounds(bounds::Bounds),
 }
 
 #[derive(Args)]

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod bounds;
 mod demo;
 mod eval;
 mod parse;
@@ -19,5 +20,6 @@ pub(crate) fn run(command: &Command, session: &Session) -> Result<Summary> {
         Command::Parse(arguments) => parse::run(arguments, session),
         Command::Eval(arguments) => eval::run(arguments, session),
         Command::Show(arguments) => show::run(arguments, session),
+        Command::Bounds(question) => bounds::run(question),
     }
 }

@@ -1,5 +1,6 @@
 //! The command line, on generated data. It is one test program, so that its tests share their trained models.
 
+mod bounds;
 mod demo;
 mod eval;
 mod fixture;
