@@ -1,5 +1,6 @@
 //! The command line. The doc comments are its help.
 
+pub(crate) mod bounds;
 mod cluster;
 
 use std::num::NonZeroUsize;
@@ -70,6 +71,9 @@ pub(crate) enum Command {
     Show(Show),
     /// Cluster rows of bits, or small images, with a mixture of Bernoulli templates
     Cluster(Cluster),
+    /// Work out how many examples suffice, and what noise can be borne
+    #[command(subcommand)]
+    Bounds(bounds::Bounds),
 }
 
 #[derive(Args)]

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod bounds;
 mod cluster;
 mod demo;
 mod eval;
@@ -21,5 +22,6 @@ pub(crate) fn run(command: &Command, session: &Session) -> Result<Summary> {
         Command::Parse(arguments) => parse::run(arguments, session),
         Command::Eval(arguments) => eval::run(arguments, session),
         Command::Show(arguments) => show::run(arguments, session),
+        Command::Bounds(question) => bounds::run(question),
     }
 }
