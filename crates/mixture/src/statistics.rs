@@ -118,6 +118,12 @@ impl Statistics {
         self.masses.iter().copied().zip(self.ones.chunks_exact(self.columns()))
     }
 
+    pub(crate) fn reordered(&self, order: &[usize]) -> Self {
+        let components: Vec<_> = self.by_component().collect();
+        let (masses, ones): (_, Vec<_>) = order.iter().map(|&index| components[index]).unzip();
+        Self { masses, ones: ones.concat(), ..*self }
+    }
+
     pub(crate) fn estimate(&self, noise: Noise) -> Result<Mixture, Error> {
         if self.rows == 0 {
             return Err(Error::NoData);

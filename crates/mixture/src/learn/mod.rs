@@ -68,8 +68,8 @@ impl Em {
             return search::search(rows, components, self, random, observer);
         }
         let starts = self.starts.unwrap_or(two_round::theorem_starts(components));
-        let mixture = heaviest_first(&two_round::learn(rows, components, starts, random)?.estimate(self.noise)?)?;
-        let statistics = mixture.statistics(rows)?;
+        let mixture = two_round::learn(rows, components, starts, random)?.estimate(self.noise)?;
+        let (mixture, statistics) = heaviest_first(&mixture, &mixture.statistics(rows)?)?;
         Ok(Fit::new(mixture, &statistics, Stop::TwoRounds, 2))
     }
 }
@@ -108,11 +108,11 @@ fn choose(most: usize, mut fit: impl FnMut(usize) -> Result<Fit, Error>) -> Resu
     Ok(best)
 }
 
-fn heaviest_first(mixture: &Mixture) -> Result<Mixture, Error> {
-    let mut components: Vec<_> =
-        (0..).zip(mixture.weights()).map(|(index, &weight)| (mixture, index, weight)).collect();
-    components.sort_by(|a, b| b.2.total_cmp(&a.2));
-    mixture.assembled(&components)
+fn heaviest_first(mixture: &Mixture, statistics: &Statistics) -> Result<(Mixture, Statistics), Error> {
+    let mut order: Vec<usize> = (0..mixture.components()).collect();
+    order.sort_by(|&a, &b| mixture.weights()[b].total_cmp(&mixture.weights()[a]));
+    let components: Vec<_> = order.iter().map(|&index| (mixture, index, mixture.weights()[index])).collect();
+    Ok((mixture.assembled(&components)?, statistics.reordered(&order)))
 }
 
 /// `count` of the numbers below `all`, or all of them, drawn without replacement and then sorted.

@@ -12,7 +12,7 @@ use crate::{Em, Error, Fit, Mixture, Noise, Progress, Stop};
 
 /// The two rounds only have to start EM, so they see this many rows for each component, and start from this many. A
 /// rare component that they miss is found by a split.
-const SAMPLE_ROWS: usize = 100;
+const SAMPLE_ROWS: usize = 40;
 const STARTS: usize = 8;
 /// Rows that a fresh start sees, and the most components for which it has enough of them.
 const FRESH_ROWS: usize = 1000;
@@ -57,8 +57,7 @@ pub(super) fn search(
         }
     }
     let ran_out = best.stop == Stop::Converged && settings.max_moves > 0 && search.tried == settings.max_moves;
-    let mixture = heaviest_first(&best.mixture)?;
-    let statistics = mixture.statistics(rows)?;
+    let (mixture, statistics) = heaviest_first(&best.mixture, &best.statistics)?;
     let mut fit = Fit::new(mixture, &statistics, if ran_out { Stop::MoveLimit } else { best.stop }, search.rounds);
     fit.report.moves = search.kept;
     Ok(fit)
