@@ -1,0 +1,73 @@
+//! Every benchmark, on one thread and on generated data.
+//!
+//! Arguments are criterion's, except that `--once NAME` runs one case a single time, to count its instructions.
+
+mod bits;
+mod inference;
+mod job;
+mod vision;
+
+use std::error::Error;
+use std::hint::black_box;
+use std::time::Duration;
+
+use criterion::{Criterion, SamplingMode};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+/// What is measured.
+type Work = Box<dyn FnMut()>;
+/// A name, and a function that prepares the data, unmeasured, and returns the work.
+type Case = (&'static str, fn() -> Work);
+
+const GROUPS: &[(&str, &[Case])] =
+    &[("bits", bits::CASES), ("vision", vision::CASES), ("inference", inference::CASES), ("job", job::CASES)];
+
+/// Keeps the compiler from dropping work whose result is unused.
+fn work<T>(mut run: impl FnMut() -> T + 'static) -> Work {
+    Box::new(move || drop(black_box(run())))
+}
+
+fn random() -> ChaCha8Rng {
+    ChaCha8Rng::seed_from_u64(0)
+}
+
+/// `cargo xtask bench --check` counts the instructions within the function of this name.
+#[inline(never)]
+fn counted_work(work: &mut Work) {
+    work();
+    // Not a tail call, which would leave the function before the work is done.
+    black_box(());
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    // On this very thread, since instructions are counted for each thread apart.
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    if let [flag, wanted] = &std::env::args().skip(1).collect::<Vec<_>>()[..]
+        && flag == "--once"
+    {
+        let mut cases = GROUPS.iter().flat_map(|(group, cases)| cases.iter().map(move |case| (group, case)));
+        let (_, (_, prepare)) =
+            cases.find(|(group, (name, _))| format!("{group}/{name}") == *wanted).ok_or("there is no such case")?;
+        counted_work(&mut prepare());
+        return Ok(());
+    }
+
+    // Few samples of equal length, since the longest cases take seconds.
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_secs(1))
+        .configure_from_args();
+    for (group, cases) in GROUPS {
+        let mut group = criterion.benchmark_group(*group);
+        group.sampling_mode(SamplingMode::Flat);
+        for (name, prepare) in *cases {
+            // Cases that are filtered out are never prepared.
+            let mut work = None;
+            group.bench_function(*name, |bencher| bencher.iter(work.get_or_insert_with(prepare)));
+        }
+    }
+    criterion.final_summary();
+    Ok(())
+}

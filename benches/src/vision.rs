@@ -1,0 +1,27 @@
+//! Features and the template bank, on a picture of 640 × 480.
+
+use aog::synthetic::{Animal, example};
+use aog::vision::filters::{Bank, Padded};
+use aog::vision::{Pose, Pyramid, cells};
+use ndarray::{Array3, Array4};
+use rand::RngExt;
+
+use crate::{Case, random, work};
+
+pub(crate) const CASES: &[Case] = &[
+    ("features", || {
+        let planes = planes();
+        work(move || cells::features(planes.view()))
+    }),
+    ("template_bank", || {
+        let mut random = random();
+        let templates = Array4::from_shape_simple_fn((12, cells::CHANNELS, 5, 5), || random.random_range(-1.0..1.0));
+        let (bank, map) =
+            (Bank::new(templates.view()).unwrap(), Padded::new(cells::features(planes().view()).view(), 2));
+        work(move || bank.respond(&map, 1, (0, 0), map.size()).unwrap())
+    }),
+];
+
+fn planes() -> Array3<f32> {
+    Pyramid::new(&example(0, &[Animal::Deer]).image).view(&Pose::scaled(360.0 / 640.0), 640, 480)
+}
