@@ -5,6 +5,7 @@
 mod bits;
 mod inference;
 mod job;
+mod mixture;
 mod vision;
 
 use std::error::Error;
@@ -20,8 +21,13 @@ type Work = Box<dyn FnMut()>;
 /// A name, and a function that prepares the data, unmeasured, and returns the work.
 type Case = (&'static str, fn() -> Work);
 
-const GROUPS: &[(&str, &[Case])] =
-    &[("bits", bits::CASES), ("vision", vision::CASES), ("inference", inference::CASES), ("job", job::CASES)];
+const GROUPS: &[(&str, &[Case])] = &[
+    ("bits", bits::CASES),
+    ("mixture", mixture::CASES),
+    ("vision", vision::CASES),
+    ("inference", inference::CASES),
+    ("job", job::CASES),
+];
 
 /// Keeps the compiler from dropping work whose result is unused.
 fn work<T>(mut run: impl FnMut() -> T + 'static) -> Work {
