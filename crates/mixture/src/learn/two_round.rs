@@ -132,7 +132,7 @@ mod tests {
         assert_abs_diff_eq!(first.masses[3] / 8.0, 0.250_000_086_033_280_2, epsilon = 1e-13);
         assert_eq!(heavy(&first.masses, 2), [0, 1, 2, 3]);
         let soft = soft_templates(&first, &[0, 1, 2, 3]);
-        let expected = [0.750_197_233_522_437_9, 0.999_764_418_649_083, 0.999_764_418_649_083, 0.514_074_745_237_632_2];
+        let expected = [0.750_197_233_522_438, 0.999_764_418_649_083, 0.999_764_418_649_083, 0.514_074_745_237_632_2];
         assert_abs_diff_eq!(soft[0][..4], expected[..], epsilon = 1e-13);
         let distances = soft.iter().map(|other| l1_distance(&soft[0], other)).collect::<Vec<_>>();
         let expected = [0.0, 0.942_857_655_911_519, 6.497_147_687_594_901, 6.497_075_368_303_123];
