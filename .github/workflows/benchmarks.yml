@@ -45,7 +45,7 @@ jobs:
   check:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 30
     concurrency:
       group: benchmark-check-${{ github.ref }}
       cancel-in-progress: true

@@ -6,7 +6,7 @@ use aog::{Example, ParseSettings};
 
 use crate::{Case, work};
 
-/// Few, since counting instructions slows training down many times.
+/// Few, since criterion trains eleven times.
 const EXAMPLES: u64 = 3;
 
 pub(crate) const CASES: &[Case] = &[

@@ -12,6 +12,8 @@ use crate::suite::Suite;
 /// The share by which a count of instructions may grow. Runs repeat far more closely than this, but an unrelated
 /// change can alter what the compiler inlines.
 const TOLERANCE: f64 = 0.02;
+/// Cases that train a model, which takes valgrind many minutes. `--check` runs them only if a filter asks.
+const SLOW_GROUP: &str = "job/";
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -40,7 +42,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let (mut entries, mut regressed) = (Vec::new(), Vec::new());
     let heading = revision.map(|revision| format!("{revision:>14.12}{:>8}", "ratio")).unwrap_or_default();
     println!("{:<28}{:>14}{heading}", "case", "working tree");
-    for case in &suite.cases {
+    let skips_slow = arguments.check.is_some() && arguments.filters.is_empty();
+    for case in suite.cases.iter().filter(|case| !(skips_slow && case.starts_with(SLOW_GROUP))) {
         // Both sides of a case run back to back, since a machine's speed drifts.
         let before = baseline.as_ref().filter(|baseline| baseline.cases.contains(case));
         let before = before.map(|baseline| measure(baseline, case)).transpose()?;
