@@ -76,7 +76,7 @@ fn learn(arguments: &Cluster, rows: &Rows, files: &ClusterFiles, session: &Sessi
 
     let mut summary = assign(&mixture, rows, files, &arguments.data)?;
     let (stop, words) = match report.stop {
-        Stop::TwoRounds => ("two-rounds", "Stopped after the method's two rounds"),
+        Stop::TwoRounds => ("two-rounds", "Stopped, as the method does"),
         Stop::Converged => ("converged", "Converged"),
         Stop::MoveLimit => ("move-limit", "Converged, but stopped at the limit on split-merge moves"),
         _ => ("round-limit", "Stopped at the limit on rounds of EM, while still improving"),
