@@ -58,3 +58,4 @@ pub use image::BitImage;
 pub use matrix::BitMatrix;
 pub use rows::BitRows;
 pub use template::Template;
+pub use words::transpose;

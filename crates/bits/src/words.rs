@@ -42,7 +42,7 @@ fn copy_within_word(source: &[u64], from: usize, target: &mut [u64], to: usize, 
 }
 
 /// Transposes 64 × 64 bits by exchanging the off-diagonal quarters of ever smaller squares.
-pub(crate) fn transpose(block: &mut [u64; 64]) {
+pub fn transpose(block: &mut [u64; 64]) {
     for side in [32, 16, 8, 4, 2, 1] {
         // Runs of `side` ones and zeros in turn.
         let mask = u64::MAX / ((1 << side) + 1);

@@ -136,11 +136,16 @@ impl BooleanGraph {
 
     /// The nodes that the root depends on, children first.
     fn reached(&self) -> Vec<NodeId> {
+        self.reached_from(self.root(), |node| self.graph.children(node))
+    }
+
+    /// The same from any node, and along other edges, which must also lead to earlier nodes.
+    fn reached_from<'a>(&self, root: NodeId, children: impl Fn(NodeId) -> &'a [NodeId]) -> Vec<NodeId> {
         let mut is_reached = vec![false; self.graph.len()];
-        is_reached[self.root().index()] = true;
+        is_reached[root.index()] = true;
         for node in self.graph.nodes().rev() {
             if is_reached[node.index()] {
-                self.graph.children(node).iter().for_each(|child| is_reached[child.index()] = true);
+                children(node).iter().for_each(|child| is_reached[child.index()] = true);
             }
         }
         self.graph.nodes().filter(|node| is_reached[node.index()]).collect()

@@ -43,8 +43,7 @@ impl ClusterFiles {
         let mixture = model.mixture();
         let (rows, columns) = (mixture.components(), mixture.columns());
         if mixture.noise() == Noise::Shared {
-            let bit = |at: usize| u8::from(mixture.templates().get(at / columns, at % columns));
-            write_npy(&self.templates, &[rows, columns], &(0..rows * columns).map(bit).collect::<Vec<_>>())?;
+            write_npy(&self.templates, &[rows, columns], &mixture.templates().view().to_bytes())?;
         } else {
             write_npy(&self.templates, &[rows, columns], &mixture.probabilities())?;
         }

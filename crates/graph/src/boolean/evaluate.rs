@@ -1,6 +1,6 @@
 //! Evaluation, on 64 inputs at a time: each bit of a word, or *lane*, belongs to another input.
 
-use aog_bits::BitRows;
+use aog_bits::{BitRows, transpose};
 
 use super::{BooleanGraph, Rule};
 use crate::{Error, NodeId};
@@ -76,18 +76,4 @@ fn at_least(needed: usize, votes: impl Iterator<Item = u64>) -> u64 {
         }
         reached | carry
     })
-}
-
-/// Transposes 64×64 bits by exchanging the off-diagonal quarters of ever smaller squares.
-fn transpose(tile: &mut [u64; 64]) {
-    for side in [32, 16, 8, 4, 2, 1] {
-        let low_halves = u64::MAX / ((1 << side) + 1);
-        for square in tile.chunks_exact_mut(2 * side) {
-            let (upper, lower) = square.split_at_mut(side);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let difference = (*upper >> side ^ *lower) & low_halves;
-                (*upper, *lower) = (*upper ^ difference << side, *lower ^ difference);
-            }
-        }
-    }
 }

@@ -106,15 +106,8 @@ impl BooleanGraph {
 
     /// The nodes that `root` reaches when they have these children.
     fn rebuild(&self, root: NodeId, children: &[Vec<NodeId>]) -> Result<Self, Error> {
-        let mut is_kept = vec![false; self.graph.len()];
-        is_kept[root.index()] = true;
-        for index in (0..=root.index()).rev() {
-            if is_kept[index] {
-                children[index].iter().for_each(|child| is_kept[child.index()] = true);
-            }
-        }
         let (mut builder, mut renumbered) = (BooleanBuilder::new(self.terminals), vec![root; self.graph.len()]);
-        for node in self.graph.nodes().filter(|node| is_kept[node.index()]) {
+        for node in self.reached_from(root, |node| &children[node.index()]) {
             let children: Vec<_> = children[node.index()].iter().map(|child| renumbered[child.index()]).collect();
             let (kind, rule) = match self.gate(node) {
                 Gate::All => (Kind::And, Rule::Needs(children.len())),
