@@ -35,6 +35,9 @@ pub enum Error {
     /// A stored model breaks a rule that every trained model keeps.
     #[error("the object model is invalid: {0}")]
     InvalidModel(&'static str),
+    /// The search settings are out of range.
+    #[error(transparent)]
+    Vision(#[from] aog_vision::Error),
     /// The model's graph is invalid.
     #[error(transparent)]
     Graph(#[from] aog_graph::Error),

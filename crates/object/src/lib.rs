@@ -49,7 +49,8 @@ mod search;
 mod segment;
 mod settings;
 
+pub use aog_vision::{ParseSettings, Rotation};
 pub use error::Error;
 pub use learn::{ClassReport, Progress, TrainReport, compact, compact_background, train};
 pub use model::{FORMAT_VERSION, ObjectModel};
-pub use settings::{ParseSettings, Rotation, TrainSettings};
+pub use settings::TrainSettings;

@@ -1,4 +1,4 @@
-/// Why an image, a mask or an example could not be made.
+/// Why an image, an annotation or a setting was refused.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -18,4 +18,20 @@ pub enum Error {
     /// An annotation needs at least one object pixel.
     #[error("the mask marks no object")]
     EmptyMask,
+    /// An annotation's box needs finite corners and an area.
+    #[error("the box has no area, or is not finite")]
+    BadBox,
+    /// A setting is out of range.
+    #[error("`{name}` must be {requirement}")]
+    #[non_exhaustive]
+    Setting {
+        /// The setting to change.
+        name: &'static str,
+        /// What it must be.
+        requirement: &'static str,
+    },
+}
+
+pub(crate) fn require(holds: bool, name: &'static str, requirement: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Setting { name, requirement }) }
 }

@@ -1,24 +1,43 @@
-use crate::{Error, Image, Mask};
+use crate::{Error, Image, Mask, Rect};
 
-/// One labelled object.
+/// One labelled object, or one labelled part of an object.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Annotation {
-    /// The name of its class.
+    /// The name of its class. A part is named after what it belongs to, as in `dog/ear`.
     pub label: String,
+    /// Its box, in the pixels of the [`Example`]'s photo. It may leave the photo.
+    pub bounds: Rect,
     /// Its pixels. The mask covers the whole photo, at any resolution.
     pub mask: Option<Mask>,
 }
 
 impl Annotation {
-    /// An object given by its pixels.
+    /// An object given by its pixels. Its box is in the mask's pixels until [`Example::new`] fits it to a photo.
     pub fn from_mask(label: impl Into<String>, mask: Mask) -> Result<Self, Error> {
-        mask.bounds().ok_or(Error::EmptyMask)?;
-        Ok(Self { label: label.into(), mask: Some(mask) })
+        let bounds = mask.bounds().ok_or(Error::EmptyMask)?;
+        Ok(Self { label: label.into(), bounds, mask: Some(mask) })
+    }
+
+    /// An object given by its box, which must be finite and have an area.
+    pub fn from_box(label: impl Into<String>, bounds: Rect) -> Result<Self, Error> {
+        let [start, _, end, _] = bounds.corners();
+        let is_finite = [start.x, start.y, end.x, end.y, bounds.area()].iter().all(|value| value.is_finite());
+        if !(is_finite && start.x < end.x && start.y < end.y) {
+            return Err(Error::BadBox);
+        }
+        Ok(Self { label: label.into(), bounds, mask: None })
+    }
+
+    /// Whether it marks a part of an object, such as `dog/ear`, and so is no object to be found.
+    pub fn is_part(&self) -> bool {
+        self.label.contains('/')
     }
 }
 
-/// A photo and the objects that were labelled in it. What is unlabelled need not be background.
+/// A photo and the objects that were labelled in it.
+///
+/// What is unlabelled need not be background, but an example with no objects at all is known to hold none.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Example {
@@ -31,8 +50,35 @@ pub struct Example {
 }
 
 impl Example {
-    /// An example from its name, photo and objects.
-    pub fn new(name: impl Into<String>, image: Image, objects: Vec<Annotation>) -> Self {
+    /// An example from its name, photo and objects. Each object with a mask gets that mask's box, in photo pixels.
+    pub fn new(name: impl Into<String>, image: Image, mut objects: Vec<Annotation>) -> Self {
+        for Annotation { bounds, mask, .. } in &mut objects {
+            if let Some(mask) = mask {
+                let across = image.width() as f32 / mask.width() as f32;
+                let down = image.height() as f32 / mask.height() as f32;
+                *bounds = mask.bounds().map_or(*bounds, |tight| tight.stretched(across, down));
+            }
+        }
         Self { name: name.into(), image, objects }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn boxes_end_up_in_photo_pixels() {
+        let masked = Annotation::from_mask("a", Mask::from_fn(10, 5, |x, y| x >= 6 && y == 1)).unwrap();
+        let boxed = Annotation::from_box("b", Rect::new(-3.0, 2.5, 90.0, 4.0)).unwrap();
+        let example = Example::new("photo", Image::from_fn(40, 10, |_, _| [0; 3]), vec![masked, boxed.clone()]);
+        assert_eq!((example.objects[0].bounds, &example.objects[1]), (Rect::new(24.0, 2.0, 16.0, 2.0), &boxed));
+    }
+
+    #[test]
+    fn empty_and_endless_boxes_are_refused() {
+        for (x, width) in [(0.0, 0.0), (5.0, -2.0), (f32::NAN, 1.0), (0.0, f32::INFINITY), (f32::MAX, f32::MAX)] {
+            assert_eq!(Annotation::from_box("a", Rect::new(x, 0.0, width, 1.0)), Err(Error::BadBox));
+        }
     }
 }

@@ -108,6 +108,11 @@ impl Rect {
         Self::new(self.x - margin, self.y - margin, self.width + 2.0 * margin, self.height + 2.0 * margin)
     }
 
+    /// The same box in an image that has been stretched by these factors.
+    pub fn stretched(&self, across: f32, down: f32) -> Self {
+        Self::new(self.x * across, self.y * down, self.width * across, self.height * down)
+    }
+
     /// What both boxes cover; its area is zero when they are apart.
     pub fn intersection(&self, other: &Self) -> Self {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));

@@ -45,7 +45,9 @@ pub(super) fn rival_evidence(
             specimens[index % specimens.len()].image,
             &mut generator(seed, Stream::Rivals, index),
         );
-        best(&image, &ParseSettings { size: Some((sizes.length, 3.0 * sizes.length)), ..Default::default() })
+        let mut settings = ParseSettings::default();
+        settings.size = Some((sizes.length, 3.0 * sizes.length));
+        best(&image, &settings)
     });
     given.chain(generated).collect()
 }

@@ -15,14 +15,16 @@ pub fn compact(mut example: Example) -> Example {
     let masks = example.objects.iter().filter_map(|object| object.mask.as_ref());
     let sizes = masks.map(|mask| (mask.area() as f32 / (mask.width() * mask.height()).max(1) as f32 * frame).sqrt());
     let factor = sizes.reduce(f32::min).map_or(frame.sqrt() / BACKGROUND_SIDE, |least| least / (DETAIL * OBJECT_SIZE));
-    example.image = shrunk(example.image, factor);
-    let (width, height) = (example.image.width(), example.image.height());
-    for mask in example.objects.iter_mut().filter_map(|object| object.mask.as_mut()) {
-        if mask.width() > 2 * width {
+    let before = (example.image.width() as f32, example.image.height() as f32);
+    let image = shrunk(example.image, factor);
+    let (width, height) = (image.width(), image.height());
+    for object in &mut example.objects {
+        object.bounds = object.bounds.stretched(width as f32 / before.0, height as f32 / before.1);
+        if let Some(mask) = object.mask.as_mut().filter(|mask| mask.width() > 2 * width) {
             *mask = mask.resized(width, height);
         }
     }
-    example
+    Example::new(example.name, image, example.objects)
 }
 
 /// Shrinks a large image that holds no object.

@@ -21,7 +21,7 @@ pub use wire::FORMAT_VERSION;
 pub(crate) use wiring::{Role, Under, Wiring, part_name};
 
 use crate::search::describe_sizes;
-use crate::{Error, ParseSettings, Rotation};
+use crate::{Error, ParseSettings};
 
 /// Deformable AND/OR models of one or more classes. Made by [`train`](crate::train), or deserialised.
 #[derive(Debug, Clone)]
@@ -32,6 +32,8 @@ pub struct ObjectModel {
 
 impl ObjectModel {
     /// Finds, parses and segments the objects in an image, on the current rayon pool.
+    ///
+    /// Unless the settings give a size, it searches the shares of the frame seen in training, widened 1.5 times each way.
     ///
     /// # Errors
     ///
@@ -60,13 +62,7 @@ impl ObjectModel {
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
         let sizes =
             self.classes.iter().map(|class| format!("{} {}", class.label, describe_sizes(&class.sizes, settings)));
-        let facing = if settings.mirror { "facing either way" } else { "not mirrored" };
-        let turn = match settings.rotation {
-            Rotation::None => "upright".to_owned(),
-            Rotation::Within(degrees) => format!("turned up to {degrees}° either way"),
-            Rotation::Quarters => "at the four right angles".to_owned(),
-        };
-        format!("{}; {facing}; {turn}", sizes.collect::<Vec<_>>().join(", "))
+        format!("{}; {}", sizes.collect::<Vec<_>>().join(", "), settings.describe_poses())
     }
 
     fn class(&self, label: &str) -> Option<&Class> {

@@ -53,21 +53,13 @@ impl Range {
     }
 
     pub(super) fn angle_steps(&self) -> Vec<f32> {
-        match self.rotation {
-            Rotation::None => vec![0.0],
-            Rotation::Quarters => vec![0.0, 90.0, 180.0, -90.0],
-            Rotation::Within(limit) => {
-                let count = (limit / ANGLE_STEP).ceil() as i32;
-                let first = if limit == 180.0 { 1 - count } else { -count };
-                (first..=count).map(|step| limit * step as f32 / count.max(1) as f32).collect()
-            }
-        }
+        self.rotation.angles(ANGLE_STEP)
     }
 
     pub(super) fn holds(&self, scale: f32, angle: f32) -> bool {
         let turn_allowed = match self.rotation {
             Rotation::Within(limit) => limit == 180.0 || angle.abs() <= limit,
-            Rotation::None | Rotation::Quarters => self.angle_steps().contains(&angle),
+            _ => self.angle_steps().contains(&angle),
         };
         turn_allowed && (self.scales.0..=self.scales.1).contains(&scale)
     }

@@ -1,0 +1,93 @@
+//! What a model is asked to search for.
+
+use crate::Error;
+use crate::error::require;
+
+/// Which turns of the object to search.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Rotation {
+    /// Only as it stood in training.
+    #[default]
+    None,
+    /// Up to this many degrees either way; 180 is every turn.
+    Within(f32),
+    /// The four right angles.
+    Quarters,
+}
+
+impl Rotation {
+    /// The turns to try, in degrees. Those of a range are evenly spaced, at most `step` apart, and include 0; a step
+    /// under one degree counts as one.
+    pub fn angles(self, step: f32) -> Vec<f32> {
+        match self {
+            Self::None => vec![0.0],
+            Self::Quarters => vec![0.0, 90.0, 180.0, -90.0],
+            Self::Within(limit) => {
+                let limit = limit.clamp(0.0, 180.0);
+                let count = (limit / step.max(1.0)).ceil() as i32;
+                let first = if limit == 180.0 { 1 - count.max(1) } else { -count };
+                (first..=count).map(|step| limit * step as f32 / count.max(1) as f32).collect()
+            }
+        }
+    }
+}
+
+/// How to search an image. Start from [`default`](Self::default) and change fields.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct ParseSettings {
+    /// Which turns to search.
+    pub rotation: Rotation,
+    /// The least and greatest length of the object's longer side, in pixels. By default, each model has a
+    /// range near the sizes that it saw in training.
+    pub size: Option<(f32, f32)>,
+    /// Whether to search mirror images too.
+    pub mirror: bool,
+    /// The least score of an accepted object; 0 is the model's own threshold.
+    pub threshold: f32,
+    /// Scores every part at every place, instead of only near the places that the larger parts suggest.
+    pub exact: bool,
+}
+
+impl Default for ParseSettings {
+    fn default() -> Self {
+        Self { rotation: Rotation::None, size: None, mirror: true, threshold: 0.0, exact: false }
+    }
+}
+
+impl ParseSettings {
+    /// Checks that every setting is in range.
+    pub fn check(&self) -> Result<(), Error> {
+        if let Rotation::Within(degrees) = self.rotation {
+            require((0.0..=180.0).contains(&degrees), "rotation", "from 0 to 180 degrees")?;
+        }
+        if let Some((least, greatest)) = self.size {
+            let ordered = 1.0 <= least && least <= greatest && greatest.is_finite();
+            require(ordered, "size", "two lengths of at least one pixel, the smaller first")?;
+        }
+        require(!self.threshold.is_nan(), "threshold", "a number")
+    }
+
+    /// The facings and turns that are searched, in words, such as `facing either way; upright`.
+    pub fn describe_poses(&self) -> String {
+        let facing = if self.mirror { "facing either way" } else { "not mirrored" };
+        match self.rotation {
+            Rotation::None => format!("{facing}; upright"),
+            Rotation::Within(degrees) => format!("{facing}; turned up to {degrees}° either way"),
+            Rotation::Quarters => format!("{facing}; at the four right angles"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn turns_are_evenly_spaced_and_none_is_tried_twice() {
+        assert_eq!(Rotation::Within(20.0).angles(15.0), [-20.0, -10.0, 0.0, 10.0, 20.0]);
+        assert_eq!(Rotation::Within(180.0).angles(90.0), [-90.0, 0.0, 90.0, 180.0]);
+        assert_eq!(Rotation::Within(0.0).angles(15.0), [0.0]);
+    }
+}
