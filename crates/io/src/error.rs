@@ -53,7 +53,10 @@ pub enum Cause {
     #[error("the folder holds no images")]
     NoImages,
     /// The folder is not laid out as labelled data.
-    #[error("not a data folder: it needs images/ and masks/, or a folder for each class that has both")]
+    #[error(
+        "not labelled data: give a COCO .json file, or a folder with annotations.json, with images/ and masks/, \
+         or with a folder for each class that has both"
+    )]
     UnknownLayout,
     /// The folder holds splits, whose names would be mistaken for classes.
     #[error("this folder holds the splits of a data set; name one of them, such as {}", .0.display())]
@@ -87,6 +90,42 @@ pub enum Cause {
         /// The mask's width and height.
         mask: (usize, usize),
         /// The photo's width and height.
+        photo: (usize, usize),
+    },
+    /// The annotation file is above the size limit.
+    #[error("the annotation file is larger than the limit of 2 GiB")]
+    AnnotationsTooLarge,
+    /// The JSON file is damaged or of another format, for the reason given.
+    #[error("not a COCO annotation file: {0}")]
+    NotCoco(String),
+    /// One item of an annotation file cannot be used.
+    #[error("{place}: {fault}")]
+    BadAnnotation {
+        /// Where it stands in the file.
+        place: String,
+        /// What is wrong with it.
+        fault: String,
+    },
+    /// The annotation file names a photo that is nowhere near it.
+    #[error("the photo {0} is not in this file's folder, below it, or in images/ beside it")]
+    PhotoNotFound(String),
+    /// The annotation file names a photo that could be either of two.
+    #[error("the photo {name} could be {} or {}", places[0].display(), places[1].display())]
+    AmbiguousPhoto {
+        /// The name in the file.
+        name: String,
+        /// Two files that fit it.
+        places: [PathBuf; 2],
+    },
+    /// The labels were drawn on a photo of another shape.
+    #[error(
+        "the photo is {}×{} pixels, but was labelled as {}×{}; it has been turned or cropped since",
+        photo.0, photo.1, declared.0, declared.1
+    )]
+    DeclaredSize {
+        /// The width and height in the annotation file.
+        declared: (usize, usize),
+        /// Those of the upright photo.
         photo: (usize, usize),
     },
     /// The file does not start as model files do.

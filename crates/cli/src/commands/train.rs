@@ -45,6 +45,11 @@ pub(super) fn run(arguments: &Training, session: &Session) -> Result<Summary> {
 
 fn load_examples(Training { data, classes, .. }: &Training, session: &Session) -> Result<Vec<Example>> {
     let dataset = session.open_dataset(data, classes)?;
+    ensure!(
+        dataset.has_masks() || dataset.entries().is_empty(),
+        "{}: an object model needs masks, and only boxes were read; `aog train parts` learns from boxes",
+        data.display()
+    );
     let examples = session.collect("reading", dataset.entries(), |entry| Ok(object::compact(entry.load()?)))?;
     ensure!(!examples.is_empty(), "{}: no photo with a usable mask is left to learn from", data.display());
     Ok(examples)

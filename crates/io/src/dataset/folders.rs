@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::MaskFile;
+use super::entry::MaskFile;
+use super::{annotation_file, check_known};
 use crate::listing::is_hidden;
 use crate::{Cause, Error, list_images};
 
@@ -33,14 +34,11 @@ pub(super) fn pair(root: &Path, wanted: &[String]) -> Result<Pairing, Error> {
     Ok(pairing)
 }
 
-fn is_data_folder(folder: &Path) -> bool {
+pub(super) fn is_data_folder(folder: &Path) -> bool {
     folder.join("images").is_dir() && folder.join("masks").is_dir()
 }
 
 fn class_folders(root: &Path) -> Result<BTreeMap<String, PathBuf>, Cause> {
-    if root.is_file() {
-        return Err(Cause::UnknownLayout);
-    }
     let mut folders = BTreeMap::new();
     for entry in root.read_dir()? {
         let entry = entry?;
@@ -50,17 +48,11 @@ fn class_folders(root: &Path) -> Result<BTreeMap<String, PathBuf>, Cause> {
     }
     // A class may be called `train`, but not every class is called like a split.
     if folders.keys().all(|name| SPLIT_NAMES.contains(&name.as_str())) {
-        let split = SPLIT_NAMES.iter().find_map(|&name| folders.remove(name));
+        let mut splits = SPLIT_NAMES.iter().map(|name| root.join(name));
+        let split = splits.find(|folder| is_data_folder(folder) || annotation_file(folder).is_some());
         return Err(split.map_or(Cause::UnknownLayout, Cause::Splits));
     }
     Ok(folders)
-}
-
-fn check_known(wanted: &[String], known: BTreeSet<String>) -> Result<(), Cause> {
-    match wanted.iter().find(|&name| !known.contains(name)) {
-        Some(name) => Err(Cause::UnknownClass { name: name.clone(), known: known.into_iter().collect() }),
-        None => Ok(()),
-    }
 }
 
 impl Pairing {

@@ -1,0 +1,148 @@
+//! COCO's JSON: lists of images, categories and annotations, joined by ids.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use aog_vision::Point;
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::labelling::{LabelledPhoto, Labelling};
+use crate::Cause;
+
+/// Items are left as text, so that a bad one spoils only itself and outlines are never built in memory.
+#[derive(Deserialize)]
+struct Document<'a> {
+    #[serde(borrow)]
+    images: Vec<&'a RawValue>,
+    #[serde(borrow)]
+    annotations: Vec<&'a RawValue>,
+    #[serde(borrow)]
+    categories: Vec<&'a RawValue>,
+}
+
+/// The fields of all three kinds of item. Tools differ on their types, so each is judged where it is used.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Item {
+    id: Value,
+    name: Value,
+    file_name: Value,
+    width: Value,
+    height: Value,
+    image_id: Value,
+    category_id: Value,
+    bbox: Value,
+    iscrowd: Value,
+}
+
+#[derive(Default)]
+struct Reader {
+    labelling: Labelling,
+    categories: HashMap<String, String>,
+    /// Each image's place among the photos; none for one that is left out, and has been reported.
+    images: HashMap<String, Option<usize>>,
+}
+
+pub(super) fn read(text: &str) -> Result<Labelling, Cause> {
+    if text.trim_start().starts_with('[') {
+        return Err(Cause::NotCoco("it is a list, as a detector's results are".to_owned()));
+    }
+    let document: Document = serde_json::from_str(text).map_err(|error| match error.classify() {
+        serde_json::error::Category::Eof => Cause::CutShort,
+        _ => Cause::NotCoco(error.to_string()),
+    })?;
+    if document.images.is_empty() {
+        return Err(Cause::NotCoco("it lists no images".to_owned()));
+    }
+    let mut reader = Reader::default();
+    reader.add_each("categories", &document.categories, Reader::add_category);
+    reader.add_each("images", &document.images, Reader::add_image);
+    reader.add_each("annotations", &document.annotations, Reader::add_annotation);
+    let mut labelling = reader.labelling;
+    labelling.labels = reader.categories.into_values().collect();
+    Ok(labelling)
+}
+
+impl Reader {
+    fn add_each(&mut self, list: &str, items: &[&RawValue], add: fn(&mut Self, &Item) -> Result<(), String>) {
+        for (index, text) in items.iter().map(|item| item.get()).enumerate() {
+            let item = match text.starts_with('{') {
+                true => serde_json::from_str::<Item>(text).map_err(|error| error.to_string()),
+                false => Err("it is not a JSON object".to_owned()),
+            };
+            if let Err(fault) = item.as_ref().map_err(String::clone).and_then(|item| add(self, item)) {
+                let id = item.ok().and_then(|item| key(&item.id, "id").ok()).map(|id| format!(" (id {id})"));
+                let place = format!("{list}[{index}]{}", id.unwrap_or_default());
+                self.labelling.problems.push(Cause::BadAnnotation { place, fault });
+            }
+        }
+    }
+
+    fn add_category(&mut self, item: &Item) -> Result<(), String> {
+        let name = key(&item.name, "name")?;
+        let known = self.categories.entry(key(&item.id, "id")?).or_insert_with(|| name.clone());
+        if *known == name { Ok(()) } else { Err(format!("{known:?} has the same id, and is given its objects")) }
+    }
+
+    fn add_image(&mut self, item: &Item) -> Result<(), String> {
+        let photos = &mut self.labelling.photos;
+        match (self.images.entry(key(&item.id, "id")?), key(&item.file_name, "file_name")) {
+            (Entry::Vacant(place), name) => {
+                place.insert(name.is_ok().then_some(photos.len()));
+                // Some tools write 0 for a size that they do not know.
+                let side = |value| number(value).filter(|&side| side >= 1.0).map(|side| side.round() as usize);
+                let size = side(&item.width).zip(side(&item.height));
+                photos.push(LabelledPhoto { name: name?, size, ..LabelledPhoto::default() });
+                Ok(())
+            }
+            (Entry::Occupied(mut place), name) => {
+                let Some(other) = place.get().map(|index| &mut photos[index]) else { return Ok(()) };
+                if name.is_ok_and(|name| name == other.name) {
+                    return Ok(());
+                }
+                other.holds_more = true;
+                place.insert(None);
+                Err(format!("{} has the same id, so the labels of both are left out", other.name))
+            }
+        }
+    }
+
+    fn add_annotation(&mut self, item: &Item) -> Result<(), String> {
+        let id = key(&item.image_id, "image_id")?;
+        let place = self.images.get(&id).ok_or_else(|| format!("no image has the id {id}"))?;
+        let Some(photo) = place.map(|index| &mut self.labelling.photos[index]) else { return Ok(()) };
+        let held_more = std::mem::replace(&mut photo.holds_more, true);
+        if item.iscrowd == true || number(&item.iscrowd).is_some_and(|flag| flag != 0.0) {
+            return Ok(());
+        }
+        let corners = corners(&item.bbox)?;
+        let id = key(&item.category_id, "category_id")?;
+        photo.add_box(self.categories.get(&id).ok_or_else(|| format!("no category has the id {id}"))?, corners)?;
+        photo.holds_more = held_more;
+        Ok(())
+    }
+}
+
+/// An id or a name as text, so that 7, 7.0 and "7" are the same.
+fn key(value: &Value, field: &str) -> Result<String, String> {
+    match value {
+        Value::String(text) if !text.is_empty() => Ok(text.clone()),
+        Value::Number(number) => Ok(number.to_string().trim_end_matches(".0").to_owned()),
+        _ => Err(format!("it has no `{field}`")),
+    }
+}
+
+fn number(value: &Value) -> Option<f32> {
+    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())? as f32;
+    number.is_finite().then_some(number)
+}
+
+fn corners(bbox: &Value) -> Result<[Point; 2], &'static str> {
+    let values = bbox.as_array().filter(|values| !values.is_empty()).ok_or("it has no `bbox`; only boxes are read")?;
+    match values.iter().map(number).collect::<Vec<_>>()[..] {
+        [Some(x), Some(y), Some(width), Some(height)] => Ok([Point::new(x, y), Point::new(x + width, y + height)]),
+        _ => Err("its `bbox` is not four finite numbers"),
+    }
+}
