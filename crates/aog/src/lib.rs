@@ -33,6 +33,7 @@ pub use aog_io as io;
 pub use aog_mixture as mixture;
 pub use aog_object as object;
 pub use aog_pac as pac;
+pub use aog_parts as parts;
 pub use aog_rcm as rcm;
 pub use aog_structured as structured;
 pub use aog_vision as vision;
