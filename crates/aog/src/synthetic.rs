@@ -1,14 +1,18 @@
-//! Generated pictures of jointed animals with exact masks, for demonstrations and tests.
+//! Generated data for demonstrations and tests: jointed animals with exact masks, and drawings with boxed symbols.
 
 mod animals;
 mod canvas;
+mod drawing;
 mod landscape;
+mod symbols;
 
 use aog_vision::{Annotation, Example, Point, Pose};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use self::canvas::Canvas;
+pub use self::drawing::{DrawingSettings, drawing};
+pub use self::symbols::Symbol;
 
 /// The width and height that each animal has to itself.
 const PLOT: (usize, usize) = (360, 270);
