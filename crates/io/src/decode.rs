@@ -1,5 +1,7 @@
 //! From a file to upright pixels.
 
+mod indexed;
+
 use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::Path;
@@ -30,7 +32,11 @@ pub fn read_image(path: impl AsRef<Path>) -> Result<Image, Error> {
 /// [`read_image`] within the given limits.
 pub fn read_image_with(path: impl AsRef<Path>, settings: &ReadSettings) -> Result<Image, Error> {
     let path = path.as_ref();
-    let read = || to_photo(ImageFile::read(path)?.decode(settings.max_pixels)?);
+    let read = || {
+        let file = ImageFile::read(path)?;
+        indexed::decode(&file.bytes, settings.max_pixels)
+            .map_or_else(|| to_photo(file.decode(settings.max_pixels)?), Ok)
+    };
     read().map_err(|cause| Error::new(path, cause))
 }
 

@@ -54,8 +54,8 @@ pub enum Cause {
     NoImages,
     /// The folder is not laid out as labelled data.
     #[error(
-        "not labelled data: give a COCO .json file, or a folder with annotations.json, with images/ and masks/, \
-         or with a folder for each class that has both"
+        "not labelled data: it needs images/ and masks/, a folder for each class that has both, or annotations.json; \
+         or name a COCO .json file"
     )]
     UnknownLayout,
     /// The folder holds splits, whose names would be mistaken for classes.
