@@ -1,6 +1,8 @@
-//! Masks painted in the colours of their parts.
+//! Masks painted in the colours of their parts, and boxes in those of their classes.
 
-use aog_vision::{Detection, Findings, Image, Part, Point};
+use std::collections::{BTreeMap, BTreeSet};
+
+use aog_vision::{Detection, Findings, Image, Part, Point, Rect};
 use image::{Rgba, RgbaImage};
 
 use crate::palette::Colour;
@@ -8,14 +10,43 @@ use crate::palette::Colour;
 /// Leaves the photo visible beneath the paint.
 const FILL_OPACITY: u8 = 145;
 const OUTLINE: Rgba<u8> = Rgba([255, 255, 255, 235]);
+/// The width of a box's line as a share of its mean side: bold enough to show when a whole sheet is seen at once.
+const LINE_SHARE: f32 = 0.05;
 
 /// The photo with each accepted object outlined, and its pixels tinted by the part that they are nearest to.
+///
+/// An object without a mask gets a box, whose colour stands for its class.
 pub fn overlay(image: &Image, findings: &Findings) -> Image {
-    let layer = layer(image, &findings.objects, (image.width() as u32, image.height() as u32));
+    let mut layer = layer(image, &findings.objects, (image.width() as u32, image.height() as u32));
+    let classes = classes(&findings.objects);
+    for object in findings.objects.iter().rev().filter(|object| object.mask.is_none()) {
+        frame(&mut layer, object.bounds, classes[object.label.as_str()]);
+    }
     Image::from_fn(image.width(), image.height(), |x, y| {
         let (paint, photo) = (layer.get_pixel(x as u32, y as u32).0.map(u32::from), image.pixel(x, y).map(u32::from));
         [0, 1, 2].map(|channel| ((paint[channel] * paint[3] + photo[channel] * (255 - paint[3]) + 127) / 255) as u8)
     })
+}
+
+/// A colour for each class that is among the objects.
+pub(crate) fn classes(objects: &[Detection]) -> BTreeMap<&str, Colour> {
+    let labels: BTreeSet<_> = objects.iter().map(|object| object.label.as_str()).collect();
+    labels.into_iter().zip((0..).map(Colour::of_branch)).collect()
+}
+
+/// Draws the line just inside the part of a box that is in view.
+fn frame(layer: &mut RgbaImage, bounds: Rect, Colour([red, green, blue]): Colour) {
+    let bounds = bounds.intersection(&Rect::new(0.0, 0.0, layer.width() as f32, layer.height() as f32));
+    let line = (LINE_SHARE * bounds.area().sqrt()).round().max(1.0) as u32;
+    let [start, _, end, _] = bounds.corners();
+    let [left, top, right, bottom] = [start.x, start.y, end.x, end.y].map(|edge| edge.round() as u32);
+    for y in top..bottom.min(layer.height()) {
+        for x in left..right.min(layer.width()) {
+            if (x - left).min(y - top).min(right - 1 - x).min(bottom - 1 - y) < line {
+                layer.put_pixel(x, y, Rgba([red, green, blue, u8::MAX]));
+            }
+        }
+    }
 }
 
 /// The paint alone, on a clear layer of any size that covers the image.

@@ -1,5 +1,6 @@
 //! The HTML report, written as a stream so that no photo is held after its card.
 
+mod boxed;
 mod card;
 mod tree;
 

@@ -82,3 +82,30 @@ fn a_card_stops_growing() {
     assert!(size(2000, 1).abs_diff(size(640, 1)) < 100);
     assert!(size(64, 400).abs_diff(size(64, 200)) < 100);
 }
+
+/// Boxes of 8 pixels in a row, of two classes in turn.
+fn symbols(count: usize) -> Findings {
+    let mut findings = Findings::default();
+    for index in 0..count {
+        let (label, bounds) = (["pump", AWKWARD_NAME][index % 2], Rect::new(10.0 * index as f32 - 1.0, 1.0, 8.0, 8.0));
+        findings.objects.push(Detection::new(label, Part::new(label, bounds, 1.0)));
+    }
+    findings
+}
+
+#[test]
+fn objects_without_masks_are_boxed_in_the_colour_of_their_class() {
+    let painted = overlay(&grey(25, 10), &symbols(4));
+    let [first, second, third] = [3, 13, 23].map(|x| painted.pixel(x, 1));
+    assert!(first == third && first != second && first != [100; 3]);
+    assert_eq!(painted.pixel(13, 5), [100; 3]);
+}
+
+#[test]
+fn a_sheet_shows_every_box_and_counts_each_class() {
+    let mut report = Report::begin(Vec::new(), "", "", &[]).unwrap();
+    report.add(&Card::new("sheet", &grey(3000, 10), &symbols(301))).unwrap();
+    let page = String::from_utf8(report.finish().unwrap()).unwrap();
+    assert_eq!(page.matches("<title>pump 1.00</title>").count(), 151);
+    assert!(page.contains("pump × 151") && !page.contains("<b>\"cart"));
+}

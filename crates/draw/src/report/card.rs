@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use aog_vision::{Detection, Findings, Image, Rect};
 
+use super::boxed;
 use super::tree::{self, Frame};
 use crate::markup::{Text, counted, put};
 use crate::overlay::{layer, leaves};
@@ -36,11 +37,16 @@ impl Card {
         let mut html = String::from(if objects.is_empty() { r#"<article class="empty">"# } else { "<article>" });
         let (width, height, count) = (image.width(), image.height(), counted(objects.len(), "object"));
         put!(html, "<h2>{} <small>{width}×{height} · {count}</small></h2>", Text(name));
-        photo(&mut html, image, objects, misses, frame);
-        html.push_str("<div>");
-        trees(&mut html, objects, frame);
-        near_misses(&mut html, misses, frame);
-        html.push_str("</div></article>\n");
+        if !objects.is_empty() && objects.iter().all(|object| object.mask.is_none()) {
+            boxed::write(&mut html, image, findings, misses);
+        } else {
+            photo(&mut html, image, objects, misses, frame);
+            html.push_str("<div>");
+            trees(&mut html, objects, frame);
+            near_misses(&mut html, misses, frame);
+            html.push_str("</div>");
+        }
+        html.push_str("</article>\n");
         Self { html, objects: objects.len() }
     }
 

@@ -1,0 +1,73 @@
+//! A card's body for objects that have boxes and no masks, such as the symbols on a sheet.
+//!
+//! There may be thousands, each a few pixels wide on the page. So they are told apart by colour instead of by text,
+//! and the doubtful ones are cut from the image at its own resolution.
+
+use aog_vision::{Detection, Findings, Image, Rect};
+
+use super::tree::{self, Frame};
+use crate::markup::{Text, put};
+use crate::overlay::classes;
+use crate::raster::{fitted, jpeg_address};
+
+/// About the width of the page. With the limits below, it bounds the size of a card.
+const SHEET_SIDE: u32 = 1280;
+/// A smaller image is shown beside its objects, not above them.
+const WIDE_FROM: usize = 1000;
+const MAX_BOXES: usize = 5000;
+const MAX_CLASSES: usize = 64;
+const MAX_CROPS: usize = 10;
+/// Twice the size at which a crop is shown, for sharp screens.
+const CROP_SIDE: u32 = 112;
+/// What a crop shows around its box, as a share of the box's mean side.
+const CROP_MARGIN: f32 = 0.1;
+
+pub(super) fn write(html: &mut String, image: &Image, findings: &Findings, misses: &[Detection]) {
+    let frame = Frame { scale: SHEET_SIDE as f32 / image.width().max(image.height()) as f32 };
+    let classes = classes(&findings.objects);
+    let ((width, height), layout) = (fitted(image, SHEET_SIDE), if image.width() >= WIDE_FROM { " wide" } else { "" });
+    put!(html, r#"<svg class="photo{layout}" viewBox="0 0 {width} {height}">"#);
+    put!(html, r#"<image width="{width}" height="{height}" href="{}"/>"#, jpeg_address(image, SHEET_SIDE));
+    html.push_str(r#"<g class="outlines">"#);
+    misses.iter().for_each(|miss| outline(html, miss, "", frame));
+    html.push_str(r#"</g><g class="boxes classed">"#);
+    for object in findings.objects.iter().take(MAX_BOXES) {
+        outline(html, object, &format!(r#" color="{}""#, classes[object.label.as_str()]), frame);
+    }
+    put!(html, r#"</g><rect class="focus"/></svg><div class="classes{layout}">"#);
+    for (&label, colour) in classes.iter().take(MAX_CLASSES) {
+        let own: Vec<_> = findings.objects.iter().filter(|object| object.label == label).collect();
+        put!(html, r#"<section style="--part:{colour}"><h3>{} × {}"#, Text(label), own.len());
+        html.push_str(" <small>lowest scores first</small></h3>");
+        crops(html, image, own.iter().rev().copied(), frame);
+        own.first().into_iter().for_each(|best| tree::write(html, best, false, frame));
+        html.push_str("</section>");
+    }
+    if !misses.is_empty() {
+        html.push_str("<section><h3>Near misses</h3>");
+        crops(html, image, misses.iter(), frame);
+        html.push_str("</section>");
+    }
+    html.push_str("</div>");
+}
+
+fn outline(html: &mut String, found: &Detection, attributes: &str, frame: Frame) {
+    let Rect { x, y, width, height } = frame.rect(found.bounds);
+    put!(html, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}"{attributes}>"#);
+    put!(html, "<title>{} {:.2}</title></rect>", Text(&found.label), found.score);
+}
+
+fn crops<'a>(html: &mut String, image: &Image, detections: impl Iterator<Item = &'a Detection>, frame: Frame) {
+    html.push_str(r#"<ul class="misses">"#);
+    let whole = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32);
+    for Detection { label, score, bounds, .. } in detections.take(MAX_CROPS) {
+        let Rect { x, y, width, height } = bounds.grown(CROP_MARGIN * bounds.area().sqrt()).intersection(&whole);
+        let (left, top) = (x as usize, y as usize);
+        let crop = Image::from_fn(width as usize, height as usize, |x, y| {
+            image.pixel(left.saturating_add(x), top.saturating_add(y))
+        });
+        put!(html, r#"<li data-box="{}" title="{}">"#, frame.numbers(*bounds), Text(label));
+        put!(html, r#"<img alt="" src="{}">{score:.2}</li>"#, jpeg_address(&crop, CROP_SIDE));
+    }
+    html.push_str("</ul>");
+}
