@@ -1,9 +1,9 @@
-//! Features and the template bank, on a picture of 640 × 480.
+//! Features, Gabor filters and the template bank, on a picture of 640 × 480.
 
 use aog::synthetic::{Animal, example};
 use aog::vision::filters::{Bank, Padded};
-use aog::vision::{Pose, Pyramid, cells};
-use ndarray::{Array3, Array4};
+use aog::vision::{GaborBank, Pose, Pyramid, cells};
+use ndarray::{Array3, Array4, Axis};
 use rand::RngExt;
 
 use crate::{Case, random, work};
@@ -12,6 +12,10 @@ pub(crate) const CASES: &[Case] = &[
     ("features", || {
         let planes = planes();
         work(move || cells::features(planes.view()))
+    }),
+    ("gabor", || {
+        let (bank, planes) = (GaborBank::new(8, 8.0, 3.0, 8).unwrap(), planes());
+        work(move || bank.responses(planes.index_axis(Axis(0), 0)))
     }),
     ("template_bank", || {
         let mut random = random();
