@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use aog_vision::metrics::MaskScores;
+use aog_vision::metrics::{BoxScores, MaskScores};
 use aog_vision::{Example, Findings, Mask};
 
 /// How well findings match the labels of one or more photos. The default has seen none.
@@ -11,16 +11,27 @@ pub struct Evaluation {
     pub masks: MaskScores,
     /// The same for each labelled class, over the photos that it is labelled in.
     pub masks_by_class: BTreeMap<String, MaskScores>,
+    /// The boxes of all candidates against those of the labelled objects of their classes, in one ranking.
+    pub boxes: BoxScores,
+    /// The same for each class that was labelled or found, over all photos.
+    pub boxes_by_class: BTreeMap<String, BoxScores>,
 }
 
 impl Evaluation {
-    /// Compares what was found in a photo with its labels.
+    /// Compares what was found in a photo with its labels. Labelled parts, such as `dog/ear`, count for nothing.
     pub fn of_example(example: &Example, findings: &Findings) -> Self {
-        let labels: BTreeSet<_> = example.objects.iter().map(|object| object.label.as_str()).collect();
+        let labels: BTreeSet<_> =
+            example.objects.iter().filter(|object| !object.is_part()).map(|object| object.label.as_str()).collect();
         let of_class = |label: &str| Some((label.to_owned(), mask_scores(example, findings, |other| other == label)?));
+        let found = findings.objects.iter().chain(&findings.near_misses).map(|found| found.label.as_str());
+        let boxed: BTreeSet<_> = found.chain(labels.iter().copied()).collect();
+        let boxes_of =
+            |label: &str| (label.to_owned(), BoxScores::of_image(&example.objects, findings, |other| other == label));
         Self {
             masks: mask_scores(example, findings, |_| true).unwrap_or_default(),
             masks_by_class: labels.into_iter().filter_map(of_class).collect(),
+            boxes: BoxScores::of_image(&example.objects, findings, |_| true),
+            boxes_by_class: boxed.into_iter().map(boxes_of).collect(),
         }
     }
 
@@ -30,12 +41,16 @@ impl Evaluation {
         for (label, scores) in &other.masks_by_class {
             self.masks_by_class.entry(label.clone()).or_default().merge(scores);
         }
+        self.boxes.merge(&other.boxes);
+        for (label, scores) in &other.boxes_by_class {
+            self.boxes_by_class.entry(label.clone()).or_default().merge(scores);
+        }
     }
 }
 
 /// Nothing if no mask of the classes that count is labelled.
 fn mask_scores(example: &Example, findings: &Findings, counts: impl Fn(&str) -> bool) -> Option<MaskScores> {
-    let labelled = example.objects.iter().filter(|object| counts(&object.label));
+    let labelled = example.objects.iter().filter(|object| !object.is_part() && counts(&object.label));
     let masks: Vec<_> = labelled.filter_map(|object| object.mask.as_ref()).collect();
     // Each class's mask may have a resolution of its own.
     let (width, height) = masks.iter().map(|mask| (mask.width(), mask.height())).max()?;
