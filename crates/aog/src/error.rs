@@ -8,6 +8,9 @@ pub enum Error {
     /// An object model refused its data or settings.
     #[error(transparent)]
     Object(#[from] aog_object::Error),
+    /// A parts model refused its data or settings.
+    #[error(transparent)]
+    Parts(#[from] aog_parts::Error),
     /// A mixture refused its data or settings.
     #[error(transparent)]
     Mixture(#[from] aog_mixture::Error),

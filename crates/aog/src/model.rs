@@ -3,11 +3,13 @@ use std::path::Path;
 use aog_graph::Graph;
 use aog_io::ModelFile;
 use aog_object::{ObjectModel, ParseSettings};
+use aog_parts::PartsModel;
 use aog_vision::{Findings, Image, PartSketch};
 
 use crate::{Error, MixtureModel, mixture_model};
 
 const OBJECT_KIND: &str = "object";
+const PARTS_KIND: &str = "parts";
 
 /// A trained model of any kind.
 #[derive(Debug)]
@@ -15,6 +17,8 @@ const OBJECT_KIND: &str = "object";
 pub enum Model {
     /// Deformable objects, learned from labelled photos.
     Object(ObjectModel),
+    /// Noise-tolerant parts, learned from boxes on drawings or photos.
+    Parts(PartsModel),
     /// Clusters of rows of bits. Its one class is called `mixture`.
     Mixture(MixtureModel),
 }
@@ -25,6 +29,7 @@ impl Model {
         let file = ModelFile::open(path)?;
         Ok(match file.kind() {
             mixture_model::KIND => Self::Mixture(MixtureModel::decode(&file)?),
+            PARTS_KIND => Self::Parts(file.decode(PARTS_KIND, aog_parts::FORMAT_VERSION)?),
             _ => Self::Object(file.decode(OBJECT_KIND, aog_object::FORMAT_VERSION)?),
         })
     }
@@ -33,6 +38,7 @@ impl Model {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         match self {
             Self::Object(model) => Ok(ModelFile::save(path, self.kind(), aog_object::FORMAT_VERSION, model)?),
+            Self::Parts(model) => Ok(ModelFile::save(path, self.kind(), aog_parts::FORMAT_VERSION, model)?),
             Self::Mixture(model) => model.save(path.as_ref()),
         }
     }
@@ -41,6 +47,7 @@ impl Model {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Object(_) => OBJECT_KIND,
+            Self::Parts(_) => PARTS_KIND,
             Self::Mixture(_) => mixture_model::KIND,
         }
     }
@@ -49,6 +56,7 @@ impl Model {
     pub fn labels(&self) -> Vec<&str> {
         match self {
             Self::Object(model) => model.labels().collect(),
+            Self::Parts(model) => model.labels().collect(),
             Self::Mixture(_) => vec![mixture_model::KIND],
         }
     }
@@ -57,6 +65,7 @@ impl Model {
     pub fn parse(&self, image: &Image, settings: &ParseSettings) -> Result<Findings, Error> {
         match self {
             Self::Object(model) => Ok(model.parse(image, settings)?),
+            Self::Parts(model) => Ok(model.parse(image, settings)?),
             Self::Mixture(_) => Err(Error::NotForImages),
         }
     }
@@ -65,6 +74,7 @@ impl Model {
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
         match self {
             Self::Object(model) => model.describe_search(settings),
+            Self::Parts(model) => model.describe_search(settings),
             Self::Mixture(_) => "nothing".to_owned(),
         }
     }
@@ -73,6 +83,7 @@ impl Model {
     pub fn graph(&self, label: &str) -> Option<&Graph> {
         match self {
             Self::Object(model) => model.graph(label),
+            Self::Parts(model) => model.graph(label),
             Self::Mixture(model) => model.graph().filter(|_| label == mixture_model::KIND),
         }
     }
@@ -81,6 +92,7 @@ impl Model {
     pub fn sketches(&self) -> Vec<PartSketch> {
         match self {
             Self::Object(model) => model.labels().filter_map(|label| model.sketch(label)).collect(),
+            Self::Parts(model) => model.labels().filter_map(|label| model.sketch(label)).collect(),
             Self::Mixture(model) => vec![PartSketch::new(mixture_model::KIND, model.pictures(), Vec::new())],
         }
     }
@@ -95,5 +107,11 @@ impl From<MixtureModel> for Model {
 impl From<ObjectModel> for Model {
     fn from(model: ObjectModel) -> Self {
         Self::Object(model)
+    }
+}
+
+impl From<PartsModel> for Model {
+    fn from(model: PartsModel) -> Self {
+        Self::Parts(model)
     }
 }

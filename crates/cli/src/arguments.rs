@@ -87,6 +87,8 @@ pub(crate) struct Demo {
 pub(crate) enum Train {
     /// Learn deformable objects from photos and their masks
     Object(Training),
+    /// Learn symbols or objects from their boxes
+    Parts(Training),
 }
 
 #[derive(Args)]

@@ -19,6 +19,7 @@ pub(crate) fn run(command: &Command, session: &Session) -> Result<Summary> {
         Command::Cluster(arguments) => cluster::run(arguments, session),
         Command::Demo(arguments) => demo::run(arguments, session),
         Command::Train(Train::Object(arguments)) => train::run(arguments, session),
+        Command::Train(Train::Parts(arguments)) => train::run_parts(arguments, session),
         Command::Parse(arguments) => parse::run(arguments, session),
         Command::Eval(arguments) => eval::run(arguments, session),
         Command::Show(arguments) => show::run(arguments, session),

@@ -24,6 +24,33 @@ pub enum Error {
     /// A class was asked for that the top layer does not have.
     #[error("there is no class `{0}`")]
     UnknownClass(String),
+    /// There is nothing to learn from.
+    #[error("no example has a usable box; draw a box of 6 pixels or more around at least one object")]
+    NoObjects,
+    /// The smallest size asked for would enlarge the image too much.
+    #[error(
+        "objects of {size:.0} pixels in an image of {width}×{height} need {megacells:.0} million cells of search, \
+         above the limit of {limit:.0}; raise the least size"
+    )]
+    #[non_exhaustive]
+    SearchTooLarge {
+        /// The least size searched.
+        size: f32,
+        /// The image's width.
+        width: usize,
+        /// The image's height.
+        height: usize,
+        /// The cells that the image would have, in millions.
+        megacells: f32,
+        /// The most that are searched.
+        limit: f32,
+    },
+    /// A stored model breaks a rule that every trained model keeps.
+    #[error("the parts model is invalid: {0}")]
+    InvalidModel(&'static str),
+    /// A search setting is out of range.
+    #[error(transparent)]
+    Vision(#[from] aog_vision::Error),
     /// An operation on bits failed.
     #[error(transparent)]
     Bits(#[from] aog_bits::Error),

@@ -22,6 +22,7 @@ pub mod plane;
 mod pyramid;
 mod search;
 mod simd;
+pub mod terminals;
 
 pub use colour::lab;
 pub use cut::graph_cut;

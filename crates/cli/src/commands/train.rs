@@ -43,6 +43,24 @@ pub(super) fn run(arguments: &Training, session: &Session) -> Result<Summary> {
     })
 }
 
+pub(super) fn run_parts(arguments: &Training, session: &Session) -> Result<Summary> {
+    let Training { data, output, classes, .. } = arguments;
+    session.claim(output)?;
+    let dataset = session.open_dataset(data, classes)?;
+    let examples = session.collect("reading", dataset.entries(), |entry| Ok(entry.load()?))?;
+    let backgrounds = load_backgrounds(arguments, session)?;
+    create_parent(output)?;
+    let mut settings = aog::parts::TrainSettings::default();
+    (settings.seed, settings.examples) = (session.seed, arguments.examples.map(usize::from));
+    let trained =
+        stream::pool(session.threads)?.install(|| aog::parts::train(&examples, &backgrounds, &settings, &|_| {}));
+    let (model, report) = trained.with_context(|| data.display().to_string())?;
+    report.warnings.iter().for_each(|warning| session.console.warn(warning));
+    Model::from(model).save(output)?;
+    let json = json!({"model": output.to_string_lossy(), "parts": report.parts});
+    Ok(Summary { text: format!("Learned {} on {} terminals", counted(report.parts, "part"), report.terminals), json })
+}
+
 fn load_examples(Training { data, classes, .. }: &Training, session: &Session) -> Result<Vec<Example>> {
     let dataset = session.open_dataset(data, classes)?;
     ensure!(

@@ -1,0 +1,129 @@
+//! Sorting examples into the branches of an OR.
+
+use aog_bits::BitMatrix;
+use aog_mixture::{Em, Noise};
+use aog_vision::terminals::TerminalKind;
+use rayon::prelude::*;
+
+use super::consensus::Aspect;
+use super::objects::median;
+use super::pieces::draft;
+use super::specimen::Specimen;
+use crate::Error;
+use crate::layers::group::group_by_size;
+use crate::matching::Turn;
+use crate::model::{cells_in, plus};
+
+/// Two drawings of one printed symbol fit each other at least this well, and different symbols seldom do.
+pub(super) const ALIKE: f32 = 0.6;
+/// So many examples are tried as the most typical one.
+pub(super) const SEEDS: usize = 6;
+/// Examples that fit their common shape less well than this were drawn by hand.
+const PRINTED: f32 = 0.85;
+/// The examples for each branch, and the most branches: of handwriting, and of photos, whose terminals are noisier.
+const DRAWN: (usize, usize) = (5, 24);
+const PHOTOGRAPHED: (usize, usize) = (100, 4);
+/// However they differ, no more photos than this share one size group's branch budget unnoticed.
+const RARE_SHARE: usize = 20;
+
+/// The aspects of these examples, the largest first.
+pub(super) fn find(specimens: Vec<Specimen>, seed: u64) -> Result<Vec<Aspect>, Error> {
+    let mut aspects = Vec::new();
+    for members in by_size(specimens) {
+        let is_photo = members[0].kind() == TerminalKind::Gabor;
+        let (each, most) = if is_photo { PHOTOGRAPHED } else { DRAWN };
+        let (each, most) = (crate::tune!("EACH", each as f32) as usize, crate::tune!("MOST", most as f32) as usize);
+        let components = (members.len() / each).clamp(1, most);
+        if is_photo {
+            aspects.extend(by_mixture(Aspect::learn(members, None), components, seed)?);
+        } else if components == 1 {
+            aspects.extend(by_likeness(members));
+        } else {
+            let whole = Aspect::learn(members.clone(), most_typical(&members).map(|(seed, _)| seed.elements()));
+            let fit = |branch| median(whole.members.iter().map(|member| member.quality(&branch, Turn::default())));
+            let is_printed = whole.draft().is_some_and(|branch| fit(branch) >= crate::tune!("PRINTED", PRINTED));
+            aspects.extend(if is_printed {
+                by_likeness(members)
+            } else {
+                by_mixture(Aspect::learn(members, None), components, seed)?
+            });
+        }
+    }
+    aspects.sort_by_key(|aspect| std::cmp::Reverse(aspect.members.len()));
+    Ok(aspects)
+}
+
+/// Groups of boxes of about one size. A photo's rare sizes go with the commonest, since a few photos make a poor branch.
+fn by_size(specimens: Vec<Specimen>) -> Vec<Vec<Specimen>> {
+    // A few cells more or less make no other size, however small the box.
+    let side = |cells: f32| cells as usize + 8;
+    let sizes: Vec<_> =
+        specimens.iter().map(|specimen| (side(specimen.bounds.height), side(specimen.bounds.width))).collect();
+    let mut groups: Vec<Vec<Specimen>> = Vec::new();
+    for group in group_by_size(&sizes) {
+        let members = group.members.iter().map(|&index| specimens[index].clone());
+        let is_rare =
+            specimens[0].kind() == TerminalKind::Gabor && group.members.len() < (specimens.len() / RARE_SHARE).max(3);
+        match groups.first_mut() {
+            Some(commonest) if is_rare => commonest.extend(members),
+            _ => groups.push(members.collect()),
+        }
+    }
+    groups
+}
+
+/// The example whose shape fits the others best, and how well it fits each. `None` if those tried are blank.
+pub(super) fn most_typical<'s, 'a>(specimens: &'s [Specimen<'a>]) -> Option<(&'s Specimen<'a>, Vec<f32>)> {
+    let drafts =
+        specimens.iter().filter_map(|seed| Some((seed, draft(&seed.elements(), seed.own_bounds())?))).take(SEEDS);
+    let tried = drafts.map(|(seed, branch)| {
+        (seed, specimens.par_iter().map(|other| other.quality(&branch, Turn::default())).collect::<Vec<_>>())
+    });
+    tried.min_by(|a, b| b.1.iter().sum::<f32>().total_cmp(&a.1.iter().sum()))
+}
+
+/// For few or printed examples: the most typical one takes those like it, and the rest start again.
+fn by_likeness(mut left: Vec<Specimen>) -> Vec<Aspect> {
+    let (mut aspects, alike) = (Vec::new(), crate::tune!("ALIKE", ALIKE));
+    while let Some((seed, fits)) = most_typical(&left).filter(|_| aspects.len() < DRAWN.1) {
+        let (start, seed) = (seed.elements(), (seed.object, seed.anchor));
+        let mut fits = fits.into_iter();
+        let is_like =
+            |other: &mut Specimen| fits.next().is_some_and(|fit| fit >= alike) || (other.object, other.anchor) == seed;
+        let mut aspect = Aspect::learn(left.extract_if(.., is_like).collect(), Some(start));
+        // The common shape has lost the seed's own flaws, and may fit more.
+        if let Some(branch) = aspect.draft() {
+            let more: Vec<_> = left.extract_if(.., |other| other.quality(&branch, Turn::default()) >= alike).collect();
+            if !more.is_empty() {
+                aspect = Aspect::learn([aspect.members, more].concat(), Some(aspect.elements));
+            }
+        }
+        aspects.push(aspect);
+    }
+    // What is left is blank, or all in its labelled parts.
+    aspects.extend((!left.is_empty() && aspects.len() < DRAWN.1).then(|| Aspect::learn(left, None)));
+    aspects
+}
+
+/// Clusters aligned examples as a Bernoulli mixture.
+fn by_mixture(whole: Aspect, components: usize, seed: u64) -> Result<Vec<Aspect>, Error> {
+    let cells: Vec<_> = cells_in(whole.bounds).step_by(1).collect();
+    if components == 1 || cells.is_empty() {
+        return Ok(vec![whole]);
+    }
+    let rows = BitMatrix::from_fn(whole.members.len(), 8 * cells.len(), |row, bit| {
+        let member = &whole.members[row];
+        member.strokes.own_near(plus(member.anchor, cells[bit / 8])) >> (bit % 8) & 1 == 1
+    });
+    let mut em = Em::new(components);
+    (em.seed, em.noise) = (seed, if crate::tune!("PERBIT", 0.0) > 0.0 { Noise::PerBit } else { Noise::Shared });
+    let mut groups = vec![Vec::new(); components];
+    for (member, assignment) in whole.members.into_iter().zip(em.fit(&rows)?.mixture.predict(&rows)?) {
+        groups[assignment.component].push(member);
+    }
+    Ok(groups
+        .into_par_iter()
+        .filter(|members| !members.is_empty())
+        .map(|members| Aspect::learn(members, None))
+        .collect())
+}

@@ -1,0 +1,106 @@
+//! The parts that are known already, from a borrowed model or an earlier class.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use aog_vision::Rect;
+use aog_vision::terminals::{TerminalKind, TerminalMap};
+use rayon::prelude::*;
+
+use super::TrainSettings;
+use super::pieces::{SLACK, cells_a_piece, cut, piece};
+use crate::matching::{Field, Matcher, Turn, Window};
+use crate::model::{Cell, Child, Element, Node, cell, descendants, minus, plus, point};
+
+/// A known piece stands in for a new one if its elements earn this share of their credit: two in three on their very
+/// cells, and the rest next to them. Less lets the side of a hexagon pass for an arc.
+const SAME: f32 = 0.9;
+
+pub(super) struct Dictionary {
+    pub(super) kind: TerminalKind,
+    pub(super) seed: u64,
+    pieces: Vec<Arc<Node>>,
+    /// The labelled parts of a borrowed model, the largest first.
+    pub(super) borrowed: Vec<Arc<Node>>,
+    names: HashSet<String>,
+}
+
+impl Dictionary {
+    pub(super) fn new(kind: TerminalKind, settings: &TrainSettings) -> Self {
+        let roots = settings.borrow.iter().flat_map(|model| &model.classes).map(|class| &class.root);
+        let uses = roots.flat_map(|root| &root.branches).flat_map(|aspect| &aspect.children);
+        let known = descendants(uses.map(|child| &child.node));
+        let names = known.iter().map(|node| node.name.clone()).collect();
+        let (pieces, mut borrowed): (Vec<_>, Vec<_>) = known.into_iter().cloned().partition(|node| node.is_piece());
+        borrowed.retain(|node| {
+            settings.borrow_alternatives || descendants([node]).iter().all(|node| node.branches.len() == 1)
+        });
+        borrowed.sort_by(|a, b| b.size().total_cmp(&a.size()));
+        Self { kind, seed: settings.seed, pieces, borrowed, names }
+    }
+
+    /// Pieces that together make a shape: known ones where they fit, and new ones for the rest.
+    pub(super) fn express(&mut self, elements: &[Element]) -> Vec<Child> {
+        let (mut left, mut children) = (elements.to_vec(), Vec::new());
+        let first = Canvas::new(self.kind, &left);
+        let mut promising: Vec<_> = self.pieces.par_iter().filter(|node| first.find(node).is_some()).cloned().collect();
+        promising.sort_by(|a, b| b.size().total_cmp(&a.size()));
+        for node in promising {
+            while let Some(at) = Canvas::new(self.kind, &left).find(&node) {
+                let placed =
+                    node.branches[0].elements.iter().map(|element| Element { at: plus(element.at, at), ..*element });
+                let near = |element: Element| {
+                    (0..9).map(move |step| Element { at: plus(element.at, (step % 3 - 1, step / 3 - 1)), ..element })
+                };
+                let covered: HashSet<Element> = placed.flat_map(near).collect();
+                left.retain(|element| !covered.contains(element));
+                children.push(Child { node: node.clone(), at, slack: crate::tune!("SLACK", SLACK as f32) as i32 });
+            }
+        }
+        for elements in cut(&left, cells_a_piece(elements)) {
+            let child = piece(self.new_name(), &elements);
+            self.pieces.push(child.node.clone());
+            children.push(child);
+        }
+        children
+    }
+
+    fn new_name(&mut self) -> String {
+        let names = (self.pieces.len() + 1..).map(|number| format!("piece {number}"));
+        names.into_iter().find(|name| self.names.insert(name.clone())).unwrap_or_default()
+    }
+}
+
+/// Elements drawn as terminals, to look for pieces in.
+struct Canvas {
+    field: Field,
+    /// The elements' cell at the field's corner.
+    corner: Cell,
+}
+
+impl Canvas {
+    fn new(kind: TerminalKind, elements: &[Element]) -> Self {
+        let bounds = Rect::around(elements.iter().map(|element| point(element.at))).grown(1.0);
+        let corner = cell(bounds.corners()[0]);
+        let mut cells = HashMap::<Cell, u8>::new();
+        elements
+            .iter()
+            .for_each(|element| *cells.entry(minus(element.at, corner)).or_default() |= 1 << element.channel);
+        let at = |x: usize, y: usize| cells.get(&(x as i32, y as i32)).copied().unwrap_or(0);
+        Self {
+            field: Field::new(TerminalMap::from_fn(kind, bounds.width as usize + 1, bounds.height as usize + 1, at)),
+            corner,
+        }
+    }
+
+    /// Where the piece lies wholly on the elements, if anywhere.
+    fn find(&self, piece: &Node) -> Option<Cell> {
+        let (branch, map) = (&piece.branches[0], &self.field.map);
+        let width = (map.width() + 1).checked_sub(branch.bounds.width as usize).filter(|&width| width > 0)?;
+        let height = (map.height() + 1).checked_sub(branch.bounds.height as usize).filter(|&height| height > 0)?;
+        let corner = minus((0, 0), cell(branch.bounds.grown(-0.5).corners()[0]));
+        let (at, value) =
+            Matcher { field: &self.field, turn: Turn::default() }.best(branch, Window { corner, width, height });
+        (value / branch.size + 0.5 >= crate::tune!("SAME", SAME)).then(|| plus(at, self.corner))
+    }
+}

@@ -1,0 +1,114 @@
+//! Bringing the objects of a class to one size, turn and facing.
+
+use aog_vision::terminals::{TerminalKind, Terminals};
+use rayon::prelude::*;
+
+use super::aspects::{ALIKE, most_typical};
+use super::consensus::Aspect;
+use super::objects::{Object, median};
+use super::pieces::draft;
+use super::specimen::Specimen;
+use crate::matching::Turn;
+use crate::model::Branch;
+
+/// Boxes that are drawn by hand around one symbol differ by up to this factor, so their sizes are only a guess.
+const SLOPPINESS: f32 = 1.4;
+/// What another size, and another turn, must gain before it is believed.
+const SIZE_GAIN: f32 = 0.05;
+const TURN_GAIN: f32 = 0.1;
+/// One photo tells the facing of another poorly, so the vote of all is asked again.
+const FACING_ROUNDS: usize = 4;
+
+/// How an object stands in its image.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Stance {
+    /// Its size, as a factor of the usual one.
+    pub(super) factor: f32,
+    pub(super) turn: Turn,
+}
+
+/// The objects of a class, with the means to read them.
+pub(super) struct Reader<'r, 'a> {
+    pub(super) objects: &'r [Object<'a>],
+    pub(super) sheets: &'r [Option<Terminals<'a>>],
+    pub(super) cell: f32,
+}
+
+impl<'a> Reader<'_, 'a> {
+    /// Each object upright and at the usual size, with how it stood.
+    pub(super) fn orient(&self, kind: TerminalKind) -> (Vec<Specimen<'a>>, Vec<Stance>) {
+        let usual = median(self.objects.iter().map(Object::size));
+        let factors: Vec<f32> = self.objects.iter().map(|object| object.size() / usual).collect();
+        let stances = if kind == TerminalKind::Gabor { self.photos(&factors) } else { self.drawings(&factors) };
+        (self.read_all(&stances), stances)
+    }
+
+    fn read(&self, index: usize, Stance { factor, turn }: Stance) -> Option<Specimen<'a>> {
+        let object = &self.objects[index];
+        Some(Specimen::read(index, object, self.sheets[object.sheet].as_ref()?, self.cell * factor, turn))
+    }
+
+    fn read_all(&self, stances: &[Stance]) -> Vec<Specimen<'a>> {
+        stances.par_iter().enumerate().filter_map(|(index, &stance)| self.read(index, stance)).collect()
+    }
+
+    fn drawings(&self, factors: &[f32]) -> Vec<Stance> {
+        let upright = |factor: f32| Stance { factor, turn: Turn::default() };
+        let first = |&factor: &f32| upright(if factor.max(factor.recip()) < SLOPPINESS { 1.0 } else { factor });
+        let stances: Vec<_> = factors.iter().map(first).collect();
+        let specimens = self.read_all(&stances);
+        let Some(branch) = most_typical(&specimens).and_then(|(seed, _)| draft(&seed.elements(), seed.own_bounds()))
+        else {
+            return stances;
+        };
+        let best = |index: usize| {
+            let (plain, factor) = (stances[index], factors[index]);
+            let other_sizes =
+                [factor.sqrt(), factor].into_iter().filter(|other| (other / plain.factor).ln().abs() > 0.04);
+            let mut best = (plain, specimens[index].quality(&branch, plain.turn));
+            let mut needed = best.1.max(ALIKE - SIZE_GAIN);
+            for (factor, gain) in
+                std::iter::once((plain.factor, 0.0)).chain(other_sizes.map(|other| (other, SIZE_GAIN)))
+            {
+                let Some(specimen) = self.read(index, upright(factor)) else { continue };
+                for turn in Turn::all() {
+                    let gain =
+                        gain + if turn == plain.turn { 0.0 } else { TURN_GAIN + 0.02 * f32::from(turn.mirrored) };
+                    let quality = specimen.quality(&branch, turn) - gain;
+                    if quality > needed {
+                        (best, needed) = ((Stance { factor, turn }, quality), quality);
+                    }
+                }
+            }
+            best.0
+        };
+        (0..specimens.len()).into_par_iter().map(best).collect()
+    }
+
+    fn photos(&self, factors: &[f32]) -> Vec<Stance> {
+        let facing = |mirrored: bool| Turn { mirrored, quarters: 0 };
+        let all = |mirrored: bool| {
+            self.read_all(&factors.iter().map(|&factor| Stance { factor, turn: facing(mirrored) }).collect::<Vec<_>>())
+        };
+        let sides = [all(false), all(true)];
+        let mut shape = most_typical(&sides[0][..sides[0].len().min(20)])
+            .and_then(|(seed, _)| draft(&seed.elements(), seed.own_bounds()));
+        let mut mirrored = vec![false; factors.len()];
+        for _ in 0..FACING_ROUNDS {
+            let Some(branch): Option<Branch> = shape else { break };
+            let is_better_mirrored = |specimen: &Specimen| {
+                specimen.quality(&branch, facing(true)) > specimen.quality(&branch, facing(false))
+            };
+            mirrored = sides[0].par_iter().map(is_better_mirrored).collect();
+            let members = mirrored.iter().enumerate().map(|(index, &side)| sides[usize::from(side)][index].clone());
+            shape = Aspect::learn(members.collect(), None).draft();
+        }
+        // The model faces as most of its examples do.
+        let is_reversed = 2 * mirrored.iter().filter(|&&side| side).count() > mirrored.len();
+        factors
+            .iter()
+            .zip(mirrored)
+            .map(|(&factor, side)| Stance { factor, turn: facing(side != is_reversed) })
+            .collect()
+    }
+}

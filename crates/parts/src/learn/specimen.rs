@@ -1,0 +1,102 @@
+//! An object, or a part of one, in a window of terminals.
+
+use std::sync::Arc;
+
+use aog_vision::terminals::{TerminalKind, Terminals};
+use aog_vision::{Point, Pose, Rect};
+
+use super::objects::Object;
+use crate::matching::{APRON, Field, Fit, Matcher, Placement, Strokes, Turn, Window};
+use crate::model::{Branch, Cell, Element, cell, cells_in, minus, moved, point};
+
+/// How many cells a box may be off.
+pub(super) const SHIFT: i32 = 4;
+/// Room for shifts, slack and larger boxes than its own.
+const MARGIN: i32 = APRON + SHIFT + 4;
+
+#[derive(Clone)]
+pub(super) struct Specimen<'a> {
+    /// Which of its class's objects it is or lies in.
+    pub(super) object: usize,
+    pub(super) field: Arc<Field>,
+    pub(super) whole: Arc<Strokes>,
+    /// The same, less what its labelled and borrowed parts account for.
+    pub(super) strokes: Strokes,
+    /// This and all boxes are in the field's cells.
+    pub(super) anchor: Cell,
+    pub(super) bounds: Rect,
+    pub(super) parts: Vec<(&'a str, Rect)>,
+}
+
+impl<'a> Specimen<'a> {
+    /// Reads an object that stands at this turn, so that it comes out upright. `scale` is the side of a cell.
+    pub(super) fn read(index: usize, object: &Object<'a>, sheet: &Terminals, scale: f32, turn: Turn) -> Self {
+        let centre = object.bounds.centre();
+        // Square, so that it can be matched at any turn.
+        let half = (0.5 * object.bounds.width.max(object.bounds.height) / scale).ceil() as i32 + MARGIN;
+        let pose = Pose { origin: Point::new(centre.x.round(), centre.y.round()), scale, ..turn.pose() };
+        let pose = pose.shifted(point((-half, -half)));
+        let in_cells = |bounds: Rect| {
+            moved(Rect::around(bounds.corners().map(|corner| pose.to_model(corner))), Point::new(-0.5, -0.5))
+        };
+        let field = Field::new(sheet.read(&pose, 2 * half as usize, 2 * half as usize));
+        let (bounds, parts) = (in_cells(object.bounds), object.parts.iter());
+        let parts = parts.map(|part| (part.label.as_str(), in_cells(part.bounds))).collect();
+        let strokes = Strokes::new(&field.map, bounds);
+        Self {
+            object: index,
+            field: Arc::new(field),
+            whole: Arc::new(strokes.clone()),
+            strokes,
+            anchor: (half, half),
+            bounds,
+            parts,
+        }
+    }
+
+    /// The part in one of its boxes.
+    pub(super) fn part(&self, bounds: Rect) -> Self {
+        let is_inside = |other: &Rect| bounds.intersection(other).area() > 0.5 * other.area();
+        let parts = self.parts.iter().copied().filter(|(_, other)| is_inside(other)).collect();
+        Self { anchor: cell(bounds.centre()), bounds, parts, ..self.clone() }
+    }
+
+    pub(super) fn kind(&self) -> TerminalKind {
+        self.field.kind()
+    }
+
+    /// Its box, from its anchor.
+    pub(super) fn own_bounds(&self) -> Rect {
+        moved(self.bounds, point(self.anchor) * -1.0)
+    }
+
+    /// Its own terminals, from its anchor.
+    pub(super) fn elements(&self) -> Vec<Element> {
+        let each = |at: Cell| {
+            (0..8).filter(move |channel| self.strokes.own(at) >> channel & 1 == 1).map(move |channel| (at, channel))
+        };
+        cells_in(self.bounds)
+            .flat_map(each)
+            .map(|(at, channel)| Element { at: minus(at, self.anchor), channel })
+            .collect()
+    }
+
+    /// The best placement of a branch near its anchor.
+    pub(super) fn place<'b>(&self, branch: &'b Branch, turn: Turn) -> Placement<'b> {
+        let matcher = Matcher { field: &self.field, turn };
+        matcher.place(branch, matcher.best(branch, Window::around(self.anchor, SHIFT)).0)
+    }
+
+    pub(super) fn fit(&self, placement: &Placement, turn: Turn) -> Fit {
+        Fit::of(placement, turn, self.kind(), &self.strokes)
+    }
+
+    /// How well a finished branch fits, with its labelled and borrowed parts.
+    pub(super) fn whole_quality(&self, branch: &Branch, turn: Turn) -> f32 {
+        Fit::of(&self.place(branch, turn), turn, self.kind(), &self.whole).quality()
+    }
+
+    pub(super) fn quality(&self, branch: &Branch, turn: Turn) -> f32 {
+        self.fit(&self.place(branch, turn), turn).quality()
+    }
+}

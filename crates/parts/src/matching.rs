@@ -1,0 +1,13 @@
+//! How well a branch fits the terminals at a place. Learning and searching both ask this.
+
+mod field;
+mod fit;
+mod place;
+mod strokes;
+mod turn;
+
+pub(crate) use field::Field;
+pub(crate) use fit::{Fit, Tally};
+pub(crate) use place::{Matcher, Placement, Window};
+pub(crate) use strokes::{APRON, Strokes};
+pub(crate) use turn::Turn;

@@ -1,0 +1,116 @@
+//! The verdict on a placement: how much of the model was found, and how much of the drawing it leaves unexplained.
+
+use aog_vision::terminals::{TerminalKind, TerminalMap};
+
+use super::field::{FULL_CREDIT, near_credit};
+use super::{Placement, Strokes, Turn};
+use crate::model::{Element, cell, cells_in, minus, moved, plus, point};
+
+/// An element under a crossing line is neither seen nor missed. It still counts this much against the symbol, so that
+/// four wires do not make a square.
+const HIDDEN_WEIGHT: f32 = 0.12;
+/// What a drawn element earns a cell from its place. Strokes differ in width, so it is nearly a hit.
+const NEAR_STROKE: f32 = 0.85;
+
+/// Counts of a placement's elements.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Tally {
+    hits: f32,
+    expected: f32,
+    stretch: f32,
+}
+
+impl Tally {
+    pub(crate) fn of(placement: &Placement, turn: Turn, kind: TerminalKind, strokes: &Strokes) -> Self {
+        let near = match kind {
+            TerminalKind::Gabor => f32::from(near_credit(kind)) / f32::from(FULL_CREDIT),
+            _ => crate::tune!("NEAR", NEAR_STROKE),
+        };
+        let hidden = crate::tune!("HIDDEN", HIDDEN_WEIGHT);
+        let mut tally = Self::default();
+        placement.visit(&mut |part| {
+            tally.stretch += part.stretch;
+            for Element { at, channel } in part.elements(turn, kind) {
+                let has = |channels: u8| channels >> channel & 1 == 1;
+                let (hits, expected) = match () {
+                    () if has(strokes.own(at)) => (1.0, 1.0),
+                    () if has(strokes.own_near(at)) => (near, 1.0),
+                    () if has(strokes.foreign_near(at)) => (0.0, hidden),
+                    () => (0.0, 1.0),
+                };
+                (tally.hits, tally.expected) = (tally.hits + hits, tally.expected + expected);
+            }
+        });
+        tally
+    }
+
+    /// The share of the elements that were found, less the price of the parts' moves.
+    pub(crate) fn found(&self) -> f32 {
+        (self.hits - self.stretch) / self.expected.max(1.0)
+    }
+}
+
+/// Both sides of a match.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Fit {
+    pub(crate) found: f32,
+    /// The share of the own terminals in the box that lie near no element. Photos hold more than any model explains,
+    /// so there it is 0.
+    pub(crate) unexplained: f32,
+}
+
+impl Fit {
+    pub(crate) fn of(placement: &Placement, turn: Turn, kind: TerminalKind, strokes: &Strokes) -> Self {
+        let found = Tally::of(placement, turn, kind, strokes).found();
+        if kind == TerminalKind::Gabor {
+            return Self { found, unexplained: 0.0 };
+        }
+        let bounds = moved(turn.bounds(placement.branch.bounds), point(placement.at));
+        let explained = placement.footprint(turn, kind);
+        let (mut seen, mut left) = (0, 0);
+        // Where lines meet, their corners make edges in every direction.
+        for at in cells_in(bounds).filter(|&at| strokes.own(at) != 0) {
+            seen += strokes.own(at).count_ones();
+            if strokes.foreign_near(at) == 0 {
+                left += (strokes.own(at) & !explained(at)).count_ones();
+            }
+        }
+        Self { found, unexplained: left as f32 / seen.max(1) as f32 }
+    }
+
+    /// 1 for a perfect match.
+    pub(crate) fn quality(&self) -> f32 {
+        self.found - crate::tune!("UNEX", 1.0) * self.unexplained
+    }
+}
+
+impl Placement<'_> {
+    fn visit(&self, visitor: &mut impl FnMut(&Self)) {
+        visitor(self);
+        self.children.iter().for_each(|child| child.visit(visitor));
+    }
+
+    fn elements(&self, turn: Turn, kind: TerminalKind) -> impl Iterator<Item = Element> {
+        let turned = self.branch.elements.iter().map(move |&element| turn.element(element, kind));
+        turned.map(|element| Element { at: plus(element.at, self.at), ..element })
+    }
+
+    /// For each cell, the channels in which one of the placed elements is at most a cell away.
+    pub(crate) fn footprint(&self, turn: Turn, kind: TerminalKind) -> impl Fn((i32, i32)) -> u8 + use<> {
+        let mut elements = Vec::new();
+        self.visit(&mut |part| elements.extend(part.elements(turn, kind)));
+        let bounds = aog_vision::Rect::around(elements.iter().map(|element| point(element.at))).grown(1.0);
+        let (corner, width, height) =
+            (cell(bounds.corners()[0]), bounds.width as usize + 1, bounds.height as usize + 1);
+        let mut cells = vec![0; width * height];
+        for element in elements {
+            let (x, y) = minus(element.at, corner);
+            cells[y as usize * width + x as usize] |= 1 << element.channel;
+        }
+        let spread = TerminalMap::from_fn(kind, width, height, |x, y| cells[y * width + x]).spread();
+        move |at| {
+            let (x, y) = minus(at, corner);
+            spread.cell(x as isize, y as isize)
+        }
+    }
+}

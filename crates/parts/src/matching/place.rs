@@ -1,0 +1,141 @@
+//! Dynamic programming over where each part lies.
+//!
+//! A branch's *value* at a place is the hits of its elements less half their number, which is the log-likelihood ratio
+//! against bare paper up to a factor. Each part adds its best value within its slack, less a price for moving.
+
+use super::field::LANES;
+use super::{Field, Turn};
+use crate::model::{Branch, Cell, Child, Node, plus};
+
+/// What moving a part to a corner of its slack costs, for each of its elements.
+const CORNER_PRICE: f32 = 0.16;
+
+/// Anchors in a rectangle of cells.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Window {
+    pub(crate) corner: Cell,
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+}
+
+impl Window {
+    pub(crate) fn around((x, y): Cell, radius: i32) -> Self {
+        let side = 2 * radius as usize + 1;
+        Self { corner: (x - radius, y - radius), width: side, height: side }
+    }
+
+    fn stride(&self) -> usize {
+        self.width.next_multiple_of(LANES)
+    }
+
+    /// Each anchor with its value.
+    fn entries(self, values: &[f32]) -> impl Iterator<Item = (Cell, f32)> {
+        values.chunks_exact(self.stride()).zip(self.corner.1..).flat_map(move |(row, y)| {
+            row[..self.width].iter().zip(self.corner.0..).map(move |(&value, x)| ((x, y), value))
+        })
+    }
+}
+
+/// A branch laid on a field, with every OR below it decided.
+#[derive(Debug, Clone)]
+pub(crate) struct Placement<'a> {
+    pub(crate) branch: &'a Branch,
+    /// Which of its node's branches it is.
+    pub(crate) choice: usize,
+    pub(crate) at: Cell,
+    /// The price of its move from where its parent expects it, in hits.
+    pub(crate) stretch: f32,
+    /// In the order of the branch's children.
+    pub(crate) children: Vec<Self>,
+}
+
+/// A field, and the turn at which branches are laid on it.
+#[derive(Clone, Copy)]
+pub(crate) struct Matcher<'a> {
+    pub(crate) field: &'a Field,
+    pub(crate) turn: Turn,
+}
+
+impl<'f> Matcher<'f> {
+    pub(crate) fn upright(field: &'f Field) -> Self {
+        Self { field, turn: Turn::default() }
+    }
+
+    /// The anchor in the window where the branch has its greatest value, and that value.
+    pub(crate) fn best(&self, branch: &Branch, window: Window) -> (Cell, f32) {
+        greatest(window.entries(&self.values(branch, window)))
+    }
+
+    pub(crate) fn place<'a>(&self, branch: &'a Branch, at: Cell) -> Placement<'a> {
+        let children = branch.children.iter().map(|child| self.place_child(child, at)).collect();
+        Placement { branch, choice: 0, at, stretch: 0.0, children }
+    }
+
+    /// Places a child whose parent's anchor is at `parent`.
+    pub(crate) fn place_child<'a>(&self, child: &'a Child, parent: Cell) -> Placement<'a> {
+        let (rest, price) = (plus(parent, self.turn.cell(child.at)), price(child));
+        let window = Window::around(rest, child.slack);
+        let stretch = |(x, y): Cell| price * ((x - rest.0).pow(2) + (y - rest.1).pow(2)) as f32;
+        let ((choice, at), _) = greatest(child.node.branches.iter().enumerate().map(|(choice, branch)| {
+            let values = self.values(branch, window);
+            let (at, value) = greatest(window.entries(&values).map(|(at, value)| (at, value - stretch(at))));
+            ((choice, at), value)
+        }));
+        Placement { choice, stretch: stretch(at), ..self.place(&child.node.branches[choice], at) }
+    }
+
+    fn values(&self, branch: &Branch, window: Window) -> Vec<f32> {
+        let (stride, kind) = (window.stride(), self.field.kind());
+        let mut values = vec![-0.5 * branch.elements.len() as f32; stride * window.height];
+        if !branch.elements.is_empty() {
+            let elements = branch.elements.iter().map(|&element| self.turn.element(element, kind));
+            self.field.add_hits(elements, window.corner, stride, &mut values);
+        }
+        for child in &branch.children {
+            let corner = plus(plus(window.corner, self.turn.cell(child.at)), (-child.slack, -child.slack));
+            let margin = 2 * child.slack as usize;
+            let wider = Window { corner, width: window.width + margin, height: window.height + margin };
+            add_best_within(self.node_values(&child.node, wider), wider.stride(), child, stride, &mut values);
+        }
+        values
+    }
+
+    fn node_values(&self, node: &Node, window: Window) -> Vec<f32> {
+        let each = node.branches.iter().map(|branch| self.values(branch, window));
+        let best = each.reduce(|mut best, values| {
+            raise(&mut best, &values, 0.0);
+            best
+        });
+        best.unwrap_or_default()
+    }
+}
+
+/// The price of a move, for each square cell of its length.
+fn price(child: &Child) -> f32 {
+    crate::tune!("PRICE", CORNER_PRICE) * child.node.size() / (2 * child.slack.max(1).pow(2)) as f32
+}
+
+/// The first of the greatest.
+fn greatest<T: Default>(entries: impl Iterator<Item = (T, f32)>) -> (T, f32) {
+    entries.fold((T::default(), f32::NEG_INFINITY), |best, entry| if entry.1 > best.1 { entry } else { best })
+}
+
+#[inline(always)]
+fn raise(best: &mut [f32], values: &[f32], price: f32) {
+    for (best, value) in best.iter_mut().zip(values) {
+        *best = if value - price > *best { value - price } else { *best };
+    }
+}
+
+/// Adds to each of `sums` the best of the child's values within its slack: first down the columns, then along the rows.
+fn add_best_within(mut values: Vec<f32>, wide: usize, child: &Child, stride: usize, sums: &mut [f32]) {
+    let (price, rows) = (price(child), sums.len() / stride);
+    let moves = (-child.slack..=child.slack).map(|step| price * step.pow(2) as f32).enumerate();
+    let mut down = vec![f32::NEG_INFINITY; rows * wide];
+    moves.clone().for_each(|(step, price)| raise(&mut down, &values[step * wide..], price));
+    values.fill(f32::NEG_INFINITY);
+    moves.for_each(|(step, price)| raise(&mut values, &down[step..], price));
+    for (sums, best) in sums.chunks_exact_mut(stride).zip(values.chunks_exact(wide)) {
+        sums.iter_mut().zip(best).for_each(|(sum, best)| *sum += best);
+    }
+}

@@ -1,0 +1,142 @@
+//! Terminals: the bits that a Bernoulli AND/OR graph reads from an image.
+//!
+//! ```
+//! use aog_vision::terminals::{TerminalKind, Terminals};
+//! use aog_vision::{Image, Pose};
+//!
+//! // White chalk on a blackboard is ink too.
+//! let board = Image::from_fn(40, 40, |x, _| if (19..22).contains(&x) { [255; 3] } else { [0; 3] });
+//! let map = Terminals::new(&board, TerminalKind::Sketch).read(&Pose::scaled(2.0), 20, 20);
+//! // Ink grows rightwards (channel 0) on the left of the stroke, and leftwards (channel 4) on its right.
+//! assert_eq!((map.cell(9, 10), map.cell(11, 10), map.cell(3, 10)), (1, 1 << 4, 0));
+//! ```
+
+mod elements;
+mod grey;
+mod map;
+mod paper;
+
+pub use map::TerminalMap;
+use paper::Paper;
+
+use crate::{Image, Point, Pose, Rect};
+
+/// Gabor filters see this many pixels across a cell, and sketch filters at least as many where the image has them.
+const PIXELS_A_CELL: f32 = 2.0;
+/// Below this size in pixels, strokes are too short to have a direction.
+const LEAST_SKETCH_SIZE: f32 = 16.0;
+/// The share of a drawing that is bare paper, at least. Photos of cars reach a third, and handwritten digits 0.8.
+const LEAST_PAPER: f32 = 0.55;
+
+/// What a terminal says about its cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TerminalKind {
+    /// One channel: the cell holds ink, be that dark on light or light on dark.
+    Ink,
+    /// Eight channels: the cell holds the edge of a stroke. In channel `c` the ink lies `c`·45° clockwise of the x axis.
+    Sketch,
+    /// Eight channels: a Gabor filter responds more than its surroundings do. The wave of channel `c` runs `c`·22.5°
+    /// clockwise of the x axis.
+    Gabor,
+}
+
+impl TerminalKind {
+    /// The kind that suits these objects: Gabor for photos, sketch for drawings, and ink for very small drawings.
+    pub fn choose<'a>(objects: impl IntoIterator<Item = (&'a Image, Rect)>) -> Self {
+        let (mut count, mut drawn, mut small) = (0, 0, 0);
+        for (image, bounds) in objects {
+            count += 1;
+            drawn += usize::from(paper::bare_share(image, bounds.grown(0.1 * bounds.area().sqrt())) >= LEAST_PAPER);
+            small += usize::from(bounds.area().sqrt() < LEAST_SKETCH_SIZE);
+        }
+        match (2 * drawn > count, 2 * small > count) {
+            (false, _) => Self::Gabor,
+            (true, false) => Self::Sketch,
+            (true, true) => Self::Ink,
+        }
+    }
+
+    /// The number of channels, at most 8.
+    pub fn channels(self) -> usize {
+        if self == Self::Ink { 1 } else { 8 }
+    }
+
+    /// The channel in which an element of this one is seen after a mirroring, if any, and then so many right angles
+    /// clockwise.
+    pub fn turned_channel(self, channel: usize, mirrored: bool, quarters: usize) -> usize {
+        let (channel, quarters) = (channel % 8, quarters % 4);
+        match self {
+            Self::Ink => 0,
+            Self::Sketch => (if mirrored { 12 - channel } else { channel } + 2 * quarters) % 8,
+            Self::Gabor => (if mirrored { 8 - channel } else { channel } + 4 * quarters) % 8,
+        }
+    }
+
+    /// The unit vector across the strokes of a channel; `None` for ink, which has no direction.
+    pub fn normal(self, channel: usize) -> Option<Point> {
+        let degrees: f32 = match self {
+            Self::Ink => return None,
+            Self::Sketch => 45.0,
+            Self::Gabor => 22.5,
+        };
+        let (sin, cos) = (degrees * channel as f32).to_radians().sin_cos();
+        Some(Point::new(cos, sin))
+    }
+}
+
+impl std::fmt::Display for TerminalKind {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Ink => "ink",
+            Self::Sketch => "sketch",
+            Self::Gabor => "gabor",
+        })
+    }
+}
+
+/// An image that is ready to be read as terminals, a window at a time. It keeps no copy of the image.
+#[derive(Debug, Clone, Copy)]
+pub struct Terminals<'a> {
+    image: &'a Image,
+    kind: TerminalKind,
+    paper: Paper,
+}
+
+impl<'a> Terminals<'a> {
+    /// Measures the image's paper, ink and speckle, where the kind needs them.
+    pub fn new(image: &'a Image, kind: TerminalKind) -> Self {
+        let paper = if kind == TerminalKind::Gabor { Paper::PHOTO } else { Paper::measure(image) };
+        Self { image, kind, paper }
+    }
+
+    /// The terminals of the `width` × `height` cells that start at the pose's origin. The pose's scale is the side of a
+    /// cell in pixels. Beyond the image lies bare paper, or a photo's repeated border.
+    pub fn read(&self, pose: &Pose, width: usize, height: usize) -> TerminalMap {
+        if !(pose.scale > 0.0 && pose.scale.is_finite()) || width == 0 || height == 0 {
+            return TerminalMap::blank(self.kind, width, height);
+        }
+        let (pixel, reach) = match self.kind {
+            TerminalKind::Gabor => (pose.scale / PIXELS_A_CELL, elements::GABOR_REACH),
+            // Whole pixels are never resampled, which would blur thin strokes.
+            _ if pose.scale >= 0.75 => ((pose.scale / PIXELS_A_CELL).floor().max(1.0), elements::SKETCH_REACH),
+            _ => (pose.scale, elements::SKETCH_REACH),
+        };
+        let step = pose.scale / pixel;
+        let mut window = Pose { scale: pixel, ..*pose }.shifted(Point::new(-1.0, -1.0) * reach as f32);
+        if pixel.fract() == 0.0 {
+            window.origin = Point::new(window.origin.x.round(), window.origin.y.round());
+        }
+        let size = [width, height].map(|cells| (cells as f32 * step).ceil() as usize + 2 * reach + 1);
+        let plane = grey::window(self.image, &self.paper, &window, size[0], size[1]);
+        let pixels = match self.kind {
+            TerminalKind::Ink => elements::ink(plane.view(), pixel),
+            TerminalKind::Sketch => elements::sketch(plane.view(), pixel, self.paper.speckle),
+            TerminalKind::Gabor => elements::gabor(plane.view()),
+        };
+        TerminalMap::pooled(self.kind, &pixels, size[0], window.to_model(pose.origin), step, (width, height))
+    }
+}
+
+#[cfg(test)]
+mod tests;

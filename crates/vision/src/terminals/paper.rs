@@ -1,0 +1,100 @@
+//! What is paper and what is ink.
+
+use super::grey::luminance;
+use crate::{Image, Rect};
+
+/// Enough for a histogram, however large the sheet.
+const SAMPLES: f32 = 250_000.0;
+/// Fainter marks than this, in grey levels, are the grain of a blank page.
+const LEAST_CONTRAST: f32 = 40.0;
+/// Bare paper lies within this share of the contrast from the median.
+const BARE: f32 = 0.15;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Paper {
+    /// The grey level that reads as 0.
+    pub(super) level: f32,
+    /// From there to the level that reads as 1: negative for dark ink.
+    pub(super) contrast: f32,
+    /// The share of bare pixels that read as ink.
+    pub(super) speckle: f32,
+    /// Whether the image lies on more paper, or repeats its border.
+    pub(super) is_endless: bool,
+}
+
+impl Paper {
+    pub(super) const PHOTO: Self = Self { level: 0.0, contrast: 255.0, speckle: 0.0, is_endless: false };
+
+    /// Ink is the rarer of the two tones, and is as strong as the median of its pixels.
+    pub(super) fn measure(image: &Image) -> Self {
+        let frame = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32);
+        let counts = histogram(image, frame);
+        let (level, cut) = (median(&counts, 0), two_tone_cut(&counts));
+        let ink = if level >= cut as f32 { median(&counts[..cut], 0) } else { median(&counts[cut..], cut) };
+        let contrast = (ink - level).abs().max(LEAST_CONTRAST).copysign(ink - level);
+
+        let is_ink = |x, y| (grey(image, x, y) - level) / contrast > 0.5;
+        let (mut surrounded, mut specks) = (0u32, 0u32);
+        for (x, y) in samples(image, frame.grown(-1.0)) {
+            if ![(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].into_iter().any(|(x, y)| is_ink(x, y))
+                && ![(x - 1, y - 1), (x + 1, y - 1)].into_iter().any(|(x, y)| is_ink(x, y))
+            {
+                (surrounded, specks) = (surrounded + 1, specks + u32::from(is_ink(x, y)));
+            }
+        }
+        Self { level, contrast, speckle: specks as f32 / surrounded.max(1) as f32, is_endless: true }
+    }
+}
+
+/// The share of a box that has nearly one tone, measured against the contrast in it.
+pub(super) fn bare_share(image: &Image, bounds: Rect) -> f32 {
+    let counts = histogram(image, bounds);
+    let (level, cut) = (median(&counts, 0), two_tone_cut(&counts));
+    let reach = BARE * (median(&counts[cut..], cut) - median(&counts[..cut], 0));
+    let bare = counts.iter().enumerate().filter(|(grey, _)| (*grey as f32 - level).abs() <= reach);
+    bare.map(|(_, count)| count).sum::<u32>() as f32 / counts.iter().sum::<u32>().max(1) as f32
+}
+
+fn grey(image: &Image, x: usize, y: usize) -> f32 {
+    luminance(image.pixel(x, y)).into()
+}
+
+/// Each row starts further along, so that ruled lines cannot fall between the samples.
+fn samples(image: &Image, bounds: Rect) -> impl Iterator<Item = (usize, usize)> {
+    let [start, _, end, _] = bounds.corners();
+    let (columns, rows) = (start.x as usize..(end.x as usize).min(image.width()), start.y as usize..end.y as usize);
+    let rows = rows.start..rows.end.min(image.height());
+    let step = ((columns.len() * rows.len()) as f32 / SAMPLES).ceil().max(1.0) as usize;
+    rows.flat_map(move |y| columns.clone().skip(y % step).step_by(step).map(move |x| (x, y)))
+}
+
+fn histogram(image: &Image, bounds: Rect) -> [u32; 256] {
+    let mut counts = [0; 256];
+    samples(image, bounds).for_each(|(x, y)| counts[usize::from(luminance(image.pixel(x, y)))] += 1);
+    counts
+}
+
+/// `first` is the grey level of the first count.
+fn median(counts: &[u32], first: usize) -> f32 {
+    let (total, mut below) = (counts.iter().sum::<u32>(), 0);
+    let middle = counts.iter().position(|count| {
+        below += count;
+        2 * below >= total
+    });
+    (first + middle.unwrap_or(0)) as f32
+}
+
+/// Otsu's threshold: the first level of the lighter tone.
+fn two_tone_cut(counts: &[u32; 256]) -> usize {
+    let mass = |level: usize| (f64::from(counts[level]), f64::from(counts[level]) * level as f64);
+    let (total, sum) = (0..256).map(mass).fold((0.0, 0.0), |all, one| (all.0 + one.0, all.1 + one.1));
+    let (mut dark, mut dark_sum, mut best) = (0.0, 0.0, (0.0, 128));
+    for cut in 1..256 {
+        (dark, dark_sum) = (dark + mass(cut - 1).0, dark_sum + mass(cut - 1).1);
+        let between = (dark_sum * total - sum * dark).powi(2) / (dark * (total - dark)).max(1.0);
+        if between > best.0 {
+            best = (between, cut);
+        }
+    }
+    best.1
+}
