@@ -70,6 +70,11 @@ impl Model {
         }
     }
 
+    /// Whether the objects that it finds have masks.
+    pub fn segments(&self) -> bool {
+        matches!(self, Self::Object(_))
+    }
+
     /// The range that [`parse`](Self::parse) searches, in words.
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
         match self {

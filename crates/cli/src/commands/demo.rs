@@ -30,7 +30,6 @@ pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
     );
     let (data, unseen, model_file) =
         (root.join("train"), root.join("test"), root.join(ANIMAL.label()).with_extension("aog"));
-    let (out, photos) = (OutputFolder::new(&root.join("out"), true), unseen.join("images"));
 
     session.console.note(format_args!(
         "Drawing {} labelled pictures in {}",
@@ -47,6 +46,7 @@ pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
     session.console.note(train::run(&training, session)?.text);
 
     let (model, settings) = (Model::load(&model_file)?, ParseSettings::default());
+    let (out, photos) = (OutputFolder::new(&root.join("out"), &model, true), unseen.join("images"));
     session.console.note(format_args!(
         "\n$ aog parse {model_name} {} -o {} --report",
         photos.display(),

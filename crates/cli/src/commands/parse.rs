@@ -1,15 +1,17 @@
 //! `aog parse`.
 
+mod tally;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use aog::draw::Card;
 use aog::io::read_image_with;
 use aog::{Findings, Image, Model, ParseSettings};
-use serde_json::json;
 
+use self::tally::Tally;
 use crate::arguments::Parse;
-use crate::console::{Skip, Summary, counted};
+use crate::console::{Skip, Summary};
 use crate::output::{Input, OutputFolder, Record, Writer};
 use crate::session::Session;
 
@@ -17,8 +19,9 @@ use crate::session::Session;
 const TINY: f32 = 32.0;
 
 pub(super) fn run(arguments: &Parse, session: &Session) -> Result<Summary> {
-    let folder = OutputFolder::new(&arguments.output, arguments.report);
-    parse_all(&load_parser(&arguments.model)?, &arguments.images, &arguments.search.settings(), &folder, session)
+    let model = load_parser(&arguments.model)?;
+    let folder = OutputFolder::new(&arguments.output, &model, arguments.report);
+    parse_all(&model, &arguments.images, &arguments.search.settings(), &folder, session)
 }
 
 /// Loads a model that can parse images.
@@ -51,11 +54,10 @@ pub(super) fn parse_all(
         Ok::<_, Skip>(Record::new(input, &image, &findings, card))
     };
     let mut writer = Writer::new(folder, model, &search);
-    let (mut parsed, mut objects, mut empty) = (0, 0, 0);
+    let mut tally = Tally::new(model);
     session.for_each("parsing", &inputs, work, |result| match result {
         Ok(record) => {
-            (parsed, objects, empty) =
-                (parsed + 1, objects + record.objects(), empty + usize::from(record.objects() == 0));
+            tally.add(&record);
             writer.add(&record)
         }
         Err(skip) => {
@@ -64,21 +66,14 @@ pub(super) fn parse_all(
             Ok(())
         }
     })?;
-    ensure!(parsed > 0, "no image could be parsed");
+    ensure!(tally.images > 0, "no image could be parsed");
     writer.finish()?;
 
-    let mut text = format!("Found {} in {}", counted(objects, "object"), counted(parsed, "image"));
-    if empty > 0 {
-        text += &format!(" ({empty} without any)");
-    }
+    let Summary { mut text, mut json } = tally.summary();
     text += &format!("\nWrote {}", folder.describe());
-    let json = json!({
-        "images": parsed,
-        "objects": objects,
-        "search": search,
-        "output": folder.root.to_string_lossy(),
-        "report": folder.report.as_deref().map(Path::to_string_lossy),
-    });
+    json["search"] = search.into();
+    json["output"] = folder.root.to_string_lossy().into();
+    json["report"] = folder.report.as_deref().map(Path::to_string_lossy).into();
     Ok(Summary { text, json })
 }
 
@@ -86,7 +81,7 @@ pub(super) fn parse_all(
 pub(super) fn announce_search(model: &Model, settings: &ParseSettings, session: &Session) -> String {
     let search = model.describe_search(settings);
     session.console.note(format_args!("Searching for {search}"));
-    if settings.size.is_some_and(|(least, _)| least < TINY) {
+    if model.segments() && settings.size.is_some_and(|(least, _)| least < TINY) {
         session.console.warn(format_args!(
             "objects under {TINY} pixels long are seldom found, and each halving of the least size takes four times as long"
         ));

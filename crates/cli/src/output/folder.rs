@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use aog::Model;
 use aog::io::list_images;
 
 use super::mask_names::mask_names;
@@ -15,33 +16,35 @@ pub(crate) struct OutputFolder {
     pub(crate) report: Option<PathBuf>,
     pub(super) parses: PathBuf,
     pub(super) table: PathBuf,
-    masks: PathBuf,
+    /// Only for a model that segments.
+    masks: Option<PathBuf>,
 }
 
 /// An image to parse, and where its mask goes.
 pub(crate) struct Input {
     pub(crate) image: PathBuf,
-    pub(super) mask: PathBuf,
+    pub(super) mask: Option<PathBuf>,
 }
 
 impl OutputFolder {
-    pub(crate) fn new(root: &Path, with_report: bool) -> Self {
+    pub(crate) fn new(root: &Path, model: &Model, with_report: bool) -> Self {
         Self {
             root: root.to_owned(),
             report: with_report.then(|| root.join(REPORT)),
             parses: root.join("parses.jsonl"),
             table: root.join("objects.csv"),
-            masks: root.join("masks"),
+            masks: model.segments().then(|| root.join("masks")),
         }
     }
 
     /// Refuses a folder of labelled data, whose masks `--force` would replace with guesses.
     pub(crate) fn check_holds_no_labels(&self) -> Result<()> {
-        let has_masks = self.masks.read_dir().is_ok_and(|mut files| files.next().is_some());
+        let Some(masks) = &self.masks else { return Ok(()) };
+        let has_masks = masks.read_dir().is_ok_and(|mut files| files.next().is_some());
         ensure!(
             !(has_masks && self.root.join("images").is_dir() && !self.parses.exists()),
             "{} holds labels, which found masks must not replace or join; choose another output folder",
-            self.masks.display()
+            masks.display()
         );
         Ok(())
     }
@@ -53,7 +56,7 @@ impl OutputFolder {
 
     /// The images that the arguments stand for, each once and in order. The masks of an earlier run are not among them.
     pub(crate) fn inputs(&self, arguments: &[PathBuf]) -> Result<Vec<Result<Input, aog::io::Error>>> {
-        let masks = self.masks.canonicalize().ok();
+        let masks = self.masks.as_ref().and_then(|masks| masks.canonicalize().ok());
         let is_output = |place: &Path| masks.as_ref().is_some_and(|masks| place.starts_with(masks));
         let (mut images, mut places, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for argument in arguments {
@@ -69,7 +72,8 @@ impl OutputFolder {
             }
         }
         let mut names = mask_names(&places).into_iter();
-        let mut input = |image| Input { image, mask: self.masks.join(names.next().unwrap_or_default()) };
+        let mut input =
+            |image| Input { image, mask: self.masks.as_ref().zip(names.next()).map(|(masks, name)| masks.join(name)) };
         Ok(images.into_iter().map(|image| image.map(&mut input)).collect())
     }
 
@@ -81,11 +85,11 @@ impl OutputFolder {
         [&self.parses, &self.table]
             .into_iter()
             .chain(&self.report)
-            .chain(inputs.iter().flatten().map(|input| &input.mask))
+            .chain(inputs.iter().flatten().flat_map(|input| &input.mask))
     }
 
     pub(crate) fn describe(&self) -> String {
-        let files = [&self.parses, &self.table, &self.masks].into_iter().chain(&self.report);
+        let files = [&self.parses, &self.table].into_iter().chain(&self.masks).chain(&self.report);
         files.map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ")
     }
 }

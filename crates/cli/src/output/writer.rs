@@ -15,20 +15,20 @@ use crate::console::Skip;
 /// What is written of one image. It is small beside the image.
 pub(crate) struct Record {
     line: ImageLine,
-    mask: Mask,
-    mask_file: PathBuf,
+    mask: Option<(PathBuf, Mask)>,
     card: Option<Card>,
 }
 
 impl Record {
     pub(crate) fn new(input: &Input, image: &Image, findings: &Findings, card: Option<Card>) -> Self {
         let line = ImageLine::new(input.image.to_string_lossy().into_owned(), image, findings);
-        let mask = Mask::union(image.width(), image.height(), findings.objects.iter().flat_map(|object| &object.mask));
-        Self { line, mask, mask_file: input.mask.clone(), card }
+        let union =
+            || Mask::union(image.width(), image.height(), findings.objects.iter().flat_map(|object| &object.mask));
+        Self { line, mask: input.mask.clone().map(|file| (file, union())), card }
     }
 
-    pub(crate) fn objects(&self) -> usize {
-        self.line.objects.len()
+    pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
+        self.line.objects.iter().map(|object| object.label.as_str())
     }
 }
 
@@ -56,8 +56,10 @@ impl<'a> Writer<'a> {
     pub(crate) fn add(&mut self, record: &Record) -> Result<()> {
         let files = self.files.take().map_or_else(|| self.create(), Ok)?;
         let files = self.files.insert(files);
-        create_parent(&record.mask_file)?;
-        aog::io::write_mask(&record.mask_file, &record.mask)?;
+        if let Some((file, mask)) = &record.mask {
+            create_parent(file)?;
+            aog::io::write_mask(file, mask)?;
+        }
         table::write_rows(&mut files.table, &record.line).with_context(|| name(&self.folder.table))?;
         if let (Some((report, path)), Some(card)) = (&mut files.report, &record.card) {
             report.add(card).with_context(|| name(path))?;
