@@ -6,6 +6,7 @@ mod bits;
 mod inference;
 mod job;
 mod mixture;
+mod parts;
 mod vision;
 
 use std::error::Error;
@@ -26,6 +27,7 @@ const GROUPS: &[(&str, &[Case])] = &[
     ("mixture", mixture::CASES),
     ("vision", vision::CASES),
     ("inference", inference::CASES),
+    ("parts", parts::CASES),
     ("job", job::CASES),
 ];
 

@@ -2,16 +2,18 @@
 
 pub(crate) mod bounds;
 mod cluster;
+mod train;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use aog::io::ReadSettings;
 use aog::{ParseSettings, Rotation};
-use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 pub(crate) use self::cluster::Cluster;
+pub(crate) use self::train::{PartsTraining, Train, Training};
 
 /// Far more than any machine has cores, and few enough to start.
 const MAX_THREADS: i64 = 1024;
@@ -20,10 +22,13 @@ const AFTER_HELP: &str = "\
 Start with `aog demo`, which needs no data. Then:
   aog train object DATA -o horse.aog
   aog parse horse.aog PHOTOS -o out --report
+Or, from boxes around three of each symbol on a drawing:
+  aog train parts annotations.json -o symbols.aog
+  aog parse symbols.aog SHEETS -o out --rotate quarters --report
 
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some inputs were skipped.";
 
-/// Learn an object's parts from a few masked photos, then find, parse and segment it in new ones.
+/// Learn an object's parts from a few labelled images, then find, parse and segment it in new ones.
 #[derive(Parser)]
 #[command(name = "aog", version, after_help = AFTER_HELP)]
 pub(crate) struct Arguments {
@@ -61,7 +66,7 @@ pub(crate) enum Command {
     /// Generate labelled images, train on some, parse the others and write a report
     Demo(Demo),
     /// Learn a model from labelled images
-    #[command(subcommand, subcommand_value_name = "object")]
+    #[command(subcommand, subcommand_value_name = "object|parts")]
     Train(Train),
     /// Find, parse and segment objects in images
     Parse(Parse),
@@ -83,32 +88,6 @@ pub(crate) struct Demo {
     pub(crate) output: Option<PathBuf>,
 }
 
-#[derive(Subcommand)]
-pub(crate) enum Train {
-    /// Learn deformable objects from photos and their masks
-    Object(Training),
-    /// Learn symbols or objects from their boxes
-    Parts(Training),
-}
-
-#[derive(Args)]
-pub(crate) struct Training {
-    /// Folder with images/ and masks/, or with such a folder for each class
-    pub(crate) data: PathBuf,
-    /// Model file to write
-    #[arg(short, long, value_name = "MODEL")]
-    pub(crate) output: PathBuf,
-    /// Class to learn (repeat for several), or the name of the only one [default: all, or "object"]
-    #[arg(long = "class", value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
-    pub(crate) classes: Vec<String>,
-    /// Keep N objects of each class, drawn by --seed
-    #[arg(long, value_name = "N", value_parser = count)]
-    pub(crate) examples: Option<NonZeroUsize>,
-    /// Images known to hold no object (repeat for several folders)
-    #[arg(long = "background", value_name = "DIR")]
-    pub(crate) backgrounds: Vec<PathBuf>,
-}
-
 #[derive(Args)]
 pub(crate) struct Parse {
     /// Model file, from `aog train`
@@ -116,7 +95,7 @@ pub(crate) struct Parse {
     /// Image files, or folders of them
     #[arg(required = true)]
     pub(crate) images: Vec<PathBuf>,
-    /// Folder for parses.jsonl, objects.csv and masks/
+    /// Folder for parses.jsonl, objects.csv and, from an object model, masks/
     #[arg(short, long, value_name = "OUT")]
     pub(crate) output: PathBuf,
     /// Also write OUT/report.html, a page that shows every photo and its parse
@@ -130,7 +109,7 @@ pub(crate) struct Parse {
 pub(crate) struct Eval {
     /// Model file, from `aog train`
     pub(crate) model: PathBuf,
-    /// Labelled folder, laid out as for `aog train`
+    /// Labelled data, laid out as for `aog train`
     pub(crate) data: PathBuf,
     #[command(flatten)]
     pub(crate) search: Search,
@@ -142,7 +121,7 @@ pub(crate) struct Search {
     /// Also search turns of up to DEGREES either way (180 is every turn), or the four right angles
     #[arg(long, value_name = "DEGREES|quarters", value_parser = rotation, allow_negative_numbers = true)]
     rotate: Option<Rotation>,
-    /// Bounds on the object's longer side, in pixels [default: near the shares of the frame seen in training]
+    /// Bounds on the object's longer side, in pixels [default: near the sizes seen in training]
     #[arg(long, value_name = "MIN:MAX", value_parser = size)]
     size: Option<(f32, f32)>,
     /// Do not search mirror images

@@ -18,8 +18,8 @@ pub(crate) fn run(command: &Command, session: &Session) -> Result<Summary> {
     match command {
         Command::Cluster(arguments) => cluster::run(arguments, session),
         Command::Demo(arguments) => demo::run(arguments, session),
-        Command::Train(Train::Object(arguments)) => train::run(arguments, session),
-        Command::Train(Train::Parts(arguments)) => train::run_parts(arguments, session),
+        Command::Train(Train::Object(arguments)) => train::object::run(arguments, session),
+        Command::Train(Train::Parts(arguments)) => train::parts::run(arguments, session),
         Command::Parse(arguments) => parse::run(arguments, session),
         Command::Eval(arguments) => eval::run(arguments, session),
         Command::Show(arguments) => show::run(arguments, session),

@@ -6,9 +6,10 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use aog::io::{read_image, write_image, write_mask};
-use aog::synthetic::{self, Animal};
+use aog::synthetic::{self, Animal, DrawingSettings};
+use aog::vision::{Annotation, Rect};
 use aog::{Example, Mask};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 const TRAINING_SEEDS: std::ops::Range<u64> = 0..10;
@@ -117,6 +118,23 @@ impl Place {
         write_image(self.new_file(&format!("{folder}/images/{seed}.png")), &example.image).unwrap();
         write_mask(self.new_file(&format!("{folder}/masks/{seed}.png")), &mask).unwrap();
         example
+    }
+
+    /// Makes a data folder of one drawing and its boxes, in COCO form.
+    pub(crate) fn sheet(&self, folder: &str, seed: u64, settings: &DrawingSettings) {
+        let sheet = synthetic::drawing(seed, settings);
+        write_image(self.new_file(&format!("{folder}/images/sheet.png")), &sheet.image).unwrap();
+        let category = |object: &Annotation| json!({"id": object.label, "name": object.label});
+        let annotation = |object: &Annotation| {
+            let Rect { x, y, width, height } = object.bounds;
+            json!({"image_id": 0, "category_id": object.label, "bbox": [x, y, width, height]})
+        };
+        let labels = json!({
+            "images": [{"id": 0, "file_name": "sheet.png"}],
+            "categories": sheet.objects.iter().map(category).collect::<Value>(),
+            "annotations": sheet.objects.iter().map(annotation).collect::<Value>(),
+        });
+        self.write(&format!("{folder}/annotations.json"), labels.to_string().as_bytes());
     }
 }
 

@@ -6,6 +6,7 @@ mod demo;
 mod eval;
 mod fixture;
 mod parse;
+mod parts;
 mod show;
 mod train;
 mod usage;

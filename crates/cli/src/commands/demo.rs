@@ -43,7 +43,7 @@ pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
     session.console.note(format_args!("\n$ aog train object {} --class {label} -o {model_name}", data.display()));
     let training =
         Training { data, output: model_file.clone(), classes: vec![label.into()], examples: None, backgrounds: vec![] };
-    session.console.note(train::run(&training, session)?.text);
+    session.console.note(train::object::run(&training, session)?.text);
 
     let (model, settings) = (Model::load(&model_file)?, ParseSettings::default());
     let (out, photos) = (OutputFolder::new(&root.join("out"), &model, true), unseen.join("images"));

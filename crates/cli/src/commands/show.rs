@@ -69,8 +69,12 @@ fn summarise(model: &Model) -> Summary {
         text += &format!("{}, {}\n", counted(types, "type"), counted(graph.nodes().len(), "graph node"));
         classes.push(json!({"label": label, "parts": parts, "types": types, "nodes": graph.nodes().len()}));
     }
-    text += &format!("By default, searches for {search}");
-    Summary { text, json: json!({"kind": model.kind(), "classes": classes, "search": search}) }
+    let mut json = json!({"kind": model.kind(), "classes": classes, "search": search});
+    if let Model::Parts(model) = model {
+        text += &format!("Terminals: {}\n", model.terminals());
+        json["terminals"] = model.terminals().to_string().into();
+    }
+    Summary { text: format!("{text}By default, searches for {search}"), json }
 }
 
 fn summarise_mixture(kind: &str, mixture: &Mixture) -> Summary {

@@ -1,0 +1,31 @@
+//! Symbol spotting: learn seven symbols from three boxes of each, then find them on a sheet of 2000 × 1500.
+
+use aog::parts::{PartsModel, TrainSettings, train};
+use aog::synthetic::{DrawingSettings, drawing};
+use aog::{Example, ParseSettings, Rotation};
+
+use crate::{Case, work};
+
+pub(crate) const CASES: &[Case] = &[
+    ("train", || {
+        let examples = examples();
+        work(move || trained(&examples))
+    }),
+    ("parse_sheet", || {
+        let (mut sheet, mut settings) = (DrawingSettings::default(), ParseSettings::default());
+        (sheet.size, sheet.each, sheet.wires, sheet.quarter_turns) = ((2000, 1500), 12, 60, true);
+        settings.rotation = Rotation::Quarters;
+        let (model, image) = (trained(&examples()), drawing(1, &sheet).image);
+        work(move || model.parse(&image, &settings).unwrap())
+    }),
+];
+
+fn examples() -> [Example; 1] {
+    let mut sheet = DrawingSettings::default();
+    sheet.labelled = Some(3);
+    [drawing(0, &sheet)]
+}
+
+fn trained(examples: &[Example]) -> PartsModel {
+    train(examples, &[], &TrainSettings::default(), &|_| {}).unwrap().0
+}

@@ -1,0 +1,105 @@
+//! `aog train parts`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use aog::Model;
+use aog::parts::{self, ClassReport, PartsModel, Progress, TrainReport, TrainSettings};
+use serde_json::{Value, json};
+
+use super::{Trained, load_backgrounds};
+use crate::arguments::{PartsTraining, Training};
+use crate::console::{Summary, counted};
+use crate::output::create_parent;
+use crate::session::Session;
+use crate::stream;
+
+pub(crate) fn run(arguments: &PartsTraining, session: &Session) -> Result<Summary> {
+    let training @ Training { data, output, classes, .. } = &arguments.training;
+    session.claim(output)?;
+    let settings = settings(arguments, session)?;
+    let dataset = session.open_dataset(data, classes)?;
+    let examples = session.collect("reading", dataset.entries(), |entry| Ok(entry.load()?))?;
+    let has_objects = examples.iter().any(|example| !example.objects.is_empty());
+    ensure!(has_objects, "{}: no image with a usable box is left to learn from", data.display());
+    // They keep their size, since parts are searched for at the size that they were learned at.
+    let backgrounds = load_backgrounds(training, std::convert::identity, session)?;
+    create_parent(output)?;
+
+    let observer = |progress: Progress<'_>| {
+        session.console.progress(&format!("{}: {}", progress.class, progress.stage), progress.done, progress.total);
+    };
+    let trained =
+        stream::pool(session.threads)?.install(|| parts::train(&examples, &backgrounds, &settings, &observer));
+    let (model, report) = trained.with_context(|| data.display().to_string())?;
+    if let Some(file) = &arguments.borrow
+        && report.classes.iter().all(|class| class.borrowed == 0)
+    {
+        session.console.warn(format_args!("no part of {} fits these objects, so none was borrowed", file.display()));
+    }
+    let trained =
+        Trained { examples: &examples, backgrounds: &backgrounds, model: model.into(), warnings: &report.warnings };
+    trained.save(summarise(&report), training, session)
+}
+
+fn settings(arguments: &PartsTraining, session: &Session) -> Result<TrainSettings> {
+    let mut settings = TrainSettings::default();
+    (settings.seed, settings.examples) = (session.seed, arguments.training.examples.map(usize::from));
+    (settings.terminals, settings.borrow_alternatives) = (arguments.terminals.kind(), !arguments.no_borrowed_ors);
+    if let Some(file) = &arguments.borrow {
+        let lender = load_lender(file)?;
+        ensure!(
+            settings.terminals.is_none_or(|kind| kind == lender.terminals()),
+            "{}: its parts are made of {} terminals; leave out --terminals to borrow them",
+            file.display(),
+            lender.terminals()
+        );
+        settings.borrow = Some(lender);
+    }
+    Ok(settings)
+}
+
+fn load_lender(file: &Path) -> Result<PartsModel> {
+    match Model::load(file)? {
+        Model::Parts(model) => Ok(model),
+        other => bail!(
+            "{}: --borrow needs a model from `aog train parts`, and this one is of the kind `{}`",
+            file.display(),
+            other.kind()
+        ),
+    }
+}
+
+fn summarise(report: &TrainReport) -> Summary {
+    let lines: String = report.classes.iter().map(describe).collect();
+    Summary {
+        text: format!("{lines}In all {}, on {} terminals\n", counted(report.parts, "part"), report.terminals),
+        json: json!({
+            "terminals": report.terminals.to_string(),
+            "parts": report.parts,
+            "classes": report.classes.iter().map(to_json).collect::<Value>(),
+        }),
+    }
+}
+
+fn describe(class: &ClassReport) -> String {
+    let origins = [(class.shared, "shared"), (class.borrowed, "borrowed")].into_iter().filter(|&(count, _)| count > 0);
+    let origins: String = origins.map(|(count, origin)| format!(", {count} {origin}")).collect();
+    format!(
+        "Learned {} from {}: {}{origins}\n",
+        class.label,
+        counted(class.objects, "object"),
+        counted(class.parts, "part")
+    )
+}
+
+fn to_json(class: &ClassReport) -> Value {
+    json!({
+        "label": class.label,
+        "objects": class.objects,
+        "aspects": class.aspects,
+        "parts": class.parts,
+        "shared": class.shared,
+        "borrowed": class.borrowed,
+    })
+}
