@@ -39,12 +39,13 @@ fn log_ratio(pattern: &Pattern, crop: &BitImage, noise: f64) -> f64 {
     (2.0 * hits as f64 - pattern.votes() as f64) * ((1.0 - noise) / noise).ln()
 }
 
-/// Of an even mixture of the chosen patterns, against blank crops.
+/// Of an even mixture of the chosen patterns and a blank, against blank crops. Without the blank, the first of two
+/// alternatives would lose on the other's crops all that it gains on its own.
 fn log_likelihood(ratios: &[Vec<f64>], chosen: &[usize]) -> f64 {
     let of_crop = |crop: usize| {
-        let ratios = chosen.iter().map(|&one| ratios[one][crop]);
+        let ratios = chosen.iter().map(|&one| ratios[one][crop]).chain([0.0]);
         let most = ratios.clone().fold(f64::MIN, f64::max);
-        most + (ratios.map(|ratio| (ratio - most).exp()).sum::<f64>() / chosen.len() as f64).ln()
+        most + (ratios.map(|ratio| (ratio - most).exp()).sum::<f64>() / (chosen.len() + 1) as f64).ln()
     };
     (0..ratios[0].len()).map(of_crop).sum()
 }

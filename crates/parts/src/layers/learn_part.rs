@@ -130,13 +130,19 @@ impl Lesson<'_> {
 
     fn pattern(&self, Cluster { template, members }: &Cluster, crops: &[BitImage]) -> Result<Pattern, Error> {
         let (bits, blank) = (thinned(template, |channel| self.spread(channel))?, template.clone().inverted());
-        let seen = |mask: &BitImage| {
-            let on = members.iter().map(|&index| Ok(mask.clone().and(&crops[index])?.count_ones()));
-            Ok::<_, Error>(on.sum::<Result<usize, Error>>()? as f64 / (members.len() * mask.count_ones()).max(1) as f64)
-        };
+        let on = |mask: &BitImage, index: usize| Ok::<_, Error>(mask.clone().and(&crops[index])?.count_ones());
+        let counts = members.iter().map(|&index| Ok((on(&bits, index)?, on(&blank, index)?)));
+        let mut counts = counts.collect::<Result<Vec<_>, Error>>()?;
+        // A part that is mostly covered says nothing of the noise, and no quorum could find it.
+        let is_shown = |&(hits, _): &(usize, usize)| 2 * hits > bits.count_ones();
+        if counts.iter().any(is_shown) {
+            counts.retain(is_shown);
+        }
+        let (hits, strays) = counts.iter().fold((0, 0), |sum, count| (sum.0 + count.0, sum.1 + count.1));
+        let share = |on: usize, mask: &BitImage| on as f64 / (counts.len() * mask.count_ones()).max(1) as f64;
         // Few or clean examples do not show that there is no noise. With both rates at this floor, a majority decides.
-        let floor = 0.5 / (members.len() * bits.count_ones() + 1) as f64;
-        let (loss, background) = (1.0 - seen(&bits)?, seen(&blank)?);
+        let floor = 0.5 / (counts.len() * bits.count_ones() + 1) as f64;
+        let (loss, background) = (1.0 - share(hits, &bits), share(strays, &blank));
         Pattern::balanced(bits, loss.max(floor), background.max(floor))
     }
 }
