@@ -1,6 +1,6 @@
-//! Overlays, AND/OR graph drawings and HTML reports for compositional vision models.
+//! Overlays, AND/OR graph drawings, plots and HTML reports for compositional vision models.
 //!
-//! A part has the same colour in all three: that of the child of the root that it belongs to.
+//! A part has the same colour in overlays, graphs and reports: that of the child of the root that it belongs to.
 //!
 //! ```
 //! use aog_vision::{Image, PartSketch};
@@ -16,6 +16,7 @@ mod graph;
 mod markup;
 mod overlay;
 mod palette;
+pub mod plot;
 mod raster;
 mod render;
 mod report;
