@@ -4,9 +4,12 @@
 
 mod bench;
 mod checkout;
+mod figures;
 mod process;
 mod report;
 mod suite;
+
+use std::process::ExitCode;
 
 use clap::Parser;
 
@@ -16,10 +19,13 @@ use clap::Parser;
 enum Chore {
     /// Run the benchmarks, or compare them with those of another revision
     Bench(bench::Arguments),
+    /// Measure the papers' figures afresh, and write CSV, SVG, PNG and an index.html
+    ReproduceFigures(figures::Arguments),
 }
 
-fn main() -> anyhow::Result<()> {
+fn main() -> anyhow::Result<ExitCode> {
     match Chore::parse() {
-        Chore::Bench(arguments) => bench::run(&arguments),
+        Chore::Bench(arguments) => bench::run(&arguments).map(|()| ExitCode::SUCCESS),
+        Chore::ReproduceFigures(arguments) => figures::run(&arguments),
     }
 }

@@ -1,0 +1,21 @@
+//! The figures of the papers behind `aog`, measured afresh. `cargo xtask reproduce-figures` runs them.
+//!
+//! An [`Experiment`] is a function from a [`Context`] to an [`Outcome`]: figures, tables and sentences. It neither
+//! writes nor prints; [`write_outcome`] and [`write_index`] make the files.
+//!
+//! To add one, give it a module under `experiments/` with an `EXPERIMENT` constant and a test of its quick run, and
+//! list it in [`EXPERIMENTS`].
+
+mod context;
+mod dog;
+mod experiment;
+mod experiments;
+mod output;
+mod statistics;
+mod table;
+
+pub use context::Context;
+pub use experiment::{Experiment, Figure, Outcome};
+pub use experiments::EXPERIMENTS;
+pub use output::{write_index, write_outcome};
+pub use table::Table;
