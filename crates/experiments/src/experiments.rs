@@ -1,11 +1,16 @@
 //! The registry.
 
+mod capacities;
 mod dog_graph;
+mod gabor;
+mod horses;
 mod learning_curves;
 mod library;
 mod part_noise;
+mod recovery;
 mod sample_complexity;
 mod samples;
+mod theorem_two;
 mod training_images;
 
 use crate::Experiment;
@@ -15,9 +20,14 @@ pub const EXPERIMENTS: &[Experiment] = &[
     dog_graph::EXPERIMENT,
     samples::EXPERIMENT,
     training_images::EXPERIMENT,
+    gabor::EXPERIMENT,
     part_noise::EXPERIMENT,
     library::EXPERIMENT,
     learning_curves::ALIGNED,
     learning_curves::CLUTTERED,
+    capacities::EXPERIMENT,
+    recovery::EXPERIMENT,
+    theorem_two::EXPERIMENT,
     sample_complexity::EXPERIMENT,
+    horses::EXPERIMENT,
 ];

@@ -7,10 +7,12 @@
 //! list it in [`EXPERIMENTS`].
 
 mod context;
+mod datasets;
 mod dog;
 mod experiment;
 mod experiments;
 mod output;
+mod planted;
 mod statistics;
 mod table;
 
