@@ -101,7 +101,7 @@ fn the_model_is_shown_and_bounded() {
     assert!(place.text("graph.svg").contains(">lamp<") && place.text("graph.dot").matches("digraph").count() == 3);
     let bounds = place.run("bounds model model.aog --json", 0).json();
     assert_eq!(column(&bounds["classes"], "label"), labels);
-    assert!(bounds["classes"][1]["log10_capacity"].as_f64().unwrap() > 1.0);
+    assert!(bounds["classes"][1]["depth"].as_u64().unwrap() >= 2, "parts are a level of their own: {bounds}");
 }
 
 #[test]

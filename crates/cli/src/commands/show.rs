@@ -61,11 +61,15 @@ fn summarise(model: &Model) -> Summary {
     let search = model.describe_search(&ParseSettings::default());
     let (mut text, mut classes) = (format!("Kind: {}\n", model.kind()), Vec::new());
     for ((label, graph), sketch) in graphs(model).zip(model.sketches()) {
-        let levels = levels(&sketch);
+        // As in training's report, the whole counts among an object model's parts but not among a parts model's.
+        let is_whole_a_part = !matches!(model, Model::Parts(_));
+        let levels = levels(&sketch).split_off(usize::from(!is_whole_a_part));
         let by_level: Vec<_> = levels.iter().map(|level| level.len().to_string()).collect();
         let parts: usize = levels.iter().map(Vec::len).sum();
         let types: usize = levels.iter().flatten().map(|part| part.pictures.len()).sum();
-        text += &format!("Class {label}: {} ({} from the root down), ", counted(parts, "part"), by_level.join(" + "));
+        let by_level =
+            if levels.len() > 1 { format!(" ({} from the top down)", by_level.join(" + ")) } else { String::new() };
+        text += &format!("Class {label}: {}{by_level}, ", counted(parts, "part"));
         text += &format!("{}, {}\n", counted(types, "type"), counted(graph.nodes().len(), "graph node"));
         classes.push(json!({"label": label, "parts": parts, "types": types, "nodes": graph.nodes().len()}));
     }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use anyhow::{Context, Result};
 use aog::Model;
-use aog::graph::BooleanGraph;
+use aog::graph::{BooleanGraph, Shape};
 use aog::pac::{GraphSpace, Magnitude, NormalForm, error_bound, examples_needed};
 use serde_json::{Value, json};
 
@@ -17,6 +17,8 @@ The guarantee is for a graph that gets every training example right, so it says 
 It holds for the worst distribution, and far fewer examples usually do.";
 const MODEL_CAVEAT: &str = "\
 It counts the ways to wire the model's leaves, and not the learning of the leaves themselves or of any weights.";
+const PARTS_CAVEAT: &str = "\
+It counts the ways to wire the terminals with every part at rest, and not the quorums, shifts or thresholds.";
 
 /// The graphs that are asked about.
 struct Size {
@@ -45,9 +47,7 @@ pub(super) fn of_model(arguments: &SavedModel) -> Result<Summary> {
     let model = Model::load(&arguments.model)?;
     let (mut text, mut classes) = (String::new(), Vec::new());
     for label in model.labels() {
-        let graph = model.graph(label).with_context(|| format!("the class {label} has no graph"))?;
-        for &root in graph.roots() {
-            let shape = BooleanGraph::from_graph(graph, root)?.shape()?;
+        for shape in shapes(&model, label)? {
             let size = Size {
                 depth: shape.depth,
                 and_branching: shape.and_branching,
@@ -62,10 +62,19 @@ pub(super) fn of_model(arguments: &SavedModel) -> Result<Summary> {
             classes.push(class.json);
         }
     }
-    Ok(Summary {
-        text: format!("{text}{CAVEAT}\n{MODEL_CAVEAT}"),
-        json: json!({"kind": model.kind(), "classes": classes}),
-    })
+    let scope = if matches!(model, Model::Parts(_)) { PARTS_CAVEAT } else { MODEL_CAVEAT };
+    Ok(Summary { text: format!("{text}{CAVEAT}\n{scope}"), json: json!({"kind": model.kind(), "classes": classes}) })
+}
+
+/// The shape of a class's graph under each of its roots.
+fn shapes(model: &Model, label: &str) -> Result<Vec<Shape>> {
+    let missing = || format!("the class {label} has no graph");
+    // Its ANDs are votes, which must not be merged as plain ANDs are, and its leaves are a few of a window's bits.
+    if let Model::Parts(model) = model {
+        return Ok(vec![model.boolean_graph(label).with_context(missing)?.shape()?]);
+    }
+    let graph = model.graph(label).with_context(missing)?;
+    graph.roots().iter().map(|&root| Ok(BooleanGraph::from_graph(graph, root)?.shape()?)).collect()
 }
 
 impl Size {
