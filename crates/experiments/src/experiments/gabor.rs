@@ -47,7 +47,7 @@ fn run(context: &Context) -> Result<Outcome> {
     let (photos, stand_in) = photos(context)?;
     let (mut panels, mut pairs) = (Vec::new(), Vec::new());
     let mut table = Table::new("bits", &["photo", "bits", "share ON", "ON lost to grain", "OFF gained from grain"]);
-    for (index, (name, example)) in photos.iter().enumerate() {
+    for (index, example @ Example { name, .. }) in photos.iter().enumerate() {
         let (image, random) = (&close_up(example), &mut context.random(name));
         let grainy = Image::from_fn(image.width(), image.height(), |x, y| {
             let grain = random.random_range(-GRAIN..=GRAIN);
@@ -89,19 +89,25 @@ fn run(context: &Context) -> Result<Outcome> {
 }
 
 /// Named photos, and what stood in for real ones if there are none.
-fn photos(context: &Context) -> Result<(Vec<(String, Example)>, Option<String>)> {
+fn photos(context: &Context) -> Result<(Vec<Example>, Option<String>)> {
     let mut photos = Vec::new();
     for (name, folder) in FOLDERS.iter().filter_map(|&name| Some((name, datasets::folder(context, name)?))) {
-        photos.extend(datasets::spread(folder, 1)?.into_iter().map(|photo| (name.to_owned(), photo)));
+        photos.extend(datasets::spread(folder, 1)?.into_iter().map(|photo| named(photo, name)));
     }
     if !photos.is_empty() {
         return Ok((photos, None));
     }
     let random = &mut context.random("animals");
-    let drawn = [Animal::Deer, Animal::Goose]
-        .map(|kind| (kind.label().to_owned(), synthetic::example(random.random(), &[kind])));
+    let drawn =
+        [Animal::Deer, Animal::Goose].map(|kind| named(synthetic::example(random.random(), &[kind]), kind.label()));
     let note = format!("Generated animals stand in for photos, which --data would hold in {}.", FOLDERS.join(", "));
     Ok((drawn.into(), Some(note)))
+}
+
+/// A path would differ between machines, and with it the table and the grain.
+fn named(mut photo: Example, name: &str) -> Example {
+    photo.name = name.to_owned();
+    photo
 }
 
 /// The first object with some of its surroundings.
