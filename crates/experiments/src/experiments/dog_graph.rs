@@ -43,8 +43,8 @@ fn run(context: &Context) -> Result<Outcome> {
         figures: vec![Figure::new("graph", caption, draw(&face, &hierarchy.layers()[0]))],
         tables: vec![table],
         measured: vec![format!(
-            "Our graph has {ands} ANDs, {ors} ORs and {leaves} leaves. Its depth is {}, with up to {} children at an AND \
-             and {} at an OR. It reads {} bits: {} sketches at each cell of a grid of {side} by {side}.",
+            "Our graph has {ands} ANDs, {ors} ORs and {leaves} leaves. Its depth is {}, with up to {} children at an \
+             AND and {} at an OR. It reads {} bits: {} sketches at each cell of a grid of {side} by {side}.",
             shape.depth,
             shape.and_branching,
             shape.or_branching,

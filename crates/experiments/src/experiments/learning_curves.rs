@@ -13,17 +13,17 @@ use crate::{Context, Experiment, Figure, Outcome};
 pub(super) const ALIGNED: Experiment = Experiment {
     name: "figure-7",
     title: "Figure 7: borrowed parts against learned parts",
-    claim: "At q = 0.1 and at q = 0.2, the whole graph comes out right more often when its parts are borrowed than when \
-            two rounds of EM learn them from the same examples. Given enough examples, it is very likely to come out \
-            right. Each point is the mean of 100 runs.",
+    claim: "At q = 0.1 and at q = 0.2, the whole graph comes out right more often when its parts are borrowed than \
+            when two rounds of EM learn them from the same examples. Given enough examples, it is very likely to come \
+            out right. Each point is the mean of 100 runs.",
     run: aligned,
 };
 
 pub(super) const CLUTTERED: Experiment = Experiment {
     name: "figure-7-cluttered",
     title: "Figure 7 again, with clutter, occlusion and shifts",
-    claim: "Training images show occlusion, clutter and the object at a random place. The paper does not say how much of \
-            that its Figure 7 had, nor how it brought the objects into register before averaging them.",
+    claim: "Training images show occlusion, clutter and the object at a random place. The paper does not say how much \
+            of that its Figure 7 had, nor how it brought the objects into register before averaging them.",
     run: cluttered,
 };
 
@@ -79,12 +79,12 @@ fn aligned(context: &Context) -> Result<Outcome> {
         tables: curve::tables(&curves),
         measured: vec![
             format!(
-                "To succeed in 95% of runs, borrowed parts need {borrowed}. Learned parts need {learned}. That {verdict} \
-                 the paper's claim."
+                "To succeed in 95% of runs, borrowed parts need {borrowed}. Learned parts need {learned}. That \
+                 {verdict} the paper's claim."
             ),
             format!(
-                "Templates that are borrowed without their OR relations, which boxes around the parts must then reveal, \
-                 need {templates}."
+                "Templates that are borrowed without their OR relations, which boxes around the parts must then \
+                 reveal, need {templates}."
             ),
             "Faces fill their images, with noise as the only disturbance. A run succeeds if every template of every \
              part, and the place of every part in the face, is right bit for bit, with nothing extra. Thresholds and \
@@ -149,6 +149,16 @@ mod tests {
         let outcome = ALIGNED.quick();
         ALIGNED_PLANS[..3].iter().for_each(|plan| assert_rises(&outcome, plan));
         assert!(outcome.measured[0].contains("That bears out"));
+    }
+
+    #[test]
+    fn the_documented_numbers_of_examples_suffice() {
+        let stage = crate::dog::scene::Stage::new().unwrap();
+        for (plan, noise, count) in [(0, 0.1, 15), (0, 0.2, 51), (1, 0.1, 60), (1, 0.2, 120), (2, 0.2, 51)] {
+            let trial = |random: &mut _| ALIGNED_PLANS[plan].scenario.succeeds(&stage, noise, count, random);
+            let results = Context::default().repeat("targets", 20, trial).unwrap();
+            assert!(results.iter().filter(|&&is_exact| is_exact).count() >= 19, "plan {plan} at q = {noise}");
+        }
     }
 
     #[test]

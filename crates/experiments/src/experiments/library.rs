@@ -30,8 +30,8 @@ fn run(_: &Context) -> Result<Outcome> {
     let range = |column| table.numbers(column, &[]).into_iter().fold((f64::MAX, 0.0), |(a, b), c| (c.min(a), c.max(b)));
     let (sketches, misses) = (range("sketches"), range("miss_at_q_0.1"));
     let measured = format!(
-        "Our {} parts have {} templates of {} to {} sketches. By the binomial formula, a majority vote misses a template \
-         with a probability from {} to {} at q = 0.1.",
+        "Our {} parts have {} templates of {} to {} sketches. By the binomial formula, a majority vote misses a \
+         template with a probability from {} to {} at q = 0.1.",
         library.len(),
         table.numbers("templates", &[]).iter().sum::<f64>(),
         sketches.0,

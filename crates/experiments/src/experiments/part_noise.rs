@@ -15,9 +15,9 @@ use crate::{Context, Experiment, Figure, Outcome, Table};
 pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "figure-5",
     title: "Figure 5: noise before and after part detection",
-    claim: "A part that accepts any window within half its bits of its template errs as rarely as the tail of a binomial \
-            distribution says. So its detection map is far cleaner than the image: a part of 9 bits turns q = 0.1 into \
-            less than 0.001.",
+    claim: "A part that accepts any window within half its bits of its template errs as rarely as the tail of a \
+            binomial distribution says. So its detection map is far cleaner than the image: a part of 9 bits turns q = \
+            0.1 into less than 0.001.",
     run,
 };
 
@@ -52,7 +52,7 @@ fn run(context: &Context) -> Result<Outcome> {
             within.trials,
         ),
         format!(
-            "A whole part errs a little more. The nose, with two templates of 5 sketches and its non-maxima suppressed, \
+            "A whole part errs more. The nose, with two templates of 5 sketches and its non-maxima suppressed, \
              has {:.4} misses and {:.4} false alarms, where one template has {:.4} and {:.4}.",
             of_rule(2, "5", "miss"),
             of_rule(2, "5", "false_alarm"),

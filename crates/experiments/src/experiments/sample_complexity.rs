@@ -15,8 +15,8 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "sample-complexity",
     title: "Beyond the paper: the examples needed, beside the bound",
     claim: "A hierarchy has far less capacity than a flat formula, and local parts lower it further; so by Theorem 1 \
-            fewer examples suffice. Shared parts save examples too. The paper computes capacities, but does not measure \
-            how near they come to what a learner needs.",
+            fewer examples suffice. Shared parts save examples too. The paper computes capacities, but does not \
+            measure how near they come to what a learner needs.",
     run,
 };
 
@@ -81,8 +81,8 @@ fn run(context: &Context) -> Result<Outcome> {
              such learner, where we measure one easy distribution and learners that suit it."
                 .into(),
             format!(
-                "Each bound is for the smallest space of its kind that holds the true graph. For the flat model that is \
-                 an OR of {} faces. The paper allows any number, which would make the capacity about 10^{:.0}.",
+                "Each bound is for the smallest space of its kind that holds the true graph. For the flat model that \
+                 is an OR of {} faces. The paper allows any number, which would make the capacity about 10^{:.0}.",
                 world.faces.len(),
                 any_formula.log10(),
             ),
@@ -96,17 +96,17 @@ fn measured(records: &[Record], runs: usize) -> Vec<String> {
     let ratios = records.iter().map(|record| record.bound / record.needed());
     vec![
         format!(
-            "Examples for an error below {EPSILON} in {:.0}% of {runs} runs: {}. The bounds are {:.0} to {:.0} times what \
-             was needed.",
+            "Examples for an error below {EPSILON} in {:.0}% of {runs} runs: {}. The bounds are {:.0} to {:.0} times \
+             what was needed.",
             100.0 * (1.0 - DELTA),
             records.iter().map(each).collect::<Vec<_>>().join("; "),
             ratios.clone().fold(f64::MAX, f64::min),
             ratios.fold(0.0, f64::max),
         ),
-        "Half of the examples are clean faces, and half are faces that lack one sketch. The flat learner keeps each face \
-         that it sees. The hierarchical one joins sketches that appear together, and the localised one does so only \
-         within the box of a part. The last is given the 13 parts and keeps those that every face shows, for which one \
-         face is enough. Errors are exact, and every hypothesis is checked to have no training error."
+        "Half of the examples are clean faces, and half are faces that lack one sketch. The flat learner keeps each \
+         face that it sees. The hierarchical one joins sketches that appear together, and the localised one does so \
+         only within the box of a part. The last is given the 13 parts and keeps those that every face shows, for \
+         which one face is enough. Errors are exact, and every hypothesis is checked to have no training error."
             .into(),
     ]
 }

@@ -46,8 +46,8 @@ fn run(context: &Context) -> Result<Outcome> {
     let at_a_tenth = |column| table.numbers(column, &[("q", "0.1")])[0];
     let measured = format!(
         "Each image has {FIELD} by {FIELD} cells and holds a face, {STRAY_PARTS} stray parts and a blank square of \
-         {COVER} by {COVER} cells on the face. Over {count} images, a mean of {} of the face's {} sketches stay visible \
-         among {} of clutter. At q = 0.1, noise flips {:.0} bits of an image.",
+         {COVER} by {COVER} cells on the face. Over {count} images, a mean of {} of the face's {} sketches stay \
+         visible among {} of clutter. At q = 0.1, noise flips {:.0} bits of an image.",
         at_a_tenth("visible_face_bits"),
         stage.truth.sample(CLASS, &mut context.random("face"))?.count_ones(),
         at_a_tenth("clutter_bits"),

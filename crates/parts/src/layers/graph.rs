@@ -7,6 +7,10 @@ use aog_graph::{BooleanBuilder, BooleanGraph, MAX_NODES, NodeId};
 use super::window::moves;
 use super::{Hierarchy, Part};
 use crate::Error;
+use crate::error::require;
+
+/// Slack can give few nodes very many edges, so those have a limit of their own.
+const MAX_EDGES: usize = 1 << 24;
 
 impl Hierarchy {
     /// The graph that accepts an image of the class's [`frame`](Self::frame) where a pattern of the class
@@ -21,7 +25,8 @@ impl Hierarchy {
     pub fn graph(&self, class: &str) -> Result<BooleanGraph, Error> {
         let frame = self.frame(class)?;
         let builder = BooleanBuilder::new(self.channels() * frame.size.0 * frame.size.1);
-        let mut unfolding = Unfolding { layers: self.layers(), size: frame.size, builder, known: HashMap::new() };
+        let mut unfolding =
+            Unfolding { layers: self.layers(), size: frame.size, builder, known: HashMap::new(), edges: 0 };
         let root = unfolding.node(self.layers().len(), self.class_index(class)?, (-frame.corner.0, -frame.corner.1))?;
         Ok(unfolding.builder.build(root)?)
     }
@@ -35,10 +40,13 @@ struct Unfolding<'a> {
     builder: BooleanBuilder,
     /// By level, channel and place. Level 0 is the image, and level 1 the lowest layer.
     known: HashMap<(usize, usize, Place), NodeId>,
+    edges: usize,
 }
 
 impl Unfolding<'_> {
     fn node(&mut self, level: usize, channel: usize, place: Place) -> Result<NodeId, Error> {
+        self.edges += 1;
+        require(self.edges <= MAX_EDGES, "the number of edges in a class's graph", "at most 2^24")?;
         if let Some(&node) = self.known.get(&(level, channel, place)) {
             return Ok(node);
         }

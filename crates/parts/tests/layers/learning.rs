@@ -98,6 +98,19 @@ fn each_size_of_box_gives_its_own_pattern() {
 }
 
 #[test]
+fn covered_examples_do_not_lower_the_quorum() {
+    let random = &mut seeded(7);
+    let mut images = [vec![shape(0); 60], vec![BitImage::zeros(shape(0).shape()).unwrap(); 30]].concat();
+    images.iter_mut().for_each(|image| image.add_noise(0.1, random).unwrap());
+    let boxes: Vec<_> = images.iter().map(|image| (image, Window::new((0, 0), (SIDE, SIDE)))).collect();
+    let mut settings = Settings::default();
+    settings.patterns_of.insert("part".into(), 1);
+    let part = Part::learn("part", &boxes, &settings).unwrap();
+    assert!(is_made_of(&part, &[0]));
+    assert_eq!(part.patterns()[0].quorum(), shape(0).count_ones() / 2 + 1);
+}
+
+#[test]
 fn classes_of_any_depth_share_their_parts() {
     let random = &mut seeded(4);
     let cat: [Piece; 5] = [
