@@ -23,6 +23,20 @@ fn the_seed_decides_every_byte_and_the_threads_none() {
 }
 
 #[test]
+fn a_run_of_one_experiment_keeps_the_others_in_the_index() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["figure-6", "figure-1"] {
+        assert!(reproduce(folder.path(), "1", &["--only", name]).status.success());
+    }
+    let index = fs::read_to_string(folder.path().join("index.html")).unwrap();
+    let sections: Vec<_> = index.split("<section id=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+    assert_eq!(sections, ["figure-1", "figure-6"]);
+    for link in index.split('"').filter(|piece| piece.starts_with("figure-") && piece.contains('/')) {
+        assert!(folder.path().join(link).is_file(), "{link}");
+    }
+}
+
+#[test]
 fn wrong_arguments_say_what_would_be_right() {
     let folder = tempfile::tempdir().unwrap();
     let complaint = |arguments: &[&str]| {

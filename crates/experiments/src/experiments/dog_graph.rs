@@ -13,7 +13,7 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     title: "Figure 1: the graph of a dog",
     claim: "A dog's face is an AND of parts. Its ears, eyes, nose and mouth are each an OR of appearances, and an \
             appearance is an AND of sketches. The paper's graph has depth 3, up to 4 children at an AND, up to 2 at an \
-            OR, and 19 kinds of terminal.",
+            OR, and 19 terminals.",
     run,
 };
 
@@ -53,7 +53,7 @@ fn run(context: &Context) -> Result<Outcome> {
             side = dog::SIDE,
         )],
         differences: vec![
-            "The paper does not list its parts, so this dog is our own. It has the eight parts and the grid that the \
+            "We lack the paper's picture, so this dog is our own. It has the eight parts and the grid that the \
              text mentions, but they hang straight from the root, so the graph is flatter and wider than the paper's."
                 .into(),
         ],

@@ -63,7 +63,7 @@ fn run(context: &Context) -> Result<Outcome> {
         tables: vec![table],
         measured: vec![measured],
         differences: vec![
-            "The paper gives neither its sketches nor its amounts of clutter and occlusion; these are ours. We flip \
+            "The sketches and the amounts of clutter and occlusion are ours; the text does not give them. We flip \
              every bit of every channel, as its text says. At its noise levels that hides the face from the eye."
                 .into(),
         ],
@@ -74,7 +74,7 @@ fn run(context: &Context) -> Result<Outcome> {
 fn alphabet() -> Result<Drawing> {
     let tile = |(index, sketch): (usize, &sketches::Sketch)| {
         let bit = BitImage::from_fn((SKETCHES.len(), 1, 1), |channel, _, _| channel == index)?;
-        Ok(sketches::picture(&bit, 24.0).titled(sketch.name))
+        Ok(sketches::picture(&bit, 42.0).titled(sketch.name))
     };
     Ok(Drawing::grid(&SKETCHES.iter().enumerate().map(tile).collect::<Result<Vec<_>>>()?, SKETCHES.len() / 2, 12.0))
 }

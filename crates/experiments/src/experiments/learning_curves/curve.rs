@@ -53,8 +53,8 @@ impl Curve {
 
     fn summary(&self) -> String {
         let (most, share) = self.points[self.points.len() - 1];
-        let short = || format!("more than {most} ({:.0}% there)", 100.0 * share.value());
-        self.enough().map_or_else(short, |count| count.to_string())
+        let short = || format!("over {most} examples ({:.0}% succeed with {most})", 100.0 * share.value());
+        self.enough().map_or_else(short, |count| format!("{count} examples"))
     }
 
     fn series(&self) -> Series {
@@ -68,7 +68,7 @@ impl Curve {
 
 /// The examples that a scenario needs, as the end of a sentence.
 pub(super) fn needs([low, high]: &[Curve; 2]) -> String {
-    format!("{} examples at q = {} and {} at q = {}", low.summary(), low.noise, high.summary(), high.noise)
+    format!("{} at q = {} and {} at q = {}", low.summary(), low.noise, high.summary(), high.noise)
 }
 
 /// Whether the first scenario reaches the mark with fewer examples than the second, at both noise levels.
@@ -95,7 +95,7 @@ pub(super) fn tables(curves: &[[Curve; 2]]) -> Vec<Table> {
             points.push(&[&plan.scenario.name, noise, count, &share.trials, &share.successes, &low, &high]);
         }
     }
-    let mut summary = Table::new("enough", &["scenario", "examples_for_95%_at_q_0.1", "examples_for_95%_at_q_0.2"]);
+    let mut summary = Table::new("enough", &["scenario", "for_95%_at_q_0.1", "for_95%_at_q_0.2"]);
     curves.iter().for_each(|[low, high]| summary.push(&[&low.plan.scenario.name, &low.summary(), &high.summary()]));
     vec![points, summary]
 }
