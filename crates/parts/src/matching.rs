@@ -1,5 +1,6 @@
 //! How well a branch fits the terminals at a place. Learning and searching both ask this.
 
+mod crossing;
 mod field;
 mod fit;
 mod place;

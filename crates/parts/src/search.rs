@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use candidate::{Candidate, suppress};
 pub(crate) use plan::describe;
 pub(crate) use propose::quorum;
+pub(crate) use tile::SCORE_UNIT;
 
 use crate::{Error, PartsModel};
 

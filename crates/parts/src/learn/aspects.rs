@@ -21,7 +21,7 @@ pub(super) const SEEDS: usize = 6;
 /// Examples that fit their common shape less well than this were drawn by hand.
 const PRINTED: f32 = 0.85;
 /// The examples for each branch, and the most branches: of handwriting, and of photos, whose terminals are noisier.
-const DRAWN: (usize, usize) = (5, 24);
+const DRAWN: (usize, usize) = (3, 24);
 const PHOTOGRAPHED: (usize, usize) = (100, 4);
 /// However they differ, no more photos than this share one size group's branch budget unnoticed.
 const RARE_SHARE: usize = 20;

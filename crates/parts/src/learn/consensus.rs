@@ -13,8 +13,8 @@ use crate::model::{Branch, Cell, Element, cell, cells_in, minus, plus, point};
 /// drawings, two can share a stray line, so the second takes all three.
 const ON_SHARE: f32 = 0.4;
 const NEAR_SHARE: f32 = 0.7;
-/// Clutter puts a terminal on a quarter of a photo's cells; an element must beat that by this many standard errors.
-const CLUTTER: f32 = 0.25;
+/// In photos an element must have these odds against its channel's clutter, and beat that by so many standard errors.
+const ODDS: f32 = 3.0;
 const STANDARD_ERRORS: f32 = 1.5;
 const ROUNDS: usize = 2;
 const FOLDS: usize = 5;
@@ -105,11 +105,21 @@ impl<'a> Aspect<'a> {
         }
     }
 
+    /// The share of the cells in which each channel is ON.
+    fn clutter(&self) -> [f32; 8] {
+        let mut counts = [0u32; 256];
+        for (member, warp) in self.members.iter().zip(&self.warps) {
+            warp.iter().for_each(|&at| counts[usize::from(member.whole.own(at))] += 1);
+        }
+        let on = |channel: usize| (0..256).filter(|cell| cell >> channel & 1 == 1).map(|cell| counts[cell]).sum::<u32>();
+        std::array::from_fn(|channel| on(channel) as f32 / counts.iter().sum::<u32>().max(1) as f32)
+    }
+
     /// A member abstains on a terminal that a crossing line hides.
     fn vote(&self, takes_part: impl Fn(usize) -> bool, near_share: f32) -> Vec<Element> {
         let voters: Vec<_> =
             self.members.iter().zip(&self.warps).enumerate().filter(|(index, _)| takes_part(*index)).collect();
-        let mut elements = Vec::new();
+        let (mut elements, clutter) = (Vec::new(), self.clutter());
         for (index, at) in self.cells().enumerate() {
             let [mut on, mut near, mut asked] = [[0u32; 8]; 3];
             for (_, (member, warp)) in &voters {
@@ -122,11 +132,7 @@ impl<'a> Aspect<'a> {
             let wins = |&channel: &usize| {
                 let (asked, on, near) = (asked[channel] as f32, on[channel] as f32, near[channel] as f32);
                 if self.members[0].kind() == TerminalKind::Gabor {
-                    let error = (CLUTTER * (1.0 - CLUTTER) / asked).sqrt();
-                    return on
-                        >= asked
-                            * (CLUTTER + crate::tune!("SE", STANDARD_ERRORS) * error)
-                                .max(crate::tune!("ONP", ON_SHARE));
+                    return on > 0.0 && on >= asked * remarkable(clutter[channel], asked);
                 }
                 on > 0.0
                     && on >= crate::tune!("ON", ON_SHARE) * asked
@@ -136,4 +142,11 @@ impl<'a> Aspect<'a> {
         }
         elements
     }
+}
+
+/// The least share of so many photos that must show an element, where clutter shows it in `clutter` of them.
+fn remarkable(clutter: f32, photos: f32) -> f32 {
+    let odds = crate::tune!("ODDS", ODDS) * clutter;
+    let by_chance = clutter + crate::tune!("SE", STANDARD_ERRORS) * (clutter * (1.0 - clutter) / photos).sqrt();
+    (odds / (odds + 1.0 - clutter)).max(by_chance).min(1.0)
 }

@@ -14,7 +14,7 @@ use crate::model::{Cell, Child, Element, Node, cell, descendants, minus, plus, p
 
 /// A known piece stands in for a new one if its elements earn this share of their credit: two in three on their very
 /// cells, and the rest next to them. Less lets the side of a hexagon pass for an arc.
-const SAME: f32 = 0.9;
+const SAME: f32 = 0.95;
 
 pub(super) struct Dictionary {
     pub(super) kind: TerminalKind,

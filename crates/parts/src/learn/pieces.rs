@@ -8,13 +8,13 @@ use ndarray::Array2;
 use crate::model::{Branch, Cell, Child, Element, Node, cell, minus, plus, point};
 
 /// An object has about so many pieces.
-const PIECES: f32 = 10.0;
+const PIECES: f32 = 8.0;
 /// A piece covers at least about so many cells, or it would be found anywhere.
 const LEAST_CELLS: f32 = 14.0;
 /// A blot apart from all else is a piece from so many elements on, and a speck below.
 const LEAST_ELEMENTS: usize = 8;
 /// How far a piece may move, in cells.
-pub(super) const SLACK: i32 = 2;
+pub(super) const SLACK: i32 = 3;
 
 /// A node of one branch, anchored in the middle of its elements.
 pub(super) fn piece(name: String, elements: &[Element]) -> Child {

@@ -67,15 +67,17 @@ impl Fit {
         }
         let bounds = moved(turn.bounds(placement.branch.bounds), point(placement.at));
         let explained = placement.footprint(turn, kind);
-        let (mut seen, mut left) = (0, 0);
-        // Where lines meet, their corners make edges in every direction.
+        let (mut seen, mut left, mut askew) = (0, 0, 0);
         for at in cells_in(bounds).filter(|&at| strokes.own(at) != 0) {
             seen += strokes.own(at).count_ones();
+            // Where lines meet, their corners make edges in every direction.
             if strokes.foreign_near(at) == 0 {
-                left += (strokes.own(at) & !explained(at)).count_ones();
+                let near = explained(at);
+                let (rest, beside) = (strokes.own(at) & !near, near.rotate_left(1) | near.rotate_right(1));
+                (left, askew) = (left + (rest & !beside).count_ones(), askew + (rest & beside).count_ones());
             }
         }
-        Self { found, unexplained: left as f32 / seen.max(1) as f32 }
+        Self { found, unexplained: (left as f32 + crate::tune!("ASKEW", 0.2) * askew as f32) / seen.max(1) as f32 }
     }
 
     /// 1 for a perfect match.

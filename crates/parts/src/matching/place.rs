@@ -8,7 +8,7 @@ use super::{Field, Turn};
 use crate::model::{Branch, Cell, Child, Node, plus};
 
 /// What moving a part to a corner of its slack costs, for each of its elements.
-const CORNER_PRICE: f32 = 0.16;
+const CORNER_PRICE: f32 = 0.12;
 
 /// Anchors in a rectangle of cells.
 #[derive(Debug, Clone, Copy)]

@@ -14,9 +14,12 @@ use crate::model::{Branch, Cell, moved, point};
 use crate::{Error, PartsModel};
 
 /// The side of a block of anchors, which with a slack of two fills the lanes of a match. Each yields one peak.
-const BLOCK: usize = 12;
+const BLOCK: usize = 10;
 /// So few anchors are matched more quickly than voted on.
 const FEWEST_TO_VOTE: usize = 32 * 32;
+/// A fit is kinder to near elements than a value is, by about this much quality.
+const HOPE: f32 = 0.05;
+const PLACE: i32 = 8;
 /// Of the peaks in one place, so many are fitted: in all, and of one aspect.
 const FITS_A_PLACE: usize = 24;
 const FITS_AN_ASPECT: usize = 3;
@@ -27,7 +30,7 @@ const REJECTS: usize = 30;
 /// At least this share of a box lies in the image.
 const LEAST_INSIDE: f32 = 0.6;
 /// Quality for each point of score: about three standard deviations of true objects.
-const SCORE_UNIT: f32 = 0.1;
+pub(crate) const SCORE_UNIT: f32 = 0.1;
 /// A symmetric symbol fits several turns equally but for noise. This makes it come out upright and unmirrored.
 const TURN_PRICE: f32 = 0.01;
 /// An accepted object outranks a smaller class by this much for each factor e of area, since it may contain it.
@@ -51,7 +54,16 @@ struct Peak {
     aspect: usize,
     turn: Turn,
     at: Cell,
-    value: f32,
+    /// Its quality will hardly be higher.
+    hope: f32,
+}
+
+/// The fits so far in a small square of anchors.
+#[derive(Default)]
+struct Place {
+    /// Classes and aspects.
+    tried: Vec<(usize, usize)>,
+    best: Option<f32>,
 }
 
 impl Tile<'_> {
@@ -63,8 +75,7 @@ impl Tile<'_> {
     ) -> Result<Vec<Candidate>, Error> {
         let margin = self.view.margin;
         let field = Field::new(terminals.read(&self.pose, self.width + 2 * margin, self.height + 2 * margin));
-        let peaks = shortlist(self.peaks(model, &field, settings.exact)?);
-        let fitted = peaks.into_iter().filter_map(|peak| self.fit(model, &field, peak)).collect();
+        let fitted = self.fit_promising(model, &field, self.peaks(model, &field, settings.exact)?, settings);
         let mut rejects = 0;
         let survivors = suppress(fitted, |fitted| fitted.claim).into_iter().filter(|fitted| {
             rejects += usize::from(fitted.score < settings.threshold);
@@ -87,10 +98,38 @@ impl Tile<'_> {
                 };
                 let bests = windows.into_iter().map(|window| Matcher { field, turn }.best(branch, window));
                 let bests = bests.filter(|(_, value)| *value >= LEAST_VALUE * branch.size);
-                peaks.extend(bests.map(|(at, value)| Peak { class, aspect, turn, at, value }));
+                peaks.extend(bests.map(|(at, value)| Peak { class, aspect, turn, at, hope: value / branch.size + 0.5 + crate::tune!("HOPE", HOPE) }));
             }
         }
         Ok(peaks)
+    }
+
+    /// Fits the peaks that may win their place, and either be accepted or be among the best that are not.
+    fn fit_promising<'a>(&self, model: &'a PartsModel, field: &Field, mut peaks: Vec<Peak>, settings: &ParseSettings) -> Vec<Fitted<'a>> {
+        peaks.sort_by(|a, b| b.hope.total_cmp(&a.hope));
+        let (mut places, mut fitted, mut long_shots) = (HashMap::<Cell, Place>::new(), Vec::new(), 0);
+        for peak in peaks {
+            let place = places.entry((peak.at.0 / PLACE, peak.at.1 / PLACE)).or_default();
+            let is_long_shot = peak.hope < model.classes[peak.class].threshold + settings.threshold * SCORE_UNIT;
+            let tries = place.tried.iter().filter(|&&other| other == (peak.class, peak.aspect)).count();
+            let is_beaten = place.best.is_some_and(|best| is_long_shot || best > peak.hope + self.bonus(model, peak.class));
+            if is_beaten || (is_long_shot && long_shots >= REJECTS) || (!settings.exact && (tries >= crate::tune!("FA", FITS_AN_ASPECT as f32) as usize || place.tried.len() >= crate::tune!("FP", FITS_A_PLACE as f32) as usize)) {
+                continue;
+            }
+            if let Some(fit) = self.fit(model, field, peak) {
+                place.tried.push((peak.class, peak.aspect));
+                place.best = Some(place.best.map_or(fit.claim.rank, |best| best.max(fit.claim.rank)));
+                long_shots += usize::from(is_long_shot);
+                fitted.push(fit);
+            }
+        }
+        fitted
+    }
+
+    fn bonus(&self, model: &PartsModel, class: usize) -> f32 {
+        let area = |class: &crate::model::Class| class.root.branches[0].bounds.area() * class.cell * class.cell;
+        let least_area = model.classes.iter().map(area).fold(f32::INFINITY, f32::min);
+        AREA_BONUS * ((area(&model.classes[class]) / least_area).ln() - 0.5).max(0.0)
     }
 
     /// The block from an anchor, which counts from the first one, cut to the tile.
@@ -137,10 +176,7 @@ impl Tile<'_> {
         let placement = Placement { choice: peak.aspect, ..Matcher { field, turn }.place(branch, at) };
         let quality = Fit::of(&placement, turn, field.kind(), &strokes(field, branch, peak)).quality();
         let turned = f32::from(u8::from(turn.quarters > 0) + 2 * u8::from(turn.mirrored));
-        let area = |class: &crate::model::Class| class.root.branches[0].bounds.area() * class.cell * class.cell;
-        let least_area = model.classes.iter().map(area).fold(f32::INFINITY, f32::min);
-        let bonus =
-            if quality < class.threshold { 0.0 } else { AREA_BONUS * ((area(class) / least_area).ln() - 0.5).max(0.0) };
+        let bonus = if quality < class.threshold { 0.0 } else { self.bonus(model, peak.class) };
         let claim = Claim { bounds, rank: quality - TURN_PRICE * turned + bonus };
         Some(Fitted { peak, placement, claim, score: (quality - class.threshold) / SCORE_UNIT })
     }
@@ -177,20 +213,4 @@ struct Fitted<'a> {
 
 fn strokes(field: &Field, branch: &Branch, peak: Peak) -> Strokes {
     Strokes::new(&field.map, moved(peak.turn.bounds(branch.bounds), point(peak.at)))
-}
-
-/// The peaks that are worth a fit. Value alone cannot settle it, since it ignores what is left unexplained.
-fn shortlist(mut peaks: Vec<Peak>) -> Vec<Peak> {
-    peaks.sort_by(|a, b| b.value.total_cmp(&a.value));
-    let mut places = HashMap::<Cell, Vec<(usize, usize)>>::new();
-    peaks.retain(|peak| {
-        let taken = places.entry((peak.at.0 / 8, peak.at.1 / 8)).or_default();
-        let same = taken.iter().filter(|&&other| other == (peak.class, peak.aspect)).count();
-        let is_kept = taken.len() < FITS_A_PLACE && same < FITS_AN_ASPECT;
-        if is_kept {
-            taken.push((peak.class, peak.aspect));
-        }
-        is_kept
-    });
-    peaks
 }
