@@ -1,10 +1,12 @@
-//! Real data sets, if the run was given them.
+//! Real data sets if the run was given them, and the photos that stand in otherwise.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use aog::Example;
 use aog::io::{Dataset, ReadSettings};
+use aog::synthetic::{self, Animal};
+use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::Context;
@@ -21,4 +23,12 @@ pub(crate) fn spread(folder: PathBuf, most: usize) -> Result<Vec<Example>> {
     ensure!(!entries.is_empty(), "{} has no labelled photos", folder.display());
     let count = most.min(entries.len());
     (0..count).into_par_iter().map(|index| Ok(entries[index * entries.len() / count].load()?)).collect()
+}
+
+/// So many generated photos of one deer, for training and for testing.
+pub(crate) fn deer(context: &Context, training: usize, test: usize) -> Result<[Vec<Example>; 2]> {
+    let photos = |purpose, count| {
+        context.repeat(purpose, count, |random| Ok(synthetic::example(random.random(), &[Animal::Deer])))
+    };
+    Ok([photos("training deer", training)?, photos("test deer", test)?])
 }

@@ -1,15 +1,18 @@
 //! The registry.
 
 mod capacities;
+mod cars;
 mod dog_graph;
 mod gabor;
 mod horses;
 mod learning_curves;
 mod library;
+mod mnist;
 mod part_noise;
 mod recovery;
 mod sample_complexity;
 mod samples;
+mod symbols;
 mod theorem_two;
 mod training_images;
 
@@ -29,5 +32,8 @@ pub const EXPERIMENTS: &[Experiment] = &[
     recovery::EXPERIMENT,
     theorem_two::EXPERIMENT,
     sample_complexity::EXPERIMENT,
+    mnist::EXPERIMENT,
+    symbols::EXPERIMENT,
+    cars::EXPERIMENT,
     horses::EXPERIMENT,
 ];

@@ -7,11 +7,14 @@
 //! list it in [`EXPERIMENTS`].
 
 mod context;
+
 mod datasets;
 mod dog;
+mod draws;
 mod experiment;
 mod experiments;
 mod output;
+mod pictures;
 mod planted;
 mod statistics;
 mod table;

@@ -4,13 +4,13 @@ use anyhow::{Context as _, Result};
 use aog::draw::overlay;
 use aog::draw::plot::{Axis, Drawing, Plot, Series, panels};
 use aog::object::{TrainSettings, compact, train};
-use aog::synthetic::{self, Animal};
 use aog::vision::metrics::MaskScores;
 use aog::{Evaluation, Example, Findings, ParseSettings};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use crate::{Context, Experiment, Figure, Outcome, Table, datasets};
+use crate::draws::Draws;
+use crate::{Context, Experiment, Figure, Outcome, Table, datasets, pictures};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {
     name: "horses",
@@ -83,11 +83,8 @@ fn data(context: &Context, training: usize, test: usize) -> Result<([Vec<Example
             None,
         ));
     }
-    let deer = |purpose, count| {
-        context.repeat(purpose, count, |random| Ok(synthetic::example(random.random(), &[Animal::Deer])))
-    };
     let note = "Generated deer stand in for the horses, which --data would hold in horses/train and horses/dev.";
-    Ok(([deer("training deer", training)?, deer("test deer", test)?], Some(note.to_owned())))
+    Ok((datasets::deer(context, training, test)?, Some(note.to_owned())))
 }
 
 fn trial(training: &[Example], test: &[Example], examples: usize, seed: u64) -> Result<Trial> {
@@ -106,11 +103,8 @@ fn trial(training: &[Example], test: &[Example], examples: usize, seed: u64) -> 
 
 /// The mean of a figure for each number of examples.
 fn means(trials: &[Trial], figure: fn(&MaskScores) -> f64) -> Vec<(f64, f64)> {
-    let mean = |alike: &[Trial]| alike.iter().map(|trial| figure(&trial.total)).sum::<f64>() / alike.len() as f64;
-    trials
-        .chunk_by(|one, next| one.examples == next.examples)
-        .map(|alike| (alike[0].examples as f64, mean(alike)))
-        .collect()
+    let scores = trials.iter().map(|trial| (trial.examples as f64, figure(&trial.total)));
+    Draws::gather(scores).into_iter().map(|draws| (draws.at, draws.mean)).collect()
 }
 
 fn curves(trials: &[Trial]) -> Drawing {
@@ -129,16 +123,10 @@ fn curves(trials: &[Trial]) -> Drawing {
 fn gallery(test: &[Example], trial: &Trial) -> Drawing {
     let mut ranked: Vec<_> = test.iter().zip(&trial.parses).collect();
     ranked.sort_by(|(_, (_, one)), (_, (_, other))| other.iou().total_cmp(&one.iou()));
-    let shown = SHOWN.min(ranked.len());
-    let picture = |step: usize| {
-        let (Example { image, .. }, (findings, scores)) = ranked[step * (ranked.len() - 1) / (shown - 1).max(1)];
-        let scale = (PHOTO.0 / image.width() as f64).min(PHOTO.1 / image.height() as f64);
-        let size = (scale * image.width() as f64, scale * image.height() as f64);
-        let mut drawing = Drawing::new(size.0, size.1);
-        drawing.image(&overlay(image, findings), (0.0, 0.0), size);
-        drawing.titled(&format!("IoU {:.2}", scores.iou()))
+    let picture = |(example, (findings, scores)): &(&Example, &(Findings, MaskScores))| {
+        pictures::fitted(&overlay(&example.image, findings), PHOTO).titled(&format!("IoU {:.2}", scores.iou()))
     };
-    Drawing::grid(&(0..shown).map(picture).collect::<Vec<_>>(), SHOWN / 2, 8.0)
+    Drawing::grid(&pictures::at_even_steps(&ranked, SHOWN).map(picture).collect::<Vec<_>>(), SHOWN / 2, 8.0)
 }
 
 #[cfg(test)]

@@ -1,0 +1,36 @@
+//! One labelled digit.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use aog::vision::{Annotation, Rect};
+use aog::{Example, Image};
+
+pub(super) const SIDE: usize = 28;
+pub(super) const PIXELS: usize = SIDE * SIDE;
+pub(super) const CLASSES: Range<u8> = 0..10;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Digit {
+    pub(super) class: u8,
+    /// Row by row, with bright ink on black.
+    pub(super) grey: [u8; PIXELS],
+}
+
+impl Digit {
+    pub(super) fn image(&self) -> Image {
+        Image::from_fn(SIDE, SIDE, |x, y| [self.grey[y * SIDE + x]; 3])
+    }
+
+    /// Its image, with one box over the whole frame.
+    pub(super) fn example(&self) -> Result<Example> {
+        let frame = Annotation::from_box(self.class.to_string(), Rect::new(0.0, 0.0, SIDE as f32, SIDE as f32))?;
+        Ok(Example::new("digit", self.image(), vec![frame]))
+    }
+
+    /// The one of the others whose grey values are nearest, by Euclidean distance.
+    pub(super) fn nearest<'a>(&self, others: &[&'a Self]) -> Option<&'a Self> {
+        let square = |(&own, &other): (&u8, &u8)| u32::from(own.abs_diff(other)).pow(2);
+        others.iter().copied().min_by_key(|other| self.grey.iter().zip(&other.grey).map(square).sum::<u32>())
+    }
+}
