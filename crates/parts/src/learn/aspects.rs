@@ -1,7 +1,7 @@
 //! Sorting examples into the branches of an OR.
 
 use aog_bits::BitMatrix;
-use aog_mixture::{Em, Noise};
+use aog_mixture::Em;
 use aog_vision::terminals::TerminalKind;
 use rayon::prelude::*;
 
@@ -18,12 +18,15 @@ use crate::model::{cells_in, plus};
 pub(super) const ALIKE: f32 = 0.6;
 /// So many examples are tried as the most typical one.
 pub(super) const SEEDS: usize = 6;
-/// Examples that fit their common shape less well than this were drawn by hand.
-const PRINTED: f32 = 0.85;
+/// What a split must gain on held-out examples: so much for each branch, since each takes time to search, up to a limit.
+const BRANCH_PRICE: f32 = 0.004;
+const MOST_PRICE: f32 = 0.018;
+/// It is forgiven this much, which a branch of three loses only because one of them is held out.
+const SMALL_VOTE_LOSS: f32 = 0.04;
 /// The examples for each branch, and the most branches: of handwriting, and of photos, whose terminals are noisier.
 const DRAWN: (usize, usize) = (3, 24);
 const PHOTOGRAPHED: (usize, usize) = (100, 4);
-/// However they differ, no more photos than this share one size group's branch budget unnoticed.
+/// A size is rare among photos if fewer than one in so many has it, or fewer than three.
 const RARE_SHARE: usize = 20;
 
 /// The aspects of these examples, the largest first.
@@ -32,25 +35,38 @@ pub(super) fn find(specimens: Vec<Specimen>, seed: u64) -> Result<Vec<Aspect>, E
     for members in by_size(specimens) {
         let is_photo = members[0].kind() == TerminalKind::Gabor;
         let (each, most) = if is_photo { PHOTOGRAPHED } else { DRAWN };
-        let (each, most) = (crate::tune!("EACH", each as f32) as usize, crate::tune!("MOST", most as f32) as usize);
+
         let components = (members.len() / each).clamp(1, most);
         if is_photo {
             aspects.extend(by_mixture(Aspect::learn(members, None), components, seed)?);
         } else if components == 1 {
             aspects.extend(by_likeness(members));
         } else {
-            let whole = Aspect::learn(members.clone(), most_typical(&members).map(|(seed, _)| seed.elements()));
-            let fit = |branch| median(whole.members.iter().map(|member| member.quality(&branch, Turn::default())));
-            let is_printed = whole.draft().is_some_and(|branch| fit(branch) >= crate::tune!("PRINTED", PRINTED));
-            aspects.extend(if is_printed {
-                by_likeness(members)
-            } else {
-                by_mixture(Aspect::learn(members, None), components, seed)?
-            });
+            // Printed symbols gain from being averaged, and handwritten ones from being split.
+            let (few, many) =
+                (by_likeness(members.clone()), by_mixture(Aspect::learn(members, None), components, seed)?);
+            let price = (BRANCH_PRICE * components as f32 - SMALL_VOTE_LOSS).min(MOST_PRICE);
+            aspects.extend(if held_out(&many) > held_out(&few) + price { many } else { few });
         }
     }
     aspects.sort_by_key(|aspect| std::cmp::Reverse(aspect.members.len()));
     Ok(aspects)
+}
+
+/// How well the aspects fit examples that had no vote in them.
+fn held_out(aspects: &[Aspect]) -> f32 {
+    let of_aspect = |aspect: &Aspect| {
+        let (branch, gaps) = (aspect.draft()?, aspect.optimism()?);
+        Some(
+            aspect
+                .members
+                .iter()
+                .zip(gaps)
+                .map(|(member, gap)| member.quality(&branch, Turn::default()) - gap)
+                .collect::<Vec<_>>(),
+        )
+    };
+    median(aspects.par_iter().filter_map(of_aspect).flatten().collect::<Vec<_>>())
 }
 
 /// Groups of boxes of about one size. A photo's rare sizes go with the commonest, since a few photos make a poor branch.
@@ -84,16 +100,16 @@ pub(super) fn most_typical<'s, 'a>(specimens: &'s [Specimen<'a>]) -> Option<(&'s
 
 /// For few or printed examples: the most typical one takes those like it, and the rest start again.
 fn by_likeness(mut left: Vec<Specimen>) -> Vec<Aspect> {
-    let (mut aspects, alike) = (Vec::new(), crate::tune!("ALIKE", ALIKE));
+    let mut aspects = Vec::new();
     while let Some((seed, fits)) = most_typical(&left).filter(|_| aspects.len() < DRAWN.1) {
         let (start, seed) = (seed.elements(), (seed.object, seed.anchor));
         let mut fits = fits.into_iter();
         let is_like =
-            |other: &mut Specimen| fits.next().is_some_and(|fit| fit >= alike) || (other.object, other.anchor) == seed;
+            |other: &mut Specimen| fits.next().is_some_and(|fit| fit >= ALIKE) || (other.object, other.anchor) == seed;
         let mut aspect = Aspect::learn(left.extract_if(.., is_like).collect(), Some(start));
         // The common shape has lost the seed's own flaws, and may fit more.
         if let Some(branch) = aspect.draft() {
-            let more: Vec<_> = left.extract_if(.., |other| other.quality(&branch, Turn::default()) >= alike).collect();
+            let more: Vec<_> = left.extract_if(.., |other| other.quality(&branch, Turn::default()) >= ALIKE).collect();
             if !more.is_empty() {
                 aspect = Aspect::learn([aspect.members, more].concat(), Some(aspect.elements));
             }
@@ -107,7 +123,7 @@ fn by_likeness(mut left: Vec<Specimen>) -> Vec<Aspect> {
 
 /// Clusters aligned examples as a Bernoulli mixture.
 fn by_mixture(whole: Aspect, components: usize, seed: u64) -> Result<Vec<Aspect>, Error> {
-    let cells: Vec<_> = cells_in(whole.bounds).step_by(1).collect();
+    let cells: Vec<_> = cells_in(whole.bounds).collect();
     if components == 1 || cells.is_empty() {
         return Ok(vec![whole]);
     }
@@ -116,7 +132,7 @@ fn by_mixture(whole: Aspect, components: usize, seed: u64) -> Result<Vec<Aspect>
         member.strokes.own_near(plus(member.anchor, cells[bit / 8])) >> (bit % 8) & 1 == 1
     });
     let mut em = Em::new(components);
-    (em.seed, em.noise) = (seed, if crate::tune!("PERBIT", 0.0) > 0.0 { Noise::PerBit } else { Noise::Shared });
+    em.seed = seed;
     let mut groups = vec![Vec::new(); components];
     for (member, assignment) in whole.members.into_iter().zip(em.fit(&rows)?.mixture.predict(&rows)?) {
         groups[assignment.component].push(member);

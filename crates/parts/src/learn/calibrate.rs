@@ -59,7 +59,11 @@ pub(super) fn set_thresholds(model: &mut PartsModel, learned: &[Learned], backgr
     let usual = Spread::of(&learned.iter().flat_map(held_out).collect::<Vec<_>>(), USUAL_DRAWING);
     for ((class, learned), clutter) in model.classes.iter_mut().zip(learned).zip(on_backgrounds) {
         let clutter = Spread::of_photos(&clutter);
-        let threshold = if model.terminals == TerminalKind::Gabor { for_photos(learned, clutter) } else { for_drawings(learned, usual, clutter) };
+        let threshold = if model.terminals == TerminalKind::Gabor {
+            for_photos(learned, clutter)
+        } else {
+            for_drawings(learned, usual, clutter)
+        };
         class.threshold = threshold.clamp(0.1, 1.0);
     }
     Ok(())
@@ -75,12 +79,17 @@ fn for_drawings(learned: &Learned, usual: Spread, clutter: Option<Spread>) -> f3
 fn for_photos(learned: &Learned, clutter: Option<Spread>) -> f32 {
     let upside_down = |trial: &super::class::Trial| {
         let turns = [false, true].map(|mirrored| Turn { mirrored, quarters: 2 });
-        let fits = learned.class.root.branches.iter().flat_map(|branch| turns.map(|turn| trial.specimen.whole_quality(branch, turn)));
+        let fits = learned
+            .class
+            .root
+            .branches
+            .iter()
+            .flat_map(|branch| turns.map(|turn| trial.specimen.whole_quality(branch, turn)));
         fits.fold(0.0, f32::max)
     };
     let impostors = Spread::of_photos(&learned.trials.par_iter().map(upside_down).collect::<Vec<_>>());
     let own = Spread::of_photos(&held_out(learned));
-    if crate::tune!("DEBUG", 0.0) > 0.0 { eprintln!("{own:?} {impostors:?} {clutter:?}"); }
+
     let against = |others: Spread| own.map_or(others.mean + others.deviation, |own| own.balance(others));
     [impostors, clutter].into_iter().flatten().map(against).fold(0.0, f32::max)
 }
@@ -93,7 +102,9 @@ fn best_fits(model: &PartsModel, backgrounds: &[&Image]) -> Result<Vec<Vec<f32>>
     settings.threshold = f32::INFINITY;
     let of_class = |class: &crate::model::Class| {
         let alone = PartsModel { terminals: model.terminals, classes: vec![class.clone()] };
-        let best = |image: &&&Image| Ok(alone.parse(image, &settings)?.near_misses.first().map(|best| best.score * SCORE_UNIT));
+        let best = |image: &&&Image| {
+            Ok(alone.parse(image, &settings)?.near_misses.first().map(|best| best.score * SCORE_UNIT))
+        };
         Ok(some.par_iter().map(best).collect::<Result<Vec<_>, Error>>()?.into_iter().flatten().collect())
     };
     model.classes.iter().map(of_class).collect()

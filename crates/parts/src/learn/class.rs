@@ -51,7 +51,7 @@ pub(super) fn learn<'a>(
     if branches.is_empty() {
         return Ok(None);
     }
-    let widening = if dictionary.kind == TerminalKind::Gabor { PHOTO_WIDENING } else { crate::tune!("WIDEN", 1.0) };
+    let widening = if dictionary.kind == TerminalKind::Gabor { PHOTO_WIDENING } else { 1.0 };
     let factors = stances.iter().map(|stance| stance.factor);
     let sizes = (factors.clone().fold(1.0, f32::min) / widening, factors.fold(1.0, f32::max) * widening);
     let quarters =

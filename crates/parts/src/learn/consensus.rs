@@ -111,7 +111,8 @@ impl<'a> Aspect<'a> {
         for (member, warp) in self.members.iter().zip(&self.warps) {
             warp.iter().for_each(|&at| counts[usize::from(member.whole.own(at))] += 1);
         }
-        let on = |channel: usize| (0..256).filter(|cell| cell >> channel & 1 == 1).map(|cell| counts[cell]).sum::<u32>();
+        let on =
+            |channel: usize| (0..256).filter(|cell| cell >> channel & 1 == 1).map(|cell| counts[cell]).sum::<u32>();
         std::array::from_fn(|channel| on(channel) as f32 / counts.iter().sum::<u32>().max(1) as f32)
     }
 
@@ -134,9 +135,7 @@ impl<'a> Aspect<'a> {
                 if self.members[0].kind() == TerminalKind::Gabor {
                     return on > 0.0 && on >= asked * remarkable(clutter[channel], asked);
                 }
-                on > 0.0
-                    && on >= crate::tune!("ON", ON_SHARE) * asked
-                    && near >= near_share.min(crate::tune!("NS", 1.0)) * asked
+                on > 0.0 && on >= ON_SHARE * asked && near >= near_share * asked
             };
             elements.extend((0..8).filter(wins).map(|channel| Element { at, channel: channel as u8 }));
         }
@@ -146,7 +145,7 @@ impl<'a> Aspect<'a> {
 
 /// The least share of so many photos that must show an element, where clutter shows it in `clutter` of them.
 fn remarkable(clutter: f32, photos: f32) -> f32 {
-    let odds = crate::tune!("ODDS", ODDS) * clutter;
-    let by_chance = clutter + crate::tune!("SE", STANDARD_ERRORS) * (clutter * (1.0 - clutter) / photos).sqrt();
+    let odds = ODDS * clutter;
+    let by_chance = clutter + STANDARD_ERRORS * (clutter * (1.0 - clutter) / photos).sqrt();
     (odds / (odds + 1.0 - clutter)).max(by_chance).min(1.0)
 }

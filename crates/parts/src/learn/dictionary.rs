@@ -54,7 +54,7 @@ impl Dictionary {
                 };
                 let covered: HashSet<Element> = placed.flat_map(near).collect();
                 left.retain(|element| !covered.contains(element));
-                children.push(Child { node: node.clone(), at, slack: crate::tune!("SLACK", SLACK as f32) as i32 });
+                children.push(Child { node: node.clone(), at, slack: SLACK });
             }
         }
         for elements in cut(&left, cells_a_piece(elements)) {
@@ -101,6 +101,6 @@ impl Canvas {
         let corner = minus((0, 0), cell(branch.bounds.grown(-0.5).corners()[0]));
         let (at, value) =
             Matcher { field: &self.field, turn: Turn::default() }.best(branch, Window { corner, width, height });
-        (value / branch.size + 0.5 >= crate::tune!("SAME", SAME)).then(|| plus(at, self.corner))
+        (value / branch.size + 0.5 >= SAME).then(|| plus(at, self.corner))
     }
 }

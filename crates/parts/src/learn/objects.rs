@@ -119,7 +119,7 @@ fn objects_of<'a>(example: &'a Example, sheet: usize, warnings: &mut Vec<String>
 /// The side of a cell for each class, in pixels.
 pub(super) fn cells(by_class: &ByClass, kind: TerminalKind, settings: &TrainSettings) -> Vec<f32> {
     let ideal = |objects: &Vec<Object>| {
-        let across = median(objects.iter().map(Object::size)) / crate::tune!("ACROSS", CELLS_ACROSS);
+        let across = median(objects.iter().map(Object::size)) / CELLS_ACROSS;
         across.max(median(objects.iter().map(Object::length)) / MOST_CELLS_LONG)
     };
     let ideals: Vec<f32> = by_class.values().map(ideal).collect();

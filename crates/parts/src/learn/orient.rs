@@ -16,6 +16,10 @@ const SLOPPINESS: f32 = 1.4;
 /// What another size, and another turn, must gain before it is believed.
 const SIZE_GAIN: f32 = 0.05;
 const TURN_GAIN: f32 = 0.1;
+/// A turn is believed only of a fit as good as that of a printed symbol.
+const SURE: f32 = 0.75;
+/// Unless this share of the examples is turned, none is taken to be.
+const LEAST_TURNED: f32 = 0.2;
 /// One photo tells the facing of another poorly, so the vote of all is asked again.
 const FACING_ROUNDS: usize = 4;
 
@@ -75,14 +79,20 @@ impl<'a> Reader<'_, 'a> {
                     let gain =
                         gain + if turn == plain.turn { 0.0 } else { TURN_GAIN + 0.02 * f32::from(turn.mirrored) };
                     let quality = specimen.quality(&branch, turn) - gain;
-                    if quality > needed {
+                    if quality > needed && (turn == plain.turn || quality + gain >= SURE) {
                         (best, needed) = ((Stance { factor, turn }, quality), quality);
                     }
                 }
             }
             best.0
         };
-        (0..specimens.len()).into_par_iter().map(best).collect()
+        let mut found: Vec<Stance> = (0..specimens.len()).into_par_iter().map(best).collect();
+        // Among many handwritten examples, a few always look like a turned one of the others.
+        let turned = found.iter().filter(|stance| stance.turn != Turn::default()).count();
+        if (turned as f32) < LEAST_TURNED * found.len() as f32 {
+            found.iter_mut().for_each(|stance| stance.turn = Turn::default());
+        }
+        found
     }
 
     fn photos(&self, factors: &[f32]) -> Vec<Stance> {

@@ -8,7 +8,7 @@ use ndarray::Array2;
 use crate::model::{Branch, Cell, Child, Element, Node, cell, minus, plus, point};
 
 /// An object has about so many pieces.
-const PIECES: f32 = 8.0;
+const PIECES: f32 = 7.0;
 /// A piece covers at least about so many cells, or it would be found anywhere.
 const LEAST_CELLS: f32 = 14.0;
 /// A blot apart from all else is a piece from so many elements on, and a speck below.
@@ -20,11 +20,7 @@ pub(super) const SLACK: i32 = 3;
 pub(super) fn piece(name: String, elements: &[Element]) -> Child {
     let at = cell(Point::mean(elements.iter().map(|element| point(element.at))));
     let elements = elements.iter().map(|element| Element { at: minus(element.at, at), ..*element }).collect();
-    Child {
-        node: Node::new(name, vec![Branch::of_elements(elements)]),
-        at,
-        slack: crate::tune!("SLACK", SLACK as f32) as i32,
-    }
+    Child { node: Node::new(name, vec![Branch::of_elements(elements)]), at, slack: SLACK }
 }
 
 /// A branch of nameless pieces, to measure with; `None` if the elements make no piece.
@@ -36,7 +32,7 @@ pub(super) fn draft(elements: &[Element], bounds: Rect) -> Option<Branch> {
 
 pub(super) fn cells_a_piece(elements: &[Element]) -> f32 {
     let cells: BTreeSet<Cell> = elements.iter().map(|element| element.at).collect();
-    (cells.len() as f32 / crate::tune!("PIECES", PIECES)).max(LEAST_CELLS)
+    (cells.len() as f32 / PIECES).max(LEAST_CELLS)
 }
 
 /// Strokes that do not touch go into different pieces, since it is they that slip against each other.

@@ -83,7 +83,11 @@ impl Ray {
         // Truncation is quicker than rounding, and equals it to the right of −1.5.
         let at = self.start + self.step * distance as f32;
         let (x, y) = ((at.x + 1.5) as i32 - 1, (at.y + 1.5) as i32 - 1);
-        if self.step.x.abs() > self.step.y.abs() { [(x, y), (x, y - 1), (x, y + 1)] } else { [(x, y), (x - 1, y), (x + 1, y)] }
+        if self.step.x.abs() > self.step.y.abs() {
+            [(x, y), (x, y - 1), (x, y + 1)]
+        } else {
+            [(x, y), (x - 1, y), (x + 1, y)]
+        }
     }
 }
 

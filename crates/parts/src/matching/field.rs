@@ -18,7 +18,7 @@ pub(crate) struct Field {
 
 /// What an element earns a cell away from a terminal. Photos have terminals nearly everywhere, so there it says less.
 pub(super) fn near_credit(kind: TerminalKind) -> u8 {
-    if kind == TerminalKind::Gabor { crate::tune!("NEARP", 1.0) as u8 } else { 2 }
+    if kind == TerminalKind::Gabor { 1 } else { 2 }
 }
 
 impl Field {

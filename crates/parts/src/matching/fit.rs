@@ -12,6 +12,9 @@ const HIDDEN_WEIGHT: f32 = 0.12;
 /// What a drawn element earns a cell from its place. Strokes differ in width, so it is nearly a hit.
 const NEAR_STROKE: f32 = 0.85;
 
+/// A terminal that is one channel off an element is unexplained only this much: specks on a stroke make many.
+const ASKEW_WEIGHT: f32 = 0.3;
+
 /// Counts of a placement's elements.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Tally {
@@ -24,9 +27,8 @@ impl Tally {
     pub(crate) fn of(placement: &Placement, turn: Turn, kind: TerminalKind, strokes: &Strokes) -> Self {
         let near = match kind {
             TerminalKind::Gabor => f32::from(near_credit(kind)) / f32::from(FULL_CREDIT),
-            _ => crate::tune!("NEAR", NEAR_STROKE),
+            _ => NEAR_STROKE,
         };
-        let hidden = crate::tune!("HIDDEN", HIDDEN_WEIGHT);
         let mut tally = Self::default();
         placement.visit(&mut |part| {
             tally.stretch += part.stretch;
@@ -35,7 +37,7 @@ impl Tally {
                 let (hits, expected) = match () {
                     () if has(strokes.own(at)) => (1.0, 1.0),
                     () if has(strokes.own_near(at)) => (near, 1.0),
-                    () if has(strokes.foreign_near(at)) => (0.0, hidden),
+                    () if has(strokes.foreign_near(at)) => (0.0, HIDDEN_WEIGHT),
                     () => (0.0, 1.0),
                 };
                 (tally.hits, tally.expected) = (tally.hits + hits, tally.expected + expected);
@@ -77,12 +79,12 @@ impl Fit {
                 (left, askew) = (left + (rest & !beside).count_ones(), askew + (rest & beside).count_ones());
             }
         }
-        Self { found, unexplained: (left as f32 + crate::tune!("ASKEW", 0.2) * askew as f32) / seen.max(1) as f32 }
+        Self { found, unexplained: (left as f32 + ASKEW_WEIGHT * askew as f32) / seen.max(1) as f32 }
     }
 
     /// 1 for a perfect match.
     pub(crate) fn quality(&self) -> f32 {
-        self.found - crate::tune!("UNEX", 1.0) * self.unexplained
+        self.found - self.unexplained
     }
 }
 

@@ -112,7 +112,7 @@ impl<'f> Matcher<'f> {
 
 /// The price of a move, for each square cell of its length.
 fn price(child: &Child) -> f32 {
-    crate::tune!("PRICE", CORNER_PRICE) * child.node.size() / (2 * child.slack.max(1).pow(2)) as f32
+    CORNER_PRICE * child.node.size() / (2 * child.slack.max(1).pow(2)) as f32
 }
 
 /// The first of the greatest.

@@ -64,4 +64,3 @@ impl Strokes {
         map.cell(x as isize, y as isize)
     }
 }
-

@@ -20,8 +20,7 @@ const CHILD_SHARE: f32 = 0.7;
 
 /// How many of so many votes for a branch make a detection.
 pub(crate) fn quorum(branch: &Branch, votes: usize) -> usize {
-    let share =
-        if branch.children.is_empty() { crate::tune!("QE", ELEMENT_SHARE) } else { crate::tune!("QC", CHILD_SHARE) };
+    let share = if branch.children.is_empty() { ELEMENT_SHARE } else { CHILD_SHARE };
     ((share * votes as f32).round() as usize).max(1)
 }
 
@@ -40,8 +39,7 @@ fn halved((x, y): Cell) -> Cell {
 impl Votes {
     /// `None` for a field without cells.
     pub(super) fn new(field: &Field) -> Option<Self> {
-        // A photo's spread terminals would be ON nearly everywhere.
-        let fine = if field.kind() == TerminalKind::Gabor { &field.map } else { &field.spread };
+        let fine = &field.spread;
         let pooled = TerminalMap::from_fn(field.kind(), fine.width().div_ceil(2), fine.height().div_ceil(2), |x, y| {
             let (x, y) = (2 * x as isize, 2 * y as isize);
             fine.cell(x, y) | fine.cell(x + 1, y) | fine.cell(x, y + 1) | fine.cell(x + 1, y + 1)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use aog_bits::BitImage;
-use aog_vision::terminals::Terminals;
+use aog_vision::terminals::{TerminalKind, Terminals};
 use aog_vision::{Detection, ParseSettings, Part, Point, Pose, Rect};
 
 use super::candidate::{Candidate, Claim, suppress};
@@ -85,7 +85,9 @@ impl Tile<'_> {
     }
 
     fn peaks(&self, model: &PartsModel, field: &Field, is_exact: bool) -> Result<Vec<Peak>, Error> {
-        let mut votes = (!is_exact && self.width * self.height > FEWEST_TO_VOTE).then(|| Votes::new(field)).flatten();
+        // A photo shows so few of an object's elements that any quorum which finds it also fires on most clutter.
+        let is_voted = !is_exact && field.kind() != TerminalKind::Gabor && self.width * self.height > FEWEST_TO_VOTE;
+        let mut votes = is_voted.then(|| Votes::new(field)).flatten();
         let (mut quests, mut peaks) = (self.view.quests.clone(), Vec::new());
         quests.sort_by_key(|&(_, turn)| turn);
         for (class, turn) in quests {
@@ -98,22 +100,38 @@ impl Tile<'_> {
                 };
                 let bests = windows.into_iter().map(|window| Matcher { field, turn }.best(branch, window));
                 let bests = bests.filter(|(_, value)| *value >= LEAST_VALUE * branch.size);
-                peaks.extend(bests.map(|(at, value)| Peak { class, aspect, turn, at, hope: value / branch.size + 0.5 + crate::tune!("HOPE", HOPE) }));
+                peaks.extend(bests.map(|(at, value)| Peak {
+                    class,
+                    aspect,
+                    turn,
+                    at,
+                    hope: value / branch.size + 0.5 + HOPE,
+                }));
             }
         }
         Ok(peaks)
     }
 
     /// Fits the peaks that may win their place, and either be accepted or be among the best that are not.
-    fn fit_promising<'a>(&self, model: &'a PartsModel, field: &Field, mut peaks: Vec<Peak>, settings: &ParseSettings) -> Vec<Fitted<'a>> {
+    fn fit_promising<'a>(
+        &self,
+        model: &'a PartsModel,
+        field: &Field,
+        mut peaks: Vec<Peak>,
+        settings: &ParseSettings,
+    ) -> Vec<Fitted<'a>> {
         peaks.sort_by(|a, b| b.hope.total_cmp(&a.hope));
         let (mut places, mut fitted, mut long_shots) = (HashMap::<Cell, Place>::new(), Vec::new(), 0);
         for peak in peaks {
             let place = places.entry((peak.at.0 / PLACE, peak.at.1 / PLACE)).or_default();
             let is_long_shot = peak.hope < model.classes[peak.class].threshold + settings.threshold * SCORE_UNIT;
             let tries = place.tried.iter().filter(|&&other| other == (peak.class, peak.aspect)).count();
-            let is_beaten = place.best.is_some_and(|best| is_long_shot || best > peak.hope + self.bonus(model, peak.class));
-            if is_beaten || (is_long_shot && long_shots >= REJECTS) || (!settings.exact && (tries >= crate::tune!("FA", FITS_AN_ASPECT as f32) as usize || place.tried.len() >= crate::tune!("FP", FITS_A_PLACE as f32) as usize)) {
+            let is_beaten =
+                place.best.is_some_and(|best| is_long_shot || best > peak.hope + self.bonus(model, peak.class));
+            if is_beaten
+                || (is_long_shot && long_shots >= REJECTS)
+                || (!settings.exact && (tries >= FITS_AN_ASPECT || place.tried.len() >= FITS_A_PLACE))
+            {
                 continue;
             }
             if let Some(fit) = self.fit(model, field, peak) {
@@ -139,6 +157,8 @@ impl Tile<'_> {
     }
 
     fn all_blocks(&self, side: usize) -> Vec<Window> {
+        // A block and a half would cost nearly as much as four.
+        let side = if 2 * self.width.max(self.height) <= 3 * side { self.width.max(self.height) } else { side };
         let corners = (0..self.height).step_by(side).flat_map(|y| (0..self.width).step_by(side).map(move |x| (x, y)));
         corners.map(|corner| self.block(corner, side)).collect()
     }

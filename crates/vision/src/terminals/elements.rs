@@ -13,7 +13,7 @@ pub(super) const SKETCH_REACH: usize = 6;
 pub(super) const GABOR_REACH: usize = 20;
 
 /// The least slope of a blurred stroke's edge, in inks a pixel. A stroke one pixel wide reaches 0.17.
-const LEAST_SLOPE: f32 = 0.12;
+const LEAST_SLOPE: f32 = 0.09;
 /// In a block of many pixels a thin stroke is faint; but below this slope lie shading and compression.
 const FAINTEST_SLOPE: f32 = 0.03;
 /// An edge must stand so many standard deviations above speckle, which one bare pixel in 1,000 then does.
@@ -21,15 +21,6 @@ const SPECKLE_DEVIATIONS: f32 = 3.7;
 /// cos 33.75°: an edge between two directions counts for both, so that a slight turn loses nothing.
 const DIRECTION_COSINE: f32 = 0.8315;
 
-/// An edge is nearly as steep as the slope on either side of it.
-const CREST_SHARE: f32 = 0.7;
-
-macro_rules! tune {
-    ($name:expr, $value:expr) => {{
-        static VALUE: std::sync::LazyLock<Option<f32>> = std::sync::LazyLock::new(|| std::env::var($name).ok().and_then(|v| v.parse().ok()));
-        VALUE.unwrap_or($value)
-    }};
-}
 /// A wavelength of 2.5 cells, under an envelope of one cell.
 static BANK: LazyLock<Option<GaborBank>> = LazyLock::new(|| GaborBank::new(8, 5.0, 2.0, 5).ok());
 /// A response must beat the mean of those within about so many pixels by this factor, so that light and contrast cancel.
@@ -49,9 +40,9 @@ pub(super) fn ink(plane: ArrayView2<f32>, pixel: f32) -> Vec<u8> {
 pub(super) fn sketch(plane: ArrayView2<f32>, pixel: f32, speckle: f32) -> Vec<u8> {
     // Averaging a block lowers speckle and thin strokes alike.
     let (pixel, deviation) = (pixel.max(1.0), (speckle * (1.0 - speckle)).sqrt());
-    let sigma = tune!("SIGMA", 1.0) + 1.5 * (deviation - 0.15).max(0.0);
+    let sigma = 1.0 + 1.5 * (deviation - 0.15).max(0.0);
     let speckle_slope = 0.85 * deviation / ((8.0 * std::f32::consts::PI).sqrt() * sigma * sigma);
-    let least = ((tune!("SLOPE", LEAST_SLOPE) / (sigma * sigma)).max(SPECKLE_DEVIATIONS * speckle_slope) / pixel).max(FAINTEST_SLOPE);
+    let least = ((LEAST_SLOPE / (sigma * sigma)).max(SPECKLE_DEVIATIONS * speckle_slope) / pixel).max(FAINTEST_SLOPE);
     let (smooth, mut bits) = (blur(plane, sigma), vec![0; plane.len()]);
     if let Some(smooth) = smooth.as_slice() {
         vectorised!(edges(smooth, plane.ncols(), least, &mut bits));
@@ -59,28 +50,18 @@ pub(super) fn sketch(plane: ArrayView2<f32>, pixel: f32, speckle: f32) -> Vec<u8
     bits
 }
 
-/// Marks the crests of the slope. The two outermost rows and columns are wrong, and lie beyond every cell.
+/// Leaves the first and last row blank. The first and last column are wrong, and lie beyond every cell.
 #[inline(always)]
 fn edges(smooth: &[f32], width: usize, least: f32, bits: &mut [u8]) {
-    let (crest, cosine) = (tune!("CREST", CREST_SHARE), tune!("COS", DIRECTION_COSINE));
-    let (count, mut slopes) = (smooth.len().saturating_sub(2 * width + 2), vec![0f32; smooth.len()]);
-    let around = |steps: [usize; 4]| steps.map(|step| (width + 1 - step..width + 1 - step + count, width + 1 + step..width + 1 + step + count));
-    let [across, falling, down, rising] = around([1, width + 1, width, width - 1]);
-    let [left, right, above, below] = [&across.0, &across.1, &down.0, &down.1].map(|range| &smooth[range.clone()][..count]);
-    let gradient = |at: usize| (0.5 * (right[at] - left[at]), 0.5 * (below[at] - above[at]));
-    for (at, slope) in slopes[width + 1..][..count].iter_mut().enumerate() {
-        let (dx, dy) = gradient(at);
-        *slope = (dx * dx + dy * dy).sqrt();
-    }
-    let (own, bits) = (&slopes[width + 1..][..count], &mut bits[width + 1..][..count]);
-    let sides = [across, falling, down, rising].map(|(before, after)| (&slopes[before][..count], &slopes[after][..count]));
+    let count = smooth.len().saturating_sub(2 * width);
+    let [up, left, right, down] = [0, width - 1, width + 1, 2 * width].map(|start| &smooth[start..][..count]);
+    let bits = &mut bits[width..][..count];
     for at in 0..count {
-        let ((dx, dy), diagonal) = (gradient(at), std::f32::consts::FRAC_1_SQRT_2);
-        let needed = if own[at] >= least { cosine * own[at] } else { f32::INFINITY };
-        let pair = |along: f32, channel: usize| {
-            let is_crest = (own[at] >= crest * sides[channel].0[at]) & (own[at] >= crest * sides[channel].1[at]);
-            (u32::from(is_crest & (along > needed)) | u32::from(is_crest & (-along > needed)) << 4) << channel
-        };
+        let (dx, dy) = (0.5 * (right[at] - left[at]), 0.5 * (down[at] - up[at]));
+        let slope = (dx * dx + dy * dy).sqrt();
+        let needed = if slope >= least { DIRECTION_COSINE * slope } else { f32::INFINITY };
+        let diagonal = std::f32::consts::FRAC_1_SQRT_2;
+        let pair = |along: f32, channel: u32| (u32::from(along > needed) | u32::from(-along > needed) << 4) << channel;
         bits[at] = (pair(dx, 0) | pair(diagonal * (dx + dy), 1) | pair(dy, 2) | pair(diagonal * (dy - dx), 3)) as u8;
     }
 }
@@ -89,10 +70,9 @@ pub(super) fn gabor(plane: ArrayView2<f32>) -> Vec<u8> {
     let mut bits = vec![0; plane.len()];
     let Some(energies) = BANK.as_ref().map(|bank| bank.energies(plane)) else { return bits };
     let mean = energies.sum_axis(Axis(0)) / energies.len_of(Axis(0)) as f32;
-    let mut needed = blur(mean.view(), SURROUND) * tune!("SAL", SALIENCE) + tune!("FLOOR", LEAST_ENERGY);
-    let rival = tune!("RIVAL", RIVAL_SHARE);
+    let mut needed = blur(mean.view(), SURROUND) * SALIENCE + LEAST_ENERGY;
     for channel in energies.outer_iter() {
-        needed.zip_mut_with(&channel, |needed, energy| *needed = needed.max(rival * energy));
+        needed.zip_mut_with(&channel, |needed, energy| *needed = needed.max(RIVAL_SHARE * energy));
     }
     for (channel, energies) in energies.outer_iter().enumerate() {
         if let Some((energies, needed)) = energies.as_slice().zip(needed.as_slice()) {
