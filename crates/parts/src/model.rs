@@ -11,7 +11,9 @@ use aog_graph::{BooleanGraph, Graph};
 use aog_vision::terminals::TerminalKind;
 use aog_vision::{Findings, Image, ParseSettings, PartSketch};
 
-pub(crate) use node::{Branch, Cell, Child, Element, Node, cell, cells_in, descendants, minus, moved, plus, point};
+pub(crate) use node::{
+    Branch, Cell, Child, Element, Node, cell, cells_in, descendants, holds, minus, moved, plus, point,
+};
 pub use wire::FORMAT_VERSION;
 
 use crate::Error;

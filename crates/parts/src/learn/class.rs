@@ -12,7 +12,7 @@ use super::specimen::Specimen;
 use super::{aspects, slots};
 use crate::Error;
 use crate::matching::Turn;
-use crate::model::{Branch, Class, Node, moved, point};
+use crate::model::{Branch, Class, Node, holds, moved, point};
 
 /// Photos are searched this factor beyond the sizes of the examples. Symbols keep their size from sheet to sheet.
 const PHOTO_WIDENING: f32 = 1.1;
@@ -73,11 +73,7 @@ pub(super) fn learn_branches<'a>(
         let mut children: Vec<_> = slots.iter().flat_map(|slot| slot.uses(&aspect)).collect();
         let taken: Vec<_> =
             children.iter().map(|child| moved(child.node.branches[0].bounds, point(child.at))).collect();
-        let is_free = |at| {
-            !taken.iter().any(|bounds| {
-                bounds.intersection(&moved(aog_vision::Rect::default().grown(0.1), point(at))).area() > 0.0
-            })
-        };
+        let is_free = |at| !taken.iter().any(|&bounds| holds(bounds, at));
         // Where a part was not boxed in every example, its strokes are still among the elements.
         let rest: Vec<_> = aspect.elements.iter().copied().filter(|element| is_free(element.at)).collect();
         children.extend(dictionary.express(&rest));

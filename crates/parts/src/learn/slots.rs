@@ -13,7 +13,7 @@ use super::pieces::SLACK;
 use super::specimen::Specimen;
 use crate::Error;
 use crate::matching::{Matcher, Placement, Tally, Turn, Window};
-use crate::model::{Cell, Child, Node, cell, cells_in, minus, moved, point};
+use crate::model::{Cell, Child, Node, cell, cells_in, holds, minus, moved, point};
 
 const MOST_SLACK: i32 = 8;
 /// A borrowed part is taken if this share of the examples show it. One object may show it so many times.
@@ -125,8 +125,10 @@ impl Slot {
     /// Its uses in an aspect: one for each place where half of the members show it, be it boxed there or not.
     pub(super) fn uses(&self, aspect: &Aspect) -> Vec<Child> {
         let offsets = |member: &Specimen| {
-            let inside = |at: Cell| cells_in(member.bounds.grown(1.0)).any(|cell| cell == at);
-            let own = self.sightings.iter().filter(|&&(object, at)| object == member.object && inside(at));
+            let own = self
+                .sightings
+                .iter()
+                .filter(|&&(object, at)| object == member.object && holds(member.bounds.grown(1.0), at));
             own.map(|&(_, at)| minus(at, member.anchor)).collect::<Vec<_>>()
         };
         let seen: Vec<Vec<Cell>> = aspect.members.iter().map(offsets).collect();

@@ -7,12 +7,16 @@ use aog_vision::{Point, Pose, Rect};
 
 use super::objects::Object;
 use crate::matching::{APRON, Field, Fit, Matcher, Placement, Strokes, Turn, Window};
-use crate::model::{Branch, Cell, Element, cell, cells_in, minus, moved, point};
+use crate::model::{Branch, Cell, Element, cell, cells_in, holds, minus, moved, point};
 
 /// How many cells a box may be off.
 pub(super) const SHIFT: i32 = 4;
 /// Room for shifts, slack and larger boxes than its own.
 const MARGIN: i32 = APRON + SHIFT + 4;
+
+/// A photo's repeated border makes streaks, which Gabor filters see from so many cells away. In tight crops they would
+/// be the most faithful part of all.
+const STREAKS: f32 = 1.5;
 
 #[derive(Clone)]
 pub(super) struct Specimen<'a> {
@@ -42,7 +46,12 @@ impl<'a> Specimen<'a> {
         let field = Field::new(sheet.read(&pose, 2 * half as usize, 2 * half as usize));
         let (bounds, parts) = (in_cells(object.bounds), object.parts.iter());
         let parts = parts.map(|part| (part.label.as_str(), in_cells(part.bounds))).collect();
-        let strokes = Strokes::new(&field.map, bounds);
+        let mut strokes = Strokes::new(&field.map, bounds);
+        if field.kind() == TerminalKind::Gabor {
+            let image = &object.example.image;
+            let sound = in_cells(Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32)).grown(-STREAKS);
+            strokes.erase(|at| if holds(sound, at) { 0 } else { u8::MAX });
+        }
         Self {
             object: index,
             field: Arc::new(field),

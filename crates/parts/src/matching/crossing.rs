@@ -1,16 +1,21 @@
 //! Straight lines that come into a window from outside.
 
+use std::sync::LazyLock;
+
 use aog_vision::Point;
 use aog_vision::terminals::TerminalMap;
 
-use crate::model::{Cell, point};
+use crate::model::{Cell, minus, plus, point};
 
 /// Degrees between the lines that are tried: one of them stays within a cell of any line across a symbol.
 const ANGLE_STEP: f32 = 3.0;
 /// A channel holds edges up to so many of those steps from its own direction.
-const STEPS_A_CHANNEL: i32 = 10;
+const STEPS_A_CHANNEL: usize = 10;
+/// The sine and cosine of each step, up to a right angle.
+static TURNS: LazyLock<[(f32, f32); 31]> =
+    LazyLock::new(|| std::array::from_fn(|step| (step as f32 * ANGLE_STEP).to_radians().sin_cos()));
 /// Where two lines cross, their edges break off for up to so many cells. Ink does not.
-const EDGE_GAP: i32 = 3;
+const EDGE_GAP: usize = 3;
 /// A shorter line ends before it reaches the box.
 const LEAST_LENGTH: usize = 4;
 
@@ -27,8 +32,7 @@ pub(super) fn crossing(map: &TerminalMap) -> Vec<u8> {
             if map.cells()[index(start)] & !crossing.get(index(start)).unwrap_or(&0) & bit == 0 {
                 continue;
             }
-            let rays = directions(map, channel, point(inwards)).map(|step| Ray::cast(map, bit, start, step));
-            let Some(ray) = rays.max_by_key(|ray| ray.hits).filter(|ray| ray.length >= LEAST_LENGTH) else { continue };
+            let Some(ray) = best_ray(map, channel, start, inwards) else { continue };
             crossing.resize(map.cells().len(), 0);
             for (x, y) in (0..ray.length).flat_map(|distance| ray.across(distance)) {
                 if map.cell(x as isize, y as isize) & bit != 0 {
@@ -40,22 +44,32 @@ pub(super) fn crossing(map: &TerminalMap) -> Vec<u8> {
     crossing
 }
 
-/// The ways in which a line of this channel may go on, each scaled to one cell along its longer axis.
-fn directions(map: &TerminalMap, channel: usize, inwards: Point) -> impl Iterator<Item = Point> {
+/// The line through the most terminals of a channel, if it is long enough.
+fn best_ray(map: &TerminalMap, channel: usize, start: Cell, inwards: Cell) -> Option<Ray> {
     let (middle, steps) = match map.kind().normal(channel) {
         Some(normal) => (Point::new(-normal.y, normal.x), STEPS_A_CHANNEL),
-        None => (inwards, (90.0 / ANGLE_STEP) as i32),
+        None => (point(inwards), TURNS.len() - 1),
     };
-    (-steps..=steps).map(move |step| {
-        let (sin, cos) = (step as f32 * ANGLE_STEP).to_radians().sin_cos();
+    let mut best: Option<Ray> = None;
+    for (sin, cos) in TURNS[..=steps].iter().flat_map(|&(sin, cos)| [(sin, cos), (-sin, cos)]).skip(1) {
         let way = middle * cos + Point::new(-middle.y, middle.x) * sin;
-        way * way.x.abs().max(way.y.abs()).recip().copysign(way.dot(inwards))
-    })
+        let ray = Ray::cast(map, 1 << channel, start, if way.dot(point(inwards)) < 0.0 { way * -1.0 } else { way });
+        // Most lines follow an axis, and so are tried first.
+        if ray.length >= map.width().min(map.height()) && 10 * ray.hits >= 17 * ray.length {
+            return Some(ray);
+        }
+        best = best.filter(|best| best.hits >= ray.hits).or(Some(ray));
+    }
+    best.filter(|ray| ray.length >= LEAST_LENGTH)
 }
 
+#[derive(Clone, Copy)]
 struct Ray {
-    start: Point,
-    step: Point,
+    start: Cell,
+    /// One cell along the longer axis, in 65,536ths.
+    step: Cell,
+    /// One cell along the other axis.
+    aside: Cell,
     /// The steps up to its last terminal.
     length: usize,
     /// Two for a terminal on it, and one for a terminal beside it.
@@ -63,31 +77,28 @@ struct Ray {
 }
 
 impl Ray {
-    fn cast(map: &TerminalMap, bit: u8, start: Cell, step: Point) -> Self {
-        let mut ray = Self { start: point(start), step, length: 0, hits: 0 };
-        let gap = if map.kind().channels() == 1 { 0 } else { EDGE_GAP as usize };
-        let mut distance = 0;
+    fn cast(map: &TerminalMap, bit: u8, start: Cell, way: Point) -> Self {
+        let step = way * (65_536.0 / way.x.abs().max(way.y.abs()));
+        let aside = if way.x.abs() > way.y.abs() { (0, 1) } else { (1, 0) };
+        let mut ray = Self { start, step: (step.x as i32, step.y as i32), aside, length: 0, hits: 0 };
+        let gap = if map.kind().channels() == 1 { 0 } else { EDGE_GAP };
+        let (mut distance, cell) = (0, |(x, y): Cell| map.cell(x as isize, y as isize) & bit);
         while distance <= ray.length + gap {
-            let [on, before, after] = ray.across(distance).map(|(x, y)| map.cell(x as isize, y as isize) & bit != 0);
+            let [on, before, after] = ray.across(distance);
+            let (on, beside) = (cell(on), cell(before) | cell(after));
             distance += 1;
-            if on || before || after {
-                (ray.length, ray.hits) = (distance, ray.hits + 1 + usize::from(on));
-            }
+            ray.length = if on | beside == 0 { ray.length } else { distance };
+            ray.hits += usize::from(on | beside != 0) + usize::from(on != 0);
         }
         ray
     }
 
     /// Its cell after so many steps, and the two beside that.
-    #[inline]
+    #[inline(always)]
     fn across(&self, distance: usize) -> [Cell; 3] {
-        // Truncation is quicker than rounding, and equals it to the right of −1.5.
-        let at = self.start + self.step * distance as f32;
-        let (x, y) = ((at.x + 1.5) as i32 - 1, (at.y + 1.5) as i32 - 1);
-        if self.step.x.abs() > self.step.y.abs() {
-            [(x, y), (x, y - 1), (x, y + 1)]
-        } else {
-            [(x, y), (x - 1, y), (x + 1, y)]
-        }
+        let along = |step: i32| (step * distance as i32 + 32_768) >> 16;
+        let at = plus(self.start, (along(self.step.0), along(self.step.1)));
+        [at, minus(at, self.aside), plus(at, self.aside)]
     }
 }
 

@@ -6,6 +6,8 @@ use crate::model::{Cell, Element};
 
 /// The places in a row that are matched together: one vector on every CPU.
 pub(crate) const LANES: usize = 16;
+/// And so many rows of them, whose sums stay in registers.
+const ROWS: usize = 8;
 /// What an element earns on its own cell.
 pub(super) const FULL_CREDIT: u8 = 3;
 
@@ -24,13 +26,14 @@ pub(super) fn near_credit(kind: TerminalKind) -> u8 {
 impl Field {
     pub(crate) fn new(map: TerminalMap) -> Self {
         let (spread, near) = (map.spread(), near_credit(map.kind()));
-        let mut credits = Vec::with_capacity(map.kind().channels() * map.cells().len() + LANES);
+        let padding = ROWS * map.width() + LANES;
+        let mut credits = Vec::with_capacity(map.kind().channels() * map.cells().len() + padding);
         for bit in (0..map.kind().channels()).map(|channel| 1 << channel) {
             credits.extend(map.cells().iter().zip(spread.cells()).map(|(on, close)| {
                 (if close & bit == 0 { 0 } else { near }) + if on & bit == 0 { 0 } else { FULL_CREDIT - near }
             }));
         }
-        credits.extend([0; LANES]);
+        credits.resize(credits.len() + padding, 0);
         Self { map, spread, credits }
     }
 
@@ -52,13 +55,15 @@ impl Field {
             ((isize::from(channel) * height + (y + corner.1) as isize) * width + (x + corner.0) as isize) as usize
         };
         let starts: Vec<usize> = elements.map(start).collect();
-        for (y, row) in sums.chunks_exact_mut(stride).enumerate() {
-            for (block, sums) in row.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-                let credits = self.credits.get(y * width as usize + block * LANES..).unwrap_or_default();
-                for starts in starts.chunks((u8::MAX / FULL_CREDIT).into()) {
-                    let counts = sum_runs(credits, starts);
-                    for lane in 0..LANES {
-                        sums[lane] += f32::from(counts[lane]) * (1.0 / f32::from(FULL_CREDIT));
+        let (rows, step) = (sums.len() / stride, width as usize);
+        for starts in starts.chunks((u8::MAX / FULL_CREDIT).into()) {
+            for (top, left) in
+                (0..rows).step_by(ROWS).flat_map(|top| (0..stride).step_by(LANES).map(move |left| (top, left)))
+            {
+                let counts = sum_runs(self.credits.get(top * step + left..).unwrap_or_default(), step, starts);
+                for (sums, counts) in sums[top * stride..].chunks_exact_mut(stride).zip(&counts) {
+                    for (sum, &count) in sums[left..][..LANES].iter_mut().zip(counts) {
+                        *sum += f32::from(count) * (1.0 / f32::from(FULL_CREDIT));
                     }
                 }
             }
@@ -66,14 +71,20 @@ impl Field {
     }
 }
 
+/// Adds up the blocks of credits that begin at `starts`, whose rows lie `step` apart.
 #[inline(never)]
-fn sum_runs(credits: &[u8], starts: &[usize]) -> [u8; LANES] {
-    let mut counts = [0u8; LANES];
-    let Some(last) = credits.len().checked_sub(LANES) else { return counts };
+fn sum_runs(credits: &[u8], step: usize, starts: &[usize]) -> [[u8; LANES]; ROWS] {
+    let mut counts = [[0u8; LANES]; ROWS];
+    let Some(last) = credits.len().checked_sub((ROWS - 1) * step + LANES) else { return counts };
+    // One slice for each row, all equally long, so that one clamp stands for every test of bounds.
+    let rows: [&[u8]; ROWS] = std::array::from_fn(|row| &credits[row * step..][..last + LANES]);
     for &start in starts {
-        let run = &credits[start.min(last)..][..LANES];
-        for lane in 0..LANES {
-            counts[lane] = counts[lane].wrapping_add(run[lane]);
+        let start = start.min(last);
+        for (counts, row) in counts.iter_mut().zip(rows) {
+            let run = &row[start..][..LANES];
+            for lane in 0..LANES {
+                counts[lane] = counts[lane].wrapping_add(run[lane]);
+            }
         }
     }
     counts

@@ -63,7 +63,13 @@ impl<'f> Matcher<'f> {
 
     /// The anchor in the window where the branch has its greatest value, and that value.
     pub(crate) fn best(&self, branch: &Branch, window: Window) -> (Cell, f32) {
-        greatest(window.entries(&self.values(branch, window)))
+        let values = self.values(branch, window);
+        let top = |row: &[f32]| {
+            row[..window.width].iter().fold(f32::NEG_INFINITY, |top, &value| if value > top { value } else { top })
+        };
+        let (y, value) = greatest(values.chunks_exact(window.stride()).map(top).enumerate());
+        let x = values[y * window.stride()..].iter().position(|&other| other == value).unwrap_or(0);
+        (plus(window.corner, (x as i32, y as i32)), value)
     }
 
     pub(crate) fn place<'a>(&self, branch: &'a Branch, at: Cell) -> Placement<'a> {

@@ -63,6 +63,12 @@ pub(crate) fn moved(bounds: Rect, by: Point) -> Rect {
     Rect { x: bounds.x + by.x, y: bounds.y + by.y, ..bounds }
 }
 
+/// Whether a cell's middle lies in a box.
+pub(crate) fn holds(bounds: Rect, at: Cell) -> bool {
+    let ([start, _, end, _], at) = (bounds.corners(), point(at));
+    (start.x..end.x).contains(&at.x) && (start.y..end.y).contains(&at.y)
+}
+
 /// The cells whose middles lie in a box, row by row.
 pub(crate) fn cells_in(bounds: Rect) -> impl Iterator<Item = Cell> + Clone {
     let [start, _, end, _] = bounds.corners();

@@ -13,10 +13,10 @@ use crate::layers::{Part, Pattern};
 use crate::matching::{Field, Turn};
 use crate::model::{Branch, Cell, Element, Node};
 
-/// The share of a piece's elements, and of a part's children, that must be there. Both are lenient, since a place that
-/// is not proposed is lost for good.
-const ELEMENT_SHARE: f32 = 0.7;
-const CHILD_SHARE: f32 = 0.7;
+/// The share of a piece's elements, and of a part's children, that must be there. Shares of 0.7 find no more symbols, and
+/// take twice as long.
+const ELEMENT_SHARE: f32 = 0.8;
+const CHILD_SHARE: f32 = 0.85;
 
 /// How many of so many votes for a branch make a detection.
 pub(crate) fn quorum(branch: &Branch, votes: usize) -> usize {

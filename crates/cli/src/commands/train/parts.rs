@@ -32,11 +32,6 @@ pub(crate) fn run(arguments: &PartsTraining, session: &Session) -> Result<Summar
     let trained =
         stream::pool(session.threads)?.install(|| parts::train(&examples, &backgrounds, &settings, &observer));
     let (model, report) = trained.with_context(|| data.display().to_string())?;
-    if let Some(file) = &arguments.borrow
-        && report.classes.iter().all(|class| class.borrowed == 0)
-    {
-        session.console.warn(format_args!("no part of {} fits these objects, so none was borrowed", file.display()));
-    }
     let trained =
         Trained { examples: &examples, backgrounds: &backgrounds, model: model.into(), warnings: &report.warnings };
     trained.save(summarise(&report), training, session)
