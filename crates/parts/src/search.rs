@@ -1,6 +1,8 @@
 //! Finding objects: a tile is read as terminals, votes propose places, and the best fits there compete.
 
 mod candidate;
+mod judge;
+mod peaks;
 mod plan;
 mod propose;
 mod tile;
@@ -10,9 +12,9 @@ use aog_vision::{Findings, Image, ParseSettings};
 use rayon::prelude::*;
 
 use candidate::{Candidate, suppress};
+pub(crate) use judge::SCORE_UNIT;
 pub(crate) use plan::describe;
 pub(crate) use propose::quorum;
-pub(crate) use tile::SCORE_UNIT;
 
 use crate::{Error, PartsModel};
 

@@ -17,6 +17,9 @@ use crate::model::{Branch, Class, Node, holds, moved, point};
 /// Photos are searched this factor beyond the sizes of the examples. Symbols keep their size from sheet to sheet.
 const PHOTO_WIDENING: f32 = 1.1;
 
+/// A branch with less than this share of the commonest one's elements is specks, and would be found anywhere.
+const LEAST_SIZE_SHARE: f32 = 0.25;
+
 /// A class whose threshold is yet to be set, and the evidence for that.
 pub(super) struct Learned<'a> {
     pub(super) class: Class,
@@ -68,7 +71,7 @@ pub(super) fn learn_branches<'a>(
     dictionary: &mut Dictionary,
 ) -> Result<Vec<LearnedBranch<'a>>, Error> {
     let slots = slots::learn(label, &mut specimens, dictionary)?;
-    let mut learned = Vec::new();
+    let mut learned = Vec::<LearnedBranch>::new();
     for aspect in aspects::find(specimens, dictionary.seed)? {
         let mut children: Vec<_> = slots.iter().flat_map(|slot| slot.uses(&aspect)).collect();
         let taken: Vec<_> =
@@ -76,6 +79,10 @@ pub(super) fn learn_branches<'a>(
         let is_free = |at| !taken.iter().any(|&bounds| holds(bounds, at));
         // Where a part was not boxed in every example, its strokes are still among the elements.
         let rest: Vec<_> = aspect.elements.iter().copied().filter(|element| is_free(element.at)).collect();
+        let size = rest.len() as f32 + children.iter().map(|child| child.node.size()).sum::<f32>();
+        if learned.first().is_some_and(|usual| size < LEAST_SIZE_SHARE * usual.branch.size) {
+            continue;
+        }
         children.extend(dictionary.express(&rest));
         if children.is_empty() {
             continue;

@@ -111,7 +111,7 @@ mod tests {
     #[test]
     fn a_broken_line_from_the_rim_is_followed_and_a_stroke_near_it_is_not() {
         let is_line = |x: usize, y: usize| y == 10 + x / 5 && !(14..17).contains(&x) && x < 30;
-        let is_stroke = |x: usize, y: usize| (y == 18 && (8..22).contains(&x)) || (y == 17 && x >= 36 && x < 39);
+        let is_stroke = |x: usize, y: usize| (y == 18 && (8..22).contains(&x)) || (y == 17 && (36..39).contains(&x));
         for (kind, bit, reach) in [(TerminalKind::Sketch, 1 << 2, 30), (TerminalKind::Ink, 1, 14)] {
             let map = TerminalMap::from_fn(kind, 40, 30, |x, y| if is_line(x, y) || is_stroke(x, y) { bit } else { 0 });
             let wanted = TerminalMap::from_fn(kind, 40, 30, |x, y| if is_line(x, y) && x < reach { bit } else { 0 });

@@ -145,3 +145,84 @@ fn add_best_within(mut values: Vec<f32>, wide: usize, child: &Child, stride: usi
         sums.iter_mut().zip(best).for_each(|(sum, best)| *sum += best);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use aog_vision::Rect;
+    use aog_vision::terminals::{TerminalKind, TerminalMap};
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+    use crate::model::Element;
+
+    fn random_branch(depth: usize, random: &mut ChaCha8Rng) -> Branch {
+        let cell = |random: &mut ChaCha8Rng| (random.random_range(-3..=3), random.random_range(-3..=3));
+        if depth == 0 {
+            let count = [3, 100][random.random_range(0..2)];
+            return Branch::of_elements(
+                (0..count).map(|_| Element { at: cell(random), channel: random.random_range(0..8) }).collect(),
+            );
+        }
+        let mut child = |slack| {
+            let node = Node::new("part", vec![random_branch(depth - 1, random), random_branch(0, random)]);
+            Child { node, at: cell(random), slack }
+        };
+        Branch::of_children(vec![child(0), child(2)], Rect::default())
+    }
+
+    /// Tries every branch at every place.
+    fn enumerate(branch: &Branch, at: Cell, turn: Turn, map: &TerminalMap) -> f32 {
+        let credit = |&element: &Element| {
+            let Element { at: offset, channel } = turn.element(element, map.kind());
+            let has = |step: i32| {
+                map.cell((at.0 + offset.0 + step % 3 - 1) as isize, (at.1 + offset.1 + step / 3 - 1) as isize)
+                    >> channel
+                    & 1
+                    == 1
+            };
+            (if has(4) {
+                1.0
+            } else if (0..9).any(has) {
+                2.0 / 3.0
+            } else {
+                0.0
+            }) - 0.5
+        };
+        let best = |child: &Child| {
+            let moves = (-child.slack..=child.slack).flat_map(|x| (-child.slack..=child.slack).map(move |y| (x, y)));
+            let each = moves.flat_map(|by| child.node.branches.iter().map(move |branch| (by, branch)));
+            let value = |(by, branch): (Cell, &Branch)| {
+                enumerate(branch, plus(plus(at, turn.cell(child.at)), by), turn, map)
+                    - price(child) * (by.0 * by.0 + by.1 * by.1) as f32
+            };
+            each.map(value).fold(f32::NEG_INFINITY, f32::max)
+        };
+        branch.elements.iter().map(credit).sum::<f32>() + branch.children.iter().map(best).sum::<f32>()
+    }
+
+    fn value_of(placement: &Placement, turn: Turn, map: &TerminalMap) -> f32 {
+        let own = enumerate(&Branch::of_elements(placement.branch.elements.clone()), placement.at, turn, map);
+        own - placement.stretch + placement.children.iter().map(|child| value_of(child, turn, map)).sum::<f32>()
+    }
+
+    #[test]
+    fn the_best_value_and_its_placement_equal_enumeration() {
+        for (seed, turn) in (0..).zip(Turn::all()) {
+            let mut random = ChaCha8Rng::seed_from_u64(seed);
+            let branch = random_branch(1 + seed as usize % 2, &mut random);
+            let map = TerminalMap::from_fn(TerminalKind::Sketch, 48, 40, |_, _| 1 << random.random_range(0..8));
+            let window =
+                Window { corner: (14, 14), width: [18, 2][seed as usize % 2], height: [9, 2][seed as usize % 2] };
+            let anchors = (0..window.width * window.height)
+                .map(|at| plus(window.corner, ((at % window.width) as i32, (at / window.width) as i32)));
+            let wanted = anchors.map(|at| enumerate(&branch, at, turn, &map)).fold(f32::NEG_INFINITY, f32::max);
+
+            let field = Field::new(map.clone());
+            let matcher = Matcher { field: &field, turn };
+            let (at, value) = matcher.best(&branch, window);
+            let placed = value_of(&matcher.place(&branch, at), turn, &map);
+            assert!((value - wanted).abs() < 1e-3 && (placed - wanted).abs() < 1e-3, "{value}, {placed}, {wanted}");
+        }
+    }
+}

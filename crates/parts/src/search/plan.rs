@@ -9,7 +9,7 @@ use crate::matching::{APRON, Turn};
 use crate::model::Class;
 use crate::{Error, PartsModel};
 
-/// Parts that move by two cells bridge half of these steps, at the rim of an object.
+/// Parts that move by two cells bridge these steps, at the rim of an object.
 const SIZE_STEP: f32 = 1.12;
 const ANGLE_STEP: f32 = 10.0;
 /// The columns and rows of a tile with its margins. Votes are counted on every second cell, 512 at a time.
