@@ -16,6 +16,8 @@ static TURNS: LazyLock<[(f32, f32); 31]> =
     LazyLock::new(|| std::array::from_fn(|step| (step as f32 * ANGLE_STEP).to_radians().sin_cos()));
 /// Where two lines cross, their edges break off for up to so many cells. Ink does not.
 const EDGE_GAP: usize = 3;
+/// A line may bridge such a gap once it has these hits: three cells' worth.
+const ROOTED: usize = 6;
 /// A shorter line ends before it reaches the box.
 const LEAST_LENGTH: usize = 4;
 
@@ -83,7 +85,8 @@ impl Ray {
         let mut ray = Self { start, step: (step.x as i32, step.y as i32), aside, length: 0, hits: 0 };
         let gap = if map.kind().channels() == 1 { 0 } else { EDGE_GAP };
         let (mut distance, cell) = (0, |(x, y): Cell| map.cell(x as isize, y as isize) & bit);
-        while distance <= ray.length + gap {
+        // A speck at the rim must not claim a stroke of the symbol that lies in line with it.
+        while distance <= ray.length + if ray.hits < ROOTED { gap.min(1) } else { gap } {
             let [on, before, after] = ray.across(distance);
             let (on, beside) = (cell(on), cell(before) | cell(after));
             distance += 1;
@@ -107,6 +110,14 @@ mod tests {
     use aog_vision::terminals::TerminalKind;
 
     use super::*;
+
+    #[test]
+    fn a_speck_at_the_rim_starts_no_line() {
+        let is_on = |x: usize, y: usize| y == 9 && (x == 0 || (4..30).contains(&x));
+        assert!(
+            crossing(&TerminalMap::from_fn(TerminalKind::Sketch, 40, 30, |x, y| u8::from(is_on(x, y)) << 2)).is_empty()
+        );
+    }
 
     #[test]
     fn a_broken_line_from_the_rim_is_followed_and_a_stroke_near_it_is_not() {
