@@ -51,7 +51,7 @@ enum Gate {
 fn legend(svg: &mut String) {
     let entries = [
         (0.0, Gate::Or, "OR: a parse picks one of the part's types, pictured from type 0 on"),
-        (460.0, Gate::And, "AND: every type is made of all the parts that follow"),
+        (460.0, Gate::And, "AND: each type is made of parts that follow"),
     ];
     for (offset, kind, meaning) in entries {
         let centre = Point::new(MARGIN + offset, MARGIN + GATE_RADIUS);

@@ -11,6 +11,7 @@ mod pieces;
 mod report;
 mod slots;
 mod specimen;
+mod weak;
 
 use aog_vision::terminals::{TerminalKind, Terminals};
 use aog_vision::{Example, Image};
@@ -87,6 +88,7 @@ pub fn train(
     });
     let unlabelled = examples.iter().filter(|example| example.objects.is_empty()).map(|example| &example.image);
     calibrate::set_thresholds(&mut model, &learned, &backgrounds.iter().chain(unlabelled).collect::<Vec<_>>())?;
+    warnings.extend(weak::review(&mut model, &mut learned));
     let report = TrainReport::new(&model, &learned, settings, warnings);
     Ok((model, report))
 }

@@ -19,7 +19,7 @@ pub(crate) enum Train {
 
 #[derive(Args)]
 pub(crate) struct Training {
-    /// Folder with images/ and masks/, or one such for each class; for parts also a COCO file or its folder
+    /// For parts, a COCO file or its folder; for either, a folder with images/ and masks/, or one such for each class
     pub(crate) data: PathBuf,
     /// Model file to write
     #[arg(short, long, value_name = "MODEL")]

@@ -70,6 +70,9 @@ pub(super) fn parse_all(
     writer.finish()?;
 
     let Summary { mut text, mut json } = tally.summary();
+    if json["objects"] == 0 {
+        session.console.note("For objects of other sizes than those searched, or turned ones, give --size or --rotate");
+    }
     text += &format!("\nWrote {}", folder.describe());
     json["search"] = search.into();
     json["output"] = folder.root.to_string_lossy().into();

@@ -30,6 +30,8 @@ pub(super) struct Learned<'a> {
 /// How an example fares.
 pub(super) struct Trial<'a> {
     pub(super) specimen: Specimen<'a>,
+    /// The branch that it had a vote in.
+    pub(super) branch: usize,
     /// Its quality under a shape that has not seen it; `None` if it has a branch to itself.
     pub(super) held_out: Option<f32>,
 }
@@ -91,6 +93,7 @@ pub(super) fn learn_branches<'a>(
         let trial = |(index, specimen): (usize, Specimen<'a>)| Trial {
             held_out: optimism.as_ref().map(|gaps| specimen.whole_quality(&branch, Turn::default()) - gaps[index]),
             specimen,
+            branch: learned.len(),
         };
         let trials = aspect.members.into_par_iter().enumerate().map(trial).collect();
         learned.push(LearnedBranch { branch, trials });

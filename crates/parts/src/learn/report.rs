@@ -5,13 +5,9 @@ use std::collections::{HashMap, HashSet};
 use aog_vision::terminals::TerminalKind;
 
 use super::TrainSettings;
-use super::class::{Learned, Trial};
+use super::class::Learned;
 use crate::PartsModel;
-use crate::matching::Turn;
 use crate::model::{Class, descendants};
-
-/// Among many examples some are always weak, so only the weakest few of a class are named.
-const MOST_NAMED: usize = 3;
 
 /// How far training has come.
 #[derive(Debug, Clone, Copy)]
@@ -76,7 +72,6 @@ impl TrainReport {
         model.classes.iter().flat_map(parts_of).for_each(|part| *users.entry(part).or_default() += 1);
         let mut classes = Vec::new();
         for (class, learned) in model.classes.iter().zip(learned) {
-            warnings.extend(weak_examples(model, class, learned));
             classes.push(ClassReport {
                 label: class.label().to_owned(),
                 objects: learned.trials.len(),
@@ -91,48 +86,4 @@ impl TrainReport {
         }
         Self { terminals: model.terminals, parts: users.len(), classes, warnings }
     }
-}
-
-fn weak_examples(model: &PartsModel, class: &Class, learned: &Learned) -> Vec<String> {
-    let describe = |object: usize| learned.objects[object].describe(class.label());
-    let used: HashSet<usize> = learned.trials.iter().map(|trial| trial.specimen.object).collect();
-    let unused = (0..learned.objects.len()).filter(|object| !used.contains(object));
-    let mut warnings: Vec<_> =
-        unused.map(|object| format!("{} was left out: its box is blank, or like no other", describe(object))).collect();
-
-    // Handwriting and photos always have examples that stand apart.
-    let is_typical = |trial: &&Trial| trial.held_out.is_some_and(|quality| quality >= class.threshold);
-    let (count, typical) = (learned.trials.len(), learned.trials.iter().filter(is_typical).count());
-    let mut weak: Vec<_> = learned.trials.iter().filter(|trial| count > 1 && !is_typical(trial)).collect();
-    weak.sort_by(|a, b| a.held_out.unwrap_or(-1.0).total_cmp(&b.held_out.unwrap_or(-1.0)));
-    if 2 * typical < count && count > 1 {
-        warnings.push(format!(
-            "the examples of `{}` differ much from each other; check their boxes, or mark more",
-            class.label()
-        ));
-    } else if weak.len() <= MOST_NAMED || weak.len() * 10 > count {
-        for trial in weak.into_iter().take(MOST_NAMED) {
-            let advice = match rival(model, class, trial) {
-                Some(other) => format!("it looks like a `{other}`; check its label"),
-                None => "it is unlike the others; check its box, or mark more that look like it".to_owned(),
-            };
-            warnings.push(format!("{} is a weak example: {advice}", describe(trial.specimen.object)));
-        }
-    }
-    warnings
-}
-
-/// The other class that accepts this example best, if any does.
-fn rival<'m>(model: &'m PartsModel, own: &Class, trial: &Trial) -> Option<&'m str> {
-    let others = model.classes.iter().filter(|other| other.label() != own.label() && other.cell == own.cell);
-    let margin = |other: &Class| {
-        let fits = other
-            .root
-            .branches
-            .iter()
-            .flat_map(|branch| Turn::all().map(|turn| trial.specimen.whole_quality(branch, turn)));
-        fits.fold(f32::NEG_INFINITY, f32::max) - other.threshold
-    };
-    let accepting = others.map(|other| (other.label(), margin(other))).filter(|(_, margin)| *margin >= 0.0);
-    accepting.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(label, _)| label)
 }

@@ -78,7 +78,7 @@ impl Tile<'_> {
     fn fit<'a>(&self, model: &'a PartsModel, field: &Field, peak: Peak) -> Option<Fitted<'a>> {
         let (Peak { turn, at, .. }, class) = (peak, &model.classes[peak.class]);
         let branch = &class.root.branches[peak.aspect];
-        let bounds = self.in_image(branch.bounds, at, turn);
+        let bounds = self.in_image(branch, at, turn);
         if bounds.intersection(&self.frame).area() < LEAST_INSIDE * bounds.area() {
             return None;
         }

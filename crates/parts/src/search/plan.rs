@@ -124,7 +124,7 @@ pub(crate) fn describe(model: &PartsModel, settings: &ParseSettings) -> String {
     };
     let was_turned = model.classes.iter().any(|class| class.quarters[1..].contains(&true));
     let turned = if was_turned && settings.rotation != Rotation::Quarters {
-        ", and at the right angles seen in training"
+        ", and each class at the right angles that it was marked at"
     } else {
         ""
     };

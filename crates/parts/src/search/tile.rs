@@ -7,7 +7,7 @@ use super::candidate::{Candidate, suppress};
 use super::judge::{Fitted, strokes};
 use super::plan::View;
 use crate::matching::{Field, Placement, Strokes, Tally, Turn};
-use crate::model::{Cell, moved, point};
+use crate::model::{Branch, Cell, moved, point};
 use crate::{Error, PartsModel};
 
 /// Rejected candidates that a tile hands on. They fill the near misses, and suppress worse ones from other views.
@@ -42,10 +42,18 @@ impl Tile<'_> {
         Ok(survivors.map(|fitted| self.candidate(model, &field, &fitted)).collect())
     }
 
-    /// Where a box that is given from an anchor lies in the image.
-    pub(super) fn in_image(&self, bounds: Rect, at: Cell, turn: Turn) -> Rect {
-        let bounds = moved(turn.bounds(bounds), point(at) + Point::new(0.5, 0.5));
-        Rect::around(bounds.corners().map(|corner| self.pose.to_image(corner)))
+    /// A branch's box in the image. Off the right angles it is drawn anew around the elements, with the room that they
+    /// had in it, since the box around a turned box is too large.
+    pub(super) fn in_image(&self, branch: &Branch, at: Cell, turn: Turn) -> Rect {
+        let anchor = point(at) + Point::new(0.5, 0.5);
+        if self.pose.angle == 0.0 {
+            return Rect::around(moved(turn.bounds(branch.bounds), anchor).corners().map(|at| self.pose.to_image(at)));
+        }
+        let cells: Vec<Cell> = branch.resting_elements().iter().map(|element| element.at).collect();
+        let (own, drawn) = (Rect::around(cells.iter().map(|&at| point(at))), branch.bounds);
+        let room = 0.25 * (drawn.width - own.width + drawn.height - own.height);
+        let tight = Rect::around(cells.iter().map(|&at| self.pose.to_image(anchor + point(turn.cell(at)))));
+        tight.grown((room * self.pose.scale).max(0.5 - 0.5 * tight.width.min(tight.height)))
     }
 
     fn candidate(&self, model: &PartsModel, field: &Field, fitted: &Fitted) -> Candidate {
@@ -60,7 +68,7 @@ impl Tile<'_> {
     /// A part's score is the share of its elements that were found, less the price of moves.
     fn part(&self, name: &str, placement: &Placement, turn: Turn, field: &Field, strokes: &Strokes) -> Part {
         let found = Tally::of(placement, turn, field.kind(), strokes).found();
-        let mut part = Part::new(name, self.in_image(placement.branch.bounds, placement.at, turn), found);
+        let mut part = Part::new(name, self.in_image(placement.branch, placement.at, turn), found);
         let angle = self.pose.angle + turn.pose().angle;
         (part.angle, part.scale) = (180.0 - (180.0 - angle).rem_euclid(360.0), self.pose.scale);
         (part.branch, part.visible) = (placement.choice, found >= 0.5);

@@ -93,6 +93,15 @@ fn the_parse_gives_the_turn_facing_and_size() {
 }
 
 #[test]
+fn a_turned_ring_keeps_its_tight_box() {
+    let mut sheet = Sheet::new(150, 150);
+    sheet.mark("flag in ring", &kinds()[3].1, Pose { angle: 40.0, ..at(75.0, 75.0) });
+    let findings =
+        TRAINED.0.parse(&sheet.image(), &searching(|settings| settings.rotation = Rotation::Within(40.0))).unwrap();
+    assert!(findings.objects[0].bounds.iou(&sheet.objects[0].bounds) > 0.85, "{findings:?}");
+}
+
+#[test]
 fn a_symbol_is_found_once_wherever_tiles_meet() {
     // Two tiles each way, with a staircase of symbols over each seam.
     let mut sheet = Sheet::new(2100, 1100);
@@ -119,16 +128,18 @@ fn examples_may_be_turned_and_their_boxes_rough() {
 }
 
 #[test]
-fn a_mislabelled_and_a_blank_example_are_named() {
+fn a_mislabelled_and_a_blank_example_are_named_and_do_no_harm() {
     let mut sheet = marked();
     sheet.objects[11].label = "box".into();
     let mut wider = Sheet::new(100, 100);
     wider.label("flag", Rect::new(30.0, 31.0, 30.0, 36.0));
-    let (_, report) =
+    let (model, report) =
         aog_parts::train(&[sheet.example(), wider.example()], &[], &TrainSettings::default(), &|_| {}).unwrap();
     let [wrong, blank] = &report.warnings[..] else { panic!("{:?}", report.warnings) };
     assert!(wrong.contains("`box` at x 352, y 242") && wrong.contains("looks like a `flag in ring`"), "{wrong}");
     assert!(blank.contains("`flag` at x 30, y 31") && blank.contains("blank"), "{blank}");
+    let unseen = row_of_each(|pose| pose);
+    unseen.assert_found(&model.parse(&unseen.image(), &ParseSettings::default()).unwrap());
 }
 
 #[test]

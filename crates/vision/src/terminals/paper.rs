@@ -3,8 +3,10 @@
 use super::grey::luminance;
 use crate::{Image, Rect};
 
-/// Enough for a histogram, however large the sheet.
-const SAMPLES: f32 = 250_000.0;
+/// Enough for a histogram of the ink, however large the sheet.
+const SAMPLES: f32 = 100_000.0;
+/// The rings around a pixel have about twice these radii, which clears strokes up to twenty pixels wide.
+const RINGS: [isize; 2] = [3, 9];
 /// Fainter marks than this, in grey levels, are the grain of a blank page.
 const LEAST_CONTRAST: f32 = 40.0;
 /// Bare paper lies within this share of the contrast from the median.
@@ -25,25 +27,50 @@ pub(super) struct Paper {
 impl Paper {
     pub(super) const PHOTO: Self = Self { level: 0.0, contrast: 255.0, speckle: 0.0, is_endless: false };
 
-    /// Ink is the rarer of the two tones, and is as strong as the median of its pixels.
+    /// Ink is what stands out from the tone around it, so shadows, margins and the desk under a sheet do not count. It is
+    /// as strong as the median of its pixels.
     pub(super) fn measure(image: &Image) -> Self {
         let frame = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32);
-        let counts = histogram(image, frame);
-        let (level, cut) = (median(&counts, 0), two_tone_cut(&counts));
-        let ink = if level >= cut as f32 { median(&counts[..cut], 0) } else { median(&counts[cut..], cut) };
-        let contrast = (ink - level).abs().max(LEAST_CONTRAST).copysign(ink - level);
+        let probes: Vec<_> = samples(image, frame).map(|(x, y)| (x, y, surrounding_tone(image, x, y))).collect();
+        let lead = |&(x, y, tone): &(usize, usize, u8)| grey(image, x, y) - f32::from(tone);
+        let sign =
+            if probes.iter().map(|probe| f64::from(lead(probe).powi(3))).sum::<f64>() > 0.0 { 1.0 } else { -1.0 };
+        let mut leads = [0; 256];
+        probes.iter().for_each(|probe| leads[(sign * lead(probe)) as usize] += 1);
+        let cut = two_tone_cut(&leads);
+        let strength = median(&leads[cut..], cut).max(LEAST_CONTRAST);
 
-        let is_ink = |x, y| (grey(image, x, y) - level) / contrast > 0.5;
-        let (mut surrounded, mut specks) = (0u32, 0u32);
-        for (x, y) in samples(image, frame.grown(-1.0)) {
-            if ![(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].into_iter().any(|(x, y)| is_ink(x, y))
-                && ![(x - 1, y - 1), (x + 1, y - 1)].into_iter().any(|(x, y)| is_ink(x, y))
-            {
-                (surrounded, specks) = (surrounded + 1, specks + u32::from(is_ink(x, y)));
-            }
-        }
-        Self { level, contrast, speckle: specks as f32 / surrounded.max(1) as f32, is_endless: true }
+        // The paper that matters is that around the ink.
+        let (mut tones, is_blank) = ([0; 256], leads[cut..].iter().all(|&count| count == 0));
+        let inked = probes.iter().filter(|probe| is_blank || sign * lead(probe) >= cut as f32);
+        inked.for_each(|probe| tones[usize::from(probe.2)] += 1);
+        let contrast = sign * strength;
+        Self { level: median(&tones, 0), contrast, speckle: speckle(image, &probes, contrast), is_endless: true }
     }
+}
+
+/// About the median of sixteen pixels on two rings. At the border of a shadow they are split evenly, and the pixel's own
+/// tone decides.
+fn surrounding_tone(image: &Image, x: usize, y: usize) -> u8 {
+    const WAYS: [(isize, isize); 8] = [(2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1)];
+    let mut tones: [u8; 16] = std::array::from_fn(|index| {
+        let ((right, down), reach) = (WAYS[index % 8], RINGS[index / 8]);
+        luminance(image.pixel(x.saturating_add_signed(right * reach), y.saturating_add_signed(down * reach)))
+    });
+    tones.sort_unstable();
+    luminance(image.pixel(x, y)).clamp(tones[6], tones[9])
+}
+
+/// The share of ink among the pixels that have none beside them.
+fn speckle(image: &Image, probes: &[(usize, usize, u8)], contrast: f32) -> f32 {
+    let (mut surrounded, mut specks) = (0u32, 0u32);
+    for &(x, y, tone) in probes.iter().filter(|probe| probe.0 > 0 && probe.1 > 0) {
+        let is_ink = |(x, y)| (grey(image, x, y) - f32::from(tone)) / contrast > 0.5;
+        if ![(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1), (x - 1, y - 1), (x + 1, y - 1)].into_iter().any(is_ink) {
+            (surrounded, specks) = (surrounded + 1, specks + u32::from(is_ink((x, y))));
+        }
+    }
+    specks as f32 / surrounded.max(1) as f32
 }
 
 /// The share of a box that has nearly one tone, measured against the contrast in it.
@@ -65,7 +92,7 @@ fn samples(image: &Image, bounds: Rect) -> impl Iterator<Item = (usize, usize)> 
     let (columns, rows) = (start.x as usize..(end.x as usize).min(image.width()), start.y as usize..end.y as usize);
     let rows = rows.start..rows.end.min(image.height());
     let step = ((columns.len() * rows.len()) as f32 / SAMPLES).ceil().max(1.0) as usize;
-    rows.flat_map(move |y| columns.clone().skip(y % step).step_by(step).map(move |x| (x, y)))
+    rows.flat_map(move |y| columns.clone().skip(y.wrapping_mul(7919) % step).step_by(step).map(move |x| (x, y)))
 }
 
 fn histogram(image: &Image, bounds: Rect) -> [u32; 256] {

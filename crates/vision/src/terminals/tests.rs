@@ -34,6 +34,26 @@ fn ink_is_the_pooled_drawing_at_any_polarity_and_contrast() {
 }
 
 #[test]
+fn a_shadow_or_a_desk_does_not_turn_ink_into_paper() {
+    let wanted = read(&hook(240, 130), TerminalKind::Sketch);
+    for (paper, ink, surround) in [(240, 130, 10), (150, 40, 255), (40, 150, 255), (130, 240, 0)] {
+        for width in [110, 400] {
+            let tone = |x, y| {
+                if x >= 90 {
+                    surround
+                } else if is_hook(x, y) {
+                    ink
+                } else {
+                    paper
+                }
+            };
+            let image = Image::from_fn(width, 64, |x, y| [tone(x, y); 3]);
+            assert_eq!(Terminals::new(&image, TerminalKind::Sketch).read(&Pose::scaled(2.0), 32, 32), wanted);
+        }
+    }
+}
+
+#[test]
 fn turning_the_image_turns_the_cells_and_their_channels() {
     let upright = hook(255, 0);
     // Mirrored, then turned clockwise once.

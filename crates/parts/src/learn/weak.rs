@@ -1,0 +1,86 @@
+//! Examples that do not belong with the others of their class.
+
+use std::collections::HashSet;
+
+use super::class::{Learned, Trial};
+use crate::PartsModel;
+use crate::matching::Turn;
+use crate::model::{Class, Node};
+
+/// Among many examples some are always weak, so only the weakest few of a class are named.
+const MOST_NAMED: usize = 3;
+/// An example looks like another class from this quality on, if that class accepts it.
+const LOOKS_LIKE: f32 = 0.7;
+
+/// Warns of weak examples, and removes those that are plainly of another class.
+pub(super) fn review(model: &mut PartsModel, learned: &mut [Learned]) -> Vec<String> {
+    let (before, mut warnings) = (model.clone(), Vec::new());
+    for (class, learned) in model.classes.iter_mut().zip(learned) {
+        let used: HashSet<usize> = learned.trials.iter().map(|trial| trial.specimen.object).collect();
+        for object in (0..learned.objects.len()).filter(|object| !used.contains(object)) {
+            let object = learned.objects[object].describe(class.label());
+            warnings.push(format!("{object} was left out: its box is blank, or too tight to show an outline"));
+        }
+        warnings.extend(remove_mislabelled(&before, class, learned));
+        warnings.extend(name_weakest(&before, class, learned));
+    }
+    warnings
+}
+
+/// A lone example has a branch to itself, which would claim every object of the class that it really is of.
+fn remove_mislabelled(model: &PartsModel, class: &mut Class, learned: &mut Learned) -> Vec<String> {
+    if learned.trials.iter().all(|trial| trial.held_out.is_none()) {
+        return Vec::new();
+    }
+    let (mut warnings, mut removed) = (Vec::new(), HashSet::new());
+    for trial in learned.trials.iter().filter(|trial| trial.held_out.is_none()) {
+        if let Some(other) = rival(model, class, trial) {
+            let object = learned.objects[trial.specimen.object].describe(class.label());
+            warnings.push(format!("{object} was left out: it looks like a `{other}`; check its label"));
+            removed.insert(trial.branch);
+        }
+    }
+    if !removed.is_empty() {
+        let kept = class.root.branches.iter().enumerate().filter(|(index, _)| !removed.contains(index));
+        class.root = Node::new(class.label(), kept.map(|(_, branch)| branch.clone()).collect());
+        learned.trials.retain(|trial| !removed.contains(&trial.branch));
+    }
+    warnings
+}
+
+fn name_weakest(model: &PartsModel, class: &Class, learned: &Learned) -> Vec<String> {
+    let count = learned.trials.len();
+    let is_weak = |trial: &&Trial| count > 1 && trial.held_out.is_none_or(|quality| quality < class.threshold);
+    let mut weak: Vec<_> = learned.trials.iter().filter(is_weak).collect();
+    if 2 * weak.len() > count {
+        let label = class.label();
+        return vec![format!("the examples of `{label}` differ much from each other; check their boxes, or mark more")];
+    }
+    // Handwriting and photos always have a few in a hundred that stand apart.
+    if weak.len() > MOST_NAMED && 10 * weak.len() <= count {
+        return Vec::new();
+    }
+    weak.sort_by(|a, b| a.held_out.unwrap_or(-1.0).total_cmp(&b.held_out.unwrap_or(-1.0)));
+    let warn = |trial: &Trial| {
+        let advice = match rival(model, class, trial) {
+            Some(other) => format!("it looks like a `{other}`; check its label"),
+            None => "it is unlike the others; check its box, or mark more that look like it".to_owned(),
+        };
+        format!("{} is a weak example: {advice}", learned.objects[trial.specimen.object].describe(class.label()))
+    };
+    weak.into_iter().take(MOST_NAMED).map(warn).collect()
+}
+
+/// The other class that this example looks most like, if any.
+fn rival<'m>(model: &'m PartsModel, own: &Class, trial: &Trial) -> Option<&'m str> {
+    let quality = |other: &Class| {
+        let branches = other.root.branches.iter();
+        let fits = branches.flat_map(|branch| Turn::all().map(|turn| trial.specimen.whole_quality(branch, turn)));
+        fits.fold(f32::NEG_INFINITY, f32::max)
+    };
+    let others = model.classes.iter().filter(|other| other.label() != own.label() && other.cell == own.cell);
+    let alike = others
+        .map(|other| (other, quality(other)))
+        .filter(|(other, quality)| *quality >= other.threshold.max(LOOKS_LIKE));
+    alike.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(other, _)| other.label())
+}
