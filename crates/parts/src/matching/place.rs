@@ -28,11 +28,14 @@ impl Window {
         self.width.next_multiple_of(LANES)
     }
 
-    /// Each anchor with its value.
-    fn entries(self, values: &[f32]) -> impl Iterator<Item = (Cell, f32)> {
-        values.chunks_exact(self.stride()).zip(self.corner.1..).flat_map(move |(row, y)| {
-            row[..self.width].iter().zip(self.corner.0..).map(move |(&value, x)| ((x, y), value))
-        })
+    /// The first anchor with the greatest of these values, and that value.
+    fn peak(self, values: &[f32]) -> (Cell, f32) {
+        let higher = |top: f32, &value: &f32| if value > top { value } else { top };
+        let tops =
+            values.chunks_exact(self.stride()).map(|row| row[..self.width].iter().fold(f32::NEG_INFINITY, higher));
+        let (y, value) = greatest(tops.enumerate());
+        let x = values[y * self.stride()..].iter().position(|&other| other == value).unwrap_or(0);
+        (plus(self.corner, (x as i32, y as i32)), value)
     }
 }
 
@@ -63,13 +66,7 @@ impl<'f> Matcher<'f> {
 
     /// The anchor in the window where the branch has its greatest value, and that value.
     pub(crate) fn best(&self, branch: &Branch, window: Window) -> (Cell, f32) {
-        let values = self.values(branch, window);
-        let top = |row: &[f32]| {
-            row[..window.width].iter().fold(f32::NEG_INFINITY, |top, &value| if value > top { value } else { top })
-        };
-        let (y, value) = greatest(values.chunks_exact(window.stride()).map(top).enumerate());
-        let x = values[y * window.stride()..].iter().position(|&other| other == value).unwrap_or(0);
-        (plus(window.corner, (x as i32, y as i32)), value)
+        window.peak(&self.values(branch, window))
     }
 
     pub(crate) fn place<'a>(&self, branch: &'a Branch, at: Cell) -> Placement<'a> {
@@ -83,8 +80,11 @@ impl<'f> Matcher<'f> {
         let window = Window::around(rest, child.slack);
         let stretch = |(x, y): Cell| price * ((x - rest.0).pow(2) + (y - rest.1).pow(2)) as f32;
         let ((choice, at), _) = greatest(child.node.branches.iter().enumerate().map(|(choice, branch)| {
-            let values = self.values(branch, window);
-            let (at, value) = greatest(window.entries(&values).map(|(at, value)| (at, value - stretch(at))));
+            let mut values = self.values(branch, window);
+            for (row, y) in values.chunks_exact_mut(window.stride()).zip(window.corner.1..) {
+                row[..window.width].iter_mut().zip(window.corner.0..).for_each(|(value, x)| *value -= stretch((x, y)));
+            }
+            let (at, value) = window.peak(&values);
             ((choice, at), value)
         }));
         Placement { choice, stretch: stretch(at), ..self.place(&child.node.branches[choice], at) }

@@ -1,19 +1,22 @@
 //! From peaks to fits: which are worth the work, and how they rank.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
-use aog_vision::ParseSettings;
 use aog_vision::terminals::TerminalKind;
+use aog_vision::{ParseSettings, Rect};
 
 use super::candidate::Claim;
 use super::peaks::Peak;
 use super::tile::{REJECTS, Tile};
 use crate::PartsModel;
 use crate::matching::{Field, Fit, Matcher, Placement, Strokes};
-use crate::model::{Branch, Cell, Class, moved, point};
+use crate::model::{Cell, Class, moved, point};
 
 /// Peaks in a square of so many anchors are of one object.
 const PLACE: i32 = 8;
+/// In cells; well under the apron that strokes are read in.
+const SAME_BOX: f32 = 2.5;
 /// Of the peaks in one place, so many are fitted: in all, and of one aspect.
 const FITS_A_PLACE: usize = 24;
 const FITS_AN_ASPECT: usize = 3;
@@ -29,6 +32,7 @@ const AREA_BONUS: f32 = 0.1;
 pub(super) struct Fitted<'a> {
     pub(super) peak: Peak,
     pub(super) placement: Placement<'a>,
+    pub(super) strokes: Rc<Strokes>,
     pub(super) claim: Claim,
     pub(super) score: f32,
 }
@@ -39,6 +43,23 @@ struct Place {
     /// Classes and aspects.
     tried: Vec<(usize, usize)>,
     best: Option<f32>,
+    /// With the box that each was made for.
+    strokes: Vec<(Rect, Rc<Strokes>)>,
+}
+
+impl Place {
+    /// Following the crossing lines is the dearest step of a fit, and boxes that nearly agree have the same ones.
+    fn strokes(&mut self, field: &Field, bounds: Rect) -> Rc<Strokes> {
+        let is_near = |other: &Rect| {
+            let gaps = other.corners().into_iter().zip(bounds.corners()).map(|(a, b)| a - b);
+            gaps.flat_map(|gap| [gap.x, gap.y]).all(|gap| gap.abs() <= SAME_BOX)
+        };
+        let known = self.strokes.iter().position(|(other, _)| is_near(other)).unwrap_or_else(|| {
+            self.strokes.push((bounds, Rc::new(Strokes::new(&field.map, bounds))));
+            self.strokes.len() - 1
+        });
+        self.strokes[known].1.clone()
+    }
 }
 
 impl Tile<'_> {
@@ -65,7 +86,7 @@ impl Tile<'_> {
             {
                 continue;
             }
-            if let Some(fit) = self.fit(model, field, peak) {
+            if let Some(fit) = self.fit(model, field, peak, place) {
                 place.tried.push((peak.class, peak.aspect));
                 place.best = Some(place.best.map_or(fit.claim.rank, |best| best.max(fit.claim.rank)));
                 long_shots += usize::from(is_long_shot);
@@ -75,7 +96,7 @@ impl Tile<'_> {
         fitted
     }
 
-    fn fit<'a>(&self, model: &'a PartsModel, field: &Field, peak: Peak) -> Option<Fitted<'a>> {
+    fn fit<'a>(&self, model: &'a PartsModel, field: &Field, peak: Peak, place: &mut Place) -> Option<Fitted<'a>> {
         let (Peak { turn, at, .. }, class) = (peak, &model.classes[peak.class]);
         let branch = &class.root.branches[peak.aspect];
         let bounds = self.in_image(branch, at, turn);
@@ -83,12 +104,13 @@ impl Tile<'_> {
             return None;
         }
         let placement = Placement { choice: peak.aspect, ..Matcher { field, turn }.place(branch, at) };
-        let quality = Fit::of(&placement, turn, field.kind(), &strokes(field, branch, peak)).quality();
+        let strokes = place.strokes(field, moved(turn.bounds(branch.bounds), point(at)));
+        let quality = Fit::of(&placement, turn, field.kind(), &strokes).quality();
         let turns = u8::from(turn.quarters > 0) + 2 * u8::from(turn.mirrored);
         let turned = if field.kind() == TerminalKind::Gabor { 0.0 } else { f32::from(turns) };
         let bonus = if quality < class.threshold { 0.0 } else { bonus(model, peak.class) };
         let claim = Claim { bounds, rank: quality - TURN_PRICE * turned + bonus };
-        Some(Fitted { peak, placement, claim, score: (quality - class.threshold) / SCORE_UNIT })
+        Some(Fitted { peak, placement, strokes, claim, score: (quality - class.threshold) / SCORE_UNIT })
     }
 }
 
@@ -97,8 +119,4 @@ fn bonus(model: &PartsModel, class: usize) -> f32 {
     let least_area = model.classes.iter().map(area).fold(f32::INFINITY, f32::min);
     // Classes of about one size cannot contain each other.
     AREA_BONUS * ((area(&model.classes[class]) / least_area).ln() - 0.5).max(0.0)
-}
-
-pub(super) fn strokes(field: &Field, branch: &Branch, peak: Peak) -> Strokes {
-    Strokes::new(&field.map, moved(peak.turn.bounds(branch.bounds), point(peak.at)))
 }

@@ -9,13 +9,13 @@ use aog_bits::BitImage;
 use aog_vision::terminals::{TerminalKind, TerminalMap};
 
 use crate::Error;
-use crate::layers::{Part, Pattern};
+use crate::layers::Pattern;
 use crate::matching::{Field, Turn};
 use crate::model::{Branch, Cell, Element, Node};
 
-/// The share of a piece's elements, and of a part's children, that must be there. Shares of 0.7 find no more symbols, and
-/// take twice as long.
-const ELEMENT_SHARE: f32 = 0.8;
+/// The share of a piece's elements, and of a part's children, that must be there. Shares of 0.7 take three times as long,
+/// and find more only on sheets much unlike the examples.
+const ELEMENT_SHARE: f32 = 0.85;
 const CHILD_SHARE: f32 = 0.85;
 
 /// How many of so many votes for a branch make a detection.
@@ -86,5 +86,5 @@ fn vote(branch: &Branch, mut places: Vec<(usize, Cell)>, image: &BitImage) -> Re
         bytes[(channel * shape.1 + (y + down) as usize) * shape.2 + (x + right) as usize] = 1;
     }
     let pattern = Pattern::new(BitImage::from_bytes(shape, &bytes, 1)?, quorum(branch, places.len()))?;
-    Part::new("vote", vec![pattern], 0)?.respond(image)
+    pattern.respond_inside(image)
 }

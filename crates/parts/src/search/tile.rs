@@ -4,7 +4,7 @@ use aog_vision::terminals::Terminals;
 use aog_vision::{Detection, ParseSettings, Part, Point, Pose, Rect};
 
 use super::candidate::{Candidate, suppress};
-use super::judge::{Fitted, strokes};
+use super::judge::Fitted;
 use super::plan::View;
 use crate::matching::{Field, Placement, Strokes, Tally, Turn};
 use crate::model::{Branch, Cell, moved, point};
@@ -57,8 +57,8 @@ impl Tile<'_> {
     }
 
     fn candidate(&self, model: &PartsModel, field: &Field, fitted: &Fitted) -> Candidate {
-        let (Fitted { peak, placement, claim, score }, class) = (fitted, &model.classes[fitted.peak.class]);
-        let mut parse = self.part(class.label(), placement, peak.turn, field, &strokes(field, placement.branch, *peak));
+        let (Fitted { peak, placement, strokes, claim, score }, class) = (fitted, &model.classes[fitted.peak.class]);
+        let mut parse = self.part(class.label(), placement, peak.turn, field, strokes);
         (parse.score, parse.visible) = (*score, true);
         let mut detection = Detection::new(class.label(), parse);
         detection.mirrored = peak.turn.mirrored;
