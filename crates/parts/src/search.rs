@@ -14,7 +14,6 @@ use rayon::prelude::*;
 use candidate::{Candidate, suppress};
 pub(crate) use judge::SCORE_UNIT;
 pub(crate) use plan::describe;
-pub(crate) use propose::quorum;
 
 use crate::{Error, PartsModel};
 

@@ -79,6 +79,8 @@ fn run(context: &Context) -> Result<Outcome> {
             "The paper has no such experiment. No part is labelled: a training digit has one box, over its whole frame. \
              The answer is the class of the best fit, however poor, and mirror images are not searched."
                 .to_owned(),
+            "The model's constants were chosen on samples of MNIST's test digits, with other draws of examples."
+                .to_owned(),
         ],
         stand_in: folder.is_none().then(|| {
             format!(

@@ -85,11 +85,12 @@ pub(super) fn learn_branches<'a>(
         if learned.first().is_some_and(|usual| size < LEAST_SIZE_SHARE * usual.branch.size) {
             continue;
         }
-        children.extend(dictionary.express(&rest));
+        children.extend(dictionary.express(&rest, aspect.members.len()));
         if children.is_empty() {
             continue;
         }
-        let (branch, optimism) = (Branch::of_children(children, aspect.bounds), aspect.optimism());
+        let branch = Branch::of_children(children, aspect.bounds).learned_from(aspect.members.len());
+        let optimism = aspect.optimism();
         let trial = |(index, specimen): (usize, Specimen<'a>)| Trial {
             held_out: optimism.as_ref().map(|gaps| specimen.whole_quality(&branch, Turn::default()) - gaps[index]),
             specimen,

@@ -39,8 +39,8 @@ impl Dictionary {
         Self { kind, seed: settings.seed, pieces, borrowed, names }
     }
 
-    /// Pieces that together make a shape: known ones where they fit, and new ones for the rest.
-    pub(super) fn express(&mut self, elements: &[Element]) -> Vec<Child> {
+    /// Pieces that together make the shape of so many examples: known ones where they fit, and new ones for the rest.
+    pub(super) fn express(&mut self, elements: &[Element], examples: usize) -> Vec<Child> {
         let (mut left, mut children) = (elements.to_vec(), Vec::new());
         let first = Canvas::new(self.kind, &left);
         let mut promising: Vec<_> = self.pieces.par_iter().filter(|node| first.find(node).is_some()).cloned().collect();
@@ -58,7 +58,7 @@ impl Dictionary {
             }
         }
         for elements in cut(&left, cells_a_piece(elements)) {
-            let child = piece(self.new_name(), &elements);
+            let child = piece(self.new_name(), &elements, examples);
             self.pieces.push(child.node.clone());
             children.push(child);
         }

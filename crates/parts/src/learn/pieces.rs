@@ -17,16 +17,16 @@ const LEAST_ELEMENTS: usize = 8;
 pub(super) const SLACK: i32 = 3;
 
 /// A node of one branch, anchored in the middle of its elements.
-pub(super) fn piece(name: String, elements: &[Element]) -> Child {
+pub(super) fn piece(name: String, elements: &[Element], examples: usize) -> Child {
     let at = cell(Point::mean(elements.iter().map(|element| point(element.at))));
     let elements = elements.iter().map(|element| Element { at: minus(element.at, at), ..*element }).collect();
-    Child { node: Node::new(name, vec![Branch::of_elements(elements)]), at, slack: SLACK }
+    Child { node: Node::new(name, vec![Branch::of_elements(elements).learned_from(examples)]), at, slack: SLACK }
 }
 
 /// A branch of nameless pieces, to measure with; `None` if the elements make no piece.
 pub(super) fn draft(elements: &[Element], bounds: Rect) -> Option<Branch> {
     let children: Vec<_> =
-        cut(elements, cells_a_piece(elements)).iter().map(|part| piece(String::new(), part)).collect();
+        cut(elements, cells_a_piece(elements)).iter().map(|part| piece(String::new(), part, 1)).collect();
     (!children.is_empty()).then(|| Branch::of_children(children, bounds))
 }
 

@@ -40,7 +40,7 @@ impl Unfolding {
             branch.children.iter().map(|child| self.node(&child.node, plus(at, child.at))).collect();
         children
             .extend(branch.elements.iter().map(|element| self.leaf(Element { at: plus(at, element.at), ..*element })));
-        self.builder.vote(name, crate::search::quorum(branch, children.len()), children)
+        self.builder.vote(name, branch.quorum(children.len()), children)
     }
 
     fn leaf(&mut self, Element { at: (x, y), channel }: Element) -> NodeId {

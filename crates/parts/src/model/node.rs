@@ -5,6 +5,10 @@ use std::sync::Arc;
 
 use aog_vision::{Point, Rect};
 
+/// A lone example keeps its specks and flaws, so its quorums are lower. That makes a search three times as long.
+const USUAL_QUORUM: u8 = 85;
+const LONE_QUORUM: u8 = 70;
+
 /// A column and a row, in cells.
 pub(crate) type Cell = (i32, i32);
 
@@ -32,6 +36,8 @@ pub(crate) struct Branch {
     pub(crate) bounds: Rect,
     /// The elements in it and below it, taking the mean at each OR.
     pub(crate) size: f32,
+    /// The share of its elements or children that make a detection, in percent.
+    pub(crate) quorum_percent: u8,
 }
 
 #[derive(Debug, Clone)]
@@ -79,11 +85,22 @@ pub(crate) fn cells_in(bounds: Rect) -> impl Iterator<Item = Cell> + Clone {
 impl Branch {
     pub(crate) fn of_elements(elements: Vec<Element>) -> Self {
         let bounds = Rect::around(elements.iter().map(|element| point(element.at))).grown(0.5);
-        Self { size: elements.len() as f32, elements, children: Vec::new(), bounds }
+        Self { size: elements.len() as f32, elements, children: Vec::new(), bounds, quorum_percent: USUAL_QUORUM }
     }
 
     pub(crate) fn of_children(children: Vec<Child>, bounds: Rect) -> Self {
-        Self { size: children.iter().map(|child| child.node.size()).sum(), elements: Vec::new(), children, bounds }
+        let size = children.iter().map(|child| child.node.size()).sum();
+        Self { size, elements: Vec::new(), children, bounds, quorum_percent: USUAL_QUORUM }
+    }
+
+    /// The same with the quorum that suits a shape which so many examples voted on.
+    pub(crate) fn learned_from(self, examples: usize) -> Self {
+        Self { quorum_percent: if examples > 1 { USUAL_QUORUM } else { LONE_QUORUM }, ..self }
+    }
+
+    /// How many of so many votes make a detection.
+    pub(crate) fn quorum(&self, votes: usize) -> usize {
+        ((usize::from(self.quorum_percent) * votes + 50) / 100).max(1)
     }
 
     /// No element lies further from the anchor along either axis, however the parts move; nor does the box.

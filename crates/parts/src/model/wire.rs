@@ -32,7 +32,8 @@ pub(super) struct ModelV1 {
 #[derive(Serialize, Deserialize)]
 struct NodeV1 {
     name: String,
-    branches: Vec<BranchV1>,
+    /// Each with its quorum, in percent.
+    branches: Vec<(BranchV1, u8)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,7 +69,7 @@ impl From<&PartsModel> for ModelV1 {
         };
         let node = |node: &&Arc<Node>| NodeV1 {
             name: node.name.clone(),
-            branches: node.branches.iter().map(branch).collect(),
+            branches: node.branches.iter().map(|each| (branch(each), each.quorum_percent)).collect(),
         };
         let class = |&Class { ref root, cell, sizes, quarters, threshold, .. }: &Class| ClassV1 {
             root: indices[&root.identity()],
@@ -120,7 +121,7 @@ fn earlier(nodes: &[Loaded], index: u32) -> Result<&Loaded, Error> {
 impl NodeV1 {
     fn load(self, nodes: &[Loaded], terminals: TerminalKind) -> Result<Loaded, Error> {
         let (mut branches, mut depth, mut unfolded) = (Vec::new(), 1, 1);
-        for branch in self.branches {
+        for (branch, quorum_percent) in self.branches {
             let branch = match branch {
                 BranchV1::Elements(elements) => {
                     let is_known = |&(_, _, channel): &(_, _, u8)| usize::from(channel) < terminals.channels();
@@ -152,7 +153,8 @@ impl NodeV1 {
             require(branch.size > 0.0, "a part has an empty branch")?;
             require(depth <= MOST_DEPTH && unfolded <= MOST_UNFOLDED, "a part is too deep or too large")?;
             require(branch.reach() <= MOST_REACH, "a part reaches too far")?;
-            branches.push(branch);
+            require(quorum_percent <= 100, "a quorum is more than all")?;
+            branches.push(Branch { quorum_percent, ..branch });
         }
         require(!self.name.is_empty() && !branches.is_empty(), "a part has no name or no branch")?;
         Ok(Loaded { node: Node::new(self.name, branches), depth, unfolded })
@@ -174,12 +176,13 @@ mod tests {
     use super::*;
 
     fn sound() -> ModelV1 {
-        let piece = NodeV1 { name: "piece".into(), branches: vec![BranchV1::Elements(vec![(0, 0, 7), (1, 0, 2)])] };
+        let piece =
+            NodeV1 { name: "piece".into(), branches: vec![(BranchV1::Elements(vec![(0, 0, 7), (1, 0, 2)]), 85)] };
         let uses = BranchV1::Children(vec![(0, -3, 0, 2), (0, 3, 1, 1)], [-5.0, -2.0, 10.0, 4.0]);
         let class = ClassV1 { root: 1, cell: 2.0, sizes: (1.0, 1.2), quarters: [true; 4], threshold: 0.7 };
         ModelV1 {
             terminals: 1,
-            nodes: vec![piece, NodeV1 { name: "pair".into(), branches: vec![uses] }],
+            nodes: vec![piece, NodeV1 { name: "pair".into(), branches: vec![(uses, 70)] }],
             classes: vec![class],
         }
     }
@@ -194,10 +197,11 @@ mod tests {
 
     #[test]
     fn broken_models_are_refused() {
-        fn uses(uses: Vec<(u32, i16, i16, u8)>) -> Vec<BranchV1> {
-            vec![BranchV1::Children(uses, [0.0, 0.0, 1.0, 1.0])]
+        fn uses(uses: Vec<(u32, i16, i16, u8)>) -> Vec<(BranchV1, u8)> {
+            vec![(BranchV1::Children(uses, [0.0, 0.0, 1.0, 1.0]), 85)]
         }
-        let faults: [fn(&mut ModelV1); 12] = [
+        let faults: [fn(&mut ModelV1); 13] = [
+            |model| model.nodes[0].branches[0].1 = 101,
             |model| model.terminals = 0,
             |model| model.terminals = 3,
             |model| model.classes.clear(),

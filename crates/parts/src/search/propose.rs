@@ -13,17 +13,6 @@ use crate::layers::Pattern;
 use crate::matching::{Field, Turn};
 use crate::model::{Branch, Cell, Element, Node};
 
-/// The share of a piece's elements, and of a part's children, that must be there. Shares of 0.7 take three times as long,
-/// and find more only on sheets much unlike the examples.
-const ELEMENT_SHARE: f32 = 0.85;
-const CHILD_SHARE: f32 = 0.85;
-
-/// How many of so many votes for a branch make a detection.
-pub(crate) fn quorum(branch: &Branch, votes: usize) -> usize {
-    let share = if branch.children.is_empty() { ELEMENT_SHARE } else { CHILD_SHARE };
-    ((share * votes as f32).round() as usize).max(1)
-}
-
 pub(super) struct Votes {
     terminals: BitImage,
     kind: TerminalKind,
@@ -85,6 +74,6 @@ fn vote(branch: &Branch, mut places: Vec<(usize, Cell)>, image: &BitImage) -> Re
     for &(channel, (x, y)) in &places {
         bytes[(channel * shape.1 + (y + down) as usize) * shape.2 + (x + right) as usize] = 1;
     }
-    let pattern = Pattern::new(BitImage::from_bytes(shape, &bytes, 1)?, quorum(branch, places.len()))?;
+    let pattern = Pattern::new(BitImage::from_bytes(shape, &bytes, 1)?, branch.quorum(places.len()))?;
     pattern.respond_inside(image)
 }
