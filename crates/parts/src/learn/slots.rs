@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use aog_vision::Point;
 use aog_vision::terminals::TerminalKind;
-use aog_vision::{Point, Rect};
 
 use super::class::learn_branches;
 use super::consensus::Aspect;
@@ -16,9 +16,8 @@ use crate::matching::{Matcher, Placement, Tally, Turn, Window};
 use crate::model::{Cell, Child, Node, cell, cells_in, holds, minus, moved, point};
 
 const MOST_SLACK: i32 = 8;
-/// A borrowed part is taken if this share of the examples show it. One object may show it so many times.
+/// A borrowed part is taken if this share of the examples show it.
 const BORROWED_SHARE: f32 = 0.7;
-const MOST_USES: usize = 8;
 
 /// A part, and where it was seen.
 pub(super) struct Slot {
@@ -89,36 +88,31 @@ fn labelled(name: &str, crops: &[Specimen], dictionary: &mut Dictionary) -> Resu
 
 /// Looks for a borrowed part all over the specimens, and erases it from them if most show it.
 fn borrowed(node: &Arc<Node>, specimens: &mut [Specimen]) -> Option<Slot> {
-    let (mut erased, mut sightings, mut showing) = (specimens.to_vec(), Vec::new(), 0.0);
-    for specimen in &mut erased {
-        let (before, side) = (sightings.len(), 2 * SLACK + 1);
-        let fits = |placement: &Placement, within: Rect| {
-            let bounds = moved(placement.branch.bounds, point(placement.at));
-            bounds.intersection(&within).area() > 0.8 * bounds.area()
-        };
-        let centres = cells_in(specimen.bounds).filter(|(x, y)| x % side == 0 && y % side == 0);
-        let mut found: Vec<_> = centres.map(|centre| locate(node, specimen, Window::around(centre, SLACK))).collect();
-        found.sort_by(|a, b| b.1.total_cmp(&a.1));
-        for (placement, _) in found
-            .iter()
-            .filter(|(placement, _)| fits(placement, specimen.bounds.grown(1.0)))
-            .take(4 * MOST_USES)
-            .collect::<Vec<_>>()
-        {
-            // Asked again, since an earlier sighting may have taken its strokes.
-            if Tally::of(placement, Turn::default(), specimen.kind(), &specimen.strokes).found()
-                >= least_found(specimen.kind())
-            {
-                specimen.strokes.erase(placement.footprint(Turn::default(), specimen.field.kind()));
-                sightings.push((specimen.object, placement.at));
-            }
-        }
-        showing += f32::from(sightings.len() > before);
-    }
-    (showing >= BORROWED_SHARE * specimens.len() as f32).then(|| {
+    let mut erased = specimens.to_vec();
+    let seen: Vec<_> = erased.iter_mut().map(|specimen| erase_all(node, specimen)).collect();
+    let showing = seen.iter().filter(|sightings| !sightings.is_empty()).count();
+    (showing as f32 >= BORROWED_SHARE * specimens.len() as f32).then(|| {
         specimens.clone_from_slice(&erased);
-        Slot { node: node.clone(), sightings }
+        Slot { node: node.clone(), sightings: seen.concat() }
     })
+}
+
+/// Erases each copy of a part from a specimen, the best first, and says where they were.
+fn erase_all(node: &Node, specimen: &mut Specimen) -> Vec<(usize, Cell)> {
+    let (kind, side, mut sightings) = (specimen.kind(), 2 * SLACK + 1, Vec::new());
+    let centres = cells_in(specimen.bounds).filter(|(x, y)| x % side == 0 && y % side == 0);
+    let mut found: Vec<_> = centres.map(|centre| locate(node, specimen, Window::around(centre, SLACK))).collect();
+    found.sort_by(|a, b| b.1.total_cmp(&a.1));
+    for (placement, _) in &found {
+        let bounds = moved(placement.branch.bounds, point(placement.at));
+        let is_inside = bounds.intersection(&specimen.bounds.grown(1.0)).area() > 0.8 * bounds.area();
+        // Asked again, since an earlier sighting may have taken its strokes.
+        if is_inside && Tally::of(placement, Turn::default(), kind, &specimen.strokes).found() >= least_found(kind) {
+            specimen.strokes.erase(placement.footprint(Turn::default(), kind));
+            sightings.push((specimen.object, placement.at));
+        }
+    }
+    sightings
 }
 
 impl Slot {
