@@ -20,6 +20,9 @@ const STRICTEST: f32 = 0.78;
 const DRAWING_DEVIATIONS: f32 = 2.0;
 /// The least deviation that is believed of photos.
 const PHOTO_DEVIATION: f32 = 0.03;
+/// A photo's threshold lies at least so many deviations above impostors. Held-out fits of a few photos run low, since
+/// the vote without one of them is much poorer.
+const CLUTTER_DEVIATIONS: f32 = 2.0;
 const MOST_BACKGROUNDS: usize = 500;
 
 /// The qualities of some fits, as a normal distribution.
@@ -90,7 +93,10 @@ fn for_photos(learned: &Learned, clutter: Option<Spread>) -> f32 {
     let impostors = Spread::of_photos(&learned.trials.par_iter().map(upside_down).collect::<Vec<_>>());
     let own = Spread::of_photos(&held_out(learned));
 
-    let against = |others: Spread| own.map_or(others.mean + others.deviation, |own| own.balance(others));
+    let against = |others: Spread| {
+        let clear = others.mean + CLUTTER_DEVIATIONS * others.deviation;
+        own.map_or(clear, |own| own.balance(others).max(clear))
+    };
     [impostors, clutter].into_iter().flatten().map(against).fold(0.0, f32::max)
 }
 
