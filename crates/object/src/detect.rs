@@ -1,7 +1,7 @@
 //! From the candidates of each class to what the user sees: scored objects with masks, and near misses.
 
 use aog_rcm::suppress;
-use aog_vision::{Detection, Findings, Image, Mask, Part, Pyramid, Rect};
+use aog_vision::{Detection, Findings, Image, Mask, Part, Pyramid};
 use rayon::prelude::*;
 
 use crate::features::CELL;
@@ -84,7 +84,7 @@ impl Entry<'_> {
     }
 
     fn detection(&self, placement: &Placement, score: f32, image: &Image, mask: Option<Mask>) -> Detection {
-        let frame = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32);
+        let frame = image.bounds();
         let visible = placement.visibility(&self.class.hierarchy, &frame);
         let (mut parse, _) = part(self.class, placement, &visible, self.class.hierarchy.root());
         parse.bounds = mask.as_ref().and_then(Mask::bounds).unwrap_or(placement.bounds.intersection(&frame));

@@ -13,6 +13,8 @@ mod slots;
 mod specimen;
 mod weak;
 
+use std::collections::HashSet;
+
 use aog_vision::terminals::{TerminalKind, Terminals};
 use aog_vision::{Example, Image};
 use rayon::prelude::*;
@@ -64,10 +66,10 @@ pub fn train(
     let mut warnings = Vec::new();
     let by_class = objects::by_class(examples, settings, &mut warnings);
     let kind = choose_terminals(by_class.values().flatten(), settings, &mut warnings)?;
-    let is_used = |index: usize| by_class.values().flatten().any(|object| object.sheet == index);
+    let used: HashSet<usize> = by_class.values().flatten().map(|object| object.sheet).collect();
     let sheets: Vec<_> = (0..examples.len())
         .into_par_iter()
-        .map(|at| is_used(at).then(|| Terminals::new(&examples[at].image, kind)))
+        .map(|at| used.contains(&at).then(|| Terminals::new(&examples[at].image, kind)))
         .collect();
 
     let (mut dictionary, mut learned, total) = (Dictionary::new(kind, settings), Vec::new(), by_class.len() + 1);

@@ -12,7 +12,7 @@ use aog_vision::terminals::TerminalKind;
 use aog_vision::{Findings, Image, ParseSettings, PartSketch};
 
 pub(crate) use node::{
-    Branch, Cell, Child, Element, Node, cell, cells_in, descendants, holds, minus, moved, plus, point,
+    Branch, Cell, Child, Element, Node, cell, cells_in, descendants, drawn, holds, minus, moved, plus, point,
 };
 pub use wire::FORMAT_VERSION;
 

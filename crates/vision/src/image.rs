@@ -1,4 +1,4 @@
-use crate::Error;
+use crate::{Error, Rect};
 
 /// An 8-bit sRGB image of at least one pixel. A grey image has three equal channels.
 #[derive(Clone, PartialEq, Eq)]
@@ -40,6 +40,11 @@ impl Image {
     /// The number of rows.
     pub fn height(&self) -> usize {
         self.height
+    }
+
+    /// The box that it fills.
+    pub fn bounds(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.width as f32, self.height as f32)
     }
 
     /// Rows of interleaved red, green and blue bytes.

@@ -59,7 +59,7 @@ fn outline(html: &mut String, found: &Detection, attributes: &str, frame: Frame)
 
 fn crops<'a>(html: &mut String, image: &Image, detections: impl Iterator<Item = &'a Detection>, frame: Frame) {
     html.push_str(r#"<ul class="misses">"#);
-    let whole = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32);
+    let whole = image.bounds();
     for Detection { label, score, bounds, .. } in detections.take(MAX_CROPS) {
         let Rect { x, y, width, height } = bounds.grown(CROP_MARGIN * bounds.area().sqrt()).intersection(&whole);
         let (left, top) = (x as usize, y as usize);

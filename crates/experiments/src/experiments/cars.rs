@@ -137,7 +137,7 @@ fn boxed(Example { image, objects, .. }: &Example, findings: &Findings) -> Drawi
     let mut photo = pictures::fitted(image, PHOTO);
     let scale = photo.size().0 / image.width() as f64;
     let mut outline = |bounds: Rect, style| {
-        let seen = bounds.intersection(&Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32));
+        let seen = bounds.intersection(&image.bounds());
         let [x, y, width, height] = [seen.x, seen.y, seen.width, seen.height].map(|length| scale * f64::from(length));
         photo.rectangle((x, y), (width, height), style);
     };

@@ -112,7 +112,7 @@ fn named(mut photo: Example, name: &str) -> Example {
 
 /// The first object with some of its surroundings.
 fn close_up(Example { image, objects, .. }: &Example) -> Image {
-    let whole = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32);
+    let whole = image.bounds();
     let around = objects.first().map_or(whole, |object| object.bounds.grown(MARGIN * object.bounds.area().sqrt()));
     let Rect { x: left, y: top, width, height } = around.intersection(&whole);
     Image::from_fn(width as usize, height as usize, |x, y| image.pixel(left as usize + x, top as usize + y))

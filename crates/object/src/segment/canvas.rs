@@ -1,6 +1,6 @@
 //! The upright crop on which one object is segmented, with all that is known of it before any colour is learned.
 
-use aog_vision::{Point, Pose, Rect, lab, plane};
+use aog_vision::{Point, Pose, lab, plane};
 use ndarray::{Array2, Array3};
 
 use super::colours::Colours;
@@ -35,7 +35,7 @@ impl Canvas {
     /// The canvas of an ensemble of parses, of which the first is the main one.
     pub(crate) fn new(searcher: &Searcher, members: &[Placement], zoom: f32) -> Self {
         let (main, image) = (&members[0], searcher.pyramid.image());
-        let whole = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32);
+        let whole = image.bounds();
         let area = main.bounds.grown(MARGIN * main.pose.scale).intersection(&whole);
         let frame = Pose { origin: Point::new(area.x, area.y), ..Pose::scaled(main.pose.scale / zoom) };
         let [width, height] = [area.width, area.height].map(|side| ((side / frame.scale).round() as usize).max(2));

@@ -4,7 +4,7 @@ use aog_vision::terminals::TerminalKind;
 use aog_vision::{Image, ParseSettings};
 use rayon::prelude::*;
 
-use super::class::Learned;
+use super::class::{Learned, Trial};
 use crate::matching::Turn;
 use crate::search::SCORE_UNIT;
 use crate::{Error, PartsModel};
@@ -80,16 +80,8 @@ fn for_drawings(learned: &Learned, usual: Spread, clutter: Option<Spread>) -> f3
 
 /// The examples upside down stand in for clutter, so that photos need no backgrounds.
 fn for_photos(learned: &Learned, clutter: Option<Spread>) -> f32 {
-    let upside_down = |trial: &super::class::Trial| {
-        let turns = [false, true].map(|mirrored| Turn { mirrored, quarters: 2 });
-        let fits = learned
-            .class
-            .root
-            .branches
-            .iter()
-            .flat_map(|branch| turns.map(|turn| trial.specimen.whole_quality(branch, turn)));
-        fits.fold(0.0, f32::max)
-    };
+    let turns = [false, true].map(|mirrored| Turn { mirrored, quarters: 2 });
+    let upside_down = |trial: &Trial| trial.specimen.class_quality(&learned.class, &turns);
     let impostors = Spread::of_photos(&learned.trials.par_iter().map(upside_down).collect::<Vec<_>>());
     let own = Spread::of_photos(&held_out(learned));
 

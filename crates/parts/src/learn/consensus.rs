@@ -120,7 +120,8 @@ impl<'a> Aspect<'a> {
     fn vote(&self, takes_part: impl Fn(usize) -> bool, near_share: f32) -> Vec<Element> {
         let voters: Vec<_> =
             self.members.iter().zip(&self.warps).enumerate().filter(|(index, _)| takes_part(*index)).collect();
-        let (mut elements, clutter) = (Vec::new(), self.clutter());
+        let (mut elements, clutter) =
+            (Vec::new(), (self.members[0].kind() == TerminalKind::Gabor).then(|| self.clutter()));
         for (index, at) in self.cells().enumerate() {
             let [mut on, mut near, mut asked] = [[0u32; 8]; 3];
             for (_, (member, warp)) in &voters {
@@ -132,7 +133,7 @@ impl<'a> Aspect<'a> {
             }
             let wins = |&channel: &usize| {
                 let (asked, on, near) = (asked[channel] as f32, on[channel] as f32, near[channel] as f32);
-                if self.members[0].kind() == TerminalKind::Gabor {
+                if let Some(clutter) = clutter {
                     return on > 0.0 && on >= asked * remarkable(clutter[channel], asked);
                 }
                 on > 0.0 && on >= ON_SHARE * asked && near >= near_share * asked

@@ -1,18 +1,17 @@
 //! The parts that are known already, from a borrowed model or an earlier class.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use aog_vision::Rect;
-use aog_vision::terminals::{TerminalKind, TerminalMap};
+use aog_vision::terminals::TerminalKind;
 use rayon::prelude::*;
 
 use super::TrainSettings;
 use super::pieces::{SLACK, cells_a_piece, cut, piece};
 use crate::matching::{Field, Matcher, Turn, Window};
-use crate::model::{Cell, Child, Element, Node, cell, descendants, minus, plus, point};
+use crate::model::{Cell, Child, Element, Node, cell, descendants, drawn, minus, plus};
 
-/// A known piece stands in for a new one if its elements earn this share of their credit: two in three on their very
+/// A known piece stands in for a new one if its elements earn this share of their credit: six in seven on their very
 /// cells, and the rest next to them. Less lets the side of a hexagon pass for an arc.
 const SAME: f32 = 0.95;
 
@@ -80,17 +79,8 @@ struct Canvas {
 
 impl Canvas {
     fn new(kind: TerminalKind, elements: &[Element]) -> Self {
-        let bounds = Rect::around(elements.iter().map(|element| point(element.at))).grown(1.0);
-        let corner = cell(bounds.corners()[0]);
-        let mut cells = HashMap::<Cell, u8>::new();
-        elements
-            .iter()
-            .for_each(|element| *cells.entry(minus(element.at, corner)).or_default() |= 1 << element.channel);
-        let at = |x: usize, y: usize| cells.get(&(x as i32, y as i32)).copied().unwrap_or(0);
-        Self {
-            field: Field::new(TerminalMap::from_fn(kind, bounds.width as usize + 1, bounds.height as usize + 1, at)),
-            corner,
-        }
+        let (map, corner) = drawn(kind, elements);
+        Self { field: Field::new(map), corner }
     }
 
     /// Where the piece lies wholly on the elements, if anywhere.

@@ -84,7 +84,7 @@ pub(super) fn by_class<'a>(
 }
 
 fn objects_of<'a>(example: &'a Example, sheet: usize, warnings: &mut Vec<String>) -> Vec<(&'a str, Object<'a>)> {
-    let frame = Rect::new(0.0, 0.0, example.image.width() as f32, example.image.height() as f32);
+    let frame = example.image.bounds();
     let mut leave_out = |annotation: &Annotation, reason: &str| {
         warnings.push(format!("{} was left out: {reason}", describe(example, &annotation.label, annotation.bounds)));
     };

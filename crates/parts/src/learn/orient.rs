@@ -69,22 +69,21 @@ impl<'a> Reader<'_, 'a> {
             let (plain, factor) = (stances[index], factors[index]);
             let other_sizes =
                 [factor.sqrt(), factor].into_iter().filter(|other| (other / plain.factor).ln().abs() > 0.04);
-            let mut best = (plain, specimens[index].quality(&branch, plain.turn));
-            let mut needed = best.1.max(ALIKE - SIZE_GAIN);
-            for (factor, gain) in
-                std::iter::once((plain.factor, 0.0)).chain(other_sizes.map(|other| (other, SIZE_GAIN)))
-            {
-                let Some(specimen) = self.read(index, upright(factor)) else { continue };
+            let resized: Vec<_> =
+                other_sizes.filter_map(|other| Some((other, self.read(index, upright(other))?))).collect();
+            let resized = resized.iter().map(|(factor, specimen)| (*factor, specimen, SIZE_GAIN));
+            let (mut best, mut needed) = (plain, specimens[index].quality(&branch, plain.turn).max(ALIKE - SIZE_GAIN));
+            for (factor, specimen, gain) in std::iter::once((plain.factor, &specimens[index], 0.0)).chain(resized) {
                 for turn in Turn::all() {
                     let gain =
                         gain + if turn == plain.turn { 0.0 } else { TURN_GAIN + 0.02 * f32::from(turn.mirrored) };
                     let quality = specimen.quality(&branch, turn) - gain;
                     if quality > needed && (turn == plain.turn || quality + gain >= SURE) {
-                        (best, needed) = ((Stance { factor, turn }, quality), quality);
+                        (best, needed) = (Stance { factor, turn }, quality);
                     }
                 }
             }
-            best.0
+            best
         };
         let mut found: Vec<Stance> = (0..specimens.len()).into_par_iter().map(best).collect();
         // Among many handwritten examples, a few always look like a turned one of the others.

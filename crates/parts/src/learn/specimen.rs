@@ -7,7 +7,7 @@ use aog_vision::{Point, Pose, Rect};
 
 use super::objects::Object;
 use crate::matching::{APRON, Field, Fit, Matcher, Placement, Strokes, Turn, Window};
-use crate::model::{Branch, Cell, Element, cell, cells_in, holds, minus, moved, point};
+use crate::model::{Branch, Cell, Class, Element, cell, cells_in, holds, minus, moved, point};
 
 /// How many cells a box may be off.
 pub(super) const SHIFT: i32 = 4;
@@ -49,7 +49,7 @@ impl<'a> Specimen<'a> {
         let mut strokes = Strokes::new(&field.map, bounds);
         if field.kind() == TerminalKind::Gabor {
             let image = &object.example.image;
-            let sound = in_cells(Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32)).grown(-STREAKS);
+            let sound = in_cells(image.bounds()).grown(-STREAKS);
             strokes.erase(|at| if holds(sound, at) { 0 } else { u8::MAX });
         }
         Self {
@@ -103,6 +103,13 @@ impl<'a> Specimen<'a> {
     /// How well a finished branch fits, with its labelled and borrowed parts.
     pub(super) fn whole_quality(&self, branch: &Branch, turn: Turn) -> f32 {
         Fit::of(&self.place(branch, turn), turn, self.kind(), &self.whole).quality()
+    }
+
+    /// The best of that over a class's aspects, at these turns.
+    pub(super) fn class_quality(&self, class: &Class, turns: &[Turn]) -> f32 {
+        let branches = class.root.branches.iter();
+        let fits = branches.flat_map(|branch| turns.iter().map(move |&turn| self.whole_quality(branch, turn)));
+        fits.fold(0.0, f32::max)
     }
 
     pub(super) fn quality(&self, branch: &Branch, turn: Turn) -> f32 {

@@ -73,14 +73,10 @@ fn name_weakest(model: &PartsModel, class: &Class, learned: &Learned) -> Vec<Str
 
 /// The other class that this example looks most like, if any.
 fn rival<'m>(model: &'m PartsModel, own: &Class, trial: &Trial) -> Option<&'m str> {
-    let quality = |other: &Class| {
-        let branches = other.root.branches.iter();
-        let fits = branches.flat_map(|branch| Turn::all().map(|turn| trial.specimen.whole_quality(branch, turn)));
-        fits.fold(f32::NEG_INFINITY, f32::max)
-    };
+    let turns: Vec<_> = Turn::all().collect();
     let others = model.classes.iter().filter(|other| other.label() != own.label() && other.cell == own.cell);
     let alike = others
-        .map(|other| (other, quality(other)))
+        .map(|other| (other, trial.specimen.class_quality(other, &turns)))
         .filter(|(other, quality)| *quality >= other.threshold.max(LOOKS_LIKE));
     alike.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(other, _)| other.label())
 }

@@ -1,10 +1,10 @@
 //! The verdict on a placement: how much of the model was found, and how much of the drawing it leaves unexplained.
 
-use aog_vision::terminals::{TerminalKind, TerminalMap};
+use aog_vision::terminals::TerminalKind;
 
 use super::field::{FULL_CREDIT, near_credit};
 use super::{Placement, Strokes, Turn};
-use crate::model::{Element, cell, cells_in, minus, moved, plus, point};
+use crate::model::{Element, cells_in, drawn, minus, moved, plus, point};
 
 /// An element under a crossing line is neither seen nor missed. It still counts this much against the symbol, so that
 /// four wires do not make a square.
@@ -103,15 +103,8 @@ impl Placement<'_> {
     pub(crate) fn footprint(&self, turn: Turn, kind: TerminalKind) -> impl Fn((i32, i32)) -> u8 + use<> {
         let mut elements = Vec::new();
         self.visit(&mut |part| elements.extend(part.elements(turn, kind)));
-        let bounds = aog_vision::Rect::around(elements.iter().map(|element| point(element.at))).grown(1.0);
-        let (corner, width, height) =
-            (cell(bounds.corners()[0]), bounds.width as usize + 1, bounds.height as usize + 1);
-        let mut cells = vec![0; width * height];
-        for element in elements {
-            let (x, y) = minus(element.at, corner);
-            cells[y as usize * width + x as usize] |= 1 << element.channel;
-        }
-        let spread = TerminalMap::from_fn(kind, width, height, |x, y| cells[y * width + x]).spread();
+        let (map, corner) = drawn(kind, &elements);
+        let spread = map.spread();
         move |at| {
             let (x, y) = minus(at, corner);
             spread.cell(x as isize, y as isize)

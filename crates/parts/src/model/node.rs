@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use aog_vision::terminals::{TerminalKind, TerminalMap};
 use aog_vision::{Point, Rect};
 
 /// A lone example keeps its specks and flaws, so its quorums are lower. That makes a search three times as long.
@@ -80,6 +81,18 @@ pub(crate) fn cells_in(bounds: Rect) -> impl Iterator<Item = Cell> + Clone {
     let [start, _, end, _] = bounds.corners();
     let columns = start.x.ceil() as i32..end.x.ceil() as i32;
     (start.y.ceil() as i32..end.y.ceil() as i32).flat_map(move |y| columns.clone().map(move |x| (x, y)))
+}
+
+/// The elements as terminals, in a map with a blank rim, and the cell at which that map starts.
+pub(crate) fn drawn(kind: TerminalKind, elements: &[Element]) -> (TerminalMap, Cell) {
+    let bounds = Rect::around(elements.iter().map(|element| point(element.at))).grown(1.0);
+    let (corner, width, height) = (cell(bounds.corners()[0]), bounds.width as usize + 1, bounds.height as usize + 1);
+    let mut cells = vec![0; width * height];
+    for element in elements {
+        let (x, y) = minus(element.at, corner);
+        cells[y as usize * width + x as usize] |= 1 << element.channel;
+    }
+    (TerminalMap::from_fn(kind, width, height, |x, y| cells[y * width + x]), corner)
 }
 
 impl Branch {

@@ -88,7 +88,7 @@ pub(super) fn views(model: &PartsModel, image: &Image, settings: &ParseSettings)
 impl View {
     /// Tiles of about one size whose anchors cover the image, each once.
     pub(super) fn tiles(&self, image: &Image) -> Vec<Tile<'_>> {
-        let frame = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32);
+        let frame = image.bounds();
         let anchors = Rect::around(frame.corners().map(|corner| self.pose.to_model(corner))).grown(-self.inset);
         let spans = |start: f32, length: f32, tile: usize| {
             let (length, most) = (length.max(1.0).ceil() as usize, tile.saturating_sub(2 * self.margin).max(tile / 2));

@@ -21,7 +21,7 @@ pub(super) fn window(image: &Image, paper: &Paper, pose: &Pose, width: usize, he
         return blocks(image, paper, pose.origin, factor as usize, (width, height));
     }
     let corners = Rect::new(0.0, 0.0, width as f32, height as f32).corners();
-    let frame = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32).grown(factor);
+    let frame = image.bounds().grown(factor);
     let seen = Rect::around(corners.map(|corner| pose.to_image(corner))).grown(factor).intersection(&frame);
     let origin = Point::new(seen.x.floor(), seen.y.floor());
     let size = [seen.width, seen.height].map(|side| (side / factor) as usize + 2);

@@ -30,7 +30,7 @@ impl Paper {
     /// Ink is what stands out from the tone around it, so shadows, margins and the desk under a sheet do not count. It is
     /// as strong as the median of its pixels.
     pub(super) fn measure(image: &Image) -> Self {
-        let frame = Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32);
+        let frame = image.bounds();
         let probes: Vec<_> = samples(image, frame).map(|(x, y)| (x, y, surrounding_tone(image, x, y))).collect();
         let lead = |&(x, y, tone): &(usize, usize, u8)| grey(image, x, y) - f32::from(tone);
         let sign =
