@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (training, test): (Vec<_>, _) = (load(training)?.into_iter().map(compact).collect(), load(test)?);
 
     let [full, mut closed_form, mut springs_only] = [(); 3].map(|()| TrainSettings::default());
-    closed_form.epochs = 0;
+    closed_form.learner = Some(aog::object::Learner::ClosedForm);
     springs_only.triplets = false;
     for (name, settings) in [("default", full), ("no perceptron", closed_form), ("no triplet terms", springs_only)] {
         let start = Instant::now();

@@ -53,4 +53,4 @@ pub use aog_vision::{ParseSettings, Rotation};
 pub use error::Error;
 pub use learn::{ClassReport, Progress, TrainReport, compact, compact_background, train};
 pub use model::{FORMAT_VERSION, ObjectModel};
-pub use settings::TrainSettings;
+pub use settings::{Kernel, Learner, TrainSettings};

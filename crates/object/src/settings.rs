@@ -1,19 +1,49 @@
+use aog_graph::Graph;
+
+/// What trains a model's weights, from their closed-form start.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Learner {
+    /// Nothing: they stay at the start.
+    ClosedForm,
+    /// The averaged structured perceptron.
+    Perceptron,
+    /// Structured max-margin.
+    MaxMargin,
+}
+
+/// How a part's energy depends on the response of its template.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// In proportion.
+    #[default]
+    Linear,
+    /// By a smooth curve, learned for each part with a radial basis function kernel.
+    Rbf,
+}
+
 /// How to train. Start from [`default`](Self::default) and change fields.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct TrainSettings {
     /// Decides every random choice.
     pub seed: u64,
     /// Keeps only this many objects of each class, drawn by the seed.
     pub examples: Option<usize>,
-    /// Passes of the perceptron over the objects. With 0 the weights stay at their closed-form start.
-    pub epochs: usize,
+    /// By default, the one that measures best on the class's kind of labels.
+    pub learner: Option<Learner>,
+    /// The kernel of the data terms.
+    pub kernel: Kernel,
+    /// For keypoints: the AND and OR nodes to use, in place of those that training would choose. It has one root, and
+    /// its leaves are named as the keypoints.
+    pub graph: Option<Graph>,
     /// Whether sibling parts pay for the shape of the triangles that they form.
     pub triplets: bool,
 }
 
 impl Default for TrainSettings {
     fn default() -> Self {
-        Self { seed: 0, examples: None, epochs: 4, triplets: true }
+        Self { seed: 0, examples: None, learner: None, kernel: Kernel::Linear, graph: None, triplets: true }
     }
 }

@@ -1,4 +1,4 @@
-use crate::{Image, Mask, Point, Rect};
+use crate::{Image, Keypoints, Mask, Point, Rect};
 
 /// What a model found in one image.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -24,6 +24,8 @@ pub struct Detection {
     pub mirrored: bool,
     /// Its pixels, at the image's size.
     pub mask: Option<Mask>,
+    /// Its named points, if the model was trained on them.
+    pub keypoints: Option<Keypoints>,
     /// Which part was seen where.
     pub parse: Part,
 }
@@ -31,7 +33,8 @@ pub struct Detection {
 impl Detection {
     /// An unmirrored detection without a mask, which takes its score and box from the root of its parse.
     pub fn new(label: impl Into<String>, parse: Part) -> Self {
-        Self { label: label.into(), score: parse.score, bounds: parse.bounds, mirrored: false, mask: None, parse }
+        let (label, score, bounds) = (label.into(), parse.score, parse.bounds);
+        Self { label, score, bounds, mirrored: false, mask: None, keypoints: None, parse }
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::{Error, Image, Mask, Rect};
+use crate::{Error, Image, Keypoints, Mask, Rect};
 
 /// One labelled object, or one labelled part of an object.
 #[derive(Debug, Clone, PartialEq)]
@@ -10,13 +10,15 @@ pub struct Annotation {
     pub bounds: Rect,
     /// Its pixels. The mask covers the whole photo, at any resolution.
     pub mask: Option<Mask>,
+    /// Its named points, in the pixels of the photo.
+    pub keypoints: Option<Keypoints>,
 }
 
 impl Annotation {
     /// An object given by its pixels. Its box is in the mask's pixels until [`Example::new`] fits it to a photo.
     pub fn from_mask(label: impl Into<String>, mask: Mask) -> Result<Self, Error> {
         let bounds = mask.bounds().ok_or(Error::EmptyMask)?;
-        Ok(Self { label: label.into(), bounds, mask: Some(mask) })
+        Ok(Self { label: label.into(), bounds, mask: Some(mask), keypoints: None })
     }
 
     /// An object given by its box, which must be finite and have an area.
@@ -26,7 +28,7 @@ impl Annotation {
         if !(is_finite && start.x < end.x && start.y < end.y) {
             return Err(Error::BadBox);
         }
-        Ok(Self { label: label.into(), bounds, mask: None })
+        Ok(Self { label: label.into(), bounds, mask: None, keypoints: None })
     }
 
     /// Whether it marks a part of an object, such as `dog/ear`, and so is no object to be found.

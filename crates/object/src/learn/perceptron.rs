@@ -16,7 +16,9 @@ use super::structure::Node;
 use crate::features::{CELL, Maps};
 use crate::model::{Hierarchy, Role, Term};
 use crate::search::{Field, window_around};
-use crate::{Error, TrainSettings};
+use crate::{Error, Learner, TrainSettings};
+
+const EPOCHS: usize = 4;
 
 /// Small steps: the closed-form start is good, and a few dozen objects cannot support a long way from it.
 const LEARNING_RATE: f64 = 0.002;
@@ -144,11 +146,11 @@ pub(super) fn train_weights(
         .collect();
     let mut reachable = reachable.into_iter();
     lessons.lessons.retain(|_| reachable.next() == Some(true));
-    if lessons.lessons.is_empty() || settings.epochs == 0 {
+    if lessons.lessons.is_empty() || settings.learner == Some(Learner::ClosedForm) {
         return Ok(start.to_vec());
     }
     let mut perceptron = Perceptron::default();
-    (perceptron.epochs, perceptron.seed, perceptron.batch) = (settings.epochs, settings.seed, BATCH);
+    (perceptron.epochs, perceptron.seed, perceptron.batch) = (EPOCHS, settings.seed, BATCH);
     (perceptron.learning_rate, perceptron.start) = (LEARNING_RATE, Some(start.to_vec()));
     // No spring may go slack and no template count against its part.
     let floor = |(term, start): (&Term, &f64)| if *term == Term::Hidden { f64::NEG_INFINITY } else { 0.2 * start };
