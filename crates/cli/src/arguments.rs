@@ -13,7 +13,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 pub(crate) use self::cluster::Cluster;
-pub(crate) use self::train::{PartsTraining, Train, Training};
+pub(crate) use self::train::{Method, ObjectTraining, PartsTraining, Train, Training};
 
 /// Far more than any machine has cores, and few enough to start.
 const MAX_THREADS: i64 = 1024;

@@ -20,8 +20,9 @@ const ANNOTATION_FILES: [&str; 2] = ["annotations.json", "_annotations.coco.json
 
 /// The photos of a data set, each paired with its labels. Opening one reads no pixels.
 ///
-/// Boxes are read from a COCO file, or from a folder that has one called `annotations.json`. Masks are read from
-/// `images/` with `masks/STEM.png`, `images/` with `masks/CLASS/STEM.png`, or `CLASS/images/` with `CLASS/masks/`.
+/// Boxes and keypoints are read from a COCO file, or from a folder that has one called `annotations.json`. Masks are
+/// read from `images/` with `masks/STEM.png`, `images/` with `masks/CLASS/STEM.png`, or `CLASS/images/` with
+/// `CLASS/masks/`.
 #[derive(Debug)]
 pub struct Dataset {
     entries: Vec<Entry>,

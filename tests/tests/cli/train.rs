@@ -54,7 +54,7 @@ fn bad_examples_are_named_and_the_rest_is_learned() {
     assert!(printed.out.contains("from 1 object") && place.path("new.aog").is_file());
 
     place.write("data/masks/104.png", b"text");
-    place.run("train object data -o none.aog", 1).complains("no photo with a usable mask");
+    place.run("train object data -o none.aog", 1).complains("no photo with usable labels");
     assert!(!place.path("none.aog").exists());
 }
 

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use aog::object;
 use aog::vision::terminals::TerminalKind;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Subcommand, ValueEnum};
@@ -11,15 +12,15 @@ use super::count;
 
 #[derive(Subcommand)]
 pub(crate) enum Train {
-    /// Learn deformable objects from photos and their masks
-    Object(Training),
+    /// Learn deformable objects from photos and their masks, keypoints or boxes
+    Object(ObjectTraining),
     /// Learn symbols on drawings, or rigid objects in photos, from their boxes
     Parts(PartsTraining),
 }
 
 #[derive(Args)]
 pub(crate) struct Training {
-    /// For parts, a COCO file or its folder; for either, a folder with images/ and masks/, or one such for each class
+    /// A COCO file or its folder; a folder with images/ and masks/; or a folder that has one such for each class
     pub(crate) data: PathBuf,
     /// Model file to write
     #[arg(short, long, value_name = "MODEL")]
@@ -33,6 +34,62 @@ pub(crate) struct Training {
     /// Images known to hold no object (repeat for several folders)
     #[arg(long = "background", value_name = "DIR")]
     pub(crate) backgrounds: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct ObjectTraining {
+    #[command(flatten)]
+    pub(crate) training: Training,
+    #[command(flatten)]
+    pub(crate) method: Method,
+}
+
+#[derive(Args, Default)]
+pub(crate) struct Method {
+    /// What trains the weights [default: the one that measures best on the kind of labels]
+    #[arg(long, value_enum)]
+    pub(crate) learner: Option<Learner>,
+    /// How a part's score depends on the response of its template
+    #[arg(long, value_enum, default_value_t)]
+    pub(crate) kernel: Kernel,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Learner {
+    /// The averaged structured perceptron
+    Perceptron,
+    /// Structured max-margin
+    MaxMargin,
+    /// None: the weights stay where means and variances put them
+    ClosedForm,
+}
+
+impl From<Learner> for object::Learner {
+    fn from(learner: Learner) -> Self {
+        match learner {
+            Learner::Perceptron => Self::Perceptron,
+            Learner::MaxMargin => Self::MaxMargin,
+            Learner::ClosedForm => Self::ClosedForm,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(crate) enum Kernel {
+    /// In proportion
+    #[default]
+    Linear,
+    /// By a smooth curve, learned for each part
+    Rbf,
+}
+
+impl From<Kernel> for object::Kernel {
+    fn from(kernel: Kernel) -> Self {
+        match kernel {
+            Kernel::Linear => Self::Linear,
+            Kernel::Rbf => Self::Rbf,
+        }
+    }
 }
 
 #[derive(Args)]

@@ -10,7 +10,7 @@ use aog::{Model, ParseSettings};
 use serde_json::json;
 
 use super::{eval, parse, train};
-use crate::arguments::{Demo, Training};
+use crate::arguments::{Demo, Method, ObjectTraining, Training};
 use crate::console::Summary;
 use crate::output::{OutputFolder, create_parent};
 use crate::session::Session;
@@ -43,7 +43,7 @@ pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
     session.console.note(format_args!("\n$ aog train object {} --class {label} -o {model_name}", data.display()));
     let training =
         Training { data, output: model_file.clone(), classes: vec![label.into()], examples: None, backgrounds: vec![] };
-    session.console.note(train::object::run(&training, session)?.text);
+    session.console.note(train::object::run(&ObjectTraining { training, method: Method::default() }, session)?.text);
 
     let (model, settings) = (Model::load(&model_file)?, ParseSettings::default());
     let (out, photos) = (OutputFolder::new(&root.join("out"), &model, true), unseen.join("images"));

@@ -1,6 +1,6 @@
 //! A line of `parses.jsonl`.
 
-use aog::vision::Rect;
+use aog::vision::{Keypoint, Rect};
 use aog::{Detection, Findings, Image, Mask, Part};
 use serde::Serialize;
 
@@ -26,6 +26,11 @@ pub(super) struct Object {
     #[serde(rename = "box")]
     pub(super) bounds: [f64; 4],
     pub(super) mirrored: bool,
+    /// Each point's x, y, and 1 if it is visible or else 0.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) keypoints: Vec<(f64, f64, u8)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    keypoint_scores: Vec<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) area: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,11 +71,17 @@ impl Object {
     fn new(detection: &Detection) -> Self {
         let encode =
             |mask: &Mask| RunLengths { size: [mask.height(), mask.width()], counts: aog::io::run_lengths(mask) };
+        let points = || detection.keypoints.iter().flat_map(|keypoints| keypoints.points()).flatten();
+        let triple = |&Keypoint { position, visible, .. }: &Keypoint| {
+            (rounded(position.x, LENGTH_DECIMALS), rounded(position.y, LENGTH_DECIMALS), u8::from(visible))
+        };
         Self {
             label: detection.label.clone(),
             score: rounded(detection.score, SCORE_DECIMALS),
             bounds: numbers(detection.bounds),
             mirrored: detection.mirrored,
+            keypoints: points().map(triple).collect(),
+            keypoint_scores: points().map(|point| rounded(point.score, SCORE_DECIMALS)).collect(),
             area: detection.mask.as_ref().map(Mask::area),
             mask: detection.mask.as_ref().map(encode),
             parse: Node::new(&detection.parse),

@@ -1,13 +1,16 @@
 //! COCO's JSON: lists of images, categories and annotations, joined by ids.
 
+mod keypoints;
+
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use aog_vision::Point;
+use aog_vision::{Keypoints, Point, Rect};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use self::keypoints::Scheme;
 use super::labelling::{LabelledPhoto, Labelling};
 use crate::Cause;
 
@@ -35,12 +38,19 @@ struct Item {
     category_id: Value,
     bbox: Value,
     iscrowd: Value,
+    keypoints: Value,
+    skeleton: Value,
+}
+
+struct Category {
+    name: String,
+    scheme: Scheme,
 }
 
 #[derive(Default)]
 struct Reader {
     labelling: Labelling,
-    categories: HashMap<String, String>,
+    categories: HashMap<String, Category>,
     /// Each image's place among the photos; none for one that is left out, and has been reported.
     images: HashMap<String, Option<usize>>,
 }
@@ -61,7 +71,9 @@ pub(super) fn read(text: &str) -> Result<Labelling, Cause> {
     reader.add_each("images", &document.images, Reader::add_image);
     reader.add_each("annotations", &document.annotations, Reader::add_annotation);
     let mut labelling = reader.labelling;
-    labelling.labels = reader.categories.into_values().collect();
+    labelling.labels = reader.categories.into_values().map(|category| category.name).collect();
+    let objects = labelling.photos.iter_mut().flat_map(|photo| &mut photo.objects);
+    keypoints::reveal_if_all_hidden(objects.filter_map(|object| object.keypoints.as_mut()).collect());
     Ok(labelling)
 }
 
@@ -82,8 +94,12 @@ impl Reader {
 
     fn add_category(&mut self, item: &Item) -> Result<(), String> {
         let name = key(&item.name, "name")?;
-        let known = self.categories.entry(key(&item.id, "id")?).or_insert_with(|| name.clone());
-        if *known == name { Ok(()) } else { Err(format!("{known:?} has the same id, and is given its objects")) }
+        let new = || Category { name: name.clone(), scheme: Scheme::new(&item.keypoints, &item.skeleton) };
+        let known = self.categories.entry(key(&item.id, "id")?).or_insert_with(new);
+        if known.name != name {
+            return Err(format!("{:?} has the same id, and is given its objects", known.name));
+        }
+        known.scheme.fault.take().map_or(Ok(()), Err)
     }
 
     fn add_image(&mut self, item: &Item) -> Result<(), String> {
@@ -117,9 +133,14 @@ impl Reader {
         if item.iscrowd == true || number(&item.iscrowd).is_some_and(|flag| flag != 0.0) {
             return Ok(());
         }
-        let corners = corners(&item.bbox)?;
         let id = key(&item.category_id, "category_id")?;
-        photo.add_box(self.categories.get(&id).ok_or_else(|| format!("no category has the id {id}"))?, corners)?;
+        let category = self.categories.get_mut(&id).ok_or_else(|| format!("no category has the id {id}"))?;
+        let keypoints = category.scheme.read(&item.keypoints);
+        if let Some(fault) = category.scheme.fault.take() {
+            self.labelling.problems.push(Cause::BadAnnotation { place: format!("category {id}"), fault });
+        }
+        let keypoints = keypoints?;
+        photo.add_object(&category.name, bounds(&item.bbox, keypoints.as_ref())?, keypoints)?;
         photo.holds_more = held_more;
         Ok(())
     }
@@ -139,10 +160,18 @@ fn number(value: &Value) -> Option<f32> {
     number.is_finite().then_some(number)
 }
 
-fn corners(bbox: &Value) -> Result<[Point; 2], &'static str> {
-    let values = bbox.as_array().filter(|values| !values.is_empty()).ok_or("it has no `bbox`; only boxes are read")?;
-    match values.iter().map(number).collect::<Vec<_>>()[..] {
-        [Some(x), Some(y), Some(width), Some(height)] => Ok([Point::new(x, y), Point::new(x + width, y + height)]),
+/// An object's box. Tools for keypoints may leave it out, or write zeros.
+fn bounds(bbox: &Value, keypoints: Option<&Keypoints>) -> Result<Rect, &'static str> {
+    let values: Vec<_> = bbox.as_array().into_iter().flatten().map(number).collect();
+    match (&values[..], keypoints) {
+        ([] | [Some(_), Some(_), Some(0.0), Some(0.0)], Some(keypoints)) => {
+            let around = Rect::around(keypoints.points().iter().flatten().map(|point| point.position));
+            (around.area() > 0.0).then_some(around).ok_or("it has no `bbox`, and its keypoints span no area")
+        }
+        ([], None) => Err("it has no `bbox` and no labelled keypoints; outlines are not read"),
+        (&[Some(x), Some(y), Some(width), Some(height)], _) => {
+            Ok(Rect::around([Point::new(x, y), Point::new(x + width, y + height)]))
+        }
         _ => Err("its `bbox` is not four finite numbers"),
     }
 }

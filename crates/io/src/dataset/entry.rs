@@ -46,7 +46,7 @@ impl Entry {
         &self.photo
     }
 
-    /// Reads the photo and its objects. Masks keep their own resolution; boxes are in the photo's pixels.
+    /// Reads the photo and its objects. Masks keep their own resolution; boxes and keypoints are in the photo's pixels.
     pub fn load(&self) -> Result<Example, Error> {
         let image = read_image_with(&self.photo, &self.settings)?;
         let objects = match &self.labels {
@@ -101,7 +101,9 @@ fn fitted(objects: &[Annotation], size: Option<(usize, usize)>, image: &Image) -
         if is_turned || !have_one_shape(declared, photo) {
             return Err(Cause::DeclaredSize { declared, photo });
         }
-        object.bounds = object.bounds.stretched(photo.0 as f32 / declared.0 as f32, photo.1 as f32 / declared.1 as f32);
+        let (across, down) = (photo.0 as f32 / declared.0 as f32, photo.1 as f32 / declared.1 as f32);
+        object.bounds = object.bounds.stretched(across, down);
+        object.keypoints = object.keypoints.as_ref().map(|keypoints| keypoints.stretched(across, down));
     }
     Ok(objects)
 }

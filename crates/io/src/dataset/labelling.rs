@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use aog_vision::{Annotation, Point, Rect};
+use aog_vision::{Annotation, Keypoints, Rect};
 
 use super::photos::PhotoFinder;
 use super::{Dataset, Entry, Labels, check_known};
@@ -29,9 +29,10 @@ pub(super) struct LabelledPhoto {
 }
 
 impl LabelledPhoto {
-    /// Adds an object from two opposite corners of its box, or says what is wrong with them.
-    pub(super) fn add_box(&mut self, label: &str, corners: [Point; 2]) -> Result<(), String> {
-        let object = Annotation::from_box(label, Rect::around(corners)).map_err(|error| error.to_string())?;
+    /// Adds an object, or says what is wrong with its box.
+    pub(super) fn add_object(&mut self, label: &str, bounds: Rect, keypoints: Option<Keypoints>) -> Result<(), String> {
+        let mut object = Annotation::from_box(label, bounds).map_err(|error| error.to_string())?;
+        object.keypoints = keypoints;
         if let Some((width, height)) = self.size
             && object.bounds.intersection(&Rect::new(0.0, 0.0, width as f32, height as f32)).area() == 0.0
         {

@@ -6,13 +6,16 @@ use aog::object::{self, ClassReport, Progress, TrainSettings};
 use serde_json::{Value, json};
 
 use super::{Trained, load_backgrounds};
-use crate::arguments::Training;
+use crate::arguments::{ObjectTraining, Training};
 use crate::console::{Summary, counted};
 use crate::output::{create_parent, rounded};
 use crate::session::Session;
 use crate::stream;
 
-pub(crate) fn run(arguments: &Training, session: &Session) -> Result<Summary> {
+pub(crate) fn run(
+    ObjectTraining { training: arguments, method }: &ObjectTraining,
+    session: &Session,
+) -> Result<Summary> {
     let Training { data, output, .. } = arguments;
     session.claim(output)?;
     let (examples, backgrounds) =
@@ -22,6 +25,7 @@ pub(crate) fn run(arguments: &Training, session: &Session) -> Result<Summary> {
     let mut settings = TrainSettings::default();
     settings.seed = session.seed;
     settings.examples = arguments.examples.map(usize::from);
+    (settings.learner, settings.kernel) = (method.learner.map(Into::into), method.kernel.into());
     let observer = |progress: Progress<'_>| {
         session.console.progress(&format!("{}: {}", progress.class, progress.stage), progress.done, progress.total);
     };
@@ -39,13 +43,9 @@ pub(crate) fn run(arguments: &Training, session: &Session) -> Result<Summary> {
 
 fn load_examples(Training { data, classes, .. }: &Training, session: &Session) -> Result<Vec<Example>> {
     let dataset = session.open_dataset(data, classes)?;
-    ensure!(
-        dataset.has_masks() || dataset.entries().is_empty(),
-        "{}: an object model needs masks, and only boxes were read; `aog train parts` learns from boxes",
-        data.display()
-    );
     let examples = session.collect("reading", dataset.entries(), |entry| Ok(object::compact(entry.load()?)))?;
-    ensure!(!examples.is_empty(), "{}: no photo with a usable mask is left to learn from", data.display());
+    let has_objects = examples.iter().any(|example| !example.objects.is_empty());
+    ensure!(has_objects, "{}: no photo with usable labels is left to learn from", data.display());
     Ok(examples)
 }
 
