@@ -50,10 +50,16 @@ pub enum Error<E> {
         loss: f64,
     },
     /// A weight grew past the range of `f64`.
-    #[error("the weights overflowed on example {example}: lower `learning_rate` or scale the features down")]
+    #[error("the weights overflowed on example {example}: lower `learning_rate` or `c`, or scale the features down")]
     Overflow {
         /// The example's index.
         example: usize,
+    },
+    /// A checkpoint is damaged, or comes from another problem or other settings.
+    #[error("the checkpoint does not fit: {reason}")]
+    Checkpoint {
+        /// What is wrong with it.
+        reason: &'static str,
     },
     /// The problem returned an error.
     #[error("example {example} could not be searched")]

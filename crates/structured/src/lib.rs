@@ -59,8 +59,10 @@
 //! `rayon` (default) shares a [batch](Perceptron::batch) among threads. The result is the same to the bit without it.
 
 mod average;
+mod checks;
 mod error;
 mod features;
+mod margin;
 mod oracle;
 mod perceptron;
 mod problem;
@@ -68,6 +70,7 @@ mod report;
 
 pub use error::Error;
 pub use features::Features;
+pub use margin::{Checkpoint, MarginFit, MarginReport, MaxMargin};
 pub use perceptron::Perceptron;
-pub use problem::Problem;
+pub use problem::{MarginProblem, Problem};
 pub use report::{Epoch, Fit, Outcome, Progress, Report, Stop};

@@ -1,6 +1,6 @@
 //! Asks a problem for comparisons, and checks what comes back.
 
-use crate::{Error, Features, Problem};
+use crate::{Error, Features};
 
 /// One comparison, in buffers that are reused for the next.
 pub(crate) struct Comparison {
@@ -16,26 +16,23 @@ impl Comparison {
         Self { truth: Features::new(dimension), difference: Features::new(dimension), loss: 0.0 }
     }
 
-    fn ask<P: Problem + ?Sized>(
+    /// Takes the answer of a `search`, which adds the features of the truth and of the rival, and returns the loss.
+    pub(crate) fn fill<E>(
         &mut self,
-        problem: &P,
-        weights: &[f64],
         example: usize,
-    ) -> Result<(), Error<P::Error>> {
+        search: impl FnOnce(&mut Features, &mut Features) -> Result<f64, E>,
+    ) -> Result<(), Error<E>> {
         self.truth.clear();
         self.difference.clear();
-        self.loss = problem
-            .compare(weights, example, &mut self.truth, &mut self.difference)
-            .map_err(|source| Error::Problem { example, source })?;
+        self.loss =
+            search(&mut self.truth, &mut self.difference).map_err(|source| Error::Problem { example, source })?;
         if !(self.loss.is_finite() && self.loss >= 0.0) {
             return Err(Error::Loss { example, loss: self.loss });
         }
         if let Some(index) = self.truth.stray().or(self.difference.stray()) {
-            return Err(Error::FeatureIndex { example, index, dimension: weights.len() });
+            return Err(Error::FeatureIndex { example, index, dimension: self.truth.as_slice().len() });
         }
-        for (index, value) in self.truth.entries() {
-            self.difference.add(index, -value);
-        }
+        self.difference.subtract(&self.truth);
         match self.difference.entries().find(|(_, value)| !value.is_finite()) {
             Some((index, _)) => Err(Error::FeatureValue { example, index }),
             None => Ok(()),
@@ -43,19 +40,19 @@ impl Comparison {
     }
 }
 
-/// Fills a comparison for each example. Of several errors it returns the first in order, whichever came first in time.
-pub(crate) fn ask_all<P: Problem + ?Sized>(
-    problem: &P,
-    weights: &[f64],
+/// Asks about each example, with a buffer each. Of several errors it returns the first in order, whichever came first
+/// in time.
+pub(crate) fn ask_all<Answer: Send, E: Send>(
     examples: &[usize],
     comparisons: &mut [Comparison],
-) -> Result<(), Error<P::Error>> {
-    let ask = |(comparison, &example): (&mut Comparison, &usize)| comparison.ask(problem, weights, example);
+    ask: impl Fn(&mut Comparison, usize) -> Result<Answer, E> + Sync,
+) -> Result<Vec<Answer>, E> {
+    let ask = |(comparison, &example): (&mut Comparison, &usize)| ask(comparison, example);
     #[cfg(feature = "rayon")]
     if examples.len() > 1 {
         use rayon::prelude::*;
         let results: Vec<_> = comparisons.par_iter_mut().zip(examples).map(ask).collect();
         return results.into_iter().collect();
     }
-    comparisons.iter_mut().zip(examples).try_for_each(ask)
+    comparisons.iter_mut().zip(examples).map(ask).collect()
 }

@@ -5,6 +5,7 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::average::Averaged;
+use crate::checks::{check_bounds, check_weights, require};
 use crate::oracle::{Comparison, ask_all};
 use crate::{Epoch, Error, Fit, Outcome, Problem, Progress, Report, Stop};
 
@@ -83,18 +84,11 @@ impl Perceptron {
     }
 
     fn check<E>(&self, dimension: usize, examples: usize) -> Result<(), Error<E>> {
-        let require = |holds, name, requirement| if holds { Ok(()) } else { Err(Error::Setting { name, requirement }) };
         require(self.epochs > 0, "epochs", "be at least 1")?;
         require(self.batch > 0, "batch", "be at least 1")?;
         require(self.learning_rate.is_finite() && self.learning_rate > 0.0, "learning_rate", "be finite and positive")?;
-        require(self.start.iter().flatten().all(|weight| weight.is_finite()), "start", "be finite")?;
-        let bounded = self.lower_bounds.iter().flatten().all(|&bound| bound < f64::INFINITY);
-        require(bounded, "lower_bounds", "be finite or negative infinity")?;
-        for (name, values) in [("start", &self.start), ("lower_bounds", &self.lower_bounds)] {
-            if let Some(length) = values.as_ref().map(Vec::len).filter(|&length| length != dimension) {
-                return Err(Error::Length { name, length, dimension });
-            }
-        }
+        check_weights("start", self.start.as_deref(), dimension)?;
+        check_bounds(self.lower_bounds.as_deref(), dimension)?;
         if examples == 0 { Err(Error::NoExamples) } else { Ok(()) }
     }
 }
@@ -117,7 +111,10 @@ impl Run<'_> {
         let epoch = self.report.epochs.len();
         let mut totals = Epoch::default();
         for examples in order.chunks(self.batch.len()) {
-            ask_all(problem, self.weights.current(), examples, &mut self.batch)?;
+            let weights = self.weights.current();
+            ask_all(examples, &mut self.batch, |comparison, example| {
+                comparison.fill(example, |truth, rival| problem.compare(weights, example, truth, rival))
+            })?;
             self.report.comparisons += examples.len();
             for (&example, comparison) in examples.iter().zip(&self.batch) {
                 let outcome =

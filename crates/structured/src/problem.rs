@@ -31,3 +31,23 @@ pub trait Problem: Sync {
         rival: &mut Features,
     ) -> Result<f64, Self::Error>;
 }
+
+/// A [`Problem`] that can also do loss-augmented inference, as [`MaxMargin`](crate::MaxMargin) needs.
+pub trait MarginProblem: Problem {
+    /// Like [`compare`](Problem::compare), but the rival is the output of lowest *energy less loss*.
+    ///
+    /// Whatever it gives becomes the constraint `E(rival) − E(truth) ≥ loss − slack`, so the features must be added
+    /// whenever the loss is not zero. The search may be inexact, and may fill in the truth with `weights`; the duality
+    /// gap then speaks only of the constraints that were found.
+    ///
+    /// # Errors
+    ///
+    /// An error ends training. To pass over an example instead, add no features and return a loss of zero.
+    fn most_violating(
+        &self,
+        weights: &[f64],
+        example: usize,
+        truth: &mut Features,
+        rival: &mut Features,
+    ) -> Result<f64, Self::Error>;
+}

@@ -1,10 +1,10 @@
 use crate::average::Averaged;
 
-/// What a learner returns.
+/// What the perceptron returns.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Fit {
-    /// The weights to predict with: for the perceptron, the mean of all iterates.
+    /// The weights to predict with: the mean of all iterates.
     pub weights: Vec<f64>,
     /// The last iterate, from which training can go on.
     pub last_weights: Vec<f64>,
@@ -28,7 +28,7 @@ pub struct Report {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stop {
-    /// A whole pass had no loss.
+    /// A whole pass had no loss or, for max-margin, measured a gap within the tolerance.
     Converged,
     /// A whole pass had mistakes, but all were [skipped](Outcome::Skipped), so later passes would be the same.
     Stalled,

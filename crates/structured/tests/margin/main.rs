@@ -1,0 +1,5 @@
+//! Max-margin and what is built on it, against independent solutions of small problems.
+
+mod listed;
+mod optimum;
+mod restarts;
