@@ -5,7 +5,7 @@ use aog_vision::{Detection, Findings, Image, Mask, Part, Pyramid};
 use rayon::prelude::*;
 
 use crate::features::CELL;
-use crate::model::{Class, Level, Term, extent, part_name};
+use crate::model::{Class, Level, Term};
 use crate::search::{Candidate, Placement, Range, Searcher};
 use crate::segment::{Canvas, ZOOM, ensemble};
 use crate::{Error, ParseSettings};
@@ -100,12 +100,13 @@ impl Entry<'_> {
 fn part(class: &Class, placement: &Placement, visible: &[bool], index: usize) -> (Part, f32) {
     let (models, placed, pose) = (&class.hierarchy.parts, placement.parts[index], placement.pose);
     let (children, weights): (Vec<_>, Vec<_>) =
-        models[index].children.iter().map(|&child| part(class, placement, visible, child)).unzip();
+        placement.children(&class.hierarchy, index).map(|child| part(class, placement, visible, child)).unzip();
     let weight = class.weights[Term::Appearance.index(index)] as f32 + weights.iter().sum::<f32>();
     let margin = if models[index].level == Level::Point { 1.5 } else { 1.0 } * CELL * pose.scale;
-    let bounds = extent(models, index, &|point| placement.in_image(point)).grown(margin);
+    let bounds = placement.extent(&class.hierarchy, index).grown(margin);
     let score = placed.energy.map_or(0.0, |energy| -energy / weight.max(1e-3));
-    let mut node = Part::new(part_name(&class.label, models, index), bounds, score);
+    let name = models[index].types[placed.branch].name.as_ref().unwrap_or(&models[index].name);
+    let mut node = Part::new(name, bounds, score);
     (node.branch, node.position, node.visible) = (placed.branch, placement.in_image(index), visible[index]);
     (node.angle, node.scale, node.children) = (180.0 - (180.0 - pose.angle).rem_euclid(360.0), pose.scale, children);
     (node, weight)

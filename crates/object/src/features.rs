@@ -27,6 +27,12 @@ impl View {
         Self { pose: pose.shifted(Point::new(area.x, area.y)), columns, rows }
     }
 
+    /// The view that covers `area` and starts whole cells from the pose's origin, and that start in the pose's frame.
+    pub(crate) fn on_grid(pose: &Pose, area: &Rect) -> (Self, Point) {
+        let corner = Point::new((area.x / CELL).floor(), (area.y / CELL).floor()) * CELL;
+        (Self::covering(pose, &Rect::around([corner, area.corners()[2]])), corner)
+    }
+
     /// The same part of the image, seen in a mirror.
     pub(crate) fn mirrored(&self) -> Self {
         let pose = self.pose.shifted(Point::new(self.columns as f32 * CELL, 0.0));

@@ -10,16 +10,17 @@ use super::calibration::{calibrate, false_alarm_rate, rival_evidence};
 use super::clutter::dead_leaves;
 use super::estimate::Evidence;
 use super::folds::Folds;
+use super::node::Node;
 use super::perceptron::train_weights;
 use super::random::{Stream, generator};
 use super::rehearsal::{Rehearsal, rehearse, train_segmenter};
 use super::sample::{Sample, jittered};
 use super::specimen::Specimen;
-use super::structure::{Node, structure};
+use super::structure::structure;
 use super::types::assign_types;
 use super::whitening::{Source, Whitening};
 use crate::features::Centre;
-use crate::model::{Class, Sizes, starting_weights};
+use crate::model::{Class, Form, Sizes, starting_weights};
 use crate::segment::Segmenter;
 use crate::{Error, TrainSettings};
 
@@ -66,8 +67,15 @@ pub(super) fn learn(
     let types: Vec<_> =
         (0..nodes.len()).into_par_iter().map(|part| assign_types(&nodes, part, &samples, seed)).collect();
     let sample_weight = objects.len() as f32 / samples.len() as f32;
-    let evidence =
-        Evidence { label, nodes: &nodes, samples: &samples, sample_weight, types: &types, whitening: &whitening };
+    let evidence = Evidence {
+        label,
+        form: Form::Outline,
+        nodes: &nodes,
+        samples: &samples,
+        sample_weight,
+        types: &types,
+        whitening: &whitening,
+    };
     let (hierarchy, folds) = (evidence.estimate(|_| true)?, Folds::new(&evidence, &objects)?);
     drop(samples);
 

@@ -1,14 +1,17 @@
 //! The closed-form model: means, variances and counts of the samples of each type.
 
+use std::sync::Arc;
+
 use aog_vision::Point;
 use ndarray::Array2;
 use rayon::prelude::*;
 
+use super::node::Node;
 use super::sample::Sample;
-use super::structure::Node;
+
 use super::whitening::Whitening;
 use crate::Error;
-use crate::model::{Hierarchy, Link, PartModel, PartType, Triangle, shape_distance, triangles};
+use crate::model::{Form, Hierarchy, Level, Link, PartModel, PartType, Triangle, shape_distance, triangles};
 
 /// How many objects' worth of the whole part's mean patch each type's mean is blended with.
 const PATCH_PRIOR: f32 = 2.0;
@@ -27,12 +30,13 @@ const TRIANGLE_NOISE: f32 = 8.0;
 /// Everything that the folds share.
 pub(super) struct Evidence<'a> {
     pub(super) label: &'a str,
+    pub(super) form: Form,
     pub(super) nodes: &'a [Node],
     pub(super) samples: &'a [Sample],
     /// The share of an object that one sample counts for.
     pub(super) sample_weight: f32,
-    /// For each part, its type in each sample.
-    pub(super) types: &'a [Vec<usize>],
+    /// For each part, its type in each sample that has it. The samples of one type have the same children.
+    pub(super) types: &'a [Vec<Option<usize>>],
     pub(super) whitening: &'a Whitening,
 }
 
@@ -41,43 +45,56 @@ impl Evidence<'_> {
     pub(super) fn estimate(&self, keep: impl Fn(usize) -> bool) -> Result<Hierarchy, Error> {
         let kept: Vec<usize> = (0..self.samples.len()).filter(|&sample| keep(self.samples[sample].object)).collect();
         let parts = (0..self.nodes.len()).into_par_iter().map(|part| self.part(part, &kept));
-        Hierarchy::new(self.label, parts.collect::<Result<_, _>>()?, self.whitening.centre)
+        Hierarchy::new(parts.collect::<Result<_, _>>()?, self.whitening.centre, self.form.clone())
     }
 
     fn type_count(&self, part: usize) -> usize {
-        self.types[part].iter().max().map_or(1, |last| last + 1)
+        self.types[part].iter().flatten().max().map_or(1, |last| last + 1)
     }
 
     fn part(&self, part: usize, kept: &[usize]) -> Result<PartModel, Error> {
         let node = &self.nodes[part];
+        let kept: Vec<usize> = kept.iter().copied().filter(|&sample| self.types[part][sample].is_some()).collect();
         let members: Vec<Vec<usize>> = (0..self.type_count(part))
-            .map(|branch| kept.iter().copied().filter(|&sample| self.types[part][sample] == branch).collect())
+            .map(|branch| kept.iter().copied().filter(|&sample| self.types[part][sample] == Some(branch)).collect())
             // In a fold a type may have lost all its samples; it then stands for the part as a whole.
-            .map(|members: Vec<usize>| if members.is_empty() { kept.to_vec() } else { members })
+            .map(|members: Vec<usize>| if members.is_empty() { kept.clone() } else { members })
             .collect();
-        let links: Vec<Vec<Link>> = node.children.iter().map(|&child| self.links(part, child, &members)).collect();
-        let shapes: Vec<Vec<Triangle>> = triangles(node.children.len())
-            .map(|slots| self.shapes(part, slots.map(|slot| node.children[slot]), &members))
-            .collect();
-        let types = members.iter().enumerate().map(|(branch, members)| PartType {
-            silhouette: self.silhouette(part, members),
-            links: links.iter().map(|by_type| by_type[branch].clone()).collect(),
-            triangles: shapes.iter().map(|by_type| by_type[branch]).collect(),
+        let links: Vec<_> = node.children.iter().map(|&child| self.links(part, child, &members)).collect();
+        let types = members.iter().enumerate().map(|(branch, own)| {
+            let mut links: Vec<Link> = links.iter().filter_map(|by_type| by_type[branch].clone()).collect();
+            links.sort_by_key(|link| std::cmp::Reverse(self.nodes[link.child].level));
+            let shape = |slots: [usize; 3]| self.shapes(part, slots.map(|slot| links[slot].child), &members)[branch];
+            let triangles = triangles(links.len()).map(shape).collect();
+            PartType { name: None, silhouette: Arc::new(self.silhouette(part, own)), links, triangles }
         });
-        let templates = self.whitening.templates(node.level, &self.mean_patches(part, kept, &members));
-        PartModel::new(node.level, node.children.clone(), types.collect(), templates)
+        let templates = match node.has_looks {
+            true => self.whitening.templates(node.level, &self.mean_patches(part, &kept, &members)),
+            false => Vec::new(),
+        };
+        PartModel::new(self.name(part), node.level, types.collect(), templates)
+    }
+
+    /// The node's own name, or the class's label for the whole, or else the level with the part's number in it.
+    fn name(&self, part: usize) -> String {
+        let Node { name, level, .. } = &self.nodes[part];
+        let number = self.nodes[..part].iter().filter(|other| other.level == *level && other.name.is_none()).count();
+        name.clone().unwrap_or_else(|| match level {
+            Level::Whole => self.label.to_owned(),
+            _ => format!("{}{number}", level.noun()),
+        })
     }
 
     fn mean_patches(&self, part: usize, kept: &[usize], members: &[Vec<usize>]) -> Array2<f32> {
         let mut means = Array2::zeros((members.len(), self.nodes[part].level.taps()));
-        let patch = |sample: usize| ndarray::aview1(&self.samples[sample].patches[part]);
-        let overall = kept.iter().fold(ndarray::Array1::zeros(means.ncols()), |sum, &sample| sum + patch(sample))
+        let patch = |&sample: &usize| self.samples[sample].patches[part].as_deref().map(ndarray::aview1);
+        let overall = kept.iter().filter_map(patch).fold(ndarray::Array1::zeros(means.ncols()), |sum, one| sum + one)
             / kept.len() as f32;
         let prior = PATCH_PRIOR.min(kept.len() as f32 * self.sample_weight / 12.0);
         for (mut mean, members) in means.outer_iter_mut().zip(members) {
             // Only its direction matters, so the sum will do.
             mean.scaled_add(prior, &overall);
-            members.iter().for_each(|&sample| mean.scaled_add(self.sample_weight, &patch(sample)));
+            members.iter().filter_map(patch).for_each(|patch| mean.scaled_add(self.sample_weight, &patch));
         }
         means
     }
@@ -111,7 +128,11 @@ impl Evidence<'_> {
         DOUBT_PRIOR / (DOUBT_PRIOR + objects)
     }
 
-    fn links(&self, part: usize, child: usize, members: &[Vec<usize>]) -> Vec<Link> {
+    /// For each type that has this child, the link to it.
+    fn links(&self, part: usize, child: usize, members: &[Vec<usize>]) -> Vec<Option<Link>> {
+        let has_child = |sample: &usize| self.types[child][*sample].is_some();
+        let members: &Vec<Vec<usize>> =
+            &members.iter().map(|members| members.iter().copied().filter(has_child).collect()).collect();
         let offset = |sample: usize| self.offset(sample, part, child);
         let means: Vec<Point> =
             members.iter().map(|members| Point::mean(members.iter().map(|&sample| offset(sample)))).collect();
@@ -120,12 +141,18 @@ impl Evidence<'_> {
         let link = |branch: usize| {
             let assumed = self.doubt(members) * (DOUBT_SHARE * means[branch].dot(means[branch]) + DOUBT_PIXELS);
             let mut counts = vec![COUNT_PRIOR; self.type_count(child)];
-            members[branch].iter().for_each(|&sample| counts[self.types[child][sample]] += self.sample_weight);
+            let kinds = members[branch].iter().filter_map(|&sample| self.types[child][sample]);
+            kinds.for_each(|kind| counts[kind] += self.sample_weight);
             let total: f32 = counts.iter().sum();
             let surprises = counts.iter().map(|count| (total / count).ln()).collect();
-            Link { offset: means[branch], variance: [across[branch] + assumed, down[branch] + assumed], surprises }
+            Link {
+                child,
+                offset: means[branch],
+                variance: [across[branch] + assumed, down[branch] + assumed],
+                surprises,
+            }
         };
-        (0..members.len()).map(link).collect()
+        (0..members.len()).map(|branch| (!members[branch].is_empty()).then(|| link(branch))).collect()
     }
 
     fn shapes(&self, part: usize, children: [usize; 3], members: &[Vec<usize>]) -> Vec<Triangle> {

@@ -10,6 +10,7 @@ mod disguise;
 mod estimate;
 mod folds;
 mod matching;
+mod node;
 mod perceptron;
 mod random;
 mod rehearsal;

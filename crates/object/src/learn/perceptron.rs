@@ -10,9 +10,9 @@ use rayon::prelude::*;
 
 use super::alignment::Aligned;
 use super::folds::Folds;
+use super::node::Node;
 use super::random::{Stream, generator};
 use super::sample::{frame, jittered};
-use super::structure::Node;
 use crate::features::{CELL, Maps};
 use crate::model::{Hierarchy, Role, Term};
 use crate::search::{Field, window_around};

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::alignment::Aligned;
 use super::disguise::restage;
-use super::structure::Node;
+use super::node::Node;
 use crate::features::{CELL, Centre, Maps, View};
 use crate::search::CONTEXT;
 
@@ -20,19 +20,22 @@ pub(super) struct Sample {
     pub(super) object: usize,
     /// Of each part, in the view's frame.
     pub(super) positions: Vec<Point>,
-    /// The features under each part's template.
-    pub(super) patches: Vec<Vec<f32>>,
-    /// How much of each pixel of the view is object, out of 255.
-    coverage: Array2<u8>,
+    /// The features under the template of each part that is seen.
+    pub(super) patches: Vec<Option<Vec<f32>>>,
+    /// How much of each pixel of the view is object, out of 255. Without masks, how dark it is.
+    pub(super) coverage: Array2<u8>,
 }
 
 /// A view of an object with its context, and where its parts are in it.
 pub(super) fn frame(object: &Aligned, nodes: &[Node], pose: &Pose) -> (View, Vec<Point>) {
     let points: Vec<Point> = object.points.iter().map(|&point| object.specimen.pose.to_image(point)).collect();
-    let area = Rect::around(points.iter().map(|&point| pose.to_model(point))).grown(CONTEXT + 2.0 * CELL);
-    let corner = Point::new((area.x / CELL).floor(), (area.y / CELL).floor()) * CELL;
-    let view = View::covering(pose, &Rect::around([corner, area.corners()[2]]));
+    let view = view_around(pose, &points, CONTEXT + 2.0 * CELL);
     (view, nodes.iter().map(|node| view.pose.to_model(node.position(&points))).collect())
+}
+
+/// A view of points of the image with a margin, whose cells fall on the pose's origin.
+pub(super) fn view_around(pose: &Pose, points: &[Point], margin: f32) -> View {
+    View::on_grid(pose, &Rect::around(points.iter().map(|&point| pose.to_model(point))).grown(margin)).0
 }
 
 /// The pose, a little larger or smaller, turned, and shifted against the grid of cells.
@@ -60,8 +63,7 @@ impl Sample {
             restage(&mut pixels, &coverage, pyramid.image(), random);
         }
         let maps: Maps = view.features_of(&pixels, pyramid, centre).maps(1, false);
-        let patch =
-            |(node, &at): (&Node, &Point)| maps.patch(node.level, at).unwrap_or_else(|| vec![0.0; node.level.taps()]);
+        let patch = |(node, &at): (&Node, &Point)| maps.patch(node.level, at);
         let patches = nodes.iter().zip(&positions).map(patch).collect();
         Self { object: index, positions, patches, coverage: coverage.mapv(|share| (255.0 * share) as u8) }
     }

@@ -3,8 +3,8 @@
 use aog_vision::{Point, kmeans};
 use ndarray::Array2;
 
+use super::node::Node;
 use super::sample::Sample;
-use super::structure::Node;
 use crate::model::Level;
 
 /// Probes of the mask along each side of a part's surroundings.
@@ -17,7 +17,7 @@ const TYPES: usize = 6;
 const ROOT_TYPES: usize = 1;
 
 /// The type of one part in each sample.
-pub(super) fn assign_types(nodes: &[Node], part: usize, samples: &[Sample], seed: u64) -> Vec<usize> {
+pub(super) fn assign_types(nodes: &[Node], part: usize, samples: &[Sample], seed: u64) -> Vec<Option<usize>> {
     let node = &nodes[part];
     let radius = [12.0, 20.0, 32.0, 72.0][node.level as usize];
     let mut rows = Array2::zeros((samples.len(), PROBES * PROBES + 2 * node.points.len()));
@@ -29,5 +29,6 @@ pub(super) fn assign_types(nodes: &[Node], part: usize, samples: &[Sample], seed
         let values = probes.map(|at| sample.coverage_at(at)).chain(offsets.flat_map(|offset| [offset.x, offset.y]));
         row.iter_mut().zip(values).for_each(|(entry, value)| *entry = value);
     }
-    kmeans(rows.view(), if node.level == Level::Whole { ROOT_TYPES } else { TYPES }, STARTS, seed)
+    let count = if node.level == Level::Whole { ROOT_TYPES } else { TYPES };
+    kmeans(rows.view(), count, STARTS, seed).into_iter().map(Some).collect()
 }

@@ -1,7 +1,9 @@
 //! The parts of one class: what each looks like, and where its children lie.
 
+use std::sync::Arc;
+
+use aog_vision::Point;
 use aog_vision::filters::Bank;
-use aog_vision::{Point, Rect};
 use ndarray::{Array2, Array4, s};
 
 use super::{Level, Wiring};
@@ -11,22 +13,43 @@ use crate::features::Centre;
 /// What a perfect match of silhouette and colours adds to a template's response.
 const SILHOUETTE_GAIN: f32 = 12.0;
 
+/// What a hierarchy was learned from, which decides how it is searched.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Form {
+    /// Masks. Small parts may be hidden, and a parse is verified by the region that it encloses.
+    Outline,
+    /// Keypoints that keep their places to each other, as in a face.
+    Rigid,
+    /// Keypoints on limbs that swing. Large parts say too little of where they are, so every part is looked for
+    /// everywhere.
+    Jointed,
+    /// Boxes. It holds the width and height of each type of the whole.
+    Boxed(Vec<Point>),
+}
+
 /// A tree of parts, each an OR of types.
 #[derive(Debug, Clone)]
 pub(crate) struct Hierarchy {
     /// Children stand before their parents, so the whole object is last.
     pub(crate) parts: Vec<PartModel>,
     pub(crate) centre: Centre,
+    pub(crate) form: Form,
+    /// The surprise of each type of the whole. Without masks, it sets the energy of the threshold to about zero.
+    pub(crate) surprises: Vec<f32>,
     /// The graph of all parts.
-    pub(crate) full: Wiring,
+    pub(crate) full: Arc<Wiring>,
     /// The graph of the parts that the first, coarse pass looks for.
-    pub(crate) coarse: Wiring,
+    pub(crate) coarse: Arc<Wiring>,
 }
 
 impl Hierarchy {
-    pub(crate) fn new(label: &str, parts: Vec<PartModel>, centre: Centre) -> Result<Self, Error> {
-        let (full, coarse) = (Wiring::new(label, &parts, Level::Point)?, Wiring::new(label, &parts, Level::Group)?);
-        Ok(Self { parts, centre, full, coarse })
+    /// A hierarchy of at least one part.
+    pub(crate) fn new(parts: Vec<PartModel>, centre: Centre, form: Form) -> Result<Self, Error> {
+        let has_groups = parts.iter().any(|part| part.level == Level::Group);
+        let coarse = Arc::new(Wiring::new(&parts, if has_groups { Level::Group } else { Level::Triplet })?);
+        let full = Arc::new(Wiring::new(&parts, Level::Point)?);
+        let surprises = vec![0.0; parts.last().map_or(0, |root| root.types.len())];
+        Ok(Self { parts, centre, form, surprises, full, coarse })
     }
 
     pub(crate) fn root(&self) -> usize {
@@ -36,28 +59,45 @@ impl Hierarchy {
 
 #[derive(Debug, Clone)]
 pub(crate) struct PartModel {
+    pub(crate) name: String,
     pub(crate) level: Level,
+    /// Those of all its types.
     pub(crate) children: Vec<usize>,
     /// The most common first.
     pub(crate) types: Vec<PartType>,
-    /// (type, channel, row, column). A response has mean 0 and variance 1 on ordinary photos.
-    pub(crate) templates: Array4<f32>,
-    pub(crate) bank: Bank,
+    /// `None` for a part that only holds its children together.
+    pub(crate) looks: Option<Looks>,
     /// The silhouettes as templates for a [`Figure`](crate::features::Figure).
     pub(crate) silhouette_bank: Bank,
 }
 
-impl PartModel {
-    pub(crate) fn new(
-        level: Level,
-        children: Vec<usize>,
-        types: Vec<PartType>,
-        templates: Vec<f32>,
-    ) -> Result<Self, Error> {
-        let shape = (types.len(), aog_vision::cells::CHANNELS, level.side(), level.side());
-        let misshapen = || Error::InvalidModel("a template has the wrong size");
+/// A template for each type of a part.
+#[derive(Debug, Clone)]
+pub(crate) struct Looks {
+    /// (type, channel, row, column). A response has mean 0 on ordinary photos, and in closed form variance 1.
+    pub(crate) templates: Array4<f32>,
+    pub(crate) bank: Bank,
+}
+
+impl Looks {
+    pub(crate) fn new(level: Level, types: usize, templates: Vec<f32>) -> Result<Self, Error> {
+        let shape = (types, aog_vision::cells::CHANNELS, level.side(), level.side());
         let templates = Array4::from_shape_vec(shape, templates).map_err(|_| misshapen())?;
-        let bank = Bank::new(templates.view()).ok_or_else(misshapen)?;
+        Ok(Self { bank: Bank::new(templates.view()).ok_or_else(misshapen)?, templates })
+    }
+}
+
+fn misshapen() -> Error {
+    Error::InvalidModel("a template has the wrong size")
+}
+
+impl PartModel {
+    /// Without `templates`, the part has no looks of its own.
+    pub(crate) fn new(name: String, level: Level, types: Vec<PartType>, templates: Vec<f32>) -> Result<Self, Error> {
+        let looks = (!templates.is_empty()).then(|| Looks::new(level, types.len(), templates)).transpose()?;
+        let mut children: Vec<usize> = types.iter().flat_map(|kind| &kind.links).map(|link| link.child).collect();
+        children.sort_unstable();
+        children.dedup();
         let silhouettes =
             Array4::from_shape_fn((types.len(), 1, level.side(), level.side()), |(branch, _, row, column)| {
                 let pitch = level.spacing() * aog_vision::cells::SIDE;
@@ -73,16 +113,18 @@ impl PartModel {
                 SILHOUETTE_GAIN * (2.0 * share - 1.0) / level.side().pow(2) as f32
             });
         let silhouette_bank = Bank::new(silhouettes.view()).ok_or_else(misshapen)?;
-        Ok(Self { level, children, types, templates, bank, silhouette_bank })
+        Ok(Self { name, level, children, types, looks, silhouette_bank })
     }
 }
 
 /// One way that a part can look and lie.
 #[derive(Debug, Clone)]
 pub(crate) struct PartType {
-    /// How often each pixel around the part belongs to the object, out of 255.
-    pub(crate) silhouette: Array2<u8>,
-    /// A link for each child.
+    /// The branch of the user's graph that it belongs to.
+    pub(crate) name: Option<String>,
+    /// How often each pixel around the part belongs to the object, out of 255. Without masks, how dark it is.
+    pub(crate) silhouette: Arc<Array2<u8>>,
+    /// A link for each child of this type, those of higher levels first.
     pub(crate) links: Vec<Link>,
     /// The shape of each [triangle](super::triangles) of its children.
     pub(crate) triangles: Vec<super::Triangle>,
@@ -91,18 +133,11 @@ pub(crate) struct PartType {
 /// Where a child lies under one type of its parent, and which of its own types go with that.
 #[derive(Debug, Clone)]
 pub(crate) struct Link {
+    pub(crate) child: usize,
     /// The mean, in pixels.
     pub(crate) offset: Point,
     /// Along x and y, in square pixels.
     pub(crate) variance: [f32; 2],
     /// −log P(child's type | parent's type).
     pub(crate) surprises: Vec<f32>,
-}
-
-/// The box of the outline points below a part, given where all parts are.
-pub(crate) fn extent(parts: &[PartModel], part: usize, position: &impl Fn(usize) -> Point) -> Rect {
-    match parts[part].children.as_slice() {
-        [] => Rect::around([position(part)]),
-        children => Rect::around(children.iter().flat_map(|&child| extent(parts, child, position).corners())),
-    }
 }

@@ -13,12 +13,12 @@ use aog_graph::Graph;
 use aog_vision::{Findings, Image, PartSketch};
 
 pub(crate) use class::{Calibration, Class, Sizes};
-pub(crate) use hierarchy::{Hierarchy, Link, PartModel, PartType, extent};
+pub(crate) use hierarchy::{Form, Hierarchy, Link, PartModel, PartType};
 pub(crate) use level::{Level, OBJECT_SIZE};
 pub(crate) use triangle::{Triangle, shape_distance, triangles};
 pub(crate) use weights::{Term, starting_weights};
 pub use wire::FORMAT_VERSION;
-pub(crate) use wiring::{Role, Under, Wiring, part_name};
+pub(crate) use wiring::{Role, Under, Wiring};
 
 use crate::search::describe_sizes;
 use crate::{Error, ParseSettings};

@@ -2,7 +2,7 @@
 
 use aog_vision::{Image, PartSketch};
 
-use super::{Class, PartType, part_name};
+use super::{Class, PartType};
 
 const GROUND: [f32; 3] = [244.0, 241.0, 234.0];
 const FIGURE: [f32; 3] = [52.0, 64.0, 86.0];
@@ -12,11 +12,7 @@ impl Class {
     pub(super) fn sketch(&self, part: usize) -> PartSketch {
         let model = &self.hierarchy.parts[part];
         let children = model.children.iter().map(|&child| self.sketch(child)).collect();
-        PartSketch::new(
-            part_name(&self.label, &self.hierarchy.parts, part),
-            model.types.iter().map(picture).collect(),
-            children,
-        )
+        PartSketch::new(&model.name, model.types.iter().map(picture).collect(), children)
     }
 }
 

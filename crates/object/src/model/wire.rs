@@ -1,11 +1,14 @@
 //! The stored form of a model. These types never change: a new format gets new ones, and a migration from these.
 
+use std::collections::BTreeSet;
+
 use aog_vision::Point;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Calibration, Class, Hierarchy, Level, Link, ObjectModel, PartModel, PartType, Sizes, Term, Triangle, triangles,
+    Calibration, Class, Form, Hierarchy, Level, Link, ObjectModel, PartModel, PartType, Sizes, Term, Triangle,
+    triangles,
 };
 use crate::Error;
 use crate::segment::{LAYERS, Network, ROUNDS, Segmenter};
@@ -28,6 +31,8 @@ pub(super) struct ModelV1 {
 struct ClassV1 {
     label: String,
     parts: Vec<PartV1>,
+    form: FormV1,
+    surprises: Vec<f32>,
     feature_means: Vec<f32>,
     weights: Vec<f64>,
     networks: Vec<[Vec<f32>; 3]>,
@@ -39,15 +44,24 @@ struct ClassV1 {
 }
 
 #[derive(Serialize, Deserialize)]
+enum FormV1 {
+    Outline,
+    Rigid,
+    Jointed,
+    Boxed(Vec<[f32; 2]>),
+}
+
+#[derive(Serialize, Deserialize)]
 struct PartV1 {
+    name: String,
     level: u8,
-    children: Vec<u32>,
     types: Vec<TypeV1>,
     templates: Vec<f32>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct TypeV1 {
+    name: Option<String>,
     silhouette: Vec<u8>,
     links: Vec<LinkV1>,
     /// The corners and the spread of each.
@@ -56,6 +70,7 @@ struct TypeV1 {
 
 #[derive(Serialize, Deserialize)]
 struct LinkV1 {
+    child: u32,
     offset: [f32; 2],
     variance: [f32; 2],
     surprises: Vec<f32>,
@@ -67,6 +82,13 @@ impl From<&ObjectModel> for ModelV1 {
         let class = |class: &Class| ClassV1 {
             label: class.label.clone(),
             parts: class.hierarchy.parts.iter().map(PartV1::from).collect(),
+            form: match &class.hierarchy.form {
+                Form::Outline => FormV1::Outline,
+                Form::Rigid => FormV1::Rigid,
+                Form::Jointed => FormV1::Jointed,
+                Form::Boxed(sizes) => FormV1::Boxed(sizes.iter().map(|size| [size.x, size.y]).collect()),
+            },
+            surprises: class.hierarchy.surprises.clone(),
             feature_means: class.hierarchy.centre.to_vec(),
             weights: class.weights.clone(),
             networks: class.segmenter.networks.iter().map(|network| network.layers.each_ref().map(flat)).collect(),
@@ -84,20 +106,22 @@ impl From<&PartModel> for PartV1 {
     fn from(part: &PartModel) -> Self {
         let pair = |point: Point| [point.x, point.y];
         let link = |link: &Link| LinkV1 {
+            child: link.child as u32,
             offset: pair(link.offset),
             variance: link.variance,
             surprises: link.surprises.clone(),
         };
         let kind = |kind: &PartType| TypeV1 {
+            name: kind.name.clone(),
             silhouette: kind.silhouette.iter().copied().collect(),
             links: kind.links.iter().map(link).collect(),
             triangles: kind.triangles.iter().map(|triangle| (triangle.corners.map(pair), triangle.spread)).collect(),
         };
         Self {
             level: part.level as u8,
-            children: part.children.iter().map(|&child| child as u32).collect(),
+            name: part.name.clone(),
             types: part.types.iter().map(kind).collect(),
-            templates: part.templates.iter().copied().collect(),
+            templates: part.looks.iter().flat_map(|looks| looks.templates.iter().copied()).collect(),
         }
     }
 }
@@ -164,8 +188,21 @@ impl ClassV1 {
         };
         let centre =
             self.feature_means.try_into().map_err(|_| Error::InvalidModel("it has the wrong number of features"))?;
+        let whole_types = parts.last().map_or(0, |whole| whole.types.len());
+        require(self.surprises.len() == whole_types, "the whole has the wrong number of surprises")?;
+        bounded(&self.surprises)?;
+        let form = match self.form {
+            FormV1::Outline => Form::Outline,
+            FormV1::Rigid => Form::Rigid,
+            FormV1::Jointed => Form::Jointed,
+            FormV1::Boxed(sizes) => {
+                require(sizes.len() == whole_types, "the whole has the wrong number of boxes")?;
+                in_range(sizes.as_flattened(), 0.0, GREATEST_LENGTH)?;
+                Form::Boxed(sizes.into_iter().map(|[width, height]| Point::new(width, height)).collect())
+            }
+        };
         Ok(Class {
-            hierarchy: Hierarchy::new(&self.label, parts, centre)?,
+            hierarchy: Hierarchy { surprises: self.surprises, ..Hierarchy::new(parts, centre, form)? },
             label: self.label,
             weights: self.weights,
             segmenter: Segmenter { networks: self.networks.into_iter().map(network).collect::<Result<_, Error>>()? },
@@ -179,30 +216,29 @@ impl PartV1 {
     fn open(self, earlier: &[PartModel]) -> Result<PartModel, Error> {
         let level =
             *Level::ALL.get(usize::from(self.level)).ok_or(Error::InvalidModel("a part has an unknown level"))?;
-        let children: Vec<usize> = self.children.iter().map(|&child| child as usize).collect();
-        let below = |&child: &usize| earlier.get(child).filter(|child| child.level as u8 + 1 == self.level);
-        let below: Vec<&PartModel> = children.iter().filter_map(below).collect();
-        require(
-            below.len() == children.len() && children.is_empty() == (level == Level::Point),
-            "a part has the wrong children",
-        )?;
         require((1..=MOST_TYPES).contains(&self.types.len()), "a part has no types, or too many")?;
         bounded(&self.templates)?;
-        let types = self.types.into_iter().map(|kind| kind.open(level, &below)).collect::<Result<_, _>>()?;
-        PartModel::new(level, children, types, self.templates)
+        let types = self.types.into_iter().map(|kind| kind.open(level, earlier)).collect::<Result<_, _>>()?;
+        PartModel::new(self.name, level, types, self.templates)
     }
 }
 
 impl TypeV1 {
-    fn open(self, level: Level, children: &[&PartModel]) -> Result<PartType, Error> {
-        let counts = self.links.iter().map(|link| link.surprises.len());
-        require(counts.eq(children.iter().map(|child| child.types.len())), "a type's links do not match its children")?;
+    fn open(self, level: Level, earlier: &[PartModel]) -> Result<PartType, Error> {
+        let child =
+            |link: &LinkV1| earlier.get(link.child as usize).filter(|it| it.types.len() == link.surprises.len());
+        let levels: Option<Vec<Level>> = self.links.iter().map(|link| Some(child(link)?.level)).collect();
+        let children: BTreeSet<u32> = self.links.iter().map(|link| link.child).collect();
+        let is_sound =
+            levels.is_some_and(|levels| levels.iter().rev().is_sorted()) && children.len() == self.links.len();
+        require(is_sound, "a type's links do not match its children")?;
         require(self.triangles.len() == triangles(children.len()).count(), "a type has the wrong number of triangles")?;
         let point = |[x, y]: [f32; 2]| Point::new(x, y);
-        let link = |LinkV1 { offset, variance, surprises }| {
+        let link = |LinkV1 { child, offset, variance, surprises }| {
             in_range(&offset, -GREATEST_LENGTH / 2.0, GREATEST_LENGTH / 2.0)?;
-            in_range(variance.iter().chain(&surprises), 0.0, GREATEST_VALUE)?;
-            Ok(Link { offset: point(offset), variance, surprises })
+            in_range(&variance, 0.0, GREATEST_VALUE)?;
+            bounded(&surprises)?;
+            Ok(Link { child: child as usize, offset: point(offset), variance, surprises })
         };
         let triangle = |(corners, spread): ([[f32; 2]; 3], f32)| {
             bounded(corners.as_flattened())?;
@@ -211,7 +247,8 @@ impl TypeV1 {
         };
         let side = 2 * level.silhouette_radius();
         Ok(PartType {
-            silhouette: matrix(side, side, self.silhouette)?,
+            name: self.name,
+            silhouette: matrix(side, side, self.silhouette)?.into(),
             links: self.links.into_iter().map(link).collect::<Result<_, Error>>()?,
             triangles: self.triangles.into_iter().map(triangle).collect::<Result<_, Error>>()?,
         })

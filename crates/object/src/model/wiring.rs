@@ -40,36 +40,34 @@ pub(crate) struct Wiring {
 }
 
 impl Wiring {
-    /// The graph of the parts at `lowest` and above.
-    pub(crate) fn new(label: &str, parts: &[PartModel], lowest: Level) -> Result<Self, Error> {
+    /// The graph of the whole, and of the parts that it reaches without going below `lowest`.
+    pub(crate) fn new(parts: &[PartModel], lowest: Level) -> Result<Self, Error> {
+        let root = parts.len().checked_sub(1).ok_or(Error::InvalidModel("it has no parts"))?;
+        let mut reached = vec![false; parts.len()];
+        reached[root] = true;
+        for (part, model) in parts.iter().enumerate().rev() {
+            model.children.iter().for_each(|&child| reached[child] = reached[part] && parts[child].level >= lowest);
+        }
         let (mut builder, mut roles) = (GraphBuilder::new(), Vec::new());
         let mut type_nodes: Vec<Vec<NodeId>> = vec![Vec::new(); parts.len()];
-        for (part, model) in parts.iter().enumerate().filter(|(_, model)| model.level >= lowest) {
-            for branch in 0..model.types.len() {
+        for (part, model) in parts.iter().enumerate().filter(|&(part, _)| reached[part]) {
+            for (branch, kind) in model.types.iter().enumerate() {
                 let mut choices = Vec::new();
-                for (slot, &child) in model.children.iter().enumerate().filter(|_| model.level > lowest) {
-                    choices.push(builder.or(part_name(label, parts, child), type_nodes[child].iter().copied()));
-                    roles.push(Role::Choice { part: child, under: Some(Under { parent: part, branch, slot }) });
+                for (slot, link) in kind.links.iter().enumerate().take_while(|(_, link)| reached[link.child]) {
+                    choices.push(builder.or(&parts[link.child].name, type_nodes[link.child].iter().copied()));
+                    roles.push(Role::Choice { part: link.child, under: Some(Under { parent: part, branch, slot }) });
                 }
-                let name = format!("{} type {branch}", part_name(label, parts, part));
+                let name = format!("{} type {branch}", kind.name.as_ref().unwrap_or(&model.name));
                 type_nodes[part].push(if choices.is_empty() { builder.leaf(name) } else { builder.and(name, choices) });
                 roles.push(Role::Type { part, branch });
             }
         }
-        let root = builder.or(label, type_nodes.pop().unwrap_or_default());
-        roles.push(Role::Choice { part: type_nodes.len(), under: None });
-        Ok(Self { graph: builder.build([root])?, root, roles })
+        let choice = builder.or(&parts[root].name, type_nodes.swap_remove(root));
+        roles.push(Role::Choice { part: root, under: None });
+        Ok(Self { graph: builder.build([choice])?, root: choice, roles })
     }
 
     pub(crate) fn role(&self, node: NodeId) -> Role {
         self.roles[node.index()]
-    }
-}
-
-/// The class's label for the whole object, and else the level with the part's number in it.
-pub(crate) fn part_name(label: &str, parts: &[PartModel], part: usize) -> String {
-    match parts[part].level {
-        Level::Whole => label.to_owned(),
-        level => format!("{}{}", level.noun(), parts[..part].iter().filter(|other| other.level == level).count()),
     }
 }

@@ -9,7 +9,7 @@ use aog_vision::filters::Bank;
 use ndarray::Array3;
 
 use crate::features::{CELL, Maps};
-use crate::model::{Hierarchy, Level, Role, Term, Under, Wiring, triangles};
+use crate::model::{Form, Hierarchy, Level, Role, Term, Under, Wiring, triangles};
 
 /// A child is not looked for beyond this many standard deviations, nor beyond `FARTHEST_STRETCH` pixels.
 const REACH: f32 = 3.5;
@@ -90,7 +90,7 @@ impl<'a> Field<'a> {
                 let corner = (window.corner().y as usize, window.corner().x as usize);
                 bank.respond(map, spacing, corner, (window.height(), window.width()))
             };
-            let responses = respond(&model.bank, self.maps)?;
+            let responses = respond(&model.looks.as_ref()?.bank, self.maps)?;
             Some(match self.figure {
                 Some(figure) => responses + &respond(&model.silhouette_bank, figure)?,
                 None => responses,
@@ -107,7 +107,7 @@ impl<'a> Field<'a> {
         let variance = link.variance.map(|variance| variance / (pitch * pitch) + ROUNDING_VARIANCE);
         let reach = variance.map(|variance| ((REACH * variance.sqrt()).min(FARTHEST_STRETCH / pitch) + 0.5) as u16);
         let offset = [link.offset.x / pitch, link.offset.y / pitch];
-        Some((model.children[slot], Spring::new(offset, variance.map(|variance| 0.5 / variance)).within(reach)))
+        Some((link.child, Spring::new(offset, variance.map(|variance| 0.5 / variance)).within(reach)))
     }
 
     /// The surprise of an OR node's branch, before weighting.
@@ -116,7 +116,8 @@ impl<'a> Field<'a> {
             Role::Choice { under: Some(Under { parent, branch, slot }), .. } => {
                 self.hierarchy.parts[parent].types[branch].links[slot].surprises[choice]
             }
-            _ => 0.0,
+            Role::Choice { under: None, .. } => self.hierarchy.surprises[choice],
+            Role::Type { .. } => 0.0,
         }
     }
 
@@ -131,8 +132,10 @@ impl<'a> Field<'a> {
 
     /// The part in a slot of a type node, if it is small enough to be hidden on its own.
     pub(crate) fn hideable(&self, node: NodeId, slot: usize) -> Option<usize> {
-        let child = *self.hierarchy.parts[self.wiring.role(node).part()].children.get(slot)?;
-        (self.maps.step == 1 && self.hierarchy.parts[child].level <= Level::Triplet).then_some(child)
+        let Role::Type { part, branch } = self.wiring.role(node) else { return None };
+        let child = self.hierarchy.parts[part].types[branch].links.get(slot)?.child;
+        let is_small = self.hierarchy.parts[child].level <= Level::Triplet;
+        (self.maps.step == 1 && is_small && self.hierarchy.form == Form::Outline).then_some(child)
     }
 }
 
@@ -148,6 +151,9 @@ impl Grid for Field<'_> {
     #[inline(always)]
     fn add_data(&self, node: NodeId, window: Window, energies: &mut [f32]) {
         let Role::Type { part, branch } = self.wiring.role(node) else { return };
+        if self.hierarchy.parts[part].looks.is_none() {
+            return;
+        }
         let Some(responses) = self.responses(part, branch, window.corner()) else {
             return energies.fill(f32::INFINITY);
         };

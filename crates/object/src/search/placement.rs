@@ -4,7 +4,7 @@ use aog_vision::{Point, Pose, Rect};
 
 use super::Field;
 use crate::features::CELL;
-use crate::model::{Hierarchy, Level, Role};
+use crate::model::{Form, Hierarchy, Level, Role};
 
 /// A stretch of outline is out of sight when its templates respond with less than this share of what is usual on the
 /// same object. No fixed bar will do: a cover's own edges respond as well as a faint object's outline.
@@ -18,7 +18,7 @@ pub(crate) struct Placement {
     pub(crate) pose: Pose,
     pub(crate) parts: Vec<Placed>,
     pub(crate) energy: f32,
-    /// The box of the outline points in the image.
+    /// The box of the object in the image.
     pub(crate) bounds: Rect,
 }
 
@@ -31,6 +31,8 @@ pub(crate) struct Placed {
     pub(crate) unrest: f32,
     /// The energy of its subtree; `None` for a part that was hidden or not looked for.
     pub(crate) energy: Option<f32>,
+    /// Whether it belongs only to types that were not chosen.
+    pub(crate) unused: bool,
 }
 
 impl Placement {
@@ -42,25 +44,47 @@ impl Placement {
             if let Role::Type { part, branch } = field.wiring.role(subtree.node) {
                 let response = field.responses(part, branch, subtree.state).map_or(0.0, |row| row[0]);
                 let (position, energy) = (field.position(subtree.state), Some(subtree.energy as f32));
-                parts[part] = Placed { position, branch, response, unrest: field.unrest(part), energy };
+                parts[part] = Placed { position, branch, response, unrest: field.unrest(part), energy, unused: false };
             }
         }
         for (part, model) in models.iter().enumerate().rev() {
-            let Placed { position, branch, .. } = parts[part];
-            for (&child, link) in model.children.iter().zip(&model.types[branch].links) {
-                if parts[child].energy.is_none() {
+            let Placed { position, branch, unused, .. } = parts[part];
+            let others = model.types.iter().flat_map(|kind| &kind.links).map(|link| (link, true));
+            for (link, unused) in others.chain(model.types[branch].links.iter().map(|link| (link, unused))) {
+                if parts[link.child].energy.is_none() {
                     let likeliest = link.surprises.iter().enumerate().min_by(|a, b| a.1.total_cmp(b.1));
-                    parts[child].branch = likeliest.map_or(0, |(branch, _)| branch);
-                    parts[child].position = position + link.offset;
+                    let (branch, position) = (likeliest.map_or(0, |(branch, _)| branch), position + link.offset);
+                    parts[link.child] = Placed { position, branch, unused, ..Placed::default() };
                 }
             }
         }
-        let points = parts.iter().zip(models).filter(|(_, model)| model.level == Level::Point);
-        let bounds = Rect::around(points.map(|(placed, _)| pose.to_image(placed.position)));
-        Self { pose, parts, energy: parse.energy as f32, bounds }
+        let mut placement = Self { pose, parts, energy: parse.energy as f32, bounds: Rect::default() };
+        let root = field.hierarchy.root();
+        placement.bounds = match &field.hierarchy.form {
+            Form::Boxed(sizes) => {
+                let Placed { position, branch, .. } = placement.parts[root];
+                let area = Rect::around([position - sizes[branch] * 0.5, position + sizes[branch] * 0.5]);
+                Rect::around(area.corners().map(|corner| pose.to_image(corner)))
+            }
+            _ => placement.extent(field.hierarchy, root),
+        };
+        placement
     }
 
-    /// For each part, whether the image shows it. A larger part is seen if any of its points is.
+    /// The children of a part's chosen type.
+    pub(crate) fn children<'a>(&self, hierarchy: &'a Hierarchy, part: usize) -> impl Iterator<Item = usize> + use<'a> {
+        hierarchy.parts[part].types[self.parts[part].branch].links.iter().map(|link| link.child)
+    }
+
+    /// The box, in the image, of a part and those below it.
+    pub(crate) fn extent(&self, hierarchy: &Hierarchy, part: usize) -> Rect {
+        let below = self.children(hierarchy, part).flat_map(|child| self.extent(hierarchy, child).corners());
+        // Any other part lies amid its children.
+        let is_point = hierarchy.parts[part].level == Level::Point || hierarchy.parts[part].children.is_empty();
+        Rect::around(below.chain(is_point.then(|| self.in_image(part))))
+    }
+
+    /// For each part of an outline, whether the image shows it. A larger part is seen if any of its points is.
     pub(crate) fn visibility(&self, hierarchy: &Hierarchy, frame: &Rect) -> Vec<bool> {
         // The points come first, in their order along the outline.
         let points = hierarchy.parts.iter().take_while(|model| model.level == Level::Point).count();

@@ -28,9 +28,7 @@ impl Searcher<'_> {
         let parts = &self.hierarchy.parts;
         let expected: Vec<Point> = (0..parts.len()).map(|part| pose.to_model(earlier.in_image(part))).collect();
         // Whole cells from the pose's origin, so that the caller decides how the grid falls.
-        let area = Rect::around(expected.iter().copied()).grown(CONTEXT);
-        let corner = Point::new((area.x / CELL).floor(), (area.y / CELL).floor()) * CELL;
-        let view = View::covering(pose, &Rect::around([corner, area.corners()[2]]));
+        let (view, corner) = View::on_grid(pose, &Rect::around(expected.iter().copied()).grown(CONTEXT));
         let maps = view.features(self.pyramid, &self.hierarchy.centre).maps(1, false);
         let window = |part: usize| window_around(parts[part].level, expected[part] - corner);
         let figure = self.figure.map(|figure| view.figure_features(self.pyramid, figure).maps(1, false));
