@@ -63,6 +63,7 @@
 //! | The best parses of star-shaped models on grids | [`grid::Grid`] | [`grid::solve`] |
 //! | The partition function, marginals and samples | [`Listed`] | [`Gibbs`], [`Prior`] |
 //! | The best few parses, where states are many or data terms costly | [`Composable`] | [`Compositional`] |
+//! | The parse that most violates a margin | [`loss::Place`] | [`loss::Augmented`], with any of these |
 //! | Weights | `learning::Linear`, `learning::Training` | `learning::Bridge` |
 //!
 //! # Features
@@ -77,6 +78,7 @@ mod exact;
 pub mod grid;
 #[cfg(feature = "learning")]
 pub mod learning;
+pub mod loss;
 mod model;
 mod parse;
 mod proposal;

@@ -1,4 +1,4 @@
-use aog_structured::{Features, Problem};
+use aog_structured::{Features, MarginProblem, Problem};
 
 use super::violation::Search;
 use super::{Linear, Prediction, add_features};
@@ -40,7 +40,19 @@ pub trait Training: Sync {
     }
 }
 
-/// A [`Training`] set as a [`Problem`].
+/// A [`Training`] set that can also do loss-augmented inference, as max-margin needs.
+pub trait MarginTraining: Training {
+    /// The parse of lowest energy less [`loss`](Training::loss): any inference on the
+    /// [`Augmented`](crate::loss::Augmented) model gives it. Its energies are not used. `None` passes over the example.
+    fn most_violating(
+        &self,
+        model: &Self::Model<'_>,
+        example: usize,
+        truth: &Parse<Self::State>,
+    ) -> Result<Option<Parse<Self::State>>, Self::Error>;
+}
+
+/// A [`Training`] set as a [`Problem`], and a [`MarginTraining`] set as a [`MarginProblem`].
 #[derive(Debug)]
 pub struct Bridge<'t, T>(&'t T);
 
@@ -87,5 +99,23 @@ impl<T: Training> Problem for Bridge<'_, T> {
             add_features(&model, &violation.rival, rival_features)?;
         }
         Ok(if found.is_empty() { loss } else { found.iter().map(|violation| violation.loss).sum() })
+    }
+}
+
+impl<T: MarginTraining> MarginProblem for Bridge<'_, T> {
+    fn most_violating(
+        &self,
+        weights: &[f64],
+        example: usize,
+        truth_features: &mut Features,
+        rival_features: &mut Features,
+    ) -> Result<f64, Self::Error> {
+        let model = self.0.model(weights, example)?;
+        let truth = self.0.truth(&model, example)?;
+        let Some(rival) = self.0.most_violating(&model, example, &truth)? else { return Ok(0.0) };
+        add_features(&model, &truth, truth_features)?;
+        add_features(&model, &rival, rival_features)?;
+        // A truth that was filled in may miss the labels itself, and no weights can win that margin.
+        Ok((self.0.loss(example, &truth, &rival) - self.0.loss(example, &truth, &truth)).max(0.0))
     }
 }

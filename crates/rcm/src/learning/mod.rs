@@ -1,11 +1,12 @@
 //! Makes any model whose energy is linear in its weights an [`aog_structured::Problem`].
 //!
 //! The model says what features each of its terms has ([`Linear`]). A [`Training`] set says how to build the model for
-//! an example, what its true parse is, and how to search it. A [`Bridge`] around that set is a problem for any learner.
+//! an example, what its true parse is, and how to search it. A [`Bridge`] around that set is a problem for the
+//! perceptron, and for max-margin too if the set can search with the [loss](crate::loss) taken off ([`MarginTraining`]).
 //!
 //! # When pruning loses the truth
 //!
-//! A learner may step only on a *violation*: a wrong rival whose energy is no higher than the truth's. Exact inference
+//! The perceptron may step only on a *violation*: a wrong rival whose energy is no higher than the truth's. Exact inference
 //! always gives one. Pruned inference can return a parse that is worse than the truth, or none, and a step on that can
 //! make the weights diverge. The bridge then compares subtrees in place of whole parses:
 //!
@@ -22,6 +23,6 @@ mod prediction;
 mod violation;
 
 pub use aog_structured::Features;
-pub use bridge::{Bridge, Training};
+pub use bridge::{Bridge, MarginTraining, Training};
 pub use linear::{Linear, add_features};
 pub use prediction::Prediction;

@@ -2,6 +2,7 @@
 
 use aog_graph::{Graph, GraphBuilder, NodeId};
 use aog_rcm::grid::{self, Cell, Grid, GridError, OnGrid, Spring, Window};
+use aog_rcm::loss::{Augmented, Loss, Target};
 use aog_rcm::{Exact, rescore};
 use approx::assert_abs_diff_eq;
 use rand::{RngExt, SeedableRng};
@@ -146,4 +147,19 @@ fn bad_springs_and_vast_windows_are_errors() {
     assert!(matches!(grid::solve(&model), Err(GridError::InvalidSpring { .. })));
     model.windows[0] = Window::new(0, 0, usize::MAX, usize::MAX);
     assert!(matches!(grid::solve(&model), Err(GridError::TooManyCells)));
+}
+
+#[test]
+fn an_augmented_grid_is_the_augmented_model() {
+    for model in (0..100).map(|seed| OnGrid(RandomGrid::new(seed, 0.0))) {
+        let targets = [Target::At([2.3, 0.5]), Target::At([5.0, 1.0]), Target::WrongBranch, Target::Unlabelled];
+        let loss = Loss::new(&model.0.graph, 2.0, |node| targets[node.index() % 4]).unwrap();
+        let found = grid::solve(&Augmented::new(&model.0, &loss)).unwrap().best(model.0.root());
+        let wanted = Exact::new(&Augmented::new(&model, &loss)).unwrap().best().unwrap();
+        assert_eq!(found.is_some(), wanted.is_some());
+        if let Some((mut found, wanted)) = found.zip(wanted) {
+            assert_abs_diff_eq!(found.energy, wanted.energy, epsilon = 1e-3);
+            assert_abs_diff_eq!(rescore(&model, &mut found).unwrap() - loss.of(&found), wanted.energy, epsilon = 1e-3);
+        }
+    }
 }

@@ -7,6 +7,9 @@ mod grid;
 mod identities;
 #[cfg(feature = "learning")]
 mod learning;
+mod loss;
+#[cfg(feature = "learning")]
+mod margin;
 mod pruning;
 mod quadtree;
 mod random;

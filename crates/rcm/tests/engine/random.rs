@@ -21,6 +21,7 @@ pub(crate) enum Term<'a> {
 }
 
 /// Has shared and repeated children, cliques, optional children, negative and forbidden terms, and one or two roots.
+#[derive(Clone)]
 pub(crate) struct Random {
     seed: u64,
     graph: Graph,
