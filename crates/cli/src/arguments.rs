@@ -118,7 +118,7 @@ pub(crate) struct Eval {
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub(crate) struct Search {
-    /// Also search turns of up to DEGREES either way (180 is every turn), or the four right angles
+    /// Search turns of up to DEGREES either way (180 is every turn), or the four right angles [default: as in training]
     #[arg(long, value_name = "DEGREES|quarters", value_parser = rotation, allow_negative_numbers = true)]
     rotate: Option<Rotation>,
     /// Bounds on the object's longer side, in pixels [default: near the sizes seen in training]
@@ -138,7 +138,7 @@ pub(crate) struct Search {
 impl Search {
     pub(crate) fn settings(&self) -> ParseSettings {
         let mut settings = ParseSettings::default();
-        settings.rotation = self.rotate.unwrap_or(Rotation::None);
+        settings.rotation = self.rotate.unwrap_or_default();
         settings.size = self.size;
         settings.mirror = !self.no_mirror;
         settings.threshold = self.threshold;

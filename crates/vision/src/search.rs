@@ -7,8 +7,10 @@ use crate::error::require;
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Rotation {
-    /// Only as it stood in training.
+    /// The turns that the model saw in training: for most models, none.
     #[default]
+    AsTrained,
+    /// Only upright.
     None,
     /// Up to this many degrees either way; 180 is every turn.
     Within(f32),
@@ -17,11 +19,21 @@ pub enum Rotation {
 }
 
 impl Rotation {
+    /// The same, but [`AsTrained`](Self::AsTrained) becomes the range of a model that saw turns of up to `degrees`
+    /// either way.
+    pub fn or_trained(self, degrees: f32) -> Self {
+        match self {
+            Self::AsTrained if degrees > 0.0 => Self::Within(degrees),
+            Self::AsTrained => Self::None,
+            chosen => chosen,
+        }
+    }
+
     /// The turns to try, in degrees. Those of a range are evenly spaced, at most `step` apart, and include 0; a step
     /// under one degree counts as one.
     pub fn angles(self, step: f32) -> Vec<f32> {
         match self {
-            Self::None => vec![0.0],
+            Self::AsTrained | Self::None => vec![0.0],
             Self::Quarters => vec![0.0, 90.0, 180.0, -90.0],
             Self::Within(limit) => {
                 let limit = limit.clamp(0.0, 180.0);
@@ -52,7 +64,7 @@ pub struct ParseSettings {
 
 impl Default for ParseSettings {
     fn default() -> Self {
-        Self { rotation: Rotation::None, size: None, mirror: true, threshold: 0.0, exact: false }
+        Self { rotation: Rotation::AsTrained, size: None, mirror: true, threshold: 0.0, exact: false }
     }
 }
 
@@ -73,7 +85,7 @@ impl ParseSettings {
     pub fn describe_poses(&self) -> String {
         let facing = if self.mirror { "facing either way" } else { "not mirrored" };
         match self.rotation {
-            Rotation::None => format!("{facing}; upright"),
+            Rotation::AsTrained | Rotation::None => format!("{facing}; upright"),
             Rotation::Within(degrees) => format!("{facing}; turned up to {degrees}° either way"),
             Rotation::Quarters => format!("{facing}; at the four right angles"),
         }

@@ -125,6 +125,7 @@ fn sizes(specimens: &[Specimen]) -> Sizes {
         length: usual_length,
         shares: shares.fold((f32::INFINITY, 0.0), |(least, greatest), share| (share.min(least), share.max(greatest))),
         least_crop: specimens.iter().map(length).reduce(f32::min).filter(|_| cropped),
+        turn: 0.0,
     }
 }
 

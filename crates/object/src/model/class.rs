@@ -13,7 +13,7 @@ pub(crate) struct Class {
     pub(crate) sizes: Sizes,
 }
 
-/// How large the objects were in training.
+/// How large the objects were, and how far turned, in training.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Sizes {
     /// The usual longer side, in model pixels.
@@ -22,6 +22,8 @@ pub(crate) struct Sizes {
     pub(crate) shares: (f32, f32),
     /// The least length in pixels, if the images were tight crops.
     pub(crate) least_crop: Option<f32>,
+    /// The degrees either way by which they were turned: 0 if they stood upright, 180 if they faced every way.
+    pub(crate) turn: f32,
 }
 
 /// The evidence at which an object is accepted.

@@ -20,7 +20,7 @@ pub(crate) use weights::{Term, starting_weights};
 pub use wire::FORMAT_VERSION;
 pub(crate) use wiring::{Role, Under, Wiring};
 
-use crate::search::describe_sizes;
+use crate::search::describe;
 use crate::{Error, ParseSettings};
 
 /// Deformable AND/OR models of one or more classes. Made by [`train`](crate::train), or deserialised.
@@ -60,9 +60,7 @@ impl ObjectModel {
 
     /// The sizes, facings and turns that [`parse`](Self::parse) searches with these settings, in words.
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
-        let sizes =
-            self.classes.iter().map(|class| format!("{} {}", class.label, describe_sizes(&class.sizes, settings)));
-        format!("{}; {}", sizes.collect::<Vec<_>>().join(", "), settings.describe_poses())
+        describe(&self.classes, settings)
     }
 
     fn class(&self, label: &str) -> Option<&Class> {

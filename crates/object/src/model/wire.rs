@@ -41,6 +41,7 @@ struct ClassV1 {
     length: f32,
     shares: (f32, f32),
     least_crop: Option<f32>,
+    turn: f32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -97,6 +98,7 @@ impl From<&ObjectModel> for ModelV1 {
             length: class.sizes.length,
             shares: class.sizes.shares,
             least_crop: class.sizes.least_crop,
+            turn: class.sizes.turn,
         };
         Self { classes: model.classes.iter().map(class).collect() }
     }
@@ -177,6 +179,7 @@ impl ClassV1 {
                 .chain(self.networks.iter().flatten().flatten()),
         )?;
         in_range([&self.shares.0, &self.shares.1].into_iter().chain(&self.least_crop), 1e-6, GREATEST_VALUE)?;
+        in_range([&self.turn], 0.0, 180.0)?;
         in_range(&[self.length], 1.0, GREATEST_LENGTH)?;
         require(self.networks.len() <= ROUNDS, "it has too many pixel networks")?;
         let network = |layers: [Vec<f32>; 3]| {
@@ -207,7 +210,7 @@ impl ClassV1 {
             weights: self.weights,
             segmenter: Segmenter { networks: self.networks.into_iter().map(network).collect::<Result<_, Error>>()? },
             calibration: Calibration { first: self.first_threshold, further: self.further_threshold },
-            sizes: Sizes { length: self.length, shares: self.shares, least_crop: self.least_crop },
+            sizes: Sizes { length: self.length, shares: self.shares, least_crop: self.least_crop, turn: self.turn },
         })
     }
 }

@@ -12,7 +12,7 @@ use aog_vision::Pyramid;
 
 pub(crate) use field::Field;
 pub(crate) use placement::Placement;
-pub(crate) use range::{Range, describe_sizes};
+pub(crate) use range::{Range, describe};
 pub(crate) use refine::{CONTEXT, SCALE_STEP, window_around};
 pub(crate) use verify::Candidate;
 

@@ -2,7 +2,7 @@
 
 use aog_vision::{Image, Rect};
 
-use crate::model::Sizes;
+use crate::model::{Class, Sizes};
 use crate::{Error, ParseSettings, Rotation};
 
 /// The default range is this much wider, each way, than the one seen in training.
@@ -42,7 +42,7 @@ impl Range {
             let (width, height) = (image.width(), image.height());
             return Err(Error::SearchTooLarge { size: least, width, height, megapixels, limit: MOST_MEGAPIXELS });
         }
-        Ok(Self { scales, rotation: settings.rotation, mirror: settings.mirror, area: None })
+        Ok(Self { scales, rotation: settings.rotation.or_trained(sizes.turn), mirror: settings.mirror, area: None })
     }
 
     /// The middles of equal steps across the range, at least `per_octave` of them an octave.
@@ -65,8 +65,21 @@ impl Range {
     }
 }
 
-/// The range of sizes in words.
-pub(crate) fn describe_sizes(sizes: &Sizes, settings: &ParseSettings) -> String {
+/// What is searched for each class, in words. Poses that all share are named once.
+pub(crate) fn describe(classes: &[Class], settings: &ParseSettings) -> String {
+    let poses = |class: &Class| {
+        let mut settings = settings.clone();
+        settings.rotation = settings.rotation.or_trained(class.sizes.turn);
+        settings.describe_poses()
+    };
+    let alike = classes.chunk_by(|class, next| poses(class) == poses(next)).map(|classes| {
+        let sizes = classes.iter().map(|class| format!("{} {}", class.label, describe_sizes(&class.sizes, settings)));
+        format!("{}; {}", sizes.collect::<Vec<_>>().join(", "), poses(&classes[0]))
+    });
+    alike.collect::<Vec<_>>().join("; ")
+}
+
+fn describe_sizes(sizes: &Sizes, settings: &ParseSettings) -> String {
     match (settings.size, sizes.least_crop) {
         (Some((least, greatest)), _) => format!("{least} to {greatest} pixels long"),
         (None, Some(crop)) => format!("from {:.0} pixels long up to the whole image", BELOW_CROPS * crop),
