@@ -1,5 +1,7 @@
 //! The dual problem over every example's working set.
 
+use std::collections::BinaryHeap;
+
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
@@ -94,7 +96,7 @@ impl Dual {
             }
         }
         let mut scratch = Features::new(self.weights.as_slice().len());
-        let mut largest: std::collections::BinaryHeap<_> = self.blocks.iter().map(Block::bytes).zip(0..).collect();
+        let mut largest: BinaryHeap<_> = self.blocks.iter().map(Block::bytes).zip(0..).collect();
         while let Some((bytes, example)) = largest.pop().filter(|_| self.bytes > target) {
             let block: &mut Block = &mut self.blocks[example];
             if block.merge(&mut self.weights, &mut scratch).is_some() {

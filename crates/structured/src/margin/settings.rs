@@ -133,7 +133,7 @@ impl MaxMargin {
         self.centre.clone().unwrap_or_else(|| vec![0.0; dimension])
     }
 
-    pub(crate) fn check<P: MarginProblem + ?Sized>(&self, problem: &P) -> Result<(), Error<P::Error>> {
+    fn check<P: MarginProblem + ?Sized>(&self, problem: &P) -> Result<(), Error<P::Error>> {
         require(self.c.is_finite() && self.c > 0.0, "c", "be finite and positive")?;
         require(self.tolerance.is_finite() && self.tolerance >= 0.0, "tolerance", "be finite and not negative")?;
         require(self.epochs > 0, "epochs", "be at least 1")?;

@@ -52,6 +52,12 @@ impl Listed {
         0.5 * squares + learner.c * self.0.iter().map(slack).sum::<f64>()
     }
 
+    pub(crate) fn mean_loss(&self, weights: &[f64]) -> f64 {
+        let (mut truth, mut rival) = (Features::new(weights.len()), Features::new(weights.len()));
+        let losses = (0..self.0.len()).map(|example| self.search(weights, example, 0.0, [&mut truth, &mut rival]));
+        losses.sum::<f64>() / self.0.len() as f64
+    }
+
     /// The optimal weights, by a log-barrier Newton method on the primal with every constraint listed.
     pub(crate) fn solve(&self, learner: &MaxMargin) -> Vec<f64> {
         let (dimension, rows) = (self.dimension(), self.rows(learner));
