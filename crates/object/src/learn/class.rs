@@ -10,19 +10,21 @@ use super::calibration::{calibrate, false_alarm_rate, rival_evidence};
 use super::clutter::dead_leaves;
 use super::estimate::Evidence;
 use super::folds::Folds;
+use super::lesson::Lesson;
 use super::node::Node;
-use super::perceptron::train_weights;
 use super::random::{Stream, generator};
 use super::rehearsal::{Rehearsal, rehearse, train_segmenter};
-use super::sample::{Sample, jittered};
+use super::sample::{Sample, frame, jittered};
 use super::specimen::Specimen;
 use super::structure::structure;
+use super::turning::straighten;
 use super::types::assign_types;
+use super::weights::train_weights;
 use super::whitening::{Source, Whitening};
 use crate::features::Centre;
 use crate::model::{Class, Form, Sizes, starting_weights};
 use crate::segment::Segmenter;
-use crate::{Error, TrainSettings};
+use crate::{Error, Learner, TrainSettings};
 
 pub(super) const STAGES: [&str; 6] = [
     "matching outlines",
@@ -56,7 +58,9 @@ pub(super) fn learn(
 ) -> Result<(Class, ClassReport), Error> {
     let seed = settings.seed;
     begin(0);
-    let (objects, sizes) = (align(specimens), sizes(specimens));
+    let straightened = straighten(specimens);
+    let (specimens, turn) = straightened.as_ref().map_or((specimens, 0.0), |(specimens, turn)| (specimens, *turn));
+    let (objects, sizes) = (align(specimens), sizes(specimens, turn));
     let nodes = structure(&objects);
 
     begin(1);
@@ -83,7 +87,8 @@ pub(super) fn learn(
     let held_out = &objects[..objects.len().min(MOST_HELD_OUT)];
     let mut weights = starting_weights(&hierarchy.parts, settings.triplets);
     if let Some(folds) = &folds {
-        weights = train_weights(held_out, &nodes, folds, &weights, settings)?;
+        let learner = settings.learner.unwrap_or(Learner::Perceptron);
+        weights = train_weights(lessons(held_out, &nodes, folds, seed), &weights, learner, settings.kernel, seed)?;
     }
 
     begin(4);
@@ -110,7 +115,7 @@ pub(super) fn learn(
     Ok((Class { label: label.to_owned(), hierarchy, weights, segmenter, calibration, sizes }, report))
 }
 
-fn sizes(specimens: &[Specimen]) -> Sizes {
+fn sizes(specimens: &[Specimen], turn: f32) -> Sizes {
     let length = |specimen: &Specimen| specimen.bounds().width.max(specimen.bounds().height);
     let frame = |specimen: &Specimen| Point::new(specimen.image.width() as f32, specimen.image.height() as f32);
     let mut lengths: Vec<f32> = specimens.iter().map(|specimen| length(specimen) / specimen.pose.scale).collect();
@@ -125,7 +130,7 @@ fn sizes(specimens: &[Specimen]) -> Sizes {
         length: usual_length,
         shares: shares.fold((f32::INFINITY, 0.0), |(least, greatest), share| (share.min(least), share.max(greatest))),
         least_crop: specimens.iter().map(length).reduce(f32::min).filter(|_| cropped),
-        turn: 0.0,
+        turn,
     }
 }
 
@@ -167,6 +172,17 @@ fn samples(objects: &[Aligned], nodes: &[Node], centre: &Centre, seed: u64) -> V
         (0..poses).map(sample).collect::<Vec<_>>()
     });
     samples.collect()
+}
+
+/// Each object from a pose near its own, for the model that has not seen it.
+fn lessons<'a>(objects: &[Aligned], nodes: &[Node], folds: &'a Folds, seed: u64) -> Vec<Lesson<'a>> {
+    let lessons = objects.par_iter().enumerate().map(|(index, object)| {
+        let pose = jittered(&object.specimen.pose, &mut generator(seed, Stream::Lessons, index));
+        let ((view, positions), hierarchy) = (frame(object, nodes, &pose), folds.without(index));
+        let maps = view.features(&Pyramid::new(object.specimen.image), &hierarchy.centre).maps(1, false);
+        Lesson { hierarchy, maps, positions: positions.into_iter().map(Some).collect() }
+    });
+    lessons.collect()
 }
 
 fn total_iou(segmenter: &Segmenter, rehearsals: &[Rehearsal]) -> f32 {

@@ -80,6 +80,13 @@ impl Descriptors {
         }
     }
 
+    /// The turn about the origin, in degrees, that brings these anchors closest to the points that they matched.
+    pub(super) fn turn_to(&self, matched: &Self) -> f32 {
+        let pairs = self.positions.iter().zip(&matched.positions);
+        let mean = Point::mean(pairs.map(|(from, to)| Point::new(from.dot(*to), from.x * to.y - from.y * to.x)));
+        mean.y.atan2(mean.x).to_degrees()
+    }
+
     /// Matches these anchors once around `outline`, from the few most promising starts.
     pub(super) fn match_to(&self, outline: &Self) -> Matching {
         let mut costs = self.contexts.dot(&outline.contexts.t());

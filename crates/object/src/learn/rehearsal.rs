@@ -18,6 +18,8 @@ use crate::{Error, Rotation};
 
 /// Sizes within this factor of the true one are searched.
 const SIZE_DOUBT: f32 = 1.4;
+/// Objects that are turned are searched at the nearest multiple of this many degrees, and at the two beside it.
+const TURN_DOUBT: f32 = 15.0;
 /// Held-out parses in all, the disguised ones included.
 const REHEARSALS: usize = 125;
 const MOST_DISGUISES: usize = 8;
@@ -52,17 +54,18 @@ pub(super) fn rehearse(
         let (object, disguised) = (index % objects.len(), index >= objects.len());
         let (specimen, hierarchy) = (&objects[object].specimen, folds.without(object));
         if !disguised {
-            return parse_held_out(specimen, hierarchy, weights, sizes, false);
+            return parse_held_out(specimen, specimen.pose.angle, hierarchy, weights, sizes, false);
         }
         let (image, mask) = disguise(specimen, &mut generator(seed, Stream::Disguises, index));
         Specimen::new(&image, specimen.photo, &mask)
-            .map_or(Ok(None), |one| parse_held_out(&one, hierarchy, weights, sizes, true))
+            .map_or(Ok(None), |one| parse_held_out(&one, specimen.pose.angle, hierarchy, weights, sizes, true))
     };
     (0..count).into_par_iter().map(rehearse).filter_map(Result::transpose).collect()
 }
 
 fn parse_held_out(
     specimen: &Specimen,
+    angle: f32,
     hierarchy: &Hierarchy,
     weights: &[f64],
     sizes: &Sizes,
@@ -70,8 +73,9 @@ fn parse_held_out(
 ) -> Result<Option<Rehearsal>, Error> {
     let (pyramid, scale) = (Pyramid::new(specimen.image), specimen.pose.scale);
     let area = Some(specimen.bounds().grown(scale * sizes.length / 4.0));
-    let range =
-        Range { scales: (scale / SIZE_DOUBT, scale * SIZE_DOUBT), rotation: Rotation::None, mirror: true, area };
+    let scales = (scale / SIZE_DOUBT, scale * SIZE_DOUBT);
+    let rotation = if sizes.turn > 0.0 { Rotation::Within(TURN_DOUBT) } else { Rotation::None };
+    let range = Range { scales, heading: (angle / TURN_DOUBT).round() * TURN_DOUBT, rotation, mirror: true, area };
     let searcher = Searcher::new(hierarchy, weights, sizes, &pyramid, range);
     let found = searcher.search(f32::INFINITY, 2)?;
     let is_it = |found: &Candidate| found.placement.bounds.iou(&specimen.bounds()) > LEAST_OVERLAP;

@@ -40,6 +40,14 @@ impl<'a> Specimen<'a> {
         Self { pose: Pose { mirrored: !self.pose.mirrored, ..self.pose }, outline, ..*self }
     }
 
+    /// The same object in a frame that is turned clockwise by some degrees against the present one.
+    pub(super) fn turned(&self, degrees: f32) -> Self {
+        let frame = Pose { angle: degrees, ..Pose::scaled(1.0) };
+        let angle = self.pose.angle + if self.pose.mirrored { -degrees } else { degrees };
+        let outline = self.outline.iter().map(|&point| frame.to_model(point)).collect();
+        Self { pose: Pose { angle: (angle + 180.0).rem_euclid(360.0) - 180.0, ..self.pose }, outline, ..*self }
+    }
+
     /// The mask's box in the image.
     pub(super) fn bounds(&self) -> Rect {
         let (bounds, by) = (self.mask.bounds().unwrap_or_default(), stretch(self.image, self.mask));

@@ -6,7 +6,7 @@ use crate::segment::Segmenter;
 pub(crate) struct Class {
     pub(crate) label: String,
     pub(crate) hierarchy: Hierarchy,
-    /// Indexed by [`Term::index`](super::Term::index).
+    /// Indexed by [`Term::index`](super::Term::index). With the RBF kernel, each part's [`Curve`](super::Curve) follows.
     pub(crate) weights: Vec<f64>,
     pub(crate) segmenter: Segmenter,
     pub(crate) calibration: Calibration,

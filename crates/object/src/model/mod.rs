@@ -1,6 +1,7 @@
 //! The trained model.
 
 mod class;
+mod curve;
 mod hierarchy;
 mod level;
 mod sketch;
@@ -13,6 +14,7 @@ use aog_graph::Graph;
 use aog_vision::{Findings, Image, PartSketch};
 
 pub(crate) use class::{Calibration, Class, Sizes};
+pub(crate) use curve::Curve;
 pub(crate) use hierarchy::{Form, Hierarchy, Link, PartModel, PartType};
 pub(crate) use level::{Level, OBJECT_SIZE};
 pub(crate) use triangle::{Triangle, shape_distance, triangles};

@@ -7,7 +7,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Calibration, Class, Form, Hierarchy, Level, Link, ObjectModel, PartModel, PartType, Sizes, Term, Triangle,
+    Calibration, Class, Curve, Form, Hierarchy, Level, Link, ObjectModel, PartModel, PartType, Sizes, Term, Triangle,
     triangles,
 };
 use crate::Error;
@@ -168,8 +168,11 @@ impl ClassV1 {
         let has_root = parts.last().is_some_and(|root| root.level == Level::Whole);
         require(has_root && children.into_iter().eq(0..parts.len() - 1), "its parts are not a tree")?;
 
-        require(self.weights.len() == parts.len() * Term::ALL.len(), "it has the wrong number of weights")?;
-        for (term, &weight) in Term::ALL.iter().cycle().zip(&self.weights) {
+        let split = self.weights.split_at_checked(parts.len() * Term::ALL.len());
+        let (plain, curves) = split.ok_or(Error::InvalidModel("it has the wrong number of weights"))?;
+        require(Curve::are_valid(curves, parts.len()), "its kernel's curves are damaged")?;
+        curves.iter().try_for_each(|&value| bounded(&[value as f32]))?;
+        for (term, &weight) in Term::ALL.iter().cycle().zip(plain) {
             in_range(&[weight as f32], if *term == Term::Hidden { -GREATEST_VALUE } else { 0.0 }, GREATEST_VALUE)?;
         }
         bounded(

@@ -9,7 +9,7 @@ use aog_vision::filters::Bank;
 use ndarray::Array3;
 
 use crate::features::{CELL, Maps};
-use crate::model::{Form, Hierarchy, Level, Role, Term, Under, Wiring, triangles};
+use crate::model::{Curve, Form, Hierarchy, Level, Role, Term, Under, Wiring, triangles};
 
 /// A child is not looked for beyond this many standard deviations, nor beyond `FARTHEST_STRETCH` pixels.
 const REACH: f32 = 3.5;
@@ -28,6 +28,8 @@ pub(crate) struct Field<'a> {
     windows: Vec<Window>,
     /// For each part, its types' responses over its window: scored together, when the first is asked for.
     responses: Vec<OnceCell<Option<Array3<f32>>>>,
+    /// What the kernel's curves add to the energies of those responses. Never filled in a linear model.
+    bends: Vec<OnceCell<Array3<f32>>>,
 }
 
 impl<'a> Field<'a> {
@@ -48,6 +50,7 @@ impl<'a> Field<'a> {
             maps,
             figure: None,
             responses: vec![OnceCell::new(); windows.len()],
+            bends: vec![OnceCell::new(); windows.len()],
             windows,
         }
     }
@@ -81,6 +84,10 @@ impl<'a> Field<'a> {
         self.weights[term.index(part)] as f32
     }
 
+    pub(crate) fn curve(&self, part: usize) -> Option<Curve<'a>> {
+        Curve::of(self.weights, self.windows.len(), part)
+    }
+
     /// A type's responses along the rest of a row of its window, from `cell` on.
     pub(crate) fn responses(&self, part: usize, branch: usize, cell: Cell) -> Option<&[f32]> {
         let (model, window) = (&self.hierarchy.parts[part], self.windows[part]);
@@ -91,6 +98,9 @@ impl<'a> Field<'a> {
                 bank.respond(map, spacing, corner, (window.height(), window.width()))
             };
             let responses = respond(&model.looks.as_ref()?.bank, self.maps)?;
+            if let Some(curve) = self.curve(part) {
+                self.bends[part].get_or_init(|| responses.mapv(curve.energies()));
+            }
             Some(match self.figure {
                 Some(figure) => responses + &respond(&model.silhouette_bank, figure)?,
                 None => responses,
@@ -162,6 +172,13 @@ impl Grid for Field<'_> {
         for (row, energies) in energies.chunks_mut(row_length.max(1)).enumerate() {
             for (energy, response) in energies.iter_mut().zip(&responses[row * stride..]) {
                 *energy -= weight * response;
+            }
+        }
+        if let Some(bends) = self.bends[part].get().and_then(|bends| bends.as_slice()) {
+            // They lie as the responses do, of which these are the last.
+            let bends = &bends[bends.len() - responses.len()..];
+            for (row, energies) in energies.chunks_mut(row_length.max(1)).enumerate() {
+                energies.iter_mut().zip(&bends[row * stride..]).for_each(|(energy, bend)| *energy += bend);
             }
         }
     }

@@ -19,6 +19,8 @@ const MOST_MEGAPIXELS: f32 = 2048.0;
 pub(crate) struct Range {
     /// Image pixels per model pixel, least and greatest.
     pub(crate) scales: (f32, f32),
+    /// The degrees around which `rotation` is taken.
+    pub(crate) heading: f32,
     pub(crate) rotation: Rotation,
     pub(crate) mirror: bool,
     /// The part of the image to search, if not all.
@@ -42,7 +44,13 @@ impl Range {
             let (width, height) = (image.width(), image.height());
             return Err(Error::SearchTooLarge { size: least, width, height, megapixels, limit: MOST_MEGAPIXELS });
         }
-        Ok(Self { scales, rotation: settings.rotation.or_trained(sizes.turn), mirror: settings.mirror, area: None })
+        Ok(Self {
+            scales,
+            heading: 0.0,
+            rotation: settings.rotation.or_trained(sizes.turn),
+            mirror: settings.mirror,
+            area: None,
+        })
     }
 
     /// The middles of equal steps across the range, at least `per_octave` of them an octave.
@@ -53,12 +61,12 @@ impl Range {
     }
 
     pub(super) fn angle_steps(&self) -> Vec<f32> {
-        self.rotation.angles(ANGLE_STEP)
+        self.rotation.angles(ANGLE_STEP).into_iter().map(|turn| self.heading + turn).collect()
     }
 
     pub(super) fn holds(&self, scale: f32, angle: f32) -> bool {
         let turn_allowed = match self.rotation {
-            Rotation::Within(limit) => limit == 180.0 || angle.abs() <= limit,
+            Rotation::Within(limit) => limit == 180.0 || (angle - self.heading).abs() <= limit,
             _ => self.angle_steps().contains(&angle),
         };
         turn_allowed && (self.scales.0..=self.scales.1).contains(&scale)

@@ -1,0 +1,166 @@
+//! Whether the objects stand upright, and if not, how each is turned.
+//!
+//! Masks are compared at every turn at once on a polar grid, which proposes a few poses for each. Matching outlines
+//! then picks one, and is also the judge of whether turning helps at all.
+
+use std::f32::consts::TAU;
+
+use aog_vision::{Point, Pose};
+use ndarray::Array2;
+use rayon::prelude::*;
+
+use super::matching::Descriptors;
+use super::specimen::Specimen;
+
+/// The polar grid. Its rings reach a little beyond the object's size, since limbs do.
+const RINGS: usize = 14;
+const RING_WIDTH: f32 = 7.0;
+const SECTORS: usize = 48;
+/// The reference is chosen among this many objects, since each is compared with all at every turn.
+const MOST_CONTENDERS: usize = 30;
+/// Poses whose outlines are matched. A long object overlaps well in four: either end first, either side up.
+const PROPOSALS: usize = 4;
+const ROUNDS: usize = 2;
+/// A mirrored pose must lower the matching cost to this share, so that symmetric objects stay as they are.
+const MIRROR_MARGIN: f32 = 0.95;
+/// The range is set by this share of the objects, so that a few wrong poses do not widen it...
+const USUAL: f32 = 0.9;
+/// ...and then widened to take in the others.
+const WIDENING: f32 = 1.15;
+/// Up to this many degrees either way, the types and springs of an upright model bear the turns.
+const UPRIGHT: f32 = 25.0;
+/// Beyond this many degrees either way, the objects are taken to face every way.
+const EVERY_WAY: f32 = 135.0;
+/// Turning must lower the matching cost to this share. It always gains a little, and a search of turns is slow.
+const WORTHWHILE: f32 = 0.88;
+/// Less this over the number of objects, since a few can be made to agree by luck.
+const LUCK: f32 = 0.5;
+
+/// The specimens, each turned to lie like the others, and the degrees either way that this took. `None` if they
+/// stand upright.
+pub(super) fn straighten<'a>(specimens: &[Specimen<'a>]) -> Option<(Vec<Specimen<'a>>, f32)> {
+    let discs: Vec<[Disc; 2]> = specimens.par_iter().map(|one| [Disc::new(one), Disc::new(&one.mirrored())]).collect();
+    let reference = most_typical(&discs)?;
+    let template = mean_disc(&discs, reference);
+    let proposals: Vec<_> =
+        specimens.par_iter().zip(&discs).map(|(one, discs)| propose(one, discs, &template)).collect();
+    if range(&centred(proposals.iter().map(|poses| poses[0].clone()).collect())) <= UPRIGHT {
+        return None;
+    }
+    let (turned, cost) = choose(&proposals, reference, true);
+    let turned = centred(turned);
+    let upright: Vec<_> = specimens.iter().map(|one| vec![one.clone(), one.mirrored()]).collect();
+    let (range, worthwhile) = (range(&turned), WORTHWHILE - LUCK / specimens.len() as f32);
+    if range <= UPRIGHT || cost > worthwhile * choose(&upright, reference, false).1 {
+        return None;
+    }
+    Some(if range > EVERY_WAY { (laid_flat(&turned), 180.0) } else { (turned, range.ceil()) })
+}
+
+/// A mask in rings and sectors around its centroid, weighted so that a dot product is an area of overlap.
+#[derive(Clone)]
+struct Disc(Array2<f32>);
+
+impl Disc {
+    fn new(specimen: &Specimen) -> Self {
+        const SIDE: usize = 64;
+        let pitch = 2.0 * RINGS as f32 * RING_WIDTH / SIDE as f32;
+        let pose = Pose { scale: specimen.pose.scale * pitch, ..specimen.pose };
+        let coverage = specimen.coverage(&pose.shifted(Point::new(-0.5, -0.5) * SIDE as f32), SIDE, SIDE);
+        Self(Array2::from_shape_fn((SECTORS, RINGS), |(sector, ring)| {
+            let (radius, (sin, cos)) = (ring as f32 + 0.5, (TAU * sector as f32 / SECTORS as f32).sin_cos());
+            let [y, x] = [sin, cos].map(|along| (along * radius * RING_WIDTH / pitch + SIDE as f32 / 2.0) as usize);
+            coverage[[y, x]] * radius.sqrt()
+        }))
+    }
+
+    /// The same mask in a frame that is turned by some sectors.
+    fn turned(&self, sectors: usize) -> Array2<f32> {
+        Array2::from_shape_fn((SECTORS, RINGS), |(sector, ring)| self.0[[(sector + sectors) % SECTORS, ring]])
+    }
+}
+
+/// The facings and turns, in sectors, at which a mask overlaps the template more than at the turns beside them, with
+/// that overlap. The best is first, and there is at least one.
+fn peaks(facings: &[Disc; 2], template: &Disc) -> Vec<(usize, usize, f32)> {
+    let mut peaks = Vec::new();
+    for (facing, disc) in facings.iter().enumerate() {
+        let products = template.0.dot(&disc.0.t());
+        let overlap = |turn: usize| (0..SECTORS).map(|sector| products[[sector, (sector + turn) % SECTORS]]).sum();
+        let overlaps: [f32; SECTORS] = std::array::from_fn(overlap);
+        let is_peak =
+            |&turn: &usize| [1, SECTORS - 1].iter().all(|by| overlaps[turn] >= overlaps[(turn + by) % SECTORS]);
+        peaks.extend((0..SECTORS).filter(is_peak).map(|turn| (facing, turn, overlaps[turn])));
+    }
+    peaks.sort_by(|a, b| b.2.total_cmp(&a.2));
+    peaks
+}
+
+/// The mask that overlaps the others most, each in its best pose.
+fn most_typical(discs: &[[Disc; 2]]) -> Option<usize> {
+    let contenders = &discs[..discs.len().min(MOST_CONTENDERS)];
+    let typicality = |[own, _]: &[Disc; 2]| contenders.iter().map(|other| peaks(other, own)[0].2).sum::<f32>();
+    contenders.iter().map(typicality).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+}
+
+/// The sum of all masks, each in the pose that fits the reference, and then again in the pose that fits that sum.
+fn mean_disc(discs: &[[Disc; 2]], reference: usize) -> Disc {
+    (0..ROUNDS).fold(discs[reference][0].clone(), |template, _| {
+        Disc(discs.iter().fold(Array2::zeros((SECTORS, RINGS)), |sum, facings| {
+            let (facing, turn, _) = peaks(facings, &template)[0];
+            sum + facings[facing].turned(turn)
+        }))
+    })
+}
+
+fn propose<'a>(specimen: &Specimen<'a>, facings: &[Disc; 2], template: &Disc) -> Vec<Specimen<'a>> {
+    let posed = |(facing, turn, _)| {
+        let facing = if facing == 0 { specimen.clone() } else { specimen.mirrored() };
+        facing.turned(360.0 * turn as f32 / SECTORS as f32)
+    };
+    peaks(facings, template).into_iter().take(PROPOSALS).map(posed).collect()
+}
+
+/// Each object's pose whose outline matches best, first the reference's and then the mean, and the sum of the costs.
+/// With `fine`, each is turned a little further, as its matched points ask.
+fn choose<'a>(proposals: &[Vec<Specimen<'a>>], reference: usize, fine: bool) -> (Vec<Specimen<'a>>, f32) {
+    let mut anchors = Descriptors::new(&proposals[reference][0].outline).anchors();
+    let (mut chosen, mut costs) = (Vec::new(), Vec::new());
+    for _ in 0..ROUNDS {
+        let best = |poses: &Vec<Specimen<'a>>| {
+            let matched = poses.iter().map(|pose| {
+                let descriptors = Descriptors::new(&pose.outline);
+                let matching = anchors.match_to(&descriptors);
+                let handicap = if pose.pose.mirrored { matching.cost / MIRROR_MARGIN } else { matching.cost };
+                (handicap, matching.cost, descriptors.select(&matching.points), pose)
+            });
+            let (_, cost, matched, pose) = matched.min_by(|a, b| a.0.total_cmp(&b.0))?;
+            Some((pose.turned(if fine { anchors.turn_to(&matched) } else { 0.0 }), (cost, matched)))
+        };
+        let matched: Vec<Descriptors>;
+        (chosen, (costs, matched)) = proposals.par_iter().filter_map(best).unzip();
+        anchors = Descriptors::mean(&matched);
+    }
+    (chosen, costs.iter().sum())
+}
+
+/// The same poses in the frame in which their turns are least.
+fn centred(specimens: Vec<Specimen>) -> Vec<Specimen> {
+    let turns = specimens.iter().map(|one| if one.pose.mirrored { -one.pose.angle } else { one.pose.angle });
+    let mean = Point::mean(turns.map(|turn| Point::new(turn.to_radians().cos(), turn.to_radians().sin())));
+    specimens.iter().map(|one| one.turned(-mean.y.atan2(mean.x).to_degrees())).collect()
+}
+
+/// The same poses in the frame in which the objects' long axis lies along x, where their views are smallest.
+fn laid_flat<'a>(specimens: &[Specimen<'a>]) -> Vec<Specimen<'a>> {
+    let points = specimens.iter().flat_map(|one| &one.outline);
+    let doubled = Point::mean(points.map(|at| Point::new(at.x * at.x - at.y * at.y, 2.0 * at.x * at.y)));
+    specimens.iter().map(|one| one.turned(doubled.y.atan2(doubled.x).to_degrees() / 2.0)).collect()
+}
+
+/// The degrees either way that hold the turns.
+fn range(specimens: &[Specimen]) -> f32 {
+    let mut turns: Vec<f32> = specimens.iter().map(|one| one.pose.angle.abs()).collect();
+    turns.sort_by(f32::total_cmp);
+    WIDENING * turns[(USUAL * turns.len() as f32) as usize]
+}

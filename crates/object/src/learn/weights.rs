@@ -1,0 +1,87 @@
+//! Joint training of the weights, and of the kernel's curves, through `aog-rcm`'s bridge.
+
+use aog_rcm::learning::{Bridge, Features};
+use aog_structured::{MaxMargin, Perceptron, Problem};
+use rayon::prelude::*;
+
+use super::lesson::{Lesson, Lessons};
+use crate::model::{Curve, Term};
+use crate::{Error, Kernel, Learner};
+
+const EPOCHS: usize = 4;
+/// Small steps: the closed-form start is good, and a few dozen objects cannot support a long way from it.
+const LEARNING_RATE: f64 = 0.002;
+/// An object then moves max-margin about as far as it moves the perceptron's mean.
+const SLACK_PRICE: f64 = 0.004;
+/// Searches under the same weights, so that they can run at once.
+const BATCH: usize = 4;
+/// No spring may go slack and no template count against its part: a weight keeps this share of its start.
+const FLOOR: f64 = 0.2;
+
+/// The weights after training from the plain weights `start`. With the RBF kernel, the parts' curves follow them.
+pub(super) fn train_weights(
+    lessons: Vec<Lesson>,
+    start: &[f64],
+    learner: Learner,
+    kernel: Kernel,
+    seed: u64,
+) -> Result<Vec<f64>, Error> {
+    if (learner, kernel) == (Learner::ClosedForm, Kernel::Linear) {
+        return Ok(start.to_vec());
+    }
+    // An object unlike all others may have no parse near its truth, and can teach nothing.
+    let responses: Vec<_> = lessons.par_iter().map(|lesson| lesson.true_responses(start)).collect::<Result<_, _>>()?;
+    let lessons: Vec<_> =
+        lessons.into_iter().zip(&responses).filter(|(_, seen)| !seen.is_empty()).map(|(lesson, _)| lesson).collect();
+    if lessons.is_empty() {
+        return Ok(start.to_vec());
+    }
+    let curves =
+        if kernel == Kernel::Rbf { flat_curves(&responses, start.len() / Term::ALL.len()) } else { Vec::new() };
+    let floor = |(term, start): (&Term, &f64)| if *term == Term::Hidden { f64::NEG_INFINITY } else { FLOOR * start };
+    let mut floors: Vec<f64> = Term::ALL.iter().cycle().zip(start).map(floor).collect();
+    floors.resize(start.len() + curves.len(), f64::NEG_INFINITY);
+    let (lessons, whole) = (Lessons { lessons, dimension: floors.len() }, [start, &curves].concat());
+    let problem = Bridge::new(&lessons);
+    let weights = match learner {
+        Learner::ClosedForm => return closed_form(&problem, whole, start.len()),
+        Learner::Perceptron => {
+            let mut perceptron = Perceptron::default();
+            (perceptron.epochs, perceptron.seed, perceptron.batch) = (EPOCHS, seed, BATCH);
+            (perceptron.learning_rate, perceptron.start) = (LEARNING_RATE, Some(whole));
+            perceptron.lower_bounds = Some(floors);
+            perceptron.fit(&problem).map(|fit| fit.weights)
+        }
+        Learner::MaxMargin => {
+            let mut margin = MaxMargin::default();
+            (margin.epochs, margin.measure, margin.seed, margin.batch) = (EPOCHS, false, seed, BATCH);
+            (margin.c, margin.centre, margin.lower_bounds) = (SLACK_PRICE, Some(whole), Some(floors));
+            margin.fit(&problem).map(|fit| fit.weights)
+        }
+    };
+    weights.map_err(|error| Error::Learning(error.to_string()))
+}
+
+/// A flat curve for each part, with landmarks where its true responses lie.
+fn flat_curves(responses: &[Vec<(usize, f32)>], parts: usize) -> Vec<f64> {
+    let mut by_part = vec![Vec::new(); parts];
+    responses.iter().flatten().for_each(|&(part, response)| by_part[part].push(response));
+    by_part.iter().flat_map(|responses| Curve::flat(responses)).collect()
+}
+
+/// Leaves the first `plain` weights alone. Each curve becomes the kernel density of the start's wrong responses less
+/// that of the true ones, as in a Parzen classifier.
+fn closed_form(problem: &Bridge<Lessons>, start: Vec<f64>, plain: usize) -> Result<Vec<f64>, Error> {
+    let compare = |example| {
+        let (mut truth, mut rival) = (Features::new(start.len()), Features::new(start.len()));
+        problem.compare(&start, example, &mut truth, &mut rival).map(|_| (truth, rival))
+    };
+    let comparisons: Vec<_> = (0..problem.examples()).into_par_iter().map(compare).collect::<Result<_, _>>()?;
+    let mut weights = start;
+    for (truth, rival) in &comparisons {
+        for (index, weight) in weights.iter_mut().enumerate().skip(plain) {
+            *weight += SLACK_PRICE * (rival.as_slice()[index] - truth.as_slice()[index]);
+        }
+    }
+    Ok(weights)
+}
