@@ -17,6 +17,22 @@ pub enum Error {
     /// A mixture was asked to parse an image.
     #[error("a mixture clusters rows of bits, and cannot find objects in images")]
     NotForImages,
+    /// A file does not state a graph over the keypoints.
+    #[error("{}, {mistake}", path.display())]
+    GraphFile {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What is wrong, and in which line.
+        mistake: crate::GraphMistake,
+    },
+    /// The photos cannot be dealt into so many folds.
+    #[error("{folds} is out of range: there must be at least 2 folds, and no more than photos with objects ({photos})")]
+    Folds {
+        /// The number of folds asked for.
+        folds: usize,
+        /// The number of photos with objects.
+        photos: usize,
+    },
     /// The parts of a model do not fit together.
     #[error("the model is invalid: {0}")]
     Invalid(&'static str),

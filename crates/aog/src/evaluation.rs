@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use aog_vision::metrics::{BoxScores, MaskScores};
+use aog_vision::metrics::{BoxScores, KeypointErrors, MaskScores};
 use aog_vision::{Example, Findings, Mask};
 
 /// How well findings match the labels of one or more photos. The default has seen none.
@@ -15,11 +15,18 @@ pub struct Evaluation {
     pub boxes: BoxScores,
     /// The same for each class that was labelled or found, over all photos.
     pub boxes_by_class: BTreeMap<String, BoxScores>,
+    /// For each labelled class, how far its keypoints lie from those of the candidates.
+    pub keypoints_by_class: BTreeMap<String, KeypointErrors>,
 }
 
 impl Evaluation {
     /// Compares what was found in a photo with its labels. Labelled parts, such as `dog/ear`, count for nothing.
     pub fn of_example(example: &Example, findings: &Findings) -> Self {
+        Self::with_overlap(example, findings, KeypointErrors::OVERLAP)
+    }
+
+    /// The same, where a candidate's keypoints count for an object if their boxes share `overlap` of their union.
+    pub fn with_overlap(example: &Example, findings: &Findings, overlap: f32) -> Self {
         let labels: BTreeSet<_> =
             example.objects.iter().filter(|object| !object.is_part()).map(|object| object.label.as_str()).collect();
         let of_class = |label: &str| Some((label.to_owned(), mask_scores(example, findings, |other| other == label)?));
@@ -27,7 +34,10 @@ impl Evaluation {
         let boxed: BTreeSet<_> = found.chain(labels.iter().copied()).collect();
         let boxes_of =
             |label: &str| (label.to_owned(), BoxScores::of_image(&example.objects, findings, |other| other == label));
+        let keypoints_of =
+            |&label: &&str| (label.to_owned(), KeypointErrors::of_image(&example.objects, findings, label, overlap));
         Self {
+            keypoints_by_class: labels.iter().map(keypoints_of).collect(),
             masks: mask_scores(example, findings, |_| true).unwrap_or_default(),
             masks_by_class: labels.into_iter().filter_map(of_class).collect(),
             boxes: BoxScores::of_image(&example.objects, findings, |_| true),
@@ -44,6 +54,9 @@ impl Evaluation {
         self.boxes.merge(&other.boxes);
         for (label, scores) in &other.boxes_by_class {
             self.boxes_by_class.entry(label.clone()).or_default().merge(scores);
+        }
+        for (label, errors) in &other.keypoints_by_class {
+            self.keypoints_by_class.entry(label.clone()).or_default().merge(errors);
         }
     }
 }

@@ -20,8 +20,10 @@
 //! # Ok::<(), aog::Error>(())
 //! ```
 
+mod cross_validation;
 mod error;
 mod evaluation;
+mod graph_file;
 mod mixture_model;
 mod model;
 pub mod synthetic;
@@ -38,7 +40,9 @@ pub use aog_rcm as rcm;
 pub use aog_structured as structured;
 pub use aog_vision as vision;
 pub use aog_vision::{Detection, Example, Findings, Image, Mask, ParseSettings, Part, Rotation};
+pub use cross_validation::Folds;
 pub use error::Error;
 pub use evaluation::Evaluation;
+pub use graph_file::{GraphMistake, parse_graph, read_graph};
 pub use mixture_model::MixtureModel;
 pub use model::Model;

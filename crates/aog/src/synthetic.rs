@@ -1,9 +1,11 @@
-//! Generated data for demonstrations and tests: jointed animals with exact masks, and drawings with boxed symbols.
+//! Generated data for demonstrations and tests: jointed animals with exact masks, people with keypoints, and drawings
+//! with boxed symbols.
 
 mod animals;
 mod canvas;
 mod drawing;
 mod landscape;
+mod person;
 mod symbols;
 
 use aog_vision::{Annotation, Example, Point, Pose};
@@ -12,6 +14,7 @@ use rand_chacha::ChaCha8Rng;
 
 use self::canvas::Canvas;
 pub use self::drawing::{DrawingSettings, drawing};
+pub use self::person::person;
 pub use self::symbols::Symbol;
 
 /// The width and height that each animal has to itself.

@@ -2,6 +2,7 @@
 
 pub(crate) mod bounds;
 mod cluster;
+mod measure;
 mod train;
 
 use std::num::NonZeroUsize;
@@ -13,6 +14,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 pub(crate) use self::cluster::Cluster;
+pub(crate) use self::measure::{Limb, Measure};
 pub(crate) use self::train::{Method, ObjectTraining, PartsTraining, Train, Training};
 
 /// Far more than any machine has cores, and few enough to start.
@@ -92,15 +94,18 @@ pub(crate) struct Demo {
 pub(crate) struct Parse {
     /// Model file, from `aog train`
     pub(crate) model: PathBuf,
-    /// Image files, or folders of them
+    /// Image files, folders of them, or COCO files that list them
     #[arg(required = true)]
     pub(crate) images: Vec<PathBuf>,
-    /// Folder for parses.jsonl, objects.csv and, from an object model, masks/
+    /// Folder for parses.jsonl, objects.csv and, from a model that segments, masks/
     #[arg(short, long, value_name = "OUT")]
     pub(crate) output: PathBuf,
     /// Also write OUT/report.html, a page that shows every photo and its parse
     #[arg(long)]
     pub(crate) report: bool,
+    /// Also write OUT/coco.json, results for pycocotools, with the ids of FILE [default: the images' annotation file]
+    #[arg(long, value_name = "FILE", require_equals = true)]
+    pub(crate) coco: Option<Option<PathBuf>>,
     #[command(flatten)]
     pub(crate) search: Search,
 }
@@ -113,6 +118,8 @@ pub(crate) struct Eval {
     pub(crate) data: PathBuf,
     #[command(flatten)]
     pub(crate) search: Search,
+    #[command(flatten)]
+    pub(crate) measure: Measure,
 }
 
 #[derive(Args)]

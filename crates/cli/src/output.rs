@@ -1,6 +1,7 @@
 //! The files that commands write. `docs/formats.md` is their reference.
 
 mod clusters;
+mod coco;
 mod folder;
 mod json;
 mod mask_names;
@@ -12,6 +13,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 pub(crate) use self::clusters::ClusterFiles;
+pub(crate) use self::coco::CocoIds;
 pub(crate) use self::folder::{Input, OutputFolder};
 pub(crate) use self::writer::{Record, Writer};
 

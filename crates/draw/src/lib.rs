@@ -21,6 +21,7 @@ mod raster;
 mod render;
 mod report;
 mod sheet;
+mod skeleton;
 
 pub use error::Error;
 pub use graph::{graph_png, graph_svg};

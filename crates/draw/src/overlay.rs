@@ -1,31 +1,71 @@
-//! Masks painted in the colours of their parts, and boxes in those of their classes.
+//! Masks and keypoints painted in the colours of their parts, and boxes in those of their classes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use aog_vision::{Detection, Findings, Image, Part, Point, Rect};
-use image::{Rgba, RgbaImage};
+use image::{Pixel, Rgba, RgbaImage};
 
 use crate::palette::Colour;
+use crate::skeleton::Figure;
 
 /// Leaves the photo visible beneath the paint.
 const FILL_OPACITY: u8 = 145;
 const OUTLINE: Rgba<u8> = Rgba([255, 255, 255, 235]);
 /// The width of a box's line as a share of its mean side: bold enough to show when a whole sheet is seen at once.
 const LINE_SHARE: f32 = 0.05;
+/// In pixels. A smaller point could not be seen to be hollow.
+const LEAST_RADIUS: f32 = 2.5;
 
 /// The photo with each accepted object outlined, and its pixels tinted by the part that they are nearest to.
 ///
-/// An object without a mask gets a box, whose colour stands for its class.
+/// Keypoints are joined by their bones, and hidden ones are hollow. An object with neither a mask nor keypoints gets a
+/// box, whose colour stands for its class.
 pub fn overlay(image: &Image, findings: &Findings) -> Image {
     let mut layer = layer(image, &findings.objects, (image.width() as u32, image.height() as u32));
     let classes = classes(&findings.objects);
-    for object in findings.objects.iter().rev().filter(|object| object.mask.is_none()) {
+    for object in findings.objects.iter().rev().filter(|object| is_only_a_box(object)) {
         frame(&mut layer, object.bounds, classes[object.label.as_str()]);
     }
+    findings.objects.iter().rev().filter_map(Figure::of).for_each(|figure| skeleton(&mut layer, &figure));
     Image::from_fn(image.width(), image.height(), |x, y| {
         let (paint, photo) = (layer.get_pixel(x as u32, y as u32).0.map(u32::from), image.pixel(x, y).map(u32::from));
         [0, 1, 2].map(|channel| ((paint[channel] * paint[3] + photo[channel] * (255 - paint[3]) + 127) / 255) as u8)
     })
+}
+
+pub(crate) fn is_only_a_box(object: &Detection) -> bool {
+    object.mask.is_none() && object.keypoints.is_none()
+}
+
+fn skeleton(layer: &mut RgbaImage, figure: &Figure<'_>) {
+    let radius = figure.radius.max(LEAST_RADIUS);
+    for &([from, to], colour) in &figure.bones {
+        let axis = to - from;
+        paint(layer, Rect::around([from, to]).grown(radius), colour, |place| {
+            let along = ((place - from).dot(axis) / axis.dot(axis).max(f32::EPSILON)).clamp(0.0, 1.0);
+            let is_in_joint = (place - from).length().min((place - to).length()) < radius - 0.5;
+            if is_in_joint { -1.0 } else { 0.35 * radius - (place - from - axis * along).length() }
+        });
+    }
+    for joint in &figure.joints {
+        let (area, hole) = (Rect::around([joint.position]).grown(radius + 2.0), 0.6 * radius);
+        let distance = |place: Point| (place - joint.position).length();
+        paint(layer, area, Colour::LINK, |place| 0.5 - (distance(place) - radius - 0.4).abs());
+        paint(layer, area, joint.colour, |place| {
+            (radius - distance(place)).min(if joint.visible { radius } else { distance(place) - hole })
+        });
+    }
+}
+
+/// Lays a colour on a shape, given by how deep inside it each place is, with soft edges.
+fn paint(layer: &mut RgbaImage, area: Rect, Colour([red, green, blue]): Colour, depth: impl Fn(Point) -> f32) {
+    let [start, _, end, _] = area.corners();
+    for y in start.y as u32..(end.y.ceil() as u32).min(layer.height()) {
+        for x in start.x as u32..(end.x.ceil() as u32).min(layer.width()) {
+            let cover = depth(Point::new(x as f32 + 0.5, y as f32 + 0.5)) + 0.5;
+            layer.get_pixel_mut(x, y).blend(&Rgba([red, green, blue, (cover * 255.0) as u8]));
+        }
+    }
 }
 
 /// A colour for each class that is among the objects.
@@ -87,7 +127,7 @@ pub(crate) fn leaves(root: &Part) -> Vec<(&Part, Colour)> {
     leaves
 }
 
-fn nearest_colour(leaves: &[(&Part, Colour)], place: Point) -> Colour {
+pub(crate) fn nearest_colour(leaves: &[(&Part, Colour)], place: Point) -> Colour {
     let distances = leaves.iter().map(|&(leaf, colour)| ((leaf.position - place).dot(leaf.position - place), colour));
     distances.min_by(|one, other| one.0.total_cmp(&other.0)).map_or(Colour::of_branch(0), |(_, colour)| colour)
 }

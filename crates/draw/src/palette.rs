@@ -17,6 +17,8 @@ const BRANCHES: [[u8; 3]; 8] = [
 
 impl Colour {
     pub(crate) const ROOT: Self = Self([0x52, 0x60, 0x73]);
+    /// A bone between two parts.
+    pub(crate) const LINK: Self = Self([0xff; 3]);
 
     /// The colour of a child of the root, and of everything below it.
     pub(crate) fn of_branch(index: usize) -> Self {

@@ -1,7 +1,7 @@
 //! Overlays, graph drawings and reports of a made-up cart.
 
 use aog_draw::{Card, Report, graph_png, graph_svg, overlay};
-use aog_vision::{Detection, Findings, Image, Mask, Part, PartSketch, Rect};
+use aog_vision::{Detection, Findings, Image, Keypoint, Keypoints, Mask, Part, PartSketch, Point, Rect, Skeleton};
 
 const AWKWARD_NAME: &str = "<b>\"cart\" & \0'co'";
 
@@ -108,4 +108,22 @@ fn a_sheet_shows_every_box_and_counts_each_class() {
     let page = String::from_utf8(report.finish().unwrap()).unwrap();
     assert_eq!(page.matches("<title>pump 1.00</title>").count(), 151);
     assert!(page.contains("pump × 151") && !page.contains("<b>\"cart"));
+}
+
+#[test]
+fn keypoints_are_joined_by_bones_and_hidden_ones_are_hollow() {
+    let (image, mut findings) = (grey(200, 200), symbols(1));
+    let skeleton = Skeleton::new(["hip", AWKWARD_NAME, "far"].map(String::from).into(), vec![[0, 1]]).unwrap();
+    let points = [(40.5, true), (160.5, false), (-1e9, true)].map(|(x, seen)| Keypoint::new(Point::new(x, 50.5), seen));
+    findings.objects[0].keypoints = Keypoints::new(skeleton.into(), points.map(Some).into()).ok();
+    findings.objects[0].bounds = image.bounds();
+    let painted = overlay(&image, &findings);
+    let is_painted = [40, 100, 160, 165, 190].map(|x| painted.pixel(x, 50) != [100; 3]);
+    assert_eq!(is_painted, [true, true, false, true, false]);
+
+    let mut report = Report::begin(Vec::new(), "", "", &[]).unwrap();
+    report.add(&Card::new("photo", &image, &findings)).unwrap();
+    let page = String::from_utf8(report.finish().unwrap()).unwrap();
+    assert_eq!(["<circle", "<path", r#"class="hidden">"#].map(|tag| page.matches(tag).count()), [3, 1, 1]);
+    assert!(page.contains("<title>hip 0.00</title>") && !page.contains("<b>\"cart"));
 }

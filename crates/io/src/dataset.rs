@@ -7,9 +7,11 @@ mod labelling;
 mod photos;
 mod text;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use aog_vision::Skeleton;
+pub use coco::{CocoIndex, CocoPhoto};
 pub use entry::Entry;
 use entry::Labels;
 
@@ -68,6 +70,12 @@ impl Dataset {
     /// Parts, such as `dog/ear`, are no classes.
     pub fn classes(&self) -> Vec<&str> {
         self.entries.iter().flat_map(Entry::classes).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The names and bones of each class that has labelled keypoints.
+    pub fn skeletons(&self) -> BTreeMap<&str, &Skeleton> {
+        let objects = self.entries.iter().flat_map(Entry::listed).filter(|object| !object.is_part());
+        objects.filter_map(|object| Some((object.label.as_str(), &**object.keypoints.as_ref()?.skeleton()))).collect()
     }
 
     /// Whether its objects come with masks, and not only with boxes.

@@ -12,7 +12,8 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn new(path: impl AsRef<Path>, cause: impl Into<Cause>) -> Self {
+    /// An error from its file and cause.
+    pub fn new(path: impl AsRef<Path>, cause: impl Into<Cause>) -> Self {
         Self { path: path.as_ref().to_owned(), cause: cause.into() }
     }
 }

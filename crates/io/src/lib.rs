@@ -24,7 +24,7 @@ mod run_lengths;
 mod settings;
 
 pub use container::ModelFile;
-pub use dataset::{Dataset, Entry};
+pub use dataset::{CocoIndex, CocoPhoto, Dataset, Entry};
 pub use decode::{read_image, read_image_with};
 pub use encode::{write_atomically, write_image, write_mask};
 pub use error::{Cause, Error};

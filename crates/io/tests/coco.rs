@@ -1,10 +1,10 @@
-//! Boxes from COCO files.
+//! Boxes and keypoints from COCO files.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
 
 use aog_io::{Cause, Dataset, Error, ReadSettings, write_image};
-use aog_vision::{Image, Rect};
+use aog_vision::{Annotation, Image, Keypoint, Point, Rect};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -195,5 +195,77 @@ proptest! {
         for example in dataset.iter().flat_map(Dataset::entries).flat_map(aog_io::Entry::load) {
             prop_assert!(example.objects.iter().all(|object| object.bounds.area().is_normal()));
         }
+    }
+}
+
+/// A document of one dog, whose category and annotation get these further fields.
+fn dog(category: Value, annotation: Value) -> Value {
+    let mut document: Value = document(&["a.png"], &[object(0, 0)]).parse().unwrap();
+    for (list, fields) in [("categories", category), ("annotations", annotation)] {
+        document[list][0].as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    }
+    document
+}
+
+fn leg() -> Value {
+    json!({"keypoints": ["hip", "knee", "paw"], "skeleton": [[1, 2], [2, 3]]})
+}
+
+fn first_object(document: &Value) -> Annotation {
+    let folder = Folder::with_photos(&["a.png"]);
+    let dataset = folder.open(document.to_string(), &[]).unwrap();
+    assert!(dataset.problems().is_empty(), "{:?}", dataset.problems());
+    dataset.entries()[0].load().unwrap().objects.remove(0)
+}
+
+#[test]
+fn keypoints_are_visible_hidden_or_unlabelled_and_follow_a_resized_photo() {
+    let at = |x, y, visible| Some(Keypoint::new(Point::new(x, y), visible));
+    let points = |document: &Value| first_object(document).keypoints.map(|keypoints| keypoints.points().to_vec());
+    let labelled = |values| dog(leg(), json!({"keypoints": values}));
+    let mut document = labelled(json!([4, 6, 2, null, null, 0, "10", 8, 1.0]));
+    assert_eq!(points(&document), Some(vec![at(4.0, 6.0, true), None, at(10.0, 8.0, false)]));
+    assert_eq!(points(&labelled(json!([[4, 6, 2], [0, 0, 0], [10, 8, 1]]))), points(&document));
+    (document["images"][0]["width"], document["images"][0]["height"]) = (160.into(), 80.into());
+    assert_eq!(points(&document), Some(vec![at(2.0, 3.0, true), None, at(5.0, 4.0, false)]));
+    // A file without any 2 marks with 1 what is labelled.
+    assert_eq!(points(&labelled(json!([4, 6, 1, 0, 0, 0, 0, 0, 0]))), Some(vec![at(4.0, 6.0, true), None, None]));
+    assert_eq!([json!(vec![0; 9]), json!([]), Value::Null].map(|values| points(&labelled(values))), [None, None, None]);
+}
+
+#[test]
+fn skeletons_are_read_as_tools_write_them() {
+    let read = |category| {
+        let object = first_object(&dog(category, json!({"keypoints": [4, 6, 2, 5, 20, 2, 10, 8, 2], "bbox": null})));
+        assert_eq!(object.bounds, Rect::new(4.0, 6.0, 6.0, 14.0));
+        let skeleton = object.keypoints.unwrap().skeleton().clone();
+        (skeleton.names().join(" "), skeleton.bones().to_vec())
+    };
+    let (names, bones) = ("hip knee paw".to_owned(), vec![[0, 1], [1, 2]]);
+    for skeleton in [json!([[1, 2], [2, 3]]), json!([[0, 1], [1, 2]]), json!([[1, 2], [2, 1], [2, 2], [2, 3]])] {
+        assert_eq!(read(with(leg(), "skeleton", skeleton)), (names.clone(), bones.clone()));
+    }
+    assert_eq!(read(with(leg(), "skeleton", Value::Null)), (names, vec![]));
+    assert_eq!(read(with(leg(), "keypoints", Value::Null)), ("point1 point2 point3".into(), bones));
+    assert_eq!(read(json!({"keypoints": ["toe", "toe", ""]})).0, "toe toe-2 point3");
+}
+
+#[test]
+fn bad_keypoints_are_named_with_their_place() {
+    let sound = || json!({"keypoints": [4, 6, 2, 5, 20, 2, 10, 8, 2]});
+    let cases = [
+        (leg(), json!({"keypoints": [4, 6, 2]}), "annotations[0]: its `keypoints` are 3 numbers"),
+        (json!({}), json!({"keypoints": [4, 6]}), "each point needs three"),
+        (leg(), json!({"keypoints": "none"}), "not a list"),
+        (leg(), json!({"keypoints": [4, 6, 2, 5, 20, 7, 10, 8, 2]}), "\"knee\" has v = 7"),
+        (leg(), json!({"keypoints": [4, 6, 2, 5, 20, 2, null, 8, 2]}), "\"paw\" is at null, 8"),
+        (leg(), json!({"keypoints": [4, 6, 2, 0, 0, 0, 0, 0, 0], "bbox": []}), "span no area"),
+        (with(leg(), "skeleton", json!([[1, 4]])), sound(), "categories[0] (id 0): the bone [1,4]"),
+        (json!({"skeleton": [[1, 4]]}), sound(), "category 0: the bone [1,4]"),
+    ];
+    let folder = Folder::with_photos(&["a.png"]);
+    for (category, annotation, words) in cases {
+        let dataset = folder.open(dog(category, annotation).to_string(), &[]).unwrap();
+        assert!(matches!(dataset.problems(), [only] if only.to_string().contains(words)), "{:?}", dataset.problems());
     }
 }

@@ -14,7 +14,7 @@ const COATS: [[u8; 3]; 6] =
 const PLUMAGES: [[u8; 3]; 4] = [[238, 236, 228], [150, 146, 144], [140, 112, 88], [72, 72, 82]];
 const BILL: Colour = Colour([232.0, 134.0, 44.0]);
 
-fn step(from: Point, heading: f32, length: f32) -> Point {
+pub(super) fn step(from: Point, heading: f32, length: f32) -> Point {
     let (sin, cos) = heading.to_radians().sin_cos();
     from + Point::new(cos, sin) * length
 }

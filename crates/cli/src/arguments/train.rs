@@ -18,7 +18,7 @@ pub(crate) enum Train {
     Parts(PartsTraining),
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct Training {
     /// A COCO file or its folder; a folder with images/ and masks/; or a folder that has one such for each class
     pub(crate) data: PathBuf,
@@ -34,6 +34,9 @@ pub(crate) struct Training {
     /// Images known to hold no object (repeat for several folders)
     #[arg(long = "background", value_name = "DIR")]
     pub(crate) backgrounds: Vec<PathBuf>,
+    /// Also report the accuracy on unseen photos, by cross-validation in K folds
+    #[arg(long, value_name = "K", value_parser = folds)]
+    pub(crate) folds: Option<usize>,
 }
 
 #[derive(Args)]
@@ -52,6 +55,9 @@ pub(crate) struct Method {
     /// How a part's score depends on the response of its template
     #[arg(long, value_enum, default_value_t)]
     pub(crate) kernel: Kernel,
+    /// AND and OR nodes over the keypoints, in place of those that training would choose
+    #[arg(long, value_name = "FILE.toml")]
+    pub(crate) graph: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -128,4 +134,8 @@ impl Terminals {
             Self::Gabor => Some(TerminalKind::Gabor),
         }
     }
+}
+
+fn folds(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&count| count >= 2).ok_or("expected a whole number of at least 2")
 }

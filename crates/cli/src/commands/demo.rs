@@ -10,7 +10,7 @@ use aog::{Model, ParseSettings};
 use serde_json::json;
 
 use super::{eval, parse, train};
-use crate::arguments::{Demo, Method, ObjectTraining, Training};
+use crate::arguments::{Demo, Measure, Method, ObjectTraining, Training};
 use crate::console::Summary;
 use crate::output::{OutputFolder, create_parent};
 use crate::session::Session;
@@ -41,12 +41,11 @@ pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
 
     let (label, model_name) = (ANIMAL.label(), model_file.display());
     session.console.note(format_args!("\n$ aog train object {} --class {label} -o {model_name}", data.display()));
-    let training =
-        Training { data, output: model_file.clone(), classes: vec![label.into()], examples: None, backgrounds: vec![] };
+    let training = Training { data, output: model_file.clone(), classes: vec![label.into()], ..Training::default() };
     session.console.note(train::object::run(&ObjectTraining { training, method: Method::default() }, session)?.text);
 
     let (model, settings) = (Model::load(&model_file)?, ParseSettings::default());
-    let (out, photos) = (OutputFolder::new(&root.join("out"), &model, true), unseen.join("images"));
+    let (out, photos) = (OutputFolder::new(&root.join("out"), &model, true, None), unseen.join("images"));
     session.console.note(format_args!(
         "\n$ aog parse {model_name} {} -o {} --report",
         photos.display(),
@@ -56,7 +55,7 @@ pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
     session.console.note(parsed.text);
 
     session.console.note(format_args!("\n$ aog eval {model_name} {}", unseen.display()));
-    let Summary { text, json: accuracy } = eval::evaluate(&model, &unseen, &settings, session)?;
+    let Summary { text, json: accuracy } = eval::evaluate(&model, &unseen, &settings, &Measure::default(), session)?;
     let report = out.report.unwrap_or_default();
     Ok(Summary {
         text: format!("{text}\n\nOpen {} in a browser to see the parses.", report.display()),

@@ -1,11 +1,12 @@
 //! `aog train`: what the kinds of model share.
 
+mod folds;
 pub(super) mod object;
 pub(super) mod parts;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use aog::io::{list_images, read_image_with};
-use aog::{Example, Image, Model};
+use aog::{Example, Folds, Image, Model};
 use serde_json::json;
 
 use crate::arguments::Training;
@@ -32,16 +33,31 @@ struct Trained<'a> {
     backgrounds: &'a [Image],
     model: Model,
     warnings: &'a [String],
+    folds: Option<Folds<'a>>,
 }
 
 impl Trained<'_> {
     /// Saves the model, and completes the summary of what it learned.
-    fn save(self, Summary { text, mut json }: Summary, arguments: &Training, session: &Session) -> Result<Summary> {
+    ///
+    /// `retrain` learns another from some of the examples, and starts its progress lines with the given words.
+    fn finish(
+        self,
+        Summary { mut text, mut json }: Summary,
+        retrain: impl Fn(&[Example], &str) -> Result<Model, aog::Error> + Sync,
+        arguments: &Training,
+        session: &Session,
+    ) -> Result<Summary> {
         self.warnings.iter().for_each(|warning| session.console.warn(warning));
         self.model.save(&arguments.output)?;
         json["model"] = arguments.output.to_string_lossy().into();
         (json["images"], json["backgrounds"]) = (self.examples.len().into(), self.backgrounds.len().into());
         json["warnings"] = json!(self.warnings);
-        Ok(Summary { text: format!("{text}Wrote {}", arguments.output.display()), json })
+        text += &format!("Wrote {}", arguments.output.display());
+        if let Some(folds) = &self.folds {
+            let measured = folds::cross_validate(folds, retrain, self.model.segments(), session)
+                .with_context(|| format!("{} was written, but --folds failed", arguments.output.display()))?;
+            (text, json["cross_validation"]) = (format!("{text}\n\n{}", measured.text), measured.json);
+        }
+        Ok(Summary { text, json })
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use aog::Model;
-use aog::io::list_images;
+use aog::io::{CocoIndex, list_images};
 
 use super::mask_names::mask_names;
 
@@ -14,6 +14,9 @@ const REPORT: &str = "report.html";
 pub(crate) struct OutputFolder {
     pub(crate) root: PathBuf,
     pub(crate) report: Option<PathBuf>,
+    pub(crate) coco: Option<PathBuf>,
+    /// The annotation file that was named for the ids of `coco`.
+    pub(crate) coco_ids: Option<PathBuf>,
     pub(super) parses: PathBuf,
     pub(super) table: PathBuf,
     /// Only for a model that segments.
@@ -27,10 +30,12 @@ pub(crate) struct Input {
 }
 
 impl OutputFolder {
-    pub(crate) fn new(root: &Path, model: &Model, with_report: bool) -> Self {
+    pub(crate) fn new(root: &Path, model: &Model, with_report: bool, coco: Option<Option<PathBuf>>) -> Self {
         Self {
             root: root.to_owned(),
             report: with_report.then(|| root.join(REPORT)),
+            coco: coco.is_some().then(|| root.join("coco.json")),
+            coco_ids: coco.flatten(),
             parses: root.join("parses.jsonl"),
             table: root.join("objects.csv"),
             masks: model.segments().then(|| root.join("masks")),
@@ -61,7 +66,7 @@ impl OutputFolder {
         let (mut images, mut places, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for argument in arguments {
             ensure!(!is_output(&locate(argument)), "{} lies where the masks are to be written", argument.display());
-            for image in list_images(argument) {
+            for image in list(argument) {
                 if let Ok(place) = image.as_deref().map(locate) {
                     if is_output(&place) || !seen.insert(place.clone()) {
                         continue;
@@ -85,17 +90,30 @@ impl OutputFolder {
         [&self.parses, &self.table]
             .into_iter()
             .chain(&self.report)
+            .chain(&self.coco)
             .chain(inputs.iter().flatten().flat_map(|input| &input.mask))
     }
 
     pub(crate) fn describe(&self) -> String {
-        let files = [&self.parses, &self.table].into_iter().chain(&self.masks).chain(&self.report);
+        let files = [&self.parses, &self.table].into_iter().chain(&self.masks).chain(&self.coco).chain(&self.report);
         files.map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ")
     }
 }
 
+pub(super) fn is_annotation_file(path: &Path) -> bool {
+    path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
+fn list(argument: &Path) -> Vec<Result<PathBuf, aog::io::Error>> {
+    match is_annotation_file(argument).then(|| CocoIndex::open(argument)) {
+        Some(Ok(index)) => index.photos.into_iter().map(|photo| Ok(photo?.path)).collect(),
+        Some(Err(error)) => vec![Err(error)],
+        None => list_images(argument),
+    }
+}
+
 /// An absolute path without `..`. A link keeps its own name, which is the one that the user knows.
-fn locate(path: &Path) -> PathBuf {
+pub(super) fn locate(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolved = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
     resolved().unwrap_or(absolute)

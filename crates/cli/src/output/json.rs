@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::rounded;
 
-const LENGTH_DECIMALS: i32 = 2;
-const SCORE_DECIMALS: i32 = 4;
+pub(super) const LENGTH_DECIMALS: i32 = 2;
+pub(super) const SCORE_DECIMALS: i32 = 4;
 
 #[derive(Serialize)]
 pub(super) struct ImageLine {
@@ -39,7 +39,7 @@ pub(super) struct Object {
 }
 
 #[derive(Serialize)]
-struct RunLengths {
+pub(super) struct RunLengths {
     size: [usize; 2],
     counts: String,
 }
@@ -69,8 +69,6 @@ impl ImageLine {
 
 impl Object {
     fn new(detection: &Detection) -> Self {
-        let encode =
-            |mask: &Mask| RunLengths { size: [mask.height(), mask.width()], counts: aog::io::run_lengths(mask) };
         let points = || detection.keypoints.iter().flat_map(|keypoints| keypoints.points()).flatten();
         let triple = |&Keypoint { position, visible, .. }: &Keypoint| {
             (rounded(position.x, LENGTH_DECIMALS), rounded(position.y, LENGTH_DECIMALS), u8::from(visible))
@@ -83,9 +81,15 @@ impl Object {
             keypoints: points().map(triple).collect(),
             keypoint_scores: points().map(|point| rounded(point.score, SCORE_DECIMALS)).collect(),
             area: detection.mask.as_ref().map(Mask::area),
-            mask: detection.mask.as_ref().map(encode),
+            mask: detection.mask.as_ref().map(RunLengths::new),
             parse: Node::new(&detection.parse),
         }
+    }
+}
+
+impl RunLengths {
+    pub(super) fn new(mask: &Mask) -> Self {
+        Self { size: [mask.height(), mask.width()], counts: aog::io::run_lengths(mask) }
     }
 }
 
@@ -106,6 +110,6 @@ impl Node {
     }
 }
 
-fn numbers(Rect { x, y, width, height }: Rect) -> [f64; 4] {
+pub(super) fn numbers(Rect { x, y, width, height }: Rect) -> [f64; 4] {
     [x, y, width, height].map(|length| rounded(length, LENGTH_DECIMALS))
 }

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use aog::draw::{Card, Report};
 use aog::{Findings, Image, Mask, Model};
+use serde_json::Value;
 
 use super::json::ImageLine;
-use super::{Input, OutputFolder, create_parent, table};
+use super::{CocoIds, Input, OutputFolder, create_parent, table};
 use crate::console::Skip;
 
 /// What is written of one image. It is small beside the image.
@@ -17,14 +18,22 @@ pub(crate) struct Record {
     line: ImageLine,
     mask: Option<(PathBuf, Mask)>,
     card: Option<Card>,
+    coco: Vec<Value>,
 }
 
 impl Record {
-    pub(crate) fn new(input: &Input, image: &Image, findings: &Findings, card: Option<Card>) -> Self {
+    pub(crate) fn new(
+        input: &Input,
+        image: &Image,
+        findings: &Findings,
+        card: Option<Card>,
+        ids: Option<&CocoIds>,
+    ) -> Self {
         let line = ImageLine::new(input.image.to_string_lossy().into_owned(), image, findings);
         let union =
             || Mask::union(image.width(), image.height(), findings.objects.iter().flat_map(|object| &object.mask));
-        Self { line, mask: input.mask.clone().map(|file| (file, union())), card }
+        let coco = ids.map_or_else(Vec::new, |ids| ids.results(&input.image, image, &findings.objects));
+        Self { line, mask: input.mask.clone().map(|file| (file, union())), card, coco }
     }
 
     pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
@@ -46,6 +55,26 @@ struct Files {
     parses: File,
     table: csv::Writer<File>,
     report: Option<(Report<BufWriter<File>>, PathBuf)>,
+    coco: Option<JsonList>,
+}
+
+/// A JSON list with an item on each line.
+struct JsonList {
+    file: BufWriter<File>,
+    path: PathBuf,
+    is_begun: bool,
+}
+
+impl JsonList {
+    fn add(&mut self, item: &Value) -> Result<()> {
+        let before = if std::mem::replace(&mut self.is_begun, true) { ',' } else { '[' };
+        write!(self.file, "{before}\n{item}").with_context(|| name(&self.path))
+    }
+
+    fn finish(mut self) -> Result<()> {
+        let written = writeln!(self.file, "{}]", if self.is_begun { '\n' } else { '[' });
+        written.and_then(|()| self.file.flush()).with_context(|| name(&self.path))
+    }
 }
 
 impl<'a> Writer<'a> {
@@ -64,6 +93,9 @@ impl<'a> Writer<'a> {
         if let (Some((report, path)), Some(card)) = (&mut files.report, &record.card) {
             report.add(card).with_context(|| name(path))?;
         }
+        if let Some(list) = &mut files.coco {
+            record.coco.iter().try_for_each(|item| list.add(item))?;
+        }
         // Last and in one write: an image that has a line is complete.
         let mut line = serde_json::to_vec(&record.line)?;
         line.push(b'\n');
@@ -75,11 +107,12 @@ impl<'a> Writer<'a> {
     }
 
     pub(crate) fn finish(self) -> Result<()> {
-        if let Some((mut report, path)) = self.files.and_then(|files| files.report) {
+        let Some(files) = self.files else { return Ok(()) };
+        if let Some((mut report, path)) = files.report {
             let listed = self.skipped.iter().try_for_each(|reason| report.skip(reason));
             listed.and_then(|()| report.finish()).with_context(|| name(&path))?;
         }
-        Ok(())
+        files.coco.map_or(Ok(()), JsonList::finish)
     }
 
     fn create(&self) -> Result<Files> {
@@ -94,7 +127,11 @@ impl<'a> Writer<'a> {
             let report = Report::begin(BufWriter::new(create(path)?), &title, &search, &self.model.sketches());
             Ok((report.with_context(|| name(path))?, path.clone()))
         };
-        Ok(Files { parses, table, report: self.folder.report.as_ref().map(begin).transpose()? })
+        let list = |path: &PathBuf| -> Result<_> {
+            Ok(JsonList { file: BufWriter::new(create(path)?), path: path.clone(), is_begun: false })
+        };
+        let report = self.folder.report.as_ref().map(begin).transpose()?;
+        Ok(Files { parses, table, report, coco: self.folder.coco.as_ref().map(list).transpose()? })
     }
 }
 

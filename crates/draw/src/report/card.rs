@@ -7,8 +7,9 @@ use aog_vision::{Detection, Findings, Image, Rect};
 use super::boxed;
 use super::tree::{self, Frame};
 use crate::markup::{Text, counted, put};
-use crate::overlay::{layer, leaves};
+use crate::overlay::{is_only_a_box, layer, leaves};
 use crate::raster::{fitted, jpeg_address, png_address};
+use crate::skeleton::{Figure, Joint};
 
 /// The longer side of a photo on the page. With the limits below, it bounds the size of a card.
 const PHOTO_SIDE: u32 = 640;
@@ -37,7 +38,7 @@ impl Card {
         let mut html = String::from(if objects.is_empty() { r#"<article class="empty">"# } else { "<article>" });
         let (width, height, count) = (image.width(), image.height(), counted(objects.len(), "object"));
         put!(html, "<h2>{} <small>{width}×{height} · {count}</small></h2>", Text(name));
-        if !objects.is_empty() && objects.iter().all(|object| object.mask.is_none()) {
+        if !objects.is_empty() && objects.iter().all(is_only_a_box) {
             boxed::write(&mut html, image, findings, misses);
         } else {
             photo(&mut html, image, objects, misses, frame);
@@ -69,6 +70,7 @@ fn photo(html: &mut String, image: &Image, objects: &[Detection], misses: &[Dete
     }
     boxes(html, "outlines", misses, frame);
     points(html, first(objects, MAX_TREES), frame);
+    skeletons(html, first(objects, MAX_BOXES), frame);
     boxes(html, "boxes", first(objects, MAX_BOXES), frame);
     html.push_str(r#"<rect class="focus"/></svg>"#);
 }
@@ -86,7 +88,7 @@ fn boxes(html: &mut String, class: &str, detections: &[Detection], frame: Frame)
 
 fn points(html: &mut String, objects: &[Detection], frame: Frame) {
     html.push_str(r#"<g class="points">"#);
-    let sized = objects.iter().flat_map(|object| {
+    let sized = objects.iter().filter(|object| object.keypoints.is_none()).flat_map(|object| {
         let radius = (frame.rect(object.bounds).area().sqrt() / 60.0).clamp(2.5, 4.5);
         leaves(&object.parse).into_iter().map(move |(leaf, colour)| (leaf, colour, radius))
     });
@@ -95,6 +97,28 @@ fn points(html: &mut String, objects: &[Detection], frame: Frame) {
         put!(html, r#"<circle cx="{:.0}" cy="{:.0}" r="{radius:.1}" color="{colour}"{class}/>"#, centre.x, centre.y);
     }
     html.push_str("</g>");
+}
+
+fn skeletons(html: &mut String, objects: &[Detection], frame: Frame) {
+    let mut room = MAX_POINTS;
+    for figure in objects.iter().filter_map(Figure::of) {
+        let (radius, joints) = ((figure.radius * frame.scale).clamp(2.0, 7.0), first(&figure.joints, room));
+        put!(html, r#"<g class="points skeleton" stroke-width="{:.1}">"#, 0.6 * radius);
+        for (ends, colour) in first(&figure.bones, 2 * room) {
+            let [from, to] = ends.map(|end| end * frame.scale);
+            // A bone stops at the rim of its points, so that hollow ones stay hollow.
+            let rim = (to - from) * (radius / (to - from).length().max(2.0 * radius));
+            let (from, to) = (from + rim, to - rim);
+            put!(html, r#"<path d="M{:.1} {:.1}L{:.1} {:.1}" stroke="{colour}"/>"#, from.x, from.y, to.x, to.y);
+        }
+        for &Joint { name, position, visible, score, colour } in joints {
+            let (centre, class) = (position * frame.scale, if visible { "" } else { r#" class="hidden""# });
+            put!(html, r#"<circle cx="{:.1}" cy="{:.1}" r="{radius:.1}" color="{colour}"{class}>"#, centre.x, centre.y);
+            put!(html, "<title>{} {score:.2}{}</title></circle>", Text(name), if visible { "" } else { ", hidden" });
+        }
+        html.push_str("</g>");
+        room -= joints.len();
+    }
 }
 
 fn trees(html: &mut String, objects: &[Detection], frame: Frame) {

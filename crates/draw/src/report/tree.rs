@@ -42,7 +42,10 @@ pub(super) fn write(html: &mut String, object: &Detection, is_open: bool, frame:
 }
 
 fn facts(object: &Detection) -> String {
-    let hidden = leaves(&object.parse).iter().filter(|(leaf, _)| !leaf.visible).count();
+    let hidden = match &object.keypoints {
+        Some(keypoints) => keypoints.points().iter().flatten().filter(|point| !point.visible).count(),
+        None => leaves(&object.parse).iter().filter(|(leaf, _)| !leaf.visible).count(),
+    };
     let facts = [
         Some(format!("type {}", object.parse.branch)),
         Some(format!("{:.0}×{:.0} px", object.bounds.width, object.bounds.height)),

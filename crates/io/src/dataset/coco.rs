@@ -1,5 +1,6 @@
 //! COCO's JSON: lists of images, categories and annotations, joined by ids.
 
+mod index;
 mod keypoints;
 
 use std::collections::HashMap;
@@ -10,6 +11,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+pub use self::index::{CocoIndex, CocoPhoto};
 use self::keypoints::Scheme;
 use super::labelling::{LabelledPhoto, Labelling};
 use crate::Cause;
@@ -55,14 +57,18 @@ struct Reader {
     images: HashMap<String, Option<usize>>,
 }
 
-pub(super) fn read(text: &str) -> Result<Labelling, Cause> {
+fn parse<'a, Lists: Deserialize<'a>>(text: &'a str) -> Result<Lists, Cause> {
     if text.trim_start().starts_with('[') {
         return Err(Cause::NotCoco("it is a list, as a detector's results are".to_owned()));
     }
-    let document: Document = serde_json::from_str(text).map_err(|error| match error.classify() {
+    serde_json::from_str(text).map_err(|error| match error.classify() {
         serde_json::error::Category::Eof => Cause::CutShort,
         _ => Cause::NotCoco(error.to_string()),
-    })?;
+    })
+}
+
+pub(super) fn read(text: &str) -> Result<Labelling, Cause> {
+    let document: Document = parse(text)?;
     if document.images.is_empty() {
         return Err(Cause::NotCoco("it lists no images".to_owned()));
     }
@@ -107,10 +113,7 @@ impl Reader {
         match (self.images.entry(key(&item.id, "id")?), key(&item.file_name, "file_name")) {
             (Entry::Vacant(place), name) => {
                 place.insert(name.is_ok().then_some(photos.len()));
-                // Some tools write 0 for a size that they do not know.
-                let side = |value| number(value).filter(|&side| side >= 1.0).map(|side| side.round() as usize);
-                let size = side(&item.width).zip(side(&item.height));
-                photos.push(LabelledPhoto { name: name?, size, ..LabelledPhoto::default() });
+                photos.push(LabelledPhoto { name: name?, size: declared_size(item), ..LabelledPhoto::default() });
                 Ok(())
             }
             (Entry::Occupied(mut place), name) => {
@@ -144,6 +147,12 @@ impl Reader {
         photo.holds_more = held_more;
         Ok(())
     }
+}
+
+fn declared_size(image: &Item) -> Option<(usize, usize)> {
+    // Some tools write 0 for a size that they do not know.
+    let side = |value| number(value).filter(|&side| side >= 1.0).map(|side| side.round() as usize);
+    side(&image.width).zip(side(&image.height))
 }
 
 /// An id or a name as text, so that 7, 7.0 and "7" are the same.

@@ -67,6 +67,14 @@ impl Entry {
         }
     }
 
+    /// The objects that are known before any pixel is read.
+    pub(super) fn listed(&self) -> &[Annotation] {
+        match &self.labels {
+            Labels::Masks(_) => &[],
+            Labels::Listed { objects, .. } => objects,
+        }
+    }
+
     pub(super) fn has_masks(&self) -> bool {
         matches!(self.labels, Labels::Masks(_))
     }

@@ -1,12 +1,16 @@
 //! `aog train object`.
 
-use anyhow::{Context, Result, ensure};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
 use aog::Example;
+use aog::graph::Graph;
+use aog::io::Dataset;
 use aog::object::{self, ClassReport, Progress, TrainSettings};
 use serde_json::{Value, json};
 
-use super::{Trained, load_backgrounds};
-use crate::arguments::{ObjectTraining, Training};
+use super::{Trained, folds, load_backgrounds};
+use crate::arguments::{Method, ObjectTraining, Training};
 use crate::console::{Summary, counted};
 use crate::output::{create_parent, rounded};
 use crate::session::Session;
@@ -18,31 +22,58 @@ pub(crate) fn run(
 ) -> Result<Summary> {
     let Training { data, output, .. } = arguments;
     session.claim(output)?;
+    let dataset = session.open_dataset(data, &arguments.classes)?;
+    let settings = settings(arguments, method, &dataset, session)?;
     let (examples, backgrounds) =
-        (load_examples(arguments, session)?, load_backgrounds(arguments, object::compact_background, session)?);
+        (load_examples(data, &dataset, session)?, load_backgrounds(arguments, object::compact_background, session)?);
+    let folds = folds::deal(&examples, arguments, session)?;
     create_parent(output)?;
 
-    let mut settings = TrainSettings::default();
-    settings.seed = session.seed;
-    settings.examples = arguments.examples.map(usize::from);
-    (settings.learner, settings.kernel) = (method.learner.map(Into::into), method.kernel.into());
-    let observer = |progress: Progress<'_>| {
-        session.console.progress(&format!("{}: {}", progress.class, progress.stage), progress.done, progress.total);
+    let train = |examples: &[Example], prefix: &str| {
+        let observer = |Progress { class, stage, done, total, .. }: Progress<'_>| {
+            session.console.progress(&format!("{prefix}{class}: {stage}"), done, total);
+        };
+        object::train(examples, &backgrounds, &settings, &observer)
     };
-    let trained =
-        stream::pool(session.threads)?.install(|| object::train(&examples, &backgrounds, &settings, &observer));
+    let trained = stream::pool(session.threads)?.install(|| train(&examples, ""));
     let (model, report) = trained.with_context(|| data.display().to_string())?;
     let summary = Summary {
         text: report.classes.iter().map(describe).collect(),
         json: json!({"classes": report.classes.iter().map(to_json).collect::<Value>()}),
     };
-    let trained =
-        Trained { examples: &examples, backgrounds: &backgrounds, model: model.into(), warnings: &report.warnings };
-    trained.save(summary, arguments, session)
+    let trained = Trained {
+        examples: &examples,
+        backgrounds: &backgrounds,
+        model: model.into(),
+        warnings: &report.warnings,
+        folds,
+    };
+    trained.finish(summary, |others, prefix| Ok(train(others, prefix)?.0.into()), arguments, session)
 }
 
-fn load_examples(Training { data, classes, .. }: &Training, session: &Session) -> Result<Vec<Example>> {
-    let dataset = session.open_dataset(data, classes)?;
+fn settings(arguments: &Training, method: &Method, dataset: &Dataset, session: &Session) -> Result<TrainSettings> {
+    let mut settings = TrainSettings::default();
+    (settings.seed, settings.examples) = (session.seed, arguments.examples.map(usize::from));
+    (settings.learner, settings.kernel) = (method.learner.map(Into::into), method.kernel.into());
+    settings.graph = method.graph.as_deref().map(|file| load_graph(file, &arguments.data, dataset)).transpose()?;
+    Ok(settings)
+}
+
+/// The one graph serves every class that has keypoints, so it must fit each.
+fn load_graph(file: &Path, data: &Path, dataset: &Dataset) -> Result<Graph> {
+    let (skeletons, mut graph) = (dataset.skeletons(), None);
+    for (class, skeleton) in &skeletons {
+        graph = Some(match aog::read_graph(file, skeleton) {
+            Err(error @ aog::Error::GraphFile { .. }) if skeletons.len() > 1 => {
+                bail!("for the class {class:?} (--class picks classes): {error}")
+            }
+            read => read?,
+        });
+    }
+    graph.with_context(|| format!("{}: --graph joins keypoints, and none are labelled", data.display()))
+}
+
+fn load_examples(data: &Path, dataset: &Dataset, session: &Session) -> Result<Vec<Example>> {
     let examples = session.collect("reading", dataset.entries(), |entry| Ok(object::compact(entry.load()?)))?;
     let has_objects = examples.iter().any(|example| !example.objects.is_empty());
     ensure!(has_objects, "{}: no photo with usable labels is left to learn from", data.display());

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use aog::Model;
 use aog::parts::{self, ClassReport, PartsModel, Progress, TrainReport, TrainSettings};
+use aog::{Example, Model};
 use serde_json::{Value, json};
 
-use super::{Trained, load_backgrounds};
+use super::{Trained, folds, load_backgrounds};
 use crate::arguments::{PartsTraining, Training};
 use crate::console::{Summary, counted};
 use crate::output::create_parent;
@@ -24,17 +24,25 @@ pub(crate) fn run(arguments: &PartsTraining, session: &Session) -> Result<Summar
     ensure!(has_objects, "{}: no image with a usable box is left to learn from", data.display());
     // They keep their size, since parts are searched for at the size that they were learned at.
     let backgrounds = load_backgrounds(training, std::convert::identity, session)?;
+    let folds = folds::deal(&examples, training, session)?;
     create_parent(output)?;
 
-    let observer = |progress: Progress<'_>| {
-        session.console.progress(&format!("{}: {}", progress.class, progress.stage), progress.done, progress.total);
+    let train = |examples: &[Example], prefix: &str| {
+        let observer = |Progress { class, stage, done, total, .. }: Progress<'_>| {
+            session.console.progress(&format!("{prefix}{class}: {stage}"), done, total);
+        };
+        parts::train(examples, &backgrounds, &settings, &observer)
     };
-    let trained =
-        stream::pool(session.threads)?.install(|| parts::train(&examples, &backgrounds, &settings, &observer));
+    let trained = stream::pool(session.threads)?.install(|| train(&examples, ""));
     let (model, report) = trained.with_context(|| data.display().to_string())?;
-    let trained =
-        Trained { examples: &examples, backgrounds: &backgrounds, model: model.into(), warnings: &report.warnings };
-    trained.save(summarise(&report), training, session)
+    let trained = Trained {
+        examples: &examples,
+        backgrounds: &backgrounds,
+        model: model.into(),
+        warnings: &report.warnings,
+        folds,
+    };
+    trained.finish(summarise(&report), |others, prefix| Ok(train(others, prefix)?.0.into()), training, session)
 }
 
 fn settings(arguments: &PartsTraining, session: &Session) -> Result<TrainSettings> {

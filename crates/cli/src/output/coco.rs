@@ -1,0 +1,125 @@
+//! The items of `coco.json`, in COCO's format for results.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use aog::io::{CocoIndex, CocoPhoto};
+use aog::vision::Keypoint;
+use aog::{Detection, Image};
+use serde_json::{Value, json};
+
+use super::folder::{is_annotation_file, locate};
+use super::json::{LENGTH_DECIMALS, RunLengths, SCORE_DECIMALS, numbers};
+use super::{Input, rounded};
+use crate::console::counted;
+use crate::session::Session;
+
+/// The id of each photo and class. Those that have none are left out, since scorers refuse unknown ids.
+pub(crate) struct CocoIds {
+    photos: HashMap<PathBuf, Photo>,
+    classes: HashMap<String, Value>,
+}
+
+struct Photo {
+    id: Value,
+    /// The width and height that its labels are in.
+    size: Option<(usize, usize)>,
+}
+
+impl CocoIds {
+    /// Takes the ids from the file that is named, or is among the arguments, or lies beside them; or else counts.
+    pub(crate) fn new(
+        named: Option<&Path>,
+        arguments: &[PathBuf],
+        inputs: &[&Input],
+        labels: &[&str],
+        session: &Session,
+    ) -> Result<Self> {
+        let given = named.or_else(|| arguments.iter().map(PathBuf::as_path).find(|it| is_annotation_file(it)));
+        if let Some(file) = given.map(Path::to_owned).or_else(|| arguments.iter().find_map(CocoIndex::file_beside)) {
+            let CocoIndex { photos, categories, .. } = CocoIndex::open(&file)?;
+            let photos = listed(photos.into_iter().flatten(), inputs, session.reading.max_pixels);
+            ensure!(!photos.is_empty() || given.is_none(), "{}: it lists none of the images", file.display());
+            if !photos.is_empty() {
+                let ids = Self { photos, classes: classes(&categories, labels) };
+                ids.explain(&file, inputs.len(), labels, session);
+                return Ok(ids);
+            }
+        }
+        session.console.note(
+            "No annotation file lists these images, so coco.json numbers images and classes from 1; \
+             --coco=FILE takes the ids from one",
+        );
+        let photo = |(input, id): (&&Input, u64)| (input.image.clone(), Photo { id: id.into(), size: None });
+        let classes = labels.iter().zip(1u64..).map(|(&label, id)| (label.to_owned(), id.into())).collect();
+        Ok(Self { photos: inputs.iter().zip(1..).map(photo).collect(), classes })
+    }
+
+    fn explain(&self, file: &Path, images: usize, labels: &[&str], session: &Session) {
+        let (file, console) = (file.display(), &session.console);
+        console.note(format_args!("coco.json takes its ids from {file}"));
+        if self.photos.len() < images {
+            let others = counted(images - self.photos.len(), "image");
+            console.warn(format_args!("coco.json leaves out {others} that {file} does not list"));
+        }
+        for label in labels.iter().filter(|&&label| !self.classes.contains_key(label)) {
+            console.warn(format_args!("coco.json leaves out the class {label:?}, for which {file} has no category"));
+        }
+    }
+
+    /// An item for each object, in the pixels that the photo was labelled in.
+    pub(crate) fn results(&self, path: &Path, image: &Image, objects: &[Detection]) -> Vec<Value> {
+        let Some(photo) = self.photos.get(path) else { return Vec::new() };
+        let (width, height) = photo.size.unwrap_or((image.width(), image.height()));
+        let (across, down) = (width as f32 / image.width() as f32, height as f32 / image.height() as f32);
+        let item = |object: &Detection| {
+            let mut item = json!({
+                "image_id": photo.id,
+                "category_id": self.classes.get(&object.label)?,
+                "score": rounded(object.score, SCORE_DECIMALS),
+                "bbox": numbers(object.bounds.stretched(across, down)),
+                "image": path.to_string_lossy(),
+                "label": object.label,
+            });
+            if let Some(mask) = &object.mask {
+                item["segmentation"] = json!(RunLengths::new(&mask.resized(width, height)));
+            }
+            if let Some(keypoints) = &object.keypoints {
+                item["keypoints"] = keypoints.stretched(across, down).points().iter().flat_map(triple).collect();
+            }
+            Some(item)
+        };
+        objects.iter().filter_map(item).collect()
+    }
+}
+
+fn listed(photos: impl Iterator<Item = CocoPhoto>, inputs: &[&Input], max_pixels: u64) -> HashMap<PathBuf, Photo> {
+    // Links are followed only if need be, since two listed photos may be links to one file.
+    let target = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let photos: Vec<_> = photos.collect();
+    let by_place: HashMap<_, _> = photos.iter().map(|photo| (locate(&photo.path), photo)).collect();
+    let by_target: HashMap<_, _> = photos.iter().map(|photo| (target(&photo.path), photo)).collect();
+    let entry = |Input { image, .. }: &&Input| {
+        let photo = by_place.get(&locate(image)).or_else(|| by_target.get(&target(image)))?;
+        let size = photo.size.filter(|&(width, height)| width.saturating_mul(height) as u64 <= max_pixels);
+        Some((image.clone(), Photo { id: photo.id.parse().ok()?, size }))
+    };
+    inputs.iter().filter_map(entry).collect()
+}
+
+/// Classes and categories are paired by name, or because each is the only one.
+fn classes(categories: &[(String, String)], labels: &[&str]) -> HashMap<String, Value> {
+    let is_only_pair = categories.len() == 1 && labels.len() == 1;
+    let entry = |&label: &&str| {
+        let (_, id) = categories.iter().find(|(name, _)| is_only_pair || name.replace('/', "-") == label)?;
+        Some((label.to_owned(), id.parse().ok()?))
+    };
+    labels.iter().filter_map(entry).collect()
+}
+
+fn triple(point: &Option<Keypoint>) -> [Value; 3] {
+    let Some(Keypoint { position, visible, .. }) = *point else { return [0, 0, 0].map(Value::from) };
+    let [x, y] = [position.x, position.y].map(|length| rounded(length, LENGTH_DECIMALS).into());
+    [x, y, (1 + u8::from(visible)).into()]
+}
