@@ -5,7 +5,7 @@ use aog_vision::{Detection, Findings, Image, Mask, Part, Pyramid};
 use rayon::prelude::*;
 
 use crate::features::CELL;
-use crate::model::{Class, Level, Term};
+use crate::model::{Class, Finish, Level, Term};
 use crate::search::{Candidate, Placement, Range, Searcher};
 use crate::segment::{Canvas, ZOOM, ensemble};
 use crate::{Error, ParseSettings};
@@ -26,8 +26,9 @@ pub(crate) fn detect(classes: &[Class], image: &Image, settings: &ParseSettings)
     let pyramid = Pyramid::new(image);
     let mut entries = Vec::new();
     for class in classes {
-        let Class { hierarchy, weights, sizes, calibration, .. } = class;
-        let range = Range::new(sizes, image, settings)?;
+        let Class { hierarchy, weights, sizes, calibration, finish, .. } = class;
+        let mut range = Range::new(sizes, image, settings)?;
+        range.mirror &= !matches!(finish, Finish::Keypoints(landmarks) if landmarks.symmetric);
         let searcher = Searcher { exact: settings.exact, ..Searcher::new(hierarchy, weights, sizes, &pyramid, range) };
         let candidates = searcher.search(calibration.further + settings.threshold * SCORE_UNIT, PATIENCE)?;
         entries.extend(candidates.into_iter().map(|candidate| Entry { class, searcher, candidate }));
@@ -41,18 +42,31 @@ pub(crate) fn detect(classes: &[Class], image: &Image, settings: &ParseSettings)
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (accepted, rejected) = scored.split_at(scored.partition_point(|(score, _)| *score >= settings.threshold));
 
-    let segmented: Vec<_> = accepted.par_iter().map(|(_, entry)| entry.segment(image)).collect::<Result<_, _>>()?;
+    let objects = accepted.par_iter().map(|(score, entry)| entry.detection(*score, Care::Full));
     let mut findings = Findings::default();
-    for ((score, entry), (placement, mask)) in accepted.iter().zip(segmented) {
-        let mask = without(mask, findings.objects.iter().filter_map(|better| better.mask.as_ref()));
-        findings.objects.push(entry.detection(&placement, *score, image, Some(mask)));
+    for mut object in objects.collect::<Result<Vec<_>, _>>()? {
+        if let Some(mask) = object.mask.take() {
+            let mask = without(mask, findings.objects.iter().filter_map(|better| better.mask.as_ref()));
+            object.bounds = mask.bounds().unwrap_or(object.bounds);
+            (object.parse.bounds, object.mask) = (object.bounds, Some(mask));
+        }
+        findings.objects.push(object);
     }
-    findings.near_misses = rejected
-        .iter()
-        .take(NEAR_MISSES)
-        .map(|(score, entry)| entry.detection(&entry.candidate.placement, *score, image, None))
-        .collect();
+    for (rank, (score, entry)) in rejected.iter().take(NEAR_MISSES).enumerate() {
+        let care = if rank == 0 && accepted.is_empty() { Care::Keypoints } else { Care::None };
+        findings.near_misses.push(entry.detection(*score, care)?);
+    }
     Ok(findings)
+}
+
+/// How much work goes into a candidate once it is parsed.
+#[derive(Clone, Copy, PartialEq)]
+enum Care {
+    None,
+    /// Its keypoints are refined. Where nothing is accepted, people still use the best guess.
+    Keypoints,
+    /// It gets a mask too.
+    Full,
 }
 
 /// The mask less the pixels that better objects have taken.
@@ -76,22 +90,32 @@ impl Entry<'_> {
         (self.candidate.evidence - threshold) / SCORE_UNIT
     }
 
-    /// The final parse, and its mask.
-    fn segment(&self, image: &Image) -> Result<(Placement, Mask), Error> {
-        let mut members = ensemble(&self.searcher, &self.candidate)?;
-        let canvas = Canvas::new(&self.searcher, &members, ZOOM);
-        Ok((members.swap_remove(0), self.class.segmenter.segment(&canvas).mask(image)))
-    }
-
-    fn detection(&self, placement: &Placement, score: f32, image: &Image, mask: Option<Mask>) -> Detection {
-        let frame = image.bounds();
-        let visible = placement.visibility(&self.class.hierarchy, &frame);
-        let (mut parse, _) = part(self.class, placement, &visible, self.class.hierarchy.root());
-        parse.bounds = mask.as_ref().and_then(Mask::bounds).unwrap_or(placement.bounds.intersection(&frame));
-        parse.score = score;
-        let mut detection = Detection::new(&self.class.label, parse);
-        (detection.mirrored, detection.mask) = (placement.pose.mirrored, mask);
-        detection
+    fn detection(&self, score: f32, care: Care) -> Result<Detection, Error> {
+        let (Class { hierarchy, label, finish, .. }, image) = (self.class, self.searcher.pyramid.image());
+        let (frame, mut placement) = (image.bounds(), self.candidate.placement.clone());
+        let (mut mask, mut keypoints, mut bounds) = (None, None, placement.bounds);
+        let visible = match finish {
+            Finish::Mask(segmenter) => {
+                if care == Care::Full {
+                    let mut members = ensemble(&self.searcher, &self.candidate)?;
+                    mask = Some(segmenter.segment(&Canvas::new(&self.searcher, &members, ZOOM)).mask(image));
+                    placement = members.swap_remove(0);
+                }
+                bounds = placement.bounds.intersection(&frame);
+                placement.visibility(hierarchy, &frame)
+            }
+            Finish::Keypoints(landmarks) => {
+                let located = landmarks.locate(&self.searcher, &self.candidate, care != Care::None)?;
+                (keypoints, bounds) = (Some(landmarks.named(&located, placement.pose.mirrored)?), located.bounds);
+                landmarks.amend(&mut placement, &located, &frame)
+            }
+            Finish::Box => placement.seen(&frame),
+        };
+        let (mut parse, _) = part(self.class, &placement, &visible, hierarchy.root());
+        (parse.bounds, parse.score) = (bounds, score);
+        let mut detection = Detection::new(label, parse);
+        (detection.mirrored, detection.mask, detection.keypoints) = (placement.pose.mirrored, mask, keypoints);
+        Ok(detection)
     }
 }
 

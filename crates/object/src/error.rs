@@ -3,7 +3,7 @@
 #[non_exhaustive]
 pub enum Error {
     /// There is nothing to learn from.
-    #[error("no example has a usable mask; label at least one object of {} pixels or more", crate::learn::LEAST_AREA)]
+    #[error("no example has a usable label; mark at least one object of {} pixels or more", crate::learn::LEAST_AREA)]
     NoObjects,
     /// A setting is out of range.
     #[error("`{name}` must be {requirement}")]
@@ -14,6 +14,9 @@ pub enum Error {
         /// What it must be.
         requirement: &'static str,
     },
+    /// The user's graph cannot be used.
+    #[error("the graph cannot be used: {0}")]
+    Blueprint(String),
     /// The smallest size asked for would enlarge the image too much.
     #[error(
         "objects of {size:.0} pixels in an image of {width}×{height} need {megapixels:.0} megapixels of search, \

@@ -35,8 +35,12 @@ impl View {
 
     /// The same part of the image, seen in a mirror.
     pub(crate) fn mirrored(&self) -> Self {
-        let pose = self.pose.shifted(Point::new(self.columns as f32 * CELL, 0.0));
-        Self { pose: Pose { mirrored: !pose.mirrored, ..pose }, ..*self }
+        self.reflected_about(self.columns as f32 * CELL / 2.0)
+    }
+
+    /// The view in a mirror that stands at `x`.
+    pub(crate) fn reflected_about(&self, x: f32) -> Self {
+        Self { pose: Pose { mirrored: !self.pose.mirrored, ..self.pose.shifted(Point::new(2.0 * x, 0.0)) }, ..*self }
     }
 
     /// Its width and height in model pixels.
@@ -67,11 +71,16 @@ impl View {
 
     /// The same from pixels that stand in for the view's own.
     pub(crate) fn features_of(&self, pixels: &Array3<f32>, pyramid: &Pyramid, centre: &Centre) -> Features {
+        Features::new(self.cells(pixels, pyramid, centre))
+    }
+
+    /// The same before any smoothing.
+    pub(crate) fn cells(&self, pixels: &Array3<f32>, pyramid: &Pyramid, centre: &Centre) -> Array3<f32> {
         let (mut plain, inside) = (cells::features(pixels.view()), self.inside(pyramid));
         for (mut plane, mean) in plain.outer_iter_mut().zip(centre) {
             Zip::from(&mut plane).and(&inside).for_each(|value, inside| *value = (*value - mean) * inside);
         }
-        Features::new(plain)
+        plain
     }
 
     /// A map of how much the image's colours look like the object's, as the one feature of this view's cells.
@@ -100,7 +109,7 @@ pub(crate) struct Features {
 }
 
 impl Features {
-    fn new(plain: Array3<f32>) -> Self {
+    pub(crate) fn new(plain: Array3<f32>) -> Self {
         let smooth = cells::smoothed(plain.view(), 1);
         let smoother = cells::smoothed(smooth.view(), 2);
         Self { by_smoothing: [plain, smooth, smoother] }

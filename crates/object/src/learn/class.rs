@@ -22,7 +22,7 @@ use super::types::assign_types;
 use super::weights::train_weights;
 use super::whitening::{Source, Whitening};
 use crate::features::Centre;
-use crate::model::{Class, Form, Sizes, starting_weights};
+use crate::model::{Class, Finish, Form, Sizes, starting_weights};
 use crate::segment::Segmenter;
 use crate::{Error, Learner, TrainSettings};
 
@@ -45,8 +45,6 @@ const VIEWS: usize = 60;
 const CLUTTER_VIEWS: usize = 10;
 /// Objects that are parsed held out. More would only cost time and memory.
 const MOST_HELD_OUT: usize = 100;
-/// A class is taken to be cropped if most of its boxes span this much of the image both ways.
-const CROP_SHARE: f32 = 0.95;
 
 /// Learns a class from at least one specimen, and calls `begin` with the number of each stage.
 pub(super) fn learn(
@@ -105,33 +103,23 @@ pub(super) fn learn(
 
     let report = ClassReport {
         label: label.to_owned(),
+        labels: super::Labels::Masks,
         objects: objects.len(),
         mirrored: objects.iter().filter(|object| object.specimen.pose.mirrored).count(),
         parts: nodes.len(),
         types: hierarchy.parts.iter().map(|part| part.types.len()).sum(),
         held_out_iou,
+        idle_branches: Vec::new(),
         false_alarms: false_alarm_rate(&calibration, &rivals),
     };
-    Ok((Class { label: label.to_owned(), hierarchy, weights, segmenter, calibration, sizes }, report))
+    Ok((
+        Class { label: label.to_owned(), hierarchy, weights, finish: Finish::Mask(segmenter), calibration, sizes },
+        report,
+    ))
 }
 
 fn sizes(specimens: &[Specimen], turn: f32) -> Sizes {
-    let length = |specimen: &Specimen| specimen.bounds().width.max(specimen.bounds().height);
-    let frame = |specimen: &Specimen| Point::new(specimen.image.width() as f32, specimen.image.height() as f32);
-    let mut lengths: Vec<f32> = specimens.iter().map(|specimen| length(specimen) / specimen.pose.scale).collect();
-    lengths.sort_by(f32::total_cmp);
-    let usual_length = lengths[lengths.len() / 2];
-    let shares = specimens.iter().map(|one| usual_length * one.pose.scale / (frame(one).x * frame(one).y).sqrt());
-    let is_crop = |one: &&Specimen| {
-        one.bounds().width >= CROP_SHARE * frame(one).x && one.bounds().height >= CROP_SHARE * frame(one).y
-    };
-    let cropped = 2 * specimens.iter().filter(is_crop).count() > specimens.len();
-    Sizes {
-        length: usual_length,
-        shares: shares.fold((f32::INFINITY, 0.0), |(least, greatest), share| (share.min(least), share.max(greatest))),
-        least_crop: specimens.iter().map(length).reduce(f32::min).filter(|_| cropped),
-        turn,
-    }
+    Sizes { turn, ..Sizes::of(specimens.iter().map(|one| (one.image, one.bounds(), one.pose.scale))) }
 }
 
 /// The statistics of the training photos, the backgrounds, and some clutter in case those are few or plain.

@@ -12,14 +12,18 @@ const BACKGROUND_SIDE: f32 = 800.0;
 /// Shrinks an example's photo and masks as far as its smallest object allows without loss to training.
 pub fn compact(mut example: Example) -> Example {
     let frame = (example.image.width() * example.image.height()) as f32;
-    let masks = example.objects.iter().filter_map(|object| object.mask.as_ref());
-    let sizes = masks.map(|mask| (mask.area() as f32 / (mask.width() * mask.height()).max(1) as f32 * frame).sqrt());
+    let sizes = example.objects.iter().map(|object| match &object.mask {
+        Some(mask) => (mask.area() as f32 / (mask.width() * mask.height()).max(1) as f32 * frame).sqrt(),
+        None => object.bounds.area().sqrt(),
+    });
     let factor = sizes.reduce(f32::min).map_or(frame.sqrt() / BACKGROUND_SIDE, |least| least / (DETAIL * OBJECT_SIZE));
     let before = (example.image.width() as f32, example.image.height() as f32);
     let image = shrunk(example.image, factor);
     let (width, height) = (image.width(), image.height());
     for object in &mut example.objects {
-        object.bounds = object.bounds.stretched(width as f32 / before.0, height as f32 / before.1);
+        let (across, down) = (width as f32 / before.0, height as f32 / before.1);
+        object.bounds = object.bounds.stretched(across, down);
+        object.keypoints = object.keypoints.as_ref().map(|keypoints| keypoints.stretched(across, down));
         if let Some(mask) = object.mask.as_mut().filter(|mask| mask.width() > 2 * width) {
             *mask = mask.resized(width, height);
         }

@@ -1,7 +1,8 @@
-//! Training: from masks to true states, a tree of typed parts, its weights, a segmenter and a threshold.
+//! Training: from labelled objects to a tree of typed parts, its weights and a threshold.
 
 mod alignment;
 mod backpropagation;
+mod boxes;
 mod calibration;
 mod class;
 mod clutter;
@@ -9,6 +10,8 @@ mod compact;
 mod disguise;
 mod estimate;
 mod folds;
+mod joint;
+mod keypoints;
 mod lesson;
 mod linear;
 mod matching;
@@ -16,6 +19,7 @@ mod node;
 mod random;
 mod rehearsal;
 mod sample;
+mod selection;
 mod specimen;
 mod structure;
 mod turning;
@@ -23,18 +27,18 @@ mod types;
 mod weights;
 mod whitening;
 
-use std::collections::BTreeMap;
+use std::cell::Cell;
 
-use aog_vision::{Example, Image};
-use rand::seq::SliceRandom;
-use rayon::prelude::*;
+use aog_vision::{Example, Image, Pyramid};
 
 pub use compact::{compact, compact_background};
-use random::{Stream, generator};
-use specimen::Specimen;
+use selection::{Labelled, Material, select};
 
+use crate::model::Class;
 use crate::{Error, ObjectModel, TrainSettings};
 
+/// No class has more stages.
+const STAGES: usize = 6;
 /// Below this many pixels, an object has no shape to learn.
 pub(crate) const LEAST_AREA: usize = 64;
 
@@ -62,12 +66,26 @@ pub struct TrainReport {
     pub warnings: Vec<String>,
 }
 
+/// The kind of label that a class was learned from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Labels {
+    /// The objects' pixels.
+    Masks,
+    /// Named points.
+    Keypoints,
+    /// Boxes alone.
+    Boxes,
+}
+
 /// What was learned of one class.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct ClassReport {
     /// The class.
     pub label: String,
+    /// What it was learned from.
+    pub labels: Labels,
     /// The objects that it was learned from.
     pub objects: usize,
     /// How many of them face the other way than the model.
@@ -76,14 +94,34 @@ pub struct ClassReport {
     pub parts: usize,
     /// The types of all its parts.
     pub types: usize,
-    /// The mean IoU of its objects' masks when parsed by templates that have not seen them; `None` for one object.
+    /// The mean IoU of its objects' masks when parsed by templates that have not seen them; `None` without two masks.
     /// It runs a little high, since the search is near the true size and the pixel classifier has seen the objects.
     pub held_out_iou: Option<f32>,
+    /// The branches of the user's graph that no object took, and which were left out.
+    pub idle_branches: Vec<String>,
     /// The share of the backgrounds and of generated clutter in which the model accepts an object.
     pub false_alarms: f32,
 }
 
-/// Learns a model of each class that the examples have masks of.
+impl ClassReport {
+    fn new(class: &Class, labels: Labels, objects: usize) -> Self {
+        let (label, parts) = (class.label.clone(), &class.hierarchy.parts);
+        let (parts, types) = (parts.len(), parts.iter().map(|part| part.types.len()).sum());
+        Self {
+            label,
+            labels,
+            objects,
+            mirrored: 0,
+            parts,
+            types,
+            held_out_iou: None,
+            idle_branches: Vec::new(),
+            false_alarms: 0.0,
+        }
+    }
+}
+
+/// Learns a model of each class: from its keypoints if it has any, else from its masks, else from its boxes.
 ///
 /// `backgrounds`, and examples without objects, are taken to hold no object. They sharpen the threshold, which is
 /// otherwise set on held-out objects and generated clutter. The work runs on the current rayon
@@ -91,7 +129,7 @@ pub struct ClassReport {
 ///
 /// # Errors
 ///
-/// If no object has a usable mask, or `settings.examples` is zero.
+/// If no object has a usable label, `settings.examples` is zero, or `settings.graph` does not fit the keypoints.
 pub fn train(
     examples: &[Example],
     backgrounds: &[Image],
@@ -102,59 +140,39 @@ pub fn train(
         return Err(Error::Setting { name: "examples", requirement: "at least 1" });
     }
     let mut report = TrainReport::default();
-    let by_class = specimens(examples, settings, &mut report.warnings);
+    let pyramids: Vec<Pyramid> = examples.iter().map(|example| Pyramid::new(&example.image)).collect();
+    let by_class = select(examples, &pyramids, settings, &mut report.warnings);
     if by_class.is_empty() {
         return Err(Error::NoObjects);
     }
+    if settings.graph.is_some() && !by_class.values().any(|material| matches!(material, Material::Keypoints(..))) {
+        return Err(Error::Blueprint("it is over keypoints, and no object has any".into()));
+    }
     let unlabelled = examples.iter().filter(|example| example.objects.is_empty()).map(|example| &example.image);
     let backgrounds: Vec<&Image> = backgrounds.iter().chain(unlabelled).collect();
-    let (mut classes, total) = (Vec::new(), by_class.len() * class::STAGES.len());
-    for (&label, specimens) in &by_class {
-        let before = classes.len() * class::STAGES.len();
-        let begin = |stage: usize| {
-            observer(Progress { class: label, stage: class::STAGES[stage], done: before + stage, total })
-        };
-        let (class, class_report) = class::learn(label, specimens, &backgrounds, settings, &begin)?;
+    let (mut classes, total) = (Vec::new(), by_class.len() * STAGES);
+    for (&label, material) in &by_class {
+        let done = Cell::new(classes.len() * STAGES);
+        let begin = |stage| observer(Progress { class: label, stage, done: done.replace(done.get() + 1), total });
+        let (class, class_report) = match material {
+            Material::Masks(specimens) => {
+                class::learn(label, specimens, &backgrounds, settings, &|stage| begin(class::STAGES[stage]))
+            }
+            Material::Keypoints(skeleton, objects) => {
+                keypoints::learn((label, skeleton), objects, &backgrounds, settings, &begin)
+            }
+            Material::Boxes(objects) => boxes::learn(label, objects, &backgrounds, settings, &begin),
+        }?;
         if class_report.false_alarms > 0.5 {
             report.warnings.push(format!(
                 "`{label}` is hard to tell from clutter, and will be found in many images that lack it; \
                  label more objects, or add background images for a stricter threshold"
             ));
         }
+        let idle = class_report.idle_branches.iter();
+        report.warnings.extend(idle.map(|branch| format!("left out the branch `{branch}`, which no `{label}` takes")));
         classes.push(class);
         report.classes.push(class_report);
     }
     Ok((ObjectModel { classes }, report))
-}
-
-/// The usable objects of each class, in random order, and no more than the settings keep.
-fn specimens<'a>(
-    examples: &'a [Example],
-    settings: &TrainSettings,
-    warnings: &mut Vec<String>,
-) -> BTreeMap<&'a str, Vec<Specimen<'a>>> {
-    let objects: Vec<_> = examples
-        .iter()
-        .enumerate()
-        .flat_map(|(photo, example)| example.objects.iter().map(move |object| (photo, object)))
-        .collect();
-    let traced = objects.par_iter().map(|&(photo, object)| {
-        let mask = object.mask.as_ref().filter(|mask| mask.area() >= LEAST_AREA)?;
-        Specimen::new(&examples[photo].image, photo, mask)
-    });
-    let mut by_class = BTreeMap::<_, Vec<_>>::new();
-    for (specimen, (photo, object)) in traced.collect::<Vec<_>>().into_iter().zip(objects) {
-        match specimen {
-            Some(specimen) => by_class.entry(object.label.as_str()).or_default().push(specimen),
-            None => warnings.push(format!(
-                "{}: left out one `{}`, whose mask is too thin or has fewer than {LEAST_AREA} pixels",
-                examples[photo].name, object.label
-            )),
-        }
-    }
-    for specimens in by_class.values_mut() {
-        specimens.shuffle(&mut generator(settings.seed, Stream::Selection, 0));
-        specimens.truncate(settings.examples.unwrap_or(usize::MAX));
-    }
-    by_class
 }

@@ -14,6 +14,8 @@ pub(super) enum Stream {
     Clutter,
     Pixels,
     Network,
+    Polish,
+    Hints,
 }
 
 /// A generator for each work item, so that the result does not depend on which thread takes which.

@@ -38,10 +38,9 @@ pub(super) fn train_weights(
     }
     let curves =
         if kernel == Kernel::Rbf { flat_curves(&responses, start.len() / Term::ALL.len()) } else { Vec::new() };
-    let floor = |(term, start): (&Term, &f64)| if *term == Term::Hidden { f64::NEG_INFINITY } else { FLOOR * start };
-    let mut floors: Vec<f64> = Term::ALL.iter().cycle().zip(start).map(floor).collect();
-    floors.resize(start.len() + curves.len(), f64::NEG_INFINITY);
-    let (lessons, whole) = (Lessons { lessons, dimension: floors.len() }, [start, &curves].concat());
+    let whole = [start, &curves].concat();
+    let (floors, lessons) =
+        (floors(&whole, start.len() / Term::ALL.len()), Lessons { lessons, dimension: whole.len() });
     let problem = Bridge::new(&lessons);
     let weights = match learner {
         Learner::ClosedForm => return closed_form(&problem, whole, start.len()),
@@ -62,8 +61,16 @@ pub(super) fn train_weights(
     weights.map_err(|error| Error::Learning(error.to_string()))
 }
 
+/// The least that each weight may become.
+pub(super) fn floors(start: &[f64], parts: usize) -> Vec<f64> {
+    let floor = |(term, start): (&Term, &f64)| if *term == Term::Hidden { f64::NEG_INFINITY } else { FLOOR * start };
+    let mut floors: Vec<f64> = Term::ALL.iter().cycle().zip(start).take(parts * Term::ALL.len()).map(floor).collect();
+    floors.resize(start.len(), f64::NEG_INFINITY);
+    floors
+}
+
 /// A flat curve for each part, with landmarks where its true responses lie.
-fn flat_curves(responses: &[Vec<(usize, f32)>], parts: usize) -> Vec<f64> {
+pub(super) fn flat_curves(responses: &[Vec<(usize, f32)>], parts: usize) -> Vec<f64> {
     let mut by_part = vec![Vec::new(); parts];
     responses.iter().flatten().for_each(|&(part, response)| by_part[part].push(response));
     by_part.iter().flat_map(|responses| Curve::flat(responses)).collect()

@@ -5,8 +5,8 @@
 
 use aog_vision::{Point, Pose, Pyramid, Rect, cells};
 use faer::linalg::solvers::{Llt, Solve};
-use faer::{Mat, MatRef, Side};
-use ndarray::{Array2, Axis};
+use faer::{Mat, MatMut, MatRef, Side};
+use ndarray::{Array2, ArrayView2, Axis};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -30,11 +30,53 @@ pub(super) struct Source<'a> {
 
 pub(super) struct Whitening {
     pub(super) centre: Centre,
+    /// Empty matrices for the levels that were not asked for.
     by_level: Vec<(Array2<f32>, Llt<f32>)>,
+}
+
+/// The change of basis in which ordinary patches are uncorrelated: `L⁻¹` for patches and `Lᵀ` for templates, where
+/// `LLᵀ = C + λI`. It keeps their products.
+pub(super) struct Whitener {
+    factor: Array2<f32>,
+    inverse: Array2<f32>,
+}
+
+impl Whitener {
+    pub(super) fn patches(&self, rows: ArrayView2<f32>) -> Array2<f32> {
+        product(rows, &self.inverse, true)
+    }
+
+    pub(super) fn whitened_templates(&self, rows: ArrayView2<f32>) -> Array2<f32> {
+        product(rows, &self.factor, false)
+    }
+
+    /// The inverse of [`whitened_templates`](Self::whitened_templates).
+    pub(super) fn templates(&self, rows: ArrayView2<f32>) -> Array2<f32> {
+        product(rows, &self.inverse, false)
+    }
+}
+
+/// The rows times a square matrix or its transpose. Few rows are the usual case, where packing the matrix would cost
+/// more than the product.
+fn product(rows: ArrayView2<f32>, square: &Array2<f32>, transposed: bool) -> Array2<f32> {
+    let (rows, mut result) = (rows.as_standard_layout(), Array2::zeros(rows.dim()));
+    let (count, side) = rows.dim();
+    if let (Some(rows), Some(square), Some(out)) = (rows.as_slice(), square.as_slice(), result.as_slice_mut()) {
+        let square = MatRef::from_column_major_slice(square, side, side);
+        let (out, rows) =
+            (MatMut::from_column_major_slice_mut(out, side, count), MatRef::from_column_major_slice(rows, side, count));
+        let square = if transposed { square.transpose() } else { square };
+        faer::linalg::matmul::matmul(out, faer::Accum::Replace, square, rows, 1.0, faer::Par::Seq);
+    }
+    result
 }
 
 impl Whitening {
     pub(super) fn new(sources: &[Source], seed: u64) -> Result<Self, Error> {
+        Self::of_levels(sources, &Level::ALL, seed)
+    }
+
+    pub(super) fn of_levels(sources: &[Source], levels: &[Level], seed: u64) -> Result<Self, Error> {
         let views: Vec<(View, Centre)> = (sources.par_iter().enumerate())
             .map(|(index, source)| {
                 let pyramid = Pyramid::new(source.image);
@@ -53,13 +95,32 @@ impl Whitening {
                     Point::new(random.random::<f32>() * view.columns as f32, random.random::<f32>() * view.rows as f32)
                         * CELL
                 };
-                let count = PATCHES.div_ceil(sources.len());
-                Level::ALL.map(|level| (0..count).filter_map(|_| maps.patch(level, anywhere())).flatten().collect())
+                let count = |level: Level| if levels.contains(&level) { PATCHES.div_ceil(sources.len()) } else { 0 };
+                Level::ALL
+                    .map(|level| (0..count(level)).filter_map(|_| maps.patch(level, anywhere())).flatten().collect())
             })
             .collect();
-        let by_level =
-            Level::ALL.par_iter().map(|&level| factorise(level, patches.iter().map(|all| &all[level as usize])));
+        let by_level = Level::ALL.par_iter().map(|&level| {
+            factorise(
+                level.taps() * usize::from(levels.contains(&level)),
+                patches.iter().map(|all| &all[level as usize]),
+            )
+        });
         Ok(Self { centre, by_level: by_level.collect::<Result<_, _>>()? })
+    }
+
+    pub(super) fn whitener(&self, level: Level, ridge: f32) -> Result<Whitener, Error> {
+        let covariance = &self.by_level[level as usize].0;
+        let taps = level.taps();
+        let ridged =
+            Mat::from_fn(taps, taps, |row, column| covariance[[row, column]] + ridge * f32::from(row == column));
+        let factors =
+            ridged.llt(Side::Lower).map_err(|error| Error::Learning(format!("whitening the features: {error}")))?;
+        let mut inverse = Mat::<f32>::identity(taps, taps);
+        factors.L().solve_lower_triangular_in_place(&mut inverse);
+        let array =
+            |matrix: MatRef<f32>| Array2::from_shape_fn((taps, taps), |at| if at.1 <= at.0 { matrix[at] } else { 0.0 });
+        Ok(Whitener { factor: array(factors.L()), inverse: array(inverse.as_ref()) })
     }
 
     /// The template for each row of mean patches, one after the other.
@@ -82,10 +143,9 @@ fn random_view(source: &Source, pyramid: &Pyramid, random: &mut ChaCha8Rng) -> V
     View::covering(&pose, &image_area(pyramid, &pose).intersection(&Rect::default().grown(VIEW_SIDE / 2.0)))
 }
 
-fn factorise<'a>(level: Level, batches: impl Iterator<Item = &'a Vec<f32>>) -> Result<(Array2<f32>, Llt<f32>), Error> {
-    let taps = level.taps();
+fn factorise<'a>(taps: usize, batches: impl Iterator<Item = &'a Vec<f32>>) -> Result<(Array2<f32>, Llt<f32>), Error> {
     let (mut sums, mut count) = (Mat::<f32>::zeros(taps, taps), 0);
-    for batch in batches {
+    for batch in batches.filter(|batch| !batch.is_empty()) {
         let patches = MatRef::from_column_major_slice(batch, taps, batch.len() / taps);
         faer::linalg::matmul::matmul(&mut sums, faer::Accum::Add, patches, patches.transpose(), 1.0, faer::Par::Seq);
         count += patches.ncols();

@@ -1,5 +1,10 @@
-use super::Hierarchy;
+use aog_vision::{Image, Rect};
+
+use super::{Hierarchy, Landmarks};
 use crate::segment::Segmenter;
+
+/// A class is taken to be cropped if most of its boxes span this much of the image both ways.
+const CROP_SHARE: f32 = 0.95;
 
 /// Everything that is known of one class.
 #[derive(Debug, Clone)]
@@ -8,9 +13,17 @@ pub(crate) struct Class {
     pub(crate) hierarchy: Hierarchy,
     /// Indexed by [`Term::index`](super::Term::index). With the RBF kernel, each part's [`Curve`](super::Curve) follows.
     pub(crate) weights: Vec<f64>,
-    pub(crate) segmenter: Segmenter,
+    pub(crate) finish: Finish,
     pub(crate) calibration: Calibration,
     pub(crate) sizes: Sizes,
+}
+
+/// What a parse is turned into: the kind of label that the class was learned from.
+#[derive(Debug, Clone)]
+pub(crate) enum Finish {
+    Mask(Segmenter),
+    Keypoints(Landmarks),
+    Box,
 }
 
 /// How large the objects were, and how far turned, in training.
@@ -24,6 +37,28 @@ pub(crate) struct Sizes {
     pub(crate) least_crop: Option<f32>,
     /// The degrees either way by which they were turned: 0 if they stood upright, 180 if they faced every way.
     pub(crate) turn: f32,
+}
+
+impl Sizes {
+    /// From each of at least one upright object's image, box and scale.
+    pub(crate) fn of<'a>(objects: impl Iterator<Item = (&'a Image, Rect, f32)>) -> Self {
+        let objects: Vec<_> = objects.map(|(image, bounds, scale)| (image.bounds(), bounds, scale)).collect();
+        let longer = |bounds: &Rect| bounds.width.max(bounds.height).max(1.0);
+        let mut lengths: Vec<f32> = objects.iter().map(|(_, bounds, scale)| longer(bounds) / scale).collect();
+        lengths.sort_by(f32::total_cmp);
+        let length = lengths[lengths.len() / 2];
+        let shares = objects.iter().map(|(frame, _, scale)| length * scale / frame.area().sqrt());
+        let crops = objects.iter().filter(|(frame, bounds, _)| {
+            bounds.width >= CROP_SHARE * frame.width && bounds.height >= CROP_SHARE * frame.height
+        });
+        let cropped = 2 * crops.count() > objects.len();
+        Self {
+            length,
+            shares: shares.fold((f32::INFINITY, 0.0), |(least, most), share| (share.min(least), share.max(most))),
+            least_crop: objects.iter().map(|(_, bounds, _)| longer(bounds)).reduce(f32::min).filter(|_| cropped),
+            turn: 0.0,
+        }
+    }
 }
 
 /// The evidence at which an object is accepted.

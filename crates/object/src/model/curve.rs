@@ -33,6 +33,12 @@ static TABLE: LazyLock<[[f32; LANDMARKS.len()]; ENTRIES]> = LazyLock::new(|| {
     })
 });
 
+/// The weights, with or without curves, under which every energy is `factor` times as large.
+pub(crate) fn scaled_weights(weights: &[f64], parts: usize, factor: f64) -> Vec<f64> {
+    let is_header = |index: usize| index.checked_sub(parts * Term::ALL.len()).is_some_and(|it| it % BLOCK < HEADER);
+    weights.iter().enumerate().map(|(index, weight)| if is_header(index) { *weight } else { weight * factor }).collect()
+}
+
 /// One part's curve.
 pub(crate) struct Curve<'a> {
     /// Where its first weight stands among all.

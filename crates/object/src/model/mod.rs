@@ -3,6 +3,7 @@
 mod class;
 mod curve;
 mod hierarchy;
+mod landmarks;
 mod level;
 mod sketch;
 mod triangle;
@@ -10,16 +11,18 @@ mod weights;
 mod wire;
 mod wiring;
 
-use aog_graph::Graph;
+use aog_graph::{Count, Graph};
 use aog_vision::{Findings, Image, PartSketch};
 
-pub(crate) use class::{Calibration, Class, Sizes};
-pub(crate) use curve::Curve;
-pub(crate) use hierarchy::{Form, Hierarchy, Link, PartModel, PartType};
+pub(crate) use class::{Calibration, Class, Finish, Sizes};
+pub(crate) use curve::{Curve, scaled_weights};
+pub(crate) use hierarchy::{Form, Hierarchy, Link, Looks, PartModel, PartType};
+pub(crate) use landmarks::{Landmarks, Stage, completed, fit_pose};
 pub(crate) use level::{Level, OBJECT_SIZE};
 pub(crate) use triangle::{Triangle, shape_distance, triangles};
 pub(crate) use weights::{Term, starting_weights};
 pub use wire::FORMAT_VERSION;
+pub(crate) use wire::MOST_PARTS;
 pub(crate) use wiring::{Role, Under, Wiring};
 
 use crate::search::describe;
@@ -33,7 +36,8 @@ pub struct ObjectModel {
 }
 
 impl ObjectModel {
-    /// Finds, parses and segments the objects in an image, on the current rayon pool.
+    /// Finds and parses the objects in an image, on the current rayon pool. Each gets a mask or keypoints if its class
+    /// was learned from those.
     ///
     /// Unless the settings give a size, it searches the shares of the frame seen in training, widened 1.5 times each way.
     ///
@@ -53,6 +57,16 @@ impl ObjectModel {
     /// A class's AND/OR graph.
     pub fn graph(&self, label: &str) -> Option<&Graph> {
         self.class(label).map(|class| &class.hierarchy.full.graph)
+    }
+
+    /// For a class with a graph of the user's, the number of ways to choose among its branches.
+    pub fn topologies(&self, label: &str) -> Option<Count> {
+        wiring::topologies(&self.class(label)?.hierarchy.parts)
+    }
+
+    /// Whether any class was learned from masks, and so gives them.
+    pub fn segments(&self) -> bool {
+        self.classes.iter().any(|class| matches!(class.finish, Finish::Mask(_)))
     }
 
     /// A class's tree of parts, with a picture of each type: its mean silhouette, and a dot for each child.

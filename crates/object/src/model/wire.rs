@@ -1,14 +1,17 @@
 //! The stored form of a model. These types never change: a new format gets new ones, and a migration from these.
 
+mod landmarks;
+
 use std::collections::BTreeSet;
 
 use aog_vision::Point;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+use self::landmarks::LandmarksV1;
 use super::{
-    Calibration, Class, Curve, Form, Hierarchy, Level, Link, ObjectModel, PartModel, PartType, Sizes, Term, Triangle,
-    triangles,
+    Calibration, Class, Curve, Finish, Form, Hierarchy, Level, Link, ObjectModel, PartModel, PartType, Sizes, Term,
+    Triangle, triangles,
 };
 use crate::Error;
 use crate::segment::{LAYERS, Network, ROUNDS, Segmenter};
@@ -20,7 +23,7 @@ pub const FORMAT_VERSION: u32 = 1;
 const GREATEST_VALUE: f32 = 1e6;
 const GREATEST_LENGTH: f32 = 2000.0;
 const MOST_TYPES: usize = 64;
-const MOST_PARTS: usize = 1000;
+pub(crate) const MOST_PARTS: usize = 1000;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct ModelV1 {
@@ -35,7 +38,7 @@ struct ClassV1 {
     surprises: Vec<f32>,
     feature_means: Vec<f32>,
     weights: Vec<f64>,
-    networks: Vec<[Vec<f32>; 3]>,
+
     first_threshold: f32,
     further_threshold: f32,
     length: f32,
@@ -46,9 +49,10 @@ struct ClassV1 {
 
 #[derive(Serialize, Deserialize)]
 enum FormV1 {
-    Outline,
-    Rigid,
-    Jointed,
+    /// The layers of each pixel network.
+    Outline(Vec<[Vec<f32>; 3]>),
+    Rigid(LandmarksV1),
+    Jointed(LandmarksV1),
     Boxed(Vec<[f32; 2]>),
 }
 
@@ -79,20 +83,13 @@ struct LinkV1 {
 
 impl From<&ObjectModel> for ModelV1 {
     fn from(model: &ObjectModel) -> Self {
-        let flat = |matrix: &Array2<f32>| matrix.iter().copied().collect();
         let class = |class: &Class| ClassV1 {
             label: class.label.clone(),
             parts: class.hierarchy.parts.iter().map(PartV1::from).collect(),
-            form: match &class.hierarchy.form {
-                Form::Outline => FormV1::Outline,
-                Form::Rigid => FormV1::Rigid,
-                Form::Jointed => FormV1::Jointed,
-                Form::Boxed(sizes) => FormV1::Boxed(sizes.iter().map(|size| [size.x, size.y]).collect()),
-            },
+            form: FormV1::from(class),
             surprises: class.hierarchy.surprises.clone(),
             feature_means: class.hierarchy.centre.to_vec(),
             weights: class.weights.clone(),
-            networks: class.segmenter.networks.iter().map(|network| network.layers.each_ref().map(flat)).collect(),
             first_threshold: class.calibration.first,
             further_threshold: class.calibration.further,
             length: class.sizes.length,
@@ -101,6 +98,21 @@ impl From<&ObjectModel> for ModelV1 {
             turn: class.sizes.turn,
         };
         Self { classes: model.classes.iter().map(class).collect() }
+    }
+}
+
+impl From<&Class> for FormV1 {
+    fn from(class: &Class) -> Self {
+        let flat = |matrix: &Array2<f32>| matrix.iter().copied().collect();
+        match (&class.finish, &class.hierarchy.form) {
+            (Finish::Mask(segmenter), _) => {
+                Self::Outline(segmenter.networks.iter().map(|network| network.layers.each_ref().map(flat)).collect())
+            }
+            (Finish::Keypoints(landmarks), Form::Jointed) => Self::Jointed(landmarks.into()),
+            (Finish::Keypoints(landmarks), _) => Self::Rigid(landmarks.into()),
+            (Finish::Box, Form::Boxed(sizes)) => Self::Boxed(sizes.iter().map(|size| [size.x, size.y]).collect()),
+            (Finish::Box, _) => Self::Boxed(Vec::new()),
+        }
     }
 }
 
@@ -175,47 +187,53 @@ impl ClassV1 {
         for (term, &weight) in Term::ALL.iter().cycle().zip(plain) {
             in_range(&[weight as f32], if *term == Term::Hidden { -GREATEST_VALUE } else { 0.0 }, GREATEST_VALUE)?;
         }
-        bounded(
-            self.feature_means
-                .iter()
-                .chain([&self.first_threshold, &self.further_threshold])
-                .chain(self.networks.iter().flatten().flatten()),
-        )?;
+        bounded(self.feature_means.iter().chain([&self.first_threshold, &self.further_threshold]))?;
         in_range([&self.shares.0, &self.shares.1].into_iter().chain(&self.least_crop), 1e-6, GREATEST_VALUE)?;
         in_range([&self.turn], 0.0, 180.0)?;
         in_range(&[self.length], 1.0, GREATEST_LENGTH)?;
-        require(self.networks.len() <= ROUNDS, "it has too many pixel networks")?;
-        let network = |layers: [Vec<f32>; 3]| {
-            let mut shapes = LAYERS.into_iter();
-            let [first, second, last] =
-                layers.map(|values| shapes.next().map(|(inputs, outputs)| matrix(inputs + 1, outputs, values)));
-            let whole = |layer: Option<_>| layer.unwrap_or(Err(Error::InvalidModel("a layer is missing")));
-            Ok(Network { layers: [whole(first)?, whole(second)?, whole(last)?] })
-        };
         let centre =
             self.feature_means.try_into().map_err(|_| Error::InvalidModel("it has the wrong number of features"))?;
         let whole_types = parts.last().map_or(0, |whole| whole.types.len());
         require(self.surprises.len() == whole_types, "the whole has the wrong number of surprises")?;
         bounded(&self.surprises)?;
-        let form = match self.form {
-            FormV1::Outline => Form::Outline,
-            FormV1::Rigid => Form::Rigid,
-            FormV1::Jointed => Form::Jointed,
-            FormV1::Boxed(sizes) => {
-                require(sizes.len() == whole_types, "the whole has the wrong number of boxes")?;
-                in_range(sizes.as_flattened(), 0.0, GREATEST_LENGTH)?;
-                Form::Boxed(sizes.into_iter().map(|[width, height]| Point::new(width, height)).collect())
-            }
-        };
+        let (form, finish) = self.form.open(parts.len(), whole_types)?;
         Ok(Class {
             hierarchy: Hierarchy { surprises: self.surprises, ..Hierarchy::new(parts, centre, form)? },
             label: self.label,
             weights: self.weights,
-            segmenter: Segmenter { networks: self.networks.into_iter().map(network).collect::<Result<_, Error>>()? },
+            finish,
             calibration: Calibration { first: self.first_threshold, further: self.further_threshold },
             sizes: Sizes { length: self.length, shares: self.shares, least_crop: self.least_crop, turn: self.turn },
         })
     }
+}
+
+impl FormV1 {
+    fn open(self, parts: usize, whole_types: usize) -> Result<(Form, Finish), Error> {
+        Ok(match self {
+            Self::Outline(networks) => (Form::Outline, Finish::Mask(open_segmenter(networks)?)),
+            Self::Rigid(landmarks) => (Form::Rigid, Finish::Keypoints(landmarks.open(parts)?)),
+            Self::Jointed(landmarks) => (Form::Jointed, Finish::Keypoints(landmarks.open(parts)?)),
+            Self::Boxed(sizes) => {
+                require(sizes.len() == whole_types, "the whole has the wrong number of boxes")?;
+                in_range(sizes.as_flattened(), 0.0, GREATEST_LENGTH)?;
+                (Form::Boxed(sizes.into_iter().map(|[width, height]| Point::new(width, height)).collect()), Finish::Box)
+            }
+        })
+    }
+}
+
+fn open_segmenter(networks: Vec<[Vec<f32>; 3]>) -> Result<Segmenter, Error> {
+    bounded(networks.iter().flatten().flatten())?;
+    require(networks.len() <= ROUNDS, "it has too many pixel networks")?;
+    let network = |layers: [Vec<f32>; 3]| {
+        let mut shapes = LAYERS.into_iter();
+        let [first, second, last] =
+            layers.map(|values| shapes.next().map(|(inputs, outputs)| matrix(inputs + 1, outputs, values)));
+        let whole = |layer: Option<_>| layer.unwrap_or(Err(Error::InvalidModel("a layer is missing")));
+        Ok(Network { layers: [whole(first)?, whole(second)?, whole(last)?] })
+    };
+    Ok(Segmenter { networks: networks.into_iter().map(network).collect::<Result<_, Error>>()? })
 }
 
 impl PartV1 {

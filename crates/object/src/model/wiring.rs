@@ -4,7 +4,7 @@
 //! part, which picks that child's type. These OR nodes differ in their biases but share the type nodes below them, so
 //! the graph is a DAG whose size grows with the number of types, not with the number of their combinations.
 
-use aog_graph::{Graph, GraphBuilder, NodeId};
+use aog_graph::{Count, Graph, GraphBuilder, NodeId};
 
 use super::{Level, PartModel};
 use crate::Error;
@@ -70,4 +70,24 @@ impl Wiring {
     pub(crate) fn role(&self, node: NodeId) -> Role {
         self.roles[node.index()]
     }
+}
+
+/// The parse trees that differ in more than the types of one named branch; `None` if no branch has a name.
+pub(super) fn topologies(parts: &[PartModel]) -> Option<Count> {
+    parts.last()?.types.first()?.name.as_ref()?;
+    let (mut builder, mut nodes) = (GraphBuilder::new(), Vec::<NodeId>::new());
+    for part in parts {
+        let mut branches = Vec::new();
+        for kind in part.types.chunk_by(|a, b| a.name == b.name).map(|alike| &alike[0]) {
+            let children: Vec<NodeId> = kind.links.iter().map(|link| nodes[link.child]).collect();
+            branches.push(if children.is_empty() {
+                builder.leaf(&part.name)
+            } else {
+                builder.and(&part.name, children)
+            });
+        }
+        nodes.push(builder.or(&part.name, branches));
+    }
+    let root = *nodes.last()?;
+    Some(builder.build([root]).ok()?.count(root))
 }

@@ -24,6 +24,8 @@ pub(crate) struct Field<'a> {
     maps: &'a Maps,
     /// If the object's colours are known, where they are seen. The parts' silhouettes then count beside their templates.
     pub(crate) figure: Option<&'a Maps>,
+    /// For each part, a bit for each type that it may have. Empty to allow all.
+    pub(crate) types: Vec<u64>,
     /// For each part, where it may be.
     windows: Vec<Window>,
     /// For each part, its types' responses over its window: scored together, when the first is asked for.
@@ -49,6 +51,7 @@ impl<'a> Field<'a> {
             weights,
             maps,
             figure: None,
+            types: Vec::new(),
             responses: vec![OnceCell::new(); windows.len()],
             bends: vec![OnceCell::new(); windows.len()],
             windows,
@@ -63,6 +66,11 @@ impl<'a> Field<'a> {
     /// The middle of a cell, in the view's pixels.
     pub(crate) fn position(&self, cell: Cell) -> Point {
         Point::new(cell.x as f32, cell.y as f32) * self.pitch() + Point::new(CELL, CELL) * 0.5
+    }
+
+    /// The features under a level's template at a cell.
+    pub(crate) fn patch(&self, level: Level, cell: Cell) -> Option<Vec<f32>> {
+        self.maps.patch(level, self.position(cell))
     }
 
     /// The standard deviation of a part's responses over its window, if that is a small one.
@@ -155,7 +163,12 @@ impl Grid for Field<'_> {
     }
 
     fn window(&self, node: NodeId) -> Window {
-        self.windows[self.wiring.role(node).part()]
+        match self.wiring.role(node) {
+            Role::Type { part, branch } if self.types.get(part).is_some_and(|types| types >> branch & 1 == 0) => {
+                Window::default()
+            }
+            role => self.windows[role.part()],
+        }
     }
 
     #[inline(always)]

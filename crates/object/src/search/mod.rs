@@ -11,7 +11,7 @@ use aog_rcm::suppress;
 use aog_vision::Pyramid;
 
 pub(crate) use field::Field;
-pub(crate) use placement::Placement;
+pub(crate) use placement::{Placed, Placement};
 pub(crate) use range::{Range, describe};
 pub(crate) use refine::{CONTEXT, SCALE_STEP, window_around};
 pub(crate) use verify::Candidate;

@@ -104,6 +104,12 @@ impl Placement {
         visible
     }
 
+    /// For each part, whether it lies in the image and its template does not speak against it.
+    pub(crate) fn seen(&self, frame: &Rect) -> Vec<bool> {
+        let is_inside = |part: usize| Rect::around([self.in_image(part)]).grown(0.5).iou(frame) > 0.0;
+        self.parts.iter().enumerate().map(|(part, placed)| is_inside(part) && placed.response >= 0.0).collect()
+    }
+
     /// Where a part is in the image.
     pub(crate) fn in_image(&self, part: usize) -> Point {
         self.pose.to_image(self.parts[part].position)

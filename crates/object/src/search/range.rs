@@ -27,15 +27,21 @@ pub(crate) struct Range {
     pub(crate) area: Option<Rect>,
 }
 
+impl Sizes {
+    /// The least length, in pixels, that is searched by default in an image of this size.
+    pub(crate) fn least_length(&self, width: usize, height: usize) -> f32 {
+        let frame = (width as f32 * height as f32).sqrt();
+        self.least_crop.map_or(self.shares.0 * frame / WIDENING, |crop| BELOW_CROPS * crop)
+    }
+}
+
 impl Range {
     pub(crate) fn new(sizes: &Sizes, image: &Image, settings: &ParseSettings) -> Result<Self, Error> {
         let (width, height) = (image.width() as f32, image.height() as f32);
         let frame = (width * height).sqrt();
-        let (least, greatest) = match (settings.size, sizes.least_crop) {
-            (Some(size), _) => size,
-            (None, Some(crop)) => (BELOW_CROPS * crop, f32::INFINITY),
-            (None, None) => (sizes.shares.0 * frame / WIDENING, sizes.shares.1 * frame * WIDENING),
-        };
+        let usual_greatest = sizes.least_crop.map_or(sizes.shares.1 * frame * WIDENING, |_| f32::INFINITY);
+        let (least, greatest) =
+            settings.size.unwrap_or((sizes.least_length(image.width(), image.height()), usual_greatest));
         // An object much larger than the image would lie mostly outside it.
         let greatest = greatest.min(WIDENING * width.max(height));
         let scales = ((least / sizes.length).max(LEAST_SCALE), greatest / sizes.length);

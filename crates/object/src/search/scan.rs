@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::{Field, Placement, Searcher};
 use crate::Error;
 use crate::features::{View, image_area};
+use crate::model::Form;
 
 /// Parts near the image's border may lie this many model pixels beyond it.
 const OVERHANG: f32 = 12.0;
@@ -26,7 +27,7 @@ impl Searcher<'_> {
     /// The best well-separated parses of each view. Unless the search is exact, they come from the larger parts
     /// alone, on every second cell.
     pub(super) fn scan(&self) -> Result<Vec<Placement>, Error> {
-        let scales = self.range.scale_steps(if self.exact { EXACT_STEPS } else { COARSE_STEPS });
+        let scales = self.range.scale_steps(if self.exact { EXACT_STEPS } else { crate::tune("CSTEPS", COARSE_STEPS) });
         let angles = self.range.angle_steps();
         let poses =
             scales.iter().flat_map(|&scale| angles.iter().map(move |&angle| Pose { angle, ..Pose::scaled(scale) }));
@@ -49,7 +50,7 @@ impl Searcher<'_> {
         let keep = LEAST_PROPOSALS + (PROPOSALS_PER_AREA * room / 2.0) as usize;
         let mut found = Vec::new();
         for mirrored in [false, true].into_iter().take(1 + usize::from(self.range.mirror)) {
-            let maps = features.maps(if self.exact { 1 } else { 2 }, mirrored);
+            let maps = features.maps(if self.exact || self.hierarchy.form == Form::Jointed { 1 } else { 2 }, mirrored);
             let pose = if mirrored { view.mirrored().pose } else { view.pose };
             let field = Field::dense(self.hierarchy, self.weights, &maps);
             let (solution, root) = (grid::solve(&field)?, field.wiring.root);

@@ -5,12 +5,12 @@
 //! sum of its energy and of a few such cues, none of which knows the class. The weights come from one logistic
 //! regression over several classes and amounts of training, rounded, so evidence is in log odds up to a constant.
 
-use aog_vision::{Point, plane};
+use aog_vision::{Point, Rect, plane};
 use ndarray::Array2;
 
 use super::{Placement, Searcher};
 use crate::features::Figure;
-use crate::model::{Level, OBJECT_SIZE, Term};
+use crate::model::{Form, Level, OBJECT_SIZE, Term};
 use crate::segment::Canvas;
 use crate::segment::maths::ln;
 
@@ -41,18 +41,28 @@ pub(crate) struct Candidate {
     pub(crate) evidence: f32,
     /// Other readings of the same object, at other sizes or facing the other way.
     pub(crate) rivals: Vec<Placement>,
+    /// For an outline.
+    pub(crate) region: Option<Region>,
+}
+
+/// What an outline encloses.
+pub(crate) struct Region {
     pub(crate) figure: Figure,
     /// The shape prior, in the figure's frame.
-    pub(super) shape: Array2<f32>,
+    shape: Array2<f32>,
 }
 
 impl Searcher<'_> {
     pub(super) fn verify(&self, placement: Placement) -> Candidate {
+        // These were trained against clutter, so their energy is all the evidence there is.
+        if self.hierarchy.form != Form::Outline {
+            return Candidate { evidence: -placement.energy, placement, rivals: Vec::new(), region: None };
+        }
         let canvas = Canvas::new(self, std::slice::from_ref(&placement), ZOOM);
         let by_colour = canvas.colours.palette_shares(&canvas.prior);
         let evidence = self.template_evidence(&placement) + region_evidence(&canvas, &by_colour, placement.pose.scale);
         let figure = Figure { frame: canvas.frame, leaning: plane::blur(by_colour.view(), 1.0) * 2.0 - 1.0 };
-        Candidate { placement, evidence, rivals: Vec::new(), figure, shape: canvas.prior }
+        Candidate { placement, evidence, rivals: Vec::new(), region: Some(Region { figure, shape: canvas.prior }) }
     }
 
     fn template_evidence(&self, placement: &Placement) -> f32 {
@@ -88,17 +98,19 @@ fn region_evidence(canvas: &Canvas, by_colour: &Array2<f32>, scale: f32) -> f32 
 impl Candidate {
     /// Of two candidates that clash, the one for which this is lower stays.
     pub(crate) fn handicap(&self) -> f64 {
-        -f64::from(self.evidence + LARGER_FAVOUR * self.placement.pose.scale.ln())
+        let favour = self.region.as_ref().map_or(0.0, |_| LARGER_FAVOUR * self.placement.pose.scale.ln());
+        -f64::from(self.evidence + favour)
     }
 
     /// Whether the two claim the same pixels. Boxes will not do: a foal may stand within its mother's.
     pub(crate) fn clashes_with(&self, other: &Self) -> bool {
         let (a, b) = (&self.placement.bounds, &other.placement.bounds);
+        let (Some(ours), Some(theirs)) = (&self.region, &other.region) else { return boxes_clash(a, b) };
         if a.iou(b) > SAME_BOX || a.intersection(b).area() == 0.0 {
             return a.iou(b) > SAME_BOX;
         }
         let (small, large) =
-            if self.figure.frame.scale < other.figure.frame.scale { (self, other) } else { (other, self) };
+            if ours.figure.frame.scale < theirs.figure.frame.scale { (ours, theirs) } else { (theirs, ours) };
         let (mut own, mut shared) = (0.0, 0.0);
         for ((y, x), share) in small.shape.indexed_iter().step_by(7) {
             let at = small.figure.frame.to_image(Point::new(x as f32 + 0.5, y as f32 + 0.5));
@@ -109,10 +121,17 @@ impl Candidate {
 
     /// Whether a proposal lies so much on this candidate that it would clash, and is not worth refining.
     pub(super) fn covers(&self, proposal: &Placement) -> bool {
-        let shares = (0..proposal.parts.len()).map(|part| self.share_at(proposal.in_image(part)));
+        let Some(region) = &self.region else { return boxes_clash(&self.placement.bounds, &proposal.bounds) };
+        let shares = (0..proposal.parts.len()).map(|part| region.share_at(proposal.in_image(part)));
         shares.sum::<f32>() > COVERED * proposal.parts.len() as f32 && proposal.pose.scale < self.placement.pose.scale
     }
+}
 
+fn boxes_clash(a: &Rect, b: &Rect) -> bool {
+    a.iou(b) > crate::tune("NMS", 0.35) || a.intersection(b).area() > crate::tune("NMS2", 0.7) * a.area().min(b.area())
+}
+
+impl Region {
     /// The shape prior at a point of the image.
     fn share_at(&self, point: Point) -> f32 {
         let at = self.figure.frame.to_model(point);

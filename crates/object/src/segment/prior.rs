@@ -31,7 +31,7 @@ const FADE: f32 = 0.4;
 
 /// The candidate parsed again now that its colours are known, and variations of that.
 pub(crate) fn ensemble(searcher: &Searcher, candidate: &Candidate) -> Result<Vec<Placement>, Error> {
-    let searcher = Searcher { figure: Some(&candidate.figure), ..*searcher };
+    let searcher = Searcher { figure: candidate.region.as_ref().map(|region| &region.figure), ..*searcher };
     let mut members = Vec::new();
     for reading in [&candidate.placement].into_iter().chain(candidate.rivals.iter().take(RIVALS)) {
         members.push(searcher.refine(reading, &reading.pose)?.unwrap_or_else(|| reading.clone()));

@@ -1,0 +1,97 @@
+//! The parts of one aspect, found without labels: which way each object faces, and where the objects agree most.
+
+use aog_vision::{Point, Pose, Rect};
+use ndarray::{Array1, Array2, Array3, Axis, aview1};
+use rayon::prelude::*;
+
+use crate::features::{CELL, Features, View};
+use crate::learn::joint::Subject;
+use crate::learn::whitening::Whitening;
+use crate::model::Level;
+use crate::{Error, tune};
+
+/// Objects that are averaged to place the small parts. More would not move them.
+const MOST_AVERAGED: usize = 200;
+
+/// The middles of large parts that cover a box evenly, and stay within it as far as they can.
+pub(super) fn tiles(size: Point) -> Vec<Point> {
+    let along = |side: f32| {
+        let span = (side - tune("TILE", 42.0)).max(0.0);
+        let count = (span / tune("TILE_STEP", 28.0) + 0.6) as usize + 1;
+        (0..count).map(move |tile| if count == 1 { 0.0 } else { span * (tile as f32 / (count - 1) as f32 - 0.5) })
+    };
+    along(size.y).flat_map(|y| along(size.x).map(move |x| Point::new(x, y))).collect()
+}
+
+fn view(pose: &Pose, size: Point) -> View {
+    View::covering(pose, &Rect::around([size * -0.5, size * 0.5]).grown(2.0 * CELL))
+}
+
+/// Whether each object should be mirrored. The difference between an object and its mirror image has one sign for
+/// those that face left and the other for the rest, so it lies along the first principal axis of those differences.
+pub(super) fn facings(subjects: &[&Subject], size: Point, whitening: &Whitening) -> Result<Vec<bool>, Error> {
+    let (whitener, tiles) = (whitening.whitener(Level::Triplet, 0.01)?, tiles(size));
+    let difference = |subject: &&Subject| {
+        let [plain, mirrored] = [false, true].map(|mirrored| {
+            let pose = Pose { mirrored, ..subject.pose };
+            let view = view(&pose, size);
+            let maps = view.features(subject.pyramid, &whitening.centre).maps(1, false);
+            let mut rows = Array2::zeros((tiles.len(), Level::Triplet.taps()));
+            for (mut row, &tile) in rows.outer_iter_mut().zip(&tiles) {
+                let patch = maps.patch(Level::Triplet, view.pose.to_model(pose.to_image(tile)));
+                patch.inspect(|patch| row.assign(&aview1(patch)));
+            }
+            rows
+        });
+        Array1::from_iter(whitener.patches((plain - mirrored).view()))
+    };
+    let differences: Vec<Array1<f32>> = subjects.par_iter().map(difference).collect();
+    let mut axis = differences[0].clone();
+    for _ in 0..30 {
+        axis = differences.iter().fold(Array1::zeros(axis.len()), |sum, one| sum + one * one.dot(&axis));
+        axis /= axis.dot(&axis).sqrt().max(f32::MIN_POSITIVE);
+    }
+    let mirrored: Vec<bool> = differences.iter().map(|one| one.dot(&axis) < 0.0).collect();
+    let most_are = 2 * mirrored.iter().filter(|&&mirrored| mirrored).count() > mirrored.len();
+    Ok(mirrored.into_iter().map(|mirrored| mirrored != most_are).collect())
+}
+
+/// The middles of `count` small parts: where the mean object is least like an ordinary photo, and no earlier part is.
+pub(super) fn details(
+    subjects: &[&Subject],
+    size: Point,
+    count: usize,
+    whitening: &Whitening,
+) -> Result<Vec<Point>, Error> {
+    let cells = |one: &&Subject| {
+        let view = view(&one.pose, size);
+        view.cells(&view.pixels(one.pyramid), one.pyramid, &whitening.centre)
+    };
+    let all: Vec<Array3<f32>> = subjects.par_iter().take(MOST_AVERAGED).map(cells).collect();
+    let Some(sum) = all.into_iter().reduce(|sum, one| sum + one) else { return Ok(Vec::new()) };
+    let (maps, frame) = (Features::new(sum).maps(1, false), view(&Pose::scaled(1.0), size).pose);
+    let half = (Level::Point.side() / 2) as f32 * CELL;
+    let inner = |side: f32| (side / 2.0 - half).max(CELL / 2.0);
+    let places: Vec<Point> = (0..maps.rows * maps.columns)
+        .map(|cell| {
+            frame.to_image(Point::new((cell % maps.columns) as f32 + 0.5, (cell / maps.columns) as f32 + 0.5) * CELL)
+        })
+        .filter(|place| place.x.abs() <= inner(size.x) && place.y.abs() <= inner(size.y))
+        .collect();
+    let mut rows = Array2::zeros((places.len(), Level::Point.taps()));
+    for (mut row, &place) in rows.outer_iter_mut().zip(&places) {
+        maps.patch(Level::Point, frame.to_model(place)).inspect(|patch| row.assign(&aview1(patch)));
+    }
+    let mut worth = whitening.whitener(Level::Point, 0.01)?.patches(rows.view()).pow2().sum_axis(Axis(1));
+    let mut chosen = Vec::new();
+    while let Some((best, _)) = worth.iter().enumerate().filter(|it| *it.1 > 0.0).max_by(|a, b| a.1.total_cmp(b.1))
+        && chosen.len() < count
+    {
+        chosen.push(places[best]);
+        for (worth, &place) in worth.iter_mut().zip(&places) {
+            let shared = |apart: f32| (1.0 - apart.abs() / (2.0 * half + CELL)).max(0.0);
+            *worth *= 1.0 - shared(place.x - places[best].x) * shared(place.y - places[best].y);
+        }
+    }
+    Ok(chosen)
+}

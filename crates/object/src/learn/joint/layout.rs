@@ -1,0 +1,171 @@
+//! A model's templates, springs and odds as one vector of weights.
+//!
+//! Templates are held in whitened form. A learner's step then changes a template by a linear discriminant, and its
+//! regulariser measures a change by the variance of its response on ordinary photos.
+
+use aog_rcm::Parse;
+use aog_rcm::grid::{Cell, OnGrid};
+use aog_structured::Features;
+use ndarray::{Array2, ArrayView2};
+
+use super::Weighted;
+use super::course::Coding;
+use crate::Error;
+use crate::learn::whitening::{Whitener, Whitening};
+use crate::model::{Level, Looks, Role, Term, Under};
+use crate::search::Field;
+use crate::tune;
+
+pub(super) struct Layout<'a> {
+    start: &'a Weighted,
+    whiteners: [Option<Whitener>; 4],
+    /// For each part, where its templates begin.
+    templates: Vec<usize>,
+    /// For each part, type and link, where its surprises begin.
+    surprises: Vec<Vec<Vec<usize>>>,
+    /// Where the surprises of the whole begin. The weight of each part's stretch follows them.
+    whole: usize,
+    units: [f64; 3],
+}
+
+impl<'a> Layout<'a> {
+    pub(super) fn new(start: &'a Weighted, whitening: &Whitening) -> Result<Self, Error> {
+        let (parts, mut next) = (&start.hierarchy.parts, 0);
+        let mut take = |count: usize| {
+            next += count;
+            next - count
+        };
+        let templates = parts.iter().map(|part| take(part.looks.as_ref().map_or(0, |it| it.templates.len()))).collect();
+        let mut surprises = vec![Vec::new(); parts.len()];
+        for (starts, part) in surprises.iter_mut().zip(parts) {
+            for kind in &part.types {
+                starts.push(kind.links.iter().map(|link| take(link.surprises.len())).collect());
+            }
+        }
+        let mut whiteners = [None, None, None, None];
+        for level in Level::ALL {
+            if parts.iter().any(|part| part.level == level && part.looks.is_some()) {
+                whiteners[level as usize] = Some(whitening.whitener(level, tune("RIDGE", 0.01))?);
+            }
+        }
+        let units = [tune("U_SUR", 3.0), tune("U_WHOLE", 30.0), tune("U_STR", 1.0)].map(f64::from);
+        Ok(Self { start, whiteners, templates, surprises, whole: next, units })
+    }
+
+    fn dimension(&self) -> usize {
+        self.stretch(self.templates.len())
+    }
+
+    fn stretch(&self, part: usize) -> usize {
+        self.whole + self.start.hierarchy.surprises.len() + part
+    }
+
+    fn weight(&self, term: Term, part: usize) -> f64 {
+        self.start.weights[term.index(part)]
+    }
+}
+
+impl Coding for Layout<'_> {
+    fn start(&self) -> Vec<f64> {
+        let (hierarchy, mut vector) = (&self.start.hierarchy, Vec::with_capacity(self.dimension()));
+        for (part, model) in hierarchy.parts.iter().enumerate() {
+            if let (Some(looks), Some(whitener)) = (&model.looks, &self.whiteners[model.level as usize]) {
+                let rows = looks.templates.iter().copied().collect::<Vec<_>>();
+                let whitened = whitener.whitened_templates(as_rows(&rows, model.level));
+                vector.extend(whitened.iter().map(|&tap| f64::from(tap) * self.weight(Term::Appearance, part)));
+            }
+        }
+        for link in hierarchy.parts.iter().flat_map(|part| &part.types).flat_map(|kind| &kind.links) {
+            let factor = self.weight(Term::Surprise, link.child) / self.units[0];
+            vector.extend(link.surprises.iter().map(|&surprise| f64::from(surprise) * factor));
+        }
+        let factor = self.weight(Term::Surprise, hierarchy.root()) / self.units[1];
+        vector.extend(hierarchy.surprises.iter().map(|&surprise| f64::from(surprise) * factor));
+        vector.extend((0..hierarchy.parts.len()).map(|part| self.weight(Term::Stretch, part) / self.units[2]));
+        vector
+    }
+
+    /// No spring may go slack.
+    fn lower_bounds(&self) -> Vec<f64> {
+        let bound = |(index, start)| if index < self.stretch(0) { f64::NEG_INFINITY } else { 0.1 * start };
+        self.start().iter().enumerate().map(bound).collect()
+    }
+
+    fn decode(&self, vector: &[f64]) -> Result<Weighted, Error> {
+        let Weighted { mut hierarchy, mut weights } = self.start.clone();
+        let fill = |values: &mut [f32], from: usize, factor: f64| {
+            values.iter_mut().zip(&vector[from..]).for_each(|(value, entry)| *value = (entry * factor) as f32);
+        };
+        for (level, whitener) in Level::ALL.into_iter().zip(&self.whiteners) {
+            let Some(whitener) = whitener else { continue };
+            // One product for all parts of a level is several times faster than one for each.
+            let parts = hierarchy.parts.iter_mut().enumerate();
+            let mut parts: Vec<_> = parts.filter(|(_, model)| model.level == level && model.looks.is_some()).collect();
+            let mut rows = Vec::new();
+            for (part, model) in &parts {
+                let factor = self.weight(Term::Appearance, *part).recip();
+                let taps = &vector[self.templates[*part]..][..model.types.len() * level.taps()];
+                rows.extend(taps.iter().map(|tap| (tap * factor) as f32));
+            }
+            let mut taps = whitener.templates(as_rows(&rows, level)).into_iter();
+            for (_, model) in &mut parts {
+                let own = taps.by_ref().take(model.types.len() * level.taps()).collect();
+                model.looks = Some(Looks::new(level, model.types.len(), own)?);
+            }
+        }
+        for (part, (model, starts)) in hierarchy.parts.iter_mut().zip(&self.surprises).enumerate() {
+            for (link, &from) in model.types.iter_mut().flat_map(|kind| &mut kind.links).zip(starts.iter().flatten()) {
+                fill(&mut link.surprises, from, self.units[0] / self.weight(Term::Surprise, link.child));
+            }
+            weights[Term::Stretch.index(part)] = vector[self.stretch(part)] * self.units[2];
+        }
+        let factor = self.units[1] / self.weight(Term::Surprise, hierarchy.root());
+        fill(&mut hierarchy.surprises, self.whole, factor);
+        Ok(Weighted { hierarchy, weights })
+    }
+
+    fn add_features(
+        &self,
+        OnGrid(field): &OnGrid<Field>,
+        parse: &Parse<Cell>,
+        features: &mut Features,
+    ) -> Result<(), Error> {
+        let mut patches: [(Vec<usize>, Vec<f32>); 4] = Default::default();
+        for subtree in parse.subtrees() {
+            match field.wiring.role(subtree.node) {
+                Role::Type { part, branch } => {
+                    let model = &field.hierarchy.parts[part];
+                    if let Some(patch) = model.looks.as_ref().and_then(|_| field.patch(model.level, subtree.state)) {
+                        let (starts, rows) = &mut patches[model.level as usize];
+                        starts.push(self.templates[part] + branch * model.level.taps());
+                        rows.extend(patch);
+                    }
+                    for (slot, child) in subtree.selected() {
+                        if let Some((part, spring)) = field.plain_spring(subtree.node, slot) {
+                            let stretch = f64::from(spring.energy(subtree.state, child.state));
+                            features.add(self.stretch(part), stretch * self.units[2]);
+                        }
+                    }
+                }
+                Role::Choice { under, .. } => {
+                    let (from, unit) = under.map_or((self.whole, self.units[1]), |Under { parent, branch, slot }| {
+                        (self.surprises[parent][branch][slot], self.units[0])
+                    });
+                    subtree.selected().for_each(|(choice, _)| features.add(from + choice, unit));
+                }
+            }
+        }
+        for ((level, whitener), (starts, rows)) in Level::ALL.into_iter().zip(&self.whiteners).zip(patches) {
+            let whitened = whitener.as_ref().map_or(Array2::zeros((0, 0)), |it| it.patches(as_rows(&rows, level)));
+            for (start, patch) in starts.into_iter().zip(whitened.outer_iter()) {
+                features.add_all(start, patch.as_slice().unwrap_or_default().iter().map(|tap| -tap));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn as_rows(taps: &[f32], level: Level) -> ArrayView2<'_, f32> {
+    let shape = (taps.len() / level.taps(), level.taps());
+    ArrayView2::from_shape(shape, taps).unwrap_or_else(|_| ArrayView2::from(&[[0.0; 0]; 0]))
+}

@@ -1,0 +1,89 @@
+//! An object labelled by keypoints or a box, and the views of it that training sees.
+
+use aog_vision::{Point, Pose, Pyramid, Rect};
+use ndarray::Axis;
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+
+use crate::features::{CELL, Centre, View};
+use crate::learn::node::Node;
+use crate::learn::sample::{Sample, view_around};
+
+/// Model pixels around an object's points that its templates may read.
+const MARGIN: f32 = 28.0;
+
+/// What the labels say of a point.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::learn) enum Sight {
+    /// Its place is a guess.
+    Unlabelled,
+    /// Its place is known, but something else is seen there.
+    Hidden,
+    Seen,
+}
+
+#[derive(Clone)]
+pub(in crate::learn) struct Subject<'a> {
+    pub(in crate::learn) pyramid: &'a Pyramid<'a>,
+    /// Which example it comes from. Objects of one photo are held out together.
+    pub(in crate::learn) photo: usize,
+    /// The model's frame in the image, with its origin amid the object.
+    pub(in crate::learn) pose: Pose,
+    /// Its labelled box.
+    pub(in crate::learn) bounds: Rect,
+    /// In the model's frame.
+    pub(in crate::learn) points: Vec<Point>,
+    pub(in crate::learn) sights: Vec<Sight>,
+}
+
+/// A subject, seen from a pose near its own.
+#[derive(Clone)]
+pub(in crate::learn) struct Shot<'a> {
+    pub(in crate::learn) subject: &'a Subject<'a>,
+    pub(in crate::learn) view: View,
+    /// Of each part, in the view's frame.
+    pub(in crate::learn) positions: Vec<Point>,
+}
+
+impl<'a> Subject<'a> {
+    /// The pose, larger or smaller by up to e^`size`, turned by up to `turn` degrees, and shifted against the cells.
+    pub(in crate::learn) fn jittered(&self, size: f32, turn: f32, random: &mut ChaCha8Rng) -> Pose {
+        let mut spread = |limit: f32| random.random_range(-limit..=limit);
+        let pose = self.pose.shifted(Point::new(spread(CELL / 2.0), spread(CELL / 2.0)));
+        Pose { scale: pose.scale * spread(size).exp(), angle: pose.angle + spread(turn), ..pose }
+    }
+
+    pub(in crate::learn) fn in_image(&self) -> Vec<Point> {
+        self.points.iter().map(|&point| self.pose.to_image(point)).collect()
+    }
+
+    pub(in crate::learn) fn shot(&'a self, nodes: &[Node], pose: &Pose) -> Shot<'a> {
+        let points = self.in_image();
+        let view = view_around(pose, &points, MARGIN);
+        let positions = nodes.iter().map(|node| view.pose.to_model(node.position(&points))).collect();
+        Shot { subject: self, view, positions }
+    }
+
+    /// What is known of a part: as much as of the better half of its points.
+    pub(in crate::learn) fn sight(&self, node: &Node) -> Sight {
+        let mut sights: Vec<Sight> = node.points.iter().map(|&point| self.sights[point]).collect();
+        sights.sort_unstable();
+        sights.get(sights.len().saturating_sub(1) / 2).copied().unwrap_or(Sight::Unlabelled)
+    }
+}
+
+impl Shot<'_> {
+    pub(in crate::learn) fn sample(&self, nodes: &[Node], centre: &Centre) -> Sample {
+        let (pyramid, pixels) = (self.subject.pyramid, self.view.pixels(self.subject.pyramid));
+        let maps = self.view.features_of(&pixels, pyramid, centre).maps(1, false);
+        let patch = |(node, &at): (&Node, &Point)| {
+            (node.has_looks && self.subject.sight(node) == Sight::Seen).then(|| maps.patch(node.level, at))?
+        };
+        Sample {
+            object: self.subject.photo,
+            positions: self.positions.clone(),
+            patches: nodes.iter().zip(&self.positions).map(patch).collect(),
+            coverage: pixels.sum_axis(Axis(0)).mapv(|sum| (255.0 - 85.0 * sum) as u8),
+        }
+    }
+}

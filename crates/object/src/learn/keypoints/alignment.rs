@@ -1,0 +1,139 @@
+//! The size, turn and facing of each object, from its keypoints.
+
+use aog_vision::{Point, Pose, Rect};
+
+use crate::learn::joint::mean;
+use crate::model::fit_pose;
+
+const ROUNDS: usize = 4;
+/// An object is mirrored only if that leaves this share of its misfit, so that symmetric shapes stay as they are.
+const MIRROR_MARGIN: f32 = 0.6;
+/// A class faces every way if this share of its objects is turned further than `UPRIGHT` degrees from the usual way.
+const TURNED_SHARE: f32 = 0.35;
+const UPRIGHT: f32 = 35.0;
+/// The variance of a log distance that labelling alone causes.
+const LABEL_NOISE: f32 = 0.003;
+
+/// Labelled points in an image.
+pub(super) type Shape = Vec<Option<Point>>;
+
+pub(super) struct Alignment {
+    /// The model's frame in each object's image.
+    pub(super) poses: Vec<Pose>,
+    /// The mean shape, around the origin.
+    pub(super) mean: Vec<Point>,
+    /// How far the objects are turned either way, in degrees; 0 if they stand upright.
+    pub(super) turn: f32,
+}
+
+/// The points of a shape in the model's order, which in a mirror image is that of their twins.
+pub(super) fn ordered<T: Copy>(points: &[T], twins: &[usize], mirrored: bool) -> Vec<T> {
+    if mirrored { twins.iter().map(|&twin| points[twin]).collect() } else { points.to_vec() }
+}
+
+/// Each object's size, up to a common factor. It is read from the distances that vary least, such as bones, so an
+/// object that spreads its limbs is no larger for it. Without two labelled points, it is the size of its box.
+fn sizes(shapes: &[Shape], boxes: &[Rect]) -> Vec<f32> {
+    let mut sizes: Vec<f32> = boxes.iter().map(|bounds| bounds.area().max(1.0).ln() / 2.0).collect();
+    let count = shapes[0].len();
+    for _ in 0..ROUNDS {
+        let mut sums = vec![(0.0, 0.0); shapes.len()];
+        for (a, b) in (0..count).flat_map(|b| (0..b).map(move |a| (a, b))) {
+            let length =
+                |(object, shape): (usize, &Shape)| Some((object, (shape[a]? - shape[b]?).length().max(0.5).ln()));
+            let lengths: Vec<(usize, f32)> = shapes.iter().enumerate().filter_map(length).collect();
+            let relative: Vec<f32> = lengths.iter().map(|&(object, length)| length - sizes[object]).collect();
+            let usual = mean(&relative);
+            let variance = mean(&relative.iter().map(|length| (length - usual).powi(2)).collect::<Vec<_>>());
+            for (object, length) in lengths {
+                let weight = (variance + LABEL_NOISE).powi(-2);
+                sums[object] = (sums[object].0 + weight * (length - usual), sums[object].1 + weight);
+            }
+        }
+        sizes.iter_mut().zip(sums).filter(|(_, sum)| sum.1 > 0.0).for_each(|(size, sum)| *size = sum.0 / sum.1);
+    }
+    sizes.into_iter().map(f32::exp).collect()
+}
+
+/// The mean of the shapes in their poses' frames. A point that was never labelled lies at the middle.
+fn mean_shape(shapes: &[Shape], poses: &[Pose], twins: &[usize]) -> Vec<Point> {
+    let point = |point: usize| {
+        let at = |(shape, pose): (&Shape, &Pose)| {
+            Some(pose.to_model(shape[if pose.mirrored { twins[point] } else { point }]?))
+        };
+        Point::mean(shapes.iter().zip(poses).filter_map(at))
+    };
+    let points: Vec<Point> = (0..twins.len()).map(point).collect();
+    points.iter().map(|&point| point - Point::mean(points.iter().copied())).collect()
+}
+
+/// The pose of a given scale and turn that lays the mean shape on the labelled points.
+fn placed(pose: Pose, mean: &[Point], shape: &[Option<Point>]) -> Pose {
+    let offsets = mean.iter().zip(shape).filter_map(|(&usual, &at)| Some(at? - pose.to_image(usual)));
+    Pose { origin: pose.origin + Point::mean(offsets), ..pose }
+}
+
+fn wrapped(degrees: f32) -> f32 {
+    (degrees + 180.0).rem_euclid(360.0) - 180.0
+}
+
+/// Aligns at least one shape, each with a labelled point. The usual box comes to `size` model pixels, as the square
+/// root of its area. With `may_mirror`, those that face the other way are mirrored.
+pub(super) fn align(shapes: &[Shape], boxes: &[Rect], twins: &[usize], may_mirror: bool, size: f32) -> Alignment {
+    let sizes = sizes(shapes, boxes);
+    let fullest = (0..shapes.len()).rev().max_by_key(|&object| shapes[object].iter().flatten().count()).unwrap_or(0);
+    let mut poses = vec![Pose { origin: boxes[fullest].centre(), ..Pose::scaled(sizes[fullest]) }];
+    let mut usual = mean_shape(&shapes[fullest..=fullest], &poses, twins);
+    for _ in 0..ROUNDS {
+        let pose = |(shape, &scale): (&Shape, &f32)| {
+            let fits = [false, true].map(|mirrored| fit_pose(&usual, &ordered(shape, twins, mirrored), mirrored));
+            // Points in a line fit upside down as well as mirrored, and few things stand on their heads.
+            let [plain, mirrored] = fits.map(|(pose, left)| left + if pose.angle.abs() > 90.0 { 0.01 } else { 0.001 });
+            let (pose, _) = fits[usize::from(may_mirror && mirrored < MIRROR_MARGIN * plain)];
+            placed(Pose { scale, ..pose }, &usual, &ordered(shape, twins, pose.mirrored))
+        };
+        poses = shapes.iter().zip(&sizes).map(pose).collect();
+        usual = mean_shape(shapes, &poses, twins);
+    }
+    let turn = stand_upright(&mut poses);
+    for _ in 0..2 {
+        usual = mean_shape(shapes, &poses, twins);
+        for (pose, shape) in poses.iter_mut().zip(shapes) {
+            *pose = placed(*pose, &usual, &ordered(shape, twins, pose.mirrored));
+        }
+    }
+    let factor = usual_size(shapes, boxes, &poses) / size;
+    poses.iter_mut().for_each(|pose| pose.scale *= factor);
+    Alignment { mean: mean_shape(shapes, &poses, twins), poses, turn }
+}
+
+/// Turns the model's frame to the way that most objects stand, and gives how far they turn from it. If few turn far,
+/// all poses become upright: a leaning object is then a pose for the model to learn.
+fn stand_upright(poses: &mut [Pose]) -> f32 {
+    let sign = |pose: &Pose| if pose.mirrored { -1.0 } else { 1.0 };
+    let ways =
+        poses.iter().map(|pose| (sign(pose) * pose.angle).to_radians()).map(|way| Point::new(way.cos(), way.sin()));
+    let usual = Point::mean(ways);
+    poses
+        .iter_mut()
+        .for_each(|pose| pose.angle = wrapped(pose.angle - sign(pose) * usual.y.atan2(usual.x).to_degrees()));
+    let turned = poses.iter().filter(|pose| pose.angle.abs() > UPRIGHT).count();
+    if turned < 2 || (turned as f32) < TURNED_SHARE * poses.len() as f32 {
+        poses.iter_mut().for_each(|pose| pose.angle = 0.0);
+        return 0.0;
+    }
+    let farthest = poses.iter().map(|pose| pose.angle.abs()).fold(0.0, f32::max);
+    if farthest > 100.0 { 180.0 } else { (farthest + 10.0).round() }
+}
+
+/// The median size of the objects in their frames. The points may cover little of the object, or lie in a line.
+fn usual_size(shapes: &[Shape], boxes: &[Rect], poses: &[Pose]) -> f32 {
+    let size = |((shape, bounds), pose): ((&Shape, &Rect), &Pose)| {
+        let tight = Rect::around(shape.iter().flatten().map(|&point| pose.to_model(point)));
+        let longer = tight.width.max(tight.height);
+        tight.area().sqrt().max(longer / 2.5).max(0.6 * bounds.area().sqrt() / pose.scale)
+    };
+    let mut sizes: Vec<f32> = shapes.iter().zip(boxes).zip(poses).map(size).collect();
+    sizes.sort_by(f32::total_cmp);
+    sizes[sizes.len() / 2]
+}

@@ -1,0 +1,156 @@
+//! Learns the stages that place keypoints below a pixel.
+//!
+//! For each keypoint, ridge regression predicts the way to its true place from the features near it. On held-out photos
+//! that prediction is `A·way + noise`, with covariance `R`, so it is worth a precision of `AᵀR⁻¹A`. The prior is the
+//! covariance of the training shapes, widened by smooth warps that few examples cannot show.
+
+use aog_vision::{Point, Pose};
+use faer::linalg::solvers::{DenseSolveCore, Solve};
+use faer::{Mat, MatRef, Side};
+use ndarray::Array2;
+use rand::RngExt;
+use rayon::prelude::*;
+
+use crate::learn::joint::{Sight, Subject};
+use crate::learn::random::{Stream, generator};
+use crate::model::{Stage, fit_pose};
+use crate::polish::{FEATURES, Surface};
+use crate::{Error, tune};
+
+const FOLDS: usize = 4;
+
+/// A subject from one pose, and its true shape in that frame.
+struct Sighting<'a> {
+    subject: &'a Subject<'a>,
+    surface: Surface,
+    shape: Vec<Point>,
+}
+
+/// What one keypoint's features say, and how surely.
+struct Hint {
+    weights: Mat<f32>,
+    precision: Mat<f32>,
+}
+
+pub(super) fn learn_stages(subjects: &[Subject], mean: &[Point], seed: u64) -> Result<Vec<Stage>, Error> {
+    let fitted = |subject: &Subject| {
+        let points: Vec<_> = subject.in_image().into_iter().map(Some).collect();
+        fit_pose(mean, &points, subject.pose.mirrored).0
+    };
+    let in_frame = |subject: &Subject, pose: &Pose| subject.in_image().iter().map(|&at| pose.to_model(at)).collect();
+    let shapes: Vec<Vec<Point>> = subjects.iter().map(|subject| in_frame(subject, &fitted(subject))).collect();
+    let prior = prior(&shapes, mean);
+    let stages =
+        [(tune("Z0", 0.7), tune("R0", 6.0)), (tune("Z1", 1.1), tune("R1", 3.5)), (tune("Z2", 1.7), tune("R2", 2.0))];
+    let stage = |(number, (zoom, reach)): (usize, (f32, f32))| {
+        let count = tune("SIGHTINGS", 480.0) as usize;
+        let sightings = (0..count).into_par_iter().map(|index| {
+            let subject = &subjects[index % subjects.len()];
+            let mut random = generator(seed, Stream::Polish, number * count + index);
+            let pose = Subject { pose: fitted(subject), ..subject.clone() }.jittered(
+                tune("PJS", 0.08),
+                tune("PJA", 6.0),
+                &mut random,
+            );
+            let shape: Vec<Point> = in_frame(subject, &pose);
+            Sighting { subject, surface: Surface::new(subject.pyramid, &pose, zoom, &shape, reach), shape }
+        });
+        let sightings: Vec<Sighting> = sightings.collect();
+        let hints = (0..mean.len()).into_par_iter().map(|point| hint(&sightings, point, reach, seed));
+        Ok(combine(zoom, &hints.collect::<Result<Vec<_>, Error>>()?, &prior))
+    };
+    stages.into_iter().enumerate().map(stage).collect()
+}
+
+/// The covariance of x and y of all keypoints.
+fn prior(shapes: &[Vec<Point>], mean: &[Point]) -> Mat<f64> {
+    let along = |point: Point, axis: usize| f64::from([point.x, point.y][axis % 2]);
+    let doubt = f64::from(tune("WARP", 0.1) + tune("WARP_FEW", 20.0) / shapes.len() as f32);
+    let (width, own) = (tune("WARP_W", 15.0), f64::from(tune("OWN", 0.1)));
+    Mat::from_fn(2 * mean.len(), 2 * mean.len(), |row, column| {
+        let (a, b) = (row / 2, column / 2);
+        let products = shapes.iter().map(|shape| along(shape[a] - mean[a], row) * along(shape[b] - mean[b], column));
+        let seen = products.sum::<f64>() / shapes.len() as f64;
+        // Shift, scale and turn are all but free.
+        let turned = |point: Point| Point::new(-point.y, point.x);
+        let pose =
+            along(mean[a], row) * along(mean[b], column) + along(turned(mean[a]), row) * along(turned(mean[b]), column);
+        let warp = f64::from((-0.5 * ((mean[a] - mean[b]).length() / width).powi(2)).exp()) + own * f64::from(a == b);
+        seen + 0.04 * pose + f64::from(row % 2 == column % 2) * (100.0 + doubt * warp)
+    })
+}
+
+fn hint(sightings: &[Sighting], point: usize, reach: f32, seed: u64) -> Result<Hint, Error> {
+    let mut random = generator(seed, Stream::Hints, point);
+    let mut folds: [(Vec<f32>, Vec<f32>); FOLDS] = Default::default();
+    let mut photos: Vec<usize> = sightings.iter().map(|sighting| sighting.subject.photo).collect();
+    photos.sort_unstable();
+    photos.dedup();
+    let tries = tune("TRIES", 8.0) as usize;
+    for (index, sighting) in sightings.iter().enumerate().filter(|(_, it)| it.subject.sights[point] == Sight::Seen) {
+        // Photos that follow each other are often of one individual, and so are held out together.
+        let rank = photos.partition_point(|&photo| photo < sighting.subject.photo);
+        let (features, ways) =
+            &mut folds[if photos.len() < FOLDS { index % FOLDS } else { rank * FOLDS / photos.len() }];
+        for _ in 0..tries {
+            let mut spread = || reach * (random.random::<f32>() - random.random::<f32>());
+            let (way, start) = (Point::new(spread(), spread()), features.len());
+            features.resize(start + FEATURES, 0.0);
+            sighting.surface.read(sighting.shape[point] - way, &mut features[start..]);
+            ways.extend([way.x, way.y]);
+        }
+    }
+    let folds = folds.each_ref().map(|(features, ways)| {
+        let count = ways.len() / 2;
+        (MatRef::from_column_major_slice(features, FEATURES, count), MatRef::from_column_major_slice(ways, 2, count))
+    });
+    let count: usize = folds.iter().map(|(_, ways)| ways.ncols()).sum();
+    if count == 0 {
+        return Ok(Hint { weights: Mat::zeros(2, FEATURES), precision: Mat::zeros(2, 2) });
+    }
+    let sums = folds.map(|(features, ways)| (gram(features), features * ways.transpose()));
+    let ridge = count as f32 * (tune("HR", 0.002) + tune("HR_FEW", 0.1) / photos.len() as f32);
+    let regress = |left_out: Option<usize>| {
+        let kept = || sums.iter().enumerate().filter(|(fold, _)| Some(*fold) != left_out).map(|(_, sums)| sums);
+        let mut gram = kept().fold(Mat::<f32>::zeros(FEATURES, FEATURES), |sum, (gram, _)| sum + gram);
+        (0..FEATURES).for_each(|index| gram[(index, index)] += if index + 1 < FEATURES { ridge } else { 1.0 });
+        let factors = gram.llt(Side::Lower).map_err(|error| Error::Learning(format!("placing keypoints: {error}")))?;
+        Ok::<_, Error>(factors.solve(kept().fold(Mat::zeros(FEATURES, 2), |sum, (_, products)| sum + products)))
+    };
+    let (mut said, mut both, mut truly) = (Mat::<f32>::zeros(2, 2), Mat::<f32>::zeros(2, 2), Mat::<f32>::zeros(2, 2));
+    for (fold, (features, ways)) in folds.into_iter().enumerate() {
+        let guesses = regress(Some(fold))?.transpose() * features;
+        said += &guesses * guesses.transpose();
+        both += &guesses * ways.transpose();
+        truly += ways * ways.transpose();
+    }
+    let floor = Mat::<f32>::identity(2, 2) * f64::from(1e-3 * reach * reach);
+    let slope = &both * (truly + &floor).partial_piv_lu().inverse();
+    let noise = (said - &slope * both.transpose()) / count as f64 + floor;
+    let worth = slope.transpose() * noise.partial_piv_lu().inverse() * f64::from(tune("TRUST", 0.5));
+    Ok(Hint { weights: &worth * regress(None)?.transpose(), precision: worth * slope })
+}
+
+/// The lower half of the features times their transpose.
+fn gram(features: MatRef<f32>) -> Mat<f32> {
+    use faer::linalg::matmul::triangular::{BlockStructure, matmul};
+    let (mut gram, full) = (Mat::zeros(FEATURES, FEATURES), BlockStructure::Rectangular);
+    let (lower, replace) = (BlockStructure::TriangularLower, faer::Accum::Replace);
+    matmul(&mut gram, lower, replace, features, full, features.transpose(), full, 1.0, faer::Par::Seq);
+    gram
+}
+
+fn combine(zoom: f32, hints: &[Hint], prior: &Mat<f64>) -> Stage {
+    let size = 2 * hints.len();
+    let precision = Mat::from_fn(size, size, |row, column| match row / 2 == column / 2 {
+        true => f64::from(hints[row / 2].precision[(row % 2, column % 2)]),
+        false => 0.0,
+    });
+    let gain = (Mat::<f64>::identity(size, size) + prior * precision).partial_piv_lu().solve(prior);
+    Stage {
+        zoom,
+        hints: Array2::from_shape_fn((size, FEATURES), |(row, column)| hints[row / 2].weights[(row % 2, column)]),
+        precisions: hints.iter().map(|hint| [(0, 0), (0, 1), (1, 1)].map(|at| hint.precision[at])).collect(),
+        gain: Array2::from_shape_fn((size, size), |at| gain[at] as f32),
+    }
+}

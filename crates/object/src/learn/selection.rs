@@ -1,0 +1,111 @@
+//! Sorts the labelled objects into classes, and settles which kind of label each class is learned from.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use aog_vision::{Annotation, Example, Pyramid, Skeleton};
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+
+use super::LEAST_AREA;
+use super::random::{Stream, generator};
+use super::specimen::Specimen;
+use crate::TrainSettings;
+
+/// An object in its photo.
+#[derive(Clone, Copy)]
+pub(super) struct Labelled<'a> {
+    pub(super) pyramid: &'a Pyramid<'a>,
+    /// Which example it comes from.
+    pub(super) photo: usize,
+    pub(super) annotation: &'a Annotation,
+}
+
+/// The usable objects of a class: at least one.
+pub(super) enum Material<'a> {
+    Masks(Vec<Specimen<'a>>),
+    Keypoints(&'a Arc<Skeleton>, Vec<Labelled<'a>>),
+    Boxes(Vec<Labelled<'a>>),
+}
+
+/// The classes that have usable objects. Keypoints are preferred to masks, and masks to boxes.
+pub(super) fn select<'a>(
+    examples: &'a [Example],
+    pyramids: &'a [Pyramid<'a>],
+    settings: &TrainSettings,
+    warnings: &mut Vec<String>,
+) -> BTreeMap<&'a str, Material<'a>> {
+    let mut by_class = BTreeMap::<&str, Vec<Labelled>>::new();
+    for (photo, (example, pyramid)) in examples.iter().zip(pyramids).enumerate() {
+        // A mask's label may hold a slash by chance, but such a box marks a part of an object.
+        for annotation in example.objects.iter().filter(|object| object.mask.is_some() || !object.is_part()) {
+            by_class.entry(&annotation.label).or_default().push(Labelled { pyramid, photo, annotation });
+        }
+    }
+    let mut selector = Selector { examples, settings, warnings };
+    by_class.into_iter().filter_map(|(label, objects)| Some((label, selector.material(&objects)?))).collect()
+}
+
+struct Selector<'a> {
+    examples: &'a [Example],
+    settings: &'a TrainSettings,
+    warnings: &'a mut Vec<String>,
+}
+
+impl Selector<'_> {
+    fn material<'a>(&mut self, objects: &[Labelled<'a>]) -> Option<Material<'a>> {
+        let labelled = |object: &Labelled<'a>| {
+            object.annotation.keypoints.as_ref().filter(|keypoints| keypoints.points().iter().any(Option::is_some))
+        };
+        let is_large = |object: &Labelled| is_usable(object, LEAST_AREA as f32);
+        if let Some(skeleton) = objects.iter().find_map(labelled).map(|keypoints| keypoints.skeleton()) {
+            let usable = |object: &Labelled<'a>| {
+                let is_alike = labelled(object).is_some_and(|keypoints| keypoints.skeleton() == skeleton);
+                (is_alike && is_usable(object, 0.0)).then_some(*object)
+            };
+            let fault = "which lies outside its photo, or lacks the keypoints of the others";
+            return self.keep(objects, usable, fault).map(|kept| Material::Keypoints(skeleton, kept));
+        }
+        if objects.iter().any(|object| object.annotation.mask.is_some()) {
+            let traced = |object: &Labelled<'a>| {
+                let mask = object.annotation.mask.as_ref().filter(|mask| mask.area() >= LEAST_AREA)?;
+                Specimen::new(object.pyramid.image(), object.photo, mask)
+            };
+            let fault = format!("whose mask is too thin or has fewer than {LEAST_AREA} pixels");
+            return self.keep(objects, traced, &fault).map(Material::Masks);
+        }
+        let fault = format!("whose box has fewer than {LEAST_AREA} pixels in its photo");
+        self.keep(objects, |object| is_large(object).then_some(*object), &fault).map(Material::Boxes)
+    }
+
+    /// The usable objects in random order, and no more than the settings keep. It warns of the others.
+    fn keep<'a, T: Send>(
+        &mut self,
+        objects: &[Labelled<'a>],
+        usable: impl Fn(&Labelled<'a>) -> Option<T> + Sync,
+        fault: &str,
+    ) -> Option<Vec<T>> {
+        let mut kept = Vec::new();
+        for (outcome, object) in objects.par_iter().map(&usable).collect::<Vec<_>>().into_iter().zip(objects) {
+            let (name, label) = (&self.examples[object.photo].name, &object.annotation.label);
+            match outcome {
+                Some(outcome) => kept.push(outcome),
+                None => self.warnings.push(format!("{name}: left out one `{label}`, {fault}")),
+            }
+        }
+        kept.shuffle(&mut generator(self.settings.seed, Stream::Selection, 0));
+        kept.truncate(self.settings.examples.unwrap_or(usize::MAX));
+        (!kept.is_empty()).then_some(kept)
+    }
+}
+
+/// Whether the object has at least `area` pixels in its photo, and no point that is far from it.
+fn is_usable(object: &Labelled, area: f32) -> bool {
+    let frame = object.pyramid.image().bounds();
+    let near = frame.grown(frame.width.max(frame.height));
+    let mut points = object.annotation.keypoints.iter().flat_map(|all| all.points().iter().flatten());
+    let is_near = |at: aog_vision::Point| {
+        (near.x..=near.x + near.width).contains(&at.x) && (near.y..=near.y + near.height).contains(&at.y)
+    };
+    object.annotation.bounds.intersection(&frame).area() >= area && points.all(|point| is_near(point.position))
+}

@@ -1,0 +1,92 @@
+//! What a class knows of its keypoints beyond its parts: their usual shape, and how to place them below a pixel.
+
+use std::sync::Arc;
+
+use aog_vision::{Point, Pose, Skeleton};
+use ndarray::Array2;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Landmarks {
+    pub(crate) skeleton: Arc<Skeleton>,
+    /// For each part, the keypoint that it stands for and its template's mean response there.
+    pub(crate) of_part: Vec<Option<(usize, f32)>>,
+    /// The mean shape, in model pixels.
+    pub(crate) mean: Vec<Point>,
+    /// For each keypoint, what it is called in a mirror image.
+    pub(crate) twins: Vec<usize>,
+    /// Whether the mirror image of an object is an object like the others, and so needs no search of its own.
+    pub(crate) symmetric: bool,
+    /// How far the labelled boxes reach beyond the keypoints, in model pixels: sideways, up and down.
+    pub(crate) margins: [f32; 3],
+    /// From coarse to fine.
+    pub(crate) stages: Vec<Stage>,
+}
+
+/// One step that moves all keypoints at once.
+///
+/// The features around each keypoint tell how far it is from its true place, surely across an edge and hardly along
+/// it. With a Gaussian prior on the shape, the likeliest shape is linear in those hints.
+#[derive(Debug, Clone)]
+pub(crate) struct Stage {
+    /// Pixels of its view per model pixel.
+    pub(crate) zoom: f32,
+    /// Two rows a keypoint: they turn its features, with a 1 appended, into its precision times its way to the truth.
+    pub(crate) hints: Array2<f32>,
+    /// For each keypoint, the xx, xy and yy entries of that precision.
+    pub(crate) precisions: Vec<[f32; 3]>,
+    /// The covariance of the shape given the hints.
+    pub(crate) gain: Array2<f32>,
+}
+
+/// The shift, scaling and turn that lay `model` best on the known `points`, and the share of their spread that is left.
+pub(crate) fn fit_pose(model: &[Point], points: &[Option<Point>], mirrored: bool) -> (Pose, f32) {
+    let flipped = |point: Point| if mirrored { Point::new(-point.x, point.y) } else { point };
+    let pairs = || model.iter().zip(points).filter_map(|(&from, &to)| Some((flipped(from), to?)));
+    let (from, to) = (Point::mean(pairs().map(|pair| pair.0)), Point::mean(pairs().map(|pair| pair.1)));
+    let sum = |term: fn(Point, Point) -> f32| pairs().map(|(a, b)| term(a - from, b - to)).sum::<f32>();
+    let (along, across) = (sum(Point::dot), sum(Point::cross));
+    let (own, theirs) = (sum(|a, _| a.dot(a)), sum(|_, b| b.dot(b)));
+    let scale = Some(along.hypot(across) / own).filter(|scale| scale.is_normal()).unwrap_or(1.0);
+    let pose = Pose { origin: to, scale, angle: across.atan2(along).to_degrees(), mirrored };
+    let left = 1.0 - (along * along + across * across) / (own * theirs).max(f32::MIN_POSITIVE);
+    (pose.shifted(flipped(from) * -1.0), left.max(0.0))
+}
+
+/// The known points, and the others where `mean` has them, moved as their nearest known neighbours are.
+pub(crate) fn completed(mean: &[Point], points: &[Option<Point>]) -> Vec<Point> {
+    let guess = |point: usize| {
+        let known = mean.iter().zip(points).filter_map(|(&usual, &at)| Some((usual, at? - usual)));
+        let votes = known.map(|(usual, moved)| (((usual - mean[point]).length().powi(4) + 1.0).recip(), moved));
+        let (total, sum) =
+            votes.fold((0.0, Point::default()), |sum, (vote, moved)| (sum.0 + vote, sum.1 + moved * vote));
+        mean[point] + sum * f32::max(total, f32::MIN_POSITIVE).recip()
+    };
+    points.iter().enumerate().map(|(point, at)| at.unwrap_or_else(|| guess(point))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const KITE: [Point; 4] =
+        [Point::new(0.0, -9.0), Point::new(5.0, 0.0), Point::new(1.0, 20.0), Point::new(-7.0, 2.0)];
+
+    #[test]
+    fn a_pose_is_recovered_from_some_of_the_points() {
+        for mirrored in [false, true] {
+            let pose = Pose { origin: Point::new(40.0, -7.0), scale: 2.5, angle: 130.0, mirrored };
+            let mut points = KITE.map(|point| Some(pose.to_image(point)));
+            points[1] = None;
+            let (found, left) = fit_pose(&KITE, &points, mirrored);
+            assert!(left < 1e-4 && (found.to_image(KITE[1]) - pose.to_image(KITE[1])).length() < 1e-3);
+            assert!(fit_pose(&KITE, &points, !mirrored).1 > 0.05);
+        }
+    }
+
+    #[test]
+    fn a_missing_point_moves_with_the_others() {
+        let mut points = KITE.map(|point| Some(point + Point::new(3.0, 4.0)));
+        points[2] = None;
+        assert!((completed(&KITE, &points)[2] - Point::new(4.0, 24.0)).length() < 1e-4);
+    }
+}
