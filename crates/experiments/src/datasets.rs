@@ -32,3 +32,12 @@ pub(crate) fn deer(context: &Context, training: usize, test: usize) -> Result<[V
     };
     Ok([photos("training deer", training)?, photos("test deer", test)?])
 }
+
+/// The training and the test examples, and what stood in for the horses if they are missing.
+pub(crate) fn horses(context: &Context, training: usize, test: usize) -> Result<([Vec<Example>; 2], Option<String>)> {
+    if let Some(horses) = folder(context, "horses") {
+        return Ok(([spread(horses.join("train"), training)?, spread(horses.join("dev"), test)?], None));
+    }
+    let note = "Generated deer stand in for the horses, which --data would hold in horses/train and horses/dev.";
+    Ok((deer(context, training, test)?, Some(note.to_owned())))
+}

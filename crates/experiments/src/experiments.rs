@@ -1,5 +1,6 @@
 //! The registry.
 
+mod beam;
 mod capacities;
 mod cars;
 mod dog_graph;
@@ -9,12 +10,14 @@ mod learning_curves;
 mod library;
 mod mnist;
 mod part_noise;
+mod proposals;
 mod recovery;
 mod sample_complexity;
 mod samples;
 mod symbols;
 mod theorem_two;
 mod training_images;
+mod triplets;
 
 use crate::Experiment;
 
@@ -35,5 +38,8 @@ pub const EXPERIMENTS: &[Experiment] = &[
     mnist::EXPERIMENT,
     symbols::EXPERIMENT,
     cars::EXPERIMENT,
+    triplets::EXPERIMENT,
+    proposals::EXPERIMENT,
+    beam::EXPERIMENT,
     horses::EXPERIMENT,
 ];

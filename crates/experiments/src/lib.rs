@@ -7,7 +7,7 @@
 //! list it in [`EXPERIMENTS`].
 
 mod context;
-
+mod contour;
 mod datasets;
 mod dog;
 mod draws;

@@ -1,8 +1,9 @@
 //! Images and parses as pieces of figures.
 
 use aog::Image;
-use aog::draw::plot::Drawing;
+use aog::draw::plot::{Drawing, Style};
 use aog::parts::PartsModel;
+use aog::vision::Point;
 
 /// An image as large as fits the room.
 pub(crate) fn fitted(image: &Image, room: (f64, f64)) -> Drawing {
@@ -23,4 +24,38 @@ pub(crate) fn at_even_steps<T>(ranked: &[T], most: usize) -> impl Iterator<Item 
 pub(crate) fn aspects(model: &PartsModel, label: &str, side: f64) -> Vec<Drawing> {
     let pictures = model.sketch(label).into_iter().flat_map(|sketch| sketch.pictures);
     pictures.map(|picture| fitted(&picture, (side, side))).collect()
+}
+
+/// A faded photo to draw on, in its own coordinates.
+pub(crate) struct Backdrop {
+    pub(crate) drawing: Drawing,
+    scale: f64,
+}
+
+impl Backdrop {
+    pub(crate) fn new(image: &Image, width: f64) -> Self {
+        let faded =
+            Image::from_fn(image.width(), image.height(), |x, y| image.pixel(x, y).map(|level| 128 + level / 2));
+        Self { drawing: fitted(&faded, (width, f64::INFINITY)), scale: width / image.width() as f64 }
+    }
+
+    /// The same with coordinates in which it is so many units wide.
+    pub(crate) fn counting(self, columns: usize) -> Self {
+        Self { scale: self.drawing.size().0 / columns as f64, ..self }
+    }
+
+    pub(crate) fn line(&mut self, points: impl IntoIterator<Item = Point>, style: Style) {
+        let places: Vec<_> = points.into_iter().map(|point| self.place(point)).collect();
+        self.drawing.line(places, style);
+    }
+
+    pub(crate) fn dot(&mut self, centre: Point, radius: f64, colour: [u8; 3]) {
+        self.drawing.circle(self.place(centre), radius, Style::stroke([255; 3], 0.6).filled(colour, 1.0));
+    }
+
+    /// What lies beyond the photo is drawn on its edge, and not over its neighbour.
+    fn place(&self, Point { x, y }: Point) -> (f64, f64) {
+        let (width, height) = self.drawing.size();
+        ((f64::from(x) * self.scale).clamp(0.0, width), (f64::from(y) * self.scale).clamp(0.0, height))
+    }
 }

@@ -2,9 +2,11 @@
 
 mod bounds;
 mod cluster;
+mod coco;
 mod demo;
 mod eval;
 mod fixture;
+mod folds;
 mod parse;
 mod parts;
 mod show;

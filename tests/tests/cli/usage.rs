@@ -18,7 +18,7 @@ fn every_flag_is_in_the_reference() {
     let (place, reference) = (Place::new(), include_str!("../../../docs/cli.md"));
     for command in ["demo", "train object", "train parts", "parse", "eval", "show", "cluster"] {
         let help = place.run(&format!("{command} --help"), 0).out;
-        for flag in help.split([' ', '\n', ',', ';']).filter(|word| word.starts_with("--")) {
+        for flag in help.split([' ', '\n', ',', ';', '[']).filter(|word| word.starts_with("--")) {
             assert!(reference.contains(flag), "{flag} of {command} is not in docs/cli.md");
         }
     }

@@ -35,7 +35,7 @@ struct Trial {
 
 fn run(context: &Context) -> Result<Outcome> {
     let plan = context.pick(PLAN, QUICK_PLAN);
-    let ([training, test], stand_in) = data(context, plan[plan.len() - 1].0, context.pick(30, 2))?;
+    let ([training, test], stand_in) = datasets::horses(context, plan[plan.len() - 1].0, context.pick(30, 2))?;
     let (training, random): (Vec<_>, _) = (training.into_iter().map(compact).collect(), &mut context.random("horses"));
     let sizes = plan.iter().flat_map(|&(examples, draws)| std::iter::repeat_n(examples, draws));
     let trials = sizes.map(|size| trial(&training, &test, size, random.random())).collect::<Result<Vec<_>>>()?;
@@ -73,18 +73,6 @@ fn run(context: &Context) -> Result<Outcome> {
         ],
         stand_in,
     })
-}
-
-/// The training and the test examples, and what stood in for the horses if they are missing.
-fn data(context: &Context, training: usize, test: usize) -> Result<([Vec<Example>; 2], Option<String>)> {
-    if let Some(horses) = datasets::folder(context, "horses") {
-        return Ok((
-            [datasets::spread(horses.join("train"), training)?, datasets::spread(horses.join("dev"), test)?],
-            None,
-        ));
-    }
-    let note = "Generated deer stand in for the horses, which --data would hold in horses/train and horses/dev.";
-    Ok((datasets::deer(context, training, test)?, Some(note.to_owned())))
 }
 
 fn trial(training: &[Example], test: &[Example], examples: usize, seed: u64) -> Result<Trial> {
