@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aog::object::{ObjectModel, TrainReport, TrainSettings, train};
+use aog::object::{Kernel, Learner, ObjectModel, TrainReport, TrainSettings, train};
 use aog::synthetic::{Animal, example};
 use aog::vision::{Annotation, Point, Pose, Pyramid, Rect};
 use aog::{Detection, Example, Image, Mask, ParseSettings, Part, Rotation};
@@ -102,6 +102,41 @@ fn a_turned_object_is_found_with_its_angle() {
         let found = best(&DEER, &example.image, &settings);
         assert!((found.parse.angle - if mirrored { -40.0 } else { 40.0 }).abs() < 15.0, "{}", found.parse.angle);
         assert!(iou(&found, &example) > 0.75);
+    }
+}
+
+#[test]
+fn objects_that_face_every_way_are_aligned_and_searched_for_so() {
+    let turned = |seed: u64| {
+        let pose = Pose { angle: 137.0 * seed as f32, mirrored: seed.is_multiple_of(3), ..Pose::scaled(1.5) };
+        moved(&deer(seed), pose, 260, 260)
+    };
+    let (model, _) = trained(&(0..6).map(turned).collect::<Vec<_>>());
+    let mut settings = sized(90.0, 140.0);
+    assert!(model.describe_search(&settings).ends_with("turned up to 180° either way"));
+    assert!(DEER.describe_search(&settings).ends_with("upright"));
+    let found = |example: Example| iou(&best(&model, &example.image, &settings), &example) as f32;
+    assert!(median((100..103).map(turned).map(found).collect()) > 0.75);
+
+    (settings.rotation, settings.threshold) = (Rotation::None, f32::NEG_INFINITY);
+    assert_eq!(best(&model, &turned(100).image, &settings).parse.angle, 0.0);
+}
+
+#[test]
+fn every_learner_and_kernel_gives_a_model_of_its_own_that_works_and_can_be_stored() {
+    let (examples, test) = ([deer(0), deer(1)], deer(100));
+    let mut scores = Vec::new();
+    for learner in [Learner::ClosedForm, Learner::Perceptron, Learner::MaxMargin] {
+        for kernel in [Kernel::Linear, Kernel::Rbf] {
+            let mut settings = TrainSettings::default();
+            (settings.learner, settings.kernel) = (Some(learner), kernel);
+            let (model, _) = train(&examples, &[], &settings, &|_| {}).unwrap();
+            let found = best(&model, &test.image, &ParseSettings::default());
+            assert!(iou(&found, &test) > 0.7 && !scores.contains(&found.score), "{learner:?}, {kernel:?}");
+            let opened = serde_json::from_value(serde_json::to_value(&model).unwrap()).unwrap();
+            assert_eq!(best(&opened, &test.image, &ParseSettings::default()), found);
+            scores.push(found.score);
+        }
     }
 }
 

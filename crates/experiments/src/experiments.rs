@@ -6,6 +6,7 @@ mod cars;
 mod dog_graph;
 mod gabor;
 mod horses;
+mod learners;
 mod learning_curves;
 mod library;
 mod mnist;
@@ -42,4 +43,5 @@ pub const EXPERIMENTS: &[Experiment] = &[
     proposals::EXPERIMENT,
     beam::EXPERIMENT,
     horses::EXPERIMENT,
+    learners::EXPERIMENT,
 ];

@@ -164,3 +164,54 @@ fn range(specimens: &[Specimen]) -> f32 {
     turns.sort_by(f32::total_cmp);
     WIDENING * turns[(USUAL * turns.len() as f32) as usize]
 }
+
+#[cfg(test)]
+mod tests {
+    use aog_vision::{Image, Mask};
+
+    use super::*;
+
+    /// A letter F in each pose, with arms of several lengths.
+    fn letters(poses: &[(f32, bool)]) -> Vec<Mask> {
+        let letter = |(index, &(angle, mirrored)): (usize, &(f32, bool))| {
+            let pose = Pose { origin: Point::new(80.0, 80.0), scale: 1.0, angle, mirrored };
+            Mask::from_fn(160, 160, |x, y| {
+                let at = pose.to_model(Point::new(x as f32, y as f32)) + Point::new(25.0, 50.0);
+                let within = |top: f32, width: f32, height: f32| {
+                    (0.0..width).contains(&at.x) && (top..top + height).contains(&at.y)
+                };
+                within(0.0, 20.0, 100.0) || within(0.0, 55.0 + index as f32, 20.0) || within(40.0, 45.0, 18.0)
+            })
+        };
+        poses.iter().enumerate().map(letter).collect()
+    }
+
+    /// The poses that training gives the letters, and the range.
+    fn straightened(poses: &[(f32, bool)]) -> Option<(Vec<Pose>, f32)> {
+        let (image, masks) = (Image::from_fn(160, 160, |_, _| [0; 3]), letters(poses));
+        let specimens: Vec<_> = masks.iter().map(|mask| Specimen::new(&image, 0, mask).unwrap()).collect();
+        straighten(&specimens).map(|(turned, range)| (turned.iter().map(|one| one.pose).collect(), range))
+    }
+
+    #[test]
+    fn recovers_known_turns_and_facings() {
+        let poses: Vec<_> = (0..8).map(|index| (137.0 * index as f32, index % 3 == 0)).collect();
+        let (found, range) = straightened(&poses).unwrap();
+        let in_letter = |index: usize| {
+            found[index].seen_from(&Pose { angle: poses[index].0, mirrored: poses[index].1, ..Pose::scaled(1.0) })
+        };
+        for pose in (1..poses.len()).map(in_letter) {
+            assert_eq!(pose.mirrored, in_letter(0).mirrored);
+            assert!((pose.angle - in_letter(0).angle).to_radians().cos() > 5f32.to_radians().cos());
+        }
+        assert_eq!(range, 180.0);
+    }
+
+    #[test]
+    fn the_range_is_that_of_the_turns_whichever_way_is_up() {
+        let (_, range) = straightened(&[50.0, 70.0, 90.0, 110.0, 130.0].map(|angle| (angle, false))).unwrap();
+        assert!((40.0..=50.0).contains(&range), "{range}");
+        assert!(straightened(&[(0.0, false), (8.0, true), (-6.0, true), (-10.0, false)]).is_none());
+        assert!(straightened(&[(70.0, false)]).is_none());
+    }
+}
