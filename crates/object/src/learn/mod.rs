@@ -1,29 +1,18 @@
 //! Training: from labelled objects to a tree of typed parts, its weights and a threshold.
 
-mod alignment;
-mod backpropagation;
 mod boxes;
-mod calibration;
-mod class;
 mod clutter;
 mod compact;
-mod disguise;
 mod estimate;
-mod folds;
 mod joint;
 mod keypoints;
 mod lesson;
 mod linear;
-mod matching;
+mod masks;
 mod node;
 mod random;
-mod rehearsal;
 mod sample;
 mod selection;
-mod specimen;
-mod structure;
-mod turning;
-mod types;
 mod weights;
 mod whitening;
 
@@ -155,9 +144,7 @@ pub fn train(
         let done = Cell::new(classes.len() * STAGES);
         let begin = |stage| observer(Progress { class: label, stage, done: done.replace(done.get() + 1), total });
         let (class, class_report) = match material {
-            Material::Masks(specimens) => {
-                class::learn(label, specimens, &backgrounds, settings, &|stage| begin(class::STAGES[stage]))
-            }
+            Material::Masks(specimens) => masks::learn(label, specimens, &backgrounds, settings, &begin),
             Material::Keypoints(skeleton, objects) => {
                 keypoints::learn((label, skeleton), objects, &backgrounds, settings, &begin)
             }

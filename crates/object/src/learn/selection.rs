@@ -8,8 +8,8 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::LEAST_AREA;
+use super::masks::Specimen;
 use super::random::{Stream, generator};
-use super::specimen::Specimen;
 use crate::TrainSettings;
 
 /// An object in its photo.

@@ -11,7 +11,7 @@ pub(super) const OUTLINE_POINTS: usize = 288;
 const TRACING_ZOOM: f32 = 2.0;
 
 #[derive(Clone)]
-pub(super) struct Specimen<'a> {
+pub(in crate::learn) struct Specimen<'a> {
     pub(super) image: &'a Image,
     /// Which example it comes from. Objects of one photo are held out together.
     pub(super) photo: usize,
@@ -24,7 +24,7 @@ pub(super) struct Specimen<'a> {
 
 impl<'a> Specimen<'a> {
     /// `None` if the mask is too thin to have an outline at the model's size.
-    pub(super) fn new(image: &'a Image, photo: usize, mask: &'a Mask) -> Option<Self> {
+    pub(in crate::learn) fn new(image: &'a Image, photo: usize, mask: &'a Mask) -> Option<Self> {
         let (area, stretch) = (mask.area() as f64, stretch(image, mask));
         let (x, y) = mask.pixels().fold((0.0, 0.0), |sum, (x, y)| (sum.0 + x as f64 + 0.5, sum.1 + y as f64 + 0.5));
         let origin = Point::new((x / area) as f32 * stretch.x, (y / area) as f32 * stretch.y);

@@ -3,8 +3,8 @@
 use aog_vision::{Point, kmeans};
 use ndarray::Array2;
 
-use super::node::Node;
-use super::sample::Sample;
+use crate::learn::node::Node;
+use crate::learn::sample::Sample;
 use crate::model::Level;
 
 /// Probes of the mask along each side of a part's surroundings.

@@ -1,71 +1,67 @@
-//! The stages of learning one class.
+//! Learning a class from masks.
 
-use aog_vision::{Image, Point, Pose, Pyramid};
-use rand::RngExt;
+mod alignment;
+mod backpropagation;
+mod calibration;
+mod disguise;
+mod folds;
+mod matching;
+mod rehearsal;
+mod sampling;
+mod specimen;
+mod structure;
+mod turning;
+mod types;
+
+use aog_vision::{Image, Point, Pose};
 use rayon::prelude::*;
 
-use super::ClassReport;
-use super::alignment::{Aligned, align};
-use super::calibration::{calibrate, false_alarm_rate, rival_evidence};
+use alignment::align;
+use calibration::{calibrate, false_alarm_rate, rival_evidence};
+use folds::Folds;
+use rehearsal::{Rehearsal, rehearse, train_segmenter};
+use sampling::{lessons, samples};
+pub(super) use specimen::Specimen;
+use structure::structure;
+use turning::straighten;
+use types::assign_types;
+
 use super::clutter::dead_leaves;
 use super::estimate::Evidence;
-use super::folds::Folds;
-use super::lesson::Lesson;
-use super::node::Node;
 use super::random::{Stream, generator};
-use super::rehearsal::{Rehearsal, rehearse, train_segmenter};
-use super::sample::{Sample, frame, jittered};
-use super::specimen::Specimen;
-use super::structure::structure;
-use super::turning::straighten;
-use super::types::assign_types;
 use super::weights::train_weights;
 use super::whitening::{Source, Whitening};
-use crate::features::Centre;
+use super::{ClassReport, Labels};
 use crate::model::{Class, Finish, Form, Sizes, starting_weights};
 use crate::segment::Segmenter;
 use crate::{Error, Learner, TrainSettings};
 
-pub(super) const STAGES: [&str; 6] = [
-    "matching outlines",
-    "measuring features",
-    "learning parts",
-    "training weights",
-    "learning to segment",
-    "setting the threshold",
-];
-
-/// Few objects are seen from more poses each, up to about this many samples in all.
-const SAMPLES: usize = 300;
-const MOST_POSES: usize = 30;
-/// Restaged samples weigh as much as this many real objects.
-const RESTAGED: f32 = 4.0;
 /// Views of photos, and of generated clutter, that the statistics of ordinary photos come from.
 const VIEWS: usize = 60;
 const CLUTTER_VIEWS: usize = 10;
 /// Objects that are parsed held out. More would only cost time and memory.
 const MOST_HELD_OUT: usize = 100;
 
-/// Learns a class from at least one specimen, and calls `begin` with the number of each stage.
+/// Learns a class from at least one specimen, and calls `begin` with each stage.
 pub(super) fn learn(
     label: &str,
     specimens: &[Specimen],
     backgrounds: &[&Image],
     settings: &TrainSettings,
-    begin: &dyn Fn(usize),
+    begin: &dyn Fn(&'static str),
 ) -> Result<(Class, ClassReport), Error> {
     let seed = settings.seed;
-    begin(0);
+    begin("matching outlines");
     let straightened = straighten(specimens);
     let (specimens, turn) = straightened.as_ref().map_or((specimens, 0.0), |(specimens, turn)| (specimens, *turn));
     let (objects, sizes) = (align(specimens), sizes(specimens, turn));
     let nodes = structure(&objects);
 
-    begin(1);
+    begin("measuring features");
     let whitening = whitening(specimens, backgrounds, seed)?;
     let samples = samples(&objects, &nodes, &whitening.centre, seed);
 
-    begin(2);
+    begin("learning parts");
     let types: Vec<_> =
         (0..nodes.len()).into_par_iter().map(|part| assign_types(&nodes, part, &samples, seed)).collect();
     let sample_weight = objects.len() as f32 / samples.len() as f32;
@@ -81,7 +77,7 @@ pub(super) fn learn(
     let (hierarchy, folds) = (evidence.estimate(|_| true)?, Folds::new(&evidence, &objects)?);
     drop(samples);
 
-    begin(3);
+    begin("training weights");
     let held_out = &objects[..objects.len().min(MOST_HELD_OUT)];
     let mut weights = starting_weights(&hierarchy.parts, settings.triplets);
     if let Some(folds) = &folds {
@@ -89,21 +85,21 @@ pub(super) fn learn(
         weights = train_weights(lessons(held_out, &nodes, folds, seed), &weights, learner, settings.kernel, seed)?;
     }
 
-    begin(4);
+    begin("learning to segment");
     let mut rehearsals =
         folds.as_ref().map_or(Ok(Vec::new()), |folds| rehearse(held_out, folds, &weights, &sizes, seed))?;
     let segmenter = train_segmenter(&rehearsals, seed);
     rehearsals.retain(|rehearsal| !rehearsal.disguised);
     let held_out_iou = folds.is_some().then(|| total_iou(&segmenter, &rehearsals) / held_out.len() as f32);
 
-    begin(5);
+    begin("setting the threshold");
     let held_out_evidence: Vec<f32> = rehearsals.into_iter().map(|rehearsal| rehearsal.evidence).collect();
     let rivals = rival_evidence(&hierarchy, &weights, &sizes, specimens, backgrounds, seed)?;
     let calibration = calibrate(&held_out_evidence, &rivals, backgrounds.len());
 
     let report = ClassReport {
         label: label.to_owned(),
-        labels: super::Labels::Masks,
+        labels: Labels::Masks,
         objects: objects.len(),
         mirrored: objects.iter().filter(|object| object.specimen.pose.mirrored).count(),
         parts: nodes.len(),
@@ -145,32 +141,6 @@ fn whitening(specimens: &[Specimen], backgrounds: &[&Image], seed: u64) -> Resul
         Source { image, pose: Pose { origin: middle, ..Pose::scaled((middle.x * middle.y).sqrt() / 96.0) } }
     });
     Whitening::new(&photos.chain(others).collect::<Vec<_>>(), seed)
-}
-
-/// Each object as it is, and from poses around that.
-fn samples(objects: &[Aligned], nodes: &[Node], centre: &Centre, seed: u64) -> Vec<Sample> {
-    let poses = (SAMPLES / objects.len()).clamp(1, MOST_POSES);
-    let samples = objects.par_iter().enumerate().flat_map_iter(|(index, object)| {
-        let (pyramid, mut random) = (Pyramid::new(object.specimen.image), generator(seed, Stream::Jitter, index));
-        let sample = |copy: usize| {
-            let pose = if copy == 0 { object.specimen.pose } else { jittered(&object.specimen.pose, &mut random) };
-            let restaged = copy > 0 && random.random::<f32>() < RESTAGED / (RESTAGED + objects.len() as f32);
-            Sample::new(index, object, nodes, &pose, &pyramid, centre, restaged.then_some(&mut random))
-        };
-        (0..poses).map(sample).collect::<Vec<_>>()
-    });
-    samples.collect()
-}
-
-/// Each object from a pose near its own, for the model that has not seen it.
-fn lessons<'a>(objects: &[Aligned], nodes: &[Node], folds: &'a Folds, seed: u64) -> Vec<Lesson<'a>> {
-    let lessons = objects.par_iter().enumerate().map(|(index, object)| {
-        let pose = jittered(&object.specimen.pose, &mut generator(seed, Stream::Lessons, index));
-        let ((view, positions), hierarchy) = (frame(object, nodes, &pose), folds.without(index));
-        let maps = view.features(&Pyramid::new(object.specimen.image), &hierarchy.centre).maps(1, false);
-        Lesson { hierarchy, maps, positions: positions.into_iter().map(Some).collect() }
-    });
-    lessons.collect()
 }
 
 fn total_iou(segmenter: &Segmenter, rehearsals: &[Rehearsal]) -> f32 {

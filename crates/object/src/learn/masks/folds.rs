@@ -4,8 +4,8 @@
 //! examples would trust the templates too much, so all of these are learned on held-out parses.
 
 use super::alignment::Aligned;
-use super::estimate::Evidence;
 use crate::Error;
+use crate::learn::estimate::Evidence;
 use crate::model::Hierarchy;
 
 const FOLDS: usize = 5;

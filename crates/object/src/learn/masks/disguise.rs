@@ -5,9 +5,9 @@ use ndarray::{Array2, Array3};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::clutter::dead_leaves;
 use super::specimen::Specimen;
 use crate::features::image_area;
+use crate::learn::clutter::dead_leaves;
 
 /// Model pixels around the object that are kept.
 const MARGIN: f32 = 48.0;

@@ -1,7 +1,7 @@
 //! The tree of parts, from one outline or many.
 
 use super::alignment::{Aligned, POINTS};
-use super::node::{Node, group};
+use crate::learn::node::{Node, group};
 use crate::model::Level;
 
 const GROUPS: usize = 5;

@@ -3,9 +3,9 @@
 use aog_vision::{Image, Pyramid};
 use rayon::prelude::*;
 
-use super::clutter::dead_leaves;
-use super::random::{Stream, generator};
 use super::specimen::Specimen;
+use crate::learn::clutter::dead_leaves;
+use crate::learn::random::{Stream, generator};
 use crate::model::{Calibration, Hierarchy, Sizes};
 use crate::search::{Range, Searcher};
 use crate::{Error, ParseSettings};
