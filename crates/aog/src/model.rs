@@ -70,9 +70,9 @@ impl Model {
         }
     }
 
-    /// Whether the objects that it finds have masks.
+    /// Whether the objects of any of its classes have masks.
     pub fn segments(&self) -> bool {
-        matches!(self, Self::Object(_))
+        matches!(self, Self::Object(model) if model.segments())
     }
 
     /// The range that [`parse`](Self::parse) searches, in words.

@@ -41,3 +41,13 @@ pub(crate) fn horses(context: &Context, training: usize, test: usize) -> Result<
     let note = "Generated deer stand in for the horses, which --data would hold in horses/train and horses/dev.";
     Ok((deer(context, training, test)?, Some(note.to_owned())))
 }
+
+/// The same for people with 14 joints.
+pub(crate) fn people(context: &Context, training: usize, test: usize) -> Result<([Vec<Example>; 2], Option<String>)> {
+    if let Some(people) = folder(context, "people") {
+        return Ok(([spread(people.join("train"), training)?, spread(people.join("dev"), test)?], None));
+    }
+    let photos = |purpose, count| context.repeat(purpose, count, |random| Ok(synthetic::person(random.random())));
+    let note = "Generated figures stand in for the people, which --data would hold in people/train and people/dev.";
+    Ok(([photos("training people", training)?, photos("test people", test)?], Some(note.to_owned())))
+}

@@ -11,6 +11,7 @@ mod learning_curves;
 mod library;
 mod mnist;
 mod part_noise;
+mod poses;
 mod proposals;
 mod recovery;
 mod sample_complexity;
@@ -40,6 +41,7 @@ pub const EXPERIMENTS: &[Experiment] = &[
     symbols::EXPERIMENT,
     cars::EXPERIMENT,
     triplets::EXPERIMENT,
+    poses::EXPERIMENT,
     proposals::EXPERIMENT,
     beam::EXPERIMENT,
     horses::EXPERIMENT,

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use aog::io::{read_image, write_image, write_mask};
 use aog::synthetic::{self, Animal, DrawingSettings};
-use aog::vision::{Annotation, Rect};
+use aog::vision::{Annotation, Keypoint, Rect};
 use aog::{Example, Mask};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -118,6 +118,26 @@ impl Place {
         write_image(self.new_file(&format!("{folder}/images/{seed}.png")), &example.image).unwrap();
         write_mask(self.new_file(&format!("{folder}/masks/{seed}.png")), &mask).unwrap();
         example
+    }
+
+    /// Makes a data folder of people with keypoints, named and numbered after their seeds, and returns its labels.
+    pub(crate) fn people(&self, folder: &str, seeds: std::ops::Range<u64>) -> Value {
+        let (mut images, mut annotations, mut category) = (Vec::new(), Vec::new(), Value::Null);
+        for seed in seeds {
+            let Example { image, objects, .. } = synthetic::person(seed);
+            write_image(self.new_file(&format!("{folder}/images/{seed}.png")), &image).unwrap();
+            let (Rect { x, y, width, height }, keypoints) = (objects[0].bounds, objects[0].keypoints.as_ref().unwrap());
+            let triple = |it: Keypoint| [it.position.x, it.position.y, if it.visible { 2.0 } else { 1.0 }];
+            let points: Vec<_> = keypoints.points().iter().flat_map(|point| point.map_or([0.0; 3], triple)).collect();
+            let bones: Vec<_> = keypoints.skeleton().bones().iter().map(|bone| bone.map(|end| end + 1)).collect();
+            category = json!({"id": 1, "name": "person", "keypoints": keypoints.skeleton().names(), "skeleton": bones});
+            images.push(json!({"id": seed, "file_name": format!("{seed}.png")}));
+            annotations
+                .push(json!({"image_id": seed, "category_id": 1, "bbox": [x, y, width, height], "keypoints": points}));
+        }
+        let labels = json!({"images": images, "categories": [category], "annotations": annotations});
+        self.write(&format!("{folder}/annotations.json"), labels.to_string().as_bytes());
+        labels
     }
 
     /// Makes a data folder of one drawing and its boxes, in COCO form.

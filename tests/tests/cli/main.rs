@@ -7,6 +7,7 @@ mod demo;
 mod eval;
 mod fixture;
 mod folds;
+mod keypoints;
 mod parse;
 mod parts;
 mod show;

@@ -1,7 +1,7 @@
 //! `aog show`.
 
 use anyhow::Result;
-use aog::graph::{Graph, Kind, NodeId};
+use aog::graph::{Count, Graph, Kind, NodeId};
 use aog::mixture::{Mixture, Noise};
 use aog::vision::PartSketch;
 use aog::{Model, ParseSettings};
@@ -70,8 +70,16 @@ fn summarise(model: &Model) -> Summary {
         let by_level =
             if levels.len() > 1 { format!(" ({} from the top down)", by_level.join(" + ")) } else { String::new() };
         text += &format!("Class {label}: {}{by_level}, ", counted(parts, "part"));
-        text += &format!("{}, {}\n", counted(types, "type"), counted(graph.nodes().len(), "graph node"));
-        classes.push(json!({"label": label, "parts": parts, "types": types, "nodes": graph.nodes().len()}));
+        text += &format!("{}, {}", counted(types, "type"), counted(graph.nodes().len(), "graph node"));
+        let mut class = json!({"label": label, "parts": parts, "types": types, "nodes": graph.nodes().len()});
+        if let Model::Object(model) = model
+            && let Some(count) = model.topologies(label)
+        {
+            text += &format!("; topologies: {count}");
+            class["topologies"] = count_json(count);
+        }
+        text.push('\n');
+        classes.push(class);
     }
     let mut json = json!({"kind": model.kind(), "classes": classes, "search": search});
     if let Model::Parts(model) = model {
@@ -79,6 +87,11 @@ fn summarise(model: &Model) -> Summary {
         json["terminals"] = model.terminals().to_string().into();
     }
     Summary { text: format!("{text}By default, searches for {search}"), json }
+}
+
+/// A whole number while it fits one.
+fn count_json(count: Count) -> Value {
+    count.exact().and_then(|exact| u64::try_from(exact).ok()).map_or_else(|| count.ln().exp().into(), Value::from)
 }
 
 fn summarise_mixture(kind: &str, mixture: &Mixture) -> Summary {

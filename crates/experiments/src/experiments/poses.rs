@@ -1,0 +1,111 @@
+//! Figure 2 of the second paper: the AND/OR graph of a body with one parse marked, and its poses.
+
+mod diagram;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context as _, Result};
+use aog::draw::overlay;
+use aog::draw::plot::Drawing;
+use aog::graph::{Graph, Kind, NodeId};
+use aog::object::{TrainSettings, compact, train};
+use aog::vision::metrics::{KeypointErrors, Yardstick};
+use aog::{Example, Findings, ParseSettings, Part};
+use rayon::prelude::*;
+
+use crate::{Context, Experiment, Figure, Outcome, Table, datasets, pictures};
+
+pub(super) const EXPERIMENT: Experiment = Experiment {
+    name: "rcm-figure-2",
+    title: "Recursive compositional models, Figure 2: an AND/OR graph of poses",
+    claim: "One AND/OR graph holds many poses of the human body, 98 in the paper's. A parse selects one branch at each \
+            OR node, and so one of the graph's topologies.",
+    run,
+};
+
+const BODY: &str = include_str!("../../../aog/examples/body.toml");
+const SHOWN: usize = 10;
+const PHOTO: (f64, f64) = (175.0, 175.0);
+
+/// The names of the nodes that a parse selects.
+type Topology<'a> = BTreeSet<&'a str>;
+type Parsed<'a> = (&'a Example, &'a Findings);
+
+fn run(context: &Context) -> Result<Outcome> {
+    let ([training, test], stand_in) = datasets::people(context, context.pick(24, 3), context.pick(20, 2))?;
+    let labelled = training.iter().flat_map(|example| &example.objects).find_map(|object| object.keypoints.as_ref());
+    let graph = aog::parse_graph(BODY, labelled.context("the people have no keypoints")?.skeleton())?;
+    let (training, mut settings): (Vec<_>, _) = (training.into_iter().map(compact).collect(), TrainSettings::default());
+    (settings.seed, settings.graph) = (context.seed, Some(graph.clone()));
+    let (model, _) = train(&training, &[], &settings, &|_| {})?;
+    let label = model.labels().next().context("the model has no class")?;
+    let possible = model.topologies(label).context("the model has no topologies")?;
+
+    let parse = |example: &Example| Ok(model.parse(&example.image, &ParseSettings::default())?);
+    let (findings, mut errors) = (test.par_iter().map(parse).collect::<Result<Vec<_>>>()?, KeypointErrors::default());
+    let mut poses = BTreeMap::<Topology<'_>, Vec<Parsed<'_>>>::new();
+    for (example, findings) in test.iter().zip(&findings) {
+        errors.merge(&KeypointErrors::of_image(&example.objects, findings, label, KeypointErrors::OVERLAP));
+        if let Some(best) = findings.objects.first() {
+            poses.entry(topology(&best.parse, &graph)).or_default().push((example, findings));
+        }
+    }
+    let mut poses: Vec<_> = poses.into_iter().collect();
+    poses.sort_by_key(|(_, photos)| std::cmp::Reverse(photos.len()));
+    let pcp = errors.scores(&Yardstick::choose(&errors)).pcp().context("no limb is labelled")?;
+
+    let mut table = Table::new("poses", &["examples", "topologies", "photos", "topologies_found", "pcp"]);
+    table.push(&[&training.len(), &possible, &test.len(), &poses.len(), &format!("{pcp:.3}")]);
+    let measured = format!(
+        "Trained on {} people, the model has {possible} topologies. Its best parses of {} unseen photos use {} of them, \
+         and place {:.0}% of limbs rightly (strict PCP).",
+        training.len(),
+        test.len(),
+        poses.len(),
+        100.0 * pcp
+    );
+    let difference = "The graph is ours, from crates/aog/examples/body.toml. Its leaves are 14 joints and not points of \
+                      the outline, and its branches are clusters of shapes that training finds.";
+    let (figures, differences) = (figures(&graph, &poses)?, vec![difference.into()]);
+    Ok(Outcome { figures, tables: vec![table], measured: vec![measured], differences, stand_in })
+}
+
+/// A parse names each part after the branch that it took, and so leaves out the OR above that.
+fn topology<'a>(part: &'a Part, graph: &'a Graph) -> Topology<'a> {
+    let is_above = |&node: &NodeId| graph.children(node).iter().any(|&child| graph.name(child) == part.node);
+    let choice = graph.nodes().filter(|&node| graph.kind(node) == Kind::Or).find(is_above);
+    let below = part.children.iter().flat_map(|child| topology(child, graph));
+    below.chain([part.node.as_str()]).chain(choice.map(|node| graph.name(node))).collect()
+}
+
+fn figures(graph: &Graph, poses: &[(Topology<'_>, Vec<Parsed<'_>>)]) -> Result<Vec<Figure>> {
+    let picture = |(example, findings): Parsed<'_>| {
+        let mut best = findings.clone();
+        best.objects.truncate(1);
+        pictures::fitted(&overlay(&example.image, &best), PHOTO)
+    };
+    let (commonest, photos) = poses.first().context("no person was found")?;
+    let mut marked = diagram::draw(graph, commonest);
+    let inset = picture(photos[0]);
+    marked.place(&inset, (marked.size().0 - inset.size().0 - 8.0, 8.0));
+    let titled = |(_, photos): &(_, Vec<_>)| picture(photos[0]).titled(&format!("{} of the photos", photos.len()));
+    let gallery = Drawing::grid(&poses.iter().take(SHOWN).map(titled).collect::<Vec<_>>(), SHOWN / 2, 8.0);
+    Ok(vec![
+        Figure::new(
+            "graph",
+            "Filled nodes are ANDs, hollow ones ORs, and squares joints. Orange marks the photo's parse.",
+            marked,
+        ),
+        Figure::new("poses", "The commonest topologies among the parses, each with one of its photos.", gallery),
+    ])
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn generated_people_are_parsed_by_the_example_graph() {
+        let outcome = super::EXPERIMENT.quick();
+        let figure = |column| outcome.tables[0].numbers(column, &[])[0];
+        assert!(figure("topologies") <= 162.0 && figure("topologies_found") >= 1.0 && figure("pcp") > 0.2);
+    }
+}
