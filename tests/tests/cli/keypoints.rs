@@ -42,7 +42,9 @@ fn every_output_has_the_keypoints_and_none_has_masks() {
     let results: Value = place.text("out/coco.json").parse().unwrap();
     let expected: Vec<_> = points(&line["objects"][0]).into_iter().map(|[x, y, flag]| [x, y, flag + 1.0]).collect();
     assert_eq!((points(&results[0]), &results[0]["image_id"]), (expected, &json!(100)));
-    assert_eq!(place.text("out/objects.csv").lines().count(), 1 + line["objects"].as_array().unwrap().len());
+    let count = |list: &Value| list.as_array().unwrap().len();
+    assert_eq!(count(&results), count(&line["objects"]) + count(&line["near_misses"]));
+    assert_eq!(place.text("out/objects.csv").lines().count(), 1 + count(&line["objects"]));
     assert!(place.text("out/report.html").contains("<title>htop ") && !place.path("out/masks").exists());
 }
 

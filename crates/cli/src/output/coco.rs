@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use aog::io::{CocoIndex, CocoPhoto};
 use aog::vision::Keypoint;
-use aog::{Detection, Image};
+use aog::{Detection, Findings, Image};
 use serde_json::{Value, json};
 
 use super::folder::{is_annotation_file, locate};
@@ -68,19 +68,20 @@ impl CocoIds {
         }
     }
 
-    /// An item for each object, in the pixels that the photo was labelled in.
-    pub(crate) fn results(&self, path: &Path, image: &Image, objects: &[Detection]) -> Vec<Value> {
-        let Some(photo) = self.photos.get(path) else { return Vec::new() };
+    /// An item for each candidate, in the pixels that the photo was labelled in.
+    pub(crate) fn results(&self, input: &Input, image: &Image, findings: &Findings) -> Vec<Value> {
+        let Some(photo) = self.photos.get(&input.image) else { return Vec::new() };
         let (width, height) = photo.size.unwrap_or((image.width(), image.height()));
         let (across, down) = (width as f32 / image.width() as f32, height as f32 / image.height() as f32);
-        let item = |object: &Detection| {
+        let item = |(object, is_accepted): (&Detection, bool)| {
             let mut item = json!({
                 "image_id": photo.id,
                 "category_id": self.classes.get(&object.label)?,
                 "score": rounded(object.score, SCORE_DECIMALS),
                 "bbox": numbers(object.bounds.stretched(across, down)),
-                "image": path.to_string_lossy(),
+                "image": input.image.to_string_lossy(),
                 "label": object.label,
+                "accepted": is_accepted,
             });
             if let Some(mask) = &object.mask {
                 item["segmentation"] = json!(RunLengths::new(&mask.resized(width, height)));
@@ -90,7 +91,9 @@ impl CocoIds {
             }
             Some(item)
         };
-        objects.iter().filter_map(item).collect()
+        // Near misses have no masks, and a scorer would take their boxes for those.
+        let misses = findings.near_misses.iter().filter(|_| input.mask.is_none()).map(|miss| (miss, false));
+        findings.objects.iter().map(|object| (object, true)).chain(misses).filter_map(item).collect()
     }
 }
 

@@ -32,7 +32,7 @@ impl Record {
         let line = ImageLine::new(input.image.to_string_lossy().into_owned(), image, findings);
         let union =
             || Mask::union(image.width(), image.height(), findings.objects.iter().flat_map(|object| &object.mask));
-        let coco = ids.map_or_else(Vec::new, |ids| ids.results(&input.image, image, &findings.objects));
+        let coco = ids.map_or_else(Vec::new, |ids| ids.results(input, image, findings));
         Self { line, mask: input.mask.clone().map(|file| (file, union())), card, coco }
     }
 
