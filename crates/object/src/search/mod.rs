@@ -86,7 +86,7 @@ impl<'a> Searcher<'a> {
             return Ok(Some(first));
         }
         let mut rivals = vec![first.placement.clone()];
-        for reading in readings.iter().take(READINGS).skip(1) {
+        for reading in readings.iter().take(crate::tune("READINGS", READINGS as f32) as usize).skip(1) {
             rivals.extend(self.refine(reading, &reading.pose)?);
         }
         rivals.sort_by(|a, b| a.energy.total_cmp(&b.energy));

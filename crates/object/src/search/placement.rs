@@ -62,9 +62,11 @@ impl Placement {
         let root = field.hierarchy.root();
         placement.bounds = match &field.hierarchy.form {
             Form::Boxed(sizes) => {
-                let Placed { position, branch, .. } = placement.parts[root];
-                let area = Rect::around([position - sizes[branch] * 0.5, position + sizes[branch] * 0.5]);
-                Rect::around(area.corners().map(|corner| pose.to_image(corner)))
+                // Turned, an object fills its box about as an ellipse does.
+                let (size, [along_x, along_y]) = (sizes[placement.parts[root].branch] * 0.5, pose.axes());
+                let (a, b, middle) = (along_x * size.x, along_y * size.y, placement.in_image(root));
+                let half = Point::new(a.x.hypot(b.x), a.y.hypot(b.y));
+                Rect::around([middle - half, middle + half])
             }
             _ => placement.extent(field.hierarchy, root),
         };

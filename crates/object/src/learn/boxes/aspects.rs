@@ -24,7 +24,7 @@ pub(super) fn aspects(boxes: &[Rect], seed: u64) -> (Vec<usize>, Vec<Point>) {
         };
         means = (0..=labels.iter().copied().max().unwrap_or(0)).map(mean).collect();
         let squares: f32 = ratios.iter().zip(&labels).map(|(ratio, &label)| (ratio - means[label]).powi(2)).sum();
-        if squares <= SPREAD * SPREAD * ratios.len() as f32 {
+        if squares <= crate::tune("ASPECT", SPREAD).powi(2) * ratios.len() as f32 {
             break;
         }
     }

@@ -2,8 +2,11 @@
 
 mod aspects;
 mod parts;
+mod turning;
 
-use aog_vision::{Image, Point, Pose};
+use aog_vision::{Image, Point, Pose, Pyramid, Rect};
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::estimate::Evidence;
@@ -12,7 +15,8 @@ use super::node::Node;
 use super::random::{Stream, generator};
 use super::whitening::Whitening;
 use super::{ClassReport, Labelled, Labels};
-use crate::model::{Calibration, Class, Finish, Form, Level, OBJECT_SIZE, Sizes};
+use crate::features::{CELL, View};
+use crate::model::{Class, Finish, Form, Level, OBJECT_SIZE, Sizes};
 use crate::{Error, TrainSettings, tune};
 
 /// The parts of all aspects, each at a point of its own.
@@ -59,15 +63,31 @@ pub(super) fn learn(
 ) -> Result<(Class, ClassReport), Error> {
     let seed = settings.seed;
     begin("measuring features");
-    let (aspects, boxes) = aspects::aspects(&objects.iter().map(|it| it.annotation.bounds).collect::<Vec<_>>(), seed);
+    let (mut aspects, mut boxes) =
+        aspects::aspects(&objects.iter().map(|it| it.annotation.bounds).collect::<Vec<_>>(), seed);
     let mut subjects: Vec<Subject> = objects.iter().map(subject).collect();
-    let sizes = Sizes::of(subjects.iter().map(|one| (one.pyramid.image(), one.bounds, one.pose.scale)));
+    let mut sizes = Sizes::of(subjects.iter().map(|one| (one.pyramid.image(), one.bounds, one.pose.scale)));
     let grounds = Grounds::new(backgrounds, &subjects, &sizes, seed);
     let negatives = grounds.pyramids();
-    let whitening = negatives.whitening(&subjects, &[Level::Point, Level::Triplet], seed)?;
+    // Crops show nothing around the box, and a template must not learn their edge.
+    let context = if sizes.least_crop.is_some() { 0.0 } else { tune("CONTEXT", 8.0) };
+    let whitening = negatives.whitening(&subjects, &[Level::Point, Level::Triplet, Level::Group], seed)?;
+    if let Some((poses, size)) = turning::straighten(&subjects, &whitening)? {
+        subjects.iter_mut().zip(poses).for_each(|(subject, pose)| subject.pose = pose);
+        (aspects, boxes) = (vec![0; subjects.len()], vec![size]);
+        sizes = Sizes {
+            turn: 180.0,
+            ..Sizes::of(subjects.iter().map(|one| (one.pyramid.image(), one.bounds, one.pose.scale)))
+        };
+    }
 
     begin("finding parts");
-    let plan = plan(&mut subjects, &aspects, &boxes, &whitening)?;
+    let plan = plan(
+        &mut subjects,
+        &aspects,
+        &boxes.iter().map(|&size| size + Point::new(2.0, 2.0) * context).collect::<Vec<_>>(),
+        &whitening,
+    )?;
     let poses = (tune("SHOTS", 200.0) as usize).div_ceil(subjects.len());
     let shots: Vec<Shot> = (0..poses * subjects.len())
         .map(|index| {
@@ -102,8 +122,16 @@ pub(super) fn learn(
     begin("training weights");
     let room = boxes.iter().fold(Point::default(), |a, b| Point::new(a.x.max(b.x), a.y.max(b.y)));
     let room = room + Point::new(1.0, 1.0) * tune("ROOM", 64.0);
-    let turns = start.foreign_turns(&shots, &negatives.views(12, room, (&subjects, &[]), seed))?;
-    let absent = negatives.views(tune("NEG", 1000.0) as usize, room, (&subjects, &turns), seed);
+    let turns = if sizes.turn > 0.0 {
+        Vec::new()
+    } else {
+        start.foreign_turns(&shots, &negatives.views(12, room, (&subjects, &[]), seed))?
+    };
+    let mut absent = negatives.views(tune("NEG", 1000.0) as usize, room, (&subjects, &turns), seed);
+    absent.extend(
+        (0..tune("PIECES", 200.0) as usize)
+            .map(|index| piece(&subjects[index % subjects.len()], room, &mut generator(seed, Stream::Lessons, index))),
+    );
     let present = shots.iter().enumerate().map(|(index, shot)| {
         let plain = plan.truth(shot, aspect_of(index));
         let mirrored =
@@ -113,13 +141,26 @@ pub(super) fn learn(
     let lessons: Vec<Lesson> =
         present.chain(absent.iter().map(|&(pyramid, view)| Lesson::Absent(pyramid, view))).collect();
     let effort = Effort { passes: tune("PASSES", 4.0) as usize, boldness: tune("C", 0.3).into() };
-    let Weighted { hierarchy, weights } = start.trained(&lessons, &whitening, &effort, settings)?;
+    let mut model = start.trained(&lessons, &whitening, &effort, settings)?;
+    let fresh = negatives.views(100, room, (&subjects, &turns), !seed);
+    let (calibration, false_alarms) = model.calibrate(&lessons, &fresh, objects.len())?;
+    let Weighted { hierarchy, weights } = model;
 
     let mirrored = subjects.iter().filter(|subject| subject.pose.mirrored).count();
-    let calibration = Calibration { first: 0.0, further: 0.0 };
+
     let class = Class { label: label.to_owned(), hierarchy, weights, finish: Finish::Box, calibration, sizes };
-    let report = ClassReport { mirrored, ..ClassReport::new(&class, Labels::Boxes, objects.len()) };
+    let report = ClassReport { mirrored, false_alarms, ..ClassReport::new(&class, Labels::Boxes, objects.len()) };
     Ok((class, report))
+}
+
+/// A view of part of an object, so much enlarged that no box in it is the object's.
+fn piece<'a>(subject: &Subject<'a>, room: Point, random: &mut ChaCha8Rng) -> (&'a Pyramid<'a>, View) {
+    let pose = Pose { scale: subject.pose.scale * random.random_range(0.4..tune("PIECE", 0.62)), ..subject.pose };
+    let own = Rect::around(subject.bounds.corners().map(|corner| pose.to_model(corner)));
+    let mut within = |side: f32, room: f32| (side - room).max(0.0) * (random.random::<f32>() - 0.5);
+    let middle = Point::new(within(own.width, room.x), within(own.height, room.y));
+    let area = Rect::around([middle - room * 0.5, middle + room * 0.5]).intersection(&own.grown(2.0 * CELL));
+    (subject.pyramid, View::covering(&pose, &area))
 }
 
 fn subject<'a>(object: &Labelled<'a>) -> Subject<'a> {
@@ -134,7 +175,7 @@ fn plan(subjects: &mut [Subject], aspects: &[usize], boxes: &[Point], whitening:
     for (aspect, &size) in boxes.iter().enumerate() {
         let own: Vec<usize> = (0..subjects.len()).filter(|&index| aspects[index] == aspect).collect();
         let facings = parts::facings(&own.iter().map(|&index| &subjects[index]).collect::<Vec<_>>(), size, whitening)?;
-        own.iter().zip(facings).for_each(|(&index, mirrored)| subjects[index].pose.mirrored = mirrored);
+        own.iter().zip(facings).for_each(|(&index, mirror)| subjects[index].pose.mirrored ^= mirror);
         let members: Vec<&Subject> = own.iter().map(|&index| &subjects[index]).collect();
         let (tiles, details) =
             (parts::tiles(size), parts::details(&members, size, tune("DETAILS", 10.0) as usize, whitening)?);

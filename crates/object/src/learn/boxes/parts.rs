@@ -32,8 +32,8 @@ fn view(pose: &Pose, size: Point) -> View {
 pub(super) fn facings(subjects: &[&Subject], size: Point, whitening: &Whitening) -> Result<Vec<bool>, Error> {
     let (whitener, tiles) = (whitening.whitener(Level::Triplet, 0.01)?, tiles(size));
     let difference = |subject: &&Subject| {
-        let [plain, mirrored] = [false, true].map(|mirrored| {
-            let pose = Pose { mirrored, ..subject.pose };
+        let [plain, mirrored] = [false, true].map(|mirror| {
+            let pose = Pose { mirrored: subject.pose.mirrored != mirror, ..subject.pose };
             let view = view(&pose, size);
             let maps = view.features(subject.pyramid, &whitening.centre).maps(1, false);
             let mut rows = Array2::zeros((tiles.len(), Level::Triplet.taps()));

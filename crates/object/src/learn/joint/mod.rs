@@ -6,6 +6,7 @@ mod layout;
 mod lesson;
 mod negatives;
 mod subject;
+mod threshold;
 
 use aog_vision::{Pose, Pyramid};
 use rayon::prelude::*;
@@ -109,24 +110,35 @@ impl Weighted {
         Ok(TURNS.into_iter().zip(resemblances).filter(|it| it.1 < tune("FOREIGN", 0.6)).map(|it| it.0).collect())
     }
 
+    /// The mean energy of the objects in the lessons.
+    fn usual_object(&self, lessons: &[Lesson]) -> Result<f32, Error> {
+        let present = lessons.iter().filter_map(|lesson| match lesson {
+            Lesson::Present(pyramid, readings) => Some((*pyramid, readings)),
+            _ => None,
+        });
+        let present: Vec<_> = present.collect();
+        let some = present.par_iter().step_by(present.len().div_ceil(PROBES).max(1));
+        let energies =
+            some.map(|(pyramid, readings)| self.true_energy(pyramid, readings)).filter_map(Result::transpose);
+        Ok(mean(&energies.collect::<Result<Vec<_>, _>>()?))
+    }
+
+    /// Adds to the energy of every parse.
+    fn shift(&mut self, energy: f32) {
+        let weight = self.weights[Term::Surprise.index(self.hierarchy.root())] as f32;
+        self.hierarchy.surprises.iter_mut().for_each(|surprise| *surprise += energy / weight);
+    }
+
     /// Scales and shifts the energy until the usual object and the usual best parse of clutter lie `spread` margins
     /// either side of zero.
     fn standardised(mut self, lessons: &[Lesson], spread: f32) -> Result<Self, Error> {
-        let (mut objects, mut clutter) = (Vec::new(), Vec::new());
-        for lesson in lessons {
-            match lesson {
-                Lesson::Present(pyramid, readings) => objects.push((*pyramid, readings)),
-                Lesson::Absent(pyramid, view) => clutter.push((*pyramid, *view)),
-                Lesson::Placed(..) => {}
-            }
-        }
-        let some = objects.par_iter().step_by(objects.len().div_ceil(PROBES).max(1));
-        let objects = some.map(|(pyramid, readings)| self.true_energy(pyramid, readings)).filter_map(Result::transpose);
-        let object = mean(&objects.collect::<Result<Vec<_>, _>>()?);
-        let clutter = mean(&self.best_energies(&clutter[..clutter.len().min(PROBES)])?);
-        let root = Term::Surprise.index(self.hierarchy.root());
-        let shift = (object + clutter) / 2.0 / self.weights[root] as f32;
-        self.hierarchy.surprises.iter_mut().for_each(|surprise| *surprise -= shift);
+        let absent = lessons.iter().filter_map(|lesson| match lesson {
+            Lesson::Absent(pyramid, view) => Some((*pyramid, *view)),
+            _ => None,
+        });
+        let clutter = mean(&self.best_energies(&absent.take(PROBES).collect::<Vec<_>>())?);
+        let object = self.usual_object(lessons)?;
+        self.shift(-(object + clutter) / 2.0);
         let factor = 2.0 * spread * MARGIN / (clutter - object).max(0.1 * object.abs()).max(1.0);
         self.weights.iter_mut().for_each(|weight| *weight *= f64::from(factor));
         Ok(self)

@@ -24,7 +24,7 @@ use super::joint::{Effort, Grounds, Lesson, Shot, Sight, TruePart, Truth, Weight
 use super::random::{Stream, generator};
 use super::sample::{Sample, view_around};
 use super::{ClassReport, Labelled, Labels};
-use crate::model::{Calibration, Class, Finish, Form, Hierarchy, Landmarks, Level, OBJECT_SIZE, Sizes};
+use crate::model::{Class, Finish, Form, Hierarchy, Landmarks, Level, Sizes};
 use crate::{Error, TrainSettings, tune};
 
 /// Learns a class from at least one object, and calls `begin` with each stage. All objects have this skeleton.
@@ -37,7 +37,7 @@ pub(super) fn learn(
 ) -> Result<(Class, ClassReport), Error> {
     let seed = settings.seed;
     begin("aligning keypoints");
-    let mut cast = Cast::new(objects, skeleton, OBJECT_SIZE);
+    let mut cast = Cast::new(objects, skeleton, tune("RSIZE", 60.0));
     let jointed = structure::is_jointed(&cast.subjects, skeleton);
     if jointed {
         cast = Cast::new(objects, skeleton, tune("SIZE", 100.0));
@@ -106,7 +106,10 @@ pub(super) fn learn(
         }
     }
     let effort = Effort { passes: pick("PASSES", 2.0, 3.0) as usize, boldness: pick("C", 0.3, 0.3).into() };
-    let Weighted { hierarchy, weights } = start.trained(&lessons, whitening, &effort, settings)?;
+    let mut model = start.trained(&lessons, whitening, &effort, settings)?;
+    let fresh = negatives.views(100, room, (subjects, &turns), !seed);
+    let (calibration, false_alarms) = model.calibrate(&lessons, &fresh, objects.len())?;
+    let Weighted { hierarchy, weights } = model;
 
     begin("learning to place keypoints");
     let landmarks = Landmarks {
@@ -119,10 +122,14 @@ pub(super) fn learn(
         symmetric,
     };
     let mirrored = subjects[..objects.len()].iter().filter(|subject| subject.pose.mirrored).count();
-    let (calibration, finish) = (Calibration { first: 0.0, further: 0.0 }, Finish::Keypoints(landmarks));
+    let finish = Finish::Keypoints(landmarks);
     let class = Class { label: label.to_owned(), hierarchy, weights, finish, calibration, sizes };
-    let report =
-        ClassReport { mirrored, idle_branches: idle, ..ClassReport::new(&class, Labels::Keypoints, objects.len()) };
+    let report = ClassReport {
+        mirrored,
+        false_alarms,
+        idle_branches: idle,
+        ..ClassReport::new(&class, Labels::Keypoints, objects.len())
+    };
     Ok((class, report))
 }
 

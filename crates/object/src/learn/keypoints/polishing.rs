@@ -41,7 +41,7 @@ pub(super) fn learn_stages(subjects: &[Subject], mean: &[Point], seed: u64) -> R
     let shapes: Vec<Vec<Point>> = subjects.iter().map(|subject| in_frame(subject, &fitted(subject))).collect();
     let prior = prior(&shapes, mean);
     let stages =
-        [(tune("Z0", 0.7), tune("R0", 6.0)), (tune("Z1", 1.1), tune("R1", 3.5)), (tune("Z2", 1.7), tune("R2", 2.0))];
+        [(tune("Z0", 0.9), tune("R0", 4.5)), (tune("Z1", 1.45), tune("R1", 2.6)), (tune("Z2", 2.2), tune("R2", 1.5))];
     let stage = |(number, (zoom, reach)): (usize, (f32, f32))| {
         let count = tune("SIGHTINGS", 480.0) as usize;
         let sightings = (0..count).into_par_iter().map(|index| {
@@ -65,8 +65,8 @@ pub(super) fn learn_stages(subjects: &[Subject], mean: &[Point], seed: u64) -> R
 /// The covariance of x and y of all keypoints.
 fn prior(shapes: &[Vec<Point>], mean: &[Point]) -> Mat<f64> {
     let along = |point: Point, axis: usize| f64::from([point.x, point.y][axis % 2]);
-    let doubt = f64::from(tune("WARP", 0.1) + tune("WARP_FEW", 20.0) / shapes.len() as f32);
-    let (width, own) = (tune("WARP_W", 15.0), f64::from(tune("OWN", 0.1)));
+    let doubt = f64::from(tune("WARP", 0.06) + tune("WARP_FEW", 11.0) / shapes.len() as f32);
+    let (width, own) = (tune("WARP_W", 11.0), f64::from(tune("OWN", 0.1)));
     Mat::from_fn(2 * mean.len(), 2 * mean.len(), |row, column| {
         let (a, b) = (row / 2, column / 2);
         let products = shapes.iter().map(|shape| along(shape[a] - mean[a], row) * along(shape[b] - mean[b], column));
