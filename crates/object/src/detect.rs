@@ -32,7 +32,7 @@ pub(crate) fn detect(classes: &[Class], image: &Image, settings: &ParseSettings)
         let searcher = Searcher { exact: settings.exact, ..Searcher::new(hierarchy, weights, sizes, &pyramid, range) };
         let candidates = searcher.search(
             calibration.further + settings.threshold * SCORE_UNIT,
-            crate::tune("PATIENCE", PATIENCE as f32) as usize,
+            PATIENCE,
         )?;
         entries.extend(candidates.into_iter().map(|candidate| Entry { class, searcher, candidate }));
     }

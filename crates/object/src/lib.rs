@@ -56,9 +56,3 @@ pub use error::Error;
 pub use learn::{ClassReport, Labels, Progress, TrainReport, compact, compact_background, train};
 pub use model::{FORMAT_VERSION, ObjectModel};
 pub use settings::{Kernel, Learner, TrainSettings};
-
-pub(crate) fn tune(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::OnceLock<std::collections::HashMap<String, f32>> = std::sync::OnceLock::new();
-    let all = ALL.get_or_init(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect());
-    all.get(name).copied().unwrap_or(default)
-}

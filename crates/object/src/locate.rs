@@ -4,11 +4,15 @@ use aog_vision::{Keypoint, Keypoints, Point, Rect};
 
 use crate::Error;
 use crate::model::{Form, Landmarks, completed};
-use crate::search::{Candidate, Placement, Searcher};
+use crate::search::{Candidate, Placed, Placement, Searcher};
 use crate::segment::ensemble;
 
 /// A keypoint whose template responds with less than this share of what it did in training is taken to be covered.
 const FAINT: f32 = 0.1;
+/// A parse whose energy is this much above the best one's counts for 1/e of it.
+const TEMPERATURE: f32 = 2.0;
+/// Parses that put a keypoint within about this many model pixels of each other agree on it.
+const AGREEMENT: f32 = 8.0;
 
 /// The keypoints of a parse, in the model's order and not yet renamed for a mirror image.
 pub(crate) struct Located {
@@ -29,7 +33,7 @@ impl Landmarks {
     fn used<'a>(
         &'a self,
         placement: &'a Placement,
-    ) -> impl Iterator<Item = (&'a crate::search::Placed, &'a (usize, f32))> {
+    ) -> impl Iterator<Item = (&'a Placed, &'a (usize, f32))> {
         let parts = placement.parts.iter().zip(&self.of_part).filter(|(placed, _)| !placed.unused);
         parts.filter_map(|(placed, point)| Some((placed, point.as_ref()?)))
     }
@@ -59,10 +63,10 @@ impl Landmarks {
     /// For each keypoint, the mean of the parses that agree most on it.
     fn consensus(&self, members: &[Placement]) -> Vec<Point> {
         let best = members.iter().map(|member| member.energy).fold(f32::INFINITY, f32::min);
-        let (heat, width) = (crate::tune("HEAT", 4.0), crate::tune("AGREE", 8.0) * members[0].pose.scale);
+        let width = AGREEMENT * members[0].pose.scale;
         let alike = members.iter().filter(|member| member.pose.mirrored == members[0].pose.mirrored);
         let shapes: Vec<(f32, Vec<Point>)> =
-            alike.map(|one| (((best - one.energy) / heat).exp(), self.read(one))).collect();
+            alike.map(|one| (((best - one.energy) / TEMPERATURE).exp(), self.read(one))).collect();
         let agreed = |point: usize| {
             let around = |middle: Point| {
                 let votes = shapes.iter().map(|(vote, shape)| {

@@ -81,14 +81,14 @@ impl Landmarks {
     /// The points, in the image, after every stage.
     pub(crate) fn polished(&self, pyramid: &Pyramid, mirrored: bool, mut points: Vec<Point>) -> Vec<Point> {
         let size = |points: &[Point]| Rect::around(points.iter().copied()).grown(CELL).area();
-        for stage in self.stages.iter().take(crate::tune("STAGES", 9.0) as usize) {
+        for stage in &self.stages {
             let (pose, _) = fit_pose(&self.mean, &points.iter().copied().map(Some).collect::<Vec<_>>(), mirrored);
             let mut shape: Vec<Point> = points.iter().map(|&point| pose.to_model(point)).collect();
             if !(0.0..WILDEST * WILDEST * size(&self.mean)).contains(&size(&shape)) {
                 break;
             }
             let surface = Surface::new(pyramid, &pose, stage.zoom, &shape, REACH);
-            for _ in 0..crate::tune("STEPS", STEPS as f32) as usize {
+            for _ in 0..STEPS {
                 shape = stage.step(&surface, &self.mean, &shape);
             }
             let moved: Vec<Point> = shape.into_iter().map(|point| pose.to_image(point)).collect();

@@ -12,6 +12,9 @@ use super::masks::Specimen;
 use super::random::{Stream, generator};
 use crate::TrainSettings;
 
+/// A keypoint this many box lengths from the middle of its box is a slip of the hand.
+const FARTHEST: f32 = 2.0;
+
 /// An object in its photo.
 #[derive(Clone, Copy)]
 pub(super) struct Labelled<'a> {
@@ -63,7 +66,7 @@ impl Selector<'_> {
                 let is_alike = labelled(object).is_some_and(|keypoints| keypoints.skeleton() == skeleton);
                 (is_alike && is_usable(object, 0.0)).then_some(*object)
             };
-            let fault = "which lies outside its photo, or lacks the keypoints of the others";
+            let fault = "which lies outside its photo, has no keypoints like the others, or has one far from its box";
             return self.keep(objects, usable, fault).map(|kept| Material::Keypoints(skeleton, kept));
         }
         if objects.iter().any(|object| object.annotation.mask.is_some()) {
@@ -99,13 +102,10 @@ impl Selector<'_> {
     }
 }
 
-/// Whether the object has at least `area` pixels in its photo, and no point that is far from it.
-fn is_usable(object: &Labelled, area: f32) -> bool {
-    let frame = object.pyramid.image().bounds();
-    let near = frame.grown(frame.width.max(frame.height));
-    let mut points = object.annotation.keypoints.iter().flat_map(|all| all.points().iter().flatten());
-    let is_near = |at: aog_vision::Point| {
-        (near.x..=near.x + near.width).contains(&at.x) && (near.y..=near.y + near.height).contains(&at.y)
-    };
-    object.annotation.bounds.intersection(&frame).area() >= area && points.all(|point| is_near(point.position))
+/// Whether the object's box has `area` pixels in its photo, and more than none, and no keypoint is far from the box.
+fn is_usable(Labelled { pyramid, annotation, .. }: &Labelled, area: f32) -> bool {
+    let bounds = annotation.bounds;
+    let mut points = annotation.keypoints.iter().flat_map(|all| all.points().iter().flatten());
+    let is_near = points.all(|point| (point.position - bounds.centre()).length() <= FARTHEST * bounds.width.max(bounds.height));
+    is_near && bounds.intersection(&pyramid.image().bounds()).area() >= area.max(f32::MIN_POSITIVE)
 }

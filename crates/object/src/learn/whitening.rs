@@ -109,18 +109,13 @@ impl Whitening {
         Ok(Self { centre, by_level: by_level.collect::<Result<_, _>>()? })
     }
 
-    pub(super) fn whitener(&self, level: Level, ridge: f32) -> Result<Whitener, Error> {
-        let covariance = &self.by_level[level as usize].0;
-        let taps = level.taps();
-        let ridged =
-            Mat::from_fn(taps, taps, |row, column| covariance[[row, column]] + ridge * f32::from(row == column));
-        let factors =
-            ridged.llt(Side::Lower).map_err(|error| Error::Learning(format!("whitening the features: {error}")))?;
+    pub(super) fn whitener(&self, level: Level) -> Whitener {
+        let (factors, taps) = (&self.by_level[level as usize].1, level.taps());
         let mut inverse = Mat::<f32>::identity(taps, taps);
         factors.L().solve_lower_triangular_in_place(&mut inverse);
         let array =
             |matrix: MatRef<f32>| Array2::from_shape_fn((taps, taps), |at| if at.1 <= at.0 { matrix[at] } else { 0.0 });
-        Ok(Whitener { factor: array(factors.L()), inverse: array(inverse.as_ref()) })
+        Whitener { factor: array(factors.L()), inverse: array(inverse.as_ref()) }
     }
 
     /// The template for each row of mean patches, one after the other.

@@ -18,12 +18,14 @@ pub(crate) use verify::Candidate;
 
 use crate::Error;
 use crate::features::Figure;
-use crate::model::{Hierarchy, Sizes};
+use crate::model::{Form, Hierarchy, Sizes};
 
 /// Proposals whose boxes overlap more than this are rival readings of one object.
 const SAME_OBJECT: f32 = 0.5;
 /// Readings of a promising object that are refined. The coarse pass often ranks the right size or facing second.
 const READINGS: usize = 5;
+/// It does so less often with templates that were trained against clutter.
+const TRAINED_READINGS: usize = 3;
 /// An object is promising if the evidence of its first reading reaches the bar, or is within this of the image's best.
 const BELOW_BEST: f32 = 2.5;
 
@@ -86,7 +88,8 @@ impl<'a> Searcher<'a> {
             return Ok(Some(first));
         }
         let mut rivals = vec![first.placement.clone()];
-        for reading in readings.iter().take(crate::tune("READINGS", READINGS as f32) as usize).skip(1) {
+        let count = if self.hierarchy.form == Form::Outline { READINGS } else { TRAINED_READINGS };
+ for reading in readings.iter().take(count).skip(1) {
             rivals.extend(self.refine(reading, &reading.pose)?);
         }
         rivals.sort_by(|a, b| a.energy.total_cmp(&b.energy));

@@ -27,7 +27,7 @@ impl Searcher<'_> {
     /// The best well-separated parses of each view. Unless the search is exact, they come from the larger parts
     /// alone, on every second cell.
     pub(super) fn scan(&self) -> Result<Vec<Placement>, Error> {
-        let scales = self.range.scale_steps(if self.exact { EXACT_STEPS } else { crate::tune("CSTEPS", COARSE_STEPS) });
+        let scales = self.range.scale_steps(if self.exact { EXACT_STEPS } else { COARSE_STEPS });
         let angles = self.range.angle_steps();
         let poses =
             scales.iter().flat_map(|&scale| angles.iter().map(move |&angle| Pose { angle, ..Pose::scaled(scale) }));

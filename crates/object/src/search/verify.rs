@@ -127,8 +127,9 @@ impl Candidate {
     }
 }
 
+/// Without outlines, the boxes are all there is to go by.
 fn boxes_clash(a: &Rect, b: &Rect) -> bool {
-    a.iou(b) > crate::tune("NMS", 0.35) || a.intersection(b).area() > crate::tune("NMS2", 0.7) * a.area().min(b.area())
+    a.iou(b) > CLASH || a.intersection(b).area() > SAME_BOX * a.area().min(b.area())
 }
 
 impl Region {

@@ -9,7 +9,7 @@ const MOST_ASPECTS: usize = 4;
 /// The spread of ln(width ÷ height) that one aspect covers. Twice this still leaves an IoU of three quarters.
 const SPREAD: f32 = 0.18;
 /// Beyond this ratio of its sides, a box is taken to be this long, which bounds the size of a model.
-const LONGEST: f32 = 25.0;
+pub(super) const LONGEST: f32 = 25.0;
 
 /// The aspect of each box, and each aspect's width and height in model pixels.
 pub(super) fn aspects(boxes: &[Rect], seed: u64) -> (Vec<usize>, Vec<Point>) {
@@ -24,7 +24,7 @@ pub(super) fn aspects(boxes: &[Rect], seed: u64) -> (Vec<usize>, Vec<Point>) {
         };
         means = (0..=labels.iter().copied().max().unwrap_or(0)).map(mean).collect();
         let squares: f32 = ratios.iter().zip(&labels).map(|(ratio, &label)| (ratio - means[label]).powi(2)).sum();
-        if squares <= crate::tune("ASPECT", SPREAD).powi(2) * ratios.len() as f32 {
+        if squares <= SPREAD * SPREAD * ratios.len() as f32 {
             break;
         }
     }

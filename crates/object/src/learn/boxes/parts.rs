@@ -8,7 +8,10 @@ use crate::features::{CELL, Features, View};
 use crate::learn::joint::Subject;
 use crate::learn::whitening::Whitening;
 use crate::model::Level;
-use crate::{Error, tune};
+/// The model pixels that a region's template sees, and about how far apart regions lie.
+const TILE: f32 = 42.0;
+const TILE_STEP: f32 = 28.0;
+const POWER_ROUNDS: usize = 30;
 
 /// Objects that are averaged to place the small parts. More would not move them.
 const MOST_AVERAGED: usize = 200;
@@ -16,8 +19,8 @@ const MOST_AVERAGED: usize = 200;
 /// The middles of large parts that cover a box evenly, and stay within it as far as they can.
 pub(super) fn tiles(size: Point) -> Vec<Point> {
     let along = |side: f32| {
-        let span = (side - tune("TILE", 42.0)).max(0.0);
-        let count = (span / tune("TILE_STEP", 28.0) + 0.6) as usize + 1;
+        let span = (side - TILE).max(0.0);
+        let count = (span / TILE_STEP + 0.6) as usize + 1;
         (0..count).map(move |tile| if count == 1 { 0.0 } else { span * (tile as f32 / (count - 1) as f32 - 0.5) })
     };
     along(size.y).flat_map(|y| along(size.x).map(move |x| Point::new(x, y))).collect()
@@ -29,8 +32,8 @@ fn view(pose: &Pose, size: Point) -> View {
 
 /// Whether each object should be mirrored. The difference between an object and its mirror image has one sign for
 /// those that face left and the other for the rest, so it lies along the first principal axis of those differences.
-pub(super) fn facings(subjects: &[&Subject], size: Point, whitening: &Whitening) -> Result<Vec<bool>, Error> {
-    let (whitener, tiles) = (whitening.whitener(Level::Triplet, 0.01)?, tiles(size));
+pub(super) fn facings(subjects: &[&Subject], size: Point, whitening: &Whitening) -> Vec<bool> {
+    let (whitener, tiles) = (whitening.whitener(Level::Triplet), tiles(size));
     let difference = |subject: &&Subject| {
         let [plain, mirrored] = [false, true].map(|mirror| {
             let pose = Pose { mirrored: subject.pose.mirrored != mirror, ..subject.pose };
@@ -47,13 +50,13 @@ pub(super) fn facings(subjects: &[&Subject], size: Point, whitening: &Whitening)
     };
     let differences: Vec<Array1<f32>> = subjects.par_iter().map(difference).collect();
     let mut axis = differences[0].clone();
-    for _ in 0..30 {
+    for _ in 0..POWER_ROUNDS {
         axis = differences.iter().fold(Array1::zeros(axis.len()), |sum, one| sum + one * one.dot(&axis));
         axis /= axis.dot(&axis).sqrt().max(f32::MIN_POSITIVE);
     }
     let mirrored: Vec<bool> = differences.iter().map(|one| one.dot(&axis) < 0.0).collect();
     let most_are = 2 * mirrored.iter().filter(|&&mirrored| mirrored).count() > mirrored.len();
-    Ok(mirrored.into_iter().map(|mirrored| mirrored != most_are).collect())
+    mirrored.into_iter().map(|mirrored| mirrored != most_are).collect()
 }
 
 /// The middles of `count` small parts: where the mean object is least like an ordinary photo, and no earlier part is.
@@ -62,13 +65,13 @@ pub(super) fn details(
     size: Point,
     count: usize,
     whitening: &Whitening,
-) -> Result<Vec<Point>, Error> {
+) -> Vec<Point> {
     let cells = |one: &&Subject| {
         let view = view(&one.pose, size);
         view.cells(&view.pixels(one.pyramid), one.pyramid, &whitening.centre)
     };
     let all: Vec<Array3<f32>> = subjects.par_iter().take(MOST_AVERAGED).map(cells).collect();
-    let Some(sum) = all.into_iter().reduce(|sum, one| sum + one) else { return Ok(Vec::new()) };
+    let Some(sum) = all.into_iter().reduce(|sum, one| sum + one) else { return Vec::new() };
     let (maps, frame) = (Features::new(sum).maps(1, false), view(&Pose::scaled(1.0), size).pose);
     let half = (Level::Point.side() / 2) as f32 * CELL;
     let inner = |side: f32| (side / 2.0 - half).max(CELL / 2.0);
@@ -82,7 +85,7 @@ pub(super) fn details(
     for (mut row, &place) in rows.outer_iter_mut().zip(&places) {
         maps.patch(Level::Point, frame.to_model(place)).inspect(|patch| row.assign(&aview1(patch)));
     }
-    let mut worth = whitening.whitener(Level::Point, 0.01)?.patches(rows.view()).pow2().sum_axis(Axis(1));
+    let mut worth = whitening.whitener(Level::Point).patches(rows.view()).pow2().sum_axis(Axis(1));
     let mut chosen = Vec::new();
     while let Some((best, _)) = worth.iter().enumerate().filter(|it| *it.1 > 0.0).max_by(|a, b| a.1.total_cmp(b.1))
         && chosen.len() < count
@@ -93,5 +96,5 @@ pub(super) fn details(
             *worth *= 1.0 - shared(place.x - places[best].x) * shared(place.y - places[best].y);
         }
     }
-    Ok(chosen)
+    chosen
 }

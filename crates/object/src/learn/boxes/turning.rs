@@ -4,14 +4,14 @@
 //! again and again, the pose in which it is most like the mean of the others.
 
 use aog_vision::{Point, Pose, Rect};
-use ndarray::{Array1, Array2, ArrayView1, aview1};
+use ndarray::{Array1, Array2, ArrayView1, Axis, aview1};
 use rayon::prelude::*;
 
 use crate::features::{CELL, View};
 use crate::learn::joint::{Subject, mean};
 use crate::learn::whitening::Whitening;
 use crate::model::{Level, OBJECT_SIZE};
-use crate::{Error, tune};
+
 
 const TURNS: usize = 24;
 /// Fewer objects can be made to agree by luck.
@@ -21,47 +21,47 @@ const MOST_VOTERS: usize = 60;
 /// Each start takes another object as its first mean.
 const STARTS: usize = 8;
 const ROUNDS: usize = 8;
+/// The diagonal of an object's box in the descriptions, in model pixels. One template then sees about all of it.
+const DIAGONAL: f32 = 76.0;
+/// The objects are turned if upright they agree less than this share of what they do when turned...
+const WORTHWHILE: f32 = 0.5;
+/// ...less this over the root of their number, which the choice among so many poses gains by luck.
+const LUCK: f32 = 0.2;
 /// No object is taken to be flatter than this.
 const LEAST_RATIO: f32 = 0.15;
 
-/// The pose of each subject and the width and height of the usual object, or `None` if they stand upright.
-pub(super) fn straighten(subjects: &[Subject], whitening: &Whitening) -> Result<Option<(Vec<Pose>, Point)>, Error> {
+/// Turns each subject to lie like the others, and gives the width and height of the usual one. `None` if they stand upright.
+pub(super) fn straighten(subjects: &mut [Subject], whitening: &Whitening) -> Option<Point> {
     if subjects.len() < LEAST_OBJECTS {
-        return Ok(None);
+        return None;
     }
-    let whitener = whitening.whitener(Level::Group, 0.01)?;
+    let whitener = whitening.whitener(Level::Group);
     let describe = |subject: &Subject| {
         let mut rows = Array2::zeros((2 * TURNS, Level::Group.taps()));
         for (index, mut row) in rows.outer_iter_mut().enumerate() {
-            let pose = pose(subject, index, tune("DIAGONAL", 76.0));
+            let pose = pose(subject, index, DIAGONAL);
             let (view, corner) =
                 View::on_grid(&pose.shifted(Point::new(-0.5, -0.5) * CELL), &Rect::default().grown(9.0 * CELL));
             let maps = view.features(subject.pyramid, &whitening.centre).maps(1, false);
             maps.patch(Level::Group, Point::new(0.5, 0.5) * CELL - corner).inspect(|patch| row.assign(&aview1(patch)));
         }
-        unit_rows(whitener.patches(rows.view()))
+        without_mean(unit_rows(whitener.patches(rows.view())))
     };
     let voters: Vec<Array2<f32>> = subjects.par_iter().take(MOST_VOTERS).map(describe).collect();
-    let centred: Vec<Array2<f32>> = voters.iter().map(without_mean).collect();
+    
     let best = |poses: &[usize]| {
-        let starts = (0..STARTS.min(voters.len())).into_par_iter().map(|first| congeal(&centred, first, poses));
+        let starts = (0..STARTS.min(voters.len())).into_par_iter().map(|first| congeal(&voters, first, poses));
         starts.collect::<Vec<_>>().into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
     };
     let every_pose: Vec<usize> = (0..2 * TURNS).collect();
     let ((_, upright), (mut chosen, turned)) = (best(&[0, TURNS]), best(&every_pose));
-    if tune("DEBUG", 0.0) > 0.0 {
-        eprintln!("upright {upright} turned {turned} {chosen:?}");
+    if upright > WORTHWHILE * (turned - LUCK / (voters.len() as f32).sqrt()) {
+        return None;
     }
-    if upright > tune("WORTH", 0.5) * turned {
-        return Ok(None);
-    }
-    let usual = sum(&centred, &chosen);
-    let others = subjects[voters.len()..]
-        .par_iter()
-        .map(|one| likeliest(&without_mean(&describe(one)), usual.view(), &every_pose).0);
-    chosen.par_extend(others);
-    let poses: Vec<Pose> = subjects.iter().zip(chosen).map(|(subject, index)| pose(subject, index, 1.0)).collect();
-    Ok(Some(laid_flat(subjects, poses)))
+    let usual = sum(&voters, &chosen);
+    chosen.par_extend(subjects[voters.len()..].par_iter().map(|one| likeliest(&describe(one), usual.view(), &every_pose).0));
+    subjects.iter_mut().zip(chosen).for_each(|(subject, index)| subject.pose = pose(subject, index, 1.0));
+    Some(lay_flat(subjects))
 }
 
 /// One of a subject's poses, in which the diagonal of its box is this many model pixels. Turning an ellipse leaves the
@@ -78,8 +78,9 @@ fn unit_rows(mut rows: Array2<f32>) -> Array2<f32> {
 }
 
 /// What all turns of an object share cannot tell them apart.
-fn without_mean(rows: &Array2<f32>) -> Array2<f32> {
-    unit_rows(rows - &(rows.sum_axis(ndarray::Axis(0)) / rows.nrows() as f32))
+fn without_mean(rows: Array2<f32>) -> Array2<f32> {
+ let usual = rows.sum_axis(Axis(0)) / rows.nrows() as f32;
+ unit_rows(rows - usual)
 }
 
 fn sum(objects: &[Array2<f32>], chosen: &[usize]) -> Array1<f32> {
@@ -107,18 +108,20 @@ fn congeal(objects: &[Array2<f32>], first: usize, poses: &[usize]) -> (Vec<usize
 
 /// Lays the object's long axis along x and gives its size. A box around an ellipse that is turned by θ has
 /// `(W² − H²)/(W² + H²) = e·cos 2θ`, where `e` is the same ratio of the ellipse's own axes.
-fn laid_flat(subjects: &[Subject], poses: Vec<Pose>) -> (Vec<Pose>, Point) {
+fn lay_flat(subjects: &mut [Subject]) -> Point {
     let sign = |pose: &Pose| if pose.mirrored { -1.0 } else { 1.0 };
-    let votes = subjects.iter().zip(&poses).map(|(Subject { bounds, .. }, pose)| {
+    let votes = subjects.iter().map(|Subject { bounds, pose, .. }| {
         let (sin, cos) = (2.0 * sign(pose) * pose.angle).to_radians().sin_cos();
         let ratio = (bounds.width.powi(2) - bounds.height.powi(2)) / (bounds.width.powi(2) + bounds.height.powi(2));
         [ratio * cos, -ratio * sin]
     });
     let votes: Vec<[f32; 2]> = votes.collect();
-    let [along, across] = [0, 1].map(|axis| 2.0 * mean(&votes.iter().map(|vote| vote[axis]).collect::<Vec<_>>()));
+    let [along, across] = [0, 1].map(|axis| 2.0 * mean(votes.iter().map(|vote| vote[axis])));
     let (turn, stretch) = (across.atan2(along).to_degrees() / 2.0, along.hypot(across));
     let ratio = ((1.0 - stretch) / (1.0 + stretch)).max(LEAST_RATIO.powi(2)).sqrt();
     let size = Point::new(ratio.sqrt().recip(), ratio.sqrt()) * OBJECT_SIZE;
-    let flat = |pose: Pose| Pose { scale: pose.scale / size.length(), angle: pose.angle + sign(&pose) * turn, ..pose };
-    (poses.into_iter().map(flat).collect(), size)
+    for Subject { pose, .. } in subjects {
+        (pose.scale, pose.angle) = (pose.scale / size.length(), pose.angle + sign(pose) * turn);
+    }
+    size
 }

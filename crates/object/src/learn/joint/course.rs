@@ -11,11 +11,16 @@ use aog_vision::Pyramid;
 use super::lesson::{Lesson, Truth};
 use super::{MARGIN, Weighted};
 use crate::features::View;
+use crate::model::scaled_weights;
 use crate::search::Field;
-use crate::{Error, Learner, tune};
+use crate::{Error, Learner};
 
 /// Lessons under the same weights, so that they can run at once.
 const BATCH: usize = 16;
+/// The loss's σ, in model pixels.
+const TOLERANCE: f32 = 10.0;
+/// The loss of a parse whose parts are all wrong, in margins.
+const WORST_LOSS: f32 = 4.0;
 
 /// The part of a model that is learned, as a vector in which the energy is linear.
 pub(super) trait Coding: Sync {
@@ -98,11 +103,11 @@ impl Course<'_> {
         [truth_features, rival_features]: [&mut Features; 2],
     ) -> Result<f64, Error> {
         let (maps, wiring) = (model.maps(pyramid, view), &model.hierarchy.full);
-        let loss = truth.loss(wiring, view, tune("SIGMA", 10.0))?;
+        let loss = truth.loss(wiring, view, TOLERANCE)?;
         // The loss counts parts. Dividing the energy by the price of one keeps it that way.
         let labelled = truth.parts.iter().filter(|part| part.labelled && part.types != 0).count().max(1);
-        let price = f64::from(tune("LOSS", 4.0) * MARGIN) / labelled as f64;
-        let weights = crate::model::scaled_weights(&model.weights, truth.parts.len(), price.recip());
+        let price = f64::from(WORST_LOSS * MARGIN) / labelled as f64;
+        let weights = scaled_weights(&model.weights, truth.parts.len(), price.recip());
         let field = Field::dense(&model.hierarchy, &weights, &maps);
         let rival = match augmented {
             true => grid::solve(&Augmented::new(&field, &loss))?.best(wiring.root),

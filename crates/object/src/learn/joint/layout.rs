@@ -14,7 +14,12 @@ use crate::Error;
 use crate::learn::whitening::{Whitener, Whitening};
 use crate::model::{Level, Looks, Role, Term, Under};
 use crate::search::Field;
-use crate::tune;
+/// What a step of 1 in the vector is worth, beside a template's unit variance: in the surprise of a child's type, and of
+/// the whole's. The latter is the threshold, which must be nearly free.
+const SURPRISE_UNIT: f64 = 3.0;
+const WHOLE_UNIT: f64 = 30.0;
+/// No spring may go slack: its weight keeps this share of its start.
+const FLOOR: f64 = 0.1;
 
 pub(super) struct Layout<'a> {
     start: &'a Weighted,
@@ -25,11 +30,11 @@ pub(super) struct Layout<'a> {
     surprises: Vec<Vec<Vec<usize>>>,
     /// Where the surprises of the whole begin. The weight of each part's stretch follows them.
     whole: usize,
-    units: [f64; 3],
+    
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn new(start: &'a Weighted, whitening: &Whitening) -> Result<Self, Error> {
+    pub(super) fn new(start: &'a Weighted, whitening: &Whitening) -> Self {
         let (parts, mut next) = (&start.hierarchy.parts, 0);
         let mut take = |count: usize| {
             next += count;
@@ -42,14 +47,9 @@ impl<'a> Layout<'a> {
                 starts.push(kind.links.iter().map(|link| take(link.surprises.len())).collect());
             }
         }
-        let mut whiteners = [None, None, None, None];
-        for level in Level::ALL {
-            if parts.iter().any(|part| part.level == level && part.looks.is_some()) {
-                whiteners[level as usize] = Some(whitening.whitener(level, tune("RIDGE", 0.01))?);
-            }
-        }
-        let units = [tune("U_SUR", 3.0), tune("U_WHOLE", 30.0), tune("U_STR", 1.0)].map(f64::from);
-        Ok(Self { start, whiteners, templates, surprises, whole: next, units })
+        let is_used = |level: Level| parts.iter().any(|part| part.level == level && part.looks.is_some());
+        let whiteners = Level::ALL.map(|level| is_used(level).then(|| whitening.whitener(level)));
+        Self { start, whiteners, templates, surprises, whole: next }
     }
 
     fn dimension(&self) -> usize {
@@ -76,18 +76,17 @@ impl Coding for Layout<'_> {
             }
         }
         for link in hierarchy.parts.iter().flat_map(|part| &part.types).flat_map(|kind| &kind.links) {
-            let factor = self.weight(Term::Surprise, link.child) / self.units[0];
+            let factor = self.weight(Term::Surprise, link.child) / SURPRISE_UNIT;
             vector.extend(link.surprises.iter().map(|&surprise| f64::from(surprise) * factor));
         }
-        let factor = self.weight(Term::Surprise, hierarchy.root()) / self.units[1];
+        let factor = self.weight(Term::Surprise, hierarchy.root()) / WHOLE_UNIT;
         vector.extend(hierarchy.surprises.iter().map(|&surprise| f64::from(surprise) * factor));
-        vector.extend((0..hierarchy.parts.len()).map(|part| self.weight(Term::Stretch, part) / self.units[2]));
+        vector.extend((0..hierarchy.parts.len()).map(|part| self.weight(Term::Stretch, part)));
         vector
     }
 
-    /// No spring may go slack.
     fn lower_bounds(&self) -> Vec<f64> {
-        let bound = |(index, start)| if index < self.stretch(0) { f64::NEG_INFINITY } else { 0.1 * start };
+        let bound = |(index, start)| if index < self.stretch(0) { f64::NEG_INFINITY } else { FLOOR * start };
         self.start().iter().enumerate().map(bound).collect()
     }
 
@@ -115,11 +114,11 @@ impl Coding for Layout<'_> {
         }
         for (part, (model, starts)) in hierarchy.parts.iter_mut().zip(&self.surprises).enumerate() {
             for (link, &from) in model.types.iter_mut().flat_map(|kind| &mut kind.links).zip(starts.iter().flatten()) {
-                fill(&mut link.surprises, from, self.units[0] / self.weight(Term::Surprise, link.child));
+                fill(&mut link.surprises, from, SURPRISE_UNIT / self.weight(Term::Surprise, link.child));
             }
-            weights[Term::Stretch.index(part)] = vector[self.stretch(part)] * self.units[2];
+            weights[Term::Stretch.index(part)] = vector[self.stretch(part)];
         }
-        let factor = self.units[1] / self.weight(Term::Surprise, hierarchy.root());
+        let factor = WHOLE_UNIT / self.weight(Term::Surprise, hierarchy.root());
         fill(&mut hierarchy.surprises, self.whole, factor);
         Ok(Weighted { hierarchy, weights })
     }
@@ -143,13 +142,13 @@ impl Coding for Layout<'_> {
                     for (slot, child) in subtree.selected() {
                         if let Some((part, spring)) = field.plain_spring(subtree.node, slot) {
                             let stretch = f64::from(spring.energy(subtree.state, child.state));
-                            features.add(self.stretch(part), stretch * self.units[2]);
+                            features.add(self.stretch(part), stretch);
                         }
                     }
                 }
                 Role::Choice { under, .. } => {
-                    let (from, unit) = under.map_or((self.whole, self.units[1]), |Under { parent, branch, slot }| {
-                        (self.surprises[parent][branch][slot], self.units[0])
+                    let (from, unit) = under.map_or((self.whole, WHOLE_UNIT), |Under { parent, branch, slot }| {
+                        (self.surprises[parent][branch][slot], SURPRISE_UNIT)
                     });
                     subtree.selected().for_each(|(choice, _)| features.add(from + choice, unit));
                 }

@@ -1,16 +1,20 @@
 //! Views that are sure to hold no object.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use aog_vision::{Image, Point, Pose, Pyramid, Rect};
 use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::Subject;
-use crate::features::{View, image_area};
+use super::{Shot, Subject, Weighted};
+use crate::Error;
+use crate::features::{CELL, View, image_area};
 use crate::learn::clutter::dead_leaves;
 use crate::learn::random::{Stream, generator};
 use crate::learn::whitening::{Source, Whitening};
-use crate::model::{Level, Sizes};
-use crate::{Error, tune};
+use crate::model::Level;
 
 const CLUTTER_IMAGES: usize = 12;
 const CLUTTER_SIDE: usize = 320;
@@ -19,102 +23,131 @@ const LEAST_LENGTHS: f32 = 1.5;
 const SHEET_TILES: usize = 24;
 /// Views that the statistics of ordinary photos come from, of the training photos and of the backgrounds.
 const WHITENING_VIEWS: usize = 40;
+/// The share of views that come from backgrounds if there are any, and of the rest from turned photos.
+const GIVEN_SHARE: f64 = 0.75;
+const TURNED_SHARE: f64 = 0.8;
+const TURNS: [f32; 3] = [90.0, 180.0, -90.0];
+/// An object that keeps this much of its looks when it is turned or mirrored is still that object.
+const STILL_ITSELF: f32 = 0.65;
 
-/// Images without objects, and image pixels per model pixel at which they are first searched.
+/// Images without objects.
 pub(in crate::learn) struct Grounds<'a> {
-    given: Vec<(std::borrow::Cow<'a, Image>, f32)>,
+    /// Each with the least image pixels per model pixel at which it would be searched.
+    given: Vec<(Cow<'a, Image>, f32)>,
     clutter: Vec<Image>,
+    seed: u64,
+}
+
+/// The same, ready to be sampled.
+pub(in crate::learn) struct Pyramids<'a> {
+    given: Vec<(Pyramid<'a>, f32)>,
+    clutter: Vec<Pyramid<'a>>,
+    seed: u64,
 }
 
 impl<'a> Grounds<'a> {
-    pub(in crate::learn) fn new(backgrounds: &[&'a Image], subjects: &[Subject], sizes: &Sizes, seed: u64) -> Self {
+    pub(in crate::learn) fn new(backgrounds: &[&'a Image], subjects: &[Subject], seed: u64) -> Self {
+        let sizes = Subject::sizes(subjects);
         let least = |image: &Image| sizes.least_length(image.width(), image.height());
         let is_small = |image: &&Image| (image.width().max(image.height()) as f32) < LEAST_LENGTHS * least(image);
         let (small, large): (Vec<&Image>, Vec<&Image>) = backgrounds.iter().copied().partition(is_small);
-        let sheets = small.chunks(SHEET_TILES).map(|tiles| (std::borrow::Cow::Owned(sheet(tiles)), least(tiles[0])));
-        let given = large.into_iter().map(|image| (std::borrow::Cow::Borrowed(image), least(image))).chain(sheets);
+        let sheets = small.chunks(SHEET_TILES).map(|tiles| (Cow::Owned(sheet(tiles)), least(tiles[0])));
+        let given = large.into_iter().map(|image| (Cow::Borrowed(image), least(image))).chain(sheets);
         let clutter = (0..CLUTTER_IMAGES).into_par_iter().map(|index| {
             let palette = subjects[index % subjects.len()].pyramid.image();
             dead_leaves(CLUTTER_SIDE, CLUTTER_SIDE, palette, &mut generator(seed, Stream::Clutter, index))
         });
-        Self { given: given.map(|(image, least)| (image, least / sizes.length)).collect(), clutter: clutter.collect() }
+        let given = given.map(|(image, least)| (image, least / sizes.length)).collect();
+        Self { given, clutter: clutter.collect(), seed }
     }
 
-    pub(in crate::learn) fn pyramids(&self) -> Negatives<'_> {
-        Negatives {
-            given: self.given.iter().map(|(image, scale)| (Pyramid::new(image), *scale)).collect(),
-            clutter: self.clutter.iter().map(Pyramid::new).collect(),
-        }
+    /// The statistics of the photos, the backgrounds and the clutter.
+    pub(in crate::learn) fn whitening(&self, subjects: &[Subject], levels: &[Level]) -> Result<Whitening, Error> {
+        let photos = subjects.iter().cycle().take(WHITENING_VIEWS.min(4 * subjects.len()));
+        let photos = photos.map(|one| Source { image: one.pyramid.image(), pose: one.pose });
+        let given = self.given.iter().cycle().take(WHITENING_VIEWS).map(|(image, least)| (&**image, 1.5 * least));
+        let others = given.chain(self.clutter.iter().map(|image| (image, 1.0)));
+        let others = others.map(|(image, scale)| Source { image, pose: Pose { origin: image.bounds().centre(), ..Pose::scaled(scale) } });
+        Whitening::of_levels(&photos.chain(others).collect::<Vec<_>>(), levels, self.seed)
+    }
+
+    pub(in crate::learn) fn pyramids(&self) -> Pyramids<'_> {
+        let given = self.given.iter().map(|(image, least)| (Pyramid::new(image), *least)).collect();
+        Pyramids { given, clutter: self.clutter.iter().map(Pyramid::new).collect(), seed: self.seed }
     }
 }
 
 /// The tiles in rows, each in a place the size of the first.
 fn sheet(tiles: &[&Image]) -> Image {
     let (width, height) = (tiles[0].width(), tiles[0].height());
-    let columns = ((tiles.len() * height) as f32 / width as f32 * 2.0).sqrt().ceil() as usize;
-    let columns = columns.clamp(1, tiles.len());
+    let columns = (((tiles.len() * height) as f32 / width as f32 * 2.0).sqrt().ceil() as usize).clamp(1, tiles.len());
     Image::from_fn(columns * width, tiles.len().div_ceil(columns) * height, |x, y| {
         let tile = tiles[(y / height * columns + x / width) % tiles.len()];
         tile.pixel(x % width * tile.width() / width, y % height * tile.height() / height)
     })
 }
 
+/// Backgrounds, clutter, and the training photos at turns at which they show no object.
 pub(in crate::learn) struct Negatives<'a> {
-    given: Vec<(Pyramid<'a>, f32)>,
-    clutter: Vec<Pyramid<'a>>,
+    grounds: &'a Pyramids<'a>,
+    shots: &'a [Shot<'a>],
+    turns: Vec<f32>,
+    /// The width and height of a view, in model pixels.
+    room: Point,
+    /// Whether the model fits the mirror images of its objects as they are.
+    pub(in crate::learn) fits_mirrored: bool,
 }
 
 impl<'a> Negatives<'a> {
-    pub(in crate::learn) fn are_given(&self) -> bool {
-        !self.given.is_empty()
+    /// Asks `model` at which turns its objects no longer look like themselves. A wheel has none, and neither has a class
+    /// whose objects `turn`.
+    pub(in crate::learn) fn new(
+        grounds: &'a Pyramids<'a>,
+        model: &Weighted,
+        shots: &'a [Shot<'a>],
+        room: Point,
+        turn: f32,
+    ) -> Result<Self, Error> {
+        let plain = Self { grounds, shots, turns: Vec::new(), room, fits_mirrored: false };
+        let turns = if turn > 0.0 { &[][..] } else { &TURNS };
+        let changes: Vec<_> = [(0.0, true)].into_iter().chain(turns.iter().map(|&turn| (turn, false))).collect();
+        let resemblances = model.resemblances(shots, &plain.views(0..CLUTTER_IMAGES), &changes)?;
+        let foreign = turns.iter().zip(&resemblances[1..]).filter(|(_, resemblance)| **resemblance < STILL_ITSELF);
+        let turns = foreign.map(|(&turn, _)| turn).collect();
+        Ok(Self { turns, fits_mirrored: resemblances[0] >= STILL_ITSELF, ..plain })
     }
 
-    /// The statistics of the photos, the backgrounds and the clutter.
-    pub(in crate::learn) fn whitening(
-        &self,
-        subjects: &[Subject],
-        levels: &[Level],
-        seed: u64,
-    ) -> Result<Whitening, Error> {
-        let photos = subjects.iter().cycle().take(WHITENING_VIEWS.min(4 * subjects.len()));
-        let photos = photos.map(|one| Source { image: one.pyramid.image(), pose: one.pose });
-        let given = self.given.iter().cycle().take(WHITENING_VIEWS).map(|(pyramid, scale)| (pyramid, 1.5 * scale));
-        let others = given.chain(self.clutter.iter().map(|pyramid| (pyramid, 1.0))).map(|(pyramid, scale)| Source {
-            image: pyramid.image(),
-            pose: Pose { origin: pyramid.image().bounds().centre(), ..Pose::scaled(scale) },
-        });
-        Whitening::of_levels(&photos.chain(others).collect::<Vec<_>>(), levels, seed)
+    pub(super) fn are_given(&self) -> bool {
+        !self.grounds.given.is_empty()
     }
 
-    /// Views with room for an object of `size`: of the backgrounds, of clutter, and of the subjects' photos at `turns`
-    /// at which they show no object.
-    pub(in crate::learn) fn views(
-        &'a self,
-        count: usize,
-        size: Point,
-        (subjects, turns): (&'a [Subject], &[f32]),
-        seed: u64,
-    ) -> Vec<(&'a Pyramid<'a>, View)> {
-        let view = |index: usize| {
-            let mut random = generator(seed, Stream::Rivals, index);
-            let (pyramid, scale, angle) = if self.are_given() && random.random::<f32>() < tune("GIVEN", 0.75) {
-                let (pyramid, least) = &self.given[random.random_range(0..self.given.len())];
-                // Small sizes have the most places to go wrong in.
-                (pyramid, least * (tune("NEG_LO", -0.3) + 2.0 * random.random::<f32>().powi(2)).exp2(), 0.0)
-            } else if !turns.is_empty() && random.random::<f32>() < tune("TURNED", 0.8) {
-                let Subject { pyramid, pose, .. } = &subjects[random.random_range(0..subjects.len())];
-                let turn = turns[random.random_range(0..turns.len())];
-                (*pyramid, pose.scale * random.random_range(-1.3..0.3f32).exp2(), turn)
-            } else {
-                (&self.clutter[index % self.clutter.len()], random.random_range(-1.0..0.5f32).exp2(), 0.0)
-            };
+    /// The views with these numbers.
+    pub(in crate::learn) fn views(&self, numbers: Range<usize>) -> Vec<(&'a Pyramid<'a>, View)> {
+        let view = |number: usize| {
+            let mut random = generator(self.grounds.seed, Stream::Rivals, number);
+            let (pyramid, scale, angle) = self.source(number, &mut random);
             let pose = Pose { angle, mirrored: random.random(), ..Pose::scaled(scale) };
             let area = image_area(pyramid, &pose);
-            let (width, height) = (area.width.min(size.x), area.height.min(size.y));
+            let (width, height) = (area.width.min(self.room.x), area.height.min(self.room.y));
             let x = area.x + random.random::<f32>() * (area.width - width);
             let y = area.y + random.random::<f32>() * (area.height - height);
-            (pyramid, View::covering(&pose, &Rect::new(x, y, width, height).grown(4.0)))
+            (pyramid, View::covering(&pose, &Rect::new(x, y, width, height).grown(CELL)))
         };
-        (0..count).map(view).collect()
+        numbers.map(view).collect()
+    }
+
+    /// An image, and a scale and turn to see it at. Small sizes have the most places to go wrong in, and so are favoured.
+    fn source(&self, number: usize, random: &mut ChaCha8Rng) -> (&'a Pyramid<'a>, f32, f32) {
+        let Pyramids { given, clutter, .. } = self.grounds;
+        if self.are_given() && random.random_bool(GIVEN_SHARE) {
+            let (pyramid, least) = &given[random.random_range(0..given.len())];
+            (pyramid, least * (2.0 * random.random::<f32>().powi(2) - 0.3).exp2(), 0.0)
+        } else if !self.turns.is_empty() && random.random_bool(TURNED_SHARE) {
+            let Subject { pyramid, pose, .. } = self.shots[random.random_range(0..self.shots.len())].subject;
+            let turn = self.turns[random.random_range(0..self.turns.len())];
+            (*pyramid, pose.scale * random.random_range(-1.3..0.3f32).exp2(), turn)
+        } else {
+            (&clutter[number % clutter.len()], random.random_range(-1.0..0.5f32).exp2(), 0.0)
+        }
     }
 }

@@ -2,12 +2,13 @@
 
 use aog_vision::{Point, Pose, Pyramid, Rect};
 use ndarray::Axis;
-use rand::RngExt;
-use rand_chacha::ChaCha8Rng;
 
-use crate::features::{CELL, Centre, View};
+
+use crate::features::{Centre, View};
 use crate::learn::node::Node;
-use crate::learn::sample::{Sample, view_around};
+use crate::learn::random::{Stream, generator};
+use crate::learn::sample::{Jitter, Sample, view_around};
+use crate::model::Sizes;
 
 /// Model pixels around an object's points that its templates may read.
 const MARGIN: f32 = 28.0;
@@ -45,12 +46,15 @@ pub(in crate::learn) struct Shot<'a> {
     pub(in crate::learn) positions: Vec<Point>,
 }
 
+/// Each subject in turn, as often as it takes to make `count` shots.
+pub(in crate::learn) fn shots<'a>(subjects: &'a [Subject<'a>], nodes: &[Node], count: usize, jitter: Jitter, seed: u64) -> Vec<Shot<'a>> {
+    let subjects = subjects.iter().cycle().take(count.next_multiple_of(subjects.len())).enumerate();
+    subjects.map(|(index, one)| one.shot(nodes, &jitter.around(&one.pose, &mut generator(seed, Stream::Jitter, index)))).collect()
+}
+
 impl<'a> Subject<'a> {
-    /// The pose, larger or smaller by up to e^`size`, turned by up to `turn` degrees, and shifted against the cells.
-    pub(in crate::learn) fn jittered(&self, size: f32, turn: f32, random: &mut ChaCha8Rng) -> Pose {
-        let mut spread = |limit: f32| random.random_range(-limit..=limit);
-        let pose = self.pose.shifted(Point::new(spread(CELL / 2.0), spread(CELL / 2.0)));
-        Pose { scale: pose.scale * spread(size).exp(), angle: pose.angle + spread(turn), ..pose }
+    pub(in crate::learn) fn sizes(subjects: &[Self]) -> Sizes {
+        Sizes::of(subjects.iter().map(|one| (one.pyramid.image(), one.bounds, one.pose.scale)))
     }
 
     pub(in crate::learn) fn in_image(&self) -> Vec<Point> {

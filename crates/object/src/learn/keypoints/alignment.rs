@@ -43,8 +43,8 @@ fn sizes(shapes: &[Shape], boxes: &[Rect]) -> Vec<f32> {
                 |(object, shape): (usize, &Shape)| Some((object, (shape[a]? - shape[b]?).length().max(0.5).ln()));
             let lengths: Vec<(usize, f32)> = shapes.iter().enumerate().filter_map(length).collect();
             let relative: Vec<f32> = lengths.iter().map(|&(object, length)| length - sizes[object]).collect();
-            let usual = mean(&relative);
-            let variance = mean(&relative.iter().map(|length| (length - usual).powi(2)).collect::<Vec<_>>());
+            let usual = mean(relative.iter().copied());
+            let variance = mean(relative.iter().map(|length| (length - usual).powi(2)));
             for (object, length) in lengths {
                 let weight = (variance + LABEL_NOISE).powi(-2);
                 sums[object] = (sums[object].0 + weight * (length - usual), sums[object].1 + weight);

@@ -3,6 +3,7 @@
 mod alignment;
 mod blueprint;
 mod polishing;
+mod recipe;
 mod structure;
 mod subjects;
 mod symmetry;
@@ -15,17 +16,27 @@ use ndarray::{Axis, aview1};
 use rand::RngExt;
 use rayon::prelude::*;
 
+use recipe::{JOINTED, RIGID, Recipe};
 use structure::Plan;
 use subjects::Cast;
 use types::{Types, assign_types};
 
 use super::estimate::Evidence;
-use super::joint::{Effort, Grounds, Lesson, Shot, Sight, TruePart, Truth, Weighted, mean};
+use super::joint::{Grounds, Lesson, Negatives, Shot, Sight, Subject, TruePart, Truth, Weighted, mean, shots};
 use super::random::{Stream, generator};
 use super::sample::{Sample, view_around};
 use super::{ClassReport, Labelled, Labels};
 use crate::model::{Class, Finish, Form, Hierarchy, Landmarks, Level, Sizes};
-use crate::{Error, TrainSettings, tune};
+use crate::{Error, TrainSettings};
+
+/// The cost of polishing grows with the square of their number, and a model's parts are limited.
+const MOST_KEYPOINTS: usize = 500;
+/// Model pixels by which a view without objects is larger than the object.
+const ROOM: f32 = 48.0;
+/// Wrong parses are sought at sizes up to e to this power from the true one.
+const SIZE_DOUBT: f32 = 0.3;
+/// Cells by which an unlabelled point may lie off the guess.
+const UNLABELLED_SLACK: usize = 3;
 
 /// Learns a class from at least one object, and calls `begin` with each stage. All objects have this skeleton.
 pub(super) fn learn(
@@ -37,100 +48,79 @@ pub(super) fn learn(
 ) -> Result<(Class, ClassReport), Error> {
     let seed = settings.seed;
     begin("aligning keypoints");
-    let mut cast = Cast::new(objects, skeleton, tune("RSIZE", 60.0));
-    let jointed = structure::is_jointed(&cast.subjects, skeleton);
-    if jointed {
-        cast = Cast::new(objects, skeleton, tune("SIZE", 100.0));
-    }
-    let subjects = &cast.subjects[..];
-    let mut plan = match &settings.graph {
-        Some(graph) => blueprint::follow(graph, skeleton)?,
-        None => (jointed.then(|| structure::chained(subjects, skeleton)).flatten())
-            .unwrap_or_else(|| structure::nested(subjects, skeleton)),
-    };
-    let pick = |name: &str, rigid: f32, loose: f32| tune(name, if jointed { loose } else { rigid });
-    let poses = (pick("SHOTS", 240.0, 1000.0) as usize).div_ceil(subjects.len());
-    let mut shots: Vec<Shot> = (0..poses * subjects.len())
-        .map(|index| {
-            let (subject, mut random) = (&subjects[index % subjects.len()], generator(seed, Stream::Jitter, index));
-            subject.shot(&plan.nodes, &subject.jittered(pick("JS", 0.1, 0.1), pick("JA", 8.0, 15.0), &mut random))
-        })
-        .collect();
-    let counts = [pick("T0", 1.0, 6.0), pick("T1", 1.0, 6.0), pick("T2", 2.0, 6.0), pick("T3", 3.0, 3.0)]
-        .map(|count| count as usize);
-    let mut types = assign_types(&plan, &shots, counts, seed);
-    let idle = types::prune(&mut plan, &mut types, &mut shots);
+    let (cast, recipe, mut plan) = prepare(objects, skeleton, settings)?;
+    let (subjects, sizes) = (&cast.subjects[..], Sizes { turn: cast.turn, ..Subject::sizes(&cast.subjects) });
+    let mut shots = shots(subjects, &plan.nodes, recipe.shots, recipe.jitter, seed);
+    let mut types = assign_types(&plan, &shots, recipe.types, seed);
+    let idle_branches = types::prune(&mut plan, &mut types, &mut shots);
 
     begin("measuring features");
-    let sizes = Sizes::of(subjects.iter().map(|one| (one.pyramid.image(), one.bounds, one.pose.scale)));
-    let sizes = Sizes { turn: cast.turn, ..sizes };
-    let grounds = Grounds::new(backgrounds, subjects, &sizes, seed);
-    let negatives = grounds.pyramids();
-    let levels: Vec<Level> = plan.nodes.iter().filter(|node| node.has_looks).map(|node| node.level).collect();
-    let whitening = negatives.whitening(subjects, &levels, seed)?;
+    let (grounds, nodes) = (Grounds::new(backgrounds, subjects, seed), &plan.nodes);
+    let whitening = &grounds.whitening(subjects, &nodes.iter().map(|node| node.level).collect::<Vec<Level>>())?;
 
     begin("learning parts");
-    let samples: Vec<_> = shots.par_iter().map(|shot| shot.sample(&plan.nodes, &whitening.centre)).collect();
-    let (form, sample_weight) = (if jointed { Form::Jointed } else { Form::Rigid }, 1.0 / poses as f32);
-    let (nodes, whitening) = (&plan.nodes, &whitening);
-    let evidence = Evidence { label, form, nodes, samples: &samples, sample_weight, types: &types.of_shots, whitening };
-    let hierarchy = named(evidence.estimate(|_| true)?, &plan, &types)?;
-    let start = Weighted::new(
-        hierarchy,
-        [pick("W0", 1.0, 1.0), pick("W1", 2.0, 1.0), pick("W2", 6.0, 1.0), pick("W3", 12.0, 2.0)],
-        pick("PRIOR", 1.1, 0.7),
-    );
+    let samples = &shots.par_iter().map(|shot| shot.sample(nodes, &whitening.centre)).collect::<Vec<_>>();
+    let (form, sample_weight) = (recipe.form.clone(), subjects.len() as f32 / shots.len() as f32);
+    let evidence = Evidence { label, form, nodes, samples, sample_weight, types: &types.of_shots, whitening };
+    let start = Weighted::new(named(evidence.estimate(|_| true)?, &plan, &types)?, recipe.appearance, recipe.prior);
 
     begin("training weights");
-    let room = Point::new(1.0, 1.0) * (sizes.length + 48.0);
-    let clutter = negatives.views(12, room, (subjects, &[]), seed);
-    let turns = if cast.turn > 0.0 { Vec::new() } else { start.foreign_turns(&shots, &clutter)? };
-    // Where a mirror image fits as well but the twins are not known, a mirrored parse would swap the sides.
-    let symmetric = cast.symmetric || start.resemblances(&shots, &clutter, [(0.0, true)])?[0] > tune("SELF", 0.7);
-    let absent = negatives.views(pick("NEG", 100.0, 300.0) as usize, room, (subjects, &turns), seed);
-    let mut lessons: Vec<Lesson> = absent.iter().map(|&(pyramid, view)| Lesson::Absent(pyramid, view)).collect();
-    for (index, shot) in shots.iter().enumerate() {
-        let (truth, mut random) = (
-            truth(&plan, &types, shot, index, pick("SLACK", 0.0, 0.0) as usize),
-            generator(seed, Stream::Lessons, index),
-        );
-        if random.random::<f32>() < pick("PLACED", 0.3, 1.0) {
-            let scale =
-                shot.view.pose.scale * (tune("RS", 0.3) * (random.random::<f32>() - random.random::<f32>())).exp();
-            let view =
-                view_around(&Pose { scale, ..shot.view.pose }, &shot.subject.in_image(), pick("AROUND", 28.0, 36.0));
-            lessons.push(Lesson::Placed(shot.subject.pyramid, truth.clone(), view));
-        }
-        if random.random::<f32>() < tune("PRESENT", 1.0) {
-            lessons.push(Lesson::Present(shot.subject.pyramid, vec![truth]));
-        }
-    }
-    let effort = Effort { passes: pick("PASSES", 2.0, 3.0) as usize, boldness: pick("C", 0.3, 0.3).into() };
-    let mut model = start.trained(&lessons, whitening, &effort, settings)?;
-    let fresh = negatives.views(100, room, (subjects, &turns), !seed);
-    let (calibration, false_alarms) = model.calibrate(&lessons, &fresh, objects.len())?;
+    let (pyramids, room) = (grounds.pyramids(), Point::new(1.0, 1.0) * (sizes.length + ROOM));
+    let negatives = Negatives::new(&pyramids, &start, &shots, room, cast.turn)?;
+    let lessons = lessons(&plan, &types, &shots, &negatives, &recipe, seed);
+    let mut model = start.trained(&lessons, recipe.passes, whitening, settings)?;
+
+    begin("setting the threshold");
+    let (calibration, false_alarms) = model.calibrate(&lessons, &negatives, objects.len())?;
     let Weighted { hierarchy, weights } = model;
 
     begin("learning to place keypoints");
-    let landmarks = Landmarks {
+    let finish = Finish::Keypoints(Landmarks {
         skeleton: skeleton.clone(),
-        of_part: usual_responses(&hierarchy, &plan, &types, &samples),
-        stages: if jointed { Vec::new() } else { polishing::learn_stages(subjects, &cast.mean, seed)? },
+        of_part: usual_responses(&hierarchy, &plan, &types, samples),
+        stages: if recipe.form == Form::Rigid { polishing::learn_stages(subjects, &cast.mean, seed)? } else { Vec::new() },
         margins: cast.margins(),
         mean: cast.mean.clone(),
         twins: cast.twins.clone(),
-        symmetric,
-    };
-    let mirrored = subjects[..objects.len()].iter().filter(|subject| subject.pose.mirrored).count();
-    let finish = Finish::Keypoints(landmarks);
+        // Where a mirror image fits as well but the twins were not found, a mirrored parse would swap the sides.
+        symmetric: cast.symmetric || negatives.fits_mirrored,
+    });
     let class = Class { label: label.to_owned(), hierarchy, weights, finish, calibration, sizes };
-    let report = ClassReport {
-        mirrored,
-        false_alarms,
-        idle_branches: idle,
-        ..ClassReport::new(&class, Labels::Keypoints, objects.len())
+    let mirrored = subjects[..objects.len()].iter().filter(|subject| subject.pose.mirrored).count();
+    let report = ClassReport::new(&class, Labels::Keypoints, objects.len());
+    Ok((class, ClassReport { mirrored, false_alarms, idle_branches, ..report }))
+}
+
+/// The aligned objects, the recipe that suits them, and their parts.
+fn prepare<'a>(objects: &[Labelled<'a>], skeleton: &Skeleton, settings: &TrainSettings) -> Result<(Cast<'a>, Recipe, Plan), Error> {
+    if skeleton.names().len() > MOST_KEYPOINTS {
+        let count = skeleton.names().len();
+        return Err(Error::Learning(format!("a class has {count} keypoints, above the limit of {MOST_KEYPOINTS}")));
+    }
+    let cast = Cast::new(objects, skeleton, RIGID.size);
+    let jointed = structure::is_jointed(&cast.subjects, skeleton);
+    let (cast, recipe) = if jointed { (Cast::new(objects, skeleton, JOINTED.size), JOINTED) } else { (cast, RIGID) };
+    let chained = || jointed.then(|| structure::chained(&cast.subjects, skeleton)).flatten();
+    let plan = match &settings.graph {
+        Some(graph) => blueprint::follow(graph, skeleton)?,
+        None => chained().unwrap_or_else(|| structure::nested(&cast.subjects, skeleton)),
     };
-    Ok((class, report))
+    Ok((cast, recipe, plan))
+}
+
+fn lessons<'a>(plan: &Plan, types: &Types, shots: &[Shot<'a>], negatives: &Negatives<'a>, recipe: &Recipe, seed: u64) -> Vec<Lesson<'a>> {
+    let absent = negatives.views(0..recipe.empty_views).into_iter();
+    let mut lessons: Vec<Lesson> = absent.map(|(pyramid, view)| Lesson::Absent(pyramid, view)).collect();
+    for (index, shot) in shots.iter().enumerate() {
+        let (truth, mut random) = (truth(plan, types, shot, index), generator(seed, Stream::Lessons, index));
+        if random.random_bool(recipe.contested) {
+            let scale = shot.view.pose.scale * (SIZE_DOUBT * (random.random::<f32>() - random.random::<f32>())).exp();
+            let view = view_around(&Pose { scale, ..shot.view.pose }, &shot.subject.in_image(), recipe.around);
+            lessons.push(Lesson::Placed(shot.subject.pyramid, truth.clone(), view));
+        }
+        lessons.push(Lesson::Present(shot.subject.pyramid, vec![truth]));
+    }
+    lessons
 }
 
 /// The hierarchy, with its types named after the user's branches.
@@ -143,18 +133,13 @@ fn named(Hierarchy { mut parts, centre, form, .. }: Hierarchy, plan: &Plan, type
     Hierarchy::new(parts, centre, form)
 }
 
-fn truth(plan: &Plan, types: &Types, shot: &Shot, index: usize, slack: usize) -> Truth {
+/// The labels fix the places and the user's branches. The types within a branch are latent.
+fn truth(plan: &Plan, types: &Types, shot: &Shot, index: usize) -> Truth {
     let part = |(part, &position): (usize, &Point)| {
-        let labelled = shot.subject.sight(&plan.nodes[part]) != Sight::Unlabelled;
-        let own = types.of_shots[part][index];
-        let is_allowed = |&kind: &usize| {
-            own.is_some_and(|own| {
-                types.branches[part][own] == types.branches[part][kind]
-                    && (kind == own || !labelled || tune("FIXED", 0.0) == 0.0)
-            })
-        };
-        let allowed = (0..types.branches[part].len()).filter(is_allowed).map(|kind| 1 << kind).sum();
-        TruePart { position, slack: if labelled { slack } else { 3 }, labelled, types: allowed }
+        let (labelled, branches) = (shot.subject.sight(&plan.nodes[part]) != Sight::Unlabelled, &types.branches[part]);
+        let own = types.of_shots[part][index].map(|kind| branches[kind]);
+        let allowed = (0..branches.len()).filter(|&kind| Some(branches[kind]) == own).map(|kind| 1 << kind);
+        TruePart { position, slack: if labelled { 0 } else { UNLABELLED_SLACK }, labelled, types: allowed.sum() }
     };
     Truth { view: shot.view, parts: shot.positions.iter().enumerate().map(part).collect() }
 }
@@ -166,7 +151,7 @@ fn usual_responses(hierarchy: &Hierarchy, plan: &Plan, types: &Types, samples: &
             let template = hierarchy.parts[part].looks.as_ref()?.templates.index_axis(Axis(0), (*kind)?);
             Some(aview1(template.as_slice()?).dot(&aview1(sample.patches[part].as_ref()?)))
         };
-        mean(&samples.iter().zip(&types.of_shots[part]).filter_map(response).collect::<Vec<_>>()).max(1.0)
+        mean(samples.iter().zip(&types.of_shots[part]).filter_map(response)).max(1.0)
     };
     plan.keypoints.iter().enumerate().map(|(part, point)| Some(((*point)?, usual(part)))).collect()
 }

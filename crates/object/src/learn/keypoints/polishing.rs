@@ -15,9 +15,25 @@ use crate::learn::joint::{Sight, Subject};
 use crate::learn::random::{Stream, generator};
 use crate::model::{Stage, fit_pose};
 use crate::polish::{FEATURES, Surface};
-use crate::{Error, tune};
+use crate::Error;
+use crate::learn::sample::Jitter;
 
+/// For each stage: its zoom, and the model pixels from the truth at which it learns to tell the way.
+const STAGES: [(f32, f32); 3] = [(0.9, 4.5), (1.45, 2.6), (2.2, 1.5)];
+/// Views of the subjects for each stage, and places that are tried around each keypoint in each.
+const SIGHTINGS: usize = 480;
+const TRIES: usize = 8;
+const JITTER: Jitter = Jitter { size: 0.08, turn: 6.0 };
 const FOLDS: usize = 4;
+/// The ridge for each place tried: a constant, and one that falls with the number of photos.
+const RIDGE: (f32, f32) = (0.002, 0.1);
+/// Neighbouring keypoints see the same pixels, so their hints are not independent, and each counts this much.
+const TRUST: f64 = 0.5;
+/// The variance of the warps, in square pixels: a constant, and one that falls with the number of shapes.
+const WARPS: (f64, f64) = (0.06, 11.0);
+/// Model pixels over which a warp is smooth, and the share of it that each point adds on its own.
+const WARP_WIDTH: f32 = 11.0;
+const OWN_SHARE: f64 = 0.1;
 
 /// A subject from one pose, and its true shape in that frame.
 struct Sighting<'a> {
@@ -40,18 +56,11 @@ pub(super) fn learn_stages(subjects: &[Subject], mean: &[Point], seed: u64) -> R
     let in_frame = |subject: &Subject, pose: &Pose| subject.in_image().iter().map(|&at| pose.to_model(at)).collect();
     let shapes: Vec<Vec<Point>> = subjects.iter().map(|subject| in_frame(subject, &fitted(subject))).collect();
     let prior = prior(&shapes, mean);
-    let stages =
-        [(tune("Z0", 0.9), tune("R0", 4.5)), (tune("Z1", 1.45), tune("R1", 2.6)), (tune("Z2", 2.2), tune("R2", 1.5))];
     let stage = |(number, (zoom, reach)): (usize, (f32, f32))| {
-        let count = tune("SIGHTINGS", 480.0) as usize;
-        let sightings = (0..count).into_par_iter().map(|index| {
+        let sightings = (0..SIGHTINGS).into_par_iter().map(|index| {
             let subject = &subjects[index % subjects.len()];
-            let mut random = generator(seed, Stream::Polish, number * count + index);
-            let pose = Subject { pose: fitted(subject), ..subject.clone() }.jittered(
-                tune("PJS", 0.08),
-                tune("PJA", 6.0),
-                &mut random,
-            );
+            let mut random = generator(seed, Stream::Polish, number * SIGHTINGS + index);
+            let pose = JITTER.around(&fitted(subject), &mut random);
             let shape: Vec<Point> = in_frame(subject, &pose);
             Sighting { subject, surface: Surface::new(subject.pyramid, &pose, zoom, &shape, reach), shape }
         });
@@ -59,14 +68,13 @@ pub(super) fn learn_stages(subjects: &[Subject], mean: &[Point], seed: u64) -> R
         let hints = (0..mean.len()).into_par_iter().map(|point| hint(&sightings, point, reach, seed));
         Ok(combine(zoom, &hints.collect::<Result<Vec<_>, Error>>()?, &prior))
     };
-    stages.into_iter().enumerate().map(stage).collect()
+    STAGES.into_iter().enumerate().map(stage).collect()
 }
 
 /// The covariance of x and y of all keypoints.
 fn prior(shapes: &[Vec<Point>], mean: &[Point]) -> Mat<f64> {
     let along = |point: Point, axis: usize| f64::from([point.x, point.y][axis % 2]);
-    let doubt = f64::from(tune("WARP", 0.06) + tune("WARP_FEW", 11.0) / shapes.len() as f32);
-    let (width, own) = (tune("WARP_W", 11.0), f64::from(tune("OWN", 0.1)));
+    let doubt = WARPS.0 + WARPS.1 / shapes.len() as f64;
     Mat::from_fn(2 * mean.len(), 2 * mean.len(), |row, column| {
         let (a, b) = (row / 2, column / 2);
         let products = shapes.iter().map(|shape| along(shape[a] - mean[a], row) * along(shape[b] - mean[b], column));
@@ -75,7 +83,7 @@ fn prior(shapes: &[Vec<Point>], mean: &[Point]) -> Mat<f64> {
         let turned = |point: Point| Point::new(-point.y, point.x);
         let pose =
             along(mean[a], row) * along(mean[b], column) + along(turned(mean[a]), row) * along(turned(mean[b]), column);
-        let warp = f64::from((-0.5 * ((mean[a] - mean[b]).length() / width).powi(2)).exp()) + own * f64::from(a == b);
+        let warp = f64::from((-0.5 * ((mean[a] - mean[b]).length() / WARP_WIDTH).powi(2)).exp()) + OWN_SHARE * f64::from(a == b);
         seen + 0.04 * pose + f64::from(row % 2 == column % 2) * (100.0 + doubt * warp)
     })
 }
@@ -86,13 +94,13 @@ fn hint(sightings: &[Sighting], point: usize, reach: f32, seed: u64) -> Result<H
     let mut photos: Vec<usize> = sightings.iter().map(|sighting| sighting.subject.photo).collect();
     photos.sort_unstable();
     photos.dedup();
-    let tries = tune("TRIES", 8.0) as usize;
+    
     for (index, sighting) in sightings.iter().enumerate().filter(|(_, it)| it.subject.sights[point] == Sight::Seen) {
         // Photos that follow each other are often of one individual, and so are held out together.
         let rank = photos.partition_point(|&photo| photo < sighting.subject.photo);
         let (features, ways) =
             &mut folds[if photos.len() < FOLDS { index % FOLDS } else { rank * FOLDS / photos.len() }];
-        for _ in 0..tries {
+        for _ in 0..TRIES {
             let mut spread = || reach * (random.random::<f32>() - random.random::<f32>());
             let (way, start) = (Point::new(spread(), spread()), features.len());
             features.resize(start + FEATURES, 0.0);
@@ -109,7 +117,7 @@ fn hint(sightings: &[Sighting], point: usize, reach: f32, seed: u64) -> Result<H
         return Ok(Hint { weights: Mat::zeros(2, FEATURES), precision: Mat::zeros(2, 2) });
     }
     let sums = folds.map(|(features, ways)| (gram(features), features * ways.transpose()));
-    let ridge = count as f32 * (tune("HR", 0.002) + tune("HR_FEW", 0.1) / photos.len() as f32);
+    let ridge = count as f32 * (RIDGE.0 + RIDGE.1 / photos.len() as f32);
     let regress = |left_out: Option<usize>| {
         let kept = || sums.iter().enumerate().filter(|(fold, _)| Some(*fold) != left_out).map(|(_, sums)| sums);
         let mut gram = kept().fold(Mat::<f32>::zeros(FEATURES, FEATURES), |sum, (gram, _)| sum + gram);
@@ -127,7 +135,7 @@ fn hint(sightings: &[Sighting], point: usize, reach: f32, seed: u64) -> Result<H
     let floor = Mat::<f32>::identity(2, 2) * f64::from(1e-3 * reach * reach);
     let slope = &both * (truly + &floor).partial_piv_lu().inverse();
     let noise = (said - &slope * both.transpose()) / count as f64 + floor;
-    let worth = slope.transpose() * noise.partial_piv_lu().inverse() * f64::from(tune("TRUST", 0.5));
+    let worth = slope.transpose() * noise.partial_piv_lu().inverse() * TRUST;
     Ok(Hint { weights: &worth * regress(None)?.transpose(), precision: worth * slope })
 }
 

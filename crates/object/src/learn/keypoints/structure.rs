@@ -5,13 +5,15 @@ use aog_vision::{Point, Skeleton};
 use crate::learn::joint::{Subject, mean};
 use crate::learn::node::{Node, group, looseness};
 use crate::model::Level;
-use crate::tune;
+
 
 const GROUPS: usize = 5;
 /// A class is jointed if its bones swing this far against each other, in radians.
-const LEAST_SWING: f32 = 0.3;
+const LEAST_SWING: f32 = 0.33;
 /// The graph has two levels for each part, and a limit of 64.
 const MOST_DEPTH: usize = 30;
+/// Model pixels between the parts along a bone.
+const SPACING: f32 = 16.0;
 /// Added to the cost of joining two points that no bone joins.
 const NO_BONE: f32 = 1e6;
 
@@ -52,8 +54,8 @@ fn spanning_tree(subjects: &[Subject], skeleton: &Skeleton) -> Vec<Vec<usize>> {
     let count = skeleton.names().len();
     let cost = |a: usize, b: usize| {
         let lengths: Vec<f32> = subjects.iter().map(|one| (one.points[a] - one.points[b]).length()).collect();
-        let usual = mean(&lengths);
-        let variance = mean(&lengths.iter().map(|length| (length - usual).powi(2)).collect::<Vec<_>>());
+        let usual = mean(lengths.iter().copied());
+        let variance = mean(lengths.iter().map(|length| (length - usual).powi(2)));
         let is_bone = skeleton.bones().iter().any(|&bone| bone == [a, b] || bone == [b, a]);
         f64::from(variance + 0.03 * usual * usual) + if is_bone { 0.0 } else { f64::from(NO_BONE) }
     };
@@ -117,7 +119,7 @@ fn triplets(points: &[Node], tree: &[Vec<usize>], shapes: &[&[Point]]) -> Vec<Ve
     let mut sets: Vec<Vec<usize>> = (0..points.len()).map(|point| vec![point]).collect();
     for (_, a, b) in edges {
         let [a, b] = [a, b].map(|point| sets.iter().position(|set| set.contains(&point)).unwrap_or(0));
-        if sets[a].len() + sets[b].len() <= tune("TRIPLET", 3.0) as usize {
+        if sets[a].len() + sets[b].len() <= 3 {
             let merged = std::mem::take(&mut sets[a.max(b)]);
             sets[a.min(b)].extend(merged);
         }
@@ -137,7 +139,7 @@ pub(super) fn chained(subjects: &[Subject], skeleton: &Skeleton) -> Option<Plan>
         level: Level::Whole,
         children: vec![top],
         points: (0..tree.len()).collect(),
-        has_looks: tune("WHOLE", 1.0) > 0.0,
+        
         ..Node::point(0)
     };
     let whole = plan.add(whole, None);
@@ -160,12 +162,13 @@ fn hang(
     for &next in tree[joint].iter().filter(|&&next| next != from) {
         let mut child = hang(plan, (next, joint), tree, subjects, skeleton);
         let length =
-            mean(&subjects.iter().map(|one| (one.points[next] - one.points[joint]).length()).collect::<Vec<_>>());
-        let steps = ((length / tune("SPACING", 16.0)).round() as usize).clamp(1, 3);
+            mean(subjects.iter().map(|one| (one.points[next] - one.points[joint]).length()));
+        let steps = ((length / SPACING).round() as usize).clamp(1, 3);
         for step in (1..steps).rev() {
             let name = format!("{} to {} {step}/{steps}", skeleton.names()[joint], skeleton.names()[next]);
             let points = [vec![joint; steps - step], vec![next; step]].concat();
-            let level = if tune("MID", 0.0) > 0.0 { Level::Triplet } else { Level::Point };
+            // A coarser template than a joint's: it sees both edges of the limb, and the joints at its ends.
+let level = Level::Triplet;
             child = plan.add(Node { name: Some(name), level, has_looks: true, children: vec![child], points }, None);
         }
         children.push(child);
