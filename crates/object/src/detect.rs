@@ -30,10 +30,7 @@ pub(crate) fn detect(classes: &[Class], image: &Image, settings: &ParseSettings)
         let mut range = Range::new(sizes, image, settings)?;
         range.mirror &= !matches!(finish, Finish::Keypoints(landmarks) if landmarks.symmetric);
         let searcher = Searcher { exact: settings.exact, ..Searcher::new(hierarchy, weights, sizes, &pyramid, range) };
-        let candidates = searcher.search(
-            calibration.further + settings.threshold * SCORE_UNIT,
-            PATIENCE,
-        )?;
+        let candidates = searcher.search(calibration.further + settings.threshold * SCORE_UNIT, PATIENCE)?;
         entries.extend(candidates.into_iter().map(|candidate| Entry { class, searcher, candidate }));
     }
     // Evidence means the same in every class, so it settles which class gets contested pixels.

@@ -30,10 +30,7 @@ impl Landmarks {
         completed(&self.mean, &points).into_iter().map(|point| placement.pose.to_image(point)).collect()
     }
 
-    fn used<'a>(
-        &'a self,
-        placement: &'a Placement,
-    ) -> impl Iterator<Item = (&'a Placed, &'a (usize, f32))> {
+    fn used<'a>(&'a self, placement: &'a Placement) -> impl Iterator<Item = (&'a Placed, &'a (usize, f32))> {
         let parts = placement.parts.iter().zip(&self.of_part).filter(|(placed, _)| !placed.unused);
         parts.filter_map(|(placed, point)| Some((placed, point.as_ref()?)))
     }

@@ -2,8 +2,10 @@
 
 use aog_vision::{Point, Pose, Rect};
 use ndarray::Array2;
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
 
-use crate::features::View;
+use crate::features::{CELL, View};
 
 pub(super) struct Sample {
     /// Which object it shows.
@@ -14,6 +16,24 @@ pub(super) struct Sample {
     pub(super) patches: Vec<Option<Vec<f32>>>,
     /// How much of each pixel of the view is object, out of 255. Without masks, how dark it is.
     pub(super) coverage: Array2<u8>,
+}
+
+/// How far a pose may lie from an object's own.
+#[derive(Clone, Copy)]
+pub(super) struct Jitter {
+    /// The logarithm of a factor.
+    pub(super) size: f32,
+    /// In degrees.
+    pub(super) turn: f32,
+}
+
+impl Jitter {
+    /// The pose, a little larger or smaller, turned, and shifted against the grid of cells.
+    pub(super) fn around(self, pose: &Pose, random: &mut ChaCha8Rng) -> Pose {
+        let mut spread = |limit: f32| random.random_range(-limit..=limit);
+        let pose = pose.shifted(Point::new(spread(CELL / 2.0), spread(CELL / 2.0)));
+        Pose { scale: pose.scale * spread(self.size).exp(), angle: pose.angle + spread(self.turn), ..pose }
+    }
 }
 
 /// A view of points of the image with a margin, whose cells fall on the pose's origin.

@@ -106,6 +106,7 @@ impl Selector<'_> {
 fn is_usable(Labelled { pyramid, annotation, .. }: &Labelled, area: f32) -> bool {
     let bounds = annotation.bounds;
     let mut points = annotation.keypoints.iter().flat_map(|all| all.points().iter().flatten());
-    let is_near = points.all(|point| (point.position - bounds.centre()).length() <= FARTHEST * bounds.width.max(bounds.height));
+    let is_near =
+        points.all(|point| (point.position - bounds.centre()).length() <= FARTHEST * bounds.width.max(bounds.height));
     is_near && bounds.intersection(&pyramid.image().bounds()).area() >= area.max(f32::MIN_POSITIVE)
 }

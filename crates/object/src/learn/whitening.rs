@@ -18,7 +18,7 @@ use crate::model::Level;
 
 const PATCHES: usize = 15_000;
 /// λ: it keeps directions in which photos hardly vary from being blown up.
-const RIDGE: f32 = 0.01;
+pub(super) const RIDGE: f32 = 0.01;
 /// Model pixels along a side of the views that patches are taken from.
 const VIEW_SIDE: f32 = 320.0;
 
@@ -73,10 +73,10 @@ fn product(rows: ArrayView2<f32>, square: &Array2<f32>, transposed: bool) -> Arr
 
 impl Whitening {
     pub(super) fn new(sources: &[Source], seed: u64) -> Result<Self, Error> {
-        Self::of_levels(sources, &Level::ALL, seed)
+        Self::of_levels(sources, &Level::ALL, RIDGE, seed)
     }
 
-    pub(super) fn of_levels(sources: &[Source], levels: &[Level], seed: u64) -> Result<Self, Error> {
+    pub(super) fn of_levels(sources: &[Source], levels: &[Level], ridge: f32, seed: u64) -> Result<Self, Error> {
         let views: Vec<(View, Centre)> = (sources.par_iter().enumerate())
             .map(|(index, source)| {
                 let pyramid = Pyramid::new(source.image);
@@ -103,6 +103,7 @@ impl Whitening {
         let by_level = Level::ALL.par_iter().map(|&level| {
             factorise(
                 level.taps() * usize::from(levels.contains(&level)),
+                ridge,
                 patches.iter().map(|all| &all[level as usize]),
             )
         });
@@ -138,7 +139,11 @@ fn random_view(source: &Source, pyramid: &Pyramid, random: &mut ChaCha8Rng) -> V
     View::covering(&pose, &image_area(pyramid, &pose).intersection(&Rect::default().grown(VIEW_SIDE / 2.0)))
 }
 
-fn factorise<'a>(taps: usize, batches: impl Iterator<Item = &'a Vec<f32>>) -> Result<(Array2<f32>, Llt<f32>), Error> {
+fn factorise<'a>(
+    taps: usize,
+    ridge: f32,
+    batches: impl Iterator<Item = &'a Vec<f32>>,
+) -> Result<(Array2<f32>, Llt<f32>), Error> {
     let (mut sums, mut count) = (Mat::<f32>::zeros(taps, taps), 0);
     for batch in batches.filter(|batch| !batch.is_empty()) {
         let patches = MatRef::from_column_major_slice(batch, taps, batch.len() / taps);
@@ -146,7 +151,7 @@ fn factorise<'a>(taps: usize, batches: impl Iterator<Item = &'a Vec<f32>>) -> Re
         count += patches.ncols();
     }
     let covariance = Array2::from_shape_fn((taps, taps), |at| sums[at] / count.max(1) as f32);
-    let ridged = Mat::from_fn(taps, taps, |row, column| covariance[[row, column]] + RIDGE * f32::from(row == column));
+    let ridged = Mat::from_fn(taps, taps, |row, column| covariance[[row, column]] + ridge * f32::from(row == column));
     let factors =
         ridged.llt(Side::Lower).map_err(|error| Error::Learning(format!("whitening the features: {error}")))?;
     Ok((covariance, factors))

@@ -89,7 +89,7 @@ impl<'a> Searcher<'a> {
         }
         let mut rivals = vec![first.placement.clone()];
         let count = if self.hierarchy.form == Form::Outline { READINGS } else { TRAINED_READINGS };
- for reading in readings.iter().take(count).skip(1) {
+        for reading in readings.iter().take(count).skip(1) {
             rivals.extend(self.refine(reading, &reading.pose)?);
         }
         rivals.sort_by(|a, b| a.energy.total_cmp(&b.energy));

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use aog::Example;
 use aog::graph::Graph;
 use aog::io::Dataset;
-use aog::object::{self, ClassReport, Progress, TrainSettings};
+use aog::object::{self, ClassReport, Labels, Progress, TrainSettings};
 use serde_json::{Value, json};
 
 use super::{Trained, folds, load_backgrounds};
@@ -85,13 +85,22 @@ fn describe(class: &ClassReport) -> String {
         (counted(class.objects, "object"), counted(class.parts, "part"), counted(class.types, "type"));
     let mirrored = if class.mirrored > 0 { format!(" ({} mirrored)", class.mirrored) } else { String::new() };
     let held_out = class.held_out_iou.map(|iou| format!("; held-out IoU {iou:.3}")).unwrap_or_default();
-    format!("Learned {} from {objects}{mirrored}: {parts}, {types}{held_out}\n", class.label)
+    format!("Learned {} from the {} of {objects}{mirrored}: {parts}, {types}{held_out}\n", class.label, labels(class))
+}
+
+fn labels(class: &ClassReport) -> &'static str {
+    match class.labels {
+        Labels::Masks => "masks",
+        Labels::Keypoints => "keypoints",
+        _ => "boxes",
+    }
 }
 
 fn to_json(class: &ClassReport) -> Value {
     json!({
         "label": class.label,
-        "objects": class.objects,
+        "learned_from": labels(class),
+    "objects": class.objects,
         "mirrored": class.mirrored,
         "parts": class.parts,
         "types": class.types,

@@ -12,10 +12,10 @@ use rayon::prelude::*;
 use plan::Plan;
 
 use super::estimate::Evidence;
-use super::joint::{Grounds, Lesson, Negatives, Shot, Subject, Weighted, shots};
+use super::joint::{Effort, Grounds, Lesson, Negatives, Shot, Subject, Weighted, shots};
 use super::random::{Stream, generator};
 use super::sample::Jitter;
-use super::whitening::Whitening;
+use super::whitening::{RIDGE, Whitening};
 use super::{ClassReport, Labelled, Labels};
 use crate::features::{CELL, View};
 use crate::model::{Class, Finish, Form, Level, OBJECT_SIZE, Sizes};
@@ -38,7 +38,7 @@ const PIECES: usize = 200;
 const ROOM: f32 = 64.0;
 /// The length of a piece, as a share of its object's. No box in it reaches an IoU of 0.4.
 const PIECE_SHARES: std::ops::Range<f32> = 0.4..0.62;
-const PASSES: usize = 4;
+const EFFORT: Effort = Effort { passes: 4, boldness: 0.3 };
 
 /// Learns a class from at least one object, and calls `begin` with each stage.
 pub(super) fn learn(
@@ -52,7 +52,7 @@ pub(super) fn learn(
     begin("measuring features");
     let mut subjects: Vec<Subject> = objects.iter().map(subject).collect();
     let grounds = Grounds::new(backgrounds, &subjects, seed);
-    let whitening = grounds.whitening(&subjects, &[Level::Point, Level::Triplet, Level::Group])?;
+    let whitening = grounds.whitening(&subjects, &[Level::Point, Level::Triplet, Level::Group], RIDGE)?;
 
     begin("aligning objects");
     let (aspects, boxes, turn) = match turning::straighten(&mut subjects, &whitening) {
@@ -77,11 +77,14 @@ pub(super) fn learn(
     begin("training weights");
     let pyramids = grounds.pyramids();
     let negatives = Negatives::new(&pyramids, &start, &shots, room, turn)?;
-    let present = shots.iter().zip(aspects).map(|(shot, aspect)| Lesson::Present(shot.subject.pyramid, plan.readings(shot, aspect)));
+    let present = shots
+        .iter()
+        .zip(aspects)
+        .map(|(shot, aspect)| Lesson::Present(shot.subject.pyramid, plan.readings(shot, aspect)));
     let pieces = (0..PIECES).map(|index| piece(&subjects[index % subjects.len()], room, seed, index));
     let absent = negatives.views(0..EMPTY_VIEWS).into_iter().chain(pieces);
     let lessons: Vec<Lesson> = present.chain(absent.map(|(pyramid, view)| Lesson::Absent(pyramid, view))).collect();
-    let mut model = start.trained(&lessons, PASSES, &whitening, settings)?;
+    let mut model = start.trained(&lessons, EFFORT, &whitening, settings)?;
 
     begin("setting the threshold");
     let (calibration, false_alarms) = model.calibrate(&lessons, &negatives, objects.len())?;
@@ -110,7 +113,8 @@ fn closed_form(
     let nodes = &plan.nodes;
     let samples = &shots.par_iter().map(|shot| shot.sample(nodes, &whitening.centre)).collect::<Vec<_>>();
     let kinds = |part: usize| aspects.iter().map(|&aspect| plan.kind(part, aspect)).collect();
-    let (types, sample_weight) = (&(0..nodes.len()).map(kinds).collect::<Vec<_>>(), objects as f32 / shots.len() as f32);
+    let (types, sample_weight) =
+        (&(0..nodes.len()).map(kinds).collect::<Vec<_>>(), objects as f32 / shots.len() as f32);
     let mut hierarchy = Evidence { label, form, nodes, samples, sample_weight, types, whitening }.estimate(|_| true)?;
     for link in hierarchy.parts.iter_mut().flat_map(|part| &mut part.types).flat_map(|kind| &mut kind.links) {
         link.variance = [VARIANCES[usize::from(nodes[link.child].level != Level::Point)]; 2];

@@ -60,12 +60,7 @@ pub(super) fn facings(subjects: &[&Subject], size: Point, whitening: &Whitening)
 }
 
 /// The middles of `count` small parts: where the mean object is least like an ordinary photo, and no earlier part is.
-pub(super) fn details(
-    subjects: &[&Subject],
-    size: Point,
-    count: usize,
-    whitening: &Whitening,
-) -> Vec<Point> {
+pub(super) fn details(subjects: &[&Subject], size: Point, count: usize, whitening: &Whitening) -> Vec<Point> {
     let cells = |one: &&Subject| {
         let view = view(&one.pose, size);
         view.cells(&view.pixels(one.pyramid), one.pyramid, &whitening.centre)

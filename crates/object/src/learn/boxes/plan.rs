@@ -24,12 +24,7 @@ pub(super) struct Plan {
 
 impl Plan {
     /// Finds the parts within each aspect's `areas`, and gives each subject its facing and the parts' resting places.
-    pub(super) fn new(
-        subjects: &mut [Subject],
-        aspects: &[usize],
-        areas: &[Point],
-        whitening: &Whitening,
-    ) -> Self {
+    pub(super) fn new(subjects: &mut [Subject], aspects: &[usize], areas: &[Point], whitening: &Whitening) -> Self {
         let (mut plan, mut regions) = (Self::default(), Vec::new());
         for (aspect, &area) in areas.iter().enumerate() {
             let own: Vec<usize> = (0..subjects.len()).filter(|&index| aspects[index] == aspect).collect();

@@ -12,7 +12,6 @@ use crate::learn::joint::{Subject, mean};
 use crate::learn::whitening::Whitening;
 use crate::model::{Level, OBJECT_SIZE};
 
-
 const TURNS: usize = 24;
 /// Fewer objects can be made to agree by luck.
 const LEAST_OBJECTS: usize = 6;
@@ -48,7 +47,7 @@ pub(super) fn straighten(subjects: &mut [Subject], whitening: &Whitening) -> Opt
         without_mean(unit_rows(whitener.patches(rows.view())))
     };
     let voters: Vec<Array2<f32>> = subjects.par_iter().take(MOST_VOTERS).map(describe).collect();
-    
+
     let best = |poses: &[usize]| {
         let starts = (0..STARTS.min(voters.len())).into_par_iter().map(|first| congeal(&voters, first, poses));
         starts.collect::<Vec<_>>().into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
@@ -59,7 +58,9 @@ pub(super) fn straighten(subjects: &mut [Subject], whitening: &Whitening) -> Opt
         return None;
     }
     let usual = sum(&voters, &chosen);
-    chosen.par_extend(subjects[voters.len()..].par_iter().map(|one| likeliest(&describe(one), usual.view(), &every_pose).0));
+    chosen.par_extend(
+        subjects[voters.len()..].par_iter().map(|one| likeliest(&describe(one), usual.view(), &every_pose).0),
+    );
     subjects.iter_mut().zip(chosen).for_each(|(subject, index)| subject.pose = pose(subject, index, 1.0));
     Some(lay_flat(subjects))
 }
@@ -79,8 +80,8 @@ fn unit_rows(mut rows: Array2<f32>) -> Array2<f32> {
 
 /// What all turns of an object share cannot tell them apart.
 fn without_mean(rows: Array2<f32>) -> Array2<f32> {
- let usual = rows.sum_axis(Axis(0)) / rows.nrows() as f32;
- unit_rows(rows - usual)
+    let usual = rows.sum_axis(Axis(0)) / rows.nrows() as f32;
+    unit_rows(rows - usual)
 }
 
 fn sum(objects: &[Array2<f32>], chosen: &[usize]) -> Array1<f32> {

@@ -30,7 +30,6 @@ pub(super) struct Layout<'a> {
     surprises: Vec<Vec<Vec<usize>>>,
     /// Where the surprises of the whole begin. The weight of each part's stretch follows them.
     whole: usize,
-    
 }
 
 impl<'a> Layout<'a> {

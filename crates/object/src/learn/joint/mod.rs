@@ -24,8 +24,14 @@ use crate::{Error, Kernel, Learner, TrainSettings};
 const MARGIN: f32 = 4.0;
 /// The learner starts with the usual object, and the usual best parse of clutter, this many margins from zero.
 const SPREAD: f32 = 1.5;
-/// By about how many margins one lesson may move the energies of its own parses.
-const BOLDNESS: f64 = 0.3;
+
+/// How hard the learner works.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    pub(super) passes: usize,
+    /// By about how many margins one lesson may move the energies of its own parses.
+    pub(super) boldness: f64,
+}
 
 /// A hierarchy with the weights of its terms.
 #[derive(Clone)]
@@ -39,19 +45,20 @@ impl Weighted {
     pub(super) fn new(hierarchy: Hierarchy, appearance: [f64; 4], prior: f64) -> Self {
         let mut weights = starting_weights(&hierarchy.parts, false);
         for (part, model) in hierarchy.parts.iter().enumerate() {
-            weights[Term::Appearance.index(part)] = model.looks.as_ref().map_or(0.0, |_| appearance[model.level as usize]);
+            weights[Term::Appearance.index(part)] =
+                model.looks.as_ref().map_or(0.0, |_| appearance[model.level as usize]);
             weights[Term::Stretch.index(part)] = prior;
             weights[Term::Surprise.index(part)] = prior;
         }
         Self { hierarchy, weights }
     }
 
-    /// The model after the learner has been through the lessons so many times. Max-margin measures best. In closed
+    /// The model after the learner has been through the lessons . Max-margin measures best. In closed
     /// form the templates stay as they are, and only a kernel's curves are learned.
     pub(super) fn trained(
         mut self,
         lessons: &[Lesson],
-        passes: usize,
+        Effort { passes, boldness }: Effort,
         whitening: &Whitening,
         settings: &TrainSettings,
     ) -> Result<Self, Error> {
@@ -59,7 +66,8 @@ impl Weighted {
         self.rescale([object, clutter], [-SPREAD * MARGIN, SPREAD * MARGIN]);
         // Whitened taps have a variance of up to one, so a parse's features have about this squared length.
         let taps = taps(&self.hierarchy, self.hierarchy.root());
-        let (learner, step) = (settings.learner.unwrap_or(Learner::MaxMargin), BOLDNESS * f64::from(MARGIN) / taps as f64);
+        let (learner, step) =
+            (settings.learner.unwrap_or(Learner::MaxMargin), boldness * f64::from(MARGIN) / taps as f64);
         let schedule = Schedule { learner, passes, step, seed: settings.seed };
         if learner != Learner::ClosedForm {
             self = teach(&Layout::new(&self, whitening), lessons, &schedule)?;

@@ -62,13 +62,21 @@ impl<'a> Grounds<'a> {
     }
 
     /// The statistics of the photos, the backgrounds and the clutter.
-    pub(in crate::learn) fn whitening(&self, subjects: &[Subject], levels: &[Level]) -> Result<Whitening, Error> {
+    pub(in crate::learn) fn whitening(
+        &self,
+        subjects: &[Subject],
+        levels: &[Level],
+        ridge: f32,
+    ) -> Result<Whitening, Error> {
         let photos = subjects.iter().cycle().take(WHITENING_VIEWS.min(4 * subjects.len()));
         let photos = photos.map(|one| Source { image: one.pyramid.image(), pose: one.pose });
         let given = self.given.iter().cycle().take(WHITENING_VIEWS).map(|(image, least)| (&**image, 1.5 * least));
         let others = given.chain(self.clutter.iter().map(|image| (image, 1.0)));
-        let others = others.map(|(image, scale)| Source { image, pose: Pose { origin: image.bounds().centre(), ..Pose::scaled(scale) } });
-        Whitening::of_levels(&photos.chain(others).collect::<Vec<_>>(), levels, self.seed)
+        let others = others.map(|(image, scale)| Source {
+            image,
+            pose: Pose { origin: image.bounds().centre(), ..Pose::scaled(scale) },
+        });
+        Whitening::of_levels(&photos.chain(others).collect::<Vec<_>>(), levels, ridge, self.seed)
     }
 
     pub(in crate::learn) fn pyramids(&self) -> Pyramids<'_> {

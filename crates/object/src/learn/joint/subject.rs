@@ -3,7 +3,6 @@
 use aog_vision::{Point, Pose, Pyramid, Rect};
 use ndarray::Axis;
 
-
 use crate::features::{Centre, View};
 use crate::learn::node::Node;
 use crate::learn::random::{Stream, generator};
@@ -47,9 +46,17 @@ pub(in crate::learn) struct Shot<'a> {
 }
 
 /// Each subject in turn, as often as it takes to make `count` shots.
-pub(in crate::learn) fn shots<'a>(subjects: &'a [Subject<'a>], nodes: &[Node], count: usize, jitter: Jitter, seed: u64) -> Vec<Shot<'a>> {
+pub(in crate::learn) fn shots<'a>(
+    subjects: &'a [Subject<'a>],
+    nodes: &[Node],
+    count: usize,
+    jitter: Jitter,
+    seed: u64,
+) -> Vec<Shot<'a>> {
     let subjects = subjects.iter().cycle().take(count.next_multiple_of(subjects.len())).enumerate();
-    subjects.map(|(index, one)| one.shot(nodes, &jitter.around(&one.pose, &mut generator(seed, Stream::Jitter, index)))).collect()
+    subjects
+        .map(|(index, one)| one.shot(nodes, &jitter.around(&one.pose, &mut generator(seed, Stream::Jitter, index))))
+        .collect()
 }
 
 impl<'a> Subject<'a> {

@@ -56,7 +56,8 @@ pub(super) fn learn(
 
     begin("measuring features");
     let (grounds, nodes) = (Grounds::new(backgrounds, subjects, seed), &plan.nodes);
-    let whitening = &grounds.whitening(subjects, &nodes.iter().map(|node| node.level).collect::<Vec<Level>>())?;
+    let whitening =
+        &grounds.whitening(subjects, &nodes.iter().map(|node| node.level).collect::<Vec<Level>>(), recipe.ridge)?;
 
     begin("learning parts");
     let samples = &shots.par_iter().map(|shot| shot.sample(nodes, &whitening.centre)).collect::<Vec<_>>();
@@ -68,7 +69,7 @@ pub(super) fn learn(
     let (pyramids, room) = (grounds.pyramids(), Point::new(1.0, 1.0) * (sizes.length + ROOM));
     let negatives = Negatives::new(&pyramids, &start, &shots, room, cast.turn)?;
     let lessons = lessons(&plan, &types, &shots, &negatives, &recipe, seed);
-    let mut model = start.trained(&lessons, recipe.passes, whitening, settings)?;
+    let mut model = start.trained(&lessons, recipe.effort, whitening, settings)?;
 
     begin("setting the threshold");
     let (calibration, false_alarms) = model.calibrate(&lessons, &negatives, objects.len())?;
@@ -78,7 +79,11 @@ pub(super) fn learn(
     let finish = Finish::Keypoints(Landmarks {
         skeleton: skeleton.clone(),
         of_part: usual_responses(&hierarchy, &plan, &types, samples),
-        stages: if recipe.form == Form::Rigid { polishing::learn_stages(subjects, &cast.mean, seed)? } else { Vec::new() },
+        stages: if recipe.form == Form::Rigid {
+            polishing::learn_stages(subjects, &cast.mean, seed)?
+        } else {
+            Vec::new()
+        },
         margins: cast.margins(),
         mean: cast.mean.clone(),
         twins: cast.twins.clone(),
@@ -92,7 +97,11 @@ pub(super) fn learn(
 }
 
 /// The aligned objects, the recipe that suits them, and their parts.
-fn prepare<'a>(objects: &[Labelled<'a>], skeleton: &Skeleton, settings: &TrainSettings) -> Result<(Cast<'a>, Recipe, Plan), Error> {
+fn prepare<'a>(
+    objects: &[Labelled<'a>],
+    skeleton: &Skeleton,
+    settings: &TrainSettings,
+) -> Result<(Cast<'a>, Recipe, Plan), Error> {
     if skeleton.names().len() > MOST_KEYPOINTS {
         let count = skeleton.names().len();
         return Err(Error::Learning(format!("a class has {count} keypoints, above the limit of {MOST_KEYPOINTS}")));
@@ -108,7 +117,14 @@ fn prepare<'a>(objects: &[Labelled<'a>], skeleton: &Skeleton, settings: &TrainSe
     Ok((cast, recipe, plan))
 }
 
-fn lessons<'a>(plan: &Plan, types: &Types, shots: &[Shot<'a>], negatives: &Negatives<'a>, recipe: &Recipe, seed: u64) -> Vec<Lesson<'a>> {
+fn lessons<'a>(
+    plan: &Plan,
+    types: &Types,
+    shots: &[Shot<'a>],
+    negatives: &Negatives<'a>,
+    recipe: &Recipe,
+    seed: u64,
+) -> Vec<Lesson<'a>> {
     let absent = negatives.views(0..recipe.empty_views).into_iter();
     let mut lessons: Vec<Lesson> = absent.map(|(pyramid, view)| Lesson::Absent(pyramid, view)).collect();
     for (index, shot) in shots.iter().enumerate() {
@@ -118,7 +134,9 @@ fn lessons<'a>(plan: &Plan, types: &Types, shots: &[Shot<'a>], negatives: &Negat
             let view = view_around(&Pose { scale, ..shot.view.pose }, &shot.subject.in_image(), recipe.around);
             lessons.push(Lesson::Placed(shot.subject.pyramid, truth.clone(), view));
         }
-        lessons.push(Lesson::Present(shot.subject.pyramid, vec![truth]));
+        if index < recipe.shown {
+            lessons.push(Lesson::Present(shot.subject.pyramid, vec![truth]));
+        }
     }
     lessons
 }

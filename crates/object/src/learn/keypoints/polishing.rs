@@ -11,12 +11,12 @@ use ndarray::Array2;
 use rand::RngExt;
 use rayon::prelude::*;
 
+use crate::Error;
 use crate::learn::joint::{Sight, Subject};
 use crate::learn::random::{Stream, generator};
+use crate::learn::sample::Jitter;
 use crate::model::{Stage, fit_pose};
 use crate::polish::{FEATURES, Surface};
-use crate::Error;
-use crate::learn::sample::Jitter;
 
 /// For each stage: its zoom, and the model pixels from the truth at which it learns to tell the way.
 const STAGES: [(f32, f32); 3] = [(0.9, 4.5), (1.45, 2.6), (2.2, 1.5)];
@@ -83,7 +83,8 @@ fn prior(shapes: &[Vec<Point>], mean: &[Point]) -> Mat<f64> {
         let turned = |point: Point| Point::new(-point.y, point.x);
         let pose =
             along(mean[a], row) * along(mean[b], column) + along(turned(mean[a]), row) * along(turned(mean[b]), column);
-        let warp = f64::from((-0.5 * ((mean[a] - mean[b]).length() / WARP_WIDTH).powi(2)).exp()) + OWN_SHARE * f64::from(a == b);
+        let warp = f64::from((-0.5 * ((mean[a] - mean[b]).length() / WARP_WIDTH).powi(2)).exp())
+            + OWN_SHARE * f64::from(a == b);
         seen + 0.04 * pose + f64::from(row % 2 == column % 2) * (100.0 + doubt * warp)
     })
 }
@@ -94,7 +95,7 @@ fn hint(sightings: &[Sighting], point: usize, reach: f32, seed: u64) -> Result<H
     let mut photos: Vec<usize> = sightings.iter().map(|sighting| sighting.subject.photo).collect();
     photos.sort_unstable();
     photos.dedup();
-    
+
     for (index, sighting) in sightings.iter().enumerate().filter(|(_, it)| it.subject.sights[point] == Sight::Seen) {
         // Photos that follow each other are often of one individual, and so are held out together.
         let rank = photos.partition_point(|&photo| photo < sighting.subject.photo);

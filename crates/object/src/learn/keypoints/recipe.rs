@@ -1,6 +1,8 @@
 //! What differs between points that keep their places, as in a face, and points on limbs that swing.
 
+use crate::learn::joint::Effort;
 use crate::learn::sample::Jitter;
+use crate::learn::whitening::RIDGE;
 use crate::model::Form;
 
 pub(super) struct Recipe {
@@ -15,13 +17,16 @@ pub(super) struct Recipe {
     /// The starting weight of a template by level, and of stretch and surprise.
     pub(super) appearance: [f64; 4],
     pub(super) prior: f64,
-    /// Views without objects.
+    /// Views without objects, and shots that must beat "no object".
     pub(super) empty_views: usize,
+    pub(super) shown: usize,
     /// The share of the shots whose true parse is set against the wrong ones, and the model pixels around the object
     /// that those may lie in.
     pub(super) contested: f64,
     pub(super) around: f32,
-    pub(super) passes: usize,
+    pub(super) effort: Effort,
+    /// Of the whitening. A smaller one lets templates use finer differences, and needs more objects.
+    pub(super) ridge: f32,
 }
 
 /// The parse need only come near, since polishing takes it from there. So the model is small and quick.
@@ -34,22 +39,26 @@ pub(super) const RIGID: Recipe = Recipe {
     appearance: [1.0, 2.0, 6.0, 12.0],
     prior: 1.1,
     empty_views: 100,
+    shown: 240,
     contested: 0.3,
     around: 28.0,
-    passes: 2,
+    effort: Effort { passes: 2, boldness: 0.3 },
+    ridge: RIDGE,
 };
 
 /// A limb must be a few cells wide, and needs a type for each way that it points.
 pub(super) const JOINTED: Recipe = Recipe {
     form: Form::Jointed,
     size: 100.0,
-    shots: 1000,
+    shots: 800,
     jitter: Jitter { size: 0.1, turn: 15.0 },
     types: [6, 6, 6, 3],
     appearance: [1.0, 1.0, 1.0, 2.0],
     prior: 0.7,
-    empty_views: 300,
+    empty_views: 200,
+    shown: 200,
     contested: 1.0,
     around: 36.0,
-    passes: 3,
+    effort: Effort { passes: 3, boldness: 1.0 },
+    ridge: 0.004,
 };

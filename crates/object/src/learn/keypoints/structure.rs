@@ -6,7 +6,6 @@ use crate::learn::joint::{Subject, mean};
 use crate::learn::node::{Node, group, looseness};
 use crate::model::Level;
 
-
 const GROUPS: usize = 5;
 /// A class is jointed if its bones swing this far against each other, in radians.
 const LEAST_SWING: f32 = 0.33;
@@ -135,13 +134,7 @@ pub(super) fn chained(subjects: &[Subject], skeleton: &Skeleton) -> Option<Plan>
     let middle = (0..tree.len()).min_by_key(|&point| depth(point, point, &|point| tree[point].clone()))?;
     let mut plan = Plan::default();
     let top = hang(&mut plan, (middle, middle), &tree, subjects, skeleton);
-    let whole = Node {
-        level: Level::Whole,
-        children: vec![top],
-        points: (0..tree.len()).collect(),
-        
-        ..Node::point(0)
-    };
+    let whole = Node { level: Level::Whole, children: vec![top], points: (0..tree.len()).collect(), ..Node::point(0) };
     let whole = plan.add(whole, None);
     (depth(whole, whole, &|part| plan.nodes[part].children.clone()) <= MOST_DEPTH).then_some(plan)
 }
@@ -161,14 +154,13 @@ fn hang(
     let mut children = Vec::new();
     for &next in tree[joint].iter().filter(|&&next| next != from) {
         let mut child = hang(plan, (next, joint), tree, subjects, skeleton);
-        let length =
-            mean(subjects.iter().map(|one| (one.points[next] - one.points[joint]).length()));
+        let length = mean(subjects.iter().map(|one| (one.points[next] - one.points[joint]).length()));
         let steps = ((length / SPACING).round() as usize).clamp(1, 3);
         for step in (1..steps).rev() {
             let name = format!("{} to {} {step}/{steps}", skeleton.names()[joint], skeleton.names()[next]);
             let points = [vec![joint; steps - step], vec![next; step]].concat();
             // A coarser template than a joint's: it sees both edges of the limb, and the joints at its ends.
-let level = Level::Triplet;
+            let level = Level::Triplet;
             child = plan.add(Node { name: Some(name), level, has_looks: true, children: vec![child], points }, None);
         }
         children.push(child);

@@ -113,7 +113,7 @@ fn misfit(plan: &Plan, part: usize, branch: usize, sights: &[Sight]) -> i32 {
 fn clusters(plan: &Plan, part: usize, shots: &[Shot], members: &[usize], count: usize, seed: u64) -> Vec<Vec<usize>> {
     let node = &plan.nodes[part];
     let parent = plan.nodes.iter().position(|other| other.children.contains(&part) && other.level != Level::Whole);
-    
+
     let others: Vec<usize> = match node.level {
         Level::Whole => (0..part).collect(),
         _ => node.children.iter().copied().chain(parent).collect(),

@@ -12,7 +12,7 @@ use crate::features::{CELL, Centre, Maps, View};
 use crate::learn::lesson::Lesson;
 use crate::learn::node::Node;
 use crate::learn::random::{Stream, generator};
-use crate::learn::sample::{Sample, view_around};
+use crate::learn::sample::{Jitter, Sample, view_around};
 use crate::search::CONTEXT;
 
 /// Few objects are seen from more poses each, up to about this many samples in all.
@@ -21,8 +21,7 @@ const MOST_POSES: usize = 30;
 /// Restaged samples weigh as much as this many real objects.
 const RESTAGED: f32 = 4.0;
 /// The search's steps in size and turn leave errors of about this much, which the model must bear.
-const SCALE_JITTER: f32 = 0.1;
-const ANGLE_JITTER: f32 = 8.0;
+const JITTER: Jitter = Jitter { size: 0.1, turn: 8.0 };
 
 /// Each object as it is, and from poses around that.
 pub(super) fn samples(objects: &[Aligned], nodes: &[Node], centre: &Centre, seed: u64) -> Vec<Sample> {
@@ -30,7 +29,7 @@ pub(super) fn samples(objects: &[Aligned], nodes: &[Node], centre: &Centre, seed
     let samples = objects.par_iter().enumerate().flat_map_iter(|(index, object)| {
         let (pyramid, mut random) = (Pyramid::new(object.specimen.image), generator(seed, Stream::Jitter, index));
         let posed = |copy: usize| {
-            let pose = if copy == 0 { object.specimen.pose } else { jittered(&object.specimen.pose, &mut random) };
+            let pose = if copy == 0 { object.specimen.pose } else { JITTER.around(&object.specimen.pose, &mut random) };
             let restaged = copy > 0 && random.random::<f32>() < RESTAGED / (RESTAGED + objects.len() as f32);
             sample(index, object, nodes, &pose, &pyramid, centre, restaged.then_some(&mut random))
         };
@@ -42,7 +41,7 @@ pub(super) fn samples(objects: &[Aligned], nodes: &[Node], centre: &Centre, seed
 /// Each object from a pose near its own, for the model that has not seen it.
 pub(super) fn lessons<'a>(objects: &[Aligned], nodes: &[Node], folds: &'a Folds, seed: u64) -> Vec<Lesson<'a>> {
     let lessons = objects.par_iter().enumerate().map(|(index, object)| {
-        let pose = jittered(&object.specimen.pose, &mut generator(seed, Stream::Lessons, index));
+        let pose = JITTER.around(&object.specimen.pose, &mut generator(seed, Stream::Lessons, index));
         let ((view, positions), hierarchy) = (frame(object, nodes, &pose), folds.without(index));
         let maps = view.features(&Pyramid::new(object.specimen.image), &hierarchy.centre).maps(1, false);
         Lesson { hierarchy, maps, positions: positions.into_iter().map(Some).collect() }
@@ -77,11 +76,4 @@ fn frame(object: &Aligned, nodes: &[Node], pose: &Pose) -> (View, Vec<Point>) {
     let points: Vec<Point> = object.points.iter().map(|&point| object.specimen.pose.to_image(point)).collect();
     let view = view_around(pose, &points, CONTEXT + 2.0 * CELL);
     (view, nodes.iter().map(|node| view.pose.to_model(node.position(&points))).collect())
-}
-
-/// The pose, a little larger or smaller, turned, and shifted against the grid of cells.
-fn jittered(pose: &Pose, random: &mut ChaCha8Rng) -> Pose {
-    let mut spread = |limit: f32| random.random_range(-limit..=limit);
-    let shifted = pose.shifted(Point::new(spread(CELL / 2.0), spread(CELL / 2.0)));
-    Pose { scale: pose.scale * spread(SCALE_JITTER).exp(), angle: pose.angle + spread(ANGLE_JITTER), ..shifted }
 }
