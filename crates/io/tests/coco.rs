@@ -260,6 +260,7 @@ fn bad_keypoints_are_named_with_their_place() {
         (leg(), json!({"keypoints": [4, 6, 2, 5, 20, 7, 10, 8, 2]}), "\"knee\" has v = 7"),
         (leg(), json!({"keypoints": [4, 6, 2, 5, 20, 2, null, 8, 2]}), "\"paw\" is at null, 8"),
         (leg(), json!({"keypoints": [4, 6, 2, 0, 0, 0, 0, 0, 0], "bbox": []}), "span no area"),
+        (leg(), json!({"keypoints": [0.4, 0.6, 2, 0.5, 0.2, 2, 0, 0, 0]}), "must be in pixels"),
         (with(leg(), "skeleton", json!([[1, 4]])), sound(), "categories[0] (id 0): the bone [1,4]"),
         (json!({"skeleton": [[1, 4]]}), sound(), "category 0: the bone [1,4]"),
     ];

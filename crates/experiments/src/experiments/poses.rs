@@ -8,9 +8,9 @@ use anyhow::{Context as _, Result};
 use aog::draw::overlay;
 use aog::draw::plot::Drawing;
 use aog::graph::{Graph, Kind, NodeId};
-use aog::object::{TrainSettings, compact, train};
+use aog::object::{Learner, TrainSettings, compact, train};
 use aog::vision::metrics::{KeypointErrors, Yardstick};
-use aog::{Example, Findings, ParseSettings, Part};
+use aog::{Detection, Example, Findings, ParseSettings, Part};
 use rayon::prelude::*;
 
 use crate::{Context, Experiment, Figure, Outcome, Table, datasets, pictures};
@@ -29,7 +29,7 @@ const PHOTO: (f64, f64) = (175.0, 175.0);
 
 /// The names of the nodes that a parse selects.
 type Topology<'a> = BTreeSet<&'a str>;
-type Parsed<'a> = (&'a Example, &'a Findings);
+type Parsed<'a> = (&'a Example, &'a Detection);
 
 fn run(context: &Context) -> Result<Outcome> {
     let ([training, test], stand_in) = datasets::people(context, context.pick(24, 3), context.pick(20, 2))?;
@@ -37,6 +37,7 @@ fn run(context: &Context) -> Result<Outcome> {
     let graph = aog::parse_graph(BODY, labelled.context("the people have no keypoints")?.skeleton())?;
     let (training, mut settings): (Vec<_>, _) = (training.into_iter().map(compact).collect(), TrainSettings::default());
     (settings.seed, settings.graph) = (context.seed, Some(graph.clone()));
+    settings.learner = Some(Learner::ClosedForm);
     let (model, _) = train(&training, &[], &settings, &|_| {})?;
     let label = model.labels().next().context("the model has no class")?;
     let possible = model.topologies(label).context("the model has no topologies")?;
@@ -46,8 +47,8 @@ fn run(context: &Context) -> Result<Outcome> {
     let mut poses = BTreeMap::<Topology<'_>, Vec<Parsed<'_>>>::new();
     for (example, findings) in test.iter().zip(&findings) {
         errors.merge(&KeypointErrors::of_image(&example.objects, findings, label, KeypointErrors::OVERLAP));
-        if let Some(best) = findings.objects.first() {
-            poses.entry(topology(&best.parse, &graph)).or_default().push((example, findings));
+        if let Some(best) = findings.objects.iter().chain(&findings.near_misses).next() {
+            poses.entry(topology(&best.parse, &graph)).or_default().push((example, best));
         }
     }
     let mut poses: Vec<_> = poses.into_iter().collect();
@@ -65,7 +66,8 @@ fn run(context: &Context) -> Result<Outcome> {
         100.0 * pcp
     );
     let difference = "The graph is ours, from crates/aog/examples/body.toml. Its leaves are 14 joints and not points of \
-                      the outline, and its branches are clusters of shapes that training finds.";
+                      the outline, and its branches are clusters of shapes that training finds. Weights stay at their \
+                      closed-form start, to keep the run short.";
     let (figures, differences) = (figures(&graph, &poses)?, vec![difference.into()]);
     Ok(Outcome { figures, tables: vec![table], measured: vec![measured], differences, stand_in })
 }
@@ -79,9 +81,9 @@ fn topology<'a>(part: &'a Part, graph: &'a Graph) -> Topology<'a> {
 }
 
 fn figures(graph: &Graph, poses: &[(Topology<'_>, Vec<Parsed<'_>>)]) -> Result<Vec<Figure>> {
-    let picture = |(example, findings): Parsed<'_>| {
-        let mut best = findings.clone();
-        best.objects.truncate(1);
+    let picture = |(example, found): Parsed<'_>| {
+        let mut best = Findings::default();
+        best.objects.push(found.clone());
         pictures::fitted(&overlay(&example.image, &best), PHOTO)
     };
     let (commonest, photos) = poses.first().context("no person was found")?;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context as _, Result};
 use aog::draw::plot::{Align, Drawing, INK, PALETTE, Style};
-use aog::object::{TrainSettings, compact, train};
+use aog::object::{Learner, TrainSettings, compact, train};
 use aog::{Image, ParseSettings, Part};
 
 use crate::pictures::Backdrop;
@@ -27,7 +27,8 @@ type Coloured<'a> = (&'a Part, [u8; 3]);
 fn run(context: &Context) -> Result<Outcome> {
     let ([training, test], stand_in) = datasets::horses(context, context.pick(8, 1), 1)?;
     let (training, mut settings): (Vec<_>, _) = (training.into_iter().map(compact).collect(), TrainSettings::default());
-    settings.seed = context.seed;
+    // The hierarchy is settled before any weight is trained.
+    (settings.seed, settings.learner) = (context.seed, Some(Learner::ClosedForm));
     let (model, _) = train(&training, &[], &settings, &|_| {})?;
     let findings = model.parse(&test[0].image, &ParseSettings::default())?;
     let root = &findings.objects.iter().chain(&findings.near_misses).next().context("nothing was found")?.parse;

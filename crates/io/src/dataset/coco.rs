@@ -143,7 +143,9 @@ impl Reader {
             self.labelling.problems.push(Cause::BadAnnotation { place: format!("category {id}"), fault });
         }
         let keypoints = keypoints?;
-        photo.add_object(&category.name, bounds(&item.bbox, keypoints.as_ref())?, keypoints)?;
+        let bounds = bounds(&item.bbox, keypoints.as_ref())?;
+        keypoints.iter().try_for_each(|keypoints| keypoints::check_in_pixels(keypoints, bounds))?;
+        photo.add_object(&category.name, bounds, keypoints)?;
         photo.holds_more = held_more;
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use aog_vision::{Keypoint, Keypoints, Point, Skeleton};
+use aog_vision::{Keypoint, Keypoints, Point, Rect, Skeleton};
 use serde_json::Value;
 
 use super::{key, number};
@@ -112,6 +112,16 @@ fn point([x, y, flag]: &[&Value; 3]) -> Result<Option<Keypoint>, String> {
     };
     let (x, y) = number(x).zip(number(y)).ok_or_else(|| format!("is at {x}, {y}, which are not finite numbers"))?;
     Ok(Some(Keypoint::new(Point::new(x, y), visible)))
+}
+
+/// Some tools give fractions of the photo's sides, which would all be taken to lie in its first pixel.
+pub(super) fn check_in_pixels(keypoints: &Keypoints, bounds: Rect) -> Result<(), &'static str> {
+    let span = Rect::around(keypoints.points().iter().flatten().map(|point| point.position));
+    let is_in_first_pixel = span.corners().iter().all(|corner| corner.x.abs().max(corner.y.abs()) <= 1.0);
+    if is_in_first_pixel && span.area() > 0.0 && bounds.area() > 1.0 {
+        return Err("its `keypoints` are all between 0 and 1; they must be in pixels, as its `bbox` is");
+    }
+    Ok(())
 }
 
 /// Where no point at all is visible, the tool wrote 1 for every point that was labelled.
