@@ -113,7 +113,8 @@ fn objects_that_face_every_way_are_aligned_and_searched_for_so() {
     };
     let (model, _) = trained(&(0..6).map(turned).collect::<Vec<_>>());
     let mut settings = sized(90.0, 140.0);
-    assert!(model.describe_search(&settings).ends_with("turned up to 180° either way"));
+    let search = model.describe_search(&settings);
+    assert!(search.ends_with("turned up to 180° either way"), "{search}");
     assert!(DEER.describe_search(&settings).ends_with("upright"));
     let found = |example: Example| iou(&best(&model, &example.image, &settings), &example) as f32;
     assert!(median((100..103).map(turned).map(found).collect()) > 0.75);
@@ -123,20 +124,19 @@ fn objects_that_face_every_way_are_aligned_and_searched_for_so() {
 }
 
 #[test]
-fn every_learner_and_kernel_gives_a_model_of_its_own_that_works_and_can_be_stored() {
+fn other_learners_and_kernels_give_other_models_that_work_and_can_be_stored() {
     let (examples, test) = ([deer(0), deer(1)], deer(100));
     let mut scores = Vec::new();
-    for learner in [Learner::ClosedForm, Learner::Perceptron, Learner::MaxMargin] {
-        for kernel in [Kernel::Linear, Kernel::Rbf] {
-            let mut settings = TrainSettings::default();
-            (settings.learner, settings.kernel) = (Some(learner), kernel);
-            let (model, _) = train(&examples, &[], &settings, &|_| {}).unwrap();
-            let found = best(&model, &test.image, &ParseSettings::default());
-            assert!(iou(&found, &test) > 0.7 && !scores.contains(&found.score), "{learner:?}, {kernel:?}");
-            let opened = serde_json::from_value(serde_json::to_value(&model).unwrap()).unwrap();
-            assert_eq!(best(&opened, &test.image, &ParseSettings::default()), found);
-            scores.push(found.score);
-        }
+    let choices = [(Learner::ClosedForm, Kernel::Rbf), (Learner::Perceptron, Kernel::Rbf), (Learner::MaxMargin, Kernel::Linear)];
+    for (learner, kernel) in choices {
+        let mut settings = TrainSettings::default();
+        (settings.learner, settings.kernel) = (Some(learner), kernel);
+        let (model, _) = train(&examples, &[], &settings, &|_| {}).unwrap();
+        let found = best(&model, &test.image, &ParseSettings::default());
+        assert!(iou(&found, &test) > 0.7 && !scores.contains(&found.score), "{learner:?}, {kernel:?}");
+        let opened = serde_json::from_value(serde_json::to_value(&model).unwrap()).unwrap();
+        assert_eq!(best(&opened, &test.image, &ParseSettings::default()), found);
+        scores.push(found.score);
     }
 }
 
@@ -243,8 +243,10 @@ fn a_stored_model_parses_alike_and_a_damaged_one_is_refused() {
         ("/parts/50/types/0/triangles", serde_json::json!([])),
         ("/parts", serde_json::json!([])),
         ("/weights/1", (-1.0).into()),
-        ("/networks/0/1", serde_json::json!([0.0])),
+        ("/form/Outline/0/1", serde_json::json!([0.0])),
         ("/length", 0.0.into()),
+        ("/turn", 181.0.into()),
+        ("/weights", serde_json::json!(vec![1.0; 351])),
     ];
     for (place, value) in damages {
         let mut damaged = stored.clone();

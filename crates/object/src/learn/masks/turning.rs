@@ -27,6 +27,8 @@ const MIRROR_MARGIN: f32 = 0.95;
 const USUAL: f32 = 0.9;
 /// ...and then widened to take in the others.
 const WIDENING: f32 = 1.15;
+/// Of n turns drawn evenly from a range, the outermost fall short of its ends by about this over n.
+const UNSEEN: f32 = 2.0;
 /// Up to this many degrees either way, the types and springs of an upright model bear the turns.
 const UPRIGHT: f32 = 25.0;
 /// Beyond this many degrees either way, the objects are taken to face every way.
@@ -54,6 +56,7 @@ pub(super) fn straighten<'a>(specimens: &[Specimen<'a>]) -> Option<(Vec<Specimen
     if range <= UPRIGHT || cost > worthwhile * choose(&upright, reference, false).1 {
         return None;
     }
+    let range = range * (1.0 + UNSEEN / specimens.len() as f32);
     Some(if range > EVERY_WAY { (laid_flat(&turned), 180.0) } else { (turned, range.ceil()) })
 }
 
@@ -210,7 +213,7 @@ mod tests {
     #[test]
     fn the_range_is_that_of_the_turns_whichever_way_is_up() {
         let (_, range) = straightened(&[50.0, 70.0, 90.0, 110.0, 130.0].map(|angle| (angle, false))).unwrap();
-        assert!((40.0..=50.0).contains(&range), "{range}");
+        assert!((40.0..=70.0).contains(&range), "{range}");
         assert!(straightened(&[(0.0, false), (8.0, true), (-6.0, true), (-10.0, false)]).is_none());
         assert!(straightened(&[(70.0, false)]).is_none());
     }
