@@ -21,8 +21,11 @@
 //!
 //! # The model
 //!
-//! An object is a tree of parts: points of its outline, triplets of points, groups of triplets, and the whole. Each part
-//! is an OR of types. A parse `y` gives every part a place and a type, or hides it, and in an image `x` has the energy
+//! An object is a tree of parts. From masks these are points of its outline, triplets, groups and the whole; from
+//! keypoints they follow the skeleton, or a [graph of your own](TrainSettings::graph); from boxes they are latent. Each
+//! part is an OR of types.
+//!
+//! A parse `y` gives every part a place and a type, or hides it, and in an image `x` has the energy
 //!
 //! ```text
 //! E(y, x) = Σ over parts  − α₁ response + α₂ stretch + α₃ surprise + α₄ triangles + α₅ hidden
@@ -36,9 +39,9 @@
 //! | triangles | How far the part's children are from their usual shape, whatever its size and turn |
 //! | hidden | 1 if the part is left out, in place of all the terms of its subtree |
 //!
-//! Each part has its own weights α. [`train`] estimates the terms in closed form and the weights by the structured
-//! perceptron. [`ObjectModel::parse`] minimises the energy over place, size, turn and facing, and turns each accepted
-//! parse into a mask.
+//! Each part has its own weights α. [`train`] estimates the terms in closed form, and a structured [`Learner`] goes on
+//! from there: with masks it trains α, and otherwise the templates too. [`ObjectModel::parse`] minimises the energy over
+//! place, size, turn and facing, and turns each accepted parse into a mask, keypoints or a box.
 
 mod detect;
 mod error;

@@ -167,3 +167,42 @@ fn as_rows(taps: &[f32], level: Level) -> ArrayView2<'_, f32> {
     let shape = (taps.len() / level.taps(), level.taps());
     ArrayView2::from_shape(shape, taps).unwrap_or_else(|_| ArrayView2::from(&[[0.0; 0]; 0]))
 }
+
+#[cfg(test)]
+mod tests {
+    use aog_vision::{Image, Point, Pose, Pyramid};
+
+    use super::super::{Grounds, Sight, Subject, shots};
+    use super::*;
+    use crate::learn::estimate::Evidence;
+    use crate::learn::node::Node;
+    use crate::learn::sample::Jitter;
+    use crate::model::Form;
+
+    #[test]
+    fn the_energy_of_a_parse_is_the_vector_times_its_features() {
+        let image = Image::from_fn(120, 120, |x, y| [(x * y % 251) as u8, (x / 7 * 40) as u8, (y / 5 * 70) as u8]);
+        let (pyramid, pose) = (Pyramid::new(&image), Pose { origin: image.bounds().centre(), ..Pose::scaled(1.0) });
+        let (points, sights) = (vec![Point::new(-15.0, 4.0), Point::new(12.0, -9.0)], vec![Sight::Seen; 2]);
+        let subjects = [Subject { pyramid: &pyramid, photo: 0, pose, bounds: image.bounds(), points, sights }];
+        let mut nodes = vec![Node::point(0), Node::point(1)];
+        nodes.push(Node::over(Level::Triplet, vec![0, 1], &nodes));
+        let (nodes, levels) = (&nodes, [Level::Point, Level::Triplet]);
+        let whitening = &Grounds::new(&[], &subjects, 0).whitening(&subjects, &levels, 0.01).unwrap();
+        let shots = shots(&subjects, nodes, 6, Jitter { size: 0.1, turn: 10.0 }, 0);
+        let samples = &shots.iter().map(|shot| shot.sample(nodes, &whitening.centre)).collect::<Vec<_>>();
+        let types = &vec![(0..6).map(|shot| Some(shot % 2)).collect(); 3];
+        let evidence = Evidence { label: "", form: Form::Jointed, nodes, samples, sample_weight: 1.0, types, whitening };
+        let start = Weighted::new(evidence.estimate(|_| true).unwrap(), [1.0, 2.0, 1.0, 1.0], 0.7);
+
+        let layout = Layout::new(&start, whitening);
+        let moved = |(index, weight): (usize, f64)| weight * (1.0 + 0.1 * (index as f64).sin());
+        let vector: Vec<f64> = layout.start().into_iter().enumerate().map(moved).collect();
+        for (model, vector) in [(start.clone(), layout.start()), (layout.decode(&vector).unwrap(), vector)] {
+            let (maps, mut features) = (model.maps(&pyramid, &shots[1].view), Features::new(layout.dimension()));
+            let (field, parse) = model.best_parse(&maps).unwrap().unwrap();
+            layout.add_features(&OnGrid(field), &parse, &mut features).unwrap();
+            assert!((features.dot(&vector) / parse.energy - 1.0).abs() < 1e-3, "{}", parse.energy);
+        }
+    }
+}

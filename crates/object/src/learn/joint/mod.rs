@@ -53,8 +53,8 @@ impl Weighted {
         Self { hierarchy, weights }
     }
 
-    /// The model after the learner has been through the lessons . Max-margin measures best. In closed
-    /// form the templates stay as they are, and only a kernel's curves are learned.
+    /// The model after the learner has been through the lessons. Max-margin measures best. In closed form
+    /// the templates stay as they are, and only a kernel's curves are learned.
     pub(super) fn trained(
         mut self,
         lessons: &[Lesson],
