@@ -19,7 +19,14 @@ fn deer(seed: u64, angle: f32, mirrored: bool, squeeze: f32) -> Example {
 }
 
 fn plain(seed: u64) -> Example {
-    deer(seed, 0.0, seed % 3 == 0, 1.0)
+    deer(seed, 0.0, seed.is_multiple_of(3), 1.0)
+}
+
+/// The head is the highest part of a deer.
+fn faces_left(seed: u64) -> bool {
+    let deer = example(seed, &[Animal::Deer]).objects.remove(0);
+    let (head, _) = deer.mask.unwrap().pixels().min_by_key(|&(_, y)| y).unwrap();
+    ((head as f32) < deer.bounds.centre().x) != seed.is_multiple_of(3)
 }
 
 fn trained(examples: &[Example], change: impl FnOnce(&mut TrainSettings)) -> (ObjectModel, TrainReport) {
@@ -39,11 +46,13 @@ fn only(model: &ObjectModel, example: &Example) -> Detection {
 #[test]
 fn parts_and_facings_are_found_without_labels() {
     let (model, report) = trained(&(1..13).map(plain).collect::<Vec<_>>(), |_| {});
-    assert_eq!((report.classes[0].labels, report.classes[0].mirrored), (Labels::Boxes, 4));
+    let left = (1..13).filter(|&seed| faces_left(seed)).count();
+    assert_eq!((report.classes[0].labels, report.classes[0].mirrored), (Labels::Boxes, left.min(12 - left)));
+    let model_faces_left = faces_left(1) != only(&model, &plain(1)).mirrored;
     assert!(!model.segments() && !model.describe_search(&ParseSettings::default()).contains("180"));
-    for seed in 100..104 {
+    for seed in 100..104u64 {
         let found = only(&model, &plain(seed));
-        assert_eq!(found.mirrored, seed % 3 == 0);
+        assert_eq!(found.mirrored, faces_left(seed) != model_faces_left);
         assert!(found.parse.children.iter().any(|region| !region.children.is_empty()));
         assert!(model.parse(&example(seed, &[]).image, &ParseSettings::default()).unwrap().objects.is_empty());
     }
@@ -65,7 +74,7 @@ fn tight_crops_teach_a_model_that_finds_objects_in_whole_pictures() {
 
 #[test]
 fn boxes_of_two_shapes_become_two_branches() {
-    let mixed = |seed: u64| deer(seed, 0.0, false, if seed % 3 == 0 { 0.45 } else { 1.0 });
+    let mixed = |seed: u64| deer(seed, 0.0, false, if seed.is_multiple_of(3) { 0.45 } else { 1.0 });
     let (model, _) =
         trained(&(1..19).map(mixed).collect::<Vec<_>>(), |settings| settings.learner = Some(Learner::Perceptron));
     assert_eq!([100, 101, 102, 105].map(|seed| only(&model, &mixed(seed)).parse.branch), [0, 0, 1, 1]);
@@ -73,7 +82,7 @@ fn boxes_of_two_shapes_become_two_branches() {
 
 #[test]
 fn objects_that_face_every_way_are_aligned_by_their_looks() {
-    let turned = |seed: u64| deer(seed, 47.0 * seed as f32, seed % 2 == 0, 1.0);
+    let turned = |seed: u64| deer(seed, 47.0 * seed as f32, seed.is_multiple_of(2), 1.0);
     let (model, _) = trained(&(0..20).map(turned).collect::<Vec<_>>(), |_| {});
     assert!(model.describe_search(&ParseSettings::default()).contains("180"));
     (100..103).for_each(|seed| _ = only(&model, &turned(seed)));

@@ -112,14 +112,15 @@ fn sides_swap_in_a_mirror_whatever_the_points_are_called() {
 fn an_object_in_profile_is_found_facing_either_way_with_its_sides_swapped_by_name() {
     let spots = [(-24.0, -14.0), (-20.0, 14.0), (20.0, 8.0), (-2.0, -30.0), (4.0, 28.0)];
     let profile = |seed: u64| {
-        let mut example = drawn(seed, spots, ["eye", "nose", "left foot", "ear", "right foot"], 0.0, seed % 3 == 0);
-        relabel(&mut example, |points| points.swap(2, if seed % 3 == 0 { 4 } else { 2 }));
+        let mut example =
+            drawn(seed, spots, ["eye", "nose", "left foot", "ear", "right foot"], 0.0, seed.is_multiple_of(3));
+        relabel(&mut example, |points| points.swap(2, if seed.is_multiple_of(3) { 4 } else { 2 }));
         example
     };
     let (model, report) = trained(&(1..9).map(profile).collect::<Vec<_>>(), |_| {});
     assert_eq!(report.classes[0].mirrored, 2);
-    for seed in [100, 102] {
-        assert_eq!(best(&model, &profile(seed)).mirrored, seed % 3 == 0);
+    for seed in [100u64, 102] {
+        assert_eq!(best(&model, &profile(seed)).mirrored, seed.is_multiple_of(3));
         assert!(mean_error(&model, &profile(seed)) < 1.0);
     }
 }
@@ -166,7 +167,7 @@ fn each_object_takes_the_branch_that_has_its_points() {
     };
     let mut builder = GraphBuilder::new();
     let [a, b, c, d, e] = ["a", "b", "c", "d", "e"].map(|name| builder.leaf(name));
-    let branches = [builder.and("both", [a, b, d]), builder.and("one", [a, b]), builder.and("other", [d])];
+    let branches = [builder.and("both", [a, b, d]), builder.and("one", [a, b]), builder.and("other", [a])];
     let (eyes, mouth) = (builder.or("eyes", branches), builder.and("mouth", [c, e]));
     let root = builder.and("mask", [eyes, mouth]);
     let examples: Vec<Example> = faces(0.0).into_iter().chain((20..26).map(one_eyed)).collect();

@@ -127,7 +127,8 @@ fn objects_that_face_every_way_are_aligned_and_searched_for_so() {
 fn other_learners_and_kernels_give_other_models_that_work_and_can_be_stored() {
     let (examples, test) = ([deer(0), deer(1)], deer(100));
     let mut scores = Vec::new();
-    let choices = [(Learner::ClosedForm, Kernel::Rbf), (Learner::Perceptron, Kernel::Rbf), (Learner::MaxMargin, Kernel::Linear)];
+    let choices =
+        [(Learner::ClosedForm, Kernel::Rbf), (Learner::Perceptron, Kernel::Rbf), (Learner::MaxMargin, Kernel::Linear)];
     for (learner, kernel) in choices {
         let mut settings = TrainSettings::default();
         (settings.learner, settings.kernel) = (Some(learner), kernel);
@@ -233,8 +234,8 @@ fn a_stored_model_parses_alike_and_a_damaged_one_is_refused() {
         DEER.parse(&image, &ParseSettings::default()).unwrap()
     );
     let damages = [
-        ("/parts/50/children/0", 60.into()),
-        ("/parts/50/children/0", 0.into()),
+        ("/parts/50/types/0/links/0/child", 60.into()),
+        ("/parts/50/types/0/links/0/child", 0.into()),
         ("/parts/0/level", 9.into()),
         ("/parts/0/templates", serde_json::json!([1.0])),
         ("/parts/0/types/0/silhouette", serde_json::json!([])),

@@ -51,7 +51,7 @@ fn bad_examples_are_named_and_the_rest_is_learned() {
     let printed = place.run("train object data -o new.aog", 3);
     printed.complains("100.png: the file is empty").complains("101.png: the photo has no mask");
     printed.complains("102.png: the mask marks no object").complains("103.png: the mask is 270×360");
-    assert!(printed.out.contains("from 1 object") && place.path("new.aog").is_file());
+    assert!(printed.out.contains("from the masks of 1 object") && place.path("new.aog").is_file());
 
     place.write("data/masks/104.png", b"text");
     place.run("train object data -o none.aog", 1).complains("no photo with usable labels");

@@ -192,7 +192,8 @@ mod tests {
         let shots = shots(&subjects, nodes, 6, Jitter { size: 0.1, turn: 10.0 }, 0);
         let samples = &shots.iter().map(|shot| shot.sample(nodes, &whitening.centre)).collect::<Vec<_>>();
         let types = &vec![(0..6).map(|shot| Some(shot % 2)).collect(); 3];
-        let evidence = Evidence { label: "", form: Form::Jointed, nodes, samples, sample_weight: 1.0, types, whitening };
+        let evidence =
+            Evidence { label: "", form: Form::Jointed, nodes, samples, sample_weight: 1.0, types, whitening };
         let start = Weighted::new(evidence.estimate(|_| true).unwrap(), [1.0, 2.0, 1.0, 1.0], 0.7);
 
         let layout = Layout::new(&start, whitening);

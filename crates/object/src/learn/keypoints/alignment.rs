@@ -81,9 +81,34 @@ fn wrapped(degrees: f32) -> f32 {
 /// root of its area. With `may_mirror`, those that face the other way are mirrored.
 pub(super) fn align(shapes: &[Shape], boxes: &[Rect], twins: &[usize], may_mirror: bool, size: f32) -> Alignment {
     let sizes = sizes(shapes, boxes);
-    let fullest = (0..shapes.len()).rev().max_by_key(|&object| shapes[object].iter().flatten().count()).unwrap_or(0);
-    let mut poses = vec![Pose { origin: boxes[fullest].centre(), ..Pose::scaled(sizes[fullest]) }];
-    let mut usual = mean_shape(&shapes[fullest..=fullest], &poses, twins);
+    let fullest = |among: &dyn Fn(usize) -> bool| {
+        let objects = (0..shapes.len()).rev().filter(|&object| among(object));
+        objects.max_by_key(|&object| shapes[object].iter().flatten().count()).unwrap_or(0)
+    };
+    let like = |first: usize| {
+        let pose = Pose { origin: boxes[first].centre(), ..Pose::scaled(sizes[first]) };
+        fitted(mean_shape(&shapes[first..=first], &[pose], twins), shapes, &sizes, twins, may_mirror)
+    };
+    let mut poses = like(fullest(&|_| true));
+    // The model faces as most objects do.
+    if 2 * poses.iter().filter(|pose| pose.mirrored).count() > poses.len() {
+        poses = like(fullest(&|object| poses[object].mirrored));
+    }
+    let turn = stand_upright(&mut poses);
+    for _ in 0..2 {
+        let usual = mean_shape(shapes, &poses, twins);
+        for (pose, shape) in poses.iter_mut().zip(shapes) {
+            *pose = placed(*pose, &usual, &ordered(shape, twins, pose.mirrored));
+        }
+    }
+    let factor = usual_size(shapes, boxes, &poses) / size;
+    poses.iter_mut().for_each(|pose| pose.scale *= factor);
+    Alignment { mean: mean_shape(shapes, &poses, twins), poses, turn }
+}
+
+/// The pose of each shape, first against `usual` and then against their mean.
+fn fitted(mut usual: Vec<Point>, shapes: &[Shape], sizes: &[f32], twins: &[usize], may_mirror: bool) -> Vec<Pose> {
+    let mut poses = Vec::new();
     for _ in 0..ROUNDS {
         let pose = |(shape, &scale): (&Shape, &f32)| {
             let fits = [false, true].map(|mirrored| fit_pose(&usual, &ordered(shape, twins, mirrored), mirrored));
@@ -92,19 +117,10 @@ pub(super) fn align(shapes: &[Shape], boxes: &[Rect], twins: &[usize], may_mirro
             let (pose, _) = fits[usize::from(may_mirror && mirrored < MIRROR_MARGIN * plain)];
             placed(Pose { scale, ..pose }, &usual, &ordered(shape, twins, pose.mirrored))
         };
-        poses = shapes.iter().zip(&sizes).map(pose).collect();
+        poses = shapes.iter().zip(sizes).map(pose).collect();
         usual = mean_shape(shapes, &poses, twins);
     }
-    let turn = stand_upright(&mut poses);
-    for _ in 0..2 {
-        usual = mean_shape(shapes, &poses, twins);
-        for (pose, shape) in poses.iter_mut().zip(shapes) {
-            *pose = placed(*pose, &usual, &ordered(shape, twins, pose.mirrored));
-        }
-    }
-    let factor = usual_size(shapes, boxes, &poses) / size;
-    poses.iter_mut().for_each(|pose| pose.scale *= factor);
-    Alignment { mean: mean_shape(shapes, &poses, twins), poses, turn }
+    poses
 }
 
 /// Turns the model's frame to the way that most objects stand, and gives how far they turn from it. If few turn far,

@@ -75,7 +75,7 @@ fn share_out(
     part: usize,
     shots: &[Shot],
     members: &[usize],
-    cluster: &dyn Fn(&[usize], usize) -> Vec<Vec<usize>>,
+    cluster: &impl Fn(&[usize], usize) -> Vec<Vec<usize>>,
 ) -> Vec<Vec<usize>> {
     let branches = &plan.branches[part];
     if branches.len() < 2 {
