@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use aog_vision::{Example, ParseSettings};
+use aog_vision::{Example, ParseSettings, Scene};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -77,7 +77,8 @@ impl<'a> Folds<'a> {
 }
 
 fn labels(example: &Example) -> impl Iterator<Item = &str> {
-    example.objects.iter().filter(|object| !object.is_part()).map(|object| object.label.as_str())
+    let of_pixels = example.scene.iter().flat_map(Scene::shares).map(|(class, _)| class.name.as_str());
+    example.objects.iter().filter(|object| !object.is_part()).map(|object| object.label.as_str()).chain(of_pixels)
 }
 
 #[cfg(test)]

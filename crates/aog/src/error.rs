@@ -11,6 +11,9 @@ pub enum Error {
     /// A parts model refused its data or settings.
     #[error(transparent)]
     Parts(#[from] aog_parts::Error),
+    /// A scene model refused its data or settings.
+    #[error(transparent)]
+    Scene(#[from] aog_scene::Error),
     /// A mixture refused its data or settings.
     #[error(transparent)]
     Mixture(#[from] aog_mixture::Error),

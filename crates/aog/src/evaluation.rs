@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use aog_vision::metrics::{BoxScores, KeypointErrors, MaskScores};
+use aog_vision::metrics::{BoxScores, KeypointErrors, LabelScores, MaskScores};
 use aog_vision::{Example, Findings, Mask};
 
 /// How well findings match the labels of one or more photos. The default has seen none.
@@ -17,6 +17,8 @@ pub struct Evaluation {
     pub boxes_by_class: BTreeMap<String, BoxScores>,
     /// For each labelled class, how far its keypoints lie from those of the candidates.
     pub keypoints_by_class: BTreeMap<String, KeypointErrors>,
+    /// The classes of pixels, in the photos whose scenes were both labelled and found.
+    pub scenes: LabelScores,
 }
 
 impl Evaluation {
@@ -36,7 +38,9 @@ impl Evaluation {
             |label: &str| (label.to_owned(), BoxScores::of_image(&example.objects, findings, |other| other == label));
         let keypoints_of =
             |&label: &&str| (label.to_owned(), KeypointErrors::of_image(&example.objects, findings, label, overlap));
+        let scenes = example.scene.as_ref().zip(findings.scene.as_ref());
         Self {
+            scenes: scenes.map(|(truth, found)| LabelScores::of_image(truth, found)).unwrap_or_default(),
             keypoints_by_class: labels.iter().map(keypoints_of).collect(),
             masks: mask_scores(example, findings, |_| true).unwrap_or_default(),
             masks_by_class: labels.into_iter().filter_map(of_class).collect(),
@@ -47,6 +51,7 @@ impl Evaluation {
 
     /// Adds the evaluation of other photos.
     pub fn merge(&mut self, other: &Self) {
+        self.scenes.merge(&other.scenes);
         self.masks.merge(&other.masks);
         for (label, scores) in &other.masks_by_class {
             self.masks_by_class.entry(label.clone()).or_default().merge(scores);

@@ -1,4 +1,4 @@
-//! Learns an object's parts from a few masked photos, then finds, parses and segments it in new ones.
+//! Learns an object's parts from a few labelled photos, then finds, parses and segments it in new ones.
 //!
 //! This crate gathers the others of the family under one name, and adds a [`Model`] that loads, saves and parses with
 //! any kind of model.
@@ -37,6 +37,7 @@ pub use aog_object as object;
 pub use aog_pac as pac;
 pub use aog_parts as parts;
 pub use aog_rcm as rcm;
+pub use aog_scene as scene;
 pub use aog_structured as structured;
 pub use aog_vision as vision;
 pub use aog_vision::{Detection, Example, Findings, Image, Mask, ParseSettings, Part, Rotation};

@@ -4,12 +4,14 @@ use aog_graph::Graph;
 use aog_io::ModelFile;
 use aog_object::{ObjectModel, ParseSettings};
 use aog_parts::PartsModel;
+use aog_scene::SceneModel;
 use aog_vision::{Findings, Image, PartSketch};
 
 use crate::{Error, MixtureModel, mixture_model};
 
 const OBJECT_KIND: &str = "object";
 const PARTS_KIND: &str = "parts";
+const SCENE_KIND: &str = "scene";
 
 /// A trained model of any kind.
 #[derive(Debug)]
@@ -19,6 +21,8 @@ pub enum Model {
     Object(ObjectModel),
     /// Noise-tolerant parts, learned from boxes on drawings or photos.
     Parts(PartsModel),
+    /// A class for every pixel. Its one graph is called `scene`.
+    Scene(SceneModel),
     /// Clusters of rows of bits. Its one class is called `mixture`.
     Mixture(MixtureModel),
 }
@@ -30,6 +34,7 @@ impl Model {
         Ok(match file.kind() {
             mixture_model::KIND => Self::Mixture(MixtureModel::decode(&file)?),
             PARTS_KIND => Self::Parts(file.decode(PARTS_KIND, aog_parts::FORMAT_VERSION)?),
+            SCENE_KIND => Self::Scene(file.decode(SCENE_KIND, aog_scene::FORMAT_VERSION)?),
             _ => Self::Object(file.decode(OBJECT_KIND, aog_object::FORMAT_VERSION)?),
         })
     }
@@ -39,6 +44,7 @@ impl Model {
         match self {
             Self::Object(model) => Ok(ModelFile::save(path, self.kind(), aog_object::FORMAT_VERSION, model)?),
             Self::Parts(model) => Ok(ModelFile::save(path, self.kind(), aog_parts::FORMAT_VERSION, model)?),
+            Self::Scene(model) => Ok(ModelFile::save(path, self.kind(), aog_scene::FORMAT_VERSION, model)?),
             Self::Mixture(model) => model.save(path.as_ref()),
         }
     }
@@ -48,6 +54,7 @@ impl Model {
         match self {
             Self::Object(_) => OBJECT_KIND,
             Self::Parts(_) => PARTS_KIND,
+            Self::Scene(_) => SCENE_KIND,
             Self::Mixture(_) => mixture_model::KIND,
         }
     }
@@ -57,15 +64,22 @@ impl Model {
         match self {
             Self::Object(model) => model.labels().collect(),
             Self::Parts(model) => model.labels().collect(),
+            Self::Scene(model) => model.classes().iter().map(|class| class.name.as_str()).collect(),
             Self::Mixture(_) => vec![mixture_model::KIND],
         }
     }
 
-    /// Finds, parses and segments the objects in an image, on the current rayon pool.
+    /// Finds, parses and segments the objects in an image, on the current rayon pool. A scene model labels its
+    /// pixels instead, and has no use for the settings.
     pub fn parse(&self, image: &Image, settings: &ParseSettings) -> Result<Findings, Error> {
         match self {
             Self::Object(model) => Ok(model.parse(image, settings)?),
             Self::Parts(model) => Ok(model.parse(image, settings)?),
+            Self::Scene(model) => {
+                let mut findings = Findings::default();
+                findings.scene = Some(model.parse(image)?);
+                Ok(findings)
+            }
             Self::Mixture(_) => Err(Error::NotForImages),
         }
     }
@@ -80,6 +94,7 @@ impl Model {
         match self {
             Self::Object(model) => model.describe_search(settings),
             Self::Parts(model) => model.describe_search(settings),
+            Self::Scene(_) => "the class of every pixel".to_owned(),
             Self::Mixture(_) => "nothing".to_owned(),
         }
     }
@@ -89,6 +104,7 @@ impl Model {
         match self {
             Self::Object(model) => model.graph(label),
             Self::Parts(model) => model.graph(label),
+            Self::Scene(model) => Some(model.graph()).filter(|_| label == SCENE_KIND),
             Self::Mixture(model) => model.graph().filter(|_| label == mixture_model::KIND),
         }
     }
@@ -98,6 +114,7 @@ impl Model {
         match self {
             Self::Object(model) => model.labels().filter_map(|label| model.sketch(label)).collect(),
             Self::Parts(model) => model.labels().filter_map(|label| model.sketch(label)).collect(),
+            Self::Scene(model) => vec![model.sketch()],
             Self::Mixture(model) => vec![PartSketch::new(mixture_model::KIND, model.pictures(), Vec::new())],
         }
     }
@@ -118,5 +135,11 @@ impl From<ObjectModel> for Model {
 impl From<PartsModel> for Model {
     fn from(model: PartsModel) -> Self {
         Self::Parts(model)
+    }
+}
+
+impl From<SceneModel> for Model {
+    fn from(model: SceneModel) -> Self {
+        Self::Scene(model)
     }
 }

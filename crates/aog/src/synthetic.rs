@@ -1,8 +1,9 @@
-//! Generated data for demonstrations and tests: jointed animals with exact masks, people with keypoints, and drawings
-//! with boxed symbols.
+//! Generated data for demonstrations and tests: jointed animals with exact masks, people with keypoints, drawings with
+//! boxed symbols, and labelled scenes.
 
 mod animals;
 mod canvas;
+mod countryside;
 mod drawing;
 mod landscape;
 mod person;
@@ -13,6 +14,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use self::canvas::Canvas;
+pub use self::countryside::countryside;
 pub use self::drawing::{DrawingSettings, drawing};
 pub use self::person::person;
 pub use self::symbols::Symbol;

@@ -15,7 +15,7 @@ use clap::{Args, Parser, Subcommand};
 
 pub(crate) use self::cluster::Cluster;
 pub(crate) use self::measure::{Limb, Measure};
-pub(crate) use self::train::{Method, ObjectTraining, PartsTraining, Train, Training};
+pub(crate) use self::train::{Method, ObjectTraining, PartsTraining, SceneTraining, Train, Training};
 
 /// Far more than any machine has cores, and few enough to start.
 const MAX_THREADS: i64 = 1024;
@@ -68,9 +68,9 @@ pub(crate) enum Command {
     /// Generate labelled images, train on some, parse the others and write a report
     Demo(Demo),
     /// Learn a model from labelled images
-    #[command(subcommand, subcommand_value_name = "object|parts")]
+    #[command(subcommand, subcommand_value_name = "object|parts|scene")]
     Train(Train),
-    /// Find, parse and segment objects in images
+    /// Find, parse and segment objects in images, or label their pixels
     Parse(Parse),
     /// Measure a model on labelled images
     Eval(Eval),
@@ -97,7 +97,7 @@ pub(crate) struct Parse {
     /// Image files, folders of them, or COCO files that list them
     #[arg(required = true)]
     pub(crate) images: Vec<PathBuf>,
-    /// Folder for parses.jsonl, objects.csv and, from a model that segments, masks/
+    /// Folder for parses.jsonl, objects.csv and masks/, or for a scene model parses.jsonl and labels/
     #[arg(short, long, value_name = "OUT")]
     pub(crate) output: PathBuf,
     /// Also write OUT/report.html, a page that shows every photo and its parse
@@ -116,6 +116,9 @@ pub(crate) struct Eval {
     pub(crate) model: PathBuf,
     /// Labelled data, laid out as for `aog train`
     pub(crate) data: PathBuf,
+    /// For a scene model, also draw the confusion of its classes (.svg, .png)
+    #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(drawing))]
+    pub(crate) output: Option<(PathBuf, Export)>,
     #[command(flatten)]
     pub(crate) search: Search,
     #[command(flatten)]
@@ -182,12 +185,20 @@ fn export(path: PathBuf) -> Result<(PathBuf, Export), &'static str> {
     Ok((path, format))
 }
 
+fn drawing(path: PathBuf) -> Result<(PathBuf, Export), &'static str> {
+    export(path).ok().filter(|it| matches!(it.1, Export::Svg | Export::Png)).ok_or("the name must end in .svg or .png")
+}
+
 fn count(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().map_err(|_| "expected a whole number of at least 1")
 }
 
 fn number(text: &str) -> Result<f32, String> {
     text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| format!("{text:?} is not a number"))
+}
+
+fn share(text: &str) -> Result<f32, &'static str> {
+    number(text).ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
 }
 
 fn rotation(text: &str) -> Result<Rotation, String> {

@@ -20,6 +20,7 @@ pub(crate) fn run(command: &Command, session: &Session) -> Result<Summary> {
         Command::Demo(arguments) => demo::run(arguments, session),
         Command::Train(Train::Object(arguments)) => train::object::run(arguments, session),
         Command::Train(Train::Parts(arguments)) => train::parts::run(arguments, session),
+        Command::Train(Train::Scene(arguments)) => train::scene::run(arguments, session),
         Command::Parse(arguments) => parse::run(arguments, session),
         Command::Eval(arguments) => eval::run(arguments, session),
         Command::Show(arguments) => show::run(arguments, session),

@@ -19,9 +19,15 @@ const LEAST_RADIUS: f32 = 2.5;
 /// The photo with each accepted object outlined, and its pixels tinted by the part that they are nearest to.
 ///
 /// Keypoints are joined by their bones, and hidden ones are hollow. An object with neither a mask nor keypoints gets a
-/// box, whose colour stands for its class.
+/// box, whose colour stands for its class. A scene is tinted by its classes.
 pub fn overlay(image: &Image, findings: &Findings) -> Image {
     let mut layer = layer(image, &findings.objects, (image.width() as u32, image.height() as u32));
+    if let Some(scene) = &findings.scene {
+        let painted = scene.labels.resized(image.width(), image.height()).painted(&scene.classes);
+        for (paint, &[red, green, blue]) in layer.pixels_mut().zip(painted.rgb().as_chunks().0) {
+            *paint = Rgba([red, green, blue, FILL_OPACITY]);
+        }
+    }
     let classes = classes(&findings.objects);
     for object in findings.objects.iter().rev().filter(|object| is_only_a_box(object)) {
         frame(&mut layer, object.bounds, classes[object.label.as_str()]);

@@ -13,6 +13,7 @@
 //! that an axis cannot show (not finite, out of its range, or not positive on a logarithmic axis) are left out.
 
 mod axis;
+mod confusion;
 mod drawing;
 mod legend;
 mod panel;
@@ -20,6 +21,7 @@ mod series;
 mod style;
 
 pub use axis::Axis;
+pub use confusion::confusion;
 pub use drawing::Drawing;
 pub use panel::{Plot, panels};
 pub use series::Series;

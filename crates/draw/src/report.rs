@@ -2,6 +2,7 @@
 
 mod boxed;
 mod card;
+mod scene;
 mod tree;
 
 use std::io::{self, Write};
@@ -28,7 +29,8 @@ use crate::markup::{Text, counted};
 pub struct Report<W> {
     out: W,
     photos: usize,
-    objects: usize,
+    /// None if no photo was searched for objects.
+    objects: Option<usize>,
     without_object: usize,
     skipped: usize,
 }
@@ -48,14 +50,14 @@ impl<W: Write> Report<W> {
             let drawing = graph_svg(classes);
             writeln!(out, r#"<details class="model"><summary>What the model learned</summary>{drawing}</details>"#)?;
         }
-        Ok(Self { out, photos: 0, objects: 0, without_object: 0, skipped: 0 })
+        Ok(Self { out, photos: 0, objects: None, without_object: 0, skipped: 0 })
     }
 
     /// Adds a photo.
     pub fn add(&mut self, card: &Card) -> io::Result<()> {
         self.photos += 1;
-        self.objects += card.objects;
-        self.without_object += usize::from(card.objects == 0);
+        self.objects = card.objects.map(|count| count + self.objects.unwrap_or(0)).or(self.objects);
+        self.without_object += usize::from(card.objects == Some(0));
         card.write(&mut self.out, self.photos)
     }
 
@@ -67,8 +69,9 @@ impl<W: Write> Report<W> {
 
     /// Writes the totals, which the page shows at its top, and flushes the writer.
     pub fn finish(mut self) -> io::Result<W> {
-        let (objects, photos) = (counted(self.objects, "object"), counted(self.photos, "photo"));
-        write!(self.out, r#"<p class="totals"><b>{objects} in {photos}</b>"#)?;
+        let objects = self.objects.map(|count| format!("{} in ", counted(count, "object"))).unwrap_or_default();
+        let photos = counted(self.photos, "photo");
+        write!(self.out, r#"<p class="totals"><b>{objects}{photos}</b>"#)?;
         for (count, what) in [(self.without_object, "without an object"), (self.skipped, "skipped")] {
             if count > 0 {
                 write!(self.out, " · {count} {what}")?;

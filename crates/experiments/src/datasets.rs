@@ -51,3 +51,15 @@ pub(crate) fn people(context: &Context, training: usize, test: usize) -> Result<
     let note = "Generated figures stand in for the people, which --data would hold in people/train and people/dev.";
     Ok(([photos("training people", training)?, photos("test people", test)?], Some(note.to_owned())))
 }
+
+/// The same for labelled scenes. All real ones are taken, unless the run is quick.
+pub(crate) fn scenes(context: &Context) -> Result<([Vec<Example>; 2], Option<String>)> {
+    if let Some(scenes) = folder(context, "scenes") {
+        let most = context.pick(usize::MAX, 4);
+        return Ok(([spread(scenes.join("train"), most)?, spread(scenes.join("dev"), most)?], None));
+    }
+    let (width, count) = context.pick((150, 16), (80, 4));
+    let photos = |purpose| context.repeat(purpose, count, |random| Ok(synthetic::countryside(random.random(), width)));
+    let note = "Generated scenes stand in for the photos that --data would hold in scenes/train and scenes/dev.";
+    Ok(([photos("training scenes")?, photos("test scenes")?], Some(note.to_owned())))
+}

@@ -16,7 +16,9 @@ mod proposals;
 mod recovery;
 mod sample_complexity;
 mod samples;
+mod scenes;
 mod symbols;
+mod templates;
 mod theorem_two;
 mod training_images;
 mod triplets;
@@ -42,8 +44,10 @@ pub const EXPERIMENTS: &[Experiment] = &[
     cars::EXPERIMENT,
     triplets::EXPERIMENT,
     poses::EXPERIMENT,
+    templates::EXPERIMENT,
     proposals::EXPERIMENT,
     beam::EXPERIMENT,
     horses::EXPERIMENT,
     learners::EXPERIMENT,
+    scenes::EXPERIMENT,
 ];

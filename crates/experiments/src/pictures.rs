@@ -1,9 +1,9 @@
 //! Images and parses as pieces of figures.
 
-use aog::Image;
 use aog::draw::plot::{Drawing, Style};
 use aog::parts::PartsModel;
-use aog::vision::Point;
+use aog::vision::{LabelMap, Point, SceneClass};
+use aog::{Example, Image};
 
 /// An image as large as fits the room.
 pub(crate) fn fitted(image: &Image, room: (f64, f64)) -> Drawing {
@@ -12,6 +12,11 @@ pub(crate) fn fitted(image: &Image, room: (f64, f64)) -> Drawing {
     let mut drawing = Drawing::new(size.0, size.1);
     drawing.image(image, (0.0, 0.0), size);
     drawing
+}
+
+/// Labels in the shape of their photo, as large as fits a square.
+pub(crate) fn labels(photo: &Example, labels: &LabelMap, classes: &[SceneClass], side: f64) -> Drawing {
+    fitted(&labels.resized(photo.image.width(), photo.image.height()).painted(classes), (side, side))
 }
 
 /// So many of the ranked items, at even steps from the first to the last.

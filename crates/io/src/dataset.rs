@@ -5,10 +5,12 @@ mod entry;
 mod folders;
 mod labelling;
 mod photos;
+mod scenes;
 mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use aog_vision::Skeleton;
 pub use coco::{CocoIndex, CocoPhoto};
@@ -24,7 +26,7 @@ const ANNOTATION_FILES: [&str; 2] = ["annotations.json", "_annotations.coco.json
 ///
 /// Boxes and keypoints are read from a COCO file, or from a folder that has one called `annotations.json`. Masks are
 /// read from `images/` with `masks/STEM.png`, `images/` with `masks/CLASS/STEM.png`, or `CLASS/images/` with
-/// `CLASS/masks/`.
+/// `CLASS/masks/`. Scenes are read from `images/` with `labels/STEM.png`.
 #[derive(Debug)]
 pub struct Dataset {
     entries: Vec<Entry>,
@@ -38,8 +40,23 @@ impl Dataset {
         let file = if path.is_file() { Some(path.to_owned()) } else { annotation_file(path) };
         match file {
             Some(file) if !folders::is_data_folder(path) => Self::from_file(&file, settings),
+            None if folders::is_scene_folder(path) && !folders::is_data_folder(path) => {
+                Self::open_scenes(path, settings)
+            }
             _ => Self::from_masks(path, settings),
         }
+    }
+
+    /// Opens a folder for its `labels/`, whatever else it has. Their classes are those of a `classes.csv` in the folder or
+    /// above it. Without one, all label images are read now, and each colour or number in them is a class.
+    pub fn open_scenes(folder: impl AsRef<Path>, settings: &ReadSettings) -> Result<Self, Error> {
+        let folders::Pairing { photos, problems } = folders::pair_scenes(folder.as_ref())?;
+        let pairs: Vec<_> =
+            photos.into_iter().filter_map(|(photo, mut files)| Some((photo, files.pop()?.path))).collect();
+        let files: Vec<_> = pairs.iter().map(|(_, file)| file).collect();
+        let legend = Arc::new(scenes::Legend::find(folder.as_ref(), &files, settings)?);
+        let entry = |(photo, file)| Entry::new(photo, Labels::Scene(file, legend.clone()), settings);
+        Ok(Self { entries: pairs.into_iter().map(entry).collect(), problems })
     }
 
     fn from_file(file: &Path, settings: &ReadSettings) -> Result<Self, Error> {
@@ -76,6 +93,11 @@ impl Dataset {
     pub fn skeletons(&self) -> BTreeMap<&str, &Skeleton> {
         let objects = self.entries.iter().flat_map(Entry::listed).filter(|object| !object.is_part());
         objects.filter_map(|object| Some((object.label.as_str(), &**object.keypoints.as_ref()?.skeleton()))).collect()
+    }
+
+    /// Whether its labels are the classes of pixels, and not objects.
+    pub fn has_scenes(&self) -> bool {
+        self.entries.iter().any(Entry::has_scene)
     }
 
     /// Whether its objects come with masks, and not only with boxes.

@@ -1,6 +1,7 @@
 //! From a file to upright pixels.
 
 mod indexed;
+mod palette;
 
 use std::fs::File;
 use std::io::{Cursor, Read};
@@ -10,6 +11,7 @@ use aog_vision::Image;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 
+pub(crate) use self::palette::palette_indices;
 use crate::error::image_cause;
 use crate::{Cause, Error, ReadSettings};
 

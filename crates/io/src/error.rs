@@ -55,8 +55,8 @@ pub enum Cause {
     NoImages,
     /// The folder is not laid out as labelled data.
     #[error(
-        "not labelled data: it needs images/ and masks/, a folder for each class that has both, or annotations.json; \
-         or name a COCO .json file"
+        "not labelled data: it needs images/ and masks/, a folder for each class that has both, images/ and labels/, \
+         or annotations.json; or name a COCO .json file"
     )]
     UnknownLayout,
     /// The folder holds splits, whose names would be mistaken for classes.
@@ -129,6 +129,28 @@ pub enum Cause {
         /// Those of the upright photo.
         photo: (usize, usize),
     },
+    /// The folder is not laid out as labelled scenes.
+    #[error("not labelled scenes: it needs images/ and labels/, with a label image named after each photo")]
+    NoScenes,
+    /// A label image holds something that stands for no class.
+    #[error("the {value}, first at x = {x}, y = {y}, is in no class; add it to classes.csv, or repaint it")]
+    UnknownLabel {
+        /// The colour or number, in words.
+        value: String,
+        /// The column of its first pixel.
+        x: usize,
+        /// The row of that pixel.
+        y: usize,
+    },
+    /// A label image has been smoothed or compressed with loss.
+    #[error("labels need one flat colour for each class; save them as PNG, without JPEG compression or smoothing")]
+    ShadedLabels,
+    /// Every label is void.
+    #[error("there is no class that is not ignored")]
+    NoClasses,
+    /// The scenes have more classes than a label map holds.
+    #[error("there are more classes than the limit of 255")]
+    TooManyClasses,
     /// The file does not start as model files do.
     #[error("not an aog model")]
     NotAModel,

@@ -14,15 +14,16 @@ const UNREADABLE: [&str; 4] = ["avif", "heic", "heif", "jxl"];
 
 /// The images that a path stands for: a file itself, or those at any depth of a folder, in name order.
 ///
-/// In folders, hidden files and those without an image's extension are passed over, and so is a `masks` folder that
-/// lies beside an `images` folder. What cannot be listed takes its place in the order as an error.
+/// In folders, hidden files and those without an image's extension are passed over, and so is a `masks` or `labels`
+/// folder that lies beside an `images` folder. What cannot be listed takes its place in the order as an error.
 pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
     let path = path.as_ref();
     if !path.is_dir() {
         return vec![Ok(path.to_owned())];
     }
     let is_wanted = |entry: &walkdir::DirEntry| {
-        let holds_masks = entry.file_name() == "masks" && entry.path().with_file_name("images").is_dir();
+        let holds_masks = ["masks", "labels"].iter().any(|name| entry.file_name() == *name)
+            && entry.path().with_file_name("images").is_dir();
         entry.depth() == 0 || !(is_hidden(entry.file_name()) || holds_masks)
     };
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);

@@ -1,4 +1,4 @@
-use crate::{Image, Keypoints, Mask, Point, Rect};
+use crate::{Image, Keypoints, Mask, Point, Rect, Scene};
 
 /// What a model found in one image.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -8,6 +8,8 @@ pub struct Findings {
     pub objects: Vec<Detection>,
     /// The best rejected candidates that overlap no better one, best first and without masks.
     pub near_misses: Vec<Detection>,
+    /// The class of every pixel, which a scene model gives in place of objects.
+    pub scene: Option<Scene>,
 }
 
 /// One object, or one candidate for an object.

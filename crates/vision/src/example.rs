@@ -1,4 +1,4 @@
-use crate::{Error, Image, Keypoints, Mask, Rect};
+use crate::{Error, Image, Keypoints, Mask, Rect, Scene};
 
 /// One labelled object, or one labelled part of an object.
 #[derive(Debug, Clone, PartialEq)]
@@ -49,6 +49,8 @@ pub struct Example {
     pub image: Image,
     /// Its labelled objects.
     pub objects: Vec<Annotation>,
+    /// The class of its pixels, if those were labelled.
+    pub scene: Option<Scene>,
 }
 
 impl Example {
@@ -61,7 +63,12 @@ impl Example {
                 *bounds = mask.bounds().map_or(*bounds, |tight| tight.stretched(across, down));
             }
         }
-        Self { name: name.into(), image, objects }
+        Self { name: name.into(), image, objects, scene: None }
+    }
+
+    /// An example whose pixels are labelled, for a scene model.
+    pub fn of_scene(name: impl Into<String>, image: Image, scene: Scene) -> Self {
+        Self { scene: Some(scene), ..Self::new(name, image, Vec::new()) }
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod boxes;
 mod keypoints;
+mod labels;
 mod masks;
 mod yardstick;
 
 pub use boxes::BoxScores;
 pub use keypoints::{KeypointErrors, KeypointScores};
+pub use labels::LabelScores;
 pub use masks::MaskScores;
 pub use yardstick::Yardstick;

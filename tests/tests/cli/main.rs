@@ -10,6 +10,7 @@ mod folds;
 mod keypoints;
 mod parse;
 mod parts;
+mod scenes;
 mod show;
 mod train;
 mod usage;

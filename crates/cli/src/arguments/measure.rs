@@ -3,7 +3,7 @@
 use aog::vision::metrics::KeypointErrors;
 use clap::Args;
 
-use super::number;
+use super::share;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Keypoints")]
@@ -16,7 +16,7 @@ pub(crate) struct Measure {
     #[arg(long, value_name = "FROM:TO,...", value_parser = limb, value_delimiter = ',')]
     pub(crate) limbs: Vec<Limb>,
     /// A candidate's keypoints count for an object if their boxes overlap this much [default: 0.3]
-    #[arg(long, value_name = "IOU", value_parser = overlap)]
+    #[arg(long, value_name = "IOU", value_parser = share)]
     overlap: Option<f32>,
 }
 
@@ -42,8 +42,4 @@ fn unit(text: &str) -> Result<[Vec<String>; 2], &'static str> {
 
 fn limb(text: &str) -> Result<Limb, &'static str> {
     text.split('+').map(ends).collect::<Result<_, _>>().map(Limb)
-}
-
-fn overlap(text: &str) -> Result<f32, &'static str> {
-    number(text).ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
 }

@@ -3,12 +3,12 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use aog::object;
 use aog::vision::terminals::TerminalKind;
+use aog::{object, scene};
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Subcommand, ValueEnum};
 
-use super::count;
+use super::{count, share};
 
 #[derive(Subcommand)]
 pub(crate) enum Train {
@@ -16,11 +16,13 @@ pub(crate) enum Train {
     Object(ObjectTraining),
     /// Learn symbols on drawings, or rigid objects in photos, from their boxes
     Parts(PartsTraining),
+    /// Learn a class for every pixel, from photos and their label images
+    Scene(SceneTraining),
 }
 
 #[derive(Args, Default)]
 pub(crate) struct Training {
-    /// A COCO file or its folder; a folder with images/ and masks/; or a folder that has one such for each class
+    /// A COCO file or its folder; a folder with images/ and masks/, or one such for each class; for scenes, images/ and labels/
     pub(crate) data: PathBuf,
     /// Model file to write
     #[arg(short, long, value_name = "MODEL")]
@@ -66,7 +68,7 @@ pub(crate) enum Learner {
     Perceptron,
     /// Structured max-margin
     MaxMargin,
-    /// None: the weights stay where means and variances put them
+    /// None: the weights stay at their start
     ClosedForm,
 }
 
@@ -132,6 +134,34 @@ impl Terminals {
             Self::Ink => Some(TerminalKind::Ink),
             Self::Sketch => Some(TerminalKind::Sketch),
             Self::Gabor => Some(TerminalKind::Gabor),
+        }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct SceneTraining {
+    #[command(flatten)]
+    pub(crate) training: Training,
+    /// What trains the weights of the tree [default: max-margin]
+    #[arg(long, value_enum)]
+    pub(crate) learner: Option<Learner>,
+    /// Levels of the quadtree [default: 5]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=7))]
+    pub(crate) depth: Option<u8>,
+    /// Use only the first N segmentation templates [default: 30]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=30))]
+    pub(crate) templates: Option<u8>,
+    /// From 0, where every pixel counts the same, to 1, where every class does [default: 0.5]
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    pub(crate) balance: Option<f32>,
+}
+
+impl From<Learner> for scene::Learner {
+    fn from(learner: Learner) -> Self {
+        match learner {
+            Learner::Perceptron => Self::Perceptron,
+            Learner::MaxMargin => Self::MaxMargin,
+            Learner::ClosedForm => Self::ClosedForm,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! `aog eval`.
 
+mod scenes;
 mod scoring;
 mod yardsticks;
 
@@ -9,14 +10,33 @@ use anyhow::{Context, Result, ensure};
 use aog::{Evaluation, Model, ParseSettings};
 
 pub(super) use self::scoring::{DECIMALS, Scoring};
-use crate::arguments::{Eval, Measure};
+use crate::arguments::{Eval, Export, Measure};
 use crate::console::{Skip, Summary};
+use crate::output::create_parent;
 use crate::session::Session;
 
 pub(super) fn run(arguments: &Eval, session: &Session) -> Result<Summary> {
     let (model, settings) = (super::parse::load_parser(&arguments.model)?, arguments.search.settings());
     super::parse::announce_search(&model, &settings, session);
-    evaluate(&model, &arguments.data, &settings, &arguments.measure, session)
+    let Model::Scene(model) = &model else {
+        ensure!(arguments.output.is_none(), "-o draws the confusion of a scene model, and this is no scene model");
+        return evaluate(&model, &arguments.data, &settings, &arguments.measure, session);
+    };
+    arguments.output.iter().try_for_each(|(file, _)| session.claim(file))?;
+    let (scores, photos) = scenes::evaluate(model, &arguments.data, session)?;
+    let mut summary = scenes::summarise(&scores);
+    summary.json["images"] = photos.into();
+    if let Some((file, format)) = &arguments.output {
+        let plot = aog::draw::plot::confusion(&scores);
+        create_parent(file)?;
+        aog::io::write_atomically(
+            file,
+            &if matches!(format, Export::Png) { plot.png()? } else { plot.svg().into_bytes() },
+        )?;
+        summary.text += &format!("\nWrote {}", file.display());
+        summary.json["output"] = file.to_string_lossy().into();
+    }
+    Ok(summary)
 }
 
 pub(super) fn evaluate(

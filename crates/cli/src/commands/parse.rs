@@ -20,6 +20,8 @@ const TINY: f32 = 32.0;
 
 pub(super) fn run(arguments: &Parse, session: &Session) -> Result<Summary> {
     let model = load_parser(&arguments.model)?;
+    let is_scene = matches!(model, Model::Scene(_));
+    ensure!(!is_scene || arguments.coco.is_none(), "--coco lists objects, and a scene model finds none");
     let folder = OutputFolder::new(&arguments.output, &model, arguments.report, arguments.coco.clone());
     parse_all(&model, &arguments.images, &arguments.search.settings(), &folder, session)
 }
@@ -90,6 +92,9 @@ fn summarise(tally: &Tally, search: String, folder: &OutputFolder, session: &Ses
 /// Says what is searched, and returns those words.
 pub(super) fn announce_search(model: &Model, settings: &ParseSettings, session: &Session) -> String {
     let search = model.describe_search(settings);
+    if matches!(model, Model::Scene(_)) && *settings != ParseSettings::default() {
+        session.console.warn("the search options are for objects, and change nothing in a scene model");
+    }
     session.console.note(format_args!("Searching for {search}"));
     if matches!(model, Model::Object(_)) && settings.size.is_some_and(|(least, _)| least < TINY) {
         session.console.warn(format_args!(

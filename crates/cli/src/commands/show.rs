@@ -3,6 +3,7 @@
 use anyhow::Result;
 use aog::graph::{Count, Graph, Kind, NodeId};
 use aog::mixture::{Mixture, Noise};
+use aog::scene::SceneModel;
 use aog::vision::PartSketch;
 use aog::{Model, ParseSettings};
 use serde_json::{Value, json};
@@ -26,7 +27,8 @@ pub(super) fn run(arguments: &Show, session: &Session) -> Result<Summary> {
 }
 
 fn graphs(model: &Model) -> impl Iterator<Item = (&str, &Graph)> {
-    model.labels().into_iter().filter_map(|label| Some((label, model.graph(label)?)))
+    let labels = if matches!(model, Model::Scene(_)) { vec![model.kind()] } else { model.labels() };
+    labels.into_iter().filter_map(|label| Some((label, model.graph(label)?)))
 }
 
 fn export(model: &Model, format: Export) -> Result<Vec<u8>> {
@@ -57,6 +59,9 @@ fn graph_json(label: &str, graph: &Graph) -> Value {
 fn summarise(model: &Model) -> Summary {
     if let Model::Mixture(saved) = model {
         return summarise_mixture(model.kind(), saved.mixture());
+    }
+    if let Model::Scene(scene) = model {
+        return summarise_scene(model.kind(), scene);
     }
     let search = model.describe_search(&ParseSettings::default());
     let (mut text, mut classes) = (format!("Kind: {}\n", model.kind()), Vec::new());
@@ -92,6 +97,23 @@ fn summarise(model: &Model) -> Summary {
 /// A whole number while it fits one.
 fn count_json(count: Count) -> Value {
     count.exact().and_then(|exact| u64::try_from(exact).ok()).map_or_else(|| count.ln().exp().into(), Value::from)
+}
+
+fn summarise_scene(kind: &str, model: &SceneModel) -> Summary {
+    let (depth, nodes, templates) = (model.depth(), model.graph().len(), model.templates().len());
+    let names: Vec<&str> = model.classes().iter().map(|class| class.name.as_str()).collect();
+    let classes: Value =
+        model.classes().iter().map(|class| json!({"label": class.name, "colour": class.colour})).collect();
+    let tree = format!(
+        "{} in {}, each with {}",
+        counted(nodes, "node"),
+        counted(depth, "level"),
+        counted(templates, "template")
+    );
+    Summary {
+        text: format!("Kind: {kind}\nA quadtree of {tree}\nClasses: {}", names.join(", ")),
+        json: json!({"kind": kind, "depth": depth, "nodes": nodes, "templates": templates, "classes": classes}),
+    }
 }
 
 fn summarise_mixture(kind: &str, mixture: &Mixture) -> Summary {

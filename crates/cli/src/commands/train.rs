@@ -3,6 +3,7 @@
 mod folds;
 pub(super) mod object;
 pub(super) mod parts;
+pub(super) mod scene;
 
 use anyhow::{Context, Result, ensure};
 use aog::io::{list_images, read_image_with};

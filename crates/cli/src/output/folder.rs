@@ -18,8 +18,9 @@ pub(crate) struct OutputFolder {
     /// The annotation file that was named for the ids of `coco`.
     pub(crate) coco_ids: Option<PathBuf>,
     pub(super) parses: PathBuf,
-    pub(super) table: PathBuf,
-    /// Only for a model that segments.
+    /// Not for a scene model.
+    pub(super) table: Option<PathBuf>,
+    /// The folder of masks for a model that segments, or of labels for a scene model.
     masks: Option<PathBuf>,
 }
 
@@ -31,14 +32,15 @@ pub(crate) struct Input {
 
 impl OutputFolder {
     pub(crate) fn new(root: &Path, model: &Model, with_report: bool, coco: Option<Option<PathBuf>>) -> Self {
+        let is_scene = matches!(model, Model::Scene(_));
         Self {
             root: root.to_owned(),
             report: with_report.then(|| root.join(REPORT)),
             coco: coco.is_some().then(|| root.join("coco.json")),
             coco_ids: coco.flatten(),
             parses: root.join("parses.jsonl"),
-            table: root.join("objects.csv"),
-            masks: model.segments().then(|| root.join("masks")),
+            table: (!is_scene).then(|| root.join("objects.csv")),
+            masks: (is_scene || model.segments()).then(|| root.join(if is_scene { "labels" } else { "masks" })),
         }
     }
 
@@ -48,7 +50,7 @@ impl OutputFolder {
         let has_masks = masks.read_dir().is_ok_and(|mut files| files.next().is_some());
         ensure!(
             !(has_masks && self.root.join("images").is_dir() && !self.parses.exists()),
-            "{} holds labels, which found masks must not replace or join; choose another output folder",
+            "{} holds labels, which found ones must not replace or join; choose another output folder",
             masks.display()
         );
         Ok(())
@@ -87,15 +89,16 @@ impl OutputFolder {
         &'a self,
         inputs: &'a [Result<Input, aog::io::Error>],
     ) -> impl Iterator<Item = &'a PathBuf> {
-        [&self.parses, &self.table]
-            .into_iter()
+        std::iter::once(&self.parses)
+            .chain(&self.table)
             .chain(&self.report)
             .chain(&self.coco)
             .chain(inputs.iter().flatten().flat_map(|input| &input.mask))
     }
 
     pub(crate) fn describe(&self) -> String {
-        let files = [&self.parses, &self.table].into_iter().chain(&self.masks).chain(&self.coco).chain(&self.report);
+        let files =
+            std::iter::once(&self.parses).chain(&self.table).chain(&self.masks).chain(&self.coco).chain(&self.report);
         files.map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ")
     }
 }

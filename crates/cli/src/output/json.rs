@@ -1,6 +1,8 @@
 //! A line of `parses.jsonl`.
 
-use aog::vision::{Keypoint, Rect};
+use std::collections::BTreeMap;
+
+use aog::vision::{Keypoint, Rect, Scene};
 use aog::{Detection, Findings, Image, Mask, Part};
 use serde::Serialize;
 
@@ -8,6 +10,7 @@ use super::rounded;
 
 pub(super) const LENGTH_DECIMALS: i32 = 2;
 pub(super) const SCORE_DECIMALS: i32 = 4;
+const SHARE_DECIMALS: i32 = 6;
 
 #[derive(Serialize)]
 pub(super) struct ImageLine {
@@ -15,8 +18,13 @@ pub(super) struct ImageLine {
     pub(super) page: usize,
     width: usize,
     height: usize,
-    pub(super) objects: Vec<Object>,
-    near_misses: Vec<Object>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    objects: Option<Vec<Object>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    near_misses: Option<Vec<Object>>,
+    /// A scene has these in place of both lists.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) classes: BTreeMap<String, f64>,
 }
 
 #[derive(Serialize)]
@@ -61,9 +69,15 @@ pub(super) struct Node {
 
 impl ImageLine {
     pub(super) fn new(name: String, image: &Image, findings: &Findings) -> Self {
-        let [objects, near_misses] =
-            [&findings.objects, &findings.near_misses].map(|list| list.iter().map(Object::new).collect());
-        Self { image: name, page: 1, width: image.width(), height: image.height(), objects, near_misses }
+        let listed = |list: &Vec<Detection>| findings.scene.is_none().then(|| list.iter().map(Object::new).collect());
+        let (objects, near_misses) = (listed(&findings.objects), listed(&findings.near_misses));
+        let shares = findings.scene.iter().flat_map(Scene::shares);
+        let classes = shares.map(|(class, share)| (class.name.clone(), rounded(share, SHARE_DECIMALS))).collect();
+        Self { image: name, page: 1, width: image.width(), height: image.height(), objects, near_misses, classes }
+    }
+
+    pub(super) fn objects(&self) -> &[Object] {
+        self.objects.as_deref().unwrap_or_default()
     }
 }
 

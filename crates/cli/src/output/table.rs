@@ -9,7 +9,7 @@ pub(super) const HEADER: [&str; 12] =
     ["image", "page", "object", "label", "score", "x", "y", "width", "height", "area", "angle", "mirrored"];
 
 pub(super) fn write_rows(table: &mut csv::Writer<impl Write>, line: &ImageLine) -> csv::Result<()> {
-    for (object, number) in line.objects.iter().zip(1..) {
+    for (object, number) in line.objects().iter().zip(1..) {
         let (image, label, angle) = (as_text(&line.image), as_text(&object.label), object.parse.angle);
         table.serialize((
             image,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use aog::draw::{Card, Report};
+use aog::vision::Scene;
 use aog::{Findings, Image, Mask, Model};
 use serde_json::Value;
 
@@ -16,9 +17,14 @@ use crate::console::Skip;
 /// What is written of one image. It is small beside the image.
 pub(crate) struct Record {
     line: ImageLine,
-    mask: Option<(PathBuf, Mask)>,
+    picture: Option<(PathBuf, Picture)>,
     card: Option<Card>,
     coco: Vec<Value>,
+}
+
+enum Picture {
+    Mask(Mask),
+    Labels(Scene),
 }
 
 impl Record {
@@ -33,11 +39,16 @@ impl Record {
         let union =
             || Mask::union(image.width(), image.height(), findings.objects.iter().flat_map(|object| &object.mask));
         let coco = ids.map_or_else(Vec::new, |ids| ids.results(input, image, findings));
-        Self { line, mask: input.mask.clone().map(|file| (file, union())), card, coco }
+        let picture = || findings.scene.clone().map_or_else(|| Picture::Mask(union()), Picture::Labels);
+        Self { line, picture: input.mask.clone().map(|file| (file, picture())), card, coco }
     }
 
     pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
-        self.line.objects.iter().map(|object| object.label.as_str())
+        self.line.objects().iter().map(|object| object.label.as_str())
+    }
+
+    pub(crate) fn shares(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.line.classes.iter().map(|(class, &share)| (class.as_str(), share))
     }
 }
 
@@ -53,7 +64,7 @@ pub(crate) struct Writer<'a> {
 
 struct Files {
     parses: File,
-    table: csv::Writer<File>,
+    table: Option<csv::Writer<File>>,
     report: Option<(Report<BufWriter<File>>, PathBuf)>,
     coco: Option<JsonList>,
 }
@@ -85,11 +96,16 @@ impl<'a> Writer<'a> {
     pub(crate) fn add(&mut self, record: &Record) -> Result<()> {
         let files = self.files.take().map_or_else(|| self.create(), Ok)?;
         let files = self.files.insert(files);
-        if let Some((file, mask)) = &record.mask {
+        if let Some((file, picture)) = &record.picture {
             create_parent(file)?;
-            aog::io::write_mask(file, mask)?;
+            match picture {
+                Picture::Mask(mask) => aog::io::write_mask(file, mask)?,
+                Picture::Labels(scene) => aog::io::write_image(file, &scene.labels.painted(&scene.classes))?,
+            }
         }
-        table::write_rows(&mut files.table, &record.line).with_context(|| name(&self.folder.table))?;
+        if let (Some(table), Some(path)) = (&mut files.table, &self.folder.table) {
+            table::write_rows(table, &record.line).with_context(|| name(path))?;
+        }
         if let (Some((report, path)), Some(card)) = (&mut files.report, &record.card) {
             report.add(card).with_context(|| name(path))?;
         }
@@ -119,11 +135,12 @@ impl<'a> Writer<'a> {
         let create = |path: &Path| File::create(path).with_context(|| name(path));
         create_parent(&self.folder.parses)?;
         let parses = create(&self.folder.parses)?;
-        let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(create(&self.folder.table)?);
-        table.write_record(table::HEADER)?;
+        let table = self.folder.table.as_deref().map(create).transpose()?;
+        let mut table = table.map(|file| csv::WriterBuilder::new().has_headers(false).from_writer(file));
+        table.iter_mut().try_for_each(|table| table.write_record(table::HEADER))?;
         let begin = |path: &PathBuf| -> Result<_> {
             let (title, search) =
-                (format!("Parses: {}", self.model.labels().join(", ")), format!("Searched for {}.", self.search));
+                (format!("Parses: {}", subject(self.model)), format!("Searched for {}.", self.search));
             let report = Report::begin(BufWriter::new(create(path)?), &title, &search, &self.model.sketches());
             Ok((report.with_context(|| name(path))?, path.clone()))
         };
@@ -133,6 +150,10 @@ impl<'a> Writer<'a> {
         let report = self.folder.report.as_ref().map(begin).transpose()?;
         Ok(Files { parses, table, report, coco: self.folder.coco.as_ref().map(list).transpose()? })
     }
+}
+
+fn subject(model: &Model) -> String {
+    if matches!(model, Model::Scene(_)) { "scenes".to_owned() } else { model.labels().join(", ") }
 }
 
 fn name(path: &Path) -> String {

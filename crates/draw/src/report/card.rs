@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use aog_vision::{Detection, Findings, Image, Rect};
 
-use super::boxed;
 use super::tree::{self, Frame};
+use super::{boxed, scene};
 use crate::markup::{Text, counted, put};
 use crate::overlay::{is_only_a_box, layer, leaves};
 use crate::raster::{fitted, jpeg_address, png_address};
@@ -27,12 +27,19 @@ const PHOTO_ID: char = '\0';
 #[derive(Debug, Clone)]
 pub struct Card {
     html: String,
-    pub(super) objects: usize,
+    /// None for a scene.
+    pub(super) objects: Option<usize>,
 }
 
 impl Card {
     /// Draws a photo with what was found in it.
     pub fn new(name: &str, image: &Image, findings: &Findings) -> Self {
+        if let Some(found) = &findings.scene {
+            let mut html =
+                format!("<article><h2>{} <small>{}×{}</small></h2>", Text(name), image.width(), image.height());
+            scene::write(&mut html, image, found, PHOTO_SIDE);
+            return Self { html: html + "</article>\n", objects: None };
+        }
         let (objects, misses) = (findings.objects.as_slice(), first(&findings.near_misses, MAX_NEAR_MISSES));
         let frame = Frame { scale: PHOTO_SIDE as f32 / image.width().max(image.height()) as f32 };
         let mut html = String::from(if objects.is_empty() { r#"<article class="empty">"# } else { "<article>" });
@@ -48,7 +55,7 @@ impl Card {
             html.push_str("</div>");
         }
         html.push_str("</article>\n");
-        Self { html, objects: objects.len() }
+        Self { html, objects: Some(objects.len()) }
     }
 
     pub(super) fn write(&self, out: &mut impl Write, number: usize) -> io::Result<()> {

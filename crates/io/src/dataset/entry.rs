@@ -1,9 +1,11 @@
 //! One photo with its labels, and how it is loaded.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use aog_vision::{Annotation, Example, Image};
 
+use super::scenes::Legend;
 use crate::mask::read_objects;
 use crate::{Cause, Error, ReadSettings, read_image_with};
 
@@ -23,6 +25,7 @@ pub struct Entry {
 #[derive(Debug, Clone)]
 pub(super) enum Labels {
     Masks(Vec<MaskFile>),
+    Scene(PathBuf, Arc<Legend>),
     /// Objects from an annotation file, and the width and height that it gives for the photo.
     Listed {
         objects: Vec<Annotation>,
@@ -51,6 +54,9 @@ impl Entry {
         let image = read_image_with(&self.photo, &self.settings)?;
         let objects = match &self.labels {
             Labels::Masks(files) => self.read_masks(files, &image)?,
+            Labels::Scene(file, legend) => {
+                return self.with_scene(image, legend, file).map_err(|it| Error::new(file, it));
+            }
             Labels::Listed { objects, size } => {
                 fitted(objects, *size, &image).map_err(|cause| Error::new(&self.photo, cause))?
             }
@@ -60,6 +66,7 @@ impl Entry {
 
     pub(super) fn classes(&self) -> Vec<&str> {
         match &self.labels {
+            Labels::Scene(_, legend) => legend.classes.iter().map(|class| class.name.as_str()).collect(),
             Labels::Masks(files) => files.iter().filter_map(|file| file.class.as_deref()).collect(),
             Labels::Listed { objects, .. } => {
                 objects.iter().filter(|object| !object.is_part()).map(|object| object.label.as_str()).collect()
@@ -70,13 +77,26 @@ impl Entry {
     /// The objects that are known before any pixel is read.
     pub(super) fn listed(&self) -> &[Annotation] {
         match &self.labels {
-            Labels::Masks(_) => &[],
+            Labels::Masks(_) | Labels::Scene(..) => &[],
             Labels::Listed { objects, .. } => objects,
         }
     }
 
     pub(super) fn has_masks(&self) -> bool {
         matches!(self.labels, Labels::Masks(_))
+    }
+
+    pub(super) fn has_scene(&self) -> bool {
+        matches!(self.labels, Labels::Scene(..))
+    }
+
+    fn with_scene(&self, image: Image, legend: &Legend, file: &Path) -> Result<Example, Cause> {
+        let scene = legend.read(file, self.settings.max_pixels)?;
+        let (mask, photo) = ((scene.labels.width(), scene.labels.height()), (image.width(), image.height()));
+        if !have_one_shape(mask, photo) {
+            return Err(Cause::MaskShape { mask, photo });
+        }
+        Ok(Example::of_scene(self.photo.display().to_string(), image, scene))
     }
 
     fn read_masks(&self, files: &[MaskFile], image: &Image) -> Result<Vec<Annotation>, Error> {

@@ -9,7 +9,7 @@ use crate::listing::is_hidden;
 use crate::{Cause, Error, list_images};
 
 const SPLIT_NAMES: [&str; 8] = ["train", "training", "dev", "val", "valid", "validation", "test", "testing"];
-const MASK_SUFFIX: &str = "_mask";
+const MASK_SUFFIXES: [&str; 5] = ["_mask", "_label", "_labels", "_GT", "_L"];
 
 #[derive(Default)]
 pub(super) struct Pairing {
@@ -22,16 +22,33 @@ pub(super) fn pair(root: &Path, wanted: &[String]) -> Result<Pairing, Error> {
     let fail = |cause| Error::new(root, cause);
     let mut pairing = Pairing::default();
     if is_data_folder(root) {
-        pairing.add_folder(root, None)?;
+        pairing.add_folder(root, "masks", None)?;
         pairing.keep_classes(wanted).map_err(fail)?;
     } else {
         let folders = class_folders(root).map_err(fail)?;
         check_known(wanted, folders.keys().cloned().collect()).map_err(fail)?;
         for (class, folder) in folders.iter().filter(|(class, _)| wanted.is_empty() || wanted.contains(class)) {
-            pairing.add_folder(folder, Some(class))?;
+            pairing.add_folder(folder, "masks", Some(class))?;
         }
     }
     Ok(pairing)
+}
+
+/// Pairs each photo with its label image.
+pub(super) fn pair_scenes(root: &Path) -> Result<Pairing, Error> {
+    if !is_scene_folder(root) {
+        root.metadata().map_err(|error| Error::new(root, error))?;
+        let split = SPLIT_NAMES.iter().map(|name| root.join(name)).find(|folder| is_scene_folder(folder));
+        return Err(Error::new(root, split.map_or(Cause::NoScenes, Cause::Splits)));
+    }
+    let mut pairing = Pairing::default();
+    // With one name for all, a second label image of a photo is a problem and not another class.
+    pairing.add_folder(root, "labels", Some(""))?;
+    Ok(pairing)
+}
+
+pub(super) fn is_scene_folder(folder: &Path) -> bool {
+    folder.join("images").is_dir() && folder.join("labels").is_dir()
 }
 
 pub(super) fn is_data_folder(folder: &Path) -> bool {
@@ -56,8 +73,8 @@ fn class_folders(root: &Path) -> Result<BTreeMap<String, PathBuf>, Cause> {
 }
 
 impl Pairing {
-    fn add_folder(&mut self, folder: &Path, class: Option<&str>) -> Result<(), Error> {
-        let (images, masks) = (folder.join("images"), folder.join("masks"));
+    fn add_folder(&mut self, folder: &Path, masks: &str, class: Option<&str>) -> Result<(), Error> {
+        let (images, masks) = (folder.join("images"), folder.join(masks));
         let photos = self.list(&images)?;
         let index = PhotoIndex::new(&images, &photos);
         let mut unpaired: BTreeSet<_> = photos.iter().collect();
@@ -134,7 +151,8 @@ impl<'a> PhotoIndex<'a> {
 
     fn named_like(&self, mask: &Path) -> Option<&[&'a PathBuf]> {
         let stem = mask.with_extension("");
-        let without_suffix = || self.0.get(Path::new(stem.to_str()?.strip_suffix(MASK_SUFFIX)?));
+        let without_suffix =
+            || MASK_SUFFIXES.iter().find_map(|it| self.0.get(Path::new(stem.to_str()?.strip_suffix(it)?)));
         self.0.get(&stem).or_else(without_suffix).map(Vec::as_slice)
     }
 }

@@ -1,13 +1,12 @@
 //! Tells what a mask's pixel values mean: instance ids, or a figure with soft or noisy edges.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
 
 use image::{DynamicImage, ImageFormat};
 
 use super::region::{Region, Run};
 use crate::Cause;
-use crate::decode::ImageFile;
+use crate::decode::{ImageFile, palette_indices};
 
 /// No one shades an edge below this level: lower values are ids or, in a JPEG, noise.
 const FAINT: u32 = 32;
@@ -136,17 +135,5 @@ fn levels_or_colours(image: DynamicImage) -> (Vec<u32>, bool) {
 /// The indices of a palette PNG whose colours would lose ids: where the palette is all one colour, as when a program
 /// never filled it, or where transparency marks the ground. Other palettes are read by colour.
 fn colourless_indices(file: &ImageFile, width: usize) -> Option<Vec<u32>> {
-    let mut reader = png::Decoder::new(Cursor::new(&file.bytes)).read_info().ok()?;
-    let info = reader.info();
-    let palette = info.palette.as_deref().filter(|_| info.color_type == png::ColorType::Indexed)?;
-    let is_unfilled = palette.iter().all(|&sample| sample == 0);
-    let ground_is_clear = info.trns.as_deref().is_some_and(|alphas| alphas.first() == Some(&0));
-    if !(is_unfilled || ground_is_clear) || info.exif_metadata.is_some() {
-        return None;
-    }
-    let mut packed = vec![0; reader.output_buffer_size()?];
-    let frame = reader.next_frame(&mut packed).ok().filter(|frame| frame.width as usize == width)?;
-    let bits = frame.bit_depth as usize;
-    let index = |row: &[u8], x: usize| u32::from(row[x * bits / 8] << (x * bits % 8) >> (8 - bits));
-    Some(packed.chunks_exact(frame.line_size).flat_map(|row| (0..width).map(move |x| index(row, x))).collect())
+    palette_indices(file, width).filter(|it| it.is_unfilled || it.first_is_clear).map(|it| it.indices)
 }

@@ -125,7 +125,7 @@ mod tests {
         let truth: Vec<_> = truth.iter().map(|&(label, x)| Annotation::from_box(label, at(x)).unwrap()).collect();
         let found = found.iter().map(|&(label, x, score)| Detection::new(label, Part::new(label, at(x), score)));
         let (objects, near_misses) = found.partition(|found| found.score >= 0.0);
-        BoxScores::of_image(&truth, &Findings { objects, near_misses }, counts)
+        BoxScores::of_image(&truth, &Findings { objects, near_misses, scene: None }, counts)
     }
 
     #[test]

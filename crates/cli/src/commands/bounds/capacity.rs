@@ -45,6 +45,8 @@ pub(super) fn of_size(arguments: &Capacity) -> Result<Summary> {
 
 pub(super) fn of_model(arguments: &SavedModel) -> Result<Summary> {
     let model = Model::load(&arguments.model)?;
+    let (file, is_scene) = (arguments.model.display(), matches!(model, Model::Scene(_)));
+    anyhow::ensure!(!is_scene, "{file}: the bounds count the wirings of a graph, and a scene model's tree is fixed");
     let (mut text, mut classes) = (String::new(), Vec::new());
     for label in model.labels() {
         for shape in shapes(&model, label)? {

@@ -34,6 +34,9 @@ impl<'a> Scoring<'a> {
     }
 
     pub(crate) fn summarise(&self, total: &Evaluation) -> Summary {
+        if !total.scenes.classes().is_empty() {
+            return super::scenes::summarise(&total.scenes);
+        }
         let (classes, mut lines, mut json, mut by_class) = (self.classes, Vec::new(), json!({}), Map::new());
         if self.with_masks {
             let remark = if classes.is_empty() { "" } else { ", whatever class each object was given" };

@@ -14,7 +14,9 @@ use crate::session::Session;
 use crate::stream;
 
 /// The key of each figure that has a spread, and its name if the text gives it.
-const FIGURES: [(&str, Option<&str>); 12] = [
+const FIGURES: [(&str, Option<&str>); 14] = [
+    ("global", Some("share of pixels right")),
+    ("class_mean", Some("class mean")),
     ("iou", Some("IoU")),
     ("pixel_accuracy", None),
     ("found", None),

@@ -1,0 +1,80 @@
+//! `aog train scene`.
+
+use anyhow::{Context, Result, ensure};
+use aog::Example;
+use aog::scene::{self, Progress, SceneModel, Template, TrainReport, TrainSettings};
+use aog::vision::Scene;
+use serde_json::{Value, json};
+
+use super::{Trained, folds, load_backgrounds};
+use crate::arguments::{SceneTraining, Training};
+use crate::commands::eval::DECIMALS;
+use crate::console::{Summary, counted};
+use crate::output::{create_parent, rounded};
+use crate::session::Session;
+use crate::stream;
+
+pub(crate) fn run(scene: &SceneTraining, session: &Session) -> Result<Summary> {
+    let arguments @ Training { data, output, .. } = &scene.training;
+    session.claim(output)?;
+    let dataset = session.open_scenes(data, &arguments.classes)?;
+    let examples = session.collect_scenes("reading", &dataset, |example| Ok(scene::compact(example)))?;
+    ensure!(!examples.is_empty(), "{}: no photo with usable labels is left to learn from", data.display());
+    let shrunk = |image| scene::compact(Example::new("", image, Vec::new())).image;
+    let backgrounds = load_backgrounds(arguments, shrunk, session)?;
+    let folds = folds::deal(&examples, arguments, session)?;
+    create_parent(output)?;
+
+    let settings = settings(scene, session);
+    let train = |examples: &[Example], prefix: &str| {
+        let observer =
+            |Progress { stage, done, total, .. }| session.console.progress(&format!("{prefix}{stage}"), done, total);
+        scene::train(examples, &backgrounds, &settings, &observer)
+    };
+    let trained = stream::pool(session.threads)?.install(|| train(&examples, ""));
+    let (model, report) = trained.with_context(|| data.display().to_string())?;
+    let summary = summarise(&model, &report, &examples);
+    let trained = Trained {
+        examples: &examples,
+        backgrounds: &backgrounds,
+        model: model.into(),
+        warnings: &report.warnings,
+        folds,
+    };
+    trained.finish(summary, |others, prefix| Ok(train(others, prefix)?.0.into()), arguments, session)
+}
+
+fn settings(scene: &SceneTraining, session: &Session) -> TrainSettings {
+    let mut settings = TrainSettings::default();
+    (settings.seed, settings.examples) = (session.seed, scene.training.examples.map(usize::from));
+    settings.learner = scene.learner.map_or(settings.learner, Into::into);
+    settings.depth = scene.depth.map_or(settings.depth, usize::from);
+    settings.templates =
+        Template::dictionary().into_iter().take(scene.templates.map_or(usize::MAX, usize::from)).collect();
+    settings.balance = scene.balance.unwrap_or(settings.balance);
+    settings
+}
+
+fn summarise(model: &SceneModel, report: &TrainReport, examples: &[Example]) -> Summary {
+    let shares = examples.iter().flat_map(|example| &example.scene).flat_map(Scene::shares);
+    let void = 1.0 - shares.map(|(_, share)| share).sum::<f64>() / examples.len() as f64;
+    let names: Vec<&str> = model.classes().iter().map(|class| class.name.as_str()).collect();
+    let (photos, void_percent) = (counted(report.photos.len(), "photo"), 100.0 * void.max(0.0));
+    let mut text = format!("Learned from {photos}, with {void_percent:.0}% of pixels void: {}\n", names.join(", "));
+    // A lone photo cannot be held out.
+    let scores = (report.photos.len() > 1).then_some(&report.evidence_scores);
+    if let Some(scores) = scores {
+        let [global, mean] = [scores.global(), scores.class_mean()].map(|share| 100.0 * share);
+        text += &format!(
+            "On held-out photos its pixel classifier alone gets {global:.1}% of pixels right; class mean {mean:.1}%\n"
+        );
+    }
+    let classes = names.iter().zip(&report.class_photos).map(|(name, photos)| json!({"label": name, "photos": photos}));
+    let json = json!({
+        "classes": classes.collect::<Value>(),
+        "void": rounded(void, DECIMALS),
+        "held_out_global": scores.map(|scores| rounded(scores.global(), DECIMALS)),
+        "held_out_class_mean": scores.map(|scores| rounded(scores.class_mean(), DECIMALS)),
+    });
+    Summary { text, json }
+}

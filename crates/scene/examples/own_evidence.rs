@@ -1,0 +1,42 @@
+//! Cleans up the output of a classifier of your own. Here that is a noisy guess at a horizon and a pond.
+
+use std::sync::Arc;
+
+use aog_scene::{Evidence, TrainSettings, train_on_evidence};
+use aog_vision::metrics::LabelScores;
+use aog_vision::{Example, Image, LabelMap, Scene, SceneClass};
+use ndarray::Array3;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+const SIDE: usize = 96;
+
+fn photo(classes: &Arc<[SceneClass]>, random: &mut ChaCha8Rng) -> Result<(Example, Evidence), aog_scene::Error> {
+    let (horizon, pond) = (random.random_range(20..45), random.random_range(25..70));
+    let class = |x: usize, y: usize| match x.abs_diff(pond).pow(2) + 4 * y.abs_diff(70).pow(2) {
+        ..600 => 2,
+        _ => usize::from(y > horizon),
+    };
+    let guess = |(guessed, y, x)| f32::from(class(x, y) == guessed) + 2.5 * random.random::<f32>();
+    let evidence = Evidence::new(Array3::from_shape_fn((classes.len(), SIDE, SIDE), guess).view())?;
+    let image = Image::from_fn(SIDE, SIDE, |x, y| classes[class(x, y)].colour);
+    let scene = Scene::new(classes.clone(), LabelMap::from_fn(SIDE, SIDE, |x, y| Some(class(x, y))));
+    Ok((Example::of_scene("generated", image, scene), evidence))
+}
+
+#[allow(clippy::print_stdout)]
+fn main() -> Result<(), aog_scene::Error> {
+    let named = [("sky", [150, 190, 240]), ("grass", [90, 160, 70]), ("water", [50, 90, 170])];
+    let classes: Arc<[SceneClass]> = named.map(|(name, colour)| SceneClass::new(name, colour)).into();
+    let random = &mut ChaCha8Rng::seed_from_u64(0);
+    let (examples, evidence): (Vec<_>, Vec<_>) = (0..5).map(|_| photo(&classes, random)).collect::<Result<_, _>>()?;
+    let (model, _report) = train_on_evidence(&examples, &evidence, &TrainSettings::default())?;
+
+    let (unseen, evidence) = photo(&classes, random)?;
+    let (guessed, parsed) = (Scene::new(classes, evidence.likeliest()), model.parse_with(&unseen.image, &evidence)?);
+    if let Some(truth) = &unseen.scene {
+        let [before, after] = [guessed, parsed].map(|found| 100.0 * LabelScores::of_image(truth, &found).global());
+        println!("Pixels right: {before:.0}% by the classifier, {after:.0}% after parsing");
+    }
+    Ok(())
+}

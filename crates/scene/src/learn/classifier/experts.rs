@@ -1,0 +1,67 @@
+//! Learns an expert: the classes in a region, from its Fisher vector.
+
+use ndarray::{Array2, ArrayViewMut2, Axis, s};
+use rand::distr::Distribution;
+use rand::distr::weighted::WeightedIndex;
+use rayon::prelude::*;
+
+use super::adam::select;
+use super::{Folds, Pupil, ridge};
+use crate::Error;
+use crate::algebra::product;
+use crate::classifier::regions::Reach;
+use crate::classifier::vocabulary::Vocabulary;
+use crate::classifier::{EXPERTS, fisher};
+use crate::learn::random::Stream;
+
+/// The regions that an expert learns from. Time grows with the square of it, and memory by 100 kB for each.
+const REGIONS: usize = 6000;
+/// Against vectors of length 1 for each kind of descriptor.
+const RIDGE: f32 = 0.7;
+
+/// One of the `EXPERTS` for each fold, which has not seen that fold's photos.
+pub(super) fn learn(
+    pupils: &[Pupil],
+    vocabularies: &[Vocabulary],
+    expert: usize,
+    folds: &Folds,
+    seed: u64,
+) -> Result<Vec<Array2<f32>>, Error> {
+    let (reach, count) = EXPERTS[expert];
+    let photos: Vec<usize> = (0..pupils.len()).step_by(pupils.len().div_ceil(REGIONS)).collect();
+    let each = (REGIONS / photos.len()).min(count);
+    let mut rows = Array2::zeros((photos.len() * each, fisher::LENGTH));
+    let mut targets = Array2::zeros((rows.nrows(), pupils[0].truths.ncols()));
+    let outs: Vec<_> =
+        rows.axis_chunks_iter_mut(Axis(0), each).zip(targets.axis_chunks_iter_mut(Axis(0), each)).collect();
+    outs.into_par_iter().zip(&photos).for_each(|(outs, &photo)| {
+        draw(&pupils[photo], vocabularies, reach, outs, Stream::Regions.of(seed, [expert, photo]));
+    });
+    // No feature is constant, so the usual share of each class is left to the blend's biases.
+    targets -= &(targets.sum_axis(Axis(0)) / targets.nrows() as f32);
+    let owners: Vec<usize> = photos.iter().flat_map(|&photo| std::iter::repeat_n(photo, each)).collect();
+    ridge::fit(rows.view(), targets.view(), (&owners, folds), RIDGE)
+}
+
+/// Fills in the vectors and the classes of some regions. Each class of the photo is about as often in their middle.
+fn draw(
+    Pupil { photo, truths, opinion, .. }: &Pupil,
+    vocabularies: &[Vocabulary],
+    reach: Reach,
+    (mut rows, mut targets): (ArrayViewMut2<f32>, ArrayViewMut2<f32>),
+    random: impl rand::Rng,
+) {
+    let rarities = truths.sum_axis(Axis(0)).mapv_into(|area| (area + 0.01).powf(-0.75));
+    let Ok(middles) = WeightedIndex::new(truths.dot(&rarities).iter()) else { return };
+    let middles: Vec<usize> = middles.sample_iter(random).take(rows.nrows()).collect();
+    let regions = select(opinion.memberships(photo, reach).view(), &middles);
+    for (kind, vocabulary) in vocabularies.iter().enumerate() {
+        let vectors = fisher::vectors(photo, kind, vocabulary, regions.view());
+        rows.slice_mut(s![.., kind * fisher::BLOCK..(kind + 1) * fisher::BLOCK]).assign(&vectors);
+    }
+    let areas = product(regions.view(), truths.view());
+    let shares = &areas / &areas.sum_axis(Axis(1)).insert_axis(Axis(1));
+    // Of the whole photo, it matters more whether a class is there than how much of it.
+    let power = if reach.radius.is_finite() { 1.0 } else { 0.3 };
+    targets.assign(&shares.mapv_into(|share| share.powf(power)));
+}

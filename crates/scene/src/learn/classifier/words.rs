@@ -1,0 +1,36 @@
+//! Learns a vocabulary: principal axes, and k-means along them.
+
+use aog_vision::kmeans;
+use faer::{Mat, Side};
+use ndarray::{Array1, Array2, ArrayView2, Axis};
+
+use crate::Error;
+use crate::algebra::product;
+use crate::classifier::descriptors::LENGTH;
+use crate::classifier::vocabulary::{AXES, Vocabulary, WORDS};
+
+/// No word is taken to be narrower than this share of all descriptors' variance, or flat areas would magnify noise.
+const LEAST_VARIANCE: f32 = 0.02;
+
+/// From at least one descriptor. Where they are too alike for so many words, the spare ones repeat the first.
+pub(super) fn vocabulary(descriptors: ArrayView2<f32>, seed: u64) -> Result<Vocabulary, Error> {
+    let centred = &descriptors - &descriptors.sum_axis(Axis(0)) / descriptors.nrows() as f32;
+    let scatter = product(centred.t(), centred.view());
+    let eigen = Mat::from_fn(LENGTH, LENGTH, |row, column| scatter[[row, column]]).self_adjoint_eigen(Side::Lower);
+    let eigen = eigen.map_err(|_| Error::Learning("the descriptors have no principal axes".into()))?;
+    let axes = Array2::from_shape_fn((LENGTH, AXES), |(row, axis)| eigen.U()[(row, LENGTH - 1 - axis)]);
+
+    let points = product(descriptors, axes.view());
+    let (words, floor) = (kmeans(points.view(), WORDS, 1, seed), points.var_axis(Axis(0), 0.0) * LEAST_VARIANCE + 1e-6);
+    let (mut centres, mut spreads, mut shares) =
+        (Array2::zeros((WORDS, AXES)), Array2::zeros((WORDS, AXES)), Array1::zeros(WORDS));
+    let members = |word: usize| (0..words.len()).filter(|&index| words[index] == word).collect::<Vec<_>>();
+    for word in 0..WORDS {
+        let own =
+            points.select(Axis(0), &Some(members(word)).filter(|own| !own.is_empty()).unwrap_or_else(|| members(0)));
+        centres.row_mut(word).assign(&(own.sum_axis(Axis(0)) / own.nrows() as f32));
+        spreads.row_mut(word).assign(&(own.var_axis(Axis(0), 0.0) + &floor).mapv_into(f32::sqrt));
+        shares[word] = own.nrows() as f32 / words.len() as f32;
+    }
+    Ok(Vocabulary { axes, centres, spreads, shares })
+}

@@ -1,0 +1,58 @@
+//! The hierarchical image model of Zhu, Chen and Yuille: a class for every pixel.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use aog_scene::{Evidence, TrainSettings, train_on_evidence};
+//! use aog_vision::{Example, Image, LabelMap, Scene, SceneClass};
+//! use ndarray::Array3;
+//!
+//! let classes: Arc<[_]> = [SceneClass::new("sky", [0, 0, 255]), SceneClass::new("grass", [0, 255, 0])].into();
+//! let image = Image::from_fn(64, 64, |_, y| classes[y / 32].colour);
+//! let truth = LabelMap::from_fn(64, 64, |_, y| Some(y / 32));
+//! // A classifier of your own, which is wrong at every fifth pixel.
+//! let guess = |(class, y, x): (usize, usize, usize)| if (class == y / 32) != ((x + 2 * y) % 5 == 0) { 0.8 } else { 0.2 };
+//! let evidence = Evidence::new(Array3::from_shape_fn((2, 64, 64), guess).view())?;
+//!
+//! let example = Example::of_scene("lawn", image.clone(), Scene::new(classes, truth.clone()));
+//! let (model, _report) = train_on_evidence(&[example], &[evidence.clone()], &TrainSettings::default())?;
+//! assert_eq!(model.parse_with(&image, &evidence)?.labels, truth);
+//! # Ok::<(), aog_scene::Error>(())
+//! ```
+//!
+//! [`train`] also learns a pixel classifier, and [`SceneModel::parse`] then needs only the image.
+//!
+//! # The model
+//!
+//! A quadtree covers the photo. The state of a node is a [`Template`], which cuts its square into at most three regions,
+//! and a class for each region. A parse has the energy
+//!
+//! ```text
+//! E = Σ over nodes  area × (α₁ evidence + α₂ likeness + α₃ agreement + α₄ co-occurrence + α₅ template + α₆ template–class)
+//! ```
+//!
+//! with the [terms](Term) weighed anew at each level. Only agreement and co-occurrence join a node to its children, so
+//! `aog-rcm` minimises it by dynamic programming over a few proposals a node. The leaves give the labels, and a last pass
+//! moves their borders to the edges of the image.
+//!
+//! In training, the true state of a node is the one that overlaps its labels most. The last three terms are counted in
+//! those states, and a learner of `aog-structured` trains α. Its loss is the area that each node gets wrong.
+
+mod algebra;
+mod classifier;
+mod error;
+mod evidence;
+mod frame;
+mod learn;
+mod model;
+mod settings;
+mod snap;
+mod tree;
+
+pub use error::Error;
+pub use evidence::Evidence;
+pub use learn::{Progress, TrainReport, approximate, compact, train, train_on_evidence};
+pub use model::{FORMAT_VERSION, SceneModel};
+pub use settings::{Learner, TrainSettings};
+pub use tree::template::Template;
+pub use tree::terms::Term;
