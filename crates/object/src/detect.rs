@@ -5,7 +5,7 @@ use aog_vision::{Detection, Findings, Image, Mask, Part, Pyramid};
 use rayon::prelude::*;
 
 use crate::features::CELL;
-use crate::model::{Class, Finish, Level, Term};
+use crate::model::{Class, Finish, Form, Level, Term};
 use crate::search::{Candidate, Placement, Range, Searcher};
 use crate::segment::{Canvas, ZOOM, ensemble};
 use crate::{Error, ParseSettings};
@@ -13,6 +13,8 @@ use crate::{Error, ParseSettings};
 const NEAR_MISSES: usize = 10;
 /// Rejected objects examined in a row before the search ends: enough to fill the near misses.
 const PATIENCE: usize = 12;
+/// The coarse pass ranks rigid objects well, and refining clutter would take a third of their search.
+const RIGID_PATIENCE: usize = 3;
 /// Evidence per point of score: about its standard deviation over the objects of a class.
 const SCORE_UNIT: f32 = 4.0;
 
@@ -30,7 +32,8 @@ pub(crate) fn detect(classes: &[Class], image: &Image, settings: &ParseSettings)
         let mut range = Range::new(sizes, image, settings)?;
         range.mirror &= !matches!(finish, Finish::Keypoints(landmarks) if landmarks.symmetric);
         let searcher = Searcher { exact: settings.exact, ..Searcher::new(hierarchy, weights, sizes, &pyramid, range) };
-        let candidates = searcher.search(calibration.further + settings.threshold * SCORE_UNIT, PATIENCE)?;
+        let patience = if hierarchy.form == Form::Rigid && !settings.exact { RIGID_PATIENCE } else { PATIENCE };
+        let candidates = searcher.search(calibration.further + settings.threshold * SCORE_UNIT, patience)?;
         entries.extend(candidates.into_iter().map(|candidate| Entry { class, searcher, candidate }));
     }
     // Evidence means the same in every class, so it settles which class gets contested pixels.

@@ -48,9 +48,7 @@ fn pruned_inference_comes_close_to_exact_inference() {
         wedges(seed, |field, _| {
             let search = Search { field, truth: None };
             let (pruned, exact) = (search.best().unwrap(), Exact::new(&search).unwrap().best().unwrap().unwrap());
-            // The photo has 16 leaves in each of 3 levels.
-            let lost = (pruned.energy - exact.energy) / 48.0;
-            assert!((-1e-6..0.003).contains(&lost), "{lost}");
+            assert!((0.999_999..1.02).contains(&(pruned.energy / exact.energy)), "{} {}", pruned.energy, exact.energy);
         });
     }
 }

@@ -76,6 +76,7 @@ pub(super) fn learn(
     let Weighted { hierarchy, weights } = model;
 
     begin("learning to place keypoints");
+    let mirrored = subjects[..objects.len()].iter().filter(|subject| subject.pose.mirrored).count();
     let finish = Finish::Keypoints(Landmarks {
         skeleton: skeleton.clone(),
         of_part: usual_responses(&hierarchy, &plan, &types, samples),
@@ -88,10 +89,10 @@ pub(super) fn learn(
         mean: cast.mean.clone(),
         twins: cast.twins.clone(),
         // Where a mirror image fits as well but the twins were not found, a mirrored parse would swap the sides.
-        symmetric: cast.symmetric || negatives.fits_mirrored,
+        // But objects that faced both ways in training will do so again.
+        symmetric: cast.symmetric || negatives.fits_mirrored && mirrored == 0,
     });
     let class = Class { label: label.to_owned(), hierarchy, weights, finish, calibration, sizes };
-    let mirrored = subjects[..objects.len()].iter().filter(|subject| subject.pose.mirrored).count();
     let report = ClassReport::new(&class, Labels::Keypoints, objects.len());
     Ok((class, ClassReport { mirrored, false_alarms, idle_branches, ..report }))
 }
