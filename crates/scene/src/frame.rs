@@ -3,7 +3,7 @@
 use aog_vision::{Image, Point, Pose, Pyramid, lab};
 use ndarray::Array3;
 
-/// Larger photos are shrunk to about this many pixels. More detail gained nothing.
+/// Larger photos are shrunk to about this many pixels. Time and memory grow with it.
 pub(crate) const MOST_PIXELS: usize = 70_000;
 /// Smaller ones are enlarged, so that descriptors have room.
 pub(crate) const LEAST_PIXELS: usize = 4096;

@@ -100,7 +100,7 @@ fn to_json(class: &ClassReport) -> Value {
     json!({
         "label": class.label,
         "learned_from": labels(class),
-    "objects": class.objects,
+        "objects": class.objects,
         "mirrored": class.mirrored,
         "parts": class.parts,
         "types": class.types,
