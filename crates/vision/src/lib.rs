@@ -10,6 +10,7 @@ mod cut;
 mod detection;
 mod error;
 mod example;
+pub mod figure;
 pub mod filters;
 mod gabor;
 mod geometry;

@@ -5,6 +5,7 @@
 //! sum of its energy and of a few such cues, none of which knows the class. The weights come from one logistic
 //! regression over several classes and amounts of training, rounded, so evidence is in log odds up to a constant.
 
+use aog_vision::figure::maths::ln;
 use aog_vision::{Point, Rect, plane};
 use ndarray::Array2;
 
@@ -12,7 +13,6 @@ use super::{Placement, Searcher};
 use crate::features::Figure;
 use crate::model::{Form, Level, OBJECT_SIZE, Term};
 use crate::segment::Canvas;
-use crate::segment::maths::ln;
 
 /// Canvas pixels per model pixel: the cues are means over large regions, so a coarse canvas will do.
 const ZOOM: f32 = 0.75;
@@ -59,9 +59,9 @@ impl Searcher<'_> {
             return Candidate { evidence: -placement.energy, placement, rivals: Vec::new(), region: None };
         }
         let canvas = Canvas::new(self, std::slice::from_ref(&placement), ZOOM);
-        let by_colour = canvas.colours.palette_shares(&canvas.prior);
+        let by_colour = canvas.crop.colours().palette_shares(&canvas.prior);
         let evidence = self.template_evidence(&placement) + region_evidence(&canvas, &by_colour, placement.pose.scale);
-        let figure = Figure { frame: canvas.frame, leaning: plane::blur(by_colour.view(), 1.0) * 2.0 - 1.0 };
+        let figure = Figure { frame: canvas.crop.frame(), leaning: plane::blur(by_colour.view(), 1.0) * 2.0 - 1.0 };
         Candidate { placement, evidence, rivals: Vec::new(), region: Some(Region { figure, shape: canvas.prior }) }
     }
 
@@ -87,7 +87,10 @@ fn region_evidence(canvas: &Canvas, by_colour: &Array2<f32>, scale: f32) -> f32 
     let mean = |values: &Array2<f32>, weights: &Array2<f32>| (values * weights).sum() / (weights.sum() + 1e-3);
     let separation = mean(by_colour, inside) - mean(by_colour, outside);
     // Any blot stands out from blank paper; standing out from busy ground says more.
-    let busyness = mean(&(&canvas.contrast[0] + &canvas.contrast[1]).mapv_into(|contrast| ln(2.0 + contrast)), outside);
+    let busyness = mean(
+        &(&canvas.crop.contrast()[0] + &canvas.crop.contrast()[1]).mapv_into(|contrast| ln(2.0 + contrast)),
+        outside,
+    );
     // A parse that has collapsed, or hangs out of the image, shows less of an object than it should.
     let fullness = (inside.sum() / (OBJECT_SIZE * ZOOM).powi(2) + 0.01).ln().min(0.0);
     // Enlarged pixels make smooth curves of anything.

@@ -1,10 +1,10 @@
 //! What is known of each pixel, given a guess at the mask. Every cue has about unit range.
 
+use aog_vision::figure::maths::{ln, logit};
 use aog_vision::{Point, plane};
 use ndarray::{Array2, Axis};
 
 use super::canvas::Canvas;
-use super::maths::{ln, logit};
 use super::spread::Edges;
 use crate::model::OBJECT_SIZE;
 
@@ -45,13 +45,14 @@ impl Reading<'_> {
 
 impl<'a> Cues<'a> {
     pub(crate) fn new(canvas: &'a Canvas) -> Self {
-        let edges = Edges::new(&canvas.contrast);
+        let edges = Edges::new(canvas.crop.contrast());
         let shape_odds = blur(&canvas.prior, 1.5).mapv_into(logit);
-        let [light, red, yellow] = [0, 1, 2].map(|channel| canvas.lab.index_axis(Axis(0), channel).to_owned());
-        let gradient = (&canvas.contrast[0] + &canvas.contrast[1]).mapv_into(|contrast| ln(1.0 + contrast) - 2.0);
+        let [light, red, yellow] = [0, 1, 2].map(|channel| canvas.crop.lab().index_axis(Axis(0), channel).to_owned());
+        let gradient =
+            (&canvas.crop.contrast()[0] + &canvas.crop.contrast()[1]).mapv_into(|contrast| ln(1.0 + contrast) - 2.0);
         let along = |axis: fn(Point) -> f32| {
             let at = |x: f32, y: f32| {
-                axis(canvas.object.to_model(canvas.frame.to_image(Point::new(x, y)))) / (OBJECT_SIZE / 2.0)
+                axis(canvas.object.to_model(canvas.crop.frame().to_image(Point::new(x, y)))) / (OBJECT_SIZE / 2.0)
             };
             let (first, right, down) = (at(0.5, 0.5), at(1.0, 0.0) - at(0.0, 0.0), at(0.0, 1.0) - at(0.0, 0.0));
             Array2::from_shape_fn(canvas.size(), |(y, x)| first + right * x as f32 + down * y as f32)
@@ -80,8 +81,8 @@ impl<'a> Cues<'a> {
 
     /// `guess` is the probability of the object at each pixel.
     pub(crate) fn read(&self, guess: &Array2<f32>) -> Reading<'_> {
-        let colour = self.canvas.colours.global_ratio(guess);
-        let [near, wide, overall] = self.canvas.colours.local_ratios(guess).map(|odds| odds * 0.3);
+        let colour = self.canvas.crop.colours().global_ratio(guess);
+        let [near, wide, overall] = self.canvas.crop.colours().local_ratios(guess).map(|odds| odds * 0.3);
         let plain_odds = &self.shape_odds * SHAPE_WEIGHT + &colour * COLOUR_WEIGHT + LEAN;
         let soft = blur(guess, 2.0);
         let distance_to = |side: f32| {

@@ -1,8 +1,8 @@
 //! Carrying a guess along the image, but not across its edges.
 
+use aog_vision::figure::maths::exp;
+use fearless_simd::{Level, dispatch};
 use ndarray::Array2;
-
-use super::maths::{exp, vectorised};
 
 /// Sweeps down, up, right and left, twice. `update` gets a pixel's value, that of the pixel before it in the sweep,
 /// and the `links` entry between them. Sideways sweeps run on the transpose, so that all of them vectorise.
@@ -13,7 +13,7 @@ fn sweep(values: Array2<f32>, links: &[Array2<f32>; 2], update: impl Fn(f32, f32
         for links in links {
             let width = values.ncols();
             if let (Some(values), Some(links)) = (values.as_slice_mut(), links.as_slice()) {
-                vectorised!(down_and_up(values, links, width, update));
+                dispatch!(Level::new(), _simd => down_and_up(values, links, width, update));
             }
             values = transposed(&values);
         }

@@ -1,10 +1,10 @@
 //! Trains a pixel network by Adam on the logistic loss.
 
+use aog_vision::figure::maths::sigmoid;
 use ndarray::{Array1, Array2, ArrayView2, Axis, Zip, s};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use crate::segment::maths::sigmoid;
 use crate::segment::{CUES, LAYERS, Network};
 
 const BATCH: usize = 256;

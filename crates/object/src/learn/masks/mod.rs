@@ -146,7 +146,7 @@ fn whitening(specimens: &[Specimen], backgrounds: &[&Image], seed: u64) -> Resul
 fn total_iou(segmenter: &Segmenter, rehearsals: &[Rehearsal]) -> f32 {
     let iou = |Rehearsal { canvas, truth, .. }: &Rehearsal| {
         let segment = segmenter.segment(canvas);
-        let pairs = || segment.soft.iter().zip(truth).map(|(&got, &wanted)| (got > 0.5, wanted > 0.5));
+        let pairs = || segment.soft().iter().zip(truth).map(|(&got, &wanted)| (got > 0.5, wanted > 0.5));
         pairs().filter(|&(a, b)| a && b).count() as f32 / pairs().filter(|&(a, b)| a || b).count().max(1) as f32
     };
     rehearsals.par_iter().map(iou).collect::<Vec<_>>().into_iter().sum()

@@ -81,7 +81,7 @@ fn parse_held_out(
     let is_it = |found: &Candidate| found.placement.bounds.iou(&specimen.bounds()) > LEAST_OVERLAP;
     let Some(candidate) = found.into_iter().find(is_it) else { return Ok(None) };
     let canvas = Canvas::new(&searcher, &ensemble(&searcher, &candidate)?, ZOOM);
-    let truth = specimen.coverage(&canvas.frame, canvas.size().1, canvas.size().0);
+    let truth = specimen.coverage(&canvas.crop.frame(), canvas.size().1, canvas.size().0);
     Ok(Some(Rehearsal { disguised, evidence: candidate.evidence, canvas, truth }))
 }
 

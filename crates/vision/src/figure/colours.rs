@@ -1,16 +1,17 @@
 //! Colour models of this one object and its surroundings, learned from a soft guess at its mask.
 
-use aog_vision::kmeans;
 use ndarray::{Array2, Array3};
 
 use super::maths::ln;
+use crate::kmeans;
+use crate::simd::vectorised;
 
 /// Bins of the Lab histogram, and the Lab range that they span.
 const BINS: [usize; 3] = [16, 24, 24];
 const RANGES: [(f32, f32); 3] = [(0.0, 100.0), (-60.0, 60.0), (-60.0, 60.0)];
 /// No colour alone is trusted beyond these log odds.
 const GREATEST_RATIO: f32 = 4.0;
-/// Colours in the palette that the local models count. It adapts to the canvas, so it tells grey hide from grey dust.
+/// Colours in the palette that the local models count. It adapts to the crop, so it tells grey hide from grey dust.
 const PALETTE: usize = 32;
 const PALETTE_SAMPLES: usize = 600;
 /// In the palette, e times the contrast counts as much as this Lab distance.
@@ -19,7 +20,10 @@ const ROUGHNESS_UNIT: f32 = 30.0;
 const SQUARE: usize = 12;
 
 /// Each pixel's colour, quantised in two ways: by fixed bins, and together with its roughness by a palette.
-pub(crate) struct Colours {
+///
+/// A `guess` is the probability of the object at each pixel of the [`Crop`](super::Crop), and has its size.
+#[derive(Debug, Clone)]
+pub struct Colours {
     size: (usize, usize),
     bins: Vec<u16>,
     palette: Vec<u8>,
@@ -42,7 +46,7 @@ impl Colours {
     }
 
     /// log P(colour | object) − log P(colour | ground) at each pixel. Doubtful pixels count little for either.
-    pub(super) fn global_ratio(&self, guess: &Array2<f32>) -> Array2<f32> {
+    pub fn global_ratio(&self, guess: &Array2<f32>) -> Array2<f32> {
         let mut counts = vec![[0.0; 2]; BINS.iter().product()];
         for (&bin, share) in self.bins.iter().zip(guess) {
             add(&mut counts[usize::from(bin)], *share);
@@ -58,7 +62,7 @@ impl Colours {
     }
 
     /// The log odds of the object among the pixels of like colour: those nearby, those in a wider circle, and all.
-    pub(super) fn local_ratios(&self, guess: &Array2<f32>) -> [Array2<f32>; 3] {
+    pub fn local_ratios(&self, guess: &Array2<f32>) -> [Array2<f32>; 3] {
         let (rows, columns) = (self.size.0.div_ceil(SQUARE) + 1, self.size.1.div_ceil(SQUARE) + 1);
         let mut counts = vec![[0.0; 2]; rows * columns * PALETTE];
         let mut overall = [[0.0; 2]; PALETTE];
@@ -82,7 +86,7 @@ impl Colours {
     }
 
     /// The probability of the object at each pixel, from its palette colour alone.
-    pub(crate) fn palette_shares(&self, guess: &Array2<f32>) -> Array2<f32> {
+    pub fn palette_shares(&self, guess: &Array2<f32>) -> Array2<f32> {
         let mut counts = [[0.3; 2]; PALETTE];
         self.palette.iter().zip(guess).for_each(|(&colour, &share)| add(&mut counts[usize::from(colour)], share));
         let shares = counts.map(|[object, ground]| object / (object + ground));
@@ -143,7 +147,7 @@ fn quantise(planes: &[&[f32]; 4]) -> Vec<u8> {
     let centres: Vec<[f32; 4]> =
         sums.iter().filter(|sum| sum.1 > 0.0).map(|(sum, count)| sum.map(|sum| sum / count)).collect();
     let mut nearest = vec![u32::MAX; pixels];
-    super::maths::vectorised!({
+    vectorised!({
         for (block, nearest) in nearest.chunks_mut(1024).enumerate() {
             let [light, red, yellow, rough] =
                 [0, 1, 2, 3].map(|channel| &planes[channel][block * 1024..][..nearest.len()]);

@@ -1,17 +1,8 @@
 //! Elementary functions in a form that vectorises, accurate to about 10⁻⁴.
 
-/// Runs `work` compiled for the best vector instructions of this CPU. Whatever it calls must be `#[inline(always)]`.
-macro_rules! vectorised {
-    ($work:expr) => {
-        fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => $work)
-    };
-}
-
-pub(crate) use vectorised;
-
 /// The natural logarithm of a positive number.
 #[inline(always)]
-pub(crate) fn ln(value: f32) -> f32 {
+pub fn ln(value: f32) -> f32 {
     let exponent = (value.to_bits() >> 23) as i32 - 127;
     let mantissa = f32::from_bits(value.to_bits() & 0x007f_ffff | 0x3f80_0000);
     let ratio = (mantissa - std::f32::consts::SQRT_2) / (mantissa + std::f32::consts::SQRT_2);
@@ -20,7 +11,7 @@ pub(crate) fn ln(value: f32) -> f32 {
 
 /// The exponential of a number, which is held within ±80.
 #[inline(always)]
-pub(crate) fn exp(value: f32) -> f32 {
+pub fn exp(value: f32) -> f32 {
     // Adding 1.5 · 2²³ rounds to a whole number and leaves it in the low bits.
     const SHIFT: f32 = 12_582_912.0;
     let twos = value.clamp(-80.0, 80.0) * std::f32::consts::LOG2_E;
@@ -30,14 +21,15 @@ pub(crate) fn exp(value: f32) -> f32 {
     series * f32::from_bits(shifted.to_bits().wrapping_add(127) << 23)
 }
 
+/// The probability with these log odds.
 #[inline(always)]
-pub(crate) fn sigmoid(log_odds: f32) -> f32 {
+pub fn sigmoid(log_odds: f32) -> f32 {
     1.0 / (1.0 + exp(-log_odds))
 }
 
 /// Log odds that stay within ±3.9.
 #[inline(always)]
-pub(crate) fn logit(probability: f32) -> f32 {
+pub fn logit(probability: f32) -> f32 {
     ln((probability + 0.02) / (1.02 - probability))
 }
 
