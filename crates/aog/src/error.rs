@@ -14,6 +14,9 @@ pub enum Error {
     /// A scene model refused its data or settings.
     #[error(transparent)]
     Scene(#[from] aog_scene::Error),
+    /// Discovery found nothing, or refused its data or settings.
+    #[error(transparent)]
+    Discover(#[from] aog_discover::Error),
     /// A mixture refused its data or settings.
     #[error(transparent)]
     Mixture(#[from] aog_mixture::Error),

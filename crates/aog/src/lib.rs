@@ -29,6 +29,7 @@ mod model;
 pub mod synthetic;
 
 pub use aog_bits as bits;
+pub use aog_discover as discover;
 pub use aog_draw as draw;
 pub use aog_graph as graph;
 pub use aog_io as io;

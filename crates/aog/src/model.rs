@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use aog_discover::DiscoveredModel;
 use aog_graph::Graph;
 use aog_io::ModelFile;
 use aog_object::{ObjectModel, ParseSettings};
@@ -9,6 +10,7 @@ use aog_vision::{Findings, Image, PartSketch};
 
 use crate::{Error, MixtureModel, mixture_model};
 
+const DISCOVERED_KIND: &str = "discovered";
 const OBJECT_KIND: &str = "object";
 const PARTS_KIND: &str = "parts";
 const SCENE_KIND: &str = "scene";
@@ -23,6 +25,8 @@ pub enum Model {
     Parts(PartsModel),
     /// A class for every pixel. Its one graph is called `scene`.
     Scene(SceneModel),
+    /// What repeats in unlabelled images.
+    Discovered(DiscoveredModel),
     /// Clusters of rows of bits. Its one class is called `mixture`.
     Mixture(MixtureModel),
 }
@@ -33,6 +37,7 @@ impl Model {
         let file = ModelFile::open(path)?;
         Ok(match file.kind() {
             mixture_model::KIND => Self::Mixture(MixtureModel::decode(&file)?),
+            DISCOVERED_KIND => Self::Discovered(file.decode(DISCOVERED_KIND, aog_discover::FORMAT_VERSION)?),
             PARTS_KIND => Self::Parts(file.decode(PARTS_KIND, aog_parts::FORMAT_VERSION)?),
             SCENE_KIND => Self::Scene(file.decode(SCENE_KIND, aog_scene::FORMAT_VERSION)?),
             _ => Self::Object(file.decode(OBJECT_KIND, aog_object::FORMAT_VERSION)?),
@@ -45,6 +50,7 @@ impl Model {
             Self::Object(model) => Ok(ModelFile::save(path, self.kind(), aog_object::FORMAT_VERSION, model)?),
             Self::Parts(model) => Ok(ModelFile::save(path, self.kind(), aog_parts::FORMAT_VERSION, model)?),
             Self::Scene(model) => Ok(ModelFile::save(path, self.kind(), aog_scene::FORMAT_VERSION, model)?),
+            Self::Discovered(model) => Ok(ModelFile::save(path, self.kind(), aog_discover::FORMAT_VERSION, model)?),
             Self::Mixture(model) => model.save(path.as_ref()),
         }
     }
@@ -55,6 +61,7 @@ impl Model {
             Self::Object(_) => OBJECT_KIND,
             Self::Parts(_) => PARTS_KIND,
             Self::Scene(_) => SCENE_KIND,
+            Self::Discovered(_) => DISCOVERED_KIND,
             Self::Mixture(_) => mixture_model::KIND,
         }
     }
@@ -65,6 +72,7 @@ impl Model {
             Self::Object(model) => model.labels().collect(),
             Self::Parts(model) => model.labels().collect(),
             Self::Scene(model) => model.classes().iter().map(|class| class.name.as_str()).collect(),
+            Self::Discovered(model) => model.labels(),
             Self::Mixture(_) => vec![mixture_model::KIND],
         }
     }
@@ -80,13 +88,18 @@ impl Model {
                 findings.scene = Some(model.parse(image)?);
                 Ok(findings)
             }
+            Self::Discovered(model) => Ok(model.parse(image, settings)?),
             Self::Mixture(_) => Err(Error::NotForImages),
         }
     }
 
     /// Whether the objects of any of its classes have masks.
     pub fn segments(&self) -> bool {
-        matches!(self, Self::Object(model) if model.segments())
+        match self {
+            Self::Object(model) => model.segments(),
+            Self::Discovered(model) => model.segments(),
+            Self::Parts(_) | Self::Scene(_) | Self::Mixture(_) => false,
+        }
     }
 
     /// The range that [`parse`](Self::parse) searches, in words.
@@ -95,6 +108,7 @@ impl Model {
             Self::Object(model) => model.describe_search(settings),
             Self::Parts(model) => model.describe_search(settings),
             Self::Scene(_) => "the class of every pixel".to_owned(),
+            Self::Discovered(model) => model.describe_search(settings),
             Self::Mixture(_) => "nothing".to_owned(),
         }
     }
@@ -105,6 +119,7 @@ impl Model {
             Self::Object(model) => model.graph(label),
             Self::Parts(model) => model.graph(label),
             Self::Scene(model) => Some(model.graph()).filter(|_| label == SCENE_KIND),
+            Self::Discovered(model) => model.graph(label),
             Self::Mixture(model) => model.graph().filter(|_| label == mixture_model::KIND),
         }
     }
@@ -115,8 +130,15 @@ impl Model {
             Self::Object(model) => model.labels().filter_map(|label| model.sketch(label)).collect(),
             Self::Parts(model) => model.labels().filter_map(|label| model.sketch(label)).collect(),
             Self::Scene(model) => vec![model.sketch()],
+            Self::Discovered(model) => model.labels().into_iter().filter_map(|label| model.sketch(label)).collect(),
             Self::Mixture(model) => vec![PartSketch::new(mixture_model::KIND, model.pictures(), Vec::new())],
         }
+    }
+}
+
+impl From<DiscoveredModel> for Model {
+    fn from(model: DiscoveredModel) -> Self {
+        Self::Discovered(model)
     }
 }
 

@@ -1,5 +1,5 @@
 //! Generated data for demonstrations and tests: jointed animals with exact masks, people with keypoints, drawings with
-//! boxed symbols, and labelled scenes.
+//! boxed symbols, toys in clutter, and labelled scenes.
 
 mod animals;
 mod canvas;
@@ -7,6 +7,7 @@ mod countryside;
 mod drawing;
 mod landscape;
 mod person;
+mod planted;
 mod symbols;
 
 use aog_vision::{Annotation, Example, Point, Pose};
@@ -17,6 +18,7 @@ use self::canvas::Canvas;
 pub use self::countryside::countryside;
 pub use self::drawing::{DrawingSettings, drawing};
 pub use self::person::person;
+pub use self::planted::{Toy, planted};
 pub use self::symbols::Symbol;
 
 /// The width and height that each animal has to itself.

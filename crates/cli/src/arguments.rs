@@ -2,6 +2,7 @@
 
 pub(crate) mod bounds;
 mod cluster;
+mod discover;
 mod measure;
 mod train;
 
@@ -14,6 +15,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 pub(crate) use self::cluster::Cluster;
+pub(crate) use self::discover::Discover;
 pub(crate) use self::measure::{Limb, Measure};
 pub(crate) use self::train::{Method, ObjectTraining, PartsTraining, SceneTraining, Train, Training};
 
@@ -27,6 +29,8 @@ Start with `aog demo`, which needs no data. Then:
 Or, from boxes around three of each symbol on a drawing:
   aog train parts annotations.json -o symbols.aog
   aog parse symbols.aog SHEETS -o out --rotate quarters --report
+Or, from a dozen photos with no labels at all:
+  aog discover PHOTOS -o object.aog
 
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some inputs were skipped.";
 
@@ -70,6 +74,8 @@ pub(crate) enum Command {
     /// Learn a model from labelled images
     #[command(subcommand, subcommand_value_name = "object|parts|scene")]
     Train(Train),
+    /// Learn a model of what repeats in unlabelled images
+    Discover(Discover),
     /// Find, parse and segment objects in images, or label their pixels
     Parse(Parse),
     /// Measure a model on labelled images
@@ -92,7 +98,7 @@ pub(crate) struct Demo {
 
 #[derive(Args)]
 pub(crate) struct Parse {
-    /// Model file, from `aog train`
+    /// Model file, from `aog train` or `aog discover`
     pub(crate) model: PathBuf,
     /// Image files, folders of them, or COCO files that list them
     #[arg(required = true)]
@@ -112,7 +118,7 @@ pub(crate) struct Parse {
 
 #[derive(Args)]
 pub(crate) struct Eval {
-    /// Model file, from `aog train`
+    /// Model file, from `aog train` or `aog discover`
     pub(crate) model: PathBuf,
     /// Labelled data, laid out as for `aog train`
     pub(crate) data: PathBuf,
@@ -159,7 +165,7 @@ impl Search {
 
 #[derive(Args)]
 pub(crate) struct Show {
-    /// Model file, from `aog train`
+    /// Model file, from `aog train` or `aog discover`
     pub(crate) model: PathBuf,
     /// File to write: a drawing (.svg, .png) or the whole graph (.dot, .json) [default: print a summary]
     #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(export))]

@@ -3,6 +3,7 @@
 mod bounds;
 mod cluster;
 mod demo;
+mod discover;
 mod eval;
 mod parse;
 mod show;
@@ -21,6 +22,7 @@ pub(crate) fn run(command: &Command, session: &Session) -> Result<Summary> {
         Command::Train(Train::Object(arguments)) => train::object::run(arguments, session),
         Command::Train(Train::Parts(arguments)) => train::parts::run(arguments, session),
         Command::Train(Train::Scene(arguments)) => train::scene::run(arguments, session),
+        Command::Discover(arguments) => discover::run(arguments, session),
         Command::Parse(arguments) => parse::run(arguments, session),
         Command::Eval(arguments) => eval::run(arguments, session),
         Command::Show(arguments) => show::run(arguments, session),

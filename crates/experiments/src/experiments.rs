@@ -5,6 +5,8 @@ mod capacities;
 mod cars;
 mod dog_graph;
 mod gabor;
+mod grammars;
+mod hierarchies;
 mod horses;
 mod learners;
 mod learning_curves;
@@ -46,6 +48,8 @@ pub const EXPERIMENTS: &[Experiment] = &[
     poses::EXPERIMENT,
     templates::EXPERIMENT,
     proposals::EXPERIMENT,
+    hierarchies::EXPERIMENT,
+    grammars::EXPERIMENT,
     beam::EXPERIMENT,
     horses::EXPERIMENT,
     learners::EXPERIMENT,

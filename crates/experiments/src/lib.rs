@@ -18,6 +18,7 @@ mod pictures;
 mod planted;
 mod statistics;
 mod table;
+mod unlabelled;
 
 pub use context::Context;
 pub use experiment::{Experiment, Figure, Outcome};

@@ -4,6 +4,7 @@ mod bounds;
 mod cluster;
 mod coco;
 mod demo;
+mod discover;
 mod eval;
 mod fixture;
 mod folds;

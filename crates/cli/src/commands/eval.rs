@@ -49,16 +49,19 @@ pub(super) fn evaluate(
     let dataset = session.open_dataset(data, &[])?;
     yardsticks::check(measure, &dataset.skeletons()).with_context(|| data.display().to_string())?;
     let classes = dataset.classes();
-    for class in classes.iter().filter(|class| !model.labels().contains(class)) {
+    // What was discovered has no name of its own, so it is taken for the data's class if there is only one.
+    let is_nameless = classes.is_empty() || classes.len() == 1 && matches!(model, Model::Discovered(_));
+    for class in classes.iter().filter(|class| !is_nameless && !model.labels().contains(class)) {
         session.console.warn(format_args!("the model has no class {class:?}, only {}", model.labels().join(", ")));
     }
     let photos = session.collect("measuring", dataset.entries(), |entry| {
         let example = entry.load()?;
         let mut findings = model.parse(&example.image, settings).map_err(|error| Skip::new(&example.name, error))?;
         // Data whose one class has no name is taken to show whatever the model finds.
-        if let Some(object) = example.objects.first().filter(|_| classes.is_empty()) {
+        let only = example.objects.first().map(|object| object.label.as_str()).or(classes.first().copied());
+        if let Some(label) = only.filter(|_| is_nameless) {
             let found = findings.objects.iter_mut().chain(&mut findings.near_misses);
-            found.for_each(|found| found.label.clone_from(&object.label));
+            found.for_each(|found| label.clone_into(&mut found.label));
         }
         Ok(Evaluation::with_overlap(&example, &findings, measure.overlap()))
     })?;

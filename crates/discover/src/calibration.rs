@@ -1,0 +1,117 @@
+//! How an aspect's cues are weighed, and where the thresholds lie.
+
+use aog_vision::{ParseSettings, Pose};
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::corpus::{Corpus, Photo};
+use crate::model::{Aspects, Cues, Scoring};
+use crate::search::{Range, Searcher};
+use crate::statistics::{Spread, mean};
+
+const MOST_MEMBERS: usize = 60;
+/// Near the threshold, one standard deviation of evidence is about this much log likelihood.
+const NATS_PER_DEVIATION: f32 = 2.0;
+/// Further objects in an image must be this many standard deviations above chance.
+const FURTHER_MARGIN: f32 = 3.5;
+
+/// An image that shows an aspect.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Member {
+    pub(crate) photo: usize,
+    pub(crate) pose: Pose,
+    /// The score of the other members' edgelet model; 0 if there is none.
+    pub(crate) edgelets: f32,
+}
+
+/// Sets each aspect's scoring, and the thresholds, from its members and from the best candidates in chance images.
+pub(crate) fn calibrate(model: &mut Aspects, members: &[Vec<Member>], corpus: &Corpus) -> Result<(), Error> {
+    let (settings, shared) = (ParseSettings::default(), &*model);
+    let best = |photo: &Photo| {
+        let searcher = Searcher::new(shared, &photo.pyramid, Range::new(photo.image(), &settings));
+        let examine = |mut own: Vec<_>| own.pop().map(|best| Ok(searcher.examine(best, true)?.cues)).transpose();
+        searcher.propose(1)?.into_iter().map(examine).collect()
+    };
+    let rivals: Vec<Vec<Option<Cues>>> =
+        corpus.held_out().collect::<Vec<_>>().into_par_iter().map(best).collect::<Result<_, Error>>()?;
+    let cues_of = |(aspect, members): (usize, &Vec<Member>)| {
+        let cues = |&Member { photo, pose, edgelets }: &Member| {
+            let pyramid = &corpus.photos[photo].pyramid;
+            let searcher = Searcher::new(shared, pyramid, Range::new(pyramid.image(), &settings));
+            searcher.cues_at(aspect, pose).map(|[points, mask, _]| [points, mask, edgelets])
+        };
+        members.par_iter().step_by(members.len().div_ceil(MOST_MEMBERS).max(1)).map(cues).collect()
+    };
+    let objects: Vec<Vec<Cues>> = members.iter().enumerate().map(cues_of).collect::<Result<_, Error>>()?;
+
+    let most = members.iter().map(Vec::len).fold(1, usize::max) as f32;
+    for (index, aspect) in model.aspects.iter_mut().enumerate() {
+        aspect.scoring = weigh(&objects[index], &rivals.iter().filter_map(|cues| cues[index]).collect::<Vec<_>>());
+        // The OR's prior: a rare aspect needs more evidence.
+        aspect.scoring.bias += (members[index].len().max(1) as f32 / most).ln() / NATS_PER_DEVIATION;
+    }
+    let evidence = |aspect: usize, cues: Cues| model.aspects[aspect].scoring.evidence(cues);
+    let best = |cues: &Vec<Option<Cues>>| {
+        (0..cues.len()).filter_map(|aspect| Some(evidence(aspect, cues[aspect]?))).reduce(f32::max)
+    };
+    let rival = Spread::of(rivals.iter().filter_map(best));
+    let object = Spread::of(
+        objects.iter().enumerate().flat_map(|(aspect, all)| all.iter().map(move |cues| evidence(aspect, *cues))),
+    );
+    model.thresholds = thresholds(object, rival, corpus.has_backgrounds());
+    Ok(())
+}
+
+/// The linear discriminant of objects against rivals, in which no cue counts against the object.
+fn weigh(objects: &[Cues], rivals: &[Cues]) -> Scoring {
+    let [object, rival] = [objects, rivals].map(|all| [0, 1, 2].map(|cue| mean(all.iter().map(|cues| cues[cue]))));
+    let covariance = |a: usize, b: usize| {
+        let within =
+            |all: &[Cues], centre: Cues| mean(all.iter().map(|cues| (cues[a] - centre[a]) * (cues[b] - centre[b])));
+        // So few samples overstate how much cues share.
+        (within(objects, object) + within(rivals, rival)) * if a == b { 1.0 } else { 0.7 }
+    };
+    let mut weights = [0.0; 3];
+    for cue in (0..3).cycle().take(60) {
+        let explained: f32 =
+            (0..3).filter(|&other| other != cue).map(|other| covariance(cue, other) * weights[other]).sum();
+        weights[cue] = ((object[cue] - rival[cue] - explained) / (covariance(cue, cue) + 1e-3)).max(0.0);
+    }
+    if weights == [0.0; 3] {
+        weights = [1.0, 0.0, 1.0];
+    }
+    let raw = Scoring { weights, bias: 0.0 };
+    let [objects, rivals] = [objects, rivals].map(|all| Spread::of(all.iter().map(|cues| raw.evidence(*cues))));
+    // Blank images, which all score alike, would make the unit vanish.
+    let unit = rivals.deviation.max(0.05 * (objects.mean - rivals.mean).abs()).max(1e-3);
+    Scoring { weights: weights.map(|weight| weight / unit), bias: -rivals.mean / unit }
+}
+
+/// The evidence that an image's best object needs, and that further ones need.
+fn thresholds(object: Spread, rival: Spread, has_backgrounds: bool) -> [f32; 2] {
+    let deviation = rival.deviation.max(0.5);
+    // As many standard deviations from the one as from the other. Members were chosen for fitting well, so new objects
+    // spread wider.
+    let between = (object.mean - rival.mean) / (deviation + 1.5 * object.deviation);
+    // Decoys are only a guess at the user's other images, which is no ground for missing their objects.
+    let margin = if has_backgrounds { between.clamp(1.0, 4.0) } else { (between - 1.0).clamp(-1.0, 3.0) };
+    [margin, margin.max(FURTHER_MARGIN)].map(|margin| rival.mean + margin * deviation)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cue_that_misleads_gets_no_weight_and_chance_has_unit_spread() {
+        let wobble = |index: usize, step: usize| (index * step % 7) as f32 - 3.0;
+        let rivals: Vec<Cues> =
+            (0..70).map(|index| [wobble(index, 2), wobble(index / 7, 3), wobble(index, 5)]).collect();
+        let objects: Vec<Cues> =
+            rivals.iter().map(|[points, mask, edgelets]| [points + 9.0, mask - 4.0, edgelets + 3.0]).collect();
+        let scoring = weigh(&objects, &rivals);
+        assert!(scoring.weights[0] > scoring.weights[2] && scoring.weights[1] == 0.0, "{scoring:?}");
+        let chance = Spread::of(rivals.iter().map(|cues| scoring.evidence(*cues)));
+        assert!(chance.mean.abs() < 1e-4 && (chance.deviation - 1.0).abs() < 1e-4);
+    }
+}

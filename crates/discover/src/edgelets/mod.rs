@@ -1,0 +1,13 @@
+//! Edgelets, and the model that expects them at places on a grid.
+
+mod align;
+mod sharpen;
+mod sheet;
+mod template;
+mod whitening;
+
+pub(crate) use align::{Alignment, Sighting, best_sighting, cell_centre, within};
+pub(crate) use sharpen::sharpen;
+pub(crate) use sheet::{CELL, CHANNELS, Facing, OBJECT_SIZE, Sheet, scales, scales_between};
+pub(crate) use template::{Fit, SIDE, TILE, Template, subtract};
+pub(crate) use whitening::{FILTER, Whitening};

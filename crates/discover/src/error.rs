@@ -1,0 +1,62 @@
+/// Why a model could not be discovered, loaded or used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No structure is more frequent in the images than chance makes it. This is an answer, not a fault.
+    #[error(
+        "nothing repeats in these {images} images more than chance explains; most should show the same kind of \
+         object from about the same side, and more images help"
+    )]
+    #[non_exhaustive]
+    NothingRepeats {
+        /// How many images were searched.
+        images: usize,
+    },
+    /// There are too few images to tell repetition from chance.
+    #[error("discovery needs at least {least} different images, but has {images}")]
+    #[non_exhaustive]
+    TooFewImages {
+        /// How many there are, without copies and those too small to hold a shape.
+        images: usize,
+        /// How many are needed.
+        least: usize,
+    },
+    /// The smallest size asked for would enlarge the image too much.
+    #[error(
+        "objects of {size:.0} pixels need {megapixels:.0} megapixels of search in this image, above the limit of \
+         {limit:.0}; raise the least size"
+    )]
+    #[non_exhaustive]
+    SearchTooLarge {
+        /// The least size searched.
+        size: f32,
+        /// The enlarged image's size.
+        megapixels: f32,
+        /// The most that is searched.
+        limit: f32,
+    },
+    /// An exact search was asked of a model with interest points.
+    #[error("a grammar's poses are continuous, so it has no exact search")]
+    NotExact,
+    /// A stored model breaks a rule that every discovered model keeps.
+    #[error("the discovered model is invalid: {0}")]
+    InvalidModel(&'static str),
+    /// The search settings are out of range.
+    #[error(transparent)]
+    Vision(#[from] aog_vision::Error),
+    /// The model's graph is invalid.
+    #[error(transparent)]
+    Graph(#[from] aog_graph::Error),
+    /// Inference failed.
+    #[error(transparent)]
+    Inference(#[from] aog_rcm::Error),
+    /// Inference on the grid failed.
+    #[error(transparent)]
+    Grid(#[from] aog_rcm::grid::GridError),
+    /// The object model that the discovered masks teach could not be trained or used.
+    #[error(transparent)]
+    Object(#[from] aog_object::Error),
+    /// A numerical step of learning failed.
+    #[error("learning failed: {0}")]
+    Learning(&'static str),
+}

@@ -1,0 +1,131 @@
+//! Hierarchical composition: dictionaries of ever larger shapes, until nothing larger repeats.
+
+mod dictionary;
+mod level;
+mod responses;
+
+use aog_vision::{Point, Pose, Rect};
+
+use dictionary::cell;
+pub(crate) use dictionary::{ANGLES, Child, Concept, Detector, Dictionary, MOST_LEVELS};
+use level::{Cluster, Steps};
+
+use crate::calibration::Member;
+use crate::completion::{Seed, Whole, try_seeds};
+use crate::corpus::{Corpus, covers};
+use crate::edgelets::CELL;
+use crate::grammar::label;
+use crate::model::{Aspect, Shape, concept_picture};
+use crate::{Concepts, Error, LevelReport};
+
+/// The concepts of each of the two highest levels that the top-down pass starts from.
+const SEEDS: usize = 12;
+/// A photo shows the object if it stands this many standard deviations above the decoys.
+const BAR: f32 = 1.0;
+/// The contrast that all photos together must have. A dozen unrelated ones reach about 2.5.
+const LEAST_OVERALL: f32 = 3.4;
+/// The pictures of each step in a report.
+const PICTURES: usize = 12;
+/// The best trials that are completed. A piece may beat the whole until both have their outlines.
+const FINALISTS: usize = 3;
+
+/// The dictionaries, and how each level came about.
+struct Hierarchy {
+    dictionary: Dictionary,
+    steps: Vec<Steps>,
+}
+
+/// Finds the one object that most photos show, if there is one, and its members, best first. Calls `begin` with each
+/// of three stages.
+pub(crate) fn learn(
+    corpus: &Corpus,
+    levels: &mut Vec<LevelReport>,
+    begin: &dyn Fn(&'static str),
+) -> Result<Option<(Aspect, Vec<Member>)>, Error> {
+    begin("composing dictionaries");
+    let hierarchy = Hierarchy::compose(corpus)?;
+    begin("trying the largest concepts");
+    let tops = (2..=hierarchy.steps.len()).rev().take(2);
+    let entries: Vec<(usize, usize)> = tops
+        .flat_map(|level| (0..hierarchy.dictionary.len(level).min(SEEDS)).map(move |entry| (level, entry)))
+        .collect();
+    let seeds: Vec<Seed> = entries.iter().map(|&(level, entry)| hierarchy.seed(corpus, level, entry)).collect();
+    let trials = try_seeds(corpus, &seeds)?;
+
+    begin("completing the outline");
+    let (bars, mut best) = (vec![BAR; corpus.photos.len()], None);
+    for (seed, trial) in trials.into_iter().take(FINALISTS).filter(|(_, trial)| trial.is_promising()) {
+        let whole = trial.complete(corpus, &bars)?;
+        if best.as_ref().is_none_or(|(_, best): &(usize, Whole)| whole.trial.overall() > best.trial.overall()) {
+            best = Some((seed, whole));
+        }
+    }
+    let is_object = |Whole { trial, .. }: &Whole| {
+        let explained = (0..bars.len()).filter(|&photo| trial.standing(photo) > 2.0 * BAR).count();
+        trial.is_convincing() && trial.overall() > LEAST_OVERALL && covers(explained, bars.len())
+    };
+    let Some((seed, whole)) = best.filter(|(_, whole)| is_object(whole)) else { return Ok(None) };
+    let (aspect, members) = whole.finish(corpus, label(0, 1))?;
+    let (level, entry) = entries[seed];
+    *levels = (0..level).map(|below| hierarchy.report(below)).collect();
+    let shape = place(&seeds[seed], &members).map(|place| Shape::new(hierarchy.dictionary.pruned(level, entry), place));
+    Ok(Some((Aspect { shape: shape.transpose()?, ..aspect }, members)))
+}
+
+/// Where a seed lies in the finished object: of its places in the members, the one nearest to the others.
+fn place(seed: &Seed, members: &[Member]) -> Option<Pose> {
+    let within =
+        |(photo, pose): &(usize, Pose)| Some(pose.seen_from(&members.iter().find(|one| one.photo == *photo)?.pose));
+    let places: Vec<Pose> = seed.poses.iter().filter_map(within).collect();
+    let gap = |a: &Pose, b: &Pose| {
+        let corners = seed.bounds.corners().map(|corner| (a.to_image(corner) - b.to_image(corner)).length());
+        corners.iter().sum::<f32>().min(20.0 * CELL)
+    };
+    let total = |own: &Pose| places.iter().map(|other| gap(own, other)).sum::<f32>();
+    places.iter().min_by(|a, b| total(a).total_cmp(&total(b))).copied()
+}
+
+impl Hierarchy {
+    /// Adds levels for as long as the best new concept is more suspicious than any of its possible parts.
+    fn compose(corpus: &Corpus) -> Result<Self, Error> {
+        let mut hierarchy = Self { dictionary: Dictionary::default(), steps: Vec::new() };
+        let best = |steps: &Steps| steps.kept.first().map_or(0.0, |cluster| cluster.suspicion);
+        while hierarchy.steps.len() < MOST_LEVELS {
+            let steps = level::learn(corpus, &hierarchy.dictionary)?;
+            // The first level is judged against another chance model, so its suspicion is no measure for the second.
+            if best(&steps) <= hierarchy.steps.iter().skip(1).map(best).fold(0.0, f32::max) {
+                break;
+            }
+            hierarchy.dictionary.levels.push(steps.kept.iter().map(|cluster| cluster.concept).collect());
+            hierarchy.steps.push(steps);
+        }
+        Ok(hierarchy)
+    }
+
+    fn seed(&self, corpus: &Corpus, level: usize, entry: usize) -> Seed {
+        let members = corpus.photos.iter().zip(&self.steps[level - 1].kept[entry].members).enumerate();
+        let poses = members.filter(|(_, (_, member))| member.score > 0.0).filter_map(|(index, (photo, member))| {
+            Some((index, photo.sheets.get(member.sheet)?.facing(false).pose_at(cell(member.at))))
+        });
+        let middle = |Child { offset: [x, y], .. }| Point::new(x as f32, y as f32) * CELL;
+        let bounds = Rect::around(self.dictionary.shape(level, entry).into_iter().map(middle)).grown(CELL / 2.0);
+        Seed { poses: poses.collect(), bounds }
+    }
+
+    /// The steps of the level above this one.
+    fn report(&self, below: usize) -> LevelReport {
+        let Steps { composed, clustered, suspicious, kept } = &self.steps[below];
+        let concepts = |all: &[Concept]| {
+            let shown = (0..PICTURES.min(all.len())).map(|index| all[index * all.len() / PICTURES.min(all.len())]);
+            let pictures = shown.map(|concept| concept_picture(&self.dictionary.shape_of(below, &concept))).collect();
+            Concepts { count: all.len(), pictures }
+        };
+        let of = |clusters: &[Cluster]| concepts(&clusters.iter().map(|cluster| cluster.concept).collect::<Vec<_>>());
+        LevelReport {
+            composed: concepts(composed),
+            clustered: of(clustered),
+            suspicious: of(suspicious),
+            kept: of(kept),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Blank margins around a photo, such as the bars that pad it to a size.
+//!
+//! Their straight borders repeat from image to image better than any object does, and they tell the photo's size. So
+//! they are cut off before anything is measured. A plain background is no margin: nothing straight ends it.
+
+use std::borrow::Cow;
+
+use aog_vision::{Findings, Image, Mask, Part, Point, Rect};
+
+/// Compression moves a margin's channels by up to this much.
+const TOLERANCE: u8 = 12;
+/// A margin ends where this share of a line has another colour, and goes on while no more than the second has.
+const SOLID: f32 = 0.75;
+const SPECKS: f32 = 0.02;
+/// The pixels over which a margin's border may be blurred.
+const BLUR: usize = 4;
+/// A photo with margins all round fills at least this share of its image.
+const LEAST_PHOTO: f32 = 0.4;
+/// No side is cut shorter than this.
+const LEAST_SIDE: usize = 32;
+
+/// The photo within an image.
+pub(crate) struct Trimmed<'a> {
+    pub(crate) image: Cow<'a, Image>,
+    /// Its first column and row in the whole image.
+    corner: [usize; 2],
+    whole: [usize; 2],
+}
+
+/// Columns and rows.
+type Area = [std::ops::Range<usize>; 2];
+
+/// The area without the margins that have the colour of one of its corners.
+fn without_margins(image: &Image, area: &Area, colour: [u8; 3]) -> Area {
+    // The share of a column (axis 0) or a row (axis 1) that has another colour.
+    let filled = |area: &Area, axis: usize, line: usize| {
+        let pixel = |along: usize| if axis == 0 { image.pixel(line, along) } else { image.pixel(along, line) };
+        let differs = |along: &usize| pixel(*along).into_iter().zip(colour).any(|(a, b)| a.abs_diff(b) > TOLERANCE);
+        area[1 - axis].clone().filter(differs).count() as f32 / area[1 - axis].len().max(1) as f32
+    };
+    let content: Area = [0, 1].map(|axis| {
+        let mut lines = area[axis].clone().filter(|&line| filled(area, axis, line) > SPECKS);
+        let first = lines.next().unwrap_or(area[axis].start);
+        first..lines.next_back().map_or(area[axis].end, |last| last + 1)
+    });
+    let share = |axis: usize| content[axis].len() as f32 / area[axis].len() as f32;
+    [0, 1].map(|axis| {
+        // A small thing with a straight side is an object on a plain ground.
+        if share(1 - axis) < 0.95 && share(0) * share(1) < LEAST_PHOTO {
+            return area[axis].clone();
+        }
+        let (all, lines) = (area[axis].clone(), content[axis].clone());
+        let is_solid = |line: &usize| filled(&content, axis, *line) > SOLID;
+        // One more line goes, since it is part margin.
+        let start =
+            lines.clone().take(2 * BLUR).find(is_solid).filter(|_| lines.start > all.start).map(|line| line + 1);
+        let end = lines.clone().rev().take(2 * BLUR).find(is_solid).filter(|_| lines.end < all.end);
+        Some(start.unwrap_or(all.start)..end.unwrap_or(all.end)).filter(|kept| kept.len() >= LEAST_SIDE).unwrap_or(all)
+    })
+}
+
+impl<'a> Trimmed<'a> {
+    pub(crate) fn new(image: &'a Image) -> Self {
+        let whole = [image.width(), image.height()];
+        let mut area = whole.map(|side| 0..side);
+        // A padded photo may have a frame of its own, and a margin may lie on one side only.
+        for last in [false, true, false, true] {
+            let [x, y] = area.clone().map(|lines| if last { lines.end - 1 } else { lines.start });
+            area = without_margins(image, &area, image.pixel(x, y));
+        }
+        let (corner, size) = (area.clone().map(|lines| lines.start), area.map(|lines| lines.len()));
+        let cut = || Image::from_fn(size[0], size[1], |x, y| image.pixel(corner[0] + x, corner[1] + y));
+        Self { image: if size == whole { Cow::Borrowed(image) } else { Cow::Owned(cut()) }, corner, whole }
+    }
+
+    /// Moves what was found in the photo into the whole image.
+    pub(crate) fn restore(&self, mut findings: Findings) -> Findings {
+        let ([left, top], [width, height]) = (self.corner, self.whole);
+        let by = Point::new(left as f32, top as f32);
+        for found in findings.objects.iter_mut().chain(&mut findings.near_misses) {
+            found.bounds = moved(found.bounds, by);
+            shift(&mut found.parse, by);
+            if let Some(mask) = found.mask.as_mut().filter(|_| matches!(self.image, Cow::Owned(_))) {
+                let [start, _, end, _] = moved(mask.bounds().unwrap_or_default(), by).corners();
+                let (columns, rows) = (start.x as usize..end.x as usize, start.y as usize..end.y as usize);
+                *mask = Mask::from_window(width, height, columns, rows, |x, y| mask.get(x - left, y - top));
+            }
+        }
+        findings
+    }
+}
+
+fn moved(bounds: Rect, by: Point) -> Rect {
+    Rect::new(bounds.x + by.x, bounds.y + by.y, bounds.width, bounds.height)
+}
+
+fn shift(part: &mut Part, by: Point) {
+    (part.position, part.bounds) = (part.position + by, moved(part.bounds, by));
+    part.children.iter_mut().for_each(|child| shift(child, by));
+}
+
+#[cfg(test)]
+mod tests {
+    use aog_vision::Detection;
+
+    use super::*;
+
+    #[test]
+    fn bars_and_frames_go_but_a_plain_background_stays() {
+        let framed = Image::from_fn(120, 100, |x, y| match (x, y) {
+            (_, ..15 | 85..) => [128; 3],
+            (..10 | 100.., _) => [255; 3],
+            _ => [(x * 2) as u8, 20, y as u8],
+        });
+        let photo = Trimmed::new(&framed);
+        assert_eq!((photo.corner, photo.image.width(), photo.image.height()), ([11, 16], 88, 68));
+        let disc = Image::from_fn(120, 100, |x, y| {
+            [if x.abs_diff(60).pow(2) + y.abs_diff(50).pow(2) < 1200 { 0 } else { 255 }; 3]
+        });
+        assert_eq!(*Trimmed::new(&disc).image, disc);
+
+        let (bounds, mut findings) = (Rect::new(2.0, 3.0, 4.0, 5.0), Findings::default());
+        findings.objects.push(Detection::new("object", Part::new("object", bounds, 1.0)));
+        findings.objects[0].mask = Some(Mask::from_window(88, 68, 2..6, 3..8, |_, _| true));
+        let (found, wanted) = (&photo.restore(findings).objects[0], Rect::new(13.0, 19.0, 4.0, 5.0));
+        assert_eq!([found.bounds, found.parse.bounds, found.mask.as_ref().unwrap().bounds().unwrap()], [wanted; 3]);
+    }
+}

@@ -1,0 +1,198 @@
+//! The flat grammar: its graph, what each propagated model adds, and a hybrid model of mixed classes.
+
+use anyhow::{Context as _, Result};
+use aog::discover::{DiscoverSettings, DiscoveredModel, Error, Method, Propagation, discover};
+use aog::draw::overlay;
+use aog::draw::plot::Drawing;
+use aog::vision::PartSketch;
+use aog::{Findings, Image};
+
+use crate::unlabelled::{Class, TOYS, best, presence};
+use crate::{Context, Experiment, Figure, Outcome, Table, datasets, pictures};
+
+pub(super) const EXPERIMENT: Experiment = Experiment {
+    name: "rcm-figure-8",
+    title: "Flat grammars and knowledge propagation",
+    claim: "Triplets of interest points grow into aspects without labels. Their poses teach a mask model and an edgelet \
+            model, which do better together, and mixed classes sort themselves into aspects.",
+    run,
+};
+
+const STAGES: [(Propagation, &str); 3] =
+    [(Propagation::None, "points"), (Propagation::Mask, "+ mask"), (Propagation::Full, "+ edgelets")];
+const PHOTO: (f64, f64) = (180.0, 135.0);
+const PART: (f64, f64) = (84.0, 84.0);
+const SHOWN: usize = 4;
+
+fn run(context: &Context) -> Result<Outcome> {
+    let root = datasets::folder(context, "caltech");
+    let counts =
+        if root.is_some() { context.pick([100, 100], [20, SHOWN]) } else { context.pick([20, 20], [8, SHOWN]) };
+    let (mut classes, background) = match &root {
+        Some(root) => (
+            ["faces", "motorbikes", "airplanes"]
+                .into_iter()
+                .map(|name| Class::caltech(root, name, counts))
+                .collect::<Result<Vec<_>>>()?,
+            Class::caltech(root, "background", counts)?,
+        ),
+        None => (
+            TOYS.into_iter().map(|toy| Class::planted(context, Some(toy), counts)).collect::<Result<_>>()?,
+            Class::planted(context, None, [24, counts[1]])?,
+        ),
+    };
+    classes.truncate(context.pick(3, 2));
+    let butterflies = Class::masked(context, "butterflies", "animals/butterfly", counts)?;
+    // One class shows the stages well enough where all are generated, and alike.
+    let staged = classes.iter().take(if root.is_some() { context.pick(3, 1) } else { 1 }).chain(&butterflies);
+    let (mut stages, mut galleries) = (Table::new("propagation", &["images", "models", "presence", "iou"]), Vec::new());
+    for class in staged {
+        galleries.push(propagate(context, class, &background, &mut stages)?);
+    }
+    let hybrid = Hybrid::learn(context, &classes, &background)?;
+
+    let column = |stage: &str| {
+        let values = stages.numbers("presence", &[("models", stage)]).into_iter().map(|value| format!("{value:.2}"));
+        format!("{stage}: {}", values.collect::<Vec<_>>().join(", "))
+    };
+    Ok(Outcome {
+        figures: vec![
+            Figure::new("grammar", "The hybrid model is an OR of these aspects. Each is an AND of points, a mask and edgelets, and its points an AND of the triplets that follow.", grammar(&hybrid.model)),
+            Figure::new("propagation", "The first test images of each class, as each stage parses them.", Drawing::grid(&galleries, 1, 10.0)),
+            Figure::new("hybrid", "The first test images that were given each aspect.", hybrid.gallery(&classes)),
+        ],
+        measured: vec![
+            format!("The share of images that are told from backgrounds at the equal-error point, class by class, is for {}.", STAGES.map(|stage| column(stage.1)).join("; for ")),
+            format!(
+                "From the classes mixed, {} aspects grow. With each named after most of its training images, {:.1}% of unseen images get their class.",
+                hybrid.names.len(),
+                100.0 * hybrid.accuracy
+            ),
+        ],
+        tables: vec![stages, hybrid.table],
+        differences: vec![
+            "Triplets hang on their aspect's pose instead of forming a chain, and the edgelet model also proposes poses of \
+             its own. docs/architecture.md says why."
+                .to_owned(),
+        ],
+        stand_in: root.is_none().then(|| "Toys in clutter stand in for what --data would hold in caltech.".to_owned()),
+    })
+}
+
+fn settings(context: &Context, propagation: Propagation) -> DiscoverSettings {
+    let mut settings = DiscoverSettings::default();
+    (settings.seed, settings.method, settings.propagation) = (context.seed, Method::Grammar, propagation);
+    settings
+}
+
+/// Adds a row to the table for each stage, and draws each stage's parses.
+fn propagate(context: &Context, class: &Class, background: &Class, table: &mut Table) -> Result<Drawing> {
+    let mut rows = Vec::new();
+    for (propagation, stage) in STAGES {
+        let model = match discover(&class.images(), &background.images(), &settings(context, propagation), &|_| {}) {
+            Err(Error::NothingRepeats { .. }) => {
+                table.push(&[&class.name, &stage, &"nothing repeats", &""]);
+                continue;
+            }
+            found => found?.0,
+        };
+        let found = class.parse(&model)?;
+        let iou = class
+            .mask_scores(&found)
+            .filter(|_| model.segments())
+            .map_or(String::new(), |scores| format!("{:.3}", scores.iou()));
+        table.push(&[&class.name, &stage, &format!("{:.3}", presence(&found, &background.parse(&model)?)), &iou]);
+        let images = class.test.iter().map(|example| &example.image).zip(&found);
+        rows.push(parses(images).titled(&format!("{}: {stage}", class.name)));
+    }
+    Ok(Drawing::grid(&rows, 1, 4.0))
+}
+
+fn parses<'a>(images: impl Iterator<Item = (&'a Image, &'a Findings)>) -> Drawing {
+    let shown: Vec<_> =
+        images.take(SHOWN).map(|(image, found)| pictures::fitted(&overlay(image, found), PHOTO)).collect();
+    Drawing::grid(&shown, SHOWN, 6.0)
+}
+
+fn grammar(model: &DiscoveredModel) -> Drawing {
+    let aspect = |sketch: PartSketch| {
+        let triplets = sketch
+            .children
+            .iter()
+            .filter(|child| child.node == "points")
+            .flat_map(|points| points.children.iter().take(6));
+        let parts = sketch
+            .children
+            .iter()
+            .chain(triplets)
+            .flat_map(|part| Some(pictures::fitted(part.pictures.first()?, PART).titled(&part.node)));
+        Drawing::grid(&parts.collect::<Vec<_>>(), 9, 8.0).titled(&sketch.node)
+    };
+    Drawing::grid(
+        &model.labels().into_iter().filter_map(|label| model.sketch(label)).map(aspect).collect::<Vec<_>>(),
+        1,
+        10.0,
+    )
+}
+
+/// A model of several classes mixed.
+struct Hybrid {
+    model: DiscoveredModel,
+    /// Each aspect's label, and the class of most of its training images.
+    names: Vec<(String, &'static str)>,
+    /// By class and test image.
+    found: Vec<Vec<Findings>>,
+    table: Table,
+    accuracy: f64,
+}
+
+impl Hybrid {
+    fn learn(context: &Context, classes: &[Class], background: &Class) -> Result<Self> {
+        let images: Vec<Image> = classes.iter().flat_map(Class::images).collect();
+        let truth: Vec<&str> = classes.iter().flat_map(|class| class.training.iter().map(|_| class.name)).collect();
+        let (model, report) = discover(&images, &background.images(), &settings(context, Propagation::Full), &|_| {})?;
+        let found = classes.iter().map(|class| class.parse(&model)).collect::<Result<Vec<_>>>()?;
+        let mut table =
+            Table::new("hybrid", &["aspect", "named", "training images", "of that class", "test images", "right"]);
+        let (mut names, mut all_right) = (Vec::new(), 0);
+        for aspect in report.aspects {
+            let votes = |name: &str| aspect.images.iter().filter(|&&image| truth[image] == name).count();
+            let named =
+                (0..classes.len()).max_by_key(|&class| votes(classes[class].name)).context("there is no class")?;
+            let given =
+                |found: &[Findings]| found.iter().filter_map(best).filter(|best| best.label == aspect.label).count();
+            let (name, total, right) =
+                (classes[named].name, found.iter().map(|one| given(one)).sum::<usize>(), given(&found[named]));
+            table.push(&[&aspect.label, &name, &aspect.images.len(), &votes(name), &total, &right]);
+            names.push((aspect.label, name));
+            all_right += right;
+        }
+        let accuracy = all_right as f64 / found.iter().map(Vec::len).sum::<usize>() as f64;
+        Ok(Self { model, names, found, table, accuracy })
+    }
+
+    fn gallery(&self, classes: &[Class]) -> Drawing {
+        let row = |(label, name): &(String, &str)| {
+            let images = classes
+                .iter()
+                .flat_map(|class| &class.test)
+                .map(|example| &example.image)
+                .zip(self.found.iter().flatten());
+            parses(images.filter(|(_, found)| best(found).is_some_and(|best| best.label == *label)))
+                .titled(&format!("{label}: {name}"))
+        };
+        Drawing::grid(&self.names.iter().map(row).collect::<Vec<_>>(), 1, 8.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn planted_toys_are_told_from_clutter_and_from_each_other() {
+        let outcome = super::EXPERIMENT.quick();
+        let [stages, hybrid] = [&outcome.tables[0], &outcome.tables[1]];
+        assert!(stages.numbers("presence", &[]).iter().all(|&share| share >= 0.75), "{stages:?}");
+        assert!(stages.numbers("iou", &[("models", "+ edgelets")])[0] > 0.8, "{stages:?}");
+        assert!(hybrid.numbers("right", &[]).iter().sum::<f64>() >= 7.0, "{hybrid:?}");
+    }
+}

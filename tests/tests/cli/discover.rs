@@ -1,0 +1,101 @@
+//! Discovery, from a folder of planted toys to masks and reports.
+
+use std::sync::LazyLock;
+
+use aog::discover::DiscoveredModel;
+use aog::io::{write_image, write_mask};
+use aog::synthetic::{Toy, planted};
+use aog::{Image, Model, ParseSettings};
+
+use crate::fixture::Place;
+
+/// A grammar of a fish that faces every way.
+static GRAMMAR: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let place = Place::new();
+    toys(&place, Some(Toy::Fish), 0..12, 180.0);
+    let summary = place.run("discover data/images --method grammar -o model.aog --json", 0).json();
+    assert!(summary["aspects"][0]["images"].as_array().unwrap().len() >= 10, "{summary}");
+    place.bytes("model.aog")
+});
+
+fn toys(place: &Place, toy: Option<Toy>, seeds: std::ops::Range<u64>, turn: f32) {
+    for seed in seeds {
+        let example = planted(seed, toy, turn);
+        write_image(place.new_file(&format!("data/images/{seed}.png")), &example.image).unwrap();
+        for mask in example.objects.iter().flat_map(|object| &object.mask) {
+            write_mask(place.new_file(&format!("data/masks/{seed}.png")), mask).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_hierarchy_teaches_a_model_that_cuts_out_unseen_toys() {
+    let (place, unseen) = (Place::new(), Place::new());
+    toys(&place, Some(Toy::Lorry), 0..9, 0.0);
+    let summary = place.run("discover data/images --examples 8 -o model.aog --json", 0).json();
+    assert!(summary["images"] == 8 && summary["levels"].as_array().unwrap().len() >= 2, "{summary}");
+    unseen.write("model.aog", &place.bytes("model.aog"));
+    toys(&unseen, Some(Toy::Lorry), 100..104, 0.0);
+    let figures = unseen.run("eval model.aog data --json", 0).json();
+    assert!(figures["iou"].as_f64().unwrap() > 0.85, "{figures}");
+}
+
+#[test]
+fn a_grammar_finds_its_toy_at_any_turn_and_works_with_every_command() {
+    let place = Place::with(&GRAMMAR, 0);
+    toys(&place, Some(Toy::Fish), 100..106, 180.0);
+    let figures = place.run("eval model.aog data --json", 0).json();
+    assert!(figures["iou"].as_f64().unwrap() > 0.75, "{figures}");
+    place.run("parse model.aog data/images -o out --report", 0);
+    let parse = &place.json_lines("out/parses.jsonl")[0]["objects"][0]["parse"];
+    assert_eq!(crate::fixture::column(&parse["children"], "node"), serde_json::json!(["points", "mask", "edgelets"]));
+    assert!(place.text("out/report.html").contains("triplet 1"));
+    assert_eq!(place.run("show model.aog -o model.svg --json", 0).json()["kind"], "discovered");
+    place.run("bounds model model.aog", 0);
+}
+
+#[test]
+fn a_model_is_saved_as_it_was_loaded_and_finds_nothing_in_blank_images_of_any_size() {
+    let place = Place::with(&GRAMMAR, 0);
+    let model = Model::load(place.path("model.aog")).unwrap();
+    model.save(place.path("again.aog")).unwrap();
+    assert!(place.bytes("again.aog") == *GRAMMAR);
+    for (width, height) in [(1, 1), (3, 900), (900, 2), (40, 40), (200, 150)] {
+        let found = model.parse(&Image::from_fn(width, height, |_, _| [90; 3]), &ParseSettings::default()).unwrap();
+        assert!(found.objects.is_empty() && found.near_misses.iter().all(|miss| miss.score.is_finite()));
+    }
+}
+
+#[test]
+fn a_stored_model_that_breaks_a_rule_is_refused() {
+    let place = Place::with(&GRAMMAR, 0);
+    let Model::Discovered(model) = Model::load(place.path("model.aog")).unwrap() else { panic!("another kind") };
+    let stored = serde_json::to_value(&model).unwrap();
+    serde_json::from_value::<DiscoveredModel>(stored.clone()).unwrap();
+    for (field, value) in [
+        ("/aspects", serde_json::json!([])),
+        ("/projection", serde_json::Value::Null),
+        ("/whitening/0", serde_json::json!([1.0])),
+        ("/aspects/0/bounds/2", 0.0.into()),
+        ("/aspects/0/template/5", 1e30.into()),
+        ("/aspects/0/silhouette/5", 2.0.into()),
+        ("/aspects/0/triplets/0/0/0/seen", 1.0.into()),
+    ] {
+        let mut changed = stored.clone();
+        *changed["Aspects"].pointer_mut(field).unwrap() = value;
+        let error = serde_json::from_value::<DiscoveredModel>(changed).unwrap_err().to_string();
+        assert!(error.contains("the discovered model is invalid"), "{field}: {error}");
+    }
+}
+
+#[test]
+fn nothing_repeats_in_clutter_and_copies_are_not_repetition() {
+    let place = Place::new();
+    toys(&place, None, 0..8, 0.0);
+    for method in ["hierarchy", "grammar", "grammar --propagation none"] {
+        place.run(&format!("discover data/images --method {method} -o model.aog"), 1).complains("nothing repeats");
+    }
+    (0..8).for_each(|copy| place.write(&format!("copies/{copy}.png"), &place.bytes("data/images/0.png")));
+    place.run("discover copies -o model.aog", 1).complains("at least 6 different images, but has 1");
+    assert!(!place.path("model.aog").exists());
+}
