@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aog_vision::metrics::{BoxScores, KeypointErrors, LabelScores, MaskScores};
-use aog_vision::{Example, Findings, Mask};
+use aog_vision::{Annotation, Example, Findings, Image, Mask};
 
 /// How well findings match the labels of one or more photos. The default has seen none.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -22,7 +22,8 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
-    /// Compares what was found in a photo with its labels. Labelled parts, such as `dog/ear`, count for nothing.
+    /// Compares what was found in a photo with its labels. Labelled parts, such as `dog/ear`, count for nothing,
+    /// and so does what is found in an [ignored](Example::ignored) region.
     pub fn of_example(example: &Example, findings: &Findings) -> Self {
         Self::with_overlap(example, findings, KeypointErrors::OVERLAP)
     }
@@ -34,8 +35,9 @@ impl Evaluation {
         let of_class = |label: &str| Some((label.to_owned(), mask_scores(example, findings, |other| other == label)?));
         let found = findings.objects.iter().chain(&findings.near_misses).map(|found| found.label.as_str());
         let boxed: BTreeSet<_> = found.chain(labels.iter().copied()).collect();
-        let boxes_of =
-            |label: &str| (label.to_owned(), BoxScores::of_image(&example.objects, findings, |other| other == label));
+        let box_scores =
+            |counts: &dyn Fn(&str) -> bool| BoxScores::ignoring(&example.objects, &example.ignored, findings, counts);
+        let boxes_of = |label: &str| (label.to_owned(), box_scores(&|other| other == label));
         let keypoints_of =
             |&label: &&str| (label.to_owned(), KeypointErrors::of_image(&example.objects, findings, label, overlap));
         let scenes = example.scene.as_ref().zip(findings.scene.as_ref());
@@ -44,7 +46,7 @@ impl Evaluation {
             keypoints_by_class: labels.iter().map(keypoints_of).collect(),
             masks: mask_scores(example, findings, |_| true).unwrap_or_default(),
             masks_by_class: labels.into_iter().filter_map(of_class).collect(),
-            boxes: BoxScores::of_image(&example.objects, findings, |_| true),
+            boxes: box_scores(&|_| true),
             boxes_by_class: boxed.into_iter().map(boxes_of).collect(),
         }
     }
@@ -75,5 +77,15 @@ fn mask_scores(example: &Example, findings: &Findings, counts: impl Fn(&str) -> 
     let truth: Vec<_> = masks.iter().map(|mask| mask.resized(width, height)).collect();
     let accepted = findings.objects.iter().filter(|object| counts(&object.label));
     let found = Mask::union(example.image.width(), example.image.height(), accepted.flat_map(|object| &object.mask));
-    Some(MaskScores::of_image(&Mask::union(width, height, &truth), &found))
+    let truth = Mask::union(width, height, &truth);
+    let regions = example.ignored.iter().filter(|region| region.label.is_empty() || counts(&region.label));
+    let ignored: Vec<_> = regions.map(|region| pixels_of(region, &example.image).resized(width, height)).collect();
+    Some(match ignored.is_empty() {
+        true => MaskScores::of_image(&truth, &found),
+        false => MaskScores::ignoring(&truth, &found, &Mask::union(width, height, &ignored)),
+    })
+}
+
+fn pixels_of(region: &Annotation, image: &Image) -> Mask {
+    region.mask.clone().unwrap_or_else(|| Mask::from_box(image.width(), image.height(), region.bounds))
 }

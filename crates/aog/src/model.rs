@@ -1,4 +1,5 @@
 use std::path::Path;
+use std::sync::Arc;
 
 use aog_discover::DiscoveredModel;
 use aog_graph::Graph;
@@ -6,7 +7,7 @@ use aog_io::ModelFile;
 use aog_object::{ObjectModel, ParseSettings};
 use aog_parts::PartsModel;
 use aog_scene::SceneModel;
-use aog_vision::{Findings, Image, PartSketch};
+use aog_vision::{Findings, Image, PartSketch, Skeleton};
 
 use crate::{Error, MixtureModel, mixture_model};
 
@@ -91,6 +92,11 @@ impl Model {
             Self::Discovered(model) => Ok(model.parse(image, settings)?),
             Self::Mixture(_) => Err(Error::NotForImages),
         }
+    }
+
+    /// The names and bones of a class's keypoints, if its objects have them.
+    pub fn skeleton(&self, label: &str) -> Option<&Arc<Skeleton>> {
+        if let Self::Object(model) = self { model.skeleton(label) } else { None }
     }
 
     /// Whether the objects of any of its classes have masks.

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use aog::io::ReadSettings;
 use aog::{ParseSettings, Rotation};
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 pub(crate) use self::cluster::Cluster;
@@ -24,6 +24,7 @@ const MAX_THREADS: i64 = 1024;
 
 const AFTER_HELP: &str = "\
 Start with `aog demo`, which needs no data. Then:
+  aog check DATA
   aog train object DATA -o horse.aog
   aog parse horse.aog PHOTOS -o out --report
 Or, from boxes around three of each symbol on a drawing:
@@ -82,6 +83,8 @@ pub(crate) enum Command {
     Eval(Eval),
     /// Describe or draw what a model has learned
     Show(Show),
+    /// Say what labelled data holds, and list every problem in it
+    Check(Check),
     /// Cluster rows of bits, or small images, with a mixture of Bernoulli templates
     Cluster(Cluster),
     /// Work out how many examples suffice, and what noise can be borne
@@ -112,6 +115,12 @@ pub(crate) struct Parse {
     /// Also write OUT/coco.json, results for pycocotools, with the ids of FILE [default: the images' annotation file]
     #[arg(long, value_name = "FILE", require_equals = true)]
     pub(crate) coco: Option<Option<PathBuf>>,
+    /// Also write OUT/labelme/, a file for each image to correct in LabelMe and train on
+    #[arg(long)]
+    pub(crate) labelme: bool,
+    /// Go on with an interrupted run, and keep the lines that it finished
+    #[arg(long)]
+    pub(crate) resume: bool,
     #[command(flatten)]
     pub(crate) search: Search,
 }
@@ -122,6 +131,9 @@ pub(crate) struct Eval {
     pub(crate) model: PathBuf,
     /// Labelled data, laid out as for `aog train`
     pub(crate) data: PathBuf,
+    /// Class to measure (repeat for several) [default: all]
+    #[arg(long = "class", value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub(crate) classes: Vec<String>,
     /// For a scene model, also draw the confusion of its classes (.svg, .png)
     #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(drawing))]
     pub(crate) output: Option<(PathBuf, Export)>,
@@ -129,6 +141,18 @@ pub(crate) struct Eval {
     pub(crate) search: Search,
     #[command(flatten)]
     pub(crate) measure: Measure,
+}
+
+#[derive(Args)]
+pub(crate) struct Check {
+    /// Labelled data, laid out as for `aog train`; or images without labels
+    pub(crate) data: PathBuf,
+    /// Class to read (repeat for several), or the name of the only one [default: all]
+    #[arg(long = "class", value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub(crate) classes: Vec<String>,
+    /// Also draw the labels on each image into this folder, and list them in its labels.jsonl
+    #[arg(short, long, value_name = "DIR")]
+    pub(crate) output: Option<PathBuf>,
 }
 
 #[derive(Args)]

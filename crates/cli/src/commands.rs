@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod bounds;
+mod check;
 mod cluster;
 mod demo;
 mod discover;
@@ -17,6 +18,7 @@ use crate::session::Session;
 
 pub(crate) fn run(command: &Command, session: &Session) -> Result<Summary> {
     match command {
+        Command::Check(arguments) => check::run(arguments, session),
         Command::Cluster(arguments) => cluster::run(arguments, session),
         Command::Demo(arguments) => demo::run(arguments, session),
         Command::Train(Train::Object(arguments)) => train::object::run(arguments, session),

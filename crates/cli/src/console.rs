@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Context;
+use aog::io::Cause;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::{Value, json};
 
@@ -119,6 +120,7 @@ impl Console {
 }
 
 /// An input that could not be used, and why.
+#[derive(Clone)]
 pub(crate) struct Skip {
     file: String,
     cause: String,
@@ -128,13 +130,16 @@ impl Skip {
     pub(crate) fn new(file: impl Display, cause: impl Display) -> Self {
         Self { file: file.to_string(), cause: cause.to_string() }
     }
+
+    pub(crate) fn with_hint(file: impl Display, cause: &Cause) -> Self {
+        let hint = if matches!(cause, Cause::TooManyPixels { .. }) { "; --max-pixels raises it" } else { "" };
+        Self::new(file, format_args!("{cause}{hint}"))
+    }
 }
 
 impl From<&aog::io::Error> for Skip {
     fn from(error: &aog::io::Error) -> Self {
-        let hint =
-            if matches!(error.cause, aog::io::Cause::TooManyPixels { .. }) { "; --max-pixels raises it" } else { "" };
-        Self::new(error.path.display(), format_args!("{}{hint}", error.cause))
+        Self::with_hint(error.path.display(), &error.cause)
     }
 }
 
@@ -152,5 +157,9 @@ impl Display for Skip {
 
 /// A number with its noun, such as "1 image" or "3 images".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
-    if count == 1 { format!("1 {noun}") } else { format!("{count} {noun}s") }
+    if count == 1 {
+        format!("1 {noun}")
+    } else {
+        format!("{count} {noun}{}", if noun.ends_with(['s', 'x']) { "es" } else { "s" })
+    }
 }

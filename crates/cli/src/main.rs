@@ -3,7 +3,9 @@
 mod arguments;
 mod commands;
 mod console;
+mod data;
 mod output;
+mod pages;
 mod session;
 mod stream;
 

@@ -3,23 +3,43 @@
 mod clusters;
 mod coco;
 mod folder;
+mod journal;
 mod json;
-mod mask_names;
+mod labels;
+mod names;
+mod record;
+mod restore;
 mod table;
 mod writer;
 
+use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
 pub(crate) use self::clusters::ClusterFiles;
 pub(crate) use self::coco::CocoIds;
-pub(crate) use self::folder::{Input, OutputFolder};
-pub(crate) use self::writer::{Record, Writer};
+pub(crate) use self::folder::{Extras, Input, OutputFolder, locate};
+pub(crate) use self::journal::{Journal, Span};
+pub(crate) use self::labels::label_line;
+pub(crate) use self::names::output_names;
+pub(crate) use self::record::Record;
+pub(crate) use self::writer::Writer;
 
 pub(crate) fn create_parent(file: &Path) -> Result<()> {
     let folder = file.parent().unwrap_or(file);
     std::fs::create_dir_all(folder).with_context(|| format!("{}: the folder could not be made", folder.display()))
+}
+
+/// Makes a file's folder and tries it out, so that long work does not end in a refusal.
+pub(crate) fn check_writable(file: &Path) -> Result<()> {
+    create_parent(file)?;
+    if file.exists() && !file.is_file() {
+        return Ok(());
+    }
+    let trial = file.with_file_name(format!(".aog-trial-{}", std::process::id()));
+    let tried = File::create(&trial).and_then(|_| std::fs::remove_file(&trial));
+    tried.with_context(|| format!("{}: its folder cannot be written to", file.display()))
 }
 
 /// A number cut to the decimals that mean something, and never minus zero.

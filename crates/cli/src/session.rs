@@ -4,8 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use aog::Example;
-use aog::io::{Cause, Dataset, Entry, ReadSettings};
+use aog::io::ReadSettings;
 
 use crate::arguments::Common;
 use crate::console::{Console, Skip};
@@ -38,49 +37,6 @@ impl Session {
         ensure!(!file.is_dir(), "{} is a folder, where a file is to be written", file.display());
         ensure!(self.force || !file.exists(), "{} exists already; --force overwrites it", file.display());
         Ok(())
-    }
-
-    /// Opens labelled data, and names the files in it that cannot be used.
-    pub(crate) fn open_dataset(&self, path: &Path, classes: &[String]) -> Result<Dataset> {
-        let dataset = Dataset::open(path, &self.reading_of(classes))?;
-        ensure!(!dataset.has_scenes(), "{} labels pixels, not objects; it is for `aog train scene`", path.display());
-        Ok(self.checked(dataset))
-    }
-
-    /// The same for labelled scenes.
-    pub(crate) fn open_scenes(&self, path: &Path, classes: &[String]) -> Result<Dataset> {
-        Ok(self.checked(Dataset::open_scenes(path, &self.reading_of(classes))?))
-    }
-
-    fn reading_of(&self, classes: &[String]) -> ReadSettings {
-        let mut settings = self.reading.clone();
-        settings.classes = classes.to_vec();
-        settings
-    }
-
-    fn checked(&self, dataset: Dataset) -> Dataset {
-        dataset.problems().iter().for_each(|problem| self.console.skip(&problem.into()));
-        dataset
-    }
-
-    /// As [`collect`](Self::collect), but a colour that is in no class ends the run: it is seldom in one file only, and
-    /// skipping those that have it would lose a class.
-    pub(crate) fn collect_scenes<Done: Send>(
-        &self,
-        task: &str,
-        dataset: &Dataset,
-        work: impl Fn(Example) -> Result<Done, Skip> + Sync,
-    ) -> Result<Vec<Done>> {
-        let work = |entry: &Entry| match entry.load() {
-            Err(error) if matches!(error.cause, Cause::UnknownLabel { .. }) => Err(error),
-            loaded => Ok(loaded.map_err(Skip::from).and_then(&work)),
-        };
-        let mut results = Vec::new();
-        self.for_each(task, dataset.entries(), work, |result| {
-            results.extend(result?.map_err(|skip| self.console.skip(&skip)));
-            Ok(())
-        })?;
-        Ok(results)
     }
 
     /// Works through items in parallel under a progress bar, and hands their results to `take` in order.

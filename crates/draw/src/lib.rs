@@ -13,6 +13,7 @@
 
 mod error;
 mod graph;
+mod labels;
 mod markup;
 mod overlay;
 mod palette;
@@ -25,6 +26,7 @@ mod skeleton;
 
 pub use error::Error;
 pub use graph::{graph_png, graph_svg};
+pub use labels::labels_png;
 pub use overlay::overlay;
 pub use report::{Card, Report};
 pub use sheet::contact_sheet;

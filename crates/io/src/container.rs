@@ -19,6 +19,7 @@ pub struct ModelFile {
     path: PathBuf,
     kind: String,
     version: u32,
+    checksum: u32,
     body: Vec<u8>,
 }
 
@@ -42,6 +43,11 @@ impl ModelFile {
     /// The version of the body's wire format.
     pub fn version(&self) -> u32 {
         self.version
+    }
+
+    /// The CRC-32 of the file, which tells one model from another.
+    pub fn checksum(&self) -> u32 {
+        self.checksum
     }
 
     /// Decodes the body, if the file is of the given kind and version.
@@ -83,7 +89,8 @@ impl ModelFile {
             return Err(Cause::Checksum);
         }
         let kind = String::from_utf8_lossy(&kind).trim_end_matches('\0').to_owned();
-        Ok(Self { path: path.to_owned(), kind, version: u32::from_le_bytes(version), body })
+        let [version, checksum] = [version, expected].map(u32::from_le_bytes);
+        Ok(Self { path: path.to_owned(), kind, version, checksum, body })
     }
 }
 

@@ -1,12 +1,30 @@
 //! Labelled data, listed at once and loaded a photo at a time.
+//!
+//! [`layout`] recognises the format. Each annotation reader gives a [`Labelling`](labelling::Labelling), and a
+//! [`Frame`](frame::Frame) fits its marks to a photo when that is loaded.
 
 mod coco;
+mod dlib;
 mod entry;
 mod folders;
+mod frame;
+mod json;
 mod labelling;
+mod labelme;
+mod layout;
+mod mark;
+mod named_points;
+mod painting;
 mod photos;
+mod picture;
 mod scenes;
+mod shape;
+mod sheet;
+mod table;
 mod text;
+mod voc;
+mod xml;
+mod yolo;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -14,63 +32,86 @@ use std::sync::Arc;
 
 use aog_vision::Skeleton;
 pub use coco::{CocoIndex, CocoPhoto};
-pub use entry::Entry;
 use entry::Labels;
+pub use entry::{Entry, Loaded};
+pub use labelme::write_labelme;
+use layout::Layout;
 
-use crate::{Cause, Error, ReadSettings};
+use crate::mask::Polarity;
+use crate::{Cause, Error, Note, ReadSettings};
 
-/// What a folder's annotation file is called: by custom, and by Roboflow.
-const ANNOTATION_FILES: [&str; 2] = ["annotations.json", "_annotations.coco.json"];
+/// What a class is called when neither the data nor the settings name it.
+const DEFAULT_CLASS: &str = "object";
 
-/// The photos of a data set, each paired with its labels. Opening one reads no pixels.
+/// The photos of a data set, each paired with its labels. Opening one reads no photo.
 ///
-/// Boxes and keypoints are read from a COCO file, or from a folder that has one called `annotations.json`. Masks are
-/// read from `images/` with `masks/STEM.png`, `images/` with `masks/CLASS/STEM.png`, or `CLASS/images/` with
-/// `CLASS/masks/`. Scenes are read from `images/` with `labels/STEM.png`.
+/// It is opened from an annotation file or a folder, in any of these formats: COCO, Pascal VOC, LabelMe, YOLO, dlib's
+/// XML, a table of boxes or points, `images/` with `masks/`, or `images/` with `labels/`.
 #[derive(Debug)]
 pub struct Dataset {
+    format: &'static str,
     entries: Vec<Entry>,
     problems: Vec<Error>,
+    notes: Vec<Note>,
+    /// Whether the data itself names its classes.
+    is_named: bool,
 }
 
 impl Dataset {
     /// Recognises the layout and pairs photos with labels. What cannot be used becomes a [problem](Self::problems).
     pub fn open(path: impl AsRef<Path>, settings: &ReadSettings) -> Result<Self, Error> {
         let path = path.as_ref();
-        let file = if path.is_file() { Some(path.to_owned()) } else { annotation_file(path) };
-        match file {
-            Some(file) if !folders::is_data_folder(path) => Self::from_file(&file, settings),
-            None if folders::is_scene_folder(path) && !folders::is_data_folder(path) => {
-                Self::open_scenes(path, settings)
-            }
-            _ => Self::from_masks(path, settings),
+        match layout::recognise(path)? {
+            Layout::Masks => Self::from_masks(path, settings),
+            Layout::Scenes => Self::from_label_images(path, settings),
+            Layout::Annotations(source) => source.read(settings)?.into_dataset(path, settings),
         }
     }
 
-    /// Opens a folder for its `labels/`, whatever else it has. Their classes are those of a `classes.csv` in the folder or
-    /// above it. Without one, all label images are read now, and each colour or number in them is a class.
-    pub fn open_scenes(folder: impl AsRef<Path>, settings: &ReadSettings) -> Result<Self, Error> {
-        let folders::Pairing { photos, problems } = folders::pair_scenes(folder.as_ref())?;
+    /// Opens data for the class of every pixel: its `labels/` if it has them, or else its outlines, painted in order.
+    ///
+    /// The classes of `labels/` are those of a `classes.csv` in the folder or above it. Without one, all label images
+    /// are read now, and each colour or number in them is a class.
+    pub fn open_scenes(path: impl AsRef<Path>, settings: &ReadSettings) -> Result<Self, Error> {
+        let path = path.as_ref();
+        if layout::has_label_images(path) {
+            return Self::from_label_images(path, settings);
+        }
+        match layout::recognise(path) {
+            Ok(Layout::Annotations(source)) => painting::scenes(source.read(settings)?, path, settings),
+            Err(error) if !matches!(error.cause, Cause::UnknownLayout) => Err(error),
+            _ => Err(Error::new(path, Cause::NoScenes)),
+        }
+    }
+
+    fn from_label_images(folder: &Path, settings: &ReadSettings) -> Result<Self, Error> {
+        let folders::Pairing { photos, problems } = folders::pair_scenes(folder)?;
         let pairs: Vec<_> =
             photos.into_iter().filter_map(|(photo, mut files)| Some((photo, files.pop()?.path))).collect();
         let files: Vec<_> = pairs.iter().map(|(_, file)| file).collect();
-        let legend = Arc::new(scenes::Legend::find(folder.as_ref(), &files, settings)?);
+        let legend = Arc::new(scenes::Legend::find(folder, &files, settings)?);
         let entry = |(photo, file)| Entry::new(photo, Labels::Scene(file, legend.clone()), settings);
-        Ok(Self { entries: pairs.into_iter().map(entry).collect(), problems })
-    }
-
-    fn from_file(file: &Path, settings: &ReadSettings) -> Result<Self, Error> {
-        let read = || match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("json") => coco::read(&text::read(file)?),
-            _ => Err(Cause::UnknownLayout),
-        };
-        read().and_then(|labelling| labelling.into_dataset(file, settings)).map_err(|cause| Error::new(file, cause))
+        let entries = pairs.into_iter().map(entry).collect();
+        Ok(Self { format: "label images", entries, problems, notes: Vec::new(), is_named: true })
     }
 
     fn from_masks(folder: &Path, settings: &ReadSettings) -> Result<Self, Error> {
         let folders::Pairing { photos, problems } = folders::pair(folder, &settings.classes)?;
-        let entries = photos.into_iter().map(|(photo, masks)| Entry::new(photo, Labels::Masks(masks), settings));
-        Ok(Self { entries: entries.collect(), problems })
+        let mut by_class = BTreeMap::<_, Vec<PathBuf>>::new();
+        photos.values().flatten().for_each(|it| by_class.entry(it.class.clone()).or_default().push(it.path.clone()));
+        let polarities: BTreeMap<_, _> =
+            by_class.iter().map(|(class, masks)| (class, Arc::new(Polarity::among(masks)))).collect();
+        let entry = |(photo, masks): (PathBuf, Vec<folders::MaskFile>)| {
+            let masks = masks.into_iter().map(|mask| (polarities[&mask.class].clone(), mask));
+            Entry::new(photo, Labels::Masks(masks.collect()), settings)
+        };
+        let entries = photos.into_iter().map(entry).collect();
+        Ok(Self { format: "masks", entries, problems, notes: Vec::new(), is_named: true })
+    }
+
+    /// The name of its format: `COCO`, `Pascal VOC`, `LabelMe`, `YOLO`, `dlib`, `table`, `masks` or `label images`.
+    pub fn format(&self) -> &'static str {
+        self.format
     }
 
     /// The labelled photos and those known to hold no object, in name order.
@@ -83,16 +124,22 @@ impl Dataset {
         &self.problems
     }
 
+    /// The choices that were made where the files allowed several readings.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
     /// The names that the data itself gives to the classes read, in order; none when its one class has no name.
     /// Parts, such as `dog/ear`, are no classes.
     pub fn classes(&self) -> Vec<&str> {
-        self.entries.iter().flat_map(Entry::classes).collect::<BTreeSet<_>>().into_iter().collect()
+        let named = self.entries.iter().filter(|_| self.is_named);
+        named.flat_map(Entry::classes).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The names and bones of each class that has labelled keypoints.
     pub fn skeletons(&self) -> BTreeMap<&str, &Skeleton> {
-        let objects = self.entries.iter().flat_map(Entry::listed).filter(|object| !object.is_part());
-        objects.filter_map(|object| Some((object.label.as_str(), &**object.keypoints.as_ref()?.skeleton()))).collect()
+        let objects = self.entries.iter().flat_map(Entry::marks).filter(|mark| mark.is_object());
+        objects.filter_map(|mark| Some((mark.label.as_str(), &**mark.keypoints.as_ref()?.skeleton()))).collect()
     }
 
     /// Whether its labels are the classes of pixels, and not objects.
@@ -100,14 +147,10 @@ impl Dataset {
         self.entries.iter().any(Entry::has_scene)
     }
 
-    /// Whether its objects come with masks, and not only with boxes.
+    /// Whether any of its objects come with masks, and not only with boxes.
     pub fn has_masks(&self) -> bool {
         self.entries.iter().any(Entry::has_masks)
     }
-}
-
-fn annotation_file(folder: &Path) -> Option<PathBuf> {
-    ANNOTATION_FILES.iter().map(|name| folder.join(name)).find(|file| file.is_file())
 }
 
 fn check_known(wanted: &[String], known: BTreeSet<String>) -> Result<(), Cause> {

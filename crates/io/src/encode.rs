@@ -1,5 +1,6 @@
 //! Writing files.
 
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
@@ -21,6 +22,12 @@ pub fn write_mask(path: impl AsRef<Path>, mask: &Mask) -> Result<(), Error> {
 }
 
 fn write_png(path: &Path, width: usize, height: usize, colour: ColorType, samples: &[u8]) -> Result<(), Error> {
+    let bytes = png_bytes(width, height, colour, samples).map_err(|cause| Error::new(path, cause))?;
+    // Waiting for the disk would cost more than parsing does, and a picture can be made again.
+    replace(path, &bytes, |_| Ok(()))
+}
+
+pub(crate) fn png_bytes(width: usize, height: usize, colour: ColorType, samples: &[u8]) -> Result<Vec<u8>, Cause> {
     let mut bytes = Vec::new();
     let mut encoder = Encoder::new(&mut bytes, width as u32, height as u32);
     encoder.set_color(colour);
@@ -30,20 +37,29 @@ fn write_png(path: &Path, width: usize, height: usize, colour: ColorType, sample
         writer.write_image_data(samples)?;
         writer.finish()
     });
-    encoded.map_err(|error| Error::new(path, Cause::BadImage(error.to_string())))?;
-    std::fs::write(path, bytes).map_err(|error| Error::new(path, error))
+    encoded.map_err(|error| Cause::BadImage(error.to_string()))?;
+    Ok(bytes)
 }
 
 /// Writes a file so that, whatever interrupts, it holds either its old contents or all of the new.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
-    let path = path.as_ref();
+    replace(path.as_ref(), bytes, File::sync_all)
+}
+
+fn replace(path: &Path, bytes: &[u8], settle: fn(&File) -> std::io::Result<()>) -> Result<(), Error> {
     let write = || {
+        let old = path.metadata().ok();
+        // A pipe or a device is written to, not replaced.
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return std::fs::write(path, bytes);
+        }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         // Temporary files are private by default; one made by `create_new` has ordinary permissions.
-        let mut file =
-            tempfile::Builder::new().prefix(".aog-").make_in(folder, |name| std::fs::File::create_new(name))?;
+        let mut file = tempfile::Builder::new().prefix(".aog-").make_in(folder, |name| File::create_new(name))?;
+        // Not every file system has permissions.
+        _ = old.map(|old| file.as_file().set_permissions(old.permissions()));
         file.as_file_mut().write_all(bytes)?;
-        file.as_file().sync_all()?;
+        settle(file.as_file())?;
         file.persist(path).map(drop).map_err(|failure| failure.error)
     };
     write().map_err(|error| Error::new(path, error))

@@ -18,6 +18,29 @@ impl Error {
     }
 }
 
+/// A choice that was made in reading a file, which its owner may want to verify.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Note {
+    /// The file or folder that it is about.
+    pub path: PathBuf,
+    /// What was chosen, and why.
+    pub text: String,
+}
+
+impl Note {
+    /// A note from its file and words.
+    pub fn new(path: impl AsRef<Path>, text: impl Into<String>) -> Self {
+        Self { path: path.as_ref().to_owned(), text: text.into() }
+    }
+}
+
+impl std::fmt::Display for Note {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}: {}", self.path.display(), self.text)
+    }
+}
+
 /// What is wrong with a file or folder.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -37,6 +60,20 @@ pub enum Cause {
     /// The contents are of no known image format.
     #[error("not a PNG, JPEG, TIFF, BMP, PNM, WebP or GIF image")]
     NotAnImage,
+    /// The file is a PDF.
+    #[error("a PDF is not read; turn its pages into images with `pdftoppm -r 200 -png FILE.pdf page`, from Poppler")]
+    Pdf,
+    /// The file is a HEIC or AVIF photo.
+    #[error("HEIC and AVIF are not read; convert the photo with `heif-convert FILE photo.jpg`, from libheif")]
+    Heif,
+    /// The image file has fewer pages.
+    #[error("there is no page {page}; pages count from 1 to {pages}")]
+    NoSuchPage {
+        /// The page asked for.
+        page: usize,
+        /// How many there are.
+        pages: usize,
+    },
     /// The decoder or encoder gave up, for the reason given.
     #[error("the image is damaged or unsupported: {0}")]
     BadImage(String),
@@ -55,13 +92,16 @@ pub enum Cause {
     NoImages,
     /// The folder is not laid out as labelled data.
     #[error(
-        "not labelled data: it needs images/ and masks/, a folder for each class that has both, images/ and labels/, \
-         or annotations.json; or name a COCO .json file"
+        "not labelled data: no COCO, Pascal VOC, LabelMe, YOLO, dlib or CSV annotations, and no images/ beside masks/ \
+         or labels/"
     )]
     UnknownLayout,
     /// The folder holds splits, whose names would be mistaken for classes.
-    #[error("this folder holds the splits of a data set; name one of them, such as {}", .0.display())]
-    Splits(PathBuf),
+    #[error("this folder holds the splits of a data set; name one of {}", listed(.0))]
+    Splits(Vec<PathBuf>),
+    /// The folder holds several annotation files, each of which is a data set.
+    #[error("this folder holds several sets of labels; name one of {}", listed(.0))]
+    SeveralSets(Vec<PathBuf>),
     /// A class was asked for that the data does not have.
     #[error("no class is called {name:?}; the classes are {}", known.join(", "))]
     UnknownClass {
@@ -71,7 +111,7 @@ pub enum Cause {
         known: Vec<String>,
     },
     /// Several names were given to a single class.
-    #[error("the masks are of a single class, which can take only one name")]
+    #[error("the labels are of a single class, which can take only one name")]
     SingleClass,
     /// No mask is named after the photo.
     #[error("the photo has no mask of the same name in {}", .0.display())]
@@ -96,9 +136,17 @@ pub enum Cause {
     /// The annotation file is above the size limit.
     #[error("the annotation file is larger than the limit of 2 GiB")]
     AnnotationsTooLarge,
-    /// The JSON file is damaged or of another format, for the reason given.
-    #[error("not a COCO annotation file: {0}")]
-    NotCoco(String),
+    /// The annotation file nests lists, objects or elements beyond the limit.
+    #[error("the file is nested deeper than the limit of 128 levels")]
+    TooDeep,
+    /// The annotation file is damaged or of another format.
+    #[error("not {format}: {fault}")]
+    NotAnnotations {
+        /// What it was taken for.
+        format: &'static str,
+        /// Why it is not that.
+        fault: String,
+    },
     /// One item of an annotation file cannot be used.
     #[error("{place}: {fault}")]
     BadAnnotation {
@@ -108,7 +156,7 @@ pub enum Cause {
         fault: String,
     },
     /// The annotation file names a photo that is nowhere near it.
-    #[error("the photo {0} is not in this file's folder, below it, or in images/ beside it")]
+    #[error("the photo {0} is not in this file's folder, below it, or in a folder beside it")]
     PhotoNotFound(String),
     /// The annotation file names a photo that could be either of two.
     #[error("the photo {name} could be {} or {}", places[0].display(), places[1].display())]
@@ -130,7 +178,7 @@ pub enum Cause {
         photo: (usize, usize),
     },
     /// The folder is not laid out as labelled scenes.
-    #[error("not labelled scenes: it needs images/ and labels/, with a label image named after each photo")]
+    #[error("not labelled scenes: it needs images/ and labels/, with a label image for each photo, or outlines")]
     NoScenes,
     /// A label image holds something that stands for no class.
     #[error("the {value}, first at x = {x}, y = {y}, is in no class; add it to classes.csv, or repaint it")]
@@ -222,6 +270,22 @@ pub enum Cause {
     /// [`RowSettings::threshold`](crate::RowSettings::threshold) is infinite or NaN.
     #[error("the threshold must be a finite number, not {0}")]
     Threshold(f64),
+}
+
+impl Cause {
+    pub(crate) fn at(place: impl Into<String>, fault: impl Into<String>) -> Self {
+        Self::BadAnnotation { place: place.into(), fault: fault.into() }
+    }
+
+    pub(crate) fn not(format: &'static str, fault: impl ToString) -> Self {
+        Self::NotAnnotations { format, fault: fault.to_string() }
+    }
+}
+
+fn listed(paths: &[PathBuf]) -> String {
+    const MOST: usize = 8;
+    let names: Vec<_> = paths.iter().take(MOST).map(|path| path.display().to_string()).collect();
+    names.join(", ") + if paths.len() > MOST { " and others" } else { "" }
 }
 
 impl From<std::io::Error> for Cause {

@@ -6,11 +6,23 @@ pub struct ReadSettings {
     pub max_pixels: u64,
     /// The classes to read; all when empty. For data whose one class has no name, its name.
     pub classes: Vec<String>,
+    /// Which photos to read if the annotation file divides them, as YOLO's does; by default all.
+    pub split: Option<Split>,
+}
+
+/// A share of a data set's photos.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Split {
+    /// Those to learn from.
+    Training,
+    /// Those to measure on.
+    Validation,
 }
 
 impl Default for ReadSettings {
     fn default() -> Self {
-        Self { max_pixels: 256_000_000, classes: Vec::new() }
+        Self { max_pixels: 256_000_000, classes: Vec::new(), split: None }
     }
 }
 

@@ -201,5 +201,5 @@ fn classes_come_from_either_kind_of_folder() {
 fn other_folders_are_refused() {
     assert!(matches!(Folder::with_photos(&["a.png"]).open(&[]).unwrap_err().cause, Cause::UnknownLayout));
     let splits = Folder::with(&["train/images/a.png", "val/images/a.png"], &["train/masks/a.png", "val/masks/a.png"]);
-    assert!(matches!(splits.open(&[]).unwrap_err().cause, Cause::Splits(first) if first.ends_with("train")));
+    assert!(matches!(splits.open(&[]).unwrap_err().cause, Cause::Splits(all) if all[0].ends_with("train")));
 }

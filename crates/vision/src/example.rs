@@ -49,6 +49,8 @@ pub struct Example {
     pub image: Image,
     /// Its labelled objects.
     pub objects: Vec<Annotation>,
+    /// Regions that are neither object nor ground, such as crowds. One with an empty label holds for every class.
+    pub ignored: Vec<Annotation>,
     /// The class of its pixels, if those were labelled.
     pub scene: Option<Scene>,
 }
@@ -63,7 +65,7 @@ impl Example {
                 *bounds = mask.bounds().map_or(*bounds, |tight| tight.stretched(across, down));
             }
         }
-        Self { name: name.into(), image, objects, scene: None }
+        Self { name: name.into(), image, objects, ignored: Vec::new(), scene: None }
     }
 
     /// An example whose pixels are labelled, for a scene model.

@@ -54,6 +54,13 @@ impl Mask {
         Self { width, height, columns: columns.start + left..columns.start + right, rows: top..bottom, inside }
     }
 
+    /// The pixels whose middles lie in a box.
+    pub fn from_box(width: usize, height: usize, bounds: Rect) -> Self {
+        let [start, _, end, _] = bounds.corners();
+        let [left, top, right, bottom] = [start.x, start.y, end.x, end.y].map(|edge| edge.round() as usize);
+        Self::from_window(width, height, left..right, top..bottom, |_, _| true)
+    }
+
     /// The width of the image that the mask lies on.
     pub fn width(&self) -> usize {
         self.width

@@ -1,6 +1,7 @@
 //! The command line, on generated data. It is one test program, so that its tests share their trained models.
 
 mod bounds;
+mod check;
 mod cluster;
 mod coco;
 mod demo;
@@ -11,6 +12,7 @@ mod folds;
 mod keypoints;
 mod parse;
 mod parts;
+mod resume;
 mod scenes;
 mod show;
 mod train;

@@ -12,7 +12,8 @@ use serde_json::json;
 use super::{eval, parse, train};
 use crate::arguments::{Demo, Measure, Method, ObjectTraining, Training};
 use crate::console::Summary;
-use crate::output::{OutputFolder, create_parent};
+use crate::data::Selection;
+use crate::output::{Extras, OutputFolder, create_parent};
 use crate::session::Session;
 
 const DEFAULT_FOLDER: &str = "aog-demo";
@@ -45,17 +46,19 @@ pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
     session.console.note(train::object::run(&ObjectTraining { training, method: Method::default() }, session)?.text);
 
     let (model, settings) = (Model::load(&model_file)?, ParseSettings::default());
-    let (out, photos) = (OutputFolder::new(&root.join("out"), &model, true, None), unseen.join("images"));
+    let extras = Extras { report: true, ..Extras::default() };
+    let (out, photos) = (OutputFolder::new(&root.join("out"), &model, extras), unseen.join("images"));
     session.console.note(format_args!(
         "\n$ aog parse {model_name} {} -o {} --report",
         photos.display(),
         out.root.display()
     ));
-    let parsed = parse::parse_all(&model, &[photos], &settings, &out, session)?;
+    let parsed = parse::Run::new(&model_file, &model, &settings, &out, session)?.parse_all(&[photos], false)?;
     session.console.note(parsed.text);
 
     session.console.note(format_args!("\n$ aog eval {model_name} {}", unseen.display()));
-    let Summary { text, json: accuracy } = eval::evaluate(&model, &unseen, &settings, &Measure::default(), session)?;
+    let data = Selection { path: &unseen, classes: &[], split: None };
+    let Summary { text, json: accuracy } = eval::evaluate(&model, data, &settings, &Measure::default(), session)?;
     let report = out.report.unwrap_or_default();
     Ok(Summary {
         text: format!("{text}\n\nOpen {} in a browser to see the parses.", report.display()),

@@ -1,16 +1,14 @@
 //! `aog discover`.
 
-use std::path::PathBuf;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use aog::Model;
 use aog::discover::{self, AspectReport, DiscoverReport, Progress};
-use aog::io::{list_images, read_image_with};
-use aog::{Image, Model};
 use serde_json::{Value, json};
 
 use crate::arguments::Discover;
 use crate::console::{Summary, counted};
-use crate::output::create_parent;
+use crate::data::{list_pages, read_backgrounds};
+use crate::output::check_writable;
 use crate::session::Session;
 use crate::stream;
 
@@ -18,18 +16,17 @@ pub(super) fn run(arguments: &Discover, session: &Session) -> Result<Summary> {
     let (output, settings) = (&arguments.output, arguments.settings(session.seed));
     session.claim(output)?;
     arguments.idle_option().iter().for_each(|words| session.console.warn(words));
-    let listed = list(&arguments.images, session);
+    let listed = list_pages(&arguments.images, session);
     let chosen = settings.choose(listed.len());
     if chosen.len() < listed.len().min(settings.examples.unwrap_or(usize::MAX)) {
         session.console.note(format_args!("Using {} of the {} images, drawn by --seed", chosen.len(), listed.len()));
     }
-    let (names, images): (Vec<_>, Vec<_>) = read("reading", &listed, &chosen, session)?.into_iter().unzip();
-    let listed = list(&arguments.backgrounds, session);
-    let backgrounds = read("reading backgrounds", &listed, &settings.choose_backgrounds(listed.len()), session)?;
-    // A model learned without them would look sound, and accept too much.
-    ensure!(arguments.backgrounds.is_empty() || !backgrounds.is_empty(), "--background: no image could be read");
-    let backgrounds: Vec<Image> = backgrounds.into_iter().map(|(_, image)| image).collect();
-    create_parent(output)?;
+    let read =
+        |&index: &usize| Ok((listed[index].to_string(), discover::compact(listed[index].read(&session.reading)?)));
+    let (names, images): (Vec<_>, Vec<_>) = session.collect("reading", &chosen, read)?.into_iter().unzip();
+    let choose = |count| settings.choose_backgrounds(count);
+    let backgrounds = read_backgrounds(&arguments.backgrounds, choose, discover::compact, session)?;
+    check_writable(output)?;
 
     let observer = |Progress { stage, done, total, .. }| session.console.progress(stage, done, total);
     let found =
@@ -41,7 +38,10 @@ pub(super) fn run(arguments: &Discover, session: &Session) -> Result<Summary> {
     report.warnings.iter().for_each(|warning| session.console.warn(warning));
     Model::from(model).save(output)?;
 
-    let aspect = |AspectReport { label, images, triplets, .. }: &AspectReport| json!({"label": label, "triplets": triplets, "images": images.iter().map(|&index| &names[index][..]).collect::<Value>()});
+    let aspect = |AspectReport { label, images, triplets, .. }: &AspectReport| {
+        let images: Value = images.iter().map(|&index| &names[index][..]).collect();
+        json!({"label": label, "triplets": triplets, "images": images})
+    };
     Ok(Summary {
         text: format!("{}Wrote {}", describe(&report), output.display()),
         json: json!({
@@ -53,20 +53,6 @@ pub(super) fn run(arguments: &Discover, session: &Session) -> Result<Summary> {
             "aspects": report.aspects.iter().map(aspect).collect::<Value>(),
             "warnings": report.warnings,
         }),
-    })
-}
-
-/// The image files among and under some paths. A path that has none is named and skipped.
-fn list(paths: &[PathBuf], session: &Session) -> Vec<PathBuf> {
-    let files = paths.iter().flat_map(list_images);
-    files.filter_map(|file| file.map_err(|error| session.console.skip(&error.into())).ok()).collect()
-}
-
-/// The chosen files that can be read, each with its name.
-fn read(task: &str, files: &[PathBuf], chosen: &[usize], session: &Session) -> Result<Vec<(String, Image)>> {
-    session.collect(task, chosen, |&index| {
-        let image = read_image_with(&files[index], &session.reading)?;
-        Ok((files[index].to_string_lossy().into_owned(), discover::compact(image)))
     })
 }
 

@@ -5,27 +5,24 @@ pub(super) mod object;
 pub(super) mod parts;
 pub(super) mod scene;
 
-use anyhow::{Context, Result, ensure};
-use aog::io::{list_images, read_image_with};
+use anyhow::{Context, Result};
+use aog::io::Split;
 use aog::{Example, Folds, Image, Model};
 use serde_json::json;
 
 use crate::arguments::Training;
 use crate::console::Summary;
+use crate::data::{Selection, read_backgrounds};
 use crate::session::Session;
 
-/// Reads the images of `--background`, and passes each through `prepare` before the next is held.
-fn load_backgrounds(arguments: &Training, prepare: fn(Image) -> Image, session: &Session) -> Result<Vec<Image>> {
-    let mut backgrounds = Vec::new();
-    for folder in &arguments.backgrounds {
-        let images = session.collect("reading backgrounds", &list_images(folder), |file| {
-            Ok(prepare(read_image_with(file.as_ref()?, &session.reading)?))
-        })?;
-        // A model trained without them would look sound, and accept too much.
-        ensure!(!images.is_empty(), "{}: no background image could be read", folder.display());
-        backgrounds.extend(images);
+impl Training {
+    fn selection(&self) -> Selection<'_> {
+        Selection { path: &self.data, classes: &self.classes, split: Some(Split::Training) }
     }
-    Ok(backgrounds)
+
+    fn read_backgrounds(&self, prepare: fn(Image) -> Image, session: &Session) -> Result<Vec<Image>> {
+        read_backgrounds(&self.backgrounds, |count| (0..count).collect(), prepare, session)
+    }
 }
 
 /// What was learned from, and what came of it.

@@ -8,7 +8,7 @@ use aog::mixture::{Assignment, Noise};
 use aog::{MixtureModel, Model};
 
 use super::rounded;
-use super::table::as_text;
+use super::table::{as_text, byte_order_mark};
 
 pub(crate) struct ClusterFiles {
     pub(crate) assignments: PathBuf,
@@ -27,7 +27,9 @@ impl ClusterFiles {
     }
 
     pub(crate) fn write_assignments(&self, assignments: &[Assignment], names: Option<&[String]>) -> Result<()> {
-        let [mut clusters, mut rows] = [(); 2].map(|()| csv::Writer::from_writer(Vec::new()));
+        let has_accents = names.is_some_and(|names| !names.iter().all(|name| name.is_ascii()));
+        let [mut clusters, mut rows] =
+            [false, has_accents].map(|it| csv::Writer::from_writer(byte_order_mark(it).to_vec()));
         clusters.write_record(["row", "cluster", "probability"])?;
         rows.write_record(["row", "name", "log_likelihood"])?;
         for (row, assignment) in assignments.iter().enumerate() {

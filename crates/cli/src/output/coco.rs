@@ -6,18 +6,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use aog::io::{CocoIndex, CocoPhoto};
 use aog::vision::Keypoint;
-use aog::{Detection, Findings, Image};
+use aog::{Detection, Findings};
 use serde_json::{Value, json};
 
 use super::folder::{is_annotation_file, locate};
 use super::json::{LENGTH_DECIMALS, RunLengths, SCORE_DECIMALS, numbers};
 use super::{Input, rounded};
 use crate::console::counted;
+use crate::pages::Page;
 use crate::session::Session;
 
 /// The id of each photo and class. Those that have none are left out, since scorers refuse unknown ids.
 pub(crate) struct CocoIds {
-    photos: HashMap<PathBuf, Photo>,
+    photos: HashMap<Page, Photo>,
     classes: HashMap<String, Value>,
 }
 
@@ -51,7 +52,7 @@ impl CocoIds {
             "No annotation file lists these images, so coco.json numbers images and classes from 1; \
              --coco=FILE takes the ids from one",
         );
-        let photo = |(input, id): (&&Input, u64)| (input.image.clone(), Photo { id: id.into(), size: None });
+        let photo = |(input, id): (&&Input, u64)| (input.page.clone(), Photo { id: id.into(), size: None });
         let classes = labels.iter().zip(1u64..).map(|(&label, id)| (label.to_owned(), id.into())).collect();
         Ok(Self { photos: inputs.iter().zip(1..).map(photo).collect(), classes })
     }
@@ -69,17 +70,17 @@ impl CocoIds {
     }
 
     /// An item for each candidate, in the pixels that the photo was labelled in.
-    pub(crate) fn results(&self, input: &Input, image: &Image, findings: &Findings) -> Vec<Value> {
-        let Some(photo) = self.photos.get(&input.image) else { return Vec::new() };
-        let (width, height) = photo.size.unwrap_or((image.width(), image.height()));
-        let (across, down) = (width as f32 / image.width() as f32, height as f32 / image.height() as f32);
+    pub(crate) fn results(&self, input: &Input, size: (usize, usize), findings: &Findings) -> Vec<Value> {
+        let Some(photo) = self.photos.get(&input.page) else { return Vec::new() };
+        let (width, height) = photo.size.unwrap_or(size);
+        let (across, down) = (width as f32 / size.0 as f32, height as f32 / size.1 as f32);
         let item = |(object, is_accepted): (&Detection, bool)| {
             let mut item = json!({
                 "image_id": photo.id,
                 "category_id": self.classes.get(&object.label)?,
                 "score": rounded(object.score, SCORE_DECIMALS),
                 "bbox": numbers(object.bounds.stretched(across, down)),
-                "image": input.image.to_string_lossy(),
+                "image": input.page.file.to_string_lossy(),
                 "label": object.label,
                 "accepted": is_accepted,
             });
@@ -97,18 +98,18 @@ impl CocoIds {
     }
 }
 
-fn listed(photos: impl Iterator<Item = CocoPhoto>, inputs: &[&Input], max_pixels: u64) -> HashMap<PathBuf, Photo> {
+fn listed(photos: impl Iterator<Item = CocoPhoto>, inputs: &[&Input], max_pixels: u64) -> HashMap<Page, Photo> {
     // Links are followed only if need be, since two listed photos may be links to one file.
     let target = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let photos: Vec<_> = photos.collect();
     let by_place: HashMap<_, _> = photos.iter().map(|photo| (locate(&photo.path), photo)).collect();
     let by_target: HashMap<_, _> = photos.iter().map(|photo| (target(&photo.path), photo)).collect();
-    let entry = |Input { image, .. }: &&Input| {
-        let photo = by_place.get(&locate(image)).or_else(|| by_target.get(&target(image)))?;
+    let entry = |Input { page, .. }: &&Input| {
+        let photo = by_place.get(&locate(&page.file)).or_else(|| by_target.get(&target(&page.file)))?;
         let size = photo.size.filter(|&(width, height)| width.saturating_mul(height) as u64 <= max_pixels);
-        Some((image.clone(), Photo { id: photo.id.parse().ok()?, size }))
+        Some((page.clone(), Photo { id: photo.id.parse().ok()?, size }))
     };
-    inputs.iter().filter_map(entry).collect()
+    inputs.iter().filter(|input| input.page.number == 1).filter_map(entry).collect()
 }
 
 /// Classes and categories are paired by name, or because each is the only one.

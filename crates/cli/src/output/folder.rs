@@ -5,11 +5,22 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use aog::Model;
-use aog::io::{CocoIndex, list_images};
+use aog::io::CocoIndex;
 
-use super::mask_names::mask_names;
+use super::output_names;
+use crate::console::Skip;
+use crate::pages::Page;
 
 const REPORT: &str = "report.html";
+
+/// The outputs that are written only if asked for.
+#[derive(Default)]
+pub(crate) struct Extras {
+    pub(crate) report: bool,
+    /// With the annotation file that was named for its ids.
+    pub(crate) coco: Option<Option<PathBuf>>,
+    pub(crate) labelme: bool,
+}
 
 pub(crate) struct OutputFolder {
     pub(crate) root: PathBuf,
@@ -17,27 +28,30 @@ pub(crate) struct OutputFolder {
     pub(crate) coco: Option<PathBuf>,
     /// The annotation file that was named for the ids of `coco`.
     pub(crate) coco_ids: Option<PathBuf>,
-    pub(super) parses: PathBuf,
+    pub(crate) labelme: Option<PathBuf>,
+    pub(crate) parses: PathBuf,
     /// Not for a scene model.
     pub(super) table: Option<PathBuf>,
     /// The folder of masks for a model that segments, or of labels for a scene model.
     masks: Option<PathBuf>,
 }
 
-/// An image to parse, and where its mask goes.
+/// An image to parse, and where its own files go.
 pub(crate) struct Input {
-    pub(crate) image: PathBuf,
-    pub(super) mask: Option<PathBuf>,
+    pub(crate) page: Page,
+    pub(crate) mask: Option<PathBuf>,
+    pub(crate) labelme: Option<PathBuf>,
 }
 
 impl OutputFolder {
-    pub(crate) fn new(root: &Path, model: &Model, with_report: bool, coco: Option<Option<PathBuf>>) -> Self {
+    pub(crate) fn new(root: &Path, model: &Model, Extras { report, coco, labelme }: Extras) -> Self {
         let is_scene = matches!(model, Model::Scene(_));
         Self {
             root: root.to_owned(),
-            report: with_report.then(|| root.join(REPORT)),
+            report: report.then(|| root.join(REPORT)),
             coco: coco.is_some().then(|| root.join("coco.json")),
             coco_ids: coco.flatten(),
+            labelme: labelme.then(|| root.join("labelme")),
             parses: root.join("parses.jsonl"),
             table: (!is_scene).then(|| root.join("objects.csv")),
             masks: (is_scene || model.segments()).then(|| root.join(if is_scene { "labels" } else { "masks" })),
@@ -62,44 +76,44 @@ impl OutputFolder {
     }
 
     /// The images that the arguments stand for, each once and in order. The masks of an earlier run are not among them.
-    pub(crate) fn inputs(&self, arguments: &[PathBuf]) -> Result<Vec<Result<Input, aog::io::Error>>> {
+    pub(crate) fn inputs(&self, arguments: &[PathBuf]) -> Result<Vec<Result<Input, Skip>>> {
         let masks = self.masks.as_ref().and_then(|masks| masks.canonicalize().ok());
         let is_output = |place: &Path| masks.as_ref().is_some_and(|masks| place.starts_with(masks));
-        let (mut images, mut places, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut pages, mut places, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for argument in arguments {
             ensure!(!is_output(&locate(argument)), "{} lies where the masks are to be written", argument.display());
-            for image in list(argument) {
-                if let Ok(place) = image.as_deref().map(locate) {
-                    if is_output(&place) || !seen.insert(place.clone()) {
+            for page in list(argument) {
+                if let Ok(Page { file, number }) = &page {
+                    let place = Page { file: locate(file), number: *number };
+                    if is_output(&place.file) || !seen.insert(place.clone()) {
                         continue;
                     }
                     places.push(place);
                 }
-                images.push(image);
+                pages.push(page);
             }
         }
-        let mut names = mask_names(&places).into_iter();
-        let mut input =
-            |image| Input { image, mask: self.masks.as_ref().zip(names.next()).map(|(masks, name)| masks.join(name)) };
-        Ok(images.into_iter().map(|image| image.map(&mut input)).collect())
+        let mut names = output_names(&places).into_iter();
+        let mut input = |page| {
+            let name = names.next().unwrap_or_default();
+            let labelme = self.labelme.as_ref().map(|folder| folder.join(name.with_extension("json")));
+            Input { page, mask: self.masks.as_ref().map(|folder| folder.join(name)), labelme }
+        };
+        Ok(pages.into_iter().map(|page| page.map(&mut input)).collect())
     }
 
-    /// Every file that a run on these inputs writes.
-    pub(crate) fn files<'a>(
-        &'a self,
-        inputs: &'a [Result<Input, aog::io::Error>],
-    ) -> impl Iterator<Item = &'a PathBuf> {
-        std::iter::once(&self.parses)
-            .chain(&self.table)
-            .chain(&self.report)
-            .chain(&self.coco)
-            .chain(inputs.iter().flatten().flat_map(|input| &input.mask))
+    /// The files that hold something of every image.
+    pub(crate) fn shared_files(&self) -> impl Iterator<Item = &PathBuf> {
+        std::iter::once(&self.parses).chain(&self.table).chain(&self.coco).chain(&self.report)
     }
 
     pub(crate) fn describe(&self) -> String {
-        let files =
-            std::iter::once(&self.parses).chain(&self.table).chain(&self.masks).chain(&self.coco).chain(&self.report);
-        files.map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ")
+        let others = [&self.table, &self.masks, &self.labelme, &self.coco, &self.report].into_iter().flatten();
+        std::iter::once(&self.parses)
+            .chain(others)
+            .map(|file| file.display().to_string())
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 
@@ -107,16 +121,16 @@ pub(super) fn is_annotation_file(path: &Path) -> bool {
     path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
-fn list(argument: &Path) -> Vec<Result<PathBuf, aog::io::Error>> {
+fn list(argument: &Path) -> Vec<Result<Page, Skip>> {
     match is_annotation_file(argument).then(|| CocoIndex::open(argument)) {
-        Some(Ok(index)) => index.photos.into_iter().map(|photo| Ok(photo?.path)).collect(),
-        Some(Err(error)) => vec![Err(error)],
-        None => list_images(argument),
+        Some(Ok(index)) => index.photos.into_iter().map(|photo| Ok(Page { file: photo?.path, number: 1 })).collect(),
+        Some(Err(error)) => vec![Err(error.into())],
+        None => Page::list(argument),
     }
 }
 
 /// An absolute path without `..`. A link keeps its own name, which is the one that the user knows.
-pub(super) fn locate(path: &Path) -> PathBuf {
+pub(crate) fn locate(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolved = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
     resolved().unwrap_or(absolute)

@@ -4,30 +4,31 @@ use std::collections::BTreeMap;
 
 use aog::vision::{Keypoint, Rect, Scene};
 use aog::{Detection, Findings, Image, Mask, Part};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::rounded;
+use crate::pages::Page;
 
 pub(super) const LENGTH_DECIMALS: i32 = 2;
 pub(super) const SCORE_DECIMALS: i32 = 4;
-const SHARE_DECIMALS: i32 = 6;
+pub(super) const SHARE_DECIMALS: i32 = 6;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct ImageLine {
     pub(super) image: String,
     pub(super) page: usize,
-    width: usize,
-    height: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    objects: Option<Vec<Object>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    near_misses: Option<Vec<Object>>,
+    pub(super) width: usize,
+    pub(super) height: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) objects: Option<Vec<Object>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) near_misses: Option<Vec<Object>>,
     /// A scene has these in place of both lists.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) classes: BTreeMap<String, f64>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct Object {
     pub(super) label: String,
     pub(super) score: f64,
@@ -35,45 +36,54 @@ pub(super) struct Object {
     pub(super) bounds: [f64; 4],
     pub(super) mirrored: bool,
     /// Each point's x, y, and 1 if it is visible or else 0.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) keypoints: Vec<(f64, f64, u8)>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    keypoint_scores: Vec<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) keypoint_scores: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) area: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    mask: Option<RunLengths>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) mask: Option<RunLengths>,
     pub(super) parse: Node,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct RunLengths {
-    size: [usize; 2],
-    counts: String,
+    pub(super) size: [usize; 2],
+    pub(super) counts: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct Node {
-    node: String,
-    branch: usize,
-    x: f64,
-    y: f64,
+    pub(super) node: String,
+    pub(super) branch: usize,
+    pub(super) x: f64,
+    pub(super) y: f64,
     pub(super) angle: f64,
-    scale: f64,
+    pub(super) scale: f64,
     #[serde(rename = "box")]
-    bounds: [f64; 4],
-    score: f64,
-    visible: bool,
-    children: Vec<Node>,
+    pub(super) bounds: [f64; 4],
+    pub(super) score: f64,
+    pub(super) visible: bool,
+    pub(super) children: Vec<Node>,
 }
 
 impl ImageLine {
-    pub(super) fn new(name: String, image: &Image, findings: &Findings) -> Self {
+    pub(super) fn new(page: &Page, image: &Image, findings: &Findings) -> Self {
         let listed = |list: &Vec<Detection>| findings.scene.is_none().then(|| list.iter().map(Object::new).collect());
         let (objects, near_misses) = (listed(&findings.objects), listed(&findings.near_misses));
         let shares = findings.scene.iter().flat_map(Scene::shares);
         let classes = shares.map(|(class, share)| (class.name.clone(), rounded(share, SHARE_DECIMALS))).collect();
-        Self { image: name, page: 1, width: image.width(), height: image.height(), objects, near_misses, classes }
+        let (width, height) = (image.width(), image.height());
+        Self {
+            image: page.file.to_string_lossy().into_owned(),
+            page: page.number,
+            width,
+            height,
+            objects,
+            near_misses,
+            classes,
+        }
     }
 
     pub(super) fn objects(&self) -> &[Object] {
@@ -84,9 +94,6 @@ impl ImageLine {
 impl Object {
     fn new(detection: &Detection) -> Self {
         let points = || detection.keypoints.iter().flat_map(|keypoints| keypoints.points()).flatten();
-        let triple = |&Keypoint { position, visible, .. }: &Keypoint| {
-            (rounded(position.x, LENGTH_DECIMALS), rounded(position.y, LENGTH_DECIMALS), u8::from(visible))
-        };
         Self {
             label: detection.label.clone(),
             score: rounded(detection.score, SCORE_DECIMALS),
@@ -122,6 +129,10 @@ impl Node {
             children: part.children.iter().map(Self::new).collect(),
         }
     }
+}
+
+pub(super) fn triple(&Keypoint { position, visible, .. }: &Keypoint) -> (f64, f64, u8) {
+    (rounded(position.x, LENGTH_DECIMALS), rounded(position.y, LENGTH_DECIMALS), u8::from(visible))
 }
 
 pub(super) fn numbers(Rect { x, y, width, height }: Rect) -> [f64; 4] {

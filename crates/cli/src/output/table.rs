@@ -1,29 +1,37 @@
 //! The rows of `objects.csv`.
 
 use std::borrow::Cow;
+use std::fs::File;
 use std::io::Write;
 
 use super::json::ImageLine;
 
-pub(super) const HEADER: [&str; 12] =
+const HEADER: [&str; 12] =
     ["image", "page", "object", "label", "score", "x", "y", "width", "height", "area", "angle", "mirrored"];
 
-pub(super) fn write_rows(table: &mut csv::Writer<impl Write>, line: &ImageLine) -> csv::Result<()> {
-    for (object, number) in line.objects().iter().zip(1..) {
-        let (image, label, angle) = (as_text(&line.image), as_text(&object.label), object.parse.angle);
-        table.serialize((
-            image,
-            line.page,
-            number,
-            label,
-            object.score,
-            object.bounds,
-            object.area,
-            angle,
-            object.mirrored,
-        ))?;
+pub(super) struct Table(csv::Writer<File>);
+
+impl Table {
+    pub(super) fn begin(mut file: File, has_accents: bool) -> csv::Result<Self> {
+        file.write_all(byte_order_mark(has_accents))?;
+        let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(file);
+        table.write_record(HEADER)?;
+        Ok(Self(table))
     }
-    Ok(table.flush()?)
+
+    pub(super) fn add(&mut self, line: &ImageLine) -> csv::Result<()> {
+        for (object, number) in line.objects().iter().zip(1..) {
+            let (image, label) = (as_text(&line.image), as_text(&object.label));
+            let rest = (object.score, object.bounds, object.area, object.parse.angle, object.mirrored);
+            self.0.serialize((image, line.page, number, label, rest))?;
+        }
+        Ok(self.0.flush()?)
+    }
+}
+
+/// Excel garbles accents without the mark, while some programs take it for a part of the first heading.
+pub(super) fn byte_order_mark(has_accents: bool) -> &'static [u8] {
+    if has_accents { "\u{feff}".as_bytes() } else { b"" }
 }
 
 /// Keeps a spreadsheet from taking a name for a formula.

@@ -2,9 +2,12 @@
 
 mod index;
 mod keypoints;
+mod panoptic;
+mod segmentation;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::path::Path;
 
 use aog_vision::{Keypoints, Point, Rect};
 use serde::Deserialize;
@@ -13,10 +16,17 @@ use serde_json::value::RawValue;
 
 pub use self::index::{CocoIndex, CocoPhoto};
 use self::keypoints::Scheme;
-use super::labelling::{LabelledPhoto, Labelling};
-use crate::Cause;
+use super::json::{self, key, number};
+use super::labelling::Labelling;
+use super::mark::{self, Mark, Marks};
+use super::photos::PhotoFinder;
+use super::shape::Shape;
+use crate::turn::Size;
+use crate::{Cause, Error, ReadSettings};
 
-/// Items are left as text, so that a bad one spoils only itself and outlines are never built in memory.
+const FORMAT: &str = "a COCO annotation file";
+
+/// Items are left as text, so that a bad one spoils only itself and only one is built in memory at a time.
 #[derive(Deserialize)]
 struct Document<'a> {
     #[serde(borrow)]
@@ -39,9 +49,12 @@ struct Item {
     image_id: Value,
     category_id: Value,
     bbox: Value,
+    segmentation: Value,
     iscrowd: Value,
+    ignore: Value,
     keypoints: Value,
     skeleton: Value,
+    segments_info: Option<Vec<Item>>,
 }
 
 struct Category {
@@ -49,56 +62,57 @@ struct Category {
     scheme: Scheme,
 }
 
-#[derive(Default)]
-struct Reader {
+struct Reader<'a> {
+    file: &'a Path,
+    max_pixels: u64,
+    finder: PhotoFinder,
     labelling: Labelling,
     categories: HashMap<String, Category>,
-    /// Each image's place among the photos; none for one that is left out, and has been reported.
-    images: HashMap<String, Option<usize>>,
+    /// Each image's name, and its place among the photos; none for one that is left out, and has been reported.
+    images: HashMap<String, Option<(String, usize)>>,
 }
 
-fn parse<'a, Lists: Deserialize<'a>>(text: &'a str) -> Result<Lists, Cause> {
-    if text.trim_start().starts_with('[') {
-        return Err(Cause::NotCoco("it is a list, as a detector's results are".to_owned()));
-    }
-    serde_json::from_str(text).map_err(|error| match error.classify() {
-        serde_json::error::Category::Eof => Cause::CutShort,
-        _ => Cause::NotCoco(error.to_string()),
-    })
-}
-
-pub(super) fn read(text: &str) -> Result<Labelling, Cause> {
-    let document: Document = parse(text)?;
+pub(super) fn read(file: &Path, settings: &ReadSettings) -> Result<Labelling, Cause> {
+    let text = json::read(file)?;
+    let document: Document = json::parse(&text, FORMAT)?;
     if document.images.is_empty() {
-        return Err(Cause::NotCoco("it lists no images".to_owned()));
+        return Err(Cause::not(FORMAT, "it lists no images"));
     }
-    let mut reader = Reader::default();
+    let mut reader = Reader {
+        file,
+        max_pixels: settings.max_pixels,
+        finder: PhotoFinder::of_file(file),
+        labelling: Labelling::new("COCO"),
+        categories: HashMap::new(),
+        images: HashMap::new(),
+    };
     reader.add_each("categories", &document.categories, Reader::add_category);
     reader.add_each("images", &document.images, Reader::add_image);
     reader.add_each("annotations", &document.annotations, Reader::add_annotation);
     let mut labelling = reader.labelling;
     labelling.labels = reader.categories.into_values().map(|category| category.name).collect();
-    let objects = labelling.photos.iter_mut().flat_map(|photo| &mut photo.objects);
-    keypoints::reveal_if_all_hidden(objects.filter_map(|object| object.keypoints.as_mut()).collect());
+    labelling.notes.extend(reader.finder.notes());
+    labelling.reveal_if_all_hidden();
     Ok(labelling)
 }
 
-impl Reader {
-    fn add_each(&mut self, list: &str, items: &[&RawValue], add: fn(&mut Self, &Item) -> Result<(), String>) {
+type Add<'a> = fn(&mut Reader<'a>, &Item, &str) -> Result<(), String>;
+
+impl<'a> Reader<'a> {
+    fn add_each(&mut self, list: &str, items: &[&RawValue], add: Add<'a>) {
         for (index, text) in items.iter().map(|item| item.get()).enumerate() {
             let item = match text.starts_with('{') {
                 true => serde_json::from_str::<Item>(text).map_err(|error| error.to_string()),
                 false => Err("it is not a JSON object".to_owned()),
             };
-            if let Err(fault) = item.as_ref().map_err(String::clone).and_then(|item| add(self, item)) {
-                let id = item.ok().and_then(|item| key(&item.id, "id").ok()).map(|id| format!(" (id {id})"));
-                let place = format!("{list}[{index}]{}", id.unwrap_or_default());
-                self.labelling.problems.push(Cause::BadAnnotation { place, fault });
-            }
+            let id = item.as_ref().ok().and_then(|item| key(&item.id, "id").ok()).map(|id| format!(" (id {id})"));
+            let place = format!("{list}[{index}]{}", id.unwrap_or_default());
+            let added = item.and_then(|item| add(self, &item, &place));
+            self.labelling.report(self.file, added.map_err(|fault| Cause::at(place, fault)));
         }
     }
 
-    fn add_category(&mut self, item: &Item) -> Result<(), String> {
+    fn add_category(&mut self, item: &Item, _: &str) -> Result<(), String> {
         let name = key(&item.name, "name")?;
         let new = || Category { name: name.clone(), scheme: Scheme::new(&item.keypoints, &item.skeleton) };
         let known = self.categories.entry(key(&item.id, "id")?).or_insert_with(new);
@@ -108,67 +122,68 @@ impl Reader {
         known.scheme.fault.take().map_or(Ok(()), Err)
     }
 
-    fn add_image(&mut self, item: &Item) -> Result<(), String> {
+    fn add_image(&mut self, item: &Item, _: &str) -> Result<(), String> {
         let photos = &mut self.labelling.photos;
         match (self.images.entry(key(&item.id, "id")?), key(&item.file_name, "file_name")) {
             (Entry::Vacant(place), name) => {
-                place.insert(name.is_ok().then_some(photos.len()));
-                photos.push(LabelledPhoto { name: name?, size: declared_size(item), ..LabelledPhoto::default() });
+                place.insert(name.clone().ok().map(|name| (name, photos.len())));
+                photos.push((self.finder.find(&name?), Marks::new(self.file, declared_size(item))));
                 Ok(())
             }
             (Entry::Occupied(mut place), name) => {
-                let Some(other) = place.get().map(|index| &mut photos[index]) else { return Ok(()) };
-                if name.is_ok_and(|name| name == other.name) {
-                    return Ok(());
-                }
-                other.holds_more = true;
-                place.insert(None);
-                Err(format!("{} has the same id, so the labels of both are left out", other.name))
+                let differs = |(other, _): &mut (String, usize)| name.as_ref() != Ok(other);
+                let Some((other, index)) = place.get_mut().take_if(differs) else { return Ok(()) };
+                photos[index].1.holds_more = true;
+                Err(format!("{other} has the same id, so the labels of both are left out"))
             }
         }
     }
 
-    fn add_annotation(&mut self, item: &Item) -> Result<(), String> {
+    fn add_annotation(&mut self, item: &Item, place: &str) -> Result<(), String> {
         let id = key(&item.image_id, "image_id")?;
-        let place = self.images.get(&id).ok_or_else(|| format!("no image has the id {id}"))?;
-        let Some(photo) = place.map(|index| &mut self.labelling.photos[index]) else { return Ok(()) };
-        let held_more = std::mem::replace(&mut photo.holds_more, true);
-        if item.iscrowd == true || number(&item.iscrowd).is_some_and(|flag| flag != 0.0) {
-            return Ok(());
+        let image = self.images.get(&id).ok_or_else(|| format!("no image has the id {id}"))?;
+        let Some(&(_, photo)) = image.as_ref() else { return Ok(()) };
+        if let Some(segments) = &item.segments_info {
+            let added = self.add_segments(photo, item, segments, place);
+            self.labelling.photos[photo].1.holds_more |= added.is_err();
+            return added;
         }
+        let size = &mut self.labelling.photos[photo].1.size;
+        let shapes = segmentation::read(&item.segmentation, size, self.max_pixels);
+        self.add_mark(photo, item, shapes, place);
+        Ok(())
+    }
+
+    fn add_mark(&mut self, photo: usize, item: &Item, shapes: Result<Vec<Shape>, String>, place: &str) {
+        let mark = shapes.and_then(|shapes| self.mark(item, shapes, self.labelling.photos[photo].1.size, place));
+        let added = self.labelling.photos[photo].1.add(mark, || place.to_owned());
+        self.labelling.report(self.file, added);
+    }
+
+    fn mark(&mut self, item: &Item, shapes: Vec<Shape>, size: Option<Size>, place: &str) -> Result<Mark, String> {
         let id = key(&item.category_id, "category_id")?;
         let category = self.categories.get_mut(&id).ok_or_else(|| format!("no category has the id {id}"))?;
         let keypoints = category.scheme.read(&item.keypoints);
         if let Some(fault) = category.scheme.fault.take() {
-            self.labelling.problems.push(Cause::BadAnnotation { place: format!("category {id}"), fault });
+            self.labelling.problems.push(Error::new(self.file, Cause::at(format!("category {id}"), fault)));
         }
         let keypoints = keypoints?;
-        let bounds = bounds(&item.bbox, keypoints.as_ref())?;
+        let bounds = match shapes.is_empty() {
+            true => bounds(&item.bbox, keypoints.as_ref())?,
+            false => Rect::around(shapes.iter().flat_map(|shape| shape.bounds(size).corners())),
+        };
+        let is_in_first_pixel = bounds.corners().iter().all(|corner| corner.x.abs().max(corner.y.abs()) <= 1.0);
+        if is_in_first_pixel && bounds.area() > 0.0 && bounds.area() < 1.0 {
+            return Err("its coordinates are all between 0 and 1; they must be in pixels".to_owned());
+        }
         keypoints.iter().try_for_each(|keypoints| keypoints::check_in_pixels(keypoints, bounds))?;
-        photo.add_object(&category.name, bounds, keypoints)?;
-        photo.holds_more = held_more;
-        Ok(())
+        let is_ignored = json::flag(&item.iscrowd) || json::flag(&item.ignore);
+        Ok(Mark { keypoints, is_ignored, ..Mark::new(place, &category.name, bounds) }.outlined(shapes))
     }
 }
 
-fn declared_size(image: &Item) -> Option<(usize, usize)> {
-    // Some tools write 0 for a size that they do not know.
-    let side = |value| number(value).filter(|&side| side >= 1.0).map(|side| side.round() as usize);
-    side(&image.width).zip(side(&image.height))
-}
-
-/// An id or a name as text, so that 7, 7.0 and "7" are the same.
-fn key(value: &Value, field: &str) -> Result<String, String> {
-    match value {
-        Value::String(text) if !text.is_empty() => Ok(text.clone()),
-        Value::Number(number) => Ok(number.to_string().trim_end_matches(".0").to_owned()),
-        _ => Err(format!("it has no `{field}`")),
-    }
-}
-
-fn number(value: &Value) -> Option<f32> {
-    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())? as f32;
-    number.is_finite().then_some(number)
+fn declared_size(image: &Item) -> Option<Size> {
+    mark::declared_size(number(&image.width), number(&image.height))
 }
 
 /// An object's box. Tools for keypoints may leave it out, or write zeros.
@@ -179,7 +194,7 @@ fn bounds(bbox: &Value, keypoints: Option<&Keypoints>) -> Result<Rect, &'static 
             let around = Rect::around(keypoints.points().iter().flatten().map(|point| point.position));
             (around.area() > 0.0).then_some(around).ok_or("it has no `bbox`, and its keypoints span no area")
         }
-        ([], None) => Err("it has no `bbox` and no labelled keypoints; outlines are not read"),
+        ([], None) => Err("it has no `bbox`, no `segmentation` and no labelled keypoints"),
         (&[Some(x), Some(y), Some(width), Some(height)], _) => {
             Ok(Rect::around([Point::new(x, y), Point::new(x + width, y + height)]))
         }

@@ -5,140 +5,201 @@ use std::sync::Arc;
 
 use aog_vision::{Annotation, Example, Image};
 
+use super::folders::MaskFile;
+use super::frame::{Frame, is_turn_known, turn_to_fit};
+use super::mark::{Mark, Marks};
+use super::painting::Palette;
 use super::scenes::Legend;
-use crate::mask::read_objects;
-use crate::{Cause, Error, ReadSettings, read_image_with};
-
-/// What a class is called when neither the data nor the settings name it.
-const DEFAULT_CLASS: &str = "object";
-/// How far the aspect ratio of labels may be from their photo's. Resizing stays well within it; 4:3 against 3:2 does not.
-const ASPECT_TOLERANCE: f64 = 1.1;
+use super::{DEFAULT_CLASS, labelme};
+use crate::decode::read_photo;
+use crate::mask::{Polarity, read_objects};
+use crate::turn::{Size, Turn};
+use crate::{Cause, Error, Note, ReadSettings};
 
 /// A labelled photo that is yet to be loaded.
 #[derive(Debug, Clone)]
 pub struct Entry {
     photo: PathBuf,
     labels: Labels,
-    settings: ReadSettings,
+    max_pixels: u64,
+    /// For masks whose folder names no class.
+    class: String,
+}
+
+/// A photo and its labels, with all that there is to say of them.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The photo and the labels that can be used.
+    pub example: Example,
+    /// The labels that were left out once the photo was known, such as a box that lies outside it.
+    pub problems: Vec<Error>,
+    /// The choices that were made, such as to read a mask as inverted.
+    pub notes: Vec<Note>,
 }
 
 #[derive(Debug, Clone)]
 pub(super) enum Labels {
-    Masks(Vec<MaskFile>),
+    Masks(Vec<(Arc<Polarity>, MaskFile)>),
     Scene(PathBuf, Arc<Legend>),
-    /// Objects from an annotation file, and the width and height that it gives for the photo.
-    Listed {
-        objects: Vec<Annotation>,
-        size: Option<(usize, usize)>,
-    },
+    Marked(Marks),
+    /// Marks that are painted as a scene.
+    Painted(Marks, Arc<Palette>),
 }
 
-#[derive(Debug, Clone)]
-pub(super) struct MaskFile {
-    pub(super) path: PathBuf,
-    pub(super) class: Option<String>,
+/// A photo while its labels are fitted to it.
+struct Fitting<'a> {
+    path: &'a Path,
+    size: Size,
+    exif: Turn,
+    problems: Vec<Error>,
+    notes: Vec<Note>,
 }
 
 impl Entry {
     pub(super) fn new(photo: PathBuf, labels: Labels, settings: &ReadSettings) -> Self {
-        Self { photo, labels, settings: settings.clone() }
+        let class = settings.classes.first().map_or(DEFAULT_CLASS, String::as_str).to_owned();
+        Self { photo, labels, max_pixels: settings.max_pixels, class }
     }
 
-    /// Where the photo is.
+    /// Where the photo is. If it is only embedded in its annotation file, that file.
     pub fn path(&self) -> &Path {
         &self.photo
     }
 
-    /// Reads the photo and its objects. Masks keep their own resolution; boxes and keypoints are in the photo's pixels.
+    /// Which page of that file the photo is, from 1.
+    pub fn page(&self) -> usize {
+        self.listed().map_or(1, |marks| marks.page.max(1))
+    }
+
+    /// Reads the photo and its objects. Mask files keep their own resolution; all else is in the photo's pixels.
     pub fn load(&self) -> Result<Example, Error> {
-        let image = read_image_with(&self.photo, &self.settings)?;
-        let objects = match &self.labels {
-            Labels::Masks(files) => self.read_masks(files, &image)?,
+        Ok(self.load_in_full()?.example)
+    }
+
+    /// [`load`](Self::load), and what it left out or had to choose.
+    pub fn load_in_full(&self) -> Result<Loaded, Error> {
+        let (image, exif) = self.read_photo()?;
+        let size = (image.width(), image.height());
+        let mut fitting = Fitting { path: &self.photo, size, exif, problems: Vec::new(), notes: Vec::new() };
+        let name = match self.page() {
+            1 => self.photo.display().to_string(),
+            page => format!("{}, page {page}", self.photo.display()),
+        };
+        let example = match &self.labels {
+            Labels::Masks(files) => Example::new(name, image, self.read_masks(files, &mut fitting)?),
             Labels::Scene(file, legend) => {
-                return self.with_scene(image, legend, file).map_err(|it| Error::new(file, it));
+                let mut scene = legend.read(file, self.max_pixels).map_err(|cause| Error::new(file, cause))?;
+                scene.labels = fitting.turn(file, (scene.labels.width(), scene.labels.height()))?.labels(scene.labels);
+                Example::of_scene(name, image, scene)
             }
-            Labels::Listed { objects, size } => {
-                fitted(objects, *size, &image).map_err(|cause| Error::new(&self.photo, cause))?
+            Labels::Marked(marks) => {
+                let (ignored, objects): (Vec<_>, Vec<_>) = fitting.fit(marks)?.into_iter().partition(|it| it.1);
+                let mut example = Example::new(name, image, objects.into_iter().map(|it| it.0).collect());
+                example.ignored = ignored.into_iter().map(|it| it.0).collect();
+                example
+            }
+            Labels::Painted(marks, palette) => {
+                let scene = palette.paint(fitting.fit(marks)?.iter().map(|it| &it.0), size);
+                Example::of_scene(name, image, scene)
             }
         };
-        Ok(Example::new(self.photo.display().to_string(), image, objects))
+        Ok(Loaded { example, problems: fitting.problems, notes: fitting.notes })
     }
 
     pub(super) fn classes(&self) -> Vec<&str> {
         match &self.labels {
             Labels::Scene(_, legend) => legend.classes.iter().map(|class| class.name.as_str()).collect(),
-            Labels::Masks(files) => files.iter().filter_map(|file| file.class.as_deref()).collect(),
-            Labels::Listed { objects, .. } => {
-                objects.iter().filter(|object| !object.is_part()).map(|object| object.label.as_str()).collect()
-            }
+            Labels::Painted(_, palette) => palette.classes.iter().map(|class| class.name.as_str()).collect(),
+            Labels::Masks(files) => files.iter().filter_map(|(_, file)| file.class.as_deref()).collect(),
+            Labels::Marked(_) => self.marks().iter().filter(|it| it.is_object()).map(|it| it.label.as_str()).collect(),
         }
     }
 
-    /// The objects that are known before any pixel is read.
-    pub(super) fn listed(&self) -> &[Annotation] {
-        match &self.labels {
-            Labels::Masks(_) | Labels::Scene(..) => &[],
-            Labels::Listed { objects, .. } => objects,
-        }
+    /// What is known before any pixel is read.
+    pub(super) fn marks(&self) -> &[Mark] {
+        self.listed().map_or(&[], |listed| &listed.marks)
     }
 
     pub(super) fn has_masks(&self) -> bool {
-        matches!(self.labels, Labels::Masks(_))
+        let is_outlined = |mark: &Mark| mark.is_object() && !mark.outline.is_empty();
+        matches!(self.labels, Labels::Masks(_)) || !self.has_scene() && self.marks().iter().any(is_outlined)
     }
 
     pub(super) fn has_scene(&self) -> bool {
-        matches!(self.labels, Labels::Scene(..))
+        matches!(self.labels, Labels::Scene(..) | Labels::Painted(..))
     }
 
-    fn with_scene(&self, image: Image, legend: &Legend, file: &Path) -> Result<Example, Cause> {
-        let scene = legend.read(file, self.settings.max_pixels)?;
-        let (mask, photo) = ((scene.labels.width(), scene.labels.height()), (image.width(), image.height()));
-        if !have_one_shape(mask, photo) {
-            return Err(Cause::MaskShape { mask, photo });
+    fn listed(&self) -> Option<&Marks> {
+        match &self.labels {
+            Labels::Marked(marks) | Labels::Painted(marks, _) => Some(marks),
+            Labels::Masks(_) | Labels::Scene(..) => None,
         }
-        Ok(Example::of_scene(self.photo.display().to_string(), image, scene))
     }
 
-    fn read_masks(&self, files: &[MaskFile], image: &Image) -> Result<Vec<Annotation>, Error> {
-        let (mut objects, photo) = (Vec::new(), (image.width(), image.height()));
-        for file in files {
-            let fail = |cause| Error::new(&file.path, cause);
-            let label = file.class.as_ref().or(self.settings.classes.first()).map_or(DEFAULT_CLASS, String::as_str);
-            for mask in read_objects(&file.path, self.settings.max_pixels).map_err(fail)? {
-                let size = (mask.width(), mask.height());
-                if !have_one_shape(size, photo) {
-                    return Err(fail(Cause::MaskShape { mask: size, photo }));
-                }
-                objects.extend(Annotation::from_mask(label, mask));
+    fn read_photo(&self) -> Result<(Image, Turn), Error> {
+        match self.listed() {
+            Some(Marks { is_embedded: true, file, .. }) => {
+                labelme::embedded_photo(file, self.max_pixels).map_err(|cause| Error::new(file, cause))
             }
+            _ => read_photo(&self.photo, self.page(), self.max_pixels).map_err(|cause| Error::new(&self.photo, cause)),
+        }
+    }
+
+    fn read_masks(&self, files: &[(Arc<Polarity>, MaskFile)], fitting: &mut Fitting) -> Result<Vec<Annotation>, Error> {
+        let mut objects = Vec::new();
+        for (polarity, MaskFile { path, class }) in files {
+            let (masks, is_inverted) =
+                read_objects(path, polarity, self.max_pixels).map_err(|cause| Error::new(path, cause))?;
+            let Some(size) = masks.first().map(|mask| (mask.width(), mask.height())) else { continue };
+            let (turn, label) = (fitting.turn(path, size)?, class.as_ref().unwrap_or(&self.class));
+            objects.extend(masks.into_iter().flat_map(|mask| Annotation::from_mask(label, turn.mask(mask))));
+            let inverted = || Note::new(path, "its border is light, so what is dark is taken for the object");
+            fitting.notes.extend(is_inverted.then(inverted));
         }
         // Tools that write a mask for every class leave those of absent classes blank, so one object is enough.
         match files.first() {
-            Some(file) if objects.is_empty() => Err(Error::new(&file.path, Cause::NoObject)),
+            Some((_, file)) if objects.is_empty() => Err(Error::new(&file.path, Cause::NoObject)),
             _ => Ok(objects),
         }
     }
 }
 
-/// The objects in the pixels of a photo that may have been resized since they were drawn.
-fn fitted(objects: &[Annotation], size: Option<(usize, usize)>, image: &Image) -> Result<Vec<Annotation>, Cause> {
-    let (photo, mut objects) = ((image.width(), image.height()), objects.to_vec());
-    let declared = size.unwrap_or(photo);
-    let is_turned = declared != photo && declared == (photo.1, photo.0);
-    for object in &mut objects {
-        if is_turned || !have_one_shape(declared, photo) {
-            return Err(Cause::DeclaredSize { declared, photo });
-        }
-        let (across, down) = (photo.0 as f32 / declared.0 as f32, photo.1 as f32 / declared.1 as f32);
-        object.bounds = object.bounds.stretched(across, down);
-        object.keypoints = object.keypoints.as_ref().map(|keypoints| keypoints.stretched(across, down));
+impl Fitting<'_> {
+    /// The turn that lays a picture of labels on the photo.
+    fn turn(&mut self, file: &Path, size: Size) -> Result<Turn, Error> {
+        self.note_unknown_turn(Some(size));
+        let misfit = || Error::new(file, Cause::MaskShape { mask: size, photo: self.size });
+        turn_to_fit(size, self.size, self.exif).ok_or_else(misfit)
     }
-    Ok(objects)
-}
 
-fn have_one_shape(first: (usize, usize), second: (usize, usize)) -> bool {
-    // Each side may have been rounded by half a pixel.
-    let least = |(width, height): (usize, usize)| (width as f64 - 0.5) / (height as f64 + 0.5);
-    let most = |(width, height): (usize, usize)| (width as f64 + 0.5) / (height as f64 - 0.5);
-    least(first) <= ASPECT_TOLERANCE * most(second) && least(second) <= ASPECT_TOLERANCE * most(first)
+    /// Each mark that lies in the photo, and whether it is ignored.
+    fn fit(&mut self, marks: &Marks) -> Result<Vec<(Annotation, bool)>, Error> {
+        let frame = Frame::new(marks, self.size, self.exif).map_err(|cause| Error::new(self.path, cause))?;
+        let mut fitted = Vec::new();
+        for mark in &marks.marks {
+            match frame.annotation(mark) {
+                Ok(annotation) => fitted.push((annotation, mark.is_ignored)),
+                Err(fault) => self.problems.push(Error::new(&marks.file, Cause::at(&mark.place, fault))),
+            }
+        }
+        if !marks.marks.is_empty() {
+            self.note_unknown_turn(marks.size);
+        }
+        // Without its objects the photo would pass for one that is known to hold none.
+        match fitted.iter().all(|(_, is_ignored)| *is_ignored) && !self.problems.is_empty() {
+            true => Err(self.problems.swap_remove(0)),
+            false => Ok(fitted),
+        }
+    }
+
+    fn note_unknown_turn(&mut self, size: Option<Size>) {
+        if !is_turn_known(size, self.exif) {
+            self.notes.push(Note::new(
+                self.path,
+                "EXIF turns this photo, and the labels' size does not tell whether they were drawn before or after \
+                 that; they are laid on the upright photo",
+            ));
+        }
+    }
 }

@@ -3,13 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::entry::MaskFile;
-use super::{annotation_file, check_known};
-use crate::listing::is_hidden;
+use super::check_known;
+use super::photos::composed;
+use crate::listing::{is_hidden, subfolder};
 use crate::{Cause, Error, list_images};
 
-const SPLIT_NAMES: [&str; 8] = ["train", "training", "dev", "val", "valid", "validation", "test", "testing"];
 const MASK_SUFFIXES: [&str; 5] = ["_mask", "_label", "_labels", "_GT", "_L"];
+
+#[derive(Debug, Clone)]
+pub(super) struct MaskFile {
+    pub(super) path: PathBuf,
+    pub(super) class: Option<String>,
+}
 
 #[derive(Default)]
 pub(super) struct Pairing {
@@ -36,26 +41,17 @@ pub(super) fn pair(root: &Path, wanted: &[String]) -> Result<Pairing, Error> {
 
 /// Pairs each photo with its label image.
 pub(super) fn pair_scenes(root: &Path) -> Result<Pairing, Error> {
-    if !is_scene_folder(root) {
-        root.metadata().map_err(|error| Error::new(root, error))?;
-        let split = SPLIT_NAMES.iter().map(|name| root.join(name)).find(|folder| is_scene_folder(folder));
-        return Err(Error::new(root, split.map_or(Cause::NoScenes, Cause::Splits)));
-    }
     let mut pairing = Pairing::default();
     // With one name for all, a second label image of a photo is a problem and not another class.
     pairing.add_folder(root, "labels", Some(""))?;
     Ok(pairing)
 }
 
-pub(super) fn is_scene_folder(folder: &Path) -> bool {
-    folder.join("images").is_dir() && folder.join("labels").is_dir()
-}
-
 pub(super) fn is_data_folder(folder: &Path) -> bool {
-    folder.join("images").is_dir() && folder.join("masks").is_dir()
+    subfolder(folder, "images").is_some() && subfolder(folder, "masks").is_some()
 }
 
-fn class_folders(root: &Path) -> Result<BTreeMap<String, PathBuf>, Cause> {
+pub(super) fn class_folders(root: &Path) -> Result<BTreeMap<String, PathBuf>, Cause> {
     let mut folders = BTreeMap::new();
     for entry in root.read_dir()? {
         let entry = entry?;
@@ -63,18 +59,13 @@ fn class_folders(root: &Path) -> Result<BTreeMap<String, PathBuf>, Cause> {
             folders.insert(entry.file_name().to_string_lossy().into_owned(), entry.path());
         }
     }
-    // A class may be called `train`, but not every class is called like a split.
-    if folders.keys().all(|name| SPLIT_NAMES.contains(&name.as_str())) {
-        let mut splits = SPLIT_NAMES.iter().map(|name| root.join(name));
-        let split = splits.find(|folder| is_data_folder(folder) || annotation_file(folder).is_some());
-        return Err(split.map_or(Cause::UnknownLayout, Cause::Splits));
-    }
     Ok(folders)
 }
 
 impl Pairing {
     fn add_folder(&mut self, folder: &Path, masks: &str, class: Option<&str>) -> Result<(), Error> {
-        let (images, masks) = (folder.join("images"), folder.join(masks));
+        let [images, masks] =
+            ["images", masks].map(|name| subfolder(folder, name).unwrap_or_else(|| folder.join(name)));
         let photos = self.list(&images)?;
         let index = PhotoIndex::new(&images, &photos);
         let mut unpaired: BTreeSet<_> = photos.iter().collect();
@@ -126,15 +117,15 @@ impl Pairing {
 }
 
 /// Photos by their path below `images/`, both with and without the extension.
-struct PhotoIndex<'a>(BTreeMap<PathBuf, Vec<&'a PathBuf>>);
+struct PhotoIndex<'a>(BTreeMap<String, Vec<&'a PathBuf>>);
 
 impl<'a> PhotoIndex<'a> {
     fn new(images: &Path, photos: &'a [PathBuf]) -> Self {
         let mut index = BTreeMap::<_, Vec<_>>::new();
         for photo in photos {
             let name = photo.strip_prefix(images).unwrap_or(photo);
-            index.entry(name.with_extension("")).or_default().push(photo);
-            index.entry(name.to_owned()).or_default().push(photo);
+            index.entry(composed(name.with_extension(""))).or_default().push(photo);
+            index.entry(composed(name)).or_default().push(photo);
         }
         Self(index)
     }
@@ -150,9 +141,8 @@ impl<'a> PhotoIndex<'a> {
     }
 
     fn named_like(&self, mask: &Path) -> Option<&[&'a PathBuf]> {
-        let stem = mask.with_extension("");
-        let without_suffix =
-            || MASK_SUFFIXES.iter().find_map(|it| self.0.get(Path::new(stem.to_str()?.strip_suffix(it)?)));
+        let stem = composed(mask.with_extension(""));
+        let without_suffix = || MASK_SUFFIXES.iter().find_map(|it| self.0.get(stem.strip_suffix(it)?));
         self.0.get(&stem).or_else(without_suffix).map(Vec::as_slice)
     }
 }

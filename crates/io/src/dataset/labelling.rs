@@ -1,72 +1,114 @@
-//! What an annotation file says, in the one form that every reader gives, and how that becomes a data set.
+//! What annotation files say, in the one form that every reader gives, and how that becomes a data set.
 
+use std::collections::btree_map::Entry as Slot;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use aog_vision::{Annotation, Keypoints, Rect};
+use aog_vision::{Keypoint, Keypoints};
 
-use super::photos::PhotoFinder;
-use super::{Dataset, Entry, Labels, check_known};
-use crate::{Cause, Error, ReadSettings};
+use super::mark::{Mark, Marks};
+use super::{DEFAULT_CLASS, Dataset, Entry, Labels, check_known, named_points};
+use crate::{Cause, Error, Note, ReadSettings};
 
 #[derive(Default)]
 pub(super) struct Labelling {
-    /// The classes and parts that the file declares, used or not.
+    pub(super) format: &'static str,
+    /// Classes and parts that the files declare, though they may not use them.
     pub(super) labels: BTreeSet<String>,
-    pub(super) photos: Vec<LabelledPhoto>,
-    pub(super) problems: Vec<Cause>,
-}
-
-#[derive(Default)]
-pub(super) struct LabelledPhoto {
-    /// Its path as the file gives it.
-    pub(super) name: String,
-    /// Its width and height, if the file gives them.
-    pub(super) size: Option<(usize, usize)>,
-    pub(super) objects: Vec<Annotation>,
-    /// Whether something was marked in it that is not among `objects`, so that it is not known to be empty.
-    pub(super) holds_more: bool,
-}
-
-impl LabelledPhoto {
-    /// Adds an object, or says what is wrong with its box.
-    pub(super) fn add_object(&mut self, label: &str, bounds: Rect, keypoints: Option<Keypoints>) -> Result<(), String> {
-        let mut object = Annotation::from_box(label, bounds).map_err(|error| error.to_string())?;
-        object.keypoints = keypoints;
-        if let Some((width, height)) = self.size
-            && object.bounds.intersection(&Rect::new(0.0, 0.0, width as f32, height as f32)).area() == 0.0
-        {
-            return Err(format!("the box lies outside the {width}×{height} pixels of {}", self.name));
-        }
-        self.objects.push(object);
-        Ok(())
-    }
+    /// Where each photo is, or why it was not found.
+    pub(super) photos: Vec<(Result<PathBuf, Cause>, Marks)>,
+    pub(super) problems: Vec<Error>,
+    pub(super) notes: Vec<Note>,
+    /// Whether every pixel that has a class was outlined, so that the others are void.
+    pub(super) covers_all: bool,
+    is_unnamed: bool,
 }
 
 impl Labelling {
-    /// Keeps the classes that the settings pick, and finds the photos that `file` names.
-    pub(super) fn into_dataset(mut self, file: &Path, settings: &ReadSettings) -> Result<Dataset, Cause> {
+    pub(super) fn new(format: &'static str) -> Self {
+        Self { format, ..Self::default() }
+    }
+
+    pub(super) fn report(&mut self, file: &Path, outcome: Result<(), Cause>) {
+        self.problems.extend(outcome.err().map(|cause| Error::new(file, cause)));
+    }
+
+    pub(super) fn marks(&self) -> impl Iterator<Item = &Mark> {
+        self.photos.iter().flat_map(|(_, photo)| &photo.marks)
+    }
+
+    pub(super) fn marks_mut(&mut self) -> impl Iterator<Item = &mut Mark> {
+        self.photos.iter_mut().flat_map(|(_, photo)| &mut photo.marks)
+    }
+
+    /// Where no point at all is visible, the tool wrote 1 for every point that was labelled.
+    pub(super) fn reveal_if_all_hidden(&mut self) {
+        let objects = self.marks().flat_map(|mark| &mark.keypoints);
+        if objects.flat_map(Keypoints::points).flatten().any(|point| point.visible) {
+            return;
+        }
+        for object in self.marks_mut().flat_map(|mark| &mut mark.keypoints) {
+            let points = object.points().iter().map(|point| point.map(|point| Keypoint::new(point.position, true)));
+            if let Ok(revealed) = Keypoints::new(object.skeleton().clone(), points.collect()) {
+                *object = revealed;
+            }
+        }
+    }
+
+    pub(super) fn into_dataset(mut self, data: &Path, settings: &ReadSettings) -> Result<Dataset, Error> {
+        self.settle(settings).map_err(|cause| Error::new(data, cause))?;
+        named_points::settle(&mut self);
+        self.drop_needless_outlines();
+        let is_empty = |photo: &Marks| photo.marks.is_empty() && !photo.holds_more;
+        let is_wanted = |photo: &Marks| is_empty(photo) || photo.marks.iter().any(|mark| !mark.is_ignored);
+        Ok(self.pair(settings, is_wanted, Labels::Marked))
+    }
+
+    /// Names the classes, and keeps those that the settings pick.
+    pub(super) fn settle(&mut self, settings: &ReadSettings) -> Result<(), Cause> {
+        let is_nameless = |mark: &Mark| mark.label.is_empty() && !mark.is_ignored;
+        self.is_unnamed = self.marks().any(is_nameless) && self.marks().all(|mark| mark.label.is_empty());
+        let name = match (self.is_unnamed, &settings.classes[..]) {
+            (true, [name]) => name,
+            (true, [_, _, ..]) => return Err(Cause::SingleClass),
+            _ => DEFAULT_CLASS,
+        };
+        self.marks_mut().filter(|mark| is_nameless(mark)).for_each(|mark| name.clone_into(&mut mark.label));
+        let used: BTreeSet<&str> = self.marks().map(|mark| mark.label.as_str()).filter(|it| !it.is_empty()).collect();
+        self.labels.extend(used.into_iter().map(str::to_owned).collect::<Vec<_>>());
         self.keep_classes(&settings.classes)?;
         self.rename_false_parts();
-        let mut problems: Vec<_> = self.problems.into_iter().map(|cause| Error::new(file, cause)).collect();
-        let (finder, mut found) = (PhotoFinder::new(file), BTreeMap::<_, LabelledPhoto>::new());
-        for photo in self.photos {
-            match finder.find(&photo.name) {
+        Ok(())
+    }
+
+    /// An entry for each photo that is wanted and was found.
+    pub(super) fn pair(
+        self,
+        settings: &ReadSettings,
+        is_wanted: impl Fn(&Marks) -> bool,
+        labels: impl Fn(Marks) -> Labels,
+    ) -> Dataset {
+        let (mut problems, mut found) = (self.problems, BTreeMap::<_, Marks>::new());
+        for (path, photo) in self.photos {
+            match path.map(|path| found.entry((path, photo.page.max(1)))) {
+                Ok(Slot::Vacant(slot)) => _ = slot.insert(photo),
+                Ok(Slot::Occupied(slot)) if slot.get().file != photo.file => {
+                    let fault = format!("{} labels it too, and is read in its place", slot.get().file.display());
+                    problems.push(Error::new(photo.file, Cause::at(slot.key().0.display().to_string(), fault)));
+                }
                 // Merged files list a photo once for each of their sources.
-                Ok(path) => {
-                    let merged = found.entry(path).or_default();
-                    merged.objects.extend(photo.objects);
+                Ok(Slot::Occupied(slot)) => {
+                    let merged = slot.into_mut();
+                    merged.marks.extend(photo.marks);
                     merged.size = merged.size.or(photo.size);
                     merged.holds_more |= photo.holds_more;
                 }
-                Err(_) if photo.objects.is_empty() && photo.holds_more => {}
-                Err(cause) => problems.push(Error::new(file, cause)),
+                Err(cause) => problems.extend(is_wanted(&photo).then(|| Error::new(&photo.file, cause))),
             }
         }
-        found.retain(|_, photo| !(photo.objects.is_empty() && photo.holds_more));
-        let entry =
-            |(path, LabelledPhoto { objects, size, .. })| Entry::new(path, Labels::Listed { objects, size }, settings);
-        Ok(Dataset { entries: found.into_iter().map(entry).collect(), problems })
+        let wanted = found.into_iter().filter(|(_, photo)| is_wanted(photo));
+        let entries = wanted.map(|((path, _), photo)| Entry::new(path, labels(photo), settings)).collect();
+        Dataset { format: self.format, entries, problems, notes: self.notes, is_named: !self.is_unnamed }
     }
 
     fn keep_classes(&mut self, wanted: &[String]) -> Result<(), Cause> {
@@ -74,23 +116,35 @@ impl Labelling {
             return Ok(());
         }
         let classes = self.labels.iter().filter(|label| class_of(&self.labels, label) == *label);
-        check_known(wanted, classes.cloned().collect())?;
-        for photo in &mut self.photos {
-            let before = photo.objects.len();
-            photo.objects.retain(|object| wanted.iter().any(|class| class == class_of(&self.labels, &object.label)));
-            photo.holds_more |= photo.objects.len() < before;
+        // A name with a slash may be given as it is in the file, or as it is shown.
+        check_known(wanted, classes.flat_map(|class| [class.clone(), class.replace('/', "-")]).collect())?;
+        let is_picked = |class: &str| wanted.iter().any(|name| name == class || *name == class.replace('/', "-"));
+        for (_, photo) in &mut self.photos {
+            let before = photo.marks.len();
+            photo.marks.retain(|mark| mark.label.is_empty() || is_picked(class_of(&self.labels, &mark.label)));
+            photo.holds_more |= photo.marks.len() < before;
         }
         Ok(())
     }
 
     /// A name such as Pascal's `tv/monitor` is a part of no class, and models would take it for one.
     fn rename_false_parts(&mut self) {
-        for object in self.photos.iter_mut().flat_map(|photo| &mut photo.objects) {
-            let class = class_of(&self.labels, &object.label);
+        for mark in self.photos.iter_mut().flat_map(|(_, photo)| &mut photo.marks) {
+            let class = class_of(&self.labels, &mark.label);
             if class.contains('/') {
-                object.label = class.replace('/', "-") + &object.label[class.len()..];
+                mark.label = class.replace('/', "-") + &mark.label[class.len()..];
             }
         }
+    }
+
+    /// Tools for boxes export each one as an outline too, which a model would take for the object's shape. Parts are
+    /// only ever boxes.
+    fn drop_needless_outlines(&mut self) {
+        let is_shaped =
+            |mark: &&Mark| mark.is_object() && mark.outline.iter().any(|(it, is_on)| !(it.is_box() && *is_on));
+        let shaped: BTreeSet<String> = self.marks().filter(is_shaped).map(|mark| mark.label.clone()).collect();
+        let needless = self.marks_mut().filter(|mark| !mark.is_ignored && !shaped.contains(&mark.label));
+        needless.for_each(|mark| mark.outline.clear());
     }
 }
 

@@ -1,65 +1,166 @@
-//! Finds the photos that an annotation file names.
+//! Finds the photos that annotation files name.
 
-use std::cell::OnceCell;
-use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use crate::{Cause, list_images};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::listing::{above, files_below, is_image};
+use crate::{Cause, Note, list_images};
+
+/// A photo beside the labels' folder lies in a neighbouring folder, or in a split of that.
+const NEIGHBOUR_DEPTH: usize = 3;
+/// What lies beside may be a whole disk.
+const MOST_NEIGHBOURS: usize = 1_000_000;
+/// Pictures in these are labels or previews, and named like the photos.
+const NOT_PHOTOS: [&str; 4] = ["segmentation", "visualization", "masks", "panoptic"];
 
 pub(super) struct PhotoFinder {
-    /// Where names usually start from, likeliest first. The first is the annotation file's own folder.
+    /// Where names usually start from, likeliest first. The first is the labels' own folder.
     folders: Vec<PathBuf>,
-    /// The images below that folder by their file names, listed only if a name leads nowhere.
-    below: OnceCell<BTreeMap<OsString, Vec<PathBuf>>>,
+    /// Listed only if a name leads nowhere.
+    index: OnceCell<Index>,
+    /// The folders beside the labels' own in which photos were found by searching.
+    neighbours: RefCell<BTreeSet<PathBuf>>,
+}
+
+struct Index {
+    /// By their folded names without extensions.
+    by_stem: BTreeMap<String, Vec<PathBuf>>,
+    is_of_neighbours: bool,
+}
+
+/// A name as it is on every system: macOS stores accents apart from their letters.
+pub(super) fn composed(name: impl AsRef<OsStr>) -> String {
+    name.as_ref().to_string_lossy().nfc().collect()
+}
+
+fn folded(name: &OsStr) -> String {
+    composed(name).to_lowercase()
+}
+
+/// A path that may have been written on Windows.
+pub(super) fn portable(name: &str) -> PathBuf {
+    let path = PathBuf::from(name.trim().replace('\\', "/"));
+    path.strip_prefix(".").map_or(path.clone(), Path::to_owned)
+}
+
+/// People label a few photos of many, so the others are neither faults nor known to be empty.
+pub(super) fn unlabelled(folder: &Path, count: usize) -> Option<Note> {
+    (count > 0).then(|| Note::new(folder, format!("photos without a file of labels are left out: {count}")))
 }
 
 impl PhotoFinder {
-    pub(super) fn new(file: &Path) -> Self {
-        let home = file.parent().unwrap_or(Path::new(""));
-        let parent = match home.file_name() {
-            Some(_) => home.parent().unwrap_or(home).to_owned(),
-            None => home.join(".."),
-        };
+    /// For a file that labels many photos.
+    pub(super) fn of_file(file: &Path) -> Self {
         // COCO itself keeps the photos of `annotations/instances_val2017.json` in `val2017/`.
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let split = stem.rsplit('_').next().unwrap_or_default();
-        let images = parent.join("images");
-        let folders =
-            vec![home.to_owned(), home.join("images"), parent.join(split), images.join(split), images, parent];
-        Self { folders, below: OnceCell::new() }
+        Self::new(file.parent().unwrap_or(Path::new("")), stem.rsplit('_').next().unwrap_or_default())
+    }
+
+    /// For a folder with a file for each photo.
+    pub(super) fn of_folder(folder: &Path) -> Self {
+        Self::new(folder, "JPEGImages")
+    }
+
+    fn new(home: &Path, split: &str) -> Self {
+        let (parent, images) = (above(home), above(home).join("images"));
+        let own = [home.to_owned(), home.join("images"), home.join("JPEGImages")];
+        let folders = own.into_iter().chain([parent.join(split), images.join(split), images, parent]).collect();
+        Self { folders, index: OnceCell::new(), neighbours: RefCell::default() }
     }
 
     pub(super) fn find(&self, name: &str) -> Result<PathBuf, Cause> {
-        let path = PathBuf::from(name.replace('\\', "/"));
-        let path = path.strip_prefix(".").unwrap_or(&path);
-        if let Some(found) = self.folders.iter().map(|folder| folder.join(path)).find(|path| path.is_file()) {
+        let path = portable(name);
+        if let Some(found) = self.folders.iter().map(|folder| folder.join(&path)).find(|path| path.is_file()) {
             return Ok(found);
         }
         // Only the end of another machine's path can be expected to match, but a relative one must match whole:
         // `train/1.jpg` is not `test/1.jpg`.
         let is_foreign = path.has_root() || path.starts_with("..") || name.get(1..2) == Some(":");
-        let namesakes = self.below.get_or_init(|| self.list()).get(path.file_name().unwrap_or_default());
-        let mut fitting: Vec<_> =
-            namesakes.into_iter().flatten().filter(|it| is_foreign || it.ends_with(path)).collect();
-        let shared = |other: &Path| other.iter().rev().zip(path.iter().rev()).take_while(|(a, b)| a == b).count();
-        let most = fitting.iter().map(|other| shared(other)).max();
-        fitting.retain(|other| Some(shared(other)) == most);
+        let least = if is_foreign { 0 } else { path.iter().count().saturating_sub(1) };
+        // The photo may have been converted since, or the name may lack its extension.
+        let stem = if is_image(&path) { path.file_stem() } else { path.file_name() };
+        self.best(stem.unwrap_or_default(), &path, least, name)
+    }
+
+    /// The photo of a file that labels only that one, and may name it. Renaming both leaves that name stale.
+    pub(super) fn find_for(&self, file: &Path, name: Option<&str>, trusts_name: bool) -> Result<PathBuf, Cause> {
+        let stem = file.file_stem().unwrap_or_default();
+        let direct = name.map(|name| file.with_file_name("").join(portable(name))).filter(|path| path.is_file());
+        let is_twin = |photo: &PathBuf| photo.file_stem() == Some(stem);
+        if let Some(photo) = direct.as_ref().filter(|photo| trusts_name || is_twin(photo)) {
+            return Ok(photo.clone());
+        }
+        // As `a.jpg.json` is to `a.jpg`.
+        let stem = Some(Path::new(stem)).filter(|it| is_image(it)).and_then(Path::file_stem).unwrap_or(stem);
+        let extension = name.map(portable).and_then(|name| Some(name.extension()?.to_owned()));
+        let like = file.with_file_name(stem).with_added_extension(extension.unwrap_or_default());
+        match (self.best(stem, &like, 0, name.unwrap_or(&stem.to_string_lossy())), name) {
+            (Err(_), Some(name)) => direct.map_or_else(|| self.find(name), Ok),
+            (found, _) => found,
+        }
+    }
+
+    /// Says where photos were taken from that no name led to.
+    pub(super) fn notes(&self) -> Vec<Note> {
+        let note = |folder| Note::new(folder, "photos are taken from this folder, as the labels' own folder has none");
+        self.neighbours.borrow().iter().map(note).collect()
+    }
+
+    /// The photos in and below the labels' folder.
+    pub(super) fn count_own(&self) -> usize {
+        let index = self.index.get_or_init(|| self.list());
+        if index.is_of_neighbours { 0 } else { index.by_stem.values().map(Vec::len).sum() }
+    }
+
+    /// The photo of a stem whose folders end most like those of `like`, and in at least `least` names.
+    fn best(&self, stem: &OsStr, like: &Path, least: usize, name: &str) -> Result<PathBuf, Cause> {
+        let index = self.index.get_or_init(|| self.list());
+        let folders = |path: &Path| path.iter().rev().skip(1).map(folded).collect::<Vec<_>>();
+        let (wanted, extension) = (folders(like), like.extension().map(folded));
+        let fit = |other: &Path| {
+            let shared = folders(other).iter().zip(&wanted).take_while(|(a, b)| a == b).count();
+            let is_usual = self.folders.iter().any(|folder| other.parent() == Some(folder));
+            (shared, other.file_name() == like.file_name(), other.extension().map(folded) == extension, is_usual)
+        };
+        let namesakes = index.by_stem.get(&folded(stem)).into_iter().flatten().map(|other| (fit(other), other));
+        let mut fitting: Vec<_> = namesakes.filter(|(fit, _)| fit.0 >= least).collect();
+        let most = fitting.iter().map(|(fit, _)| *fit).max();
+        fitting.retain(|(fit, _)| Some(*fit) == most);
         match fitting[..] {
             [] => Err(Cause::PhotoNotFound(name.to_owned())),
-            [only] => Ok(only.clone()),
-            [first, second, ..] => {
+            [((.., is_usual), only)] => {
+                let unusual = only.parent().filter(|_| index.is_of_neighbours && !is_usual);
+                self.neighbours.borrow_mut().extend(unusual.map(Path::to_owned));
+                Ok(only.clone())
+            }
+            [(_, first), (_, second), ..] => {
                 Err(Cause::AmbiguousPhoto { name: name.to_owned(), places: [first.clone(), second.clone()] })
             }
         }
     }
 
-    fn list(&self) -> BTreeMap<OsString, Vec<PathBuf>> {
-        let home = if self.folders[0].as_os_str().is_empty() { Path::new(".") } else { &self.folders[0] };
-        let mut by_name = BTreeMap::<_, Vec<_>>::new();
-        for path in list_images(home).into_iter().flatten() {
-            by_name.entry(path.file_name().unwrap_or_default().to_owned()).or_default().push(path);
+    fn list(&self) -> Index {
+        let (home, parent) = (&self.folders[0], above(&self.folders[0]));
+        let is_photo = |root: &Path, path: &Path| {
+            let mut folders = path.strip_prefix(root).unwrap_or(path).iter().rev().skip(1).map(folded);
+            is_image(path) && !folders.any(|folder| NOT_PHOTOS.iter().any(|word| folder.contains(word)))
+        };
+        let listed = list_images(Path::new(".").join(home)).into_iter().flatten();
+        let listed = listed.map(|path| path.strip_prefix(".").map_or(path.clone(), Path::to_owned));
+        let mut photos: Vec<_> = listed.filter(|path| is_photo(home, path)).collect();
+        let is_of_neighbours = photos.is_empty();
+        if is_of_neighbours {
+            let files = files_below(&parent, NEIGHBOUR_DEPTH).take(MOST_NEIGHBOURS);
+            photos.extend(files.filter(|path| is_photo(&parent, path)));
         }
-        by_name
+        let mut by_stem = BTreeMap::<_, Vec<_>>::new();
+        for path in photos {
+            by_stem.entry(folded(path.file_stem().unwrap_or_default())).or_default().push(path);
+        }
+        Index { by_stem, is_of_neighbours }
     }
 }

@@ -1,6 +1,5 @@
 //! Label images, and which class each of their colours or numbers stands for.
 
-mod picture;
 mod table;
 
 use std::collections::{BTreeSet, HashMap};
@@ -8,9 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use aog_vision::{LabelMap, Scene, SceneClass};
-use picture::{Picture, Value};
+
 use table::Row;
 
+use super::picture::{Picture, Value};
 use super::{check_known, text};
 use crate::{Cause, Error, ReadSettings};
 
@@ -146,12 +146,12 @@ fn unnamed(labels: &[&PathBuf], settings: &ReadSettings) -> Result<Vec<Row>, Err
     })
 }
 
-fn hex([red, green, blue]: [u8; 3]) -> String {
+pub(super) fn hex([red, green, blue]: [u8; 3]) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 /// The bits of a number dealt to the three channels, the highest first. Neighbours differ much, and none is black.
-fn spare_colour(number: u32) -> [u8; 3] {
+pub(super) fn spare_colour(number: u32) -> [u8; 3] {
     let bits = number.saturating_add(1);
     [0, 1, 2].map(|channel| (0..8).map(|place| ((bits >> (3 * place + channel) & 1) as u8) << (7 - place)).sum())
 }

@@ -4,32 +4,74 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
 use crate::Cause;
 
 const MOST_BYTES: u64 = 2 << 30;
+/// Of lists, objects or elements in one another.
+pub(super) const MOST_DEPTH: usize = 128;
+/// Enough of a file to tell its format.
+const START_BYTES: u64 = 16 << 10;
 
-/// Reads UTF-8 or UTF-16 by its byte order mark, and takes whatever else is no UTF-8 for Latin-1.
+/// A file that must hold something.
 pub(super) fn read(path: &Path) -> Result<String, Cause> {
+    Some(read_any(path)?).filter(|text| !text.trim_start().is_empty()).ok_or(Cause::Empty)
+}
+
+pub(super) fn read_any(path: &Path) -> Result<String, Cause> {
     let (file, mut bytes) = (File::open(path)?, Vec::new());
     let length = file.metadata()?.len();
     if length > MOST_BYTES {
         return Err(Cause::AnnotationsTooLarge);
     }
-    bytes.reserve_exact(length as usize);
-    file.take(MOST_BYTES).read_to_end(&mut bytes)?;
-    let mut text = match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8(bytes)
-            .unwrap_or_else(|error| error.as_bytes().iter().map(|&byte| char::from(byte)).collect()),
-    };
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
+    bytes.try_reserve_exact(length as usize).map_err(std::io::Error::from)?;
+    if file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
+        return Err(Cause::AnnotationsTooLarge);
     }
-    if text.trim_start().is_empty() { Err(Cause::Empty) } else { Ok(text) }
+    Ok(decode(bytes))
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-    char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+/// Empty if the file cannot be read.
+pub(super) fn start(path: &Path) -> String {
+    let mut bytes = Vec::new();
+    _ = File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut bytes));
+    decode(bytes)
+}
+
+/// Line ends of any system, and the lines' numbers.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim))
+}
+
+/// A finite number, with a point or a comma before its decimals.
+pub(super) fn number(text: &str) -> Option<f32> {
+    let text = text.trim();
+    text.parse().or_else(|_| text.replace(',', ".").parse()).ok().filter(|number: &f32| number.is_finite())
+}
+
+/// What tools and spreadsheets write for yes and no.
+pub(super) fn flag(text: &str) -> Option<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "yes" | "y" => Some(true),
+        "false" | "no" | "n" | "" => Some(false),
+        other => number(other).map(|number| number != 0.0),
+    }
+}
+
+/// The start of a value, for a message.
+pub(super) fn quoted(text: &str) -> String {
+    const MOST: usize = 40;
+    format!("{:?}", text.chars().take(MOST).collect::<String>())
+}
+
+/// UTF-16 shows by its byte order mark or its zeros. What is no UTF-8 is taken for Windows' Latin-1.
+fn decode(bytes: Vec<u8>) -> String {
+    let encoding = match (Encoding::for_bom(&bytes), &bytes[..]) {
+        (Some((marked, _)), _) => marked,
+        (None, [1..=255, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=255, ..]) => UTF_16BE,
+        _ => return String::from_utf8(bytes).unwrap_or_else(|it| WINDOWS_1252.decode(it.as_bytes()).0.into_owned()),
+    };
+    encoding.decode(&bytes).0.into_owned()
 }

@@ -7,7 +7,7 @@ use std::io::Cursor;
 use aog_vision::Image;
 use png::{BitDepth, ColorType, Decoder, Info};
 
-use super::on_white;
+use super::rgb::on_white;
 
 /// Nothing for any other file, or for one with a fault, which the general path then names.
 pub(super) fn decode(bytes: &[u8], max_pixels: u64) -> Option<Image> {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use aog_vision::Rect;
 
-use super::region::Region;
+use crate::region::Region;
 
 /// A piece below this share of an object's area is too small to be its neighbour.
 const PART_SHARE: f32 = 0.25;
@@ -32,7 +32,7 @@ struct Piece {
 }
 
 /// The objects of a figure, largest first.
-pub(super) fn objects(figure: &Region) -> Vec<Region> {
+pub(crate) fn objects(figure: &Region) -> Vec<Region> {
     let mut pieces: Vec<_> = figure.components().into_iter().map(Piece::new).collect();
     pieces.sort_by(|one, other| other.area.total_cmp(&one.area));
     let least_area = pieces.first().map_or(0.0, |largest| (STRAY.0 * largest.area).max(STRAY.1).min(largest.area));

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use image::{DynamicImage, ImageFormat};
 
-use super::region::{Region, Run};
 use crate::Cause;
 use crate::decode::{ImageFile, palette_indices};
+use crate::region::{self, Region, Run};
 
 /// No one shades an edge below this level: lower values are ids or, in a JPEG, noise.
 const FAINT: u32 = 32;
@@ -98,17 +98,8 @@ impl Values {
         regions.into_values().collect()
     }
 
-    /// The longest runs over which `key` stays the same, in reading order.
     fn runs<Key: PartialEq>(&self, key: impl Fn(u32) -> Key) -> impl Iterator<Item = (Key, Run)> {
-        let mut at = 0;
-        std::iter::from_fn(move || {
-            let &first = self.values.get(at)?;
-            let (row, start, shared) = (at / self.width, at % self.width, key(first));
-            let rest = &self.values[at..(row + 1) * self.width];
-            let length = rest.iter().take_while(|&&value| value == first || key(value) == shared).count();
-            at += length;
-            Some((shared, Run { row, columns: start..start + length }))
-        })
+        region::runs(&self.values, self.width, key)
     }
 
     fn brightness(&self, value: u32) -> u32 {

@@ -2,6 +2,7 @@
 
 use aog_vision::{Example, Image, Pose, Pyramid};
 
+use super::LEAST_AREA;
 use crate::model::OBJECT_SIZE;
 
 /// Pixels per model pixel that are kept: the finest view, for segmenting, has 1.5, and jitter asks a little more.
@@ -16,11 +17,15 @@ pub fn compact(mut example: Example) -> Example {
         Some(mask) => (mask.area() as f32 / (mask.width() * mask.height()).max(1) as f32 * frame).sqrt(),
         None => object.bounds.area().sqrt(),
     });
-    let factor = sizes.reduce(f32::min).map_or(frame.sqrt() / BACKGROUND_SIDE, |least| least / (DETAIL * OBJECT_SIZE));
+    let mut sizes: Vec<f32> = sizes.collect();
+    sizes.sort_by(f32::total_cmp);
+    // A slip of the mouse is left out of training, and must not keep the photo at its full size.
+    let least = sizes.iter().find(|&&size| size * size >= LEAST_AREA as f32).or(sizes.first());
+    let factor = least.map_or(frame.sqrt() / BACKGROUND_SIDE, |least| least / (DETAIL * OBJECT_SIZE));
     let before = (example.image.width() as f32, example.image.height() as f32);
     let image = shrunk(example.image, factor);
     let (width, height) = (image.width(), image.height());
-    for object in &mut example.objects {
+    for object in example.objects.iter_mut().chain(&mut example.ignored) {
         let (across, down) = (width as f32 / before.0, height as f32 / before.1);
         object.bounds = object.bounds.stretched(across, down);
         object.keypoints = object.keypoints.as_ref().map(|keypoints| keypoints.stretched(across, down));
@@ -28,7 +33,9 @@ pub fn compact(mut example: Example) -> Example {
             *mask = mask.resized(width, height);
         }
     }
-    Example::new(example.name, image, example.objects)
+    let mut compacted = Example::new(example.name, image, example.objects);
+    compacted.ignored = example.ignored;
+    compacted
 }
 
 /// Shrinks a large image that holds no object.

@@ -69,13 +69,21 @@ impl Selector<'_> {
             let fault = "which lies outside its photo, has no keypoints like the others, or has one far from its box";
             return self.keep(objects, usable, fault).map(|kept| Material::Keypoints(skeleton, kept));
         }
-        if objects.iter().any(|object| object.annotation.mask.is_some()) {
+        let (outlined, boxed): (Vec<_>, Vec<Labelled>) = objects.iter().partition(|it| it.annotation.mask.is_some());
+        if let Some(first) = outlined.first() {
+            if let Some(other) = boxed.first() {
+                let (label, name) = (&first.annotation.label, &self.examples[other.photo].name);
+                self.warnings.push(format!(
+                    "`{label}` is learned from masks, so {} with only a box are left out; the first is in {name}",
+                    boxed.len()
+                ));
+            }
             let traced = |object: &Labelled<'a>| {
                 let mask = object.annotation.mask.as_ref().filter(|mask| mask.area() >= LEAST_AREA)?;
                 Specimen::new(object.pyramid.image(), object.photo, mask)
             };
             let fault = format!("whose mask is too thin or has fewer than {LEAST_AREA} pixels");
-            return self.keep(objects, traced, &fault).map(Material::Masks);
+            return self.keep(&outlined, traced, &fault).map(Material::Masks);
         }
         let fault = format!("whose box has fewer than {LEAST_AREA} pixels in its photo");
         self.keep(objects, |object| is_large(object).then_some(*object), &fault).map(Material::Boxes)

@@ -11,8 +11,10 @@ mod weights;
 mod wire;
 mod wiring;
 
+use std::sync::Arc;
+
 use aog_graph::{Count, Graph};
-use aog_vision::{Findings, Image, PartSketch};
+use aog_vision::{Findings, Image, PartSketch, Skeleton};
 
 pub(crate) use class::{Calibration, Class, Finish, Sizes};
 pub(crate) use curve::{Curve, scaled_weights};
@@ -62,6 +64,14 @@ impl ObjectModel {
     /// For a class with a graph of the user's, the number of ways to choose among its branches.
     pub fn topologies(&self, label: &str) -> Option<Count> {
         wiring::topologies(&self.class(label)?.hierarchy.parts)
+    }
+
+    /// The names and bones of a class's keypoints, if it was learned from them.
+    pub fn skeleton(&self, label: &str) -> Option<&Arc<Skeleton>> {
+        match &self.class(label)?.finish {
+            Finish::Keypoints(landmarks) => Some(&landmarks.skeleton),
+            _ => None,
+        }
     }
 
     /// Whether any class was learned from masks, and so gives them.

@@ -1,7 +1,9 @@
-use crate::{Annotation, Findings};
+use crate::{Annotation, Detection, Findings, Point};
 
 /// A candidate hits an object of its class when they share at least this much of their union.
 const HIT_IOU: f32 = 0.5;
+/// A candidate lies in an ignored region when this much of its box does, as in COCO's evaluation.
+const IGNORED_SHARE: f32 = 0.5;
 
 /// How well found boxes match true ones, over all images and classes in one ranking.
 ///
@@ -36,6 +38,17 @@ struct Candidate {
 impl BoxScores {
     /// The scores of one image, for the classes whose labels pass `counts`. Labelled parts are no objects to be found.
     pub fn of_image(truth: &[Annotation], findings: &Findings, counts: impl Fn(&str) -> bool) -> Self {
+        Self::ignoring(truth, &[], findings, counts)
+    }
+
+    /// The same, where a candidate that hits no object is not counted if half of it lies in an `ignored` region of its
+    /// class. A region with an empty label holds for every class, and reaches only as far as its mask.
+    pub fn ignoring(
+        truth: &[Annotation],
+        ignored: &[Annotation],
+        findings: &Findings,
+        counts: impl Fn(&str) -> bool,
+    ) -> Self {
         let mut free: Vec<_> = truth.iter().filter(|object| !object.is_part() && counts(&object.label)).collect();
         let accepted = findings.objects.iter().map(|found| (found, true));
         let all = accepted.chain(findings.near_misses.iter().map(|found| (found, false)));
@@ -47,7 +60,9 @@ impl BoxScores {
             let overlaps = own.map(|(index, object)| (index, object.bounds.iou(&found.bounds)));
             let hit = overlaps.filter(|&(_, iou)| iou >= HIT_IOU).min_by(|a, b| b.1.total_cmp(&a.1));
             let is_hit = hit.map(|(index, _)| free.remove(index)).is_some();
-            scores.candidates.push(Candidate { score: found.score, is_accepted, is_hit });
+            if is_hit || !ignored.iter().any(|region| lies_in(found, region)) {
+                scores.candidates.push(Candidate { score: found.score, is_accepted, is_hit });
+            }
         }
         scores
     }
@@ -111,6 +126,23 @@ impl BoxScores {
     }
 }
 
+fn lies_in(found: &Detection, region: &Annotation) -> bool {
+    let shared = found.bounds.intersection(&region.bounds);
+    let least = IGNORED_SHARE * found.bounds.area();
+    match &region.mask {
+        _ if shared.area() < least => false,
+        Some(mask) if region.label.is_empty() => {
+            // The mask may have another resolution than the photo, but has the same box.
+            let Some(own) = mask.bounds() else { return false };
+            let (across, down) = (own.width / region.bounds.width, own.height / region.bounds.height);
+            let [Point { x: left, y: top }, _, end, _] = shared.stretched(across, down).corners();
+            let row = |y| (left as usize..end.x as usize).filter(|&x| mask.get(x, y)).count();
+            (top as usize..end.y as usize).map(row).sum::<usize>() as f32 >= least * across * down
+        }
+        _ => region.label.is_empty() || region.label == found.label,
+    }
+}
+
 fn share(part: usize, whole: usize) -> f64 {
     part as f64 / whole.max(1) as f64
 }
@@ -118,7 +150,7 @@ fn share(part: usize, whole: usize) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Detection, Part, Rect};
+    use crate::{Mask, Part, Rect};
 
     fn scores(truth: &[(&str, f32)], found: &[(&str, f32, f32)], counts: fn(&str) -> bool) -> BoxScores {
         let at = |x| Rect::new(x, 0.0, 12.0, 12.0);
@@ -140,6 +172,21 @@ mod tests {
         assert_eq!((total.objects(), total.accepted()), (4, 4));
         assert_eq!([total.precision(), total.recall(), total.f1(), total.equal_error_recall()], [0.5; 4]);
         assert!((total.average_precision() - (1.0 + 0.6 + 0.6) / 4.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn only_misses_in_ignored_regions_go_uncounted() {
+        let at = |x| Rect::new(x, 0.0, 10.0, 10.0);
+        let truth = [Annotation::from_box("a", at(0.0)).unwrap()];
+        let crowd = Annotation::from_box("a", Rect::new(0.0, 0.0, 50.0, 10.0)).unwrap();
+        let border = Mask::from_fn(100, 10, |x, _| [60, 79].contains(&x) || x >= 90);
+        let ignored = [crowd, Annotation::from_mask("", border).unwrap()];
+        let accepted = |label: &str, x| {
+            let objects = vec![Detection::new(label, Part::new(label, at(x), 1.0))];
+            BoxScores::ignoring(&truth, &ignored, &Findings { objects, ..Findings::default() }, |_| true).accepted()
+        };
+        let cases = [("a", 0.0), ("a", 30.0), ("b", 30.0), ("a", 46.0), ("b", 65.0), ("b", 88.0)];
+        assert_eq!(cases.map(|(label, x)| accepted(label, x)), [1, 0, 1, 1, 1, 0]);
     }
 
     #[test]

@@ -24,9 +24,20 @@ pub struct MaskScores {
 impl MaskScores {
     /// The scores of one image, measured at the resolution of the truth.
     pub fn of_image(truth: &Mask, found: &Mask) -> Self {
-        let found = found.resized(truth.width(), truth.height());
-        let wrong = truth.area() + found.area() - 2 * truth.overlap(&found);
-        let (iou, accuracy) = (truth.iou(&found), 1.0 - wrong as f64 / (truth.width() * truth.height()).max(1) as f64);
+        Self::of_pixels(truth, &found.resized(truth.width(), truth.height()), truth.width() * truth.height())
+    }
+
+    /// The same without the pixels that are `ignored` and not of a true object.
+    pub fn ignoring(truth: &Mask, found: &Mask, ignored: &Mask) -> Self {
+        let (width, height) = (truth.width(), truth.height());
+        let (found, ignored) = (found.resized(width, height), ignored.resized(width, height));
+        let found = Mask::from_fn(width, height, |x, y| found.get(x, y) && (truth.get(x, y) || !ignored.get(x, y)));
+        Self::of_pixels(truth, &found, width * height + ignored.overlap(truth) - ignored.area())
+    }
+
+    fn of_pixels(truth: &Mask, found: &Mask, pixels: usize) -> Self {
+        let wrong = truth.area() + found.area() - 2 * truth.overlap(found);
+        let (iou, accuracy) = (truth.iou(found), 1.0 - wrong as f64 / pixels.max(1) as f64);
         Self { images: 1, found: usize::from(iou > FOUND_IOU), iou_sum: iou, accuracy_sum: accuracy }
     }
 
@@ -60,5 +71,17 @@ impl MaskScores {
 
     fn mean(&self, sum: f64) -> f64 {
         sum / self.images.max(1) as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ignored_pixels_are_neither_right_nor_wrong() {
+        let span = |columns: std::ops::Range<usize>| Mask::from_fn(10, 1, |x, _| columns.contains(&x));
+        let scores = MaskScores::ignoring(&span(0..4), &span(1..7), &span(3..6));
+        assert_eq!((scores.iou(), scores.pixel_accuracy()), (0.6, 0.75));
     }
 }

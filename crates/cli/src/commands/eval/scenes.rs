@@ -1,7 +1,5 @@
 //! `aog eval` of a scene model.
 
-use std::path::Path;
-
 use anyhow::{Result, ensure};
 use aog::scene::SceneModel;
 use aog::vision::metrics::LabelScores;
@@ -10,6 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::DECIMALS;
 use crate::console::{Skip, Summary};
+use crate::data::{Selection, map_examples};
 use crate::output::rounded;
 use crate::session::Session;
 
@@ -17,15 +16,15 @@ use crate::session::Session;
 const SHADES: [(f64, char); 5] = [(0.75, '█'), (0.4, '▓'), (0.15, '▒'), (0.03, '░'), (0.0, '·')];
 
 /// The scores, and the number of photos.
-pub(super) fn evaluate(model: &SceneModel, data: &Path, session: &Session) -> Result<(LabelScores, usize)> {
-    let photos = session.collect_scenes("measuring", &session.open_scenes(data, &[])?, |example| {
+pub(super) fn evaluate(model: &SceneModel, data: Selection<'_>, session: &Session) -> Result<(LabelScores, usize)> {
+    let photos = map_examples("measuring", &data.scenes(session)?, session, |example| {
         let found = model.parse(&example.image).map_err(|error| Skip::new(&example.name, error))?;
         Ok(example.scene.map(|truth| LabelScores::of_image(&named(truth, model), &found)).unwrap_or_default())
     })?;
     let mut total = LabelScores::default();
     photos.iter().for_each(|photo| total.merge(photo));
     let labelled: Vec<_> = total.classes().iter().enumerate().filter(|&(class, _)| total.pixels(class) > 0).collect();
-    ensure!(!labelled.is_empty(), "{}: no photo with usable labels is left to measure on", data.display());
+    ensure!(!labelled.is_empty(), "{}: no photo with usable labels is left to measure on", data.path.display());
     for (_, name) in labelled.into_iter().filter(|(_, name)| model.classes().iter().all(|class| class.name != **name)) {
         session.console.warn(format_args!("the model has no class {name:?}, so all its pixels count as wrong"));
     }

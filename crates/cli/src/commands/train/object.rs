@@ -9,10 +9,11 @@ use aog::io::Dataset;
 use aog::object::{self, ClassReport, Labels, Progress, TrainSettings};
 use serde_json::{Value, json};
 
-use super::{Trained, folds, load_backgrounds};
+use super::{Trained, folds};
 use crate::arguments::{Method, ObjectTraining, Training};
 use crate::console::{Summary, counted};
-use crate::output::{create_parent, rounded};
+use crate::data::map_examples;
+use crate::output::{check_writable, rounded};
 use crate::session::Session;
 use crate::stream;
 
@@ -22,12 +23,12 @@ pub(crate) fn run(
 ) -> Result<Summary> {
     let Training { data, output, .. } = arguments;
     session.claim(output)?;
-    let dataset = session.open_dataset(data, &arguments.classes)?;
+    let dataset = arguments.selection().objects(session)?;
     let settings = settings(arguments, method, &dataset, session)?;
     let (examples, backgrounds) =
-        (load_examples(data, &dataset, session)?, load_backgrounds(arguments, object::compact_background, session)?);
+        (load_examples(data, &dataset, session)?, arguments.read_backgrounds(object::compact_background, session)?);
     let folds = folds::deal(&examples, arguments, session)?;
-    create_parent(output)?;
+    check_writable(output)?;
 
     let train = |examples: &[Example], prefix: &str| {
         let observer = |Progress { class, stage, done, total, .. }: Progress<'_>| {
@@ -74,7 +75,7 @@ fn load_graph(file: &Path, data: &Path, dataset: &Dataset) -> Result<Graph> {
 }
 
 fn load_examples(data: &Path, dataset: &Dataset, session: &Session) -> Result<Vec<Example>> {
-    let examples = session.collect("reading", dataset.entries(), |entry| Ok(object::compact(entry.load()?)))?;
+    let examples = map_examples("reading", dataset, session, |example| Ok(object::compact(example)))?;
     let has_objects = examples.iter().any(|example| !example.objects.is_empty());
     ensure!(has_objects, "{}: no photo with usable labels is left to learn from", data.display());
     Ok(examples)

@@ -7,25 +7,26 @@ use aog::parts::{self, ClassReport, PartsModel, Progress, TrainReport, TrainSett
 use aog::{Example, Model};
 use serde_json::{Value, json};
 
-use super::{Trained, folds, load_backgrounds};
+use super::{Trained, folds};
 use crate::arguments::{PartsTraining, Training};
 use crate::console::{Summary, counted};
-use crate::output::create_parent;
+use crate::data::map_examples;
+use crate::output::check_writable;
 use crate::session::Session;
 use crate::stream;
 
 pub(crate) fn run(arguments: &PartsTraining, session: &Session) -> Result<Summary> {
-    let training @ Training { data, output, classes, .. } = &arguments.training;
+    let training @ Training { data, output, .. } = &arguments.training;
     session.claim(output)?;
     let settings = settings(arguments, session)?;
-    let dataset = session.open_dataset(data, classes)?;
-    let examples = session.collect("reading", dataset.entries(), |entry| Ok(entry.load()?))?;
+    let dataset = training.selection().objects(session)?;
+    let examples = map_examples("reading", &dataset, session, Ok)?;
     let has_objects = examples.iter().any(|example| !example.objects.is_empty());
     ensure!(has_objects, "{}: no image with a usable box is left to learn from", data.display());
     // They keep their size, since parts are searched for at the size that they were learned at.
-    let backgrounds = load_backgrounds(training, std::convert::identity, session)?;
+    let backgrounds = training.read_backgrounds(std::convert::identity, session)?;
     let folds = folds::deal(&examples, training, session)?;
-    create_parent(output)?;
+    check_writable(output)?;
 
     let train = |examples: &[Example], prefix: &str| {
         let observer = |Progress { class, stage, done, total, .. }: Progress<'_>| {

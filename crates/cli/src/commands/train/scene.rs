@@ -6,24 +6,25 @@ use aog::scene::{self, Progress, SceneModel, Template, TrainReport, TrainSetting
 use aog::vision::Scene;
 use serde_json::{Value, json};
 
-use super::{Trained, folds, load_backgrounds};
+use super::{Trained, folds};
 use crate::arguments::{SceneTraining, Training};
 use crate::commands::eval::DECIMALS;
 use crate::console::{Summary, counted};
-use crate::output::{create_parent, rounded};
+use crate::data::map_examples;
+use crate::output::{check_writable, rounded};
 use crate::session::Session;
 use crate::stream;
 
 pub(crate) fn run(scene: &SceneTraining, session: &Session) -> Result<Summary> {
     let arguments @ Training { data, output, .. } = &scene.training;
     session.claim(output)?;
-    let dataset = session.open_scenes(data, &arguments.classes)?;
-    let examples = session.collect_scenes("reading", &dataset, |example| Ok(scene::compact(example)))?;
+    let dataset = arguments.selection().scenes(session)?;
+    let examples = map_examples("reading", &dataset, session, |example| Ok(scene::compact(example)))?;
     ensure!(!examples.is_empty(), "{}: no photo with usable labels is left to learn from", data.display());
     let shrunk = |image| scene::compact(Example::new("", image, Vec::new())).image;
-    let backgrounds = load_backgrounds(arguments, shrunk, session)?;
+    let backgrounds = arguments.read_backgrounds(shrunk, session)?;
     let folds = folds::deal(&examples, arguments, session)?;
-    create_parent(output)?;
+    check_writable(output)?;
 
     let settings = settings(scene, session);
     let train = |examples: &[Example], prefix: &str| {

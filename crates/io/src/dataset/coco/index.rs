@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Item, declared_size, key, parse};
+use super::{FORMAT, Item, declared_size};
+use crate::dataset::json::{self, key};
+use crate::dataset::layout::annotation_file;
 use crate::dataset::photos::PhotoFinder;
-use crate::dataset::{annotation_file, text};
+
 use crate::{Cause, Error};
 
 /// A photo may lie in `images/SPLIT/` below its annotation file.
@@ -47,8 +49,9 @@ impl CocoIndex {
     /// Reads the file and finds its photos, as [`Dataset::open`](crate::Dataset::open) does.
     pub fn open(file: impl AsRef<Path>) -> Result<Self, Error> {
         let file = file.as_ref();
-        let lists: Lists = text::read(file).and_then(|text| parse(&text)).map_err(|cause| Error::new(file, cause))?;
-        let finder = PhotoFinder::new(file);
+        let lists: Lists =
+            json::read(file).and_then(|text| json::parse(&text, FORMAT)).map_err(|cause| Error::new(file, cause))?;
+        let finder = PhotoFinder::of_file(file);
         let photo = |(index, item): (usize, &Item)| {
             let bad = |fault| Cause::BadAnnotation { place: format!("images[{index}]"), fault };
             let name = key(&item.id, "id").and_then(|_| key(&item.file_name, "file_name")).map_err(bad)?;

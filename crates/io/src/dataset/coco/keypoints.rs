@@ -5,7 +5,7 @@ use std::sync::Arc;
 use aog_vision::{Keypoint, Keypoints, Point, Rect, Skeleton};
 use serde_json::Value;
 
-use super::{key, number};
+use crate::dataset::json::{key, number};
 
 /// What a category says of its keypoints.
 #[derive(Default)]
@@ -122,17 +122,4 @@ pub(super) fn check_in_pixels(keypoints: &Keypoints, bounds: Rect) -> Result<(),
         return Err("its `keypoints` are all between 0 and 1; they must be in pixels, as its `bbox` is");
     }
     Ok(())
-}
-
-/// Where no point at all is visible, the tool wrote 1 for every point that was labelled.
-pub(super) fn reveal_if_all_hidden(objects: Vec<&mut Keypoints>) {
-    if objects.iter().flat_map(|object| object.points()).flatten().any(|point| point.visible) {
-        return;
-    }
-    for object in objects {
-        let points = object.points().iter().map(|point| point.map(|point| Keypoint::new(point.position, true)));
-        if let Ok(revealed) = Keypoints::new(object.skeleton().clone(), points.collect()) {
-            *object = revealed;
-        }
-    }
 }

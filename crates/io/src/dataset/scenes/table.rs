@@ -1,6 +1,7 @@
 //! `classes.csv`: the name of each class, and its colour or number in label images.
 
 use crate::Cause;
+use crate::dataset::sheet;
 
 /// The likeliest first.
 const NAMES: [&str; 7] = ["name", "class_name", "class_names", "label_name", "category", "class", "label"];
@@ -30,28 +31,21 @@ struct Columns {
 
 pub(super) fn read(text: &str) -> Result<Vec<Row>, Cause> {
     let (mut columns, mut rows) = (None, Vec::<Row>::new());
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    // Spreadsheets may announce their separator in a line of its own.
-    let text = if text.starts_with("sep=") { &text[text.find('\n').unwrap_or(0)..] } else { &text };
-    let separator = [b'\t', b';', b','].into_iter().max_by_key(|&one| text.bytes().filter(|&byte| byte == one).count());
-    let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).flexible(true).delimiter(separator.unwrap_or(b','));
-    let records: Vec<_> = reader.from_reader(text.as_bytes()).into_records().flatten().collect();
-    let cells = |record: &csv::StringRecord| record.iter().map(|cell| cell.trim().to_owned()).collect::<Vec<_>>();
-    let below = |index: usize| records[index + 1..].iter().map(cells).find(|row| !row.concat().is_empty());
+    let text = sheet::plain(text);
+    let separator = sheet::SEPARATORS.into_iter().max_by_key(|&one| text.bytes().filter(|&byte| byte == one).count());
+    let (lines, records): (Vec<_>, Vec<_>) = sheet::rows(&text, separator.unwrap_or(b',')).unzip();
     let has_numbers = |row: &[String]| row.iter().any(|cell| whole(cell).is_some());
     // Titles may stand above the headings. Unknown headings still show as words above numbers.
-    let wordy = || (0..records.len()).take_while(|&index| !has_numbers(&cells(&records[index])));
-    let headings = |index: usize| Columns::named(&cells(&records[index]), &below(index)?);
+    let wordy = || (0..records.len()).take_while(|&index| !has_numbers(&records[index]));
+    let headings = |index: usize| Columns::named(&records[index], records.get(index + 1)?);
     let start = wordy().find(|&index| headings(index).is_some());
     let start = start.or_else(|| wordy().last().filter(|&last| last + 1 < records.len()));
-    for (index, record) in records.iter().enumerate().skip(start.unwrap_or(0)) {
-        let (cells, line) = (cells(record), record.position().map_or(0, csv::Position::line));
-        let fail = |fault| Cause::BadAnnotation { place: format!("line {line}"), fault };
+    for (index, cells) in records.iter().enumerate().skip(start.unwrap_or(0)) {
+        let fail = |fault: String| Cause::at(format!("line {}", lines[index]), fault);
         if Some(index) == start {
             columns = headings(index);
-        } else if cells.iter().any(|cell| !cell.is_empty()) {
-            let row = columns.get_or_insert_with(|| Columns::guessed(&cells)).row(&cells, rows.len()).map_err(fail)?;
+        } else {
+            let row = columns.get_or_insert_with(|| Columns::guessed(cells)).row(cells, rows.len()).map_err(fail)?;
             let is_twin = |it: &&Row| it.number == row.number || row.colour.is_some() && it.colour == row.colour;
             if let Some(twin) =
                 rows.iter().filter(is_twin).find(|it| it.name != row.name && !(it.is_void && row.is_void))

@@ -1,21 +1,27 @@
-//! A mask name for each image, no two alike.
+//! A name for each image's own output files, no two alike.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
-/// `STEM.png`; where stems clash, the path below the folder that all clashing images share, with `.png` added.
-pub(super) fn mask_names(images: &[PathBuf]) -> Vec<PathBuf> {
+use crate::pages::Page;
+
+/// `STEM.png`, and `STEM.page2.png` for later pages. Where stems clash, the stem is the path below the folder that all
+/// clashing images share.
+pub(crate) fn output_names(pages: &[Page]) -> Vec<PathBuf> {
     let stem = |image: &Path| PathBuf::from(image.file_stem().unwrap_or_default());
-    let mut uses = HashMap::<_, usize>::new();
-    images.iter().for_each(|image| *uses.entry(folded(&stem(image))).or_default() += 1);
-    let clashes = |image: &Path| uses[&folded(&stem(image))] > 1;
-    let shared = shared_depth(images.iter().filter(|image| clashes(image)).filter_map(|image| image.parent()));
+    let mut users = HashMap::<_, HashSet<_>>::new();
+    pages.iter().for_each(|page| _ = users.entry(folded(&stem(&page.file))).or_default().insert(&page.file));
+    let clashes = |image: &Path| users[&folded(&stem(image))].len() > 1;
+    let shared = shared_depth(pages.iter().filter(|page| clashes(&page.file)).filter_map(|page| page.file.parent()));
     let long_name = |image: &Path| -> PathBuf {
         image.components().skip(shared).filter(|component| matches!(component, Component::Normal(_))).collect()
     };
     let mut taken = HashSet::new();
-    let unique = |image: &PathBuf| {
-        let base = if clashes(image) { long_name(image) } else { stem(image) };
+    let unique = |Page { file, number }: &Page| {
+        let mut base = if clashes(file) { long_name(file) } else { stem(file) };
+        if *number > 1 {
+            base.add_extension(format!("page{number}"));
+        }
         let (mut name, mut number) = (base.with_added_extension("png"), 1);
         while !taken.insert(folded(&name)) {
             number += 1;
@@ -23,7 +29,7 @@ pub(super) fn mask_names(images: &[PathBuf]) -> Vec<PathBuf> {
         }
         name
     };
-    images.iter().map(unique).collect()
+    pages.iter().map(unique).collect()
 }
 
 /// Many file systems ignore case.
@@ -44,9 +50,15 @@ mod tests {
     use super::*;
 
     fn check(pairs: &[(&str, &str)]) {
-        let (images, names): (Vec<PathBuf>, Vec<PathBuf>) =
-            pairs.iter().map(|&(image, name)| (image.into(), name.into())).unzip();
-        assert_eq!(mask_names(&images), names);
+        let (pages, names): (Vec<Page>, Vec<PathBuf>) =
+            pairs.iter().map(|&(file, name)| (Page { file: file.into(), number: 1 }, name.into())).unzip();
+        assert_eq!(output_names(&pages), names);
+    }
+
+    #[test]
+    fn the_pages_of_one_file_do_not_clash() {
+        let pages = [1, 2].map(|number| Page { file: "/p/x.tif".into(), number });
+        assert_eq!(output_names(&pages), ["x.png", "x.page2.png"].map(PathBuf::from));
     }
 
     #[test]

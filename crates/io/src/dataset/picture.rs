@@ -7,6 +7,8 @@ use image::ImageFormat;
 
 use crate::Cause;
 use crate::decode::{ImageFile, palette_indices};
+use crate::region::{self, Region};
+use crate::turn::Size;
 
 /// More distinct values than this are shades, not labels.
 const MOST_VALUES: usize = 4096;
@@ -28,7 +30,7 @@ pub(super) struct Picture {
 
 impl Picture {
     pub(super) fn read(path: &Path, max_pixels: u64) -> Result<Self, Cause> {
-        let file = ImageFile::read(path)?;
+        let file = ImageFile::read(path, max_pixels)?;
         if file.format == ImageFormat::Jpeg {
             return Err(Cause::ShadedLabels);
         }
@@ -51,6 +53,17 @@ impl Picture {
             (alpha > 0).then_some(Value { number, colour: has_colours.then_some([red, green, blue]) })
         };
         Self::of(width, image.into_rgba8().as_chunks().0.iter().enumerate().map(value))
+    }
+
+    pub(super) fn size(&self) -> Size {
+        (self.width, self.pixels.len() / self.width.max(1))
+    }
+
+    /// The pixels of each value that is not transparent.
+    pub(super) fn regions(&self) -> Vec<(Value, Region)> {
+        let mut regions = vec![Region::default(); self.values.len()];
+        region::runs(&self.pixels, self.width, usize::from).for_each(|(place, run)| regions[place].runs.push(run));
+        self.values.iter().zip(regions).filter_map(|(value, region)| Some(((*value)?, region))).collect()
     }
 
     fn of(width: usize, all: impl ExactSizeIterator<Item = Option<Value>>) -> Result<Self, Cause> {

@@ -1,0 +1,145 @@
+//! `aog check`: reads everything, as training would, and says what it found.
+
+mod census;
+mod oddities;
+mod pictures;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use aog::Example;
+use aog::io::{Cause, Dataset, Entry, Loaded, Note};
+use serde_json::{Value, json};
+
+use self::census::Census;
+use self::pictures::Pictures;
+use crate::arguments::Check;
+use crate::console::{Skip, Summary, counted};
+use crate::data::{Selection, warn_of};
+use crate::pages::Page;
+use crate::session::Session;
+
+/// A data set, or images without labels.
+struct Set {
+    path: PathBuf,
+    dataset: Option<Dataset>,
+    pages: Vec<Page>,
+}
+
+pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
+    let sets = open(&arguments.data, arguments, session)?;
+    let pages = sets.iter().flat_map(|set| &set.pages);
+    let mut pictures = arguments.output.as_deref().map(|folder| Pictures::claim(folder, pages, session)).transpose()?;
+    let (mut total, mut lines, mut each, mut notes) = (Census::default(), Vec::new(), Vec::new(), Vec::new());
+    for set in &sets {
+        let census = survey(set, pictures.as_mut(), &mut notes, session)?;
+        let format = set.dataset.as_ref().map_or("no labels", Dataset::format);
+        lines.push(format!("{}: {format}; {}", set.path.display(), census.describe(set.dataset.is_some())));
+        let mut json = census.json();
+        (json["data"], json["format"]) =
+            (set.path.to_string_lossy().into(), set.dataset.as_ref().map(Dataset::format).into());
+        each.push(json);
+        total.merge(census);
+    }
+    warn_of(&notes, session);
+    ensure!(total.images > 0, "{}: nothing in it can be used", arguments.data.display());
+
+    let mut json = total.json();
+    json["format"] = if each.iter().all(|set| set["format"] == each[0]["format"]) {
+        each[0]["format"].clone()
+    } else {
+        "mixed".into()
+    };
+    json["sets"] = each.into();
+    json["notes"] =
+        notes.iter().map(|note| json!({"file": note.path.to_string_lossy(), "text": note.text})).collect::<Value>();
+    if let Some(pictures) = pictures {
+        lines.push(format!("Drew the labels into {}", pictures.folder.display()));
+        json["output"] = pictures.folder.to_string_lossy().into();
+        pictures.finish()?;
+    }
+    if session.console.skipped() == 0 {
+        lines.push(match notes.len() {
+            0 => "No problems".to_owned(),
+            count => format!("Nothing is left out, but see the {} above", counted(count, "warning")),
+        });
+    }
+    Ok(Summary { text: lines.join("\n"), json })
+}
+
+/// A folder of splits, or of several annotation files, stands for all of them.
+fn open(path: &Path, arguments: &Check, session: &Session) -> Result<Vec<Set>> {
+    let settings = Selection { path, classes: &arguments.classes, split: None }.settings(session);
+    let error = match Dataset::open(path, &settings) {
+        Ok(dataset) => {
+            let pages =
+                dataset.entries().iter().map(|it| Page { file: it.path().to_owned(), number: it.page() }).collect();
+            return Ok(vec![Set { path: path.to_owned(), dataset: Some(dataset), pages }]);
+        }
+        Err(error) => error,
+    };
+    match &error.cause {
+        Cause::Splits(paths) | Cause::SeveralSets(paths) => {
+            let skip = |error: anyhow::Error| error.downcast_ref::<aog::io::Error>().map(Skip::from).ok_or(error);
+            let mut sets = Vec::new();
+            for path in paths {
+                match open(path, arguments, session) {
+                    Ok(opened) => sets.extend(opened),
+                    Err(error) => session.console.skip(&skip(error)?),
+                }
+            }
+            Ok(sets)
+        }
+        Cause::UnknownLayout => {
+            let (pages, skips): (Vec<_>, Vec<_>) = Page::list(path).into_iter().partition(Result::is_ok);
+            if pages.is_empty() {
+                return Err(error.into());
+            }
+            skips.into_iter().filter_map(Result::err).for_each(|skip| session.console.skip(&skip));
+            session.console.note(format_args!("{error}; its images are checked alone"));
+            Ok(vec![Set { path: path.to_owned(), dataset: None, pages: pages.into_iter().flatten().collect() }])
+        }
+        _ => Err(error.into()),
+    }
+}
+
+fn survey(set: &Set, mut pictures: Option<&mut Pictures>, notes: &mut Vec<Note>, session: &Session) -> Result<Census> {
+    let classes = set.dataset.as_ref().map(Dataset::classes).unwrap_or_default();
+    for dataset in set.dataset.iter() {
+        dataset.problems().iter().for_each(|problem| session.console.skip(&problem.into()));
+        notes.extend_from_slice(dataset.notes());
+    }
+    let names = pictures.as_mut().map(|pictures| pictures.next_files(set.pages.len()));
+    let work = |&index: &usize| {
+        let page = &set.pages[index];
+        let (example, problems, notes) = load(page, set.dataset.as_ref().map(|it| &it.entries()[index]), session)?;
+        let drawn = names.as_ref().map(|names| pictures::draw(&names[index], page, &example, &classes));
+        Ok::<_, Skip>((Census::of(&example), oddities::measure(page, &example), problems, notes, drawn))
+    };
+    let (mut total, mut boxes) = (Census::default(), Vec::new());
+    session.for_each("checking", &(0..set.pages.len()).collect::<Vec<_>>(), work, |result| {
+        let Ok((census, measured, problems, own_notes, drawn)) = result.map_err(|skip| session.console.skip(&skip))
+        else {
+            return Ok(());
+        };
+        problems.iter().for_each(|problem| session.console.skip(&problem.into()));
+        total.merge(census);
+        boxes.extend(measured);
+        notes.extend(own_notes);
+        pictures.as_mut().zip(drawn).map_or(Ok(()), |(pictures, line)| pictures.list(&line?))
+    })?;
+    notes.extend(oddities::find(boxes));
+    Ok(total)
+}
+
+fn load(
+    page: &Page,
+    entry: Option<&Entry>,
+    session: &Session,
+) -> Result<(Example, Vec<aog::io::Error>, Vec<Note>), Skip> {
+    let Some(entry) = entry else {
+        return Ok((Example::new(page.to_string(), page.read(&session.reading)?, Vec::new()), Vec::new(), Vec::new()));
+    };
+    let Loaded { example, problems, notes, .. } = entry.load_in_full()?;
+    Ok((example, problems, notes))
+}

@@ -1,0 +1,160 @@
+//! From images to an output folder, anew or from where an earlier run stopped.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use aog::io::ModelFile;
+use aog::{Findings, Image, Model, ParseSettings};
+
+use super::announce_search;
+use super::tally::Tally;
+use crate::console::{Skip, Summary, counted};
+use crate::output::{CocoIds, Input, Journal, OutputFolder, Record, Span, Writer};
+use crate::session::Session;
+
+/// One model, one search and one output folder.
+pub(crate) struct Run<'a> {
+    model: &'a Model,
+    settings: &'a ParseSettings,
+    folder: &'a OutputFolder,
+    session: &'a Session,
+    /// Of the model's file.
+    checksum: u32,
+}
+
+/// An image, and its line if an earlier run finished it.
+type Job<'a> = Result<(&'a Input, Option<Span>), &'a Skip>;
+
+impl<'a> Run<'a> {
+    pub(crate) fn new(
+        file: &Path,
+        model: &'a Model,
+        settings: &'a ParseSettings,
+        folder: &'a OutputFolder,
+        session: &'a Session,
+    ) -> Result<Self> {
+        // A pipe cannot be read again.
+        let checksum = if file.is_file() { ModelFile::open(file)?.checksum() } else { 0 };
+        Ok(Self { model, settings, folder, session, checksum })
+    }
+
+    pub(crate) fn parse_all(&self, images: &[PathBuf], resume: bool) -> Result<Summary> {
+        let Self { model, folder, session, .. } = *self;
+        folder.check_holds_no_labels()?;
+        let inputs = folder.inputs(images)?;
+        let readable: Vec<_> = inputs.iter().flatten().collect();
+        let mut journal = Journal::new(&folder.parses, self.stamp());
+        let finished = self.claim(&readable, &mut journal, resume)?;
+        let resumed = finished.iter().flatten().count();
+        if let Some(report) = folder.stale_report() {
+            session.console.warn(format_args!("{} shows an earlier run; --report renews it", report.display()));
+        }
+        let ids = || CocoIds::new(folder.coco_ids.as_deref(), images, &readable, &model.labels(), session);
+        let ids = (folder.coco.is_some() && !readable.is_empty()).then(ids).transpose()?;
+        let search = announce_search(model, self.settings, session);
+
+        let mut finished = finished.into_iter();
+        let jobs: Vec<Job> = inputs.iter().map(|it| it.as_ref().map(|it| (it, finished.next().flatten()))).collect();
+        let (mut writer, mut tally) = (Writer::new(folder, model, &search, journal, &readable), Tally::new(model));
+        let take = |result: Result<Result<Record, Skip>>| match result? {
+            Ok(record) => {
+                tally.add(&record);
+                writer.add(&record)
+            }
+            Err(skip) => {
+                session.console.skip(&skip);
+                writer.skip(&skip);
+                Ok(())
+            }
+        };
+        session.for_each("parsing", &jobs, |job| self.record(job, ids.as_ref()), take)?;
+        ensure!(tally.images > 0, "no image could be parsed");
+        writer.finish()?;
+        let mut summary = summarise(&tally, search, folder, session);
+        summary.json["resumed"] = resumed.into();
+        Ok(summary)
+    }
+
+    /// All that decides a line, apart from its image.
+    fn stamp(&self) -> String {
+        let ParseSettings { threshold, exact, .. } = self.settings;
+        let search = self.model.describe_search(self.settings);
+        format!("model {:08x}\nsearch {search}\nthreshold {threshold}\nexact {exact}\n", self.checksum)
+    }
+
+    /// Checks that the files may be written, and gives the line of each input that an earlier run finished.
+    fn claim(&self, inputs: &[&Input], journal: &mut Journal, resume: bool) -> Result<Vec<Option<Span>>> {
+        let Self { folder, session, .. } = *self;
+        if !(resume && folder.parses.is_file()) {
+            ensure!(
+                session.force || !folder.parses.is_file(),
+                "{} exists already; --force overwrites it, and --resume goes on from it",
+                folder.parses.display()
+            );
+            let own_files = inputs.iter().flat_map(|input| input.mask.iter().chain(&input.labelme));
+            folder.shared_files().chain(own_files).try_for_each(|file| session.claim(file))?;
+            return Ok(vec![None; inputs.len()]);
+        }
+        let mut finished = journal.resume(inputs)?;
+        for (input, span) in inputs.iter().zip(&mut finished) {
+            // Someone may have corrected it, and this run did not write it.
+            input.labelme.iter().filter(|_| span.is_none()).try_for_each(|file| session.claim(file))?;
+            span.take_if(|_| input.mask.as_ref().is_some_and(|mask| !mask.is_file()));
+        }
+        let done = finished.iter().flatten().count();
+        session.console.note(format_args!("Resuming after {done} of {}", counted(inputs.len(), "image")));
+        Ok(finished)
+    }
+
+    /// A failure ends the run, and a skip does not.
+    fn record(&self, job: &Job, ids: Option<&CocoIds>) -> Result<Result<Record, Skip>> {
+        let (input, span) = match job {
+            Ok(job) => job,
+            Err(skip) => return Ok(Err((*skip).clone())),
+        };
+        let with_card = self.folder.report.is_some();
+        let is_due = |file: &PathBuf| !file.exists() || span.is_none() && self.session.force;
+        let with_labelme = input.labelme.as_ref().is_some_and(is_due);
+        let (mut record, image, findings) = match span {
+            None => match self.parse(input) {
+                Ok((image, findings)) => (Record::new(input, &image, &findings), Some(image), findings),
+                Err(skip) => return Ok(Err(skip)),
+            },
+            Some(span) => {
+                let (record, findings) = Record::restore(&self.folder.parses, span, self.model)?;
+                // The line stays even if its image can no longer be read.
+                let image = (with_card || with_labelme).then(|| input.page.read(&self.session.reading).ok()).flatten();
+                // A scene's line lacks the levels that its card shows.
+                let is_scene = matches!(self.model, Model::Scene(_));
+                let scene = image.as_ref().filter(|_| is_scene).and_then(|it| self.model.parse(it, self.settings).ok());
+                (record, image, scene.unwrap_or(findings))
+            }
+        };
+        ids.iter().for_each(|ids| record.add_coco(input, &findings, ids));
+        image.iter().filter(|_| with_card).for_each(|image| record.add_card(input, image, &findings));
+        if let Some(image) = image.filter(|_| with_labelme) {
+            record.add_labelme(input, image, findings);
+        }
+        Ok(Ok(record))
+    }
+
+    fn parse(&self, Input { page, .. }: &Input) -> Result<(Image, Findings), Skip> {
+        let image = page.read(&self.session.reading)?;
+        let findings = self.model.parse(&image, self.settings).map_err(|error| Skip::new(page, error))?;
+        Ok((image, findings))
+    }
+}
+
+fn summarise(tally: &Tally, search: String, folder: &OutputFolder, session: &Session) -> Summary {
+    let Summary { mut text, mut json } = tally.summary();
+    if json["objects"] == 0 {
+        session.console.note("For objects of other sizes than those searched, or turned ones, give --size or --rotate");
+    }
+    text += &format!("\nWrote {}", folder.describe());
+    json["search"] = search.into();
+    json["output"] = folder.root.to_string_lossy().into();
+    json["report"] = folder.report.as_deref().map(Path::to_string_lossy).into();
+    json["coco"] = folder.coco.as_deref().map(Path::to_string_lossy).into();
+    json["labelme"] = folder.labelme.as_deref().map(Path::to_string_lossy).into();
+    Summary { text, json }
+}

@@ -1,0 +1,112 @@
+//! Reading labelled data and backgrounds, and saying what was left out or had to be chosen.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use aog::io::{Cause, Dataset, Entry, Loaded, Note, ReadSettings, Split};
+use aog::{Example, Image};
+
+use crate::console::{Skip, counted};
+use crate::pages::Page;
+use crate::session::Session;
+
+/// What is wanted of labelled data.
+#[derive(Clone, Copy)]
+pub(crate) struct Selection<'a> {
+    pub(crate) path: &'a Path,
+    /// All if empty.
+    pub(crate) classes: &'a [String],
+    pub(crate) split: Option<Split>,
+}
+
+impl Selection<'_> {
+    /// Opens labelled objects, and names the files among them that cannot be used.
+    pub(crate) fn objects(self, session: &Session) -> Result<Dataset> {
+        let dataset = Dataset::open(self.path, &self.settings(session))?;
+        let path = self.path.display();
+        ensure!(!dataset.has_scenes(), "{path} labels pixels, not objects; it is for `aog train scene`");
+        Ok(announced(dataset, session))
+    }
+
+    /// The same for labelled scenes.
+    pub(crate) fn scenes(self, session: &Session) -> Result<Dataset> {
+        Ok(announced(Dataset::open_scenes(self.path, &self.settings(session))?, session))
+    }
+
+    pub(crate) fn settings(self, session: &Session) -> ReadSettings {
+        let mut settings = session.reading.clone();
+        (settings.classes, settings.split) = (self.classes.to_vec(), self.split);
+        settings
+    }
+}
+
+fn announced(dataset: Dataset, session: &Session) -> Dataset {
+    dataset.problems().iter().for_each(|problem| session.console.skip(&problem.into()));
+    warn_of(dataset.notes(), session);
+    dataset
+}
+
+/// The results of `work` on each example, in order. What cannot be used is named and skipped.
+///
+/// A colour that is in no class ends the run: it is seldom in one file only, and skipping those would lose a class.
+pub(crate) fn map_examples<Done: Send>(
+    task: &str,
+    dataset: &Dataset,
+    session: &Session,
+    work: impl Fn(Example) -> Result<Done, Skip> + Sync,
+) -> Result<Vec<Done>> {
+    let load = |entry: &Entry| match entry.load_in_full() {
+        Ok(Loaded { example, problems, notes, .. }) => Ok((work(example), problems, notes)),
+        Err(error) if matches!(error.cause, Cause::UnknownLabel { .. }) => Err(error),
+        Err(error) => Ok((Err(error.into()), Vec::new(), Vec::new())),
+    };
+    let (mut results, mut all_notes) = (Vec::new(), Vec::new());
+    session.for_each(task, dataset.entries(), load, |loaded| {
+        let (result, problems, notes) = loaded?;
+        problems.iter().for_each(|problem| session.console.skip(&problem.into()));
+        results.extend(result.map_err(|skip| session.console.skip(&skip)));
+        all_notes.extend(notes);
+        Ok(())
+    })?;
+    warn_of(&all_notes, session);
+    Ok(results)
+}
+
+/// Says each thing once, however many files it holds for.
+pub(crate) fn warn_of(notes: &[Note], session: &Session) {
+    let mut notes: Vec<_> = notes.iter().collect();
+    notes.sort_by_key(|note| &note.text);
+    for alike in notes.chunk_by(|one, other| one.text == other.text) {
+        let others =
+            if alike.len() > 1 { format!(" and {}", counted(alike.len() - 1, "other")) } else { String::new() };
+        session.console.warn(format_args!("{}{others}: {}", alike[0].path.display(), alike[0].text));
+    }
+}
+
+/// The pages of the images among and under some paths. A path that has none is named and skipped.
+pub(crate) fn list_pages(paths: &[PathBuf], session: &Session) -> Vec<Page> {
+    let pages = paths.iter().flat_map(|path| Page::list(path));
+    pages.filter_map(|page| page.map_err(|skip| session.console.skip(&skip)).ok()).collect()
+}
+
+/// Reads the backgrounds that `choose` picks by their number, and passes each through `prepare` before the next is held.
+pub(crate) fn read_backgrounds(
+    folders: &[PathBuf],
+    choose: impl FnOnce(usize) -> Vec<usize>,
+    prepare: fn(Image) -> Image,
+    session: &Session,
+) -> Result<Vec<Image>> {
+    // A model trained without them would look sound, and accept too much.
+    let mut pages = Vec::new();
+    for folder in folders {
+        let listed = list_pages(std::slice::from_ref(folder), session);
+        ensure!(!listed.is_empty() && folder.exists(), "{}: no background image could be read", folder.display());
+        pages.extend(listed);
+    }
+    let read = |&index: &usize| pages[index].read(&session.reading).map(prepare);
+    let images = session.collect("reading backgrounds", &choose(pages.len()), read)?;
+    if let Some(folder) = folders.first() {
+        ensure!(!images.is_empty(), "{}: no background image could be read", folder.display());
+    }
+    Ok(images)
+}

@@ -1,0 +1,135 @@
+//! `parses.jsonl`, which is also the record of how far a run has come: an image that has a line is done.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::json::ImageLine;
+use super::{Input, create_parent, locate};
+
+/// Says which model and search the lines come from, so that no run goes on with others.
+const STAMP: &str = ".aog-run";
+const START_ANEW: &str = "to start anew, give --force in place of --resume";
+
+/// Where a line lies in the file, with its line end.
+pub(crate) type Span = Range<u64>;
+
+pub(crate) struct Journal {
+    path: PathBuf,
+    stamp: String,
+    /// Opened for the first line, so that a run that parses nothing spoils no earlier one.
+    file: Option<File>,
+    /// Of the whole lines in the file.
+    length: u64,
+    /// The lines of this run's images, in their order.
+    order: Vec<Span>,
+}
+
+impl Journal {
+    pub(crate) fn new(path: &Path, stamp: String) -> Self {
+        Self { path: path.to_owned(), stamp, file: None, length: 0, order: Vec::new() }
+    }
+
+    /// Takes over the whole lines of an earlier run, and gives the line of each input that has one.
+    pub(crate) fn resume(&mut self, inputs: &[&Input]) -> Result<Vec<Option<Span>>> {
+        let name = self.path.display();
+        let stamp = std::fs::read_to_string(self.path.with_file_name(STAMP));
+        let is_same_run = stamp.map_or(true, |stamp| stamp == self.stamp);
+        ensure!(is_same_run, "{name} comes from another model or other search options; {START_ANEW}");
+        let key = |file: &Path, page| (locate(file).to_string_lossy().into_owned(), page);
+        let places: HashMap<_, _> = inputs.iter().map(|it| key(&it.page.file, it.page.number)).zip(0..).collect();
+        let mut spans = vec![None; inputs.len()];
+        let (mut reader, mut bytes) =
+            (BufReader::new(File::open(&self.path).with_context(|| name.to_string())?), vec![]);
+        for number in 1.. {
+            bytes.clear();
+            let length = reader.read_until(b'\n', &mut bytes).with_context(|| name.to_string())? as u64;
+            // What follows the last line end was cut off while it was written.
+            if !bytes.ends_with(b"\n") {
+                break;
+            }
+            let line = decode(&bytes).with_context(|| format!("{name}: line {number} is damaged; {START_ANEW}"))?;
+            let Some(&index) = places.get(&key(Path::new(&line.image), line.page)) else {
+                bail!("{name}: line {number} is of {}, which is not among the images; {START_ANEW}", line.image);
+            };
+            spans[index] = Some(self.length..self.length + length);
+            self.length += length;
+        }
+        Ok(spans)
+    }
+
+    /// Notes that the next image's line is in the file already.
+    pub(super) fn keep(&mut self, span: Span) {
+        self.order.push(span);
+    }
+
+    /// Drops what an earlier run wrote, unless it is resumed. This comes before any of that run's files is replaced.
+    pub(super) fn open(&mut self) -> Result<&mut File> {
+        let file = self.file.take().map_or_else(|| self.create(), Ok)?;
+        Ok(self.file.insert(file))
+    }
+
+    pub(super) fn append(&mut self, line: &ImageLine) -> Result<()> {
+        let mut bytes = serde_json::to_vec(line)?;
+        bytes.push(b'\n');
+        let (start, file) = (self.length, self.open()?);
+        // A full disk may take half a line.
+        let written = file.write_all(&bytes).inspect_err(|_| _ = file.set_len(start));
+        written.with_context(|| self.path.display().to_string())?;
+        self.length += bytes.len() as u64;
+        self.order.push(start..self.length);
+        Ok(())
+    }
+
+    /// Puts the lines in the order of the images, if a resumed run has added one that belongs further up.
+    pub(super) fn finish(mut self) -> Result<()> {
+        self.file = None;
+        let end = self.order.iter().try_fold(0, |at, span| (span.start == at).then_some(span.end));
+        if end == Some(self.length) {
+            return Ok(());
+        }
+        let sorted = self.path.with_file_name(".aog-sorted");
+        let replaced = self.copy_in_order(&sorted).and_then(|()| std::fs::rename(&sorted, &self.path));
+        replaced.inspect_err(|_| _ = std::fs::remove_file(&sorted)).with_context(|| self.path.display().to_string())
+    }
+
+    fn copy_in_order(&self, target: &Path) -> io::Result<()> {
+        let (mut source, mut target) = (File::open(&self.path)?, BufWriter::new(File::create(target)?));
+        self.order.iter().try_for_each(|span| target.write_all(&bytes_of(&mut source, span)?))?;
+        target.into_inner()?.sync_all()
+    }
+
+    fn create(&self) -> Result<File> {
+        create_parent(&self.path)?;
+        let open = || -> io::Result<File> {
+            let mut file = File::options().write(true).create(true).truncate(self.length == 0).open(&self.path)?;
+            if self.length > 0 {
+                file.set_len(self.length)?;
+                file.seek(SeekFrom::End(0))?;
+            }
+            Ok(file)
+        };
+        let file = open().with_context(|| self.path.display().to_string())?;
+        aog::io::write_atomically(self.path.with_file_name(STAMP), self.stamp.as_bytes())?;
+        Ok(file)
+    }
+}
+
+pub(super) fn read_line(path: &Path, span: &Span) -> Result<ImageLine> {
+    let read = || decode(&bytes_of(&mut File::open(path)?, span)?);
+    read().with_context(|| path.display().to_string())
+}
+
+fn decode(bytes: &[u8]) -> Result<ImageLine> {
+    Ok(serde_json::from_slice(bytes)?)
+}
+
+fn bytes_of(file: &mut File, span: &Span) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; (span.end - span.start) as usize];
+    file.seek(SeekFrom::Start(span.start))?;
+    file.read_exact(&mut bytes).map(|()| bytes)
+}

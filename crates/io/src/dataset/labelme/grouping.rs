@@ -1,0 +1,108 @@
+//! Which of a photo's shapes make one object.
+
+use std::collections::{BTreeMap, HashMap};
+
+use aog_vision::{Keypoint, Point, Rect};
+
+use super::figure::{Figure, Kind};
+use super::{BACKGROUND, IGNORE};
+use crate::dataset::mark::Mark;
+use crate::dataset::named_points;
+use crate::dataset::shape::Shape;
+
+/// A point may lie this share of a box's longer side outside it, and still be its own.
+const POINT_REACH: f32 = 0.1;
+
+#[derive(Default)]
+struct Objects {
+    marks: Vec<(Option<String>, Mark)>,
+    /// Places among `marks`: of each label in a group, and of all in a group.
+    labelled: HashMap<(String, String), usize>,
+    groups: HashMap<String, Vec<usize>>,
+}
+
+/// Each object's place in the file, and the object or what is wrong with it.
+pub(super) fn marks(figures: Vec<Figure>) -> Vec<(String, Result<Mark, String>)> {
+    let (mut objects, mut loose) = (Objects::default(), BTreeMap::<_, Mark>::new());
+    let (points, areas): (Vec<_>, Vec<_>) = figures.into_iter().partition(|it| matches!(it.kind, Kind::Points(_)));
+    areas.into_iter().for_each(|figure| objects.add(figure));
+    for Figure { index, group, kind, .. } in points {
+        let Kind::Points(points) = kind else { continue };
+        for point in points {
+            let owner = match objects.owner(group.as_ref(), &point.1) {
+                Some(owner) => &mut objects.marks[owner].1,
+                None => loose.entry(group.clone()).or_insert_with(|| Mark::new(place(index), "", Rect::default())),
+            };
+            owner.named_points.push(point);
+        }
+    }
+    let boxed = objects.marks.into_iter().map(|(_, mark)| (mark.place.clone(), Ok(mark)));
+    let unboxed = loose.into_values().map(|mark| {
+        (mark.place.clone(), named_points::bounds(&mark.named_points).map(|bounds| Mark { bounds, ..mark }))
+    });
+    let checked = |mark: Mark| named_points::check_distinct(&mark.named_points).map(|()| mark);
+    boxed.chain(unboxed).map(|(place, mark)| (place, mark.and_then(checked))).collect()
+}
+
+fn place(index: usize) -> String {
+    format!("shapes[{index}]")
+}
+
+impl Objects {
+    fn add(&mut self, Figure { index, label, group, bounds, kind, is_ignored, bones }: Figure) {
+        let shapes = match kind {
+            Kind::Area(shape) => vec![shape],
+            Kind::Line(strokes) => strokes,
+            Kind::Box if label == BACKGROUND => vec![Shape::Polygon(bounds.corners().to_vec())],
+            Kind::Box | Kind::Points(_) => Vec::new(),
+        };
+        if label == BACKGROUND {
+            return self.cut_out(group.as_ref(), bounds, &shapes);
+        }
+        let new = self.marks.len();
+        let at = group.clone().map_or(new, |group| *self.labelled.entry((group, label.clone())).or_insert(new));
+        if at == new {
+            group.iter().for_each(|group| self.groups.entry(group.clone()).or_default().push(new));
+            let mark =
+                Mark { is_ignored: label == IGNORE, ..Mark::new(place(index), label.replace(IGNORE, ""), bounds) };
+            self.marks.push((group, mark));
+        }
+        let mark = &mut self.marks[at].1;
+        if at != new {
+            mark.bounds = Rect::around(mark.bounds.corners().into_iter().chain(bounds.corners()));
+        }
+        mark.is_ignored |= is_ignored;
+        mark.outline.extend(shapes.into_iter().map(|shape| (shape, true)));
+        mark.named_bones.extend(bones);
+    }
+
+    /// From the earlier outlines of its group, or from all if no shape is in that.
+    fn cut_out(&mut self, group: Option<&String>, bounds: Rect, shapes: &[Shape]) {
+        let own = group.and_then(|group| self.groups.get(group)).cloned();
+        for at in own.unwrap_or_else(|| (0..self.marks.len()).collect()) {
+            let mark = &mut self.marks[at].1;
+            if !mark.outline.is_empty() && mark.bounds.intersection(&bounds).area() > 0.0 {
+                mark.outline.extend(shapes.iter().map(|shape| (shape.clone(), false)));
+            }
+        }
+    }
+
+    /// The largest object of the point's group, or else the smallest around it whose group allows that.
+    fn owner(&self, group: Option<&String>, point: &Keypoint) -> Option<usize> {
+        let area = |at: &usize| self.marks[*at].1.bounds.area();
+        if let Some(members) = group.and_then(|group| self.groups.get(group)) {
+            return members.iter().copied().max_by(|a, b| area(a).total_cmp(&area(b)));
+        }
+        let around = |reach: f32| {
+            let holds = |at: &usize| {
+                let (own, mark) = &self.marks[*at];
+                let bounds = mark.bounds.grown(reach * mark.bounds.width.max(mark.bounds.height));
+                let Point { x, y } = point.position - Point::new(bounds.x, bounds.y);
+                let is_inside = (0.0..=bounds.width).contains(&x) && (0.0..=bounds.height).contains(&y);
+                is_inside && mark.is_object() && (group.is_none() || own.is_none())
+            };
+            (0..self.marks.len()).filter(holds).min_by(|a, b| area(a).total_cmp(&area(b)))
+        };
+        around(0.0).or_else(|| around(POINT_REACH))
+    }
+}

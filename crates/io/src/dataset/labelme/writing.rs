@@ -1,0 +1,81 @@
+//! What was found in a photo, as a file to correct in LabelMe.
+
+use std::path::{Component, Path, PathBuf};
+
+use aog_vision::{Detection, Image, Point};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::{Value, json};
+
+use super::BACKGROUND;
+use crate::encode::png_bytes;
+use crate::outlines::{Outline, outlines};
+use crate::{Error, write_atomically};
+
+/// The version of LabelMe whose format this is.
+const VERSION: &str = "5.5.0";
+
+/// Writes objects as LabelMe's shapes, replacing any file of that name. The file's folder must exist.
+///
+/// Each object is a group: its mask as polygons or else its box, and its keypoints. `photo` is named in the file, with
+/// its upright width and height. LabelMe shows only a photo's first page, so a later one must be `embedded`.
+pub fn write_labelme(
+    path: impl AsRef<Path>,
+    photo: impl AsRef<Path>,
+    (width, height): (usize, usize),
+    objects: &[Detection],
+    embedded: Option<&Image>,
+) -> Result<(), Error> {
+    let path = path.as_ref();
+    let data = embedded.map(|it| png_bytes(it.width(), it.height(), png::ColorType::Rgb, it.rgb())).transpose();
+    let document = json!({
+        "version": VERSION,
+        "flags": {},
+        "shapes": objects.iter().zip(1..).flat_map(|(object, group)| shapes(object, group)).collect::<Value>(),
+        "imagePath": seen_from(path, photo.as_ref()).to_string_lossy(),
+        "imageData": data.map_err(|cause| Error::new(path, cause))?.map(|bytes| STANDARD.encode(bytes)),
+        "imageWidth": width,
+        "imageHeight": height,
+    });
+    write_atomically(path, format!("{document}\n").as_bytes())
+}
+
+fn shapes(object: &Detection, group: usize) -> Vec<Value> {
+    let shape = |label: &str, kind: &str, points: &[Point]| {
+        let pair = |point: &Point| json!([point.x, point.y].map(|at| (f64::from(at) * 100.0).round() / 100.0));
+        let points: Value = points.iter().map(pair).collect();
+        json!({"label": label, "shape_type": kind, "points": points, "group_id": group, "flags": {}, "description": ""})
+    };
+    let polygon = |it: Outline| shape(if it.is_hole { BACKGROUND } else { &object.label }, "polygon", &it.corners);
+    let mut shapes: Vec<_> = object.mask.iter().flat_map(outlines).map(polygon).collect();
+    if shapes.is_empty() {
+        let [start, _, end, _] = object.bounds.corners();
+        shapes.push(shape(&object.label, "rectangle", &[start, end]));
+    }
+    shapes[0]["description"] = format!("score {:.2}", object.score).into();
+    if let Some(keypoints) = &object.keypoints {
+        let names = keypoints.skeleton().names();
+        let bones = keypoints.skeleton().bones().iter().map(|bone| json!(bone.map(|end| &names[end])));
+        shapes[0]["bones"] = bones.collect();
+        for (name, point) in names.iter().zip(keypoints.points()).filter_map(|(name, it)| Some((name, (*it)?))) {
+            let mut shape = shape(name, "point", &[point.position]);
+            shape["flags"]["hidden"] = (!point.visible).into();
+            shapes.push(shape);
+        }
+    }
+    shapes
+}
+
+/// The way from a file's folder to a photo, so that both can be moved together.
+fn seen_from(file: &Path, photo: &Path) -> PathBuf {
+    let folder = |path: &Path| Path::new(".").join(path.parent()?).canonicalize().ok();
+    let way = || {
+        let (from, to) = (folder(file)?, folder(photo)?);
+        let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+        let up = from.components().skip(shared).map(|_| Component::ParentDir);
+        // Another drive shares nothing.
+        let way: PathBuf = if shared == 0 { to } else { up.chain(to.components().skip(shared)).collect() };
+        Some(way.join(photo.file_name()?))
+    };
+    way().unwrap_or_else(|| photo.to_owned())
+}

@@ -1,0 +1,199 @@
+//! Tells the format of a file, or of a folder by what lies in it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::labelling::Labelling;
+use super::{coco, dlib, folders, labelme, table, text, voc, yolo};
+use crate::listing::{files_below, has_extension, is_image, subfolder};
+use crate::{Cause, Error, Note, ReadSettings};
+
+/// What a folder's annotation file is called: by custom, and by Roboflow.
+const ANNOTATION_FILES: [&str; 2] = ["annotations.json", "_annotations.coco.json"];
+const SPLIT_NAMES: [&str; 8] = ["train", "training", "dev", "val", "valid", "validation", "test", "testing"];
+/// Deep enough for `export/labels/train/camera/1.txt`.
+const SEARCH_DEPTH: usize = 5;
+
+pub(super) enum Layout {
+    Masks,
+    Scenes,
+    Annotations(Source),
+}
+
+/// In the order of preference: what people edit comes before what is exported from it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    LabelMe,
+    Voc,
+    VocList,
+    Coco,
+    Dlib,
+    YoloConfig,
+    YoloLines,
+    Table,
+}
+
+pub(super) struct Source {
+    kind: Kind,
+    /// What the user named.
+    data: PathBuf,
+    files: Vec<PathBuf>,
+    notes: Vec<Note>,
+}
+
+impl Source {
+    fn layout(kind: Kind, data: &Path, files: Vec<PathBuf>) -> Layout {
+        Layout::Annotations(Self { kind, data: data.to_owned(), files, notes: Vec::new() })
+    }
+
+    pub(super) fn read(self, settings: &ReadSettings) -> Result<Labelling, Error> {
+        let Self { kind, data, files, notes } = self;
+        let file = files.first().unwrap_or(&data);
+        let folder = if data.is_dir() { &data } else { data.parent().unwrap_or(&data) };
+        let read = match kind {
+            Kind::LabelMe => Ok(labelme::read(folder, &files, settings)),
+            Kind::Voc => Ok(voc::read(folder, &files, data.is_dir(), settings)),
+            Kind::VocList => voc::read_listed(file, settings),
+            Kind::Coco => coco::read(file, settings),
+            Kind::Dlib => dlib::read(file),
+            Kind::YoloConfig => yolo::read_configured(file, settings),
+            Kind::YoloLines => Ok(yolo::read_folder(folder, &files, data.is_dir())?),
+            Kind::Table => table::read(file),
+        };
+        let mut labelling = read.map_err(|cause| Error::new(file, cause))?;
+        if labelling.photos.is_empty() && labelling.problems.len() == 1 {
+            return Err(labelling.problems.swap_remove(0));
+        }
+        labelling.notes.extend(notes);
+        Ok(labelling)
+    }
+}
+
+pub(super) fn recognise(path: &Path) -> Result<Layout, Error> {
+    let fail = |cause| Error::new(path, cause);
+    if !path.metadata().map_err(|error| fail(error.into()))?.is_dir() {
+        return Ok(Source::layout(kind_of_named(path).map_err(fail)?, path, vec![path.to_owned()]));
+    }
+    if folders::is_data_folder(path) {
+        return Ok(Layout::Masks);
+    }
+    if let Some(file) = annotation_file(path) {
+        return Ok(Source::layout(Kind::Coco, path, vec![file]));
+    }
+    if has_label_images(path) {
+        return Ok(Layout::Scenes);
+    }
+    let classes = folders::class_folders(path).map_err(fail)?;
+    // A class may be called `train`, but not every class is called like a split.
+    if classes.keys().any(|name| !SPLIT_NAMES.contains(&name.to_lowercase().as_str())) {
+        return Ok(Layout::Masks);
+    }
+    let found = survey(path);
+    let is_configured =
+        found.get(&Kind::YoloConfig).is_some_and(|files| files.iter().any(|it| it.parent() == Some(path)));
+    let holds_labels = |split: &PathBuf| {
+        folders::is_data_folder(split)
+            || has_label_images(split)
+            || found.values().flatten().any(|it| it.starts_with(split))
+    };
+    let splits: Vec<_> = SPLIT_NAMES.iter().filter_map(|name| subfolder(path, name)).filter(holds_labels).collect();
+    if !splits.is_empty() && !is_configured {
+        return Err(fail(Cause::Splits(splits)));
+    }
+    choose(path, found).map_err(fail)
+}
+
+pub(super) fn annotation_file(folder: &Path) -> Option<PathBuf> {
+    ANNOTATION_FILES.iter().map(|name| folder.join(name)).find(|file| file.is_file())
+}
+
+/// YOLO has `images/` and `labels/` too, but text in the latter.
+pub(super) fn has_label_images(folder: &Path) -> bool {
+    let labels = subfolder(folder, "images").and_then(|_| subfolder(folder, "labels"));
+    labels.is_some_and(|labels| files_below(&labels, SEARCH_DEPTH).any(|file| is_image(&file)))
+}
+
+fn survey(folder: &Path) -> BTreeMap<Kind, Vec<PathBuf>> {
+    let (mut found, mut unknown) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+    for file in files_below(folder, SEARCH_DEPTH).filter(|file| !is_image(file)) {
+        match kind_of(&file) {
+            Some(Kind::VocList) => {}
+            Some(kind) => found.entry(kind).or_default().push(file),
+            None => unknown.push(file),
+        }
+    }
+    // Among files of one photo each, a damaged one is to be named and not passed over.
+    for (kind, extension) in [(Kind::LabelMe, "json"), (Kind::Voc, "xml")] {
+        if let Some(files) = found.get_mut(&kind) {
+            let folders: std::collections::BTreeSet<_> =
+                files.iter().filter_map(|it| Some(it.parent()?.to_owned())).collect();
+            let is_among =
+                |it: &&PathBuf| has_extension(it, &[extension]) && it.parent().is_some_and(|it| folders.contains(it));
+            files.extend(unknown.iter().filter(is_among).cloned());
+            files.sort();
+        }
+    }
+    if voc::has_pictures(folder) {
+        found.entry(Kind::Voc).or_default();
+    }
+    // With nothing else to go by, reading a lone file says what is wrong with it.
+    unknown.retain(|file| file.parent() == Some(folder) && has_extension(file, &["json", "xml", "csv", "yaml"]));
+    if let ([only], true) = (&unknown[..], found.is_empty()) {
+        found.extend(kind_of_named(only).ok().map(|kind| (kind, unknown.clone())));
+    }
+    found
+}
+
+fn choose(folder: &Path, mut found: BTreeMap<Kind, Vec<PathBuf>>) -> Result<Layout, Cause> {
+    let (kind, mut files) = found.pop_first().ok_or(Cause::UnknownLayout)?;
+    if matches!(kind, Kind::Coco | Kind::Dlib | Kind::YoloConfig | Kind::Table) && files.len() > 1 {
+        return Err(Cause::SeveralSets(files));
+    }
+    if kind == Kind::YoloConfig {
+        found.remove(&Kind::YoloLines);
+    }
+    files.dedup();
+    let unread = found.values().filter_map(|others| others.first());
+    let note =
+        |file| Note::new(file, "this is not read, as the folder has labels of another format; name it to read it");
+    Ok(Layout::Annotations(Source { kind, data: folder.to_owned(), files, notes: unread.map(note).collect() }))
+}
+
+/// A file that the user named is read even if its start says nothing, so that the reader can say what is wrong.
+fn kind_of_named(file: &Path) -> Result<Kind, Cause> {
+    if has_extension(file, &["pdf"]) {
+        return Err(Cause::Pdf);
+    }
+    let by_extension = [
+        (&["json"][..], Kind::Coco),
+        (&["xml"], Kind::Voc),
+        (&["yaml", "yml"], Kind::YoloConfig),
+        (&["csv", "tsv", "txt"], Kind::Table),
+    ];
+    let usual = || by_extension.iter().find(|(extensions, _)| has_extension(file, extensions)).map(|it| it.1);
+    file.is_file().then(|| kind_of(file)).flatten().or_else(usual).ok_or(Cause::UnknownLayout)
+}
+
+fn kind_of(file: &Path) -> Option<Kind> {
+    let first_of = |signs: &[(&str, Kind)]| {
+        let start = text::start(file);
+        let found = signs.iter().filter_map(|&(sign, kind)| Some((start.find(sign)?, kind)));
+        found.min().map(|(_, kind)| kind).filter(|_| !start.trim_start().starts_with('['))
+    };
+    match file.extension()?.to_ascii_lowercase().to_str()? {
+        "json" => first_of(&[
+            ("\"shapes\"", Kind::LabelMe),
+            ("\"imagePath\"", Kind::LabelMe),
+            ("\"imageData\"", Kind::LabelMe),
+            ("\"images\"", Kind::Coco),
+            ("\"annotations\"", Kind::Coco),
+            ("\"categories\"", Kind::Coco),
+        ]),
+        "xml" => first_of(&[("<annotation>", Kind::Voc), ("<annotation ", Kind::Voc), ("<dataset", Kind::Dlib)]),
+        "yaml" | "yml" => yolo::is_config(&text::start(file)).then_some(Kind::YoloConfig),
+        "txt" if voc::root_of_list(file).is_some() => Some(Kind::VocList),
+        "txt" => yolo::is_lines(&text::start(file)).then_some(Kind::YoloLines),
+        "csv" | "tsv" => table::has_headings(&text::start(file)).then_some(Kind::Table),
+        _ => None,
+    }
+}

@@ -1,0 +1,88 @@
+//! One thing that someone marked, and the photo that it was marked in.
+
+use std::path::{Path, PathBuf};
+
+use aog_vision::{Annotation, Keypoint, Keypoints, Rect};
+
+use super::shape::Shape;
+use crate::Cause;
+use crate::turn::Size;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Mark {
+    /// Where it stands in its file.
+    pub(super) place: String,
+    /// Empty for an object of the one unnamed class, and for a region that is ignored for every class.
+    pub(super) label: String,
+    pub(super) bounds: Rect,
+    /// Painted in order, as object if true and as a hole if false.
+    pub(super) outline: Vec<(Shape, bool)>,
+    pub(super) keypoints: Option<Keypoints>,
+    /// Keypoints whose class has yet to get its skeleton, and their bones.
+    pub(super) named_points: Vec<(String, Keypoint)>,
+    pub(super) named_bones: Vec<[String; 2]>,
+    pub(super) is_ignored: bool,
+}
+
+impl Mark {
+    pub(super) fn new(place: impl Into<String>, label: impl Into<String>, bounds: Rect) -> Self {
+        Self { place: place.into(), label: label.into(), bounds, ..Self::default() }
+    }
+
+    pub(super) fn is_object(&self) -> bool {
+        !self.is_ignored && !self.label.contains('/')
+    }
+
+    pub(super) fn outlined(mut self, shapes: impl IntoIterator<Item = Shape>) -> Self {
+        self.outline.extend(shapes.into_iter().map(|shape| (shape, true)));
+        self
+    }
+}
+
+/// What one file says of one photo.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Marks {
+    /// The annotation file.
+    pub(super) file: PathBuf,
+    /// From 1; 0 stands for the first too.
+    pub(super) page: usize,
+    /// Whether the photo's pixels are in that file.
+    pub(super) is_embedded: bool,
+    /// The photo's width and height, if the file gives them.
+    pub(super) size: Option<Size>,
+    /// Whether coordinates are fractions of the photo's sides.
+    pub(super) in_fractions: bool,
+    pub(super) marks: Vec<Mark>,
+    /// Whether something was marked that is not among `marks`, so that the photo is not known to be empty.
+    pub(super) holds_more: bool,
+}
+
+impl Marks {
+    pub(super) fn new(file: &Path, size: Option<Size>) -> Self {
+        Self { file: file.to_owned(), size, ..Self::default() }
+    }
+
+    /// Adds a mark, or says what is wrong with it or its box.
+    pub(super) fn add(&mut self, mark: Result<Mark, String>, place: impl FnOnce() -> String) -> Result<(), Cause> {
+        let checked = mark.and_then(|mark| {
+            Annotation::from_box("", mark.bounds).map_err(|error| error.to_string())?;
+            self.size.filter(|_| !self.in_fractions).map_or(Ok(()), |size| check_inside(mark.bounds, size))?;
+            Ok(mark)
+        });
+        self.holds_more |= checked.is_err();
+        checked.map(|mark| self.marks.push(mark)).map_err(|fault| Cause::at(place(), fault))
+    }
+}
+
+pub(super) fn check_inside(bounds: Rect, (width, height): Size) -> Result<(), String> {
+    match bounds.intersection(&Rect::new(0.0, 0.0, width as f32, height as f32)).area() > 0.0 {
+        true => Ok(()),
+        false => Err(format!("the box lies outside the {width}×{height} pixels of its photo")),
+    }
+}
+
+/// Some tools write 0 for a size that they do not know.
+pub(super) fn declared_size(width: Option<f32>, height: Option<f32>) -> Option<Size> {
+    let side = |length: Option<f32>| length.filter(|side| (1.0..1e9).contains(side)).map(|side| side.round() as usize);
+    side(width).zip(side(height))
+}

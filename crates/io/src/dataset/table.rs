@@ -1,0 +1,111 @@
+//! A table with a row for each box, or for each point.
+
+mod columns;
+mod numbers;
+mod row;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use self::columns::Columns;
+use self::numbers::Style;
+use self::row::Row;
+use super::labelling::Labelling;
+use super::mark::{Mark, Marks};
+use super::photos::PhotoFinder;
+use super::{named_points, sheet, text};
+use crate::{Cause, Note};
+
+const FORMAT: &str = "a table of boxes or points";
+/// Titles and remarks may stand above the headings.
+const MOST_TITLE_ROWS: usize = 30;
+
+/// What tells the points of one object from those of others: its photo, its class and its id.
+type ObjectKey = (usize, String, String);
+
+struct Headings {
+    separator: u8,
+    line: usize,
+    cells: Vec<String>,
+    columns: Columns,
+}
+
+pub(super) fn has_headings(start: &str) -> bool {
+    headings(&sheet::plain(start)).is_ok()
+}
+
+/// The first row that names a photo and a box or a point, or what the nearest miss lacks.
+fn headings(text: &str) -> Result<Headings, String> {
+    let mut lack = None;
+    for separator in sheet::SEPARATORS.into_iter().rev() {
+        for (line, cells) in sheet::rows(text, separator).take(MOST_TITLE_ROWS) {
+            match Columns::named(&cells) {
+                Ok(columns) => return Ok(Headings { separator, line, cells, columns }),
+                Err(fault) => lack = lack.or(fault.map(|fault| format!("the headings in line {line} {fault}"))),
+            }
+        }
+    }
+    Err(lack.unwrap_or_else(|| {
+        "it has no headings, without which four numbers could be two corners or a corner and a size; add a first row \
+         such as `image,label,xmin,ymin,xmax,ymax` or `image,label,x,y,width,height`"
+            .to_owned()
+    }))
+}
+
+pub(super) fn read(file: &Path) -> Result<Labelling, Cause> {
+    let text = text::read(file)?;
+    let text = sheet::plain(&text);
+    let Headings { separator, line, cells: names, columns } = headings(&text).map_err(|it| Cause::not(FORMAT, it))?;
+    // Tables that were joined repeat their headings.
+    let is_data = |(at, cells): &(usize, Vec<String>)| *at > line && *cells != names && !is_remark(cells);
+    let rows = || sheet::rows(&text, separator).filter(is_data);
+    let style = Style::of(rows().flat_map(|(_, cells)| columns.coordinates(cells)));
+    let (mut labelling, finder) = (Labelling::new("table"), PhotoFinder::of_file(file));
+    let (mut photos, mut objects, mut order) = (HashMap::new(), HashMap::<ObjectKey, usize>::new(), Vec::new());
+    for (line, cells) in rows() {
+        let (place, row) = (format!("line {line}"), Row { cells: &cells, names: &names, columns: &columns, style });
+        let photo = row.photo().map(|(name, page)| {
+            *photos.entry((name.to_owned(), page)).or_insert_with(|| {
+                let marks = Marks { page, in_fractions: style.is_fractions, ..Marks::new(file, row.size()) };
+                labelling.photos.push((finder.find(name), marks));
+                labelling.photos.len() - 1
+            })
+        });
+        match (photo, row.mark(&place)) {
+            (Err(fault), _) => labelling.report(file, Err(Cause::at(place, fault))),
+            (Ok(_), Ok(None)) => {}
+            (Ok(photo), Ok(Some(mark))) if columns.has_row_per_point() => {
+                let at = *objects.entry((photo, mark.label.clone(), row.object().to_owned())).or_insert(order.len());
+                match order.get_mut(at) {
+                    Some((_, _, Ok(Mark { named_points, .. }))) => named_points.extend(mark.named_points),
+                    _ => order.push((photo, place, Ok(mark))),
+                }
+            }
+            (Ok(photo), Ok(Some(mark))) => order.push((photo, place, Ok(mark))),
+            (Ok(photo), Err(fault)) => order.push((photo, place, Err(fault))),
+        }
+    }
+    for (photo, place, mark) in order {
+        let added = labelling.photos[photo].1.add(mark.and_then(|mark| completed(mark, &columns)), || place);
+        labelling.report(file, added);
+    }
+    if labelling.photos.is_empty() && labelling.problems.is_empty() {
+        return Err(Cause::not(FORMAT, "it has no rows below its headings"));
+    }
+    let fractions =
+        || Note::new(file, "no coordinate is much above 1, so they are taken for fractions of the photo's sides");
+    labelling.notes.extend(style.is_fractions.then(fractions).into_iter().chain(finder.notes()));
+    Ok(labelling)
+}
+
+fn is_remark(cells: &[String]) -> bool {
+    cells[0].starts_with('#') && cells[1..].iter().all(String::is_empty)
+}
+
+fn completed(mut mark: Mark, columns: &Columns) -> Result<Mark, String> {
+    named_points::check_distinct(&mark.named_points)?;
+    if columns.bounds.is_none() || mark.bounds.area() == 0.0 && !mark.named_points.is_empty() {
+        mark.bounds = named_points::bounds(&mark.named_points)?;
+    }
+    Ok(mark)
+}

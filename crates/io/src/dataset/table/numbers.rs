@@ -1,0 +1,61 @@
+//! How a table writes its numbers.
+
+/// A box may leave its photo, and so have a fraction a little above 1.
+const MOST_FRACTION: f32 = 1.5;
+const BLANKS: [&str; 7] = ["", "na", "n/a", "nan", "null", "none", "-"];
+
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    /// What stands before decimals, if any cell shows that.
+    decimal_mark: Option<char>,
+    pub(super) is_fractions: bool,
+}
+
+pub(super) fn is_blank(cell: &str) -> bool {
+    BLANKS.iter().any(|blank| cell.eq_ignore_ascii_case(blank))
+}
+
+/// The mark before the decimals of a cell, and whether it could as well part thousands.
+fn last_mark(cell: &str) -> Option<(char, bool)> {
+    let at = cell.rfind(['.', ','])?;
+    let (whole, decimals) = (cell[..at].trim_start_matches(['-', '+']), &cell[at + 1..]);
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_doubtful =
+        decimals.len() == 3 && (1..=3).contains(&whole.len()) && is_digits(whole) && !whole.starts_with('0');
+    Some((char::from(cell.as_bytes()[at]), is_doubtful))
+}
+
+impl Style {
+    pub(super) fn of(cells: impl Iterator<Item = String>) -> Self {
+        let (mut points, mut commas, mut is_small, mut has_decimals) = (0, 0, true, false);
+        for cell in cells {
+            let Ok(number) = cell.replace(',', ".").parse::<f32>() else { continue };
+            let mark = last_mark(&cell).filter(|(_, is_doubtful)| !is_doubtful).map(|(mark, _)| mark);
+            (points, commas) = (points + usize::from(mark == Some('.')), commas + usize::from(mark == Some(',')));
+            (is_small, has_decimals) =
+                (is_small && (number.is_nan() || number.abs() <= MOST_FRACTION), has_decimals || mark.is_some());
+        }
+        let decimal_mark = match points.cmp(&commas) {
+            std::cmp::Ordering::Greater => Some('.'),
+            std::cmp::Ordering::Less => Some(','),
+            std::cmp::Ordering::Equal => None,
+        };
+        Self { decimal_mark, is_fractions: is_small && has_decimals }
+    }
+
+    /// The number in a cell, or the end of a sentence that says what is wrong with it.
+    pub(super) fn number(self, cell: &str) -> Result<f32, &'static str> {
+        let is_digit_gap = |it: char| it.is_whitespace() || matches!(it, '\'' | '’');
+        let cell: String =
+            cell.trim_end_matches("px").replace('−', "-").chars().filter(|&it| !is_digit_gap(it)).collect();
+        let mark = match (last_mark(&cell), self.decimal_mark) {
+            (Some((',', true)), None) => {
+                return Err("whose comma may part thousands or decimals; write it without the comma, or with a point");
+            }
+            (Some((_, true)), Some(mark)) | (Some((mark, _)), _) => mark,
+            (None, _) => '.',
+        };
+        let plain = cell.replace(if mark == '.' { ',' } else { '.' }, "").replace(',', ".");
+        plain.parse().ok().filter(|number: &f32| number.is_finite()).ok_or("where a finite number is needed")
+    }
+}

@@ -1,0 +1,153 @@
+//! YOLO: a text file for each photo with a line for each object, and a YAML file that names classes and splits.
+
+mod config;
+mod lines;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use self::config::Config;
+pub(super) use self::config::is_config;
+pub(super) use self::lines::is_lines;
+use super::labelling::Labelling;
+
+use super::mark::Marks;
+use super::photos::{PhotoFinder, composed, portable, unlabelled};
+use super::text;
+use crate::listing::{above, files_below, has_extension};
+use crate::{Cause, Error, Note, ReadSettings, Split, list_images};
+
+/// A folder of labels lies at most this far below the file that names its classes, as in `labels/train/`.
+const LEVELS_ABOVE: usize = 3;
+
+/// The photos of the splits that the YAML file names.
+pub(super) fn read_configured(file: &Path, settings: &ReadSettings) -> Result<Labelling, Cause> {
+    let (config, mut labelling) = (Config::read(file)?, Labelling::new("YOLO"));
+    let preferred: &[&str] = match settings.split {
+        Some(Split::Training) => &["train"],
+        Some(Split::Validation) => &["val", "test", "train"],
+        None => &["train", "val", "test"],
+    };
+    let (mut photos, mut missing) = (BTreeSet::new(), Vec::new());
+    for (split, sources) in preferred.iter().filter_map(|&split| Some((split, config.splits.get(split)?))) {
+        for source in sources {
+            match config.locate(source, None) {
+                Some(found) => photos.extend(list(&found, &config, &mut labelling)),
+                None => missing.push(format!("its `{split}`, {source}, does not exist")),
+            }
+        }
+        if settings.split.is_some() && !photos.is_empty() {
+            labelling.notes.push(Note::new(file, format!("the photos of its `{split}` are read")));
+            break;
+        }
+    }
+    if config.splits.is_empty() {
+        photos.extend(list(&Path::new(".").join(&config.home), &config, &mut labelling));
+    }
+    if photos.is_empty() {
+        return Err(Cause::not(config::FORMAT, missing.first().map_or("it names no photos to read", String::as_str)));
+    }
+    labelling.notes.extend(missing.into_iter().map(|words| Note::new(file, words)));
+    let mut index = TextFiles::default();
+    let paired: Vec<_> = photos.into_iter().map(|photo| (index.take(&photo), Ok(photo))).collect();
+    for stray in index.0.into_values().flat_map(BTreeMap::into_values).filter(|it| is_lines(&text::start(it))) {
+        // A list of photos may leave some out on purpose.
+        if config.splits.values().flatten().all(|source| !source.ends_with(".txt")) {
+            labelling.report(&stray, Err(Cause::at("the file", "no photo has its name")));
+        }
+    }
+    add_all(&mut labelling, file, paired, &config);
+    Ok(labelling)
+}
+
+/// Text files that were found in a folder. With `is_whole`, its other photos are read too.
+pub(super) fn read_folder(folder: &Path, files: &[PathBuf], is_whole: bool) -> Result<Labelling, Error> {
+    let folders: Vec<_> =
+        std::iter::successors(Some(folder.to_owned()), |it| Some(above(it))).take(LEVELS_ABOVE).collect();
+    let near = files.first().and_then(|file| file.parent()).into_iter().chain(folders.iter().map(PathBuf::as_path));
+    let (config, mut labelling) = (Config::find(near)?, Labelling::new("YOLO"));
+    let photos = swapped(folder, "labels", "images").filter(|it| it.is_dir()).unwrap_or(Path::new(".").join(folder));
+    let photos = photos.strip_prefix(".").ok().filter(|it| it.is_dir()).unwrap_or(&photos);
+    let (mut index, mut paired) = (TextFiles::default(), Vec::new());
+    if is_whole {
+        paired.extend(list_images(photos).into_iter().flatten().map(|photo| (index.take(&photo), Ok(photo))));
+    }
+    let taken: BTreeSet<_> = paired.iter().filter_map(|(file, _)| file.as_ref()?.canonicalize().ok()).collect();
+    let finder = PhotoFinder::of_folder(photos);
+    let others = files.iter().filter(|file| !file.canonicalize().is_ok_and(|file| taken.contains(&file)));
+    let others: Vec<_> = others.map(|file| (Some(file.clone()), finder.find_for(file, None, false))).collect();
+    let found: BTreeSet<_> = others.iter().filter_map(|(_, photo)| photo.as_ref().ok()?.canonicalize().ok()).collect();
+    paired.retain(|(file, photo)| {
+        file.is_some() || !photo.iter().flat_map(|it| it.canonicalize()).any(|it| found.contains(&it))
+    });
+    paired.extend(others);
+    labelling.notes.extend(finder.notes());
+    add_all(&mut labelling, folder, paired, &config);
+    Ok(labelling)
+}
+
+type Pair = (Option<PathBuf>, Result<PathBuf, Cause>);
+
+fn add_all(labelling: &mut Labelling, data: &Path, mut paired: Vec<Pair>, config: &Config) {
+    let bare = paired.iter().filter(|(file, _)| file.is_none()).count();
+    // To YOLO a photo without a file is empty. Where most are such, they are likelier yet to be labelled.
+    if config.skips_bare_photos || 2 * bare > paired.len() {
+        paired.retain(|(file, _)| file.is_some());
+        labelling.notes.extend(unlabelled(data, bare));
+    } else if bare > 0 {
+        labelling
+            .notes
+            .push(Note::new(data, format!("photos without a text file are taken to hold no object: {bare}")));
+    }
+    let mut reader = lines::Reader::new(config);
+    for (file, photo) in paired {
+        let mut marks = Marks { in_fractions: true, ..Marks::new(file.as_deref().unwrap_or(data), None) };
+        match file.as_deref().map_or(Ok(String::new()), text::read_any) {
+            Ok(text) => reader.add(&text, &mut marks, labelling),
+            Err(cause) => {
+                marks.holds_more = true;
+                labelling.report(&marks.file, Err(cause));
+            }
+        }
+        labelling.photos.push((photo, marks));
+    }
+    reader.finish(data, labelling);
+}
+
+/// The photos in a folder, or in a text file that lists them.
+fn list(source: &Path, config: &Config, labelling: &mut Labelling) -> Vec<PathBuf> {
+    let listed = |text: String| {
+        let names = text::lines(&text).map(|(_, line)| line).filter(|line| !line.is_empty());
+        let lost = |name: &str| Error::new(source, Cause::PhotoNotFound(portable(name).display().to_string()));
+        names.map(|name| config.locate(name, source.parent()).ok_or_else(|| lost(name))).collect()
+    };
+    let found = match has_extension(source, &["txt"]) {
+        true => text::read(source).map_or_else(|cause| vec![Err(Error::new(source, cause))], listed),
+        false => list_images(source),
+    };
+    found.into_iter().filter_map(|photo| photo.map_err(|error| labelling.problems.push(error)).ok()).collect()
+}
+
+/// The path with its last folder of one name renamed.
+fn swapped(path: &Path, from: &str, to: &str) -> Option<PathBuf> {
+    let mut names: Vec<_> = path.iter().collect();
+    *names.iter_mut().rfind(|name| name.eq_ignore_ascii_case(from))? = to.as_ref();
+    Some(names.into_iter().collect())
+}
+
+/// The text files of each folder that has been asked about, by stem.
+#[derive(Default)]
+struct TextFiles(BTreeMap<PathBuf, BTreeMap<String, PathBuf>>);
+
+impl TextFiles {
+    /// A photo's file lies in `labels/` as the photo does in `images/`, or else beside it.
+    fn take(&mut self, photo: &Path) -> Option<PathBuf> {
+        let (own, stem) = (photo.parent()?, composed(photo.file_stem()?));
+        let list = |folder: &PathBuf| {
+            let files = files_below(folder, 1).filter(|file| has_extension(file, &["txt"]));
+            files.map(|file| (composed(file.file_stem().unwrap_or_default()), file)).collect()
+        };
+        let folders = [swapped(own, "images", "labels"), swapped(own, "images", "Labels"), Some(own.to_owned())];
+        folders.into_iter().flatten().find_map(|folder| self.0.entry(folder).or_insert_with_key(list).remove(&stem))
+    }
+}

@@ -1,0 +1,90 @@
+//! The chain of a TIFF's directories, and the bytes to change so that one of them is the first.
+
+use std::collections::HashSet;
+use std::io::{Read, Result, Seek, SeekFrom};
+
+const SUBFILE_TYPE: u64 = 254;
+const PHOTOMETRIC: u64 = 262;
+const THUMBNAIL_OR_MASK: u64 = 0b101;
+const BLACK_IS_ZERO: u64 = 1;
+const PALETTE: u64 = 3;
+const SHORT: u64 = 3;
+const BIG_TIFF: u64 = 43;
+
+pub(super) struct Page {
+    /// Offsets and new bytes. They also make a palette's indices pass for greys, which the decoder can read.
+    pub(super) patches: Vec<(u64, u8)>,
+    pub(super) has_palette: bool,
+}
+
+struct Reader<'a, File> {
+    file: &'a mut File,
+    is_little_endian: bool,
+    /// Of an offset: 4, or 8 in a BigTIFF.
+    bytes: usize,
+}
+
+/// Up to `most` pages. One whose directory is damaged is the last, so that decoding it names the fault.
+pub(super) fn pages(file: &mut (impl Read + Seek), most: usize) -> Result<Vec<Page>> {
+    file.rewind()?;
+    let mut reader = Reader { file, is_little_endian: true, bytes: 4 };
+    reader.is_little_endian = reader.number(2)? == u64::from(u16::from_le_bytes(*b"II"));
+    if reader.number(2)? == BIG_TIFF {
+        reader.bytes = 8;
+        reader.number(4)?;
+    }
+    let (mut at, mut pages, mut seen) = (reader.number(reader.bytes)?, Vec::new(), HashSet::new());
+    // Directories do not overlap, which bounds the work by the file's length.
+    let mut entries_left = reader.file.seek(SeekFrom::End(0))? / 12;
+    let mut first = None;
+    while at != 0 && pages.len() < most && seen.insert(at) {
+        let mut page = Page { patches: reader.patch(reader.bytes as u64, at, reader.bytes), has_palette: false };
+        let (is_page, next) = reader.directory(at, &mut page, &mut entries_left).unwrap_or((true, 0));
+        if is_page {
+            pages.push(page);
+        } else {
+            first.get_or_insert(page);
+        }
+        at = next;
+    }
+    Ok(if pages.is_empty() { first.into_iter().collect() } else { pages })
+}
+
+impl<File: Read + Seek> Reader<'_, File> {
+    /// Whether it is a page, and where the next directory is.
+    fn directory(&mut self, at: u64, page: &mut Page, entries_left: &mut u64) -> Result<(bool, u64)> {
+        self.file.seek(SeekFrom::Start(at))?;
+        let (count_bytes, mut is_page) = (if self.bytes == 8 { 8 } else { 2 }, true);
+        let count = self.number(count_bytes)?;
+        *entries_left = entries_left.checked_sub(count).ok_or(std::io::ErrorKind::UnexpectedEof)?;
+        for entry in 0..count {
+            let (tag, kind, _count) = (self.number(2)?, self.number(2)?, self.number(self.bytes)?);
+            let length = if kind == SHORT { 2 } else { 4 };
+            let (value, _rest) = (self.number(length)?, self.number(self.bytes - length)?);
+            is_page &= tag != SUBFILE_TYPE || value & THUMBNAIL_OR_MASK == 0;
+            if (tag, value) == (PHOTOMETRIC, PALETTE) {
+                let end = at + count_bytes as u64 + (entry + 1) * (4 + 2 * self.bytes as u64);
+                page.patches.extend(self.patch(end - self.bytes as u64, BLACK_IS_ZERO, length));
+                page.has_palette = true;
+            }
+        }
+        Ok((is_page, self.number(self.bytes)?))
+    }
+
+    fn number(&mut self, length: usize) -> Result<u64> {
+        let mut bytes = [0; 8];
+        self.file.read_exact(&mut bytes[..length])?;
+        if !self.is_little_endian {
+            bytes[..length].reverse();
+        }
+        Ok(u64::from_le_bytes(bytes))
+    }
+
+    fn patch(&self, at: u64, number: u64, length: usize) -> Vec<(u64, u8)> {
+        let mut bytes = number.to_le_bytes()[..length].to_vec();
+        if !self.is_little_endian {
+            bytes.reverse();
+        }
+        (at..).zip(bytes).collect()
+    }
+}

@@ -1,0 +1,40 @@
+//! Tables of boxes and points, as spreadsheets save them.
+
+use crate::{assert_complains, contents, with_file};
+
+#[track_caller]
+fn read(text: &str) -> Vec<String> {
+    contents(&with_file("labels.csv", text).open("").unwrap())
+}
+
+#[test]
+fn every_way_to_write_a_box_gives_that_box() {
+    for text in [
+        "filename,width,height,class,xmin,ymin,xmax,ymax\na.png,80,40,dog,10.5,5,30,15",
+        "filename,width,height,class,xmin,ymin,xmax,ymax\na.png,160,80,dog,21,10,60,30",
+        "Dogs of the park;;\n\nImage;Label;X;Y;Width (px);Height (px);Ignore\n;;;;\na.png;dog;10,5;5;19,5;10;FALSE\n",
+        "sep=;\nimage;label;x1;y1;x2;y2\nD:\\old\\a.png; dog ;30;15;10,5;5",
+        "image\tlabel\tcx\tcy\tw\th\ra\tdog\t20.25\t10\t19.5\t10\r",
+        "image,label,left,top,right,bottom\n\"a.png\",\"dog\",\"10,5\",5,30,15",
+        "image,label,xmin,ymin,xmax,ymax\na.png,dog,0.13125,0.125,0.375,0.375",
+        "image,page,object,label,score,x,y,width,height,area,angle,mirrored\na.png,1,1,dog,0.7,10.5,5,19.5,10,,0,false",
+    ] {
+        assert_eq!(read(text), ["a: dog 10.5,5 19.5x10"], "{text}");
+    }
+}
+
+#[test]
+fn rows_of_points_are_grouped_into_objects() {
+    let rows = "image,id,point,x,y,visible\na.png,1,nose,2,3,TRUE\na.png,2,nose,20,3,1\na.png,1,tail,8,9,FALSE\na.png,2,tail,28,9,1";
+    assert_eq!(read(rows), ["a: object 2,3 6x6 nose@2,3 tail?8,9; object 20,3 8x6 nose@20,3 tail@28,9"]);
+}
+
+#[test]
+fn doubts_and_faults_name_their_line() {
+    let head = "image;label;xmin;ymin;xmax;ymax\n";
+    assert_complains("t.csv", "a.png,1,2,30,40,dog", &["no headings"]);
+    assert_complains("t.csv", format!("{head}a.png;dog;1,234;5;30;15"), &["line 2", "thousands or decimals"]);
+    assert_complains("t.csv", format!("{head}\na.png;dog;1;#REF!;30;15"), &["line 3", "`ymin`", "#REF!"]);
+    assert_complains("t.csv", format!("{head}a.png;dog;100;5;130;15"), &["line 2", "outside"]);
+    assert_complains("t.csv", format!("{head}gone.png;dog;1;5;30;15"), &["gone.png"]);
+}

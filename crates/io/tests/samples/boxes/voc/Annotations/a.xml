@@ -1,0 +1,12 @@
+<annotation>
+  <filename>a.png</filename>
+  <size><width>80</width><height>40</height><depth>3</depth></size>
+  <object>
+    <name>dog</name><difficult>0</difficult>
+    <bndbox><xmin>10</xmin><ymin>5</ymin><xmax>30</xmax><ymax>15</ymax></bndbox>
+  </object>
+  <object>
+    <name>cat</name><difficult>0</difficult>
+    <bndbox><xmin>40</xmin><ymin>10</ymin><xmax>70</xmax><ymax>35</ymax></bndbox>
+  </object>
+</annotation>

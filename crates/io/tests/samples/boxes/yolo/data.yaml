@@ -1,0 +1,5 @@
+path: .
+train: images
+names:
+  0: dog
+  1: cat

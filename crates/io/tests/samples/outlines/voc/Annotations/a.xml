@@ -1,0 +1,12 @@
+<annotation>
+  <filename>a.png</filename>
+  <size><width>80</width><height>40</height><depth>3</depth></size>
+  <object>
+    <name>dog</name><difficult>0</difficult>
+    <polygon><x1>10</x1><y1>5</y1><x2>20</x2><y2>5</y2><x3>20</x3><y3>10</y3><x4>30</x4><y4>10</y4><x5>30</x5><y5>15</y5><x6>10</x6><y6>15</y6></polygon>
+  </object>
+  <object>
+    <name>cat</name><difficult>0</difficult>
+    <polygon><x1>40</x1><y1>10</y1><x2>55</x2><y2>10</y2><x3>55</x3><y3>15</y3><x4>70</x4><y4>15</y4><x5>70</x5><y5>35</y5><x6>40</x6><y6>35</y6></polygon>
+  </object>
+</annotation>

@@ -1,0 +1,12 @@
+<?xml version='1.0' encoding='ISO-8859-1'?>
+<dataset>
+<images>
+  <image file='images/a.png'>
+    <box top='5' left='10' width='20' height='10'><label>dog</label><part name='nose' x='12' y='6'/><part name='tail' x='28' y='14'/></box>
+  </image>
+  <image file='images/b.png'>
+    <box top='0' left='0' width='40' height='20'><label>dog</label><part name='tail' x='20' y='10'/></box>
+  </image>
+  <image file='images/empty.png'/>
+</images>
+</dataset>

@@ -1,0 +1,5 @@
+train: images
+names: [dog]
+kpt_shape: [2, 3]
+kpt_names:
+  0: [nose, tail]

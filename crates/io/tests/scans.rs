@@ -1,0 +1,95 @@
+//! TIFF files as scanners and microscopes write them.
+
+use std::fs;
+
+use aog_io::{Cause, Error, ReadSettings, count_pages, read_page};
+use aog_vision::Image;
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+use tempfile::tempdir;
+
+const BITS: u16 = 258;
+const COMPRESSION: u16 = 259;
+const PHOTOMETRIC: u16 = 262;
+const FILL_ORDER: u16 = 266;
+const ORIENTATION: u16 = 274;
+const SAMPLE_FORMAT: u16 = 339;
+/// libtiff's Group 4 code for 16×8 ones with zeros at 3..9 across and 2..6 down.
+const GROUP_4: &[u8] = &[0x26, 0xa0, 0xbf, 0x37, 0x7f, 0xfe, 0x3c, 0x00, 0x40, 0x04];
+
+struct Page {
+    size: (u16, u16),
+    tags: Vec<(u16, u16)>,
+    strip: Vec<u8>,
+}
+
+fn page(size: (u16, u16), tags: &[(u16, u16)], strip: impl IntoIterator<Item = u8>) -> Page {
+    Page { size, tags: tags.to_vec(), strip: strip.into_iter().collect() }
+}
+
+/// Each page is its directory, followed by its one strip.
+fn tiff(pages: &[Page]) -> Vec<u8> {
+    let mut bytes = b"II*\0\x08\0\0\0".to_vec();
+    for (index, Page { size, tags, strip }) in pages.iter().enumerate() {
+        let usual = [(256, size.0), (257, size.1), (PHOTOMETRIC, 1), (273, 0), (278, size.1), (279, strip.len() as u16)];
+        let mut tags: std::collections::BTreeMap<_, _> = usual.iter().chain(tags).copied().collect();
+        let start = bytes.len() + 6 + 12 * tags.len();
+        tags.insert(273, start as u16);
+        bytes.extend((tags.len() as u16).to_le_bytes());
+        bytes.extend(tags.into_iter().flat_map(|(tag, value)| [tag, 3, 1, 0, value, 0]).flat_map(u16::to_le_bytes));
+        bytes.extend((if index + 1 < pages.len() { (start + strip.len()) as u32 } else { 0 }).to_le_bytes());
+        bytes.extend(strip);
+    }
+    bytes
+}
+
+fn read_all(bytes: &[u8]) -> Vec<Result<Image, Error>> {
+    let (folder, mut settings) = (tempdir().unwrap(), ReadSettings::default());
+    let path = folder.path().join("scan.TIF");
+    fs::write(&path, bytes).unwrap();
+    settings.max_pixels = 1 << 16;
+    (1..=count_pages(&path) + 1).map(|page| read_page(&path, page, &settings)).collect()
+}
+
+fn pages() -> Vec<(Page, Image)> {
+    let row = |levels: &[u8]| Image::from_fn(levels.len(), 1, |x, _| [levels[x]; 3]);
+    let fax = |ink: u8| Image::from_fn(16, 8, |x, y| [if (3..9).contains(&x) && (2..6).contains(&y) { ink } else { !ink }; 3]);
+    let (coded, reversed) = (GROUP_4.iter().copied(), GROUP_4.iter().map(|byte| byte.reverse_bits()));
+    vec![
+        (page((2, 1), &[(BITS, 8)], [7, 200]), row(&[7, 200])),
+        (page((1, 2), &[(BITS, 8), (ORIENTATION, 6)], [7, 200]), row(&[200, 7])),
+        (page((3, 1), &[(BITS, 16)], [0, 2047, 4095].map(u16::to_le_bytes).concat()), row(&[0, 127, 255])),
+        (page((2, 1), &[(BITS, 4)], [0x5f]), row(&[85, 255])),
+        (page((2, 1), &[(BITS, 32), (SAMPLE_FORMAT, 3)], [0.0, 1.0].map(f32::to_le_bytes).concat()), row(&[0, 255])),
+        (page((16, 8), &[(BITS, 1), (COMPRESSION, 4)], coded.clone()), fax(0)),
+        (page((16, 8), &[(COMPRESSION, 4), (PHOTOMETRIC, 0)], coded), fax(255)),
+        (page((16, 8), &[(BITS, 1), (COMPRESSION, 4), (FILL_ORDER, 2)], reversed), fax(0)),
+    ]
+}
+
+#[test]
+fn every_page_is_read_in_its_own_way() {
+    let (pages, expected): (Vec<_>, Vec<_>) = pages().into_iter().unzip();
+    let mut read = read_all(&tiff(&pages));
+    assert!(matches!(read.pop().unwrap().unwrap_err().cause, Cause::NoSuchPage { page: 9, pages: 8 }));
+    assert_eq!(read.into_iter().map(Result::unwrap).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_pdf_is_refused_with_the_way_out() {
+    assert!(read_all(b"%PDF-1.7\n")[0].as_ref().unwrap_err().to_string().contains("pdftoppm"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(0), ..ProptestConfig::default() })]
+
+    #[test]
+    fn damage_gives_an_error_or_an_image_within_the_limit(edits in prop::collection::vec(any::<(Index, u8)>(), 1..4)) {
+        let mut bytes = tiff(&pages().into_iter().map(|(page, _)| page).collect::<Vec<_>>());
+        edits.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
+        for page in read_all(&bytes) {
+            prop_assert!(page.map_or_else(|error| error.path.ends_with("scan.TIF"), |it| it.width() * it.height() <= 1 << 16));
+        }
+    }
+}
