@@ -87,6 +87,9 @@ pub enum Cause {
         /// The limit in force.
         limit: u64,
     },
+    /// The system refused so many bytes for an image's pixels.
+    #[error("the image needs {} MB, and so much memory is not to be had", .0 / 1_000_000)]
+    OutOfMemory(u64),
     /// The folder has no image at any depth.
     #[error("the folder holds no images")]
     NoImages,

@@ -15,7 +15,7 @@ const UNREADABLE: [&str; 5] = ["avif", "heic", "heif", "jxl", "pdf"];
 /// The images that a path stands for: a file itself, or those at any depth of a folder, in name order.
 ///
 /// In folders, hidden files and those without an image's extension are passed over, and so is a `masks` or `labels`
-/// folder that lies beside an `images` folder. What cannot be listed takes its place in the order as an error.
+/// folder that lies beside an `images` folder or a `parses.jsonl`. What cannot be listed takes its place in the order as an error.
 pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
     let path = path.as_ref();
     if !path.is_dir() {
@@ -23,7 +23,8 @@ pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
     }
     let is_wanted = |entry: &walkdir::DirEntry| {
         let holds_masks = ["masks", "labels"].iter().any(|name| entry.file_name().eq_ignore_ascii_case(name))
-            && subfolder(&above(entry.path()), "images").is_some();
+            && (subfolder(&above(entry.path()), "images").is_some()
+                || entry.path().with_file_name("parses.jsonl").exists());
         entry.depth() == 0 || !(is_hidden(entry.file_name()) || holds_masks)
     };
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);

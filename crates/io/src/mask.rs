@@ -1,5 +1,6 @@
 //! From a mask file to its objects.
 
+mod band;
 mod pieces;
 mod polarity;
 mod values;

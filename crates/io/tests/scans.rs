@@ -32,7 +32,8 @@ fn page(size: (u16, u16), tags: &[(u16, u16)], strip: impl IntoIterator<Item = u
 fn tiff(pages: &[Page]) -> Vec<u8> {
     let mut bytes = b"II*\0\x08\0\0\0".to_vec();
     for (index, Page { size, tags, strip }) in pages.iter().enumerate() {
-        let usual = [(256, size.0), (257, size.1), (PHOTOMETRIC, 1), (273, 0), (278, size.1), (279, strip.len() as u16)];
+        let usual =
+            [(256, size.0), (257, size.1), (PHOTOMETRIC, 1), (273, 0), (278, size.1), (279, strip.len() as u16)];
         let mut tags: std::collections::BTreeMap<_, _> = usual.iter().chain(tags).copied().collect();
         let start = bytes.len() + 6 + 12 * tags.len();
         tags.insert(273, start as u16);
@@ -54,7 +55,9 @@ fn read_all(bytes: &[u8]) -> Vec<Result<Image, Error>> {
 
 fn pages() -> Vec<(Page, Image)> {
     let row = |levels: &[u8]| Image::from_fn(levels.len(), 1, |x, _| [levels[x]; 3]);
-    let fax = |ink: u8| Image::from_fn(16, 8, |x, y| [if (3..9).contains(&x) && (2..6).contains(&y) { ink } else { !ink }; 3]);
+    let fax = |ink: u8| {
+        Image::from_fn(16, 8, |x, y| [if (3..9).contains(&x) && (2..6).contains(&y) { ink } else { !ink }; 3])
+    };
     let (coded, reversed) = (GROUP_4.iter().copied(), GROUP_4.iter().map(|byte| byte.reverse_bits()));
     vec![
         (page((2, 1), &[(BITS, 8)], [7, 200]), row(&[7, 200])),
@@ -62,6 +65,14 @@ fn pages() -> Vec<(Page, Image)> {
         (page((3, 1), &[(BITS, 16)], [0, 2047, 4095].map(u16::to_le_bytes).concat()), row(&[0, 127, 255])),
         (page((2, 1), &[(BITS, 4)], [0x5f]), row(&[85, 255])),
         (page((2, 1), &[(BITS, 32), (SAMPLE_FORMAT, 3)], [0.0, 1.0].map(f32::to_le_bytes).concat()), row(&[0, 255])),
+        (
+            page(
+                (1, 1),
+                &[(BITS, 32), (SAMPLE_FORMAT, 3), (PHOTOMETRIC, 2), (277, 3)],
+                [200f32.to_le_bytes(); 3].concat(),
+            ),
+            row(&[200]),
+        ),
         (page((16, 8), &[(BITS, 1), (COMPRESSION, 4)], coded.clone()), fax(0)),
         (page((16, 8), &[(COMPRESSION, 4), (PHOTOMETRIC, 0)], coded), fax(255)),
         (page((16, 8), &[(BITS, 1), (COMPRESSION, 4), (FILL_ORDER, 2)], reversed), fax(0)),
@@ -72,7 +83,7 @@ fn pages() -> Vec<(Page, Image)> {
 fn every_page_is_read_in_its_own_way() {
     let (pages, expected): (Vec<_>, Vec<_>) = pages().into_iter().unzip();
     let mut read = read_all(&tiff(&pages));
-    assert!(matches!(read.pop().unwrap().unwrap_err().cause, Cause::NoSuchPage { page: 9, pages: 8 }));
+    assert!(matches!(read.pop().unwrap().unwrap_err().cause, Cause::NoSuchPage { page: 10, pages: 9 }));
     assert_eq!(read.into_iter().map(Result::unwrap).collect::<Vec<_>>(), expected);
 }
 

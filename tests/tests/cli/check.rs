@@ -11,7 +11,8 @@ fn labels_are_counted_listed_and_drawn() {
     assert_eq!([&summary["images"], &summary["objects"], &summary["classes"]["person"]["keypoints"]], [3, 3, 3]);
     assert_eq!(summary["format"], "COCO");
     let line = &place.json_lines("drawn/labels.jsonl")[0];
-    let [given, read] = [&labels["annotations"][0]["bbox"], &line["objects"][0]["box"]].map(|it| it[2].as_f64().unwrap());
+    let [given, read] =
+        [&labels["annotations"][0]["bbox"], &line["objects"][0]["box"]].map(|it| it[2].as_f64().unwrap());
     assert!((given - read).abs() < 0.01);
     let picture = aog::io::read_image(place.path(line["picture"].as_str().unwrap())).unwrap();
     assert_eq!(picture.width().max(picture.height()), 640);
@@ -23,10 +24,21 @@ fn labels_are_counted_listed_and_drawn() {
 fn every_problem_is_named_with_its_place() {
     let place = Place::new();
     (0..3).for_each(|seed| _ = place.labelled("all", seed, &[Animal::Deer]));
-    let rows = ["0.png,1,1,200,200", "1.png,1,1,190,x", "1.png,5,5,8,8", "2.png,9,9,220,200", "2.png,900,9,990,99", "9.png,1,1,9,9"];
+    let rows = [
+        "0.png,1,1,200,200",
+        "1.png,1,1,190,x",
+        "1.png,5,5,8,8",
+        "2.png,9,9,220,200",
+        "2.png,900,9,990,99",
+        "9.png,1,1,9,9",
+    ];
     place.write("all/boxes.csv", format!("image,xmin,ymin,xmax,ymax\n{}", rows.join("\n")).as_bytes());
     let printed = place.run("check all/boxes.csv --json", 3);
-    printed.complains("boxes.csv: line 3").complains("line 6: the box lies outside").complains("9.png").complains("far smaller");
+    printed
+        .complains("boxes.csv: line 3")
+        .complains("line 6: the box lies outside")
+        .complains("9.png")
+        .complains("far smaller");
     assert_eq!(printed.json()["objects"], 3);
     assert_eq!(printed.json()["skipped"].as_array().unwrap().len(), 3);
 }
@@ -34,7 +46,9 @@ fn every_problem_is_named_with_its_place() {
 #[test]
 fn splits_and_bare_images_are_checked_too() {
     let place = Place::new();
-    [("data/train", 0), ("data/train", 1), ("data/val", 2)].iter().for_each(|&(to, seed)| _ = place.labelled(to, seed, &[Animal::Deer]));
+    [("data/train", 0), ("data/train", 1), ("data/val", 2)]
+        .iter()
+        .for_each(|&(to, seed)| _ = place.labelled(to, seed, &[Animal::Deer]));
     assert_eq!(column(&place.run("check data --json", 0).json()["sets"], "images"), json!([2, 1]));
     place.write("data/val/images/scan.pdf", b"%PDF-1.4");
     place.run("check data/val/images", 3).complains("pdftoppm");

@@ -23,7 +23,10 @@ fn a_resumed_run_gives_the_files_of_a_whole_one() {
         place.write("out/labelme/100.json", b"corrected");
         place.run(&format!("{PARSE} -o out"), 1).complains("--resume");
         assert_eq!(place.run(&format!("{PARSE} -o out --resume"), 0).json()["resumed"], kept);
-        FILES.iter().zip(&whole).for_each(|(file, bytes)| assert!(place.bytes(&format!("out/{file}")) == *bytes, "{file}"));
+        FILES
+            .iter()
+            .zip(&whole)
+            .for_each(|(file, bytes)| assert!(place.bytes(&format!("out/{file}")) == *bytes, "{file}"));
         assert_eq!(place.text("out/labelme/100.json"), "corrected");
         assert!(place.text("out/report.html").contains("in 3 photos"));
     }

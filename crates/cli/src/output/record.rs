@@ -63,7 +63,10 @@ impl Record {
     }
 
     pub(crate) fn add_labelme(&mut self, input: &Input, image: Image, findings: Findings) {
-        let (photo, embedded) = (input.page.file.clone(), (input.page.number > 1).then_some(image));
+        let photo = input.page.file.clone();
+        // LabelMe opens only first pages, and takes a backslash for a folder's end.
+        let is_plain = photo.file_name().and_then(|name| name.to_str()).is_some_and(|name| !name.contains('\\'));
+        let embedded = (input.page.number > 1 || !is_plain).then_some(image);
         self.correctable =
             input.labelme.clone().map(|file| Correctable { file, photo, objects: findings.objects, embedded });
     }

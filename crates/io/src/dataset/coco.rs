@@ -52,6 +52,7 @@ struct Item {
     segmentation: Value,
     iscrowd: Value,
     ignore: Value,
+    attributes: Value,
     keypoints: Value,
     skeleton: Value,
     segments_info: Option<Vec<Item>>,
@@ -169,7 +170,7 @@ impl<'a> Reader<'a> {
         }
         let keypoints = keypoints?;
         let bounds = match shapes.is_empty() {
-            true => bounds(&item.bbox, keypoints.as_ref())?,
+            true => mark::turned(bounds(&item.bbox, keypoints.as_ref())?, number(&item.attributes["rotation"])),
             false => Rect::around(shapes.iter().flat_map(|shape| shape.bounds(size).corners())),
         };
         let is_in_first_pixel = bounds.corners().iter().all(|corner| corner.x.abs().max(corner.y.abs()) <= 1.0);

@@ -96,6 +96,9 @@ impl Entry {
             Labels::Marked(marks) => {
                 let (ignored, objects): (Vec<_>, Vec<_>) = fitting.fit(marks)?.into_iter().partition(|it| it.1);
                 let mut example = Example::new(name, image, objects.into_iter().map(|it| it.0).collect());
+                let stray = example.objects.iter().filter(|it| it.is_part()).find(|part| !has_whole(part, &example));
+                let words = |part: &Annotation| format!("a `{}` lies in no such object, so it is no part", part.label);
+                fitting.notes.extend(stray.map(|part| Note::new(&self.photo, words(part))));
                 example.ignored = ignored.into_iter().map(|it| it.0).collect();
                 example
             }
@@ -163,6 +166,11 @@ impl Entry {
             _ => Ok(objects),
         }
     }
+}
+
+fn has_whole(part: &Annotation, example: &Example) -> bool {
+    let class = part.label.split('/').next().unwrap_or_default();
+    example.objects.iter().any(|whole| whole.label == class && whole.bounds.intersection(&part.bounds).area() > 0.0)
 }
 
 impl Fitting<'_> {

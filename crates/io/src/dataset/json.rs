@@ -36,7 +36,10 @@ pub(super) fn read(path: &Path) -> Result<String, Cause> {
 
 pub(super) fn parse<'a, Document: Deserialize<'a>>(text: &'a str, format: &'static str) -> Result<Document, Cause> {
     if text.trim_start().starts_with('[') {
-        return Err(Cause::not(format, "it is a list, as a detector's results are"));
+        return Err(Cause::not(
+            format,
+            "it is a list, as a detector's results and the files of Label Studio and CreateML are; export the labels as COCO",
+        ));
     }
     serde_json::from_str(text).map_err(|error| match error.classify() {
         serde_json::error::Category::Eof => Cause::CutShort,

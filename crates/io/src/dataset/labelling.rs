@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use aog_vision::{Keypoint, Keypoints};
+use unicode_normalization::UnicodeNormalization;
 
 use super::mark::{Mark, Marks};
+use super::photos::composed;
 use super::{DEFAULT_CLASS, Dataset, Entry, Labels, check_known, named_points};
 use crate::{Cause, Error, Note, ReadSettings};
 
@@ -56,27 +58,36 @@ impl Labelling {
     }
 
     pub(super) fn into_dataset(mut self, data: &Path, settings: &ReadSettings) -> Result<Dataset, Error> {
-        self.settle(settings).map_err(|cause| Error::new(data, cause))?;
+        self.settle(data, settings).map_err(|cause| Error::new(data, cause))?;
         named_points::settle(&mut self);
         self.drop_needless_outlines();
         let is_empty = |photo: &Marks| photo.marks.is_empty() && !photo.holds_more;
         let is_wanted = |photo: &Marks| is_empty(photo) || photo.marks.iter().any(|mark| !mark.is_ignored);
+        if self.marks().next().is_some() && self.marks().all(|mark| mark.is_ignored) {
+            let words = "every label is marked `iscrowd`, `difficult` or `ignore`, so none is an object";
+            self.notes.push(Note::new(data, words));
+        }
         Ok(self.pair(settings, is_wanted, Labels::Marked))
     }
 
     /// Names the classes, and keeps those that the settings pick.
-    pub(super) fn settle(&mut self, settings: &ReadSettings) -> Result<(), Cause> {
+    pub(super) fn settle(&mut self, data: &Path, settings: &ReadSettings) -> Result<(), Cause> {
+        self.labels = self.labels.iter().map(composed).collect();
+        self.marks_mut().filter(|mark| !mark.label.is_ascii()).for_each(|mark| mark.label = composed(&mark.label));
+        let wanted: Vec<_> = settings.classes.iter().map(composed).collect();
         let is_nameless = |mark: &Mark| mark.label.is_empty() && !mark.is_ignored;
         self.is_unnamed = self.marks().any(is_nameless) && self.marks().all(|mark| mark.label.is_empty());
-        let name = match (self.is_unnamed, &settings.classes[..]) {
+        let name = match (self.is_unnamed, &wanted[..]) {
             (true, [name]) => name,
             (true, [_, _, ..]) => return Err(Cause::SingleClass),
             _ => DEFAULT_CLASS,
         };
         self.marks_mut().filter(|mark| is_nameless(mark)).for_each(|mark| name.clone_into(&mut mark.label));
         let used: BTreeSet<&str> = self.marks().map(|mark| mark.label.as_str()).filter(|it| !it.is_empty()).collect();
-        self.labels.extend(used.into_iter().map(str::to_owned).collect::<Vec<_>>());
-        self.keep_classes(&settings.classes)?;
+        let (used, notes) = (used.iter().map(|&it| it.to_owned()).collect::<Vec<_>>(), lookalikes(&used, data));
+        self.labels.extend(used);
+        self.notes.extend(notes);
+        self.keep_classes(&wanted)?;
         self.rename_false_parts();
         Ok(())
     }
@@ -146,6 +157,17 @@ impl Labelling {
         let needless = self.marks_mut().filter(|mark| !mark.is_ignored && !shaped.contains(&mark.label));
         needless.for_each(|mark| mark.outline.clear());
     }
+}
+
+/// Names that differ only in case, spaces or a full stop are more often slips than classes; but `A` and `a` may be both.
+fn lookalikes(labels: &BTreeSet<&str>, data: &Path) -> Vec<Note> {
+    let mut first_of = BTreeMap::new();
+    let twin = |&label: &&str| {
+        let letters = label.nfkc().filter(|it| !it.is_whitespace() && !it.is_control() && !matches!(it, '.' | '_'));
+        let other = first_of.insert(letters.flat_map(char::to_lowercase).collect::<String>(), label.to_owned())?;
+        Some(Note::new(data, format!("{other:?} and {label:?} are two classes; if they are one, spell them alike")))
+    };
+    labels.iter().filter_map(twin).collect()
 }
 
 /// The declared class that `label` is a part of, or else `label` itself.

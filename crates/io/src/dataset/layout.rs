@@ -181,19 +181,24 @@ fn kind_of(file: &Path) -> Option<Kind> {
         found.min().map(|(_, kind)| kind).filter(|_| !start.trim_start().starts_with('['))
     };
     match file.extension()?.to_ascii_lowercase().to_str()? {
-        "json" => first_of(&[
-            ("\"shapes\"", Kind::LabelMe),
-            ("\"imagePath\"", Kind::LabelMe),
-            ("\"imageData\"", Kind::LabelMe),
-            ("\"images\"", Kind::Coco),
-            ("\"annotations\"", Kind::Coco),
-            ("\"categories\"", Kind::Coco),
-        ]),
+        "json" => {
+            let signs = [
+                ("\"shapes\"", Kind::LabelMe),
+                ("\"imagePath\"", Kind::LabelMe),
+                ("\"imageData\"", Kind::LabelMe),
+                ("\"images\"", Kind::Coco),
+                ("\"annotations\"", Kind::Coco),
+            ];
+            // These may fill the start of a long file. Label Studio's short `notes.json` has nothing else.
+            let openings = [("\"categories\"", Kind::Coco), ("\"licenses\"", Kind::Coco), ("\"info\"", Kind::Coco)];
+            let is_long = || file.metadata().is_ok_and(|it| it.len() > text::START_BYTES);
+            first_of(&signs).or_else(|| first_of(&openings).filter(|_| is_long()))
+        }
         "xml" => first_of(&[("<annotation>", Kind::Voc), ("<annotation ", Kind::Voc), ("<dataset", Kind::Dlib)]),
         "yaml" | "yml" => yolo::is_config(&text::start(file)).then_some(Kind::YoloConfig),
         "txt" if voc::root_of_list(file).is_some() => Some(Kind::VocList),
-        "txt" => yolo::is_lines(&text::start(file)).then_some(Kind::YoloLines),
-        "csv" | "tsv" => table::has_headings(&text::start(file)).then_some(Kind::Table),
+        "txt" if yolo::is_lines(&text::start(file)) => Some(Kind::YoloLines),
+        "csv" | "tsv" | "txt" => table::has_headings(&text::start(file)).then_some(Kind::Table),
         _ => None,
     }
 }

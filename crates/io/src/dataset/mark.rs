@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use aog_vision::{Annotation, Keypoint, Keypoints, Rect};
+use aog_vision::{Annotation, Keypoint, Keypoints, Pose, Rect};
 
 use super::shape::Shape;
 use crate::Cause;
 use crate::turn::Size;
+
+/// An object that is this many times as long as its photo shows too little to have been meant.
+const MOST_OVERHANG: f32 = 20.0;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Mark {
@@ -76,9 +79,19 @@ impl Marks {
 
 pub(super) fn check_inside(bounds: Rect, (width, height): Size) -> Result<(), String> {
     match bounds.intersection(&Rect::new(0.0, 0.0, width as f32, height as f32)).area() > 0.0 {
+        true if bounds.width.max(bounds.height) > MOST_OVERHANG * width.max(height) as f32 => {
+            Err(format!("the box is far larger than the {width}×{height} pixels of its photo"))
+        }
         true => Ok(()),
         false => Err(format!("the box lies outside the {width}×{height} pixels of its photo")),
     }
+}
+
+/// The upright box around one that is turned about its middle, as CVAT's `rotation` says.
+pub(super) fn turned(bounds: Rect, degrees: Option<f32>) -> Rect {
+    let Some(angle) = degrees.filter(|&angle| angle != 0.0) else { return bounds };
+    let pose = Pose { origin: bounds.centre(), angle, ..Pose::scaled(1.0) };
+    Rect::around(bounds.corners().map(|corner| pose.to_image(corner - bounds.centre())))
 }
 
 /// Some tools write 0 for a size that they do not know.

@@ -27,7 +27,7 @@ pub(super) fn scenes(mut labelling: Labelling, data: &Path, settings: &ReadSetti
     if labelling.marks().all(|mark| mark.outline.is_empty()) {
         return Err(fail(Cause::NoScenes));
     }
-    labelling.settle(settings).map_err(fail)?;
+    labelling.settle(data, settings).map_err(fail)?;
     let labels = labelling.marks().map(|mark| mark.label.as_str()).filter(|it| !it.is_empty() && !it.contains('/'));
     let names: BTreeSet<&str> = labels.chain((!labelling.covers_all).then_some(GROUND)).collect();
     if names.len() > LabelMap::MAX_CLASSES {

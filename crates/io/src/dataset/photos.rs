@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -37,7 +37,7 @@ pub(super) fn composed(name: impl AsRef<OsStr>) -> String {
     name.as_ref().to_string_lossy().nfc().collect()
 }
 
-fn folded(name: &OsStr) -> String {
+pub(super) fn folded(name: &OsStr) -> String {
     composed(name).to_lowercase()
 }
 
@@ -45,6 +45,17 @@ fn folded(name: &OsStr) -> String {
 pub(super) fn portable(name: &str) -> PathBuf {
     let path = PathBuf::from(name.trim().replace('\\', "/"));
     path.strip_prefix(".").map_or(path.clone(), Path::to_owned)
+}
+
+/// Without steps down and up again, so that one photo has one path; unless a link makes that another file.
+fn shortened(path: PathBuf) -> PathBuf {
+    let mut short = PathBuf::new();
+    for step in path.components() {
+        if !(step == Component::ParentDir && short.file_name().is_some() && short.pop()) {
+            short.push(step);
+        }
+    }
+    if short == path || short.canonicalize().ok() == path.canonicalize().ok() { short } else { path }
 }
 
 /// People label a few photos of many, so the others are neither faults nor known to be empty.
@@ -83,13 +94,18 @@ impl PhotoFinder {
         let least = if is_foreign { 0 } else { path.iter().count().saturating_sub(1) };
         // The photo may have been converted since, or the name may lack its extension.
         let stem = if is_image(&path) { path.file_stem() } else { path.file_name() };
-        self.best(stem.unwrap_or_default(), &path, least, name)
+        match self.best(stem.unwrap_or_default(), &path, least, name) {
+            // Tools that run in a browser write addresses.
+            Err(Cause::PhotoNotFound(_)) if name.contains("%20") => self.find(&name.replace("%20", " ")),
+            found => found,
+        }
     }
 
     /// The photo of a file that labels only that one, and may name it. Renaming both leaves that name stale.
     pub(super) fn find_for(&self, file: &Path, name: Option<&str>, trusts_name: bool) -> Result<PathBuf, Cause> {
         let stem = file.file_stem().unwrap_or_default();
-        let direct = name.map(|name| file.with_file_name("").join(portable(name))).filter(|path| path.is_file());
+        let direct =
+            name.map(|name| file.with_file_name("").join(portable(name))).filter(|it| it.is_file()).map(shortened);
         let is_twin = |photo: &PathBuf| photo.file_stem() == Some(stem);
         if let Some(photo) = direct.as_ref().filter(|photo| trusts_name || is_twin(photo)) {
             return Ok(photo.clone());

@@ -59,14 +59,25 @@ pub(super) fn read(file: &Path) -> Result<Labelling, Cause> {
     // Tables that were joined repeat their headings.
     let is_data = |(at, cells): &(usize, Vec<String>)| *at > line && *cells != names && !is_remark(cells);
     let rows = || sheet::rows(&text, separator).filter(is_data);
-    let style = Style::of(rows().flat_map(|(_, cells)| columns.coordinates(cells)));
+    let mut style = Style::of(rows().flat_map(|(_, cells)| columns.coordinates(cells)), separator);
+    let flags: Vec<_> = columns.points.iter().filter_map(|point| point.visible).collect();
+    let has_two = |(_, cells): (usize, Vec<String>)| {
+        flags.iter().any(|&at| cells.get(at).and_then(|it| text::number(it)) == Some(2.0))
+    };
+    style.has_three_states = !flags.is_empty() && rows().any(has_two);
+    let in_fractions = style.is_fractions || columns.in_percent;
     let (mut labelling, finder) = (Labelling::new("table"), PhotoFinder::of_file(file));
     let (mut photos, mut objects, mut order) = (HashMap::new(), HashMap::<ObjectKey, usize>::new(), Vec::new());
     for (line, cells) in rows() {
         let (place, row) = (format!("line {line}"), Row { cells: &cells, names: &names, columns: &columns, style });
+        let swallows_rows =
+            |cell: &String| cell.lines().skip(1).any(|it| it.split(char::from(separator)).count() == names.len());
+        if cells.iter().any(swallows_rows) {
+            return Err(Cause::at(place, "a quote is not closed, which hides the rows below it"));
+        }
         let photo = row.photo().map(|(name, page)| {
             *photos.entry((name.to_owned(), page)).or_insert_with(|| {
-                let marks = Marks { page, in_fractions: style.is_fractions, ..Marks::new(file, row.size()) };
+                let marks = Marks { page, in_fractions, ..Marks::new(file, row.size()) };
                 labelling.photos.push((finder.find(name), marks));
                 labelling.photos.len() - 1
             })
@@ -94,7 +105,9 @@ pub(super) fn read(file: &Path) -> Result<Labelling, Cause> {
     }
     let fractions =
         || Note::new(file, "no coordinate is much above 1, so they are taken for fractions of the photo's sides");
-    labelling.notes.extend(style.is_fractions.then(fractions).into_iter().chain(finder.notes()));
+    labelling
+        .notes
+        .extend((style.is_fractions && !columns.in_percent).then(fractions).into_iter().chain(finder.notes()));
     Ok(labelling)
 }
 

@@ -12,7 +12,7 @@ const MOST_BYTES: u64 = 2 << 30;
 /// Of lists, objects or elements in one another.
 pub(super) const MOST_DEPTH: usize = 128;
 /// Enough of a file to tell its format.
-const START_BYTES: u64 = 16 << 10;
+pub(super) const START_BYTES: u64 = 16 << 10;
 
 /// A file that must hold something.
 pub(super) fn read(path: &Path) -> Result<String, Cause> {
@@ -53,8 +53,8 @@ pub(super) fn number(text: &str) -> Option<f32> {
 /// What tools and spreadsheets write for yes and no.
 pub(super) fn flag(text: &str) -> Option<bool> {
     match text.trim().to_lowercase().as_str() {
-        "true" | "yes" | "y" => Some(true),
-        "false" | "no" | "n" | "" => Some(false),
+        "true" | "yes" | "y" | "wahr" | "vrai" | "vero" | "verdadero" | "verdadeiro" | "waar" => Some(true),
+        "false" | "no" | "n" | "" | "falsch" | "faux" | "falso" | "onwaar" => Some(false),
         other => number(other).map(|number| number != 0.0),
     }
 }

@@ -16,6 +16,8 @@ use super::text;
 use crate::listing::{above, files_below, has_extension, is_image, subfolder};
 use crate::{Cause, ReadSettings};
 
+/// CVAT keeps the folders that the photos were uploaded in.
+const LISTED_DEPTH: usize = 4;
 const PICTURE_FOLDERS: [&str; 2] = ["SegmentationClass", "SegmentationObject"];
 
 /// The files of one photo.
@@ -50,14 +52,21 @@ pub(super) fn read(folder: &Path, boxes: &[PathBuf], is_whole: bool, settings: &
 /// The photos of a list, which has one name on each line.
 pub(super) fn read_listed(list: &Path, settings: &ReadSettings) -> Result<Labelling, Cause> {
     let (text, root) = (text::read(list)?, root_of_list(list).unwrap_or_default());
-    let annotations =
-        subfolder(&root, "Annotations").into_iter().flat_map(|folder| files_below(&folder, 1).collect::<Vec<_>>());
+    let annotations = subfolder(&root, "Annotations")
+        .into_iter()
+        .flat_map(|folder| files_below(&folder, LISTED_DEPTH).collect::<Vec<_>>());
     let photos = gather(&root, &annotations.filter(|file| has_extension(file, &["xml"])).collect::<Vec<_>>(), true);
     let (mut chosen, mut unknown) = (BTreeSet::new(), Vec::new());
     for (number, line) in text::lines(&text).filter(|(_, line)| !line.is_empty()) {
         // The list of one class has 1, 0 or -1 after each name.
         let names = [line, line.rsplit_once(char::is_whitespace).map_or(line, |(name, _)| name)].map(portable);
-        match names.iter().flat_map(|name| [composed(name), stem(name)]).find(|name| photos.contains_key(name)) {
+        let in_full = |name: &PathBuf| composed(root.join("Annotations").join(name).with_added_extension("xml"));
+        let last = |name: &PathBuf| composed(name.file_name().unwrap_or_default());
+        match names
+            .iter()
+            .flat_map(|name| [in_full(name), last(name), stem(name)])
+            .find(|name| photos.contains_key(name))
+        {
             Some(name) => _ = chosen.insert(name),
             None => unknown.push(Cause::at(format!("line {number}"), format!("{} has no labels", text::quoted(line)))),
         }

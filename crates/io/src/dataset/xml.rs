@@ -31,18 +31,19 @@ pub(super) struct Xml<'a> {
 impl<'a> Xml<'a> {
     pub(super) fn parse(text: &'a str, root: &str, format: &'static str) -> Result<Self, Cause> {
         let (whole, text) = (text, text.trim_start());
+        if is_too_deep(text) {
+            return Err(Cause::TooDeep);
+        }
         // Entities of a file's own could expand to far more than the file.
         let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..ParsingOptions::default() };
         let document = Document::parse_with_options(text, options).map_err(|error| match error {
             Error::UnexpectedEndOfStream | Error::UnclosedRootNode => Cause::CutShort,
             other => Cause::not(format, other),
         })?;
-        if document.descendants().any(|node| node.is_element() && node.ancestors().nth(MOST_DEPTH + 1).is_some()) {
-            return Err(Cause::TooDeep);
-        }
         let found = document.root_element().tag_name().name();
         if !found.eq_ignore_ascii_case(root) {
-            return Err(Cause::not(format, format!("it starts with <{found}>, and not with <{root}>")));
+            let hint = if found == "annotations" { "; from CVAT, export the labels as COCO" } else { "" };
+            return Err(Cause::not(format, format!("it starts with <{found}>, and not with <{root}>{hint}")));
         }
         let skipped = whole.len() - text.len();
         let line_ends = whole.match_indices('\n').map(|(at, _)| (at + 1).saturating_sub(skipped)).collect();
@@ -57,6 +58,35 @@ impl<'a> Xml<'a> {
         let line = self.line_ends.partition_point(|&end| end <= node.range().start) + 1;
         format!("line {line}, <{}>", node.tag_name().name())
     }
+}
+
+/// Told from the text, since the parser recurses.
+fn is_too_deep(text: &str) -> bool {
+    let (mut rest, mut depth) = (text, 0usize);
+    while let Some((_, tag)) = rest.split_once('<') {
+        let unparsed = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>"), ("!", "")];
+        if let Some((_, end)) = unparsed.iter().find(|(start, _)| tag.starts_with(start)) {
+            rest = tag.split_once(end).map_or("", |(_, after)| after);
+            continue;
+        }
+        let mut quote = None;
+        let is_end = |letter: char| {
+            match quote {
+                None if matches!(letter, '"' | '\'') => quote = Some(letter),
+                Some(open) if open == letter => quote = None,
+                _ => {}
+            }
+            quote.is_none() && letter == '>'
+        };
+        let Some((inside, after)) = tag.split_once(is_end) else { break };
+        depth =
+            if inside.starts_with('/') { depth.saturating_sub(1) } else { depth + usize::from(!inside.ends_with('/')) };
+        if depth > MOST_DEPTH {
+            return true;
+        }
+        rest = after;
+    }
+    false
 }
 
 pub(super) fn children<'a, 'b>(node: Node<'a, 'b>, name: &str) -> impl Iterator<Item = Node<'a, 'b>> {

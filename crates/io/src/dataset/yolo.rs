@@ -4,6 +4,7 @@ mod config;
 mod lines;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use self::config::Config;
@@ -12,7 +13,7 @@ pub(super) use self::lines::is_lines;
 use super::labelling::Labelling;
 
 use super::mark::Marks;
-use super::photos::{PhotoFinder, composed, portable, unlabelled};
+use super::photos::{PhotoFinder, composed, folded, portable, unlabelled};
 use super::text;
 use crate::listing::{above, files_below, has_extension};
 use crate::{Cause, Error, Note, ReadSettings, Split, list_images};
@@ -42,7 +43,11 @@ pub(super) fn read_configured(file: &Path, settings: &ReadSettings) -> Result<La
         }
     }
     if config.splits.is_empty() {
-        photos.extend(list(&Path::new(".").join(&config.home), &config, &mut labelling));
+        photos.extend(list(
+            Some(&*config.home).filter(|it| it.is_dir()).unwrap_or(Path::new(".")),
+            &config,
+            &mut labelling,
+        ));
     }
     if photos.is_empty() {
         return Err(Cause::not(config::FORMAT, missing.first().map_or("it names no photos to read", String::as_str)));
@@ -142,12 +147,21 @@ struct TextFiles(BTreeMap<PathBuf, BTreeMap<String, PathBuf>>);
 impl TextFiles {
     /// A photo's file lies in `labels/` as the photo does in `images/`, or else beside it.
     fn take(&mut self, photo: &Path) -> Option<PathBuf> {
-        let (own, stem) = (photo.parent()?, composed(photo.file_stem()?));
+        let (own, stem) = (photo.parent()?, photo.file_stem()?);
+        // Case counts only between files that differ in nothing else; the later of those gets its exact name and a slash.
+        let exact = |stem: &OsStr| composed(stem) + "/";
         let list = |folder: &PathBuf| {
-            let files = files_below(folder, 1).filter(|file| has_extension(file, &["txt"]));
-            files.map(|file| (composed(file.file_stem().unwrap_or_default()), file)).collect()
+            let mut files = BTreeMap::new();
+            for file in files_below(folder, 1).filter(|file| has_extension(file, &["txt"])) {
+                let stem = file.file_stem().unwrap_or_default();
+                files.insert(if files.contains_key(&folded(stem)) { exact(stem) } else { folded(stem) }, file.clone());
+            }
+            files
         };
         let folders = [swapped(own, "images", "labels"), swapped(own, "images", "Labels"), Some(own.to_owned())];
-        folders.into_iter().flatten().find_map(|folder| self.0.entry(folder).or_insert_with_key(list).remove(&stem))
+        folders.into_iter().flatten().find_map(|folder| {
+            let files = self.0.entry(folder).or_insert_with_key(list);
+            files.remove(&exact(stem)).or_else(|| files.remove(&folded(stem)))
+        })
     }
 }

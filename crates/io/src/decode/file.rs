@@ -83,6 +83,10 @@ pub(super) fn decode_stored(
     reader.limits(limits);
     let mut decoder = reader.into_decoder().map_err(image_cause)?;
     check_size(decoder.dimensions(), max_pixels)?;
+    let (width, height) = decoder.dimensions();
+    let copy =
+        if decoder.color_type() == image::ColorType::Rgb8 { 0 } else { 3 * u64::from(width) * u64::from(height) };
+    check_room(decoder.total_bytes().saturating_add(copy))?;
     // Broken metadata is no reason to refuse good pixels.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     Ok((DynamicImage::from_decoder(decoder).map_err(image_cause)?, orientation))
@@ -97,8 +101,16 @@ pub(super) fn check_size((width, height): (u32, u32), limit: u64) -> Result<(), 
     match u64::from(width) * u64::from(height) {
         0 => Err(Cause::BadImage("it has no pixels".to_owned())),
         pixels if pixels > limit => Err(Cause::TooManyPixels { width, height, limit }),
-        _ => Ok(()),
+        pixels => check_room(3 * pixels),
     }
+}
+
+/// Decoders end the process when memory is refused, so it is asked for here first.
+fn check_room(bytes: u64) -> Result<(), Cause> {
+    let mut trial = Vec::<u8>::new();
+    let reserved = trial.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX));
+    std::hint::black_box(&trial);
+    reserved.map_err(|_| Cause::OutOfMemory(bytes))
 }
 
 /// A low limit on pixels is not to refuse a small image for the decoder's own needs.

@@ -7,12 +7,13 @@ use crate::Cause;
 
 /// Cameras store samples of these depths unscaled in 16-bit files.
 const SENSOR_BITS: [u32; 4] = [8, 10, 12, 14];
+const PIXELS_PER_HOT_ONE: usize = 20_000;
 
 pub(super) fn to_photo(image: DynamicImage) -> Result<Image, Cause> {
     let (width, height, colour) = (image.width() as usize, image.height() as usize, image.color());
     let rgb = if let DynamicImage::ImageLuma16(grey) = &image {
-        let shift = spare_bits(grey.iter().copied().max().unwrap_or(0));
-        grey.iter().flat_map(|level| [(level >> shift) as u8; 3]).collect()
+        let shift = spare_bits(grey.iter().copied());
+        grey.iter().flat_map(|level| [(level >> shift).min(255) as u8; 3]).collect()
     } else if colour.bytes_per_pixel() == 2 * colour.channel_count() {
         narrow(&image.into_rgba16())
     } else if colour.has_alpha() {
@@ -23,17 +24,20 @@ pub(super) fn to_photo(image: DynamicImage) -> Result<Image, Cause> {
     Image::from_rgb(width, height, rgb).map_err(|error| Cause::BadImage(error.to_string()))
 }
 
-/// The bits beyond 8 of the smallest usual range that holds the brightest sample, so that 12-bit data is not black.
-fn spare_bits(peak: u16) -> u32 {
-    SENSOR_BITS.into_iter().find(|&bits| peak >> bits == 0).unwrap_or(16) - 8
+/// The bits beyond 8 of the smallest usual range that holds all but hot pixels, so that 12-bit data is not black.
+fn spare_bits(levels: impl Iterator<Item = u16>) -> u32 {
+    let mut by_bits = [0usize; 17];
+    levels.for_each(|level| by_bits[(u16::BITS - level.leading_zeros()) as usize] += 1);
+    let above = |bits: u32| by_bits[bits as usize + 1..].iter().sum::<usize>();
+    // On black, a few bright pixels are all that there is to see.
+    SENSOR_BITS.into_iter().find(|&bits| above(bits) <= above(0) / PIXELS_PER_HOT_ONE).unwrap_or(16) - 8
 }
 
 fn narrow(rgba: &[u16]) -> Vec<u8> {
     let (pixels, _) = rgba.as_chunks::<4>();
-    let peak = pixels.iter().map(|&[red, green, blue, _]| red.max(green).max(blue)).max().unwrap_or(0);
-    let shift = spare_bits(peak);
+    let shift = spare_bits(pixels.iter().map(|&[red, green, blue, _]| red.max(green).max(blue)));
     let eight_bit = |&[red, green, blue, alpha]: &[u16; 4]| [red >> shift, green >> shift, blue >> shift, alpha >> 8];
-    pixels.iter().flat_map(|pixel| on_white(eight_bit(pixel).map(|sample| sample as u8))).collect()
+    pixels.iter().flat_map(|pixel| on_white(eight_bit(pixel).map(|sample| sample.min(255) as u8))).collect()
 }
 
 pub(super) fn on_white([red, green, blue, alpha]: [u8; 4]) -> [u8; 3] {

@@ -18,6 +18,7 @@ use crate::Cause;
 use crate::turn::Turn;
 
 const LOWEST_BIT_FIRST: u16 = 2;
+const PLANES: u16 = 2;
 const UNSIGNED: u16 = 1;
 
 pub(super) fn count_pages(file: &mut (impl Read + Seek)) -> usize {
@@ -25,7 +26,16 @@ pub(super) fn count_pages(file: &mut (impl Read + Seek)) -> usize {
 }
 
 /// The upright pixels of a page, counted from 1.
-pub(super) fn decode(mut file: impl Read + Seek, page: usize, max_pixels: u64) -> Result<(DynamicImage, Turn), Cause> {
+pub(super) fn decode(file: impl Read + Seek, page: usize, max_pixels: u64) -> Result<(DynamicImage, Turn), Cause> {
+    decode_page(file, page, max_pixels).map_err(|cause| match cause {
+        Cause::BadImage(fault) => {
+            Cause::BadImage(format!("{fault}; `tiffcp -s -p contig -c lzw FILE new.tif` may mend it"))
+        }
+        other => other,
+    })
+}
+
+fn decode_page(mut file: impl Read + Seek, page: usize, max_pixels: u64) -> Result<(DynamicImage, Turn), Cause> {
     let mut pages = directories::pages(&mut file, page)?;
     if page == 0 || pages.len() < page {
         return Err(Cause::NoSuchPage { page, pages: count_pages(&mut file) });
@@ -37,14 +47,23 @@ pub(super) fn decode(mut file: impl Read + Seek, page: usize, max_pixels: u64) -
     let (is_reversed, is_unsigned) =
         (tag(Tag::FillOrder) == [LOWEST_BIT_FIRST], tag(Tag::SampleFormat).iter().all(|&format| format == UNSIGNED));
     let orientation = tag(Tag::Orientation).first().and_then(|&tag| Orientation::from_exif(tag.try_into().ok()?));
+    // The decoder panics on these.
+    if tag(Tag::PlanarConfiguration) == [PLANES]
+        && tag(Tag::SamplesPerPixel) > vec![1]
+        && !tag(Tag::TileWidth).is_empty()
+    {
+        return Err(Cause::BadImage("a TIFF with tiles in separate planes".to_owned()));
+    }
     let palette = has_palette.then(|| tag(Tag::ColorMap));
     let is_usual = match decoder.colortype().map_err(cause)? {
         ColorType::Gray(bits) => matches!(bits, 1 | 8 | 16) && is_unsigned && !has_palette,
         ColorType::YCbCr(_) | ColorType::Multiband { .. } => false,
+        ColorType::RGB(bits) => matches!(bits, 8 | 16) && is_unsigned,
         _ => true,
     };
     let mut list = |tag| decoder.find_tag_unsigned_vec::<u64>(tag).ok().flatten().unwrap_or_default();
-    let strips = list(Tag::StripOffsets).into_iter().zip(list(Tag::StripByteCounts));
+    let strips = [list(Tag::StripOffsets), list(Tag::TileOffsets)].concat().into_iter();
+    let strips = strips.zip([list(Tag::StripByteCounts), list(Tag::TileByteCounts)].concat());
     drop(decoder);
     if is_reversed {
         file.reverse_bits(strips.map(|(start, length)| start..start.saturating_add(length)).collect());

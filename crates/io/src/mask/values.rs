@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use image::{DynamicImage, ImageFormat};
 
+use super::band;
 use crate::Cause;
 use crate::decode::{ImageFile, palette_indices};
 use crate::region::{self, Region, Run};
@@ -13,6 +14,9 @@ const FAINT: u32 = 32;
 /// A value fills an area, and is no edge shade or noise, when this share of its pixels have only it for neighbours.
 const SOLID_SHARE: f64 = 0.4;
 
+/// Transparency in less than this share of a mask, beside more black, is a slip and not the ground.
+const STRAY_SHARE: f64 = 0.05;
+
 /// One number for each pixel: a grey level, a palette index or a packed colour.
 pub(super) struct Values {
     pub(super) width: usize,
@@ -20,6 +24,8 @@ pub(super) struct Values {
     values: Vec<u32>,
     is_colour: bool,
     is_lossy: bool,
+    /// What brightness is measured from.
+    ground: u32,
 }
 
 #[derive(Default)]
@@ -37,7 +43,25 @@ impl Values {
             Some(indices) => (indices, false),
             None => levels_or_colours(image),
         };
-        Ok(Self { width, height, values, is_colour, is_lossy: file.format == ImageFormat::Jpeg })
+        let mut values =
+            Self { width, height, values, is_colour, is_lossy: file.format == ImageFormat::Jpeg, ground: 0 };
+        values.find_ground();
+        Ok(values)
+    }
+
+    /// Where nothing is near black, as with red on white, the ground is the commonest value on the border.
+    fn find_ground(&mut self) {
+        let range = |this: &Self| {
+            let levels = this.values.iter().map(|&value| this.brightness(value));
+            levels.fold((u32::MAX, 0), |(least, most), level| (least.min(level), most.max(level)))
+        };
+        let (least, most) = range(self);
+        if 4 * least > most {
+            self.ground = self.tallies().into_iter().max_by_key(|(_, tally)| tally.on_border).map_or(0, |it| it.0);
+            if range(self).1 < FAINT {
+                self.ground = 0;
+            }
+        }
     }
 
     /// A region for each id, or a single one for a figure; none for a blank mask.
@@ -59,18 +83,22 @@ impl Values {
         }
         let mut tallies = self.tallies();
         // Where nothing is black, the ground is what surrounds the rest.
+        let mut ground = 0;
         if tallies.remove(&0).is_none() && tallies.len() > 1 {
-            let (&ground, _) = tallies.iter().max_by_key(|(_, tally)| tally.on_border)?;
+            ground = *tallies.iter().max_by_key(|(_, tally)| tally.on_border)?.0;
             tallies.remove(&ground);
         }
         let is_id = |tally: &Tally| {
             let is_solid = tally.interior as f64 >= SOLID_SHARE * tally.pixels as f64;
             peak < FAINT || is_solid || tallies.len() == 1
         };
-        let ids: Vec<_> = tallies.iter().filter(|(_, tally)| is_id(tally)).map(|(&id, _)| id).collect();
+        let mut ids: Vec<_> = tallies.iter().filter(|(_, tally)| is_id(tally)).map(|(&id, _)| id).collect();
         // Thin values brighter than a lone id are a "void" outline, as in Pascal VOC; darker ones are its soft edge.
         let has_soft_edge = tallies.len() > 1 && matches!(ids[..], [id] if self.brightness(id) == peak);
-        (2 * ids.len() >= tallies.len() && !has_soft_edge).then_some(ids)
+        let are_ids = 2 * ids.len() >= tallies.len() && !has_soft_edge;
+        let band = (are_ids && ids.len() > 1).then(|| band::find(&self.values, self.width, ground)).flatten();
+        ids.retain(|&id| Some(id) != band);
+        are_ids.then_some(ids)
     }
 
     fn tallies(&self) -> BTreeMap<u32, Tally> {
@@ -103,7 +131,8 @@ impl Values {
     }
 
     fn brightness(&self, value: u32) -> u32 {
-        if self.is_colour { (value >> 16).max(value >> 8 & 0xff).max(value & 0xff) } else { value }
+        let channel = |shift: u32| (value >> shift & 0xff).abs_diff(self.ground >> shift & 0xff);
+        if self.is_colour { channel(16).max(channel(8)).max(channel(0)) } else { value.abs_diff(self.ground) }
     }
 }
 
@@ -112,12 +141,22 @@ fn levels_or_colours(image: DynamicImage) -> (Vec<u32>, bool) {
     match image {
         DynamicImage::ImageLuma8(grey) => (grey.iter().map(|&level| level.into()).collect(), false),
         DynamicImage::ImageLuma16(grey) => (grey.iter().map(|&level| level.into()).collect(), false),
+        DynamicImage::ImageRgb16(rgb) if rgb.iter().all(|&sample| sample < 256) => (
+            rgb.pixels().map(|pixel| pixel.0.iter().fold(0, |packed, &it| packed << 8 | u32::from(it))).collect(),
+            true,
+        ),
         other => {
             let rgba = other.into_rgba8();
-            if rgba.pixels().any(|pixel| pixel[3] == 0) {
+            let clear = rgba.pixels().filter(|pixel| pixel[3] == 0).count();
+            let black = rgba.pixels().filter(|pixel| pixel.0 == [0, 0, 0, 255]).count();
+            let is_stray = (clear as f64) < STRAY_SHARE * rgba.pixels().len() as f64 && clear < black;
+            if clear > 0 && !is_stray {
                 (rgba.pixels().map(|pixel| pixel[3].into()).collect(), false)
             } else {
-                (rgba.pixels().map(|pixel| u32::from_be_bytes(pixel.0) >> 8).collect(), true)
+                (
+                    rgba.pixels().map(|pixel| u32::from(pixel[3] > 0) * (u32::from_be_bytes(pixel.0) >> 8)).collect(),
+                    true,
+                )
             }
         }
     }

@@ -29,7 +29,11 @@ fn points() {
 
 #[test]
 fn outlines() {
-    assert_all_give("outlines", 4, ["a: dog 10,5 20x10 area 150; cat 40,10 30x25 area 675", "b: dog 0,0 40x20 area 700", "empty: "]);
+    assert_all_give(
+        "outlines",
+        4,
+        ["a: dog 10,5 20x10 area 150; cat 40,10 30x25 area 675", "b: dog 0,0 40x20 area 700", "empty: "],
+    );
     for sample in samples("outlines") {
         let folder = Folder::copy_of(&sample);
         for object in folder.open("").unwrap().entries().iter().flat_map(|entry| entry.load().unwrap().objects) {

@@ -49,7 +49,10 @@ impl Folder {
         for example in dataset.entries().iter().flat_map(|entry| entry.load()) {
             for object in example.objects.iter().chain(&example.ignored) {
                 let area = object.bounds.area();
-                assert!(area.is_finite() && object.bounds.intersection(&example.image.bounds()).area() > 0.0, "{object:?}");
+                assert!(
+                    area.is_finite() && object.bounds.intersection(&example.image.bounds()).area() > 0.0,
+                    "{object:?}"
+                );
                 let mut points = object.keypoints.iter().flat_map(|all| all.points()).flatten();
                 assert!(points.all(|point| point.position.x.is_finite() && point.position.y.is_finite()));
             }

@@ -42,7 +42,8 @@ fn the_challenge_counts_from_one_and_has_parts_and_difficult_objects() {
     let part = format!("<part>{}</part>", voc_object("head", ""));
     let (dog, cat) = (voc_object("cat & dog", &part), voc_object("cat", "<difficult>1</difficult>"));
     let source = "<source><annotation>PASCAL VOC2007</annotation></source>";
-    let folder = with_file("a.xml", format!("<annotation>{source}<object>{dog}</object><object>{cat}</object></annotation>"));
+    let folder =
+        with_file("a.xml", format!("<annotation>{source}<object>{dog}</object><object>{cat}</object></annotation>"));
     let expected = "a: cat & dog 10,5 20x10; cat & dog/head 10,5 20x10; ignored cat 10,5 20x10";
     assert_eq!(contents(&folder.open("a.xml").unwrap()), [expected]);
     assert_complains("a.xml", "<annotation>\n<object><name>dog</name></object></annotation>", &["line 2", "bndbox"]);
@@ -65,7 +66,8 @@ fn pictures_of_classes_and_objects_part_what_touches() {
 fn yolo_reads_the_split_that_is_asked_for() {
     let folder = with_file("data.yaml", "path: /gone/away\ntrain: ../train/images\nval: valid/images\nnames: [dog]");
     for (split, photo) in [("train", "a"), ("valid", "b")] {
-        std::fs::rename(folder.file(format!("images/{photo}.png")), folder.file(format!("{split}/images/{photo}.png"))).unwrap();
+        std::fs::rename(folder.file(format!("images/{photo}.png")), folder.file(format!("{split}/images/{photo}.png")))
+            .unwrap();
         folder.write(format!("{split}/labels/{photo}.txt"), "0 0.5 0.5 0.5 0.5");
     }
     let stems = |split| {
@@ -99,4 +101,21 @@ fn a_folder_of_several_sets_names_them() {
     let folder = Folder::new();
     ["one.json", "two.json"].iter().for_each(|name| folder.write(name, coco(json!([]))));
     assert!(matches!(folder.open("").unwrap_err().cause, Cause::SeveralSets(files) if files.len() == 2));
+}
+
+#[test]
+fn a_turned_box_gives_the_upright_one_around_it() {
+    let turned = json!({"image_id": 0, "category_id": 0, "bbox": [10, 15, 20, 10], "attributes": {"rotation": 90}});
+    assert_eq!(
+        contents(&with_file("annotations.json", coco(json!([turned]))).open("").unwrap()),
+        ["a: dog 15,10 10x20"]
+    );
+}
+
+#[test]
+fn yolo_files_are_found_in_any_case_and_beside_other_json() {
+    let folder = with_file("labels/A.TXT", "0 0.5 0.5 0.5 0.5");
+    folder.write("notes.json", r#"{"categories": [{"id": 0, "name": "dog"}], "info": {}}"#);
+    folder.write("_darknet.labels", "dog");
+    assert_eq!(contents(&folder.open("").unwrap()), ["a: dog 20,10 40x20"]);
 }

@@ -27,6 +27,7 @@ fn every_kind_of_shape_is_read() {
         ("linestrip", json!([[10, 20], [30, 20], [30, 30]]), "10,15 25x15"),
         // 80 centres of pixels lie within 5 of a corner between them.
         ("circle", json!([[20, 20], [23, 24]]), "15,15 10x10 area 80"),
+        ("point", json!([[20, 20]]), "15,15 10x10 area 80"),
         ("oriented_rectangle", json!([[10, 0.25], [20, 10.25], [10, 20.25], [0, 10.25]]), "0,0 20x20 area 200"),
         ("mask", json!([[7, 8], [10, 9]]), "8,8 3x2 area 5"),
     ] {
@@ -34,7 +35,11 @@ fn every_kind_of_shape_is_read() {
         let read = contents(&folder.open("a.json").unwrap()).remove(0);
         assert!(read.starts_with(&format!("a: x {expected}")), "{kind}: {read}");
     }
-    assert_complains("a.json", document(json!([{"label": "x", "shape_type": "cuboid", "points": []}])), &["shapes[0]", "cuboid"]);
+    assert_complains(
+        "a.json",
+        document(json!([{"label": "x", "shape_type": "cuboid", "points": []}])),
+        &["shapes[0]", "cuboid"],
+    );
 }
 
 #[test]
@@ -43,12 +48,16 @@ fn an_embedded_photo_needs_no_file() {
     let found = Detection::new("dog", Part::new("dog", Rect::new(1.0, 1.0, 2.5, 2.0), 1.0));
     write_labelme(folder.file("scan.json"), "gone.tif", (5, 4), &[found], Some(&image)).unwrap();
     let dataset = folder.open("scan.json").unwrap();
-    assert_eq!((contents(&dataset), dataset.entries()[0].load().unwrap().image), (vec!["scan: dog 1,1 2.5x2".into()], image));
+    assert_eq!(
+        (contents(&dataset), dataset.entries()[0].load().unwrap().image),
+        (vec!["scan: dog 1,1 2.5x2".into()], image)
+    );
 }
 
 #[test]
 fn keypoints_come_back_with_their_bones() {
-    let (folder, skeleton) = (Folder::new(), Arc::new(Skeleton::new(vec!["z".into(), "a".into()], vec![[0, 1]]).unwrap()));
+    let (folder, skeleton) =
+        (Folder::new(), Arc::new(Skeleton::new(vec!["z".into(), "a".into()], vec![[0, 1]]).unwrap()));
     let mut found = Detection::new("dog", Part::new("dog", Rect::new(1.0, 1.0, 20.0, 20.0), 1.0));
     let points = [(2.5, true), (60.0, false)].map(|(x, visible)| Some(Keypoint::new(Point::new(x, 3.0), visible)));
     found.keypoints = Keypoints::new(skeleton, points.to_vec()).ok();

@@ -5,6 +5,7 @@ mod damage;
 mod folder;
 mod habits;
 mod labelme;
+mod masks;
 mod tables;
 mod turns;
 
@@ -48,7 +49,9 @@ fn describe(object: &Annotation) -> String {
     let mut words = format!("{} {},{} {}x{}", object.label, short(x), short(y), short(width), short(height));
     words.extend(object.mask.iter().map(|mask| format!(" area {}", mask.area())));
     for all in object.keypoints.iter() {
-        for (name, point) in all.skeleton().names().iter().zip(all.points()).filter_map(|(name, it)| Some((name, (*it)?))) {
+        for (name, point) in
+            all.skeleton().names().iter().zip(all.points()).filter_map(|(name, it)| Some((name, (*it)?)))
+        {
             let mark = if point.visible { '@' } else { '?' };
             words += &format!(" {name}{mark}{},{}", short(point.position.x), short(point.position.y));
         }
@@ -57,7 +60,8 @@ fn describe(object: &Annotation) -> String {
 }
 
 fn problems(dataset: &Dataset) -> Vec<String> {
-    let late = dataset.entries().iter().flat_map(|entry| entry.load_in_full().map_or_else(|it| vec![it], |it| it.problems));
+    let late =
+        dataset.entries().iter().flat_map(|entry| entry.load_in_full().map_or_else(|it| vec![it], |it| it.problems));
     dataset.problems().iter().map(ToString::to_string).chain(late.map(|error| error.to_string())).collect()
 }
 

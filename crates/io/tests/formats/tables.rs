@@ -17,6 +17,8 @@ fn every_way_to_write_a_box_gives_that_box() {
         "image\tlabel\tcx\tcy\tw\th\ra\tdog\t20.25\t10\t19.5\t10\r",
         "image,label,left,top,right,bottom\n\"a.png\",\"dog\",\"10,5\",5,30,15",
         "image,label,xmin,ymin,xmax,ymax\na.png,dog,0.13125,0.125,0.375,0.375",
+        "image,object,top_left_x,top_left_y,bottom_right_x,bottom_right_y\na.png,dog,10.5,5,30,15",
+        "image,labels,bbox_xmin (%),bbox_ymin (%),bbox_xmax (%),bbox_ymax (%)\na.png,dog,13.125,12.5,37.5,37.5",
         "image,page,object,label,score,x,y,width,height,area,angle,mirrored\na.png,1,1,dog,0.7,10.5,5,19.5,10,,0,false",
     ] {
         assert_eq!(read(text), ["a: dog 10.5,5 19.5x10"], "{text}");
@@ -36,5 +38,22 @@ fn doubts_and_faults_name_their_line() {
     assert_complains("t.csv", format!("{head}a.png;dog;1,234;5;30;15"), &["line 2", "thousands or decimals"]);
     assert_complains("t.csv", format!("{head}\na.png;dog;1;#REF!;30;15"), &["line 3", "`ymin`", "#REF!"]);
     assert_complains("t.csv", format!("{head}a.png;dog;100;5;130;15"), &["line 2", "outside"]);
+    assert_complains("t.csv", format!("{head}a.png;dog;1;5;1.100;15"), &["line 2", "thousands or decimals"]);
+    assert_complains("t.csv", format!("{head}a.png;\"dog;1;5;30;15\nb.png;dog;1;5;30;15"), &["line 2", "not closed"]);
+    assert_complains("t.csv", format!("{head}a.png;dog;1;5;1e9;15"), &["line 2", "far larger"]);
     assert_complains("t.csv", format!("{head}gone.png;dog;1;5;30;15"), &["gone.png"]);
+}
+
+#[test]
+fn accents_are_composed_and_other_spellings_noted() {
+    let rows =
+        ["b\u{e9}b\u{e9}", "be\u{301}be\u{301}", "B\u{e9}b\u{e9}."].map(|label| format!("a.png,{label},1,1,9,9\n"));
+    let dataset = with_file("t.csv", format!("image,label,x,y,w,h\n{}", rows.concat())).open("").unwrap();
+    assert_eq!((dataset.classes(), dataset.notes().len()), (vec!["Bébé.", "bébé"], 1));
+}
+
+#[test]
+fn stand_ins_for_unlabelled_points_are_no_points() {
+    let rows = "image,point,x,y,v\na.png,a,2,3,2\na.png,b,8,9,1\na.png,c,0,0,0\na.png,d,-1,-1,";
+    assert_eq!(read(rows), ["a: object 2,3 6x6 a@2,3 b?8,9"]);
 }

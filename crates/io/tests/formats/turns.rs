@@ -31,7 +31,8 @@ fn fits(orientation: u8, (width, height): (u32, u32), [left, top, right, bottom]
 
 #[test]
 fn the_declared_size_tells_which_frame_was_labelled() {
-    for (orientation, upright) in [(5, [0, 8, 8, 24]), (6, [32, 8, 40, 24]), (7, [32, 56, 40, 72]), (8, [0, 56, 8, 72])] {
+    for (orientation, upright) in [(5, [0, 8, 8, 24]), (6, [32, 8, 40, 24]), (7, [32, 56, 40, 72]), (8, [0, 56, 8, 72])]
+    {
         assert_eq!(fits(orientation, (80, 40), [8, 0, 24, 8]), (true, 0), "stored, {orientation}");
         assert_eq!(fits(orientation, (40, 80), upright), (true, 0), "upright, {orientation}");
     }

@@ -15,6 +15,9 @@ use crate::TrainSettings;
 /// A keypoint this many box lengths from the middle of its box is a slip of the hand.
 const FARTHEST: f32 = 2.0;
 
+/// A box of fewer pixels across holds no shape, and would get a branch of its own.
+const LEAST_SIDE: f32 = 3.0;
+
 /// An object in its photo.
 #[derive(Clone, Copy)]
 pub(super) struct Labelled<'a> {
@@ -60,7 +63,10 @@ impl Selector<'_> {
         let labelled = |object: &Labelled<'a>| {
             object.annotation.keypoints.as_ref().filter(|keypoints| keypoints.points().iter().any(Option::is_some))
         };
-        let is_large = |object: &Labelled| is_usable(object, LEAST_AREA as f32);
+        let is_large = |object: &Labelled| {
+            let bounds = object.annotation.bounds;
+            is_usable(object, LEAST_AREA as f32) && bounds.width.min(bounds.height) >= LEAST_SIDE
+        };
         if let Some(skeleton) = objects.iter().find_map(labelled).map(|keypoints| keypoints.skeleton()) {
             let usable = |object: &Labelled<'a>| {
                 let is_alike = labelled(object).is_some_and(|keypoints| keypoints.skeleton() == skeleton);
@@ -85,7 +91,7 @@ impl Selector<'_> {
             let fault = format!("whose mask is too thin or has fewer than {LEAST_AREA} pixels");
             return self.keep(&outlined, traced, &fault).map(Material::Masks);
         }
-        let fault = format!("whose box has fewer than {LEAST_AREA} pixels in its photo");
+        let fault = format!("whose box is only a line, or has fewer than {LEAST_AREA} pixels in its photo");
         self.keep(objects, |object| is_large(object).then_some(*object), &fault).map(Material::Boxes)
     }
 

@@ -7,7 +7,7 @@ use aog::vision::Rect;
 use crate::pages::Page;
 
 /// Objects of one class seldom differ from their median by this factor, in size or in proportions.
-const FACTOR: f32 = 8.0;
+const FACTOR: f32 = 12.0;
 /// Fewer boxes have no median to speak of.
 const LEAST_BOXES: usize = 3;
 

@@ -12,7 +12,7 @@ use crate::dataset::text::quoted;
 use crate::region::{self, Region, Run};
 use crate::turn::Size;
 
-/// LabelMe's own masks give lines a width of 10 pixels.
+/// LabelMe's own masks give lines and points a width of 10 pixels.
 const HALF_LINE: f32 = 5.0;
 const CIRCLE_CORNERS: usize = 96;
 
@@ -68,6 +68,10 @@ impl Figure {
         let (group, is_ignored) = (key(&shape["group_id"], "").ok(), has_flag(&["ignore", "iscrowd", "difficult"]));
         Ok(Self { index, label, group, bounds, kind, is_ignored, bones })
     }
+}
+
+pub(super) fn dot(centre: Point) -> Shape {
+    circle(centre, HALF_LINE)
 }
 
 fn circle(centre: Point, radius: f32) -> Shape {

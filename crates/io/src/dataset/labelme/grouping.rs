@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use aog_vision::{Keypoint, Point, Rect};
 
-use super::figure::{Figure, Kind};
+use super::figure::{Figure, Kind, dot};
 use super::{BACKGROUND, IGNORE};
 use crate::dataset::mark::Mark;
 use crate::dataset::named_points;
@@ -23,25 +23,35 @@ struct Objects {
 
 /// Each object's place in the file, and the object or what is wrong with it.
 pub(super) fn marks(figures: Vec<Figure>) -> Vec<(String, Result<Mark, String>)> {
-    let (mut objects, mut loose) = (Objects::default(), BTreeMap::<_, Mark>::new());
+    let (mut objects, mut loose) = (Objects::default(), BTreeMap::<_, Vec<_>>::new());
     let (points, areas): (Vec<_>, Vec<_>) = figures.into_iter().partition(|it| matches!(it.kind, Kind::Points(_)));
     areas.into_iter().for_each(|figure| objects.add(figure));
     for Figure { index, group, kind, .. } in points {
         let Kind::Points(points) = kind else { continue };
         for point in points {
-            let owner = match objects.owner(group.as_ref(), &point.1) {
-                Some(owner) => &mut objects.marks[owner].1,
-                None => loose.entry(group.clone()).or_insert_with(|| Mark::new(place(index), "", Rect::default())),
-            };
-            owner.named_points.push(point);
+            match objects.owner(group.as_ref(), &point.1) {
+                Some(owner) => objects.marks[owner].1.named_points.push(point),
+                None => loose.entry(group.clone()).or_default().push((index, point)),
+            }
         }
     }
     let boxed = objects.marks.into_iter().map(|(_, mark)| (mark.place.clone(), Ok(mark)));
-    let unboxed = loose.into_values().map(|mark| {
-        (mark.place.clone(), named_points::bounds(&mark.named_points).map(|bounds| Mark { bounds, ..mark }))
-    });
     let checked = |mark: Mark| named_points::check_distinct(&mark.named_points).map(|()| mark);
-    boxed.chain(unboxed).map(|(place, mark)| (place, mark.and_then(checked))).collect()
+    boxed.chain(loose.into_values().flat_map(unboxed)).map(|(place, mark)| (place, mark.and_then(checked))).collect()
+}
+
+/// Points in no shape are one object's keypoints. If they have one name, as when things are counted, each is an object.
+fn unboxed(points: Vec<(usize, (String, Keypoint))>) -> Vec<(String, Result<Mark, String>)> {
+    let (indices, named_points): (Vec<_>, Vec<_>) = points.into_iter().unzip();
+    if named_points.iter().all(|(name, _)| *name == named_points[0].0) {
+        let object = |(index, (name, point)): (usize, (String, Keypoint))| {
+            let shape = dot(point.position);
+            (place(index), Ok(Mark::new(place(index), name, shape.bounds(None)).outlined([shape])))
+        };
+        return indices.into_iter().zip(named_points).map(object).collect();
+    }
+    let (bounds, place) = (named_points::bounds(&named_points), place(indices[0]));
+    vec![(place.clone(), bounds.map(|bounds| Mark { named_points, ..Mark::new(place, "", bounds) }))]
 }
 
 fn place(index: usize) -> String {

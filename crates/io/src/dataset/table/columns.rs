@@ -4,12 +4,15 @@ use std::collections::HashMap;
 
 /// Each list has the likeliest first, in lower case and without spaces or punctuation.
 const IMAGE: &str = "image filename file imagename imagepath imagefile filepath path img imgname imgpath photo imageid";
-const LABEL: &str = "label class classname labelname category categoryname species type classid categoryid";
+const LABEL: &str =
+    "label class classname labelname labels classes objectname category categoryname species type classid categoryid";
 const OBJECT: &str = "object objectid instance instanceid individual group groupid id";
 const POINT: &str = "point keypoint landmark bodypart part pointname keypointname landmarkname joint name";
 const VISIBLE: &str = "visible visibility v vis";
+const HIDDEN: &str = "hidden occluded";
 const IGNORED: &str = "ignore ignored iscrowd difficult isgroupof";
-const BOXES: [(Form, [&str; 4]); 7] = [
+const BOXES: [(Form, [&str; 4]); 8] = [
+    (Form::Corners, ["topleftx", "toplefty", "bottomrightx", "bottomrighty"]),
     (Form::Corners, ["xmin minx", "ymin miny", "xmax maxx", "ymax maxy"]),
     (Form::Corners, ["left xtl", "top ytl", "right xbr", "bottom ybr"]),
     (Form::Centre, ["cx xc xcenter xcentre centerx centrex", "cy yc ycenter ycentre centery centrey", WIDTH, HEIGHT]),
@@ -35,6 +38,7 @@ pub(super) struct PointColumns {
     pub(super) name: Option<String>,
     pub(super) position: [usize; 2],
     pub(super) visible: Option<usize>,
+    pub(super) hidden: Option<usize>,
 }
 
 pub(super) struct Columns {
@@ -47,6 +51,7 @@ pub(super) struct Columns {
     pub(super) bounds: Option<(Form, [usize; 4])>,
     pub(super) point_name: Option<usize>,
     pub(super) points: Vec<PointColumns>,
+    pub(super) in_percent: bool,
 }
 
 /// The columns that have no meaning yet.
@@ -55,7 +60,9 @@ struct Free(HashMap<String, usize>);
 fn bare(heading: &str) -> String {
     // A unit may follow in brackets.
     let name = heading.split(['(', '[']).next().unwrap_or_default();
-    name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let name: String = name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    let corner = ["bbox", "box", "roi"].iter().find_map(|word| name.strip_prefix(word));
+    corner.filter(|it| it.starts_with(['x', 'y']) && it.len() > 1).unwrap_or(&name).to_owned()
 }
 
 impl Free {
@@ -88,12 +95,13 @@ impl Free {
             for (before, after) in ways.into_iter().flatten().filter(|_| key.len() > 1) {
                 let named = |middle: &str| format!("{before}{middle}{after}");
                 let Some(y) = self.0.contains_key(&key).then(|| self.0.remove(&named("y"))).flatten() else { continue };
-                let visible = VISIBLE.split(' ').find_map(|word| self.0.remove(&named(word)));
+                let [visible, hidden] =
+                    [VISIBLE, HIDDEN].map(|it| it.split(' ').find_map(|it| self.0.remove(&named(it))));
                 let name =
                     if after.is_empty() { heading.strip_suffix(['x', 'X']) } else { heading.strip_prefix(['x', 'X']) };
                 let name = name.unwrap_or(heading).trim_matches(|it: char| !it.is_alphanumeric());
                 let name = if name.parse::<u32>().is_ok() { format!("point{name}") } else { name.to_owned() };
-                points.push(PointColumns { name: Some(name), position: [column, y], visible });
+                points.push(PointColumns { name: Some(name), position: [column, y], visible, hidden });
                 break;
             }
         }
@@ -112,7 +120,12 @@ impl Columns {
         if let (true, Some(x), Some(y)) = (points.is_empty(), free.take("x"), free.take("y")) {
             point_name = free.take(POINT).or_else(|| label.take_if(|_| bounds.is_none()));
             if point_name.is_some() || bounds.is_none() {
-                points.push(PointColumns { name: None, position: [x, y], visible: free.take(VISIBLE) });
+                points.push(PointColumns {
+                    name: None,
+                    position: [x, y],
+                    visible: free.take(VISIBLE),
+                    hidden: free.take(HIDDEN),
+                });
             }
         }
         let image = match (image, bounds.is_some() || !points.is_empty()) {
@@ -125,7 +138,9 @@ impl Columns {
             }
             _ => return Err(None),
         };
+        let first = bounds.map(|(_, columns)| columns[0]).or(points.first().map(|point| point.position[0]));
         Ok(Self {
+            in_percent: first.is_some_and(|column| headings[column].contains('%')),
             image,
             page: free.take("page"),
             size: [free.take("imagewidth imgwidth width"), free.take("imageheight imgheight height")],

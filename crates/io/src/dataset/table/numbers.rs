@@ -9,6 +9,10 @@ pub(super) struct Style {
     /// What stands before decimals, if any cell shows that.
     decimal_mark: Option<char>,
     pub(super) is_fractions: bool,
+    /// Tables with semicolons come from where a point may part thousands.
+    pub(super) doubts_points: bool,
+    /// Whether visibility is COCO's: 0 for unlabelled, 1 for hidden and 2 for visible.
+    pub(super) has_three_states: bool,
 }
 
 pub(super) fn is_blank(cell: &str) -> bool {
@@ -26,11 +30,13 @@ fn last_mark(cell: &str) -> Option<(char, bool)> {
 }
 
 impl Style {
-    pub(super) fn of(cells: impl Iterator<Item = String>) -> Self {
+    pub(super) fn of(cells: impl Iterator<Item = String>, separator: u8) -> Self {
         let (mut points, mut commas, mut is_small, mut has_decimals) = (0, 0, true, false);
+        let (mut doubtful, mut numbers) = (0, 0);
         for cell in cells {
             let Ok(number) = cell.replace(',', ".").parse::<f32>() else { continue };
             let mark = last_mark(&cell).filter(|(_, is_doubtful)| !is_doubtful).map(|(mark, _)| mark);
+            (doubtful, numbers) = (doubtful + usize::from(last_mark(&cell).is_some_and(|it| it.1)), numbers + 1);
             (points, commas) = (points + usize::from(mark == Some('.')), commas + usize::from(mark == Some(',')));
             (is_small, has_decimals) =
                 (is_small && (number.is_nan() || number.abs() <= MOST_FRACTION), has_decimals || mark.is_some());
@@ -40,7 +46,12 @@ impl Style {
             std::cmp::Ordering::Less => Some(','),
             std::cmp::Ordering::Equal => None,
         };
-        Self { decimal_mark, is_fractions: is_small && has_decimals }
+        Self {
+            decimal_mark,
+            is_fractions: is_small && has_decimals,
+            doubts_points: separator == b';' && doubtful < numbers,
+            has_three_states: false,
+        }
     }
 
     /// The number in a cell, or the end of a sentence that says what is wrong with it.
@@ -51,6 +62,9 @@ impl Style {
         let mark = match (last_mark(&cell), self.decimal_mark) {
             (Some((',', true)), None) => {
                 return Err("whose comma may part thousands or decimals; write it without the comma, or with a point");
+            }
+            (Some((_, true)), None) if self.doubts_points => {
+                return Err("whose point may part thousands or decimals; write it without the point, or with a comma");
             }
             (Some((_, true)), Some(mark)) | (Some((mark, _)), _) => mark,
             (None, _) => '.',

@@ -52,9 +52,9 @@ impl Row<'_> {
         }
         let bounds = self.columns.bounds.filter(|(_, columns)| !self.are_blank(columns));
         let bounds = bounds.map(|(form, columns)| self.bounds(form, columns)).transpose()?;
-        let mut mark = Mark::new(place, self.words(self.columns.label), bounds.unwrap_or_default());
+        let mut mark = Mark::new(place, self.label(), bounds.unwrap_or_default());
         for point in self.columns.points.iter().filter(|point| !self.are_blank(&point.position)) {
-            mark.named_points.push(self.point(point)?);
+            mark.named_points.extend(self.point(point)?);
         }
         if let Some(column) = self.columns.ignored {
             mark.is_ignored = self.flag(column)?;
@@ -77,17 +77,32 @@ impl Row<'_> {
         }))
     }
 
-    fn point(&self, PointColumns { name, position, visible }: &PointColumns) -> Result<(String, Keypoint), String> {
-        let name = name.as_deref().unwrap_or_else(|| self.words(self.columns.point_name));
+    /// A column `object` holds ids; but words in it are classes, if no other column has those.
+    fn label(&self) -> &str {
+        let is_class =
+            |word: &&str| !self.columns.has_row_per_point() && !word.contains(|it: char| it.is_ascii_digit());
+        let object = || Some(self.object()).filter(is_class).unwrap_or_default();
+        self.columns.label.map_or_else(object, |column| self.words(Some(column)))
+    }
+
+    /// Nothing for what tools write in place of an unlabelled point.
+    fn point(&self, columns: &PointColumns) -> Result<Option<(String, Keypoint)>, String> {
+        let name = columns.name.as_deref().unwrap_or_else(|| self.words(self.columns.point_name));
         if name.is_empty() {
             return Err("its point has no name; give each in a column `point`, or give the object a box".to_owned());
         }
-        let is_visible = visible.filter(|&it| !is_blank(self.cell(it))).map_or(Ok(true), |column| self.flag(column))?;
-        Ok((name.to_owned(), Keypoint::new(self.position(*position)?, is_visible)))
+        let [visible, hidden] = [columns.visible, columns.hidden].map(|it| it.filter(|&it| !is_blank(self.cell(it))));
+        let (is_marked, position) = (visible.map_or(Ok(true), |it| self.flag(it))?, self.position(columns.position)?);
+        let is_half_marked =
+            self.style.has_three_states && visible.is_some_and(|it| text::number(self.cell(it)) == Some(1.0));
+        let is_visible = is_marked && !is_half_marked && !hidden.map_or(Ok(false), |it| self.flag(it))?;
+        let is_unlabelled = position == Point::new(-1.0, -1.0)
+            || !is_marked && (self.style.has_three_states || position == Point::default());
+        Ok((!is_unlabelled).then(|| (name.to_owned(), Keypoint::new(position, is_visible))))
     }
 
     fn position(&self, [x, y]: [usize; 2]) -> Result<Point, String> {
-        Ok(Point::new(self.number(x)?, self.number(y)?))
+        Ok(Point::new(self.number(x)?, self.number(y)?) * if self.columns.in_percent { 0.01 } else { 1.0 })
     }
 
     fn number(&self, column: usize) -> Result<f32, String> {

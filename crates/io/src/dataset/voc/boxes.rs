@@ -7,7 +7,7 @@ use roxmltree::Node;
 
 use crate::Cause;
 use crate::dataset::labelling::Labelling;
-use crate::dataset::mark::{Mark, Marks, declared_size};
+use crate::dataset::mark::{Mark, Marks, declared_size, turned};
 use crate::dataset::shape::Shape;
 use crate::dataset::text;
 use crate::dataset::xml::{self, Xml, children, field, flag, number};
@@ -44,7 +44,9 @@ fn extent(object: Node<'_, '_>, first: f32) -> Result<(Rect, Option<Shape>), Str
     let node = children(object, "bndbox").next().ok_or("it has no `bndbox`")?;
     let corner = |x, y| Ok::<_, String>(Point::new(number(node, x)?, number(node, y)?));
     let Rect { x, y, width, height } = Rect::around([corner("xmin", "ymin")?, corner("xmax", "ymax")?]);
-    Ok((Rect::new(x - first, y - first, width + first, height + first), None))
+    let mut attributes = children(object, "attributes").flat_map(|all| children(all, "attribute"));
+    let rotation = attributes.find(|&it| field(it, "name") == Some("rotation")).and_then(|it| number(it, "value").ok());
+    Ok((turned(Rect::new(x - first, y - first, width + first, height + first), rotation), None))
 }
 
 /// Exporters write `<x1>`, `<y1>` and so on, or an `<x>` and a `<y>` in each `<pt>`.

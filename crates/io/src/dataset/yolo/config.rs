@@ -12,7 +12,7 @@ use crate::listing::{files_below, has_extension};
 use crate::{Cause, Error};
 
 pub(super) const FORMAT: &str = "a YOLO data file";
-const NAME_LISTS: [&str; 3] = ["classes.txt", "obj.names", "classes.names"];
+const NAME_LISTS: [&str; 4] = ["classes.txt", "_darknet.labels", "obj.names", "classes.names"];
 /// Each alias may double the size of the document.
 const MOST_ALIASES: usize = 4;
 const MOST_POINTS: i64 = 1000;

@@ -90,7 +90,8 @@ impl<'a> Reader<'a> {
         let (centre, half) = (Point::new(x, y), Point::new(width, height) * 0.5);
         let mut mark = Mark::new(place, label, Rect::around([centre - half, centre + half]));
         let has_flags = rest.len() % 3 == 0 && rest.chunks(3).all(|point| [0.0, 1.0, 2.0].contains(&point[2]));
-        let has_flags = has_flags && (rest.len() % 2 == 1 || rest.chunks(3).any(|point| point[2] == 2.0));
+        let has_flags =
+            has_flags && (rest.len() % 2 == 1 || rest.chunks(3).any(|point| point[2] == 2.0) || rest.len() >= 12);
         match self.config.point_shape {
             // A detector adds its confidence.
             _ if rest.len() <= 1 => {}

@@ -5,6 +5,7 @@ use std::io::{Read, Seek};
 use image::{DynamicImage, ImageBuffer};
 use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult};
+use tiff::tags::Tag;
 
 use super::cause;
 use crate::Cause;
@@ -19,6 +20,7 @@ pub(super) fn decode(mut decoder: Decoder<impl Read + Seek>, palette: Option<&[u
     let grey = |levels| ImageBuffer::from_vec(width, height, levels).map(DynamicImage::ImageLuma8);
     let deep = |levels| ImageBuffer::from_vec(width, height, levels).map(DynamicImage::ImageLuma16);
     let rgb = |samples| ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgb8);
+    let is_interleaved = decoder.find_tag_unsigned(Tag::PlanarConfiguration).ok().flatten() != Some(super::PLANES);
     let image = match (kind, decoder.read_image().map_err(cause)?) {
         (ColorType::Gray(bits @ (1 | 2 | 4 | 8)), DecodingResult::U8(packed)) => {
             let values = unpacked(&packed, bits.into(), width as usize);
@@ -27,13 +29,10 @@ pub(super) fn decode(mut decoder: Decoder<impl Read + Seek>, palette: Option<&[u
                 None => grey(values.map(|level| (255 * level / ((1 << bits) - 1)) as u8).collect()),
             }
         }
-        (ColorType::Gray(_), DecodingResult::I8(levels)) => deep(fitted(&levels, f64::from)),
-        (ColorType::Gray(_), DecodingResult::I16(levels)) => deep(fitted(&levels, f64::from)),
-        (ColorType::Gray(_), DecodingResult::I32(levels)) => deep(fitted(&levels, f64::from)),
-        (ColorType::Gray(32), DecodingResult::U32(levels)) => deep(fitted(&levels, f64::from)),
-        (ColorType::Gray(_), DecodingResult::I64(levels)) => deep(fitted(&levels, |level| level as f64)),
-        (ColorType::Gray(_), DecodingResult::F32(levels)) => deep(fitted(&levels, f64::from)),
-        (ColorType::Gray(_), DecodingResult::F64(levels)) => deep(fitted(&levels, f64::from)),
+        (ColorType::Gray(_), samples) => widened(samples).and_then(deep),
+        (ColorType::RGB(_), samples) if is_interleaved => {
+            widened(samples).and_then(|it| ImageBuffer::from_vec(width, height, it)).map(DynamicImage::ImageRgb16)
+        }
         (ColorType::Multiband { bit_depth: 8, num_samples: 2 }, DecodingResult::U8(samples)) => {
             ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLumaA8)
         }
@@ -46,6 +45,21 @@ pub(super) fn decode(mut decoder: Decoder<impl Read + Seek>, palette: Option<&[u
         _ => None,
     };
     image.ok_or_else(unsupported)
+}
+
+fn widened(samples: DecodingResult) -> Option<Vec<u16>> {
+    Some(match samples {
+        DecodingResult::I8(levels) => fitted(&levels, f64::from),
+        DecodingResult::I16(levels) => fitted(&levels, f64::from),
+        DecodingResult::I32(levels) => fitted(&levels, f64::from),
+        DecodingResult::U32(levels) => fitted(&levels, f64::from),
+        DecodingResult::I64(levels) => fitted(&levels, |level| level as f64),
+        DecodingResult::U64(levels) => fitted(&levels, |level| level as f64),
+        DecodingResult::F16(levels) => fitted(&levels, f64::from),
+        DecodingResult::F32(levels) => fitted(&levels, f64::from),
+        DecodingResult::F64(levels) => fitted(&levels, f64::from),
+        DecodingResult::U8(_) | DecodingResult::U16(_) => return None,
+    })
 }
 
 /// Each row starts at a whole byte.
