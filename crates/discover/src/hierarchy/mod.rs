@@ -22,8 +22,10 @@ use crate::{Concepts, Error, LevelReport};
 const SEEDS: usize = 12;
 /// A photo shows the object if it stands this many standard deviations above the decoys.
 const BAR: f32 = 1.0;
-/// The contrast that all photos together must have. A dozen unrelated ones reach about 2.5.
+/// The contrast that all photos together must have, however many they are.
 const LEAST_OVERALL: f32 = 3.4;
+/// The best of many seeds flatters a few photos: `n` of dense clutter reach a contrast of about 14 / √n by luck.
+const LUCK: f32 = 15.5;
 /// The pictures of each step in a report.
 const PICTURES: usize = 12;
 /// The best trials that are completed. A piece may beat the whole until both have their outlines.
@@ -60,9 +62,10 @@ pub(crate) fn learn(
             best = Some((seed, whole));
         }
     }
+    let least_overall = LEAST_OVERALL.max(LUCK / (bars.len() as f32).sqrt());
     let is_object = |Whole { trial, .. }: &Whole| {
         let explained = (0..bars.len()).filter(|&photo| trial.standing(photo) > 2.0 * BAR).count();
-        trial.is_convincing() && trial.overall() > LEAST_OVERALL && covers(explained, bars.len())
+        trial.is_convincing() && trial.overall() > least_overall && covers(explained, bars.len())
     };
     let Some((seed, whole)) = best.filter(|(_, whole)| is_object(whole)) else { return Ok(None) };
     let (aspect, members) = whole.finish(corpus, label(0, 1))?;

@@ -27,7 +27,7 @@ const SHOWN: usize = 4;
 fn run(context: &Context) -> Result<Outcome> {
     let root = datasets::folder(context, "caltech");
     let counts =
-        if root.is_some() { context.pick([100, 100], [20, SHOWN]) } else { context.pick([20, 20], [8, SHOWN]) };
+        if root.is_some() { context.pick([100, 100], [20, SHOWN]) } else { context.pick([20, 20], [12, SHOWN]) };
     let (mut classes, background) = match &root {
         Some(root) => (
             ["faces", "motorbikes", "airplanes"]
