@@ -65,7 +65,7 @@ fn rows(bytes: &[u8]) {
 
 fn graph(bytes: &[u8]) {
     let skeleton = Skeleton::new(["hip", "knee", "ankle", "toe"].map(String::from).into(), Vec::new()).unwrap();
-    _ = aog::parse_graph(&String::from_utf8_lossy(bytes), &skeleton);
+    _ = aog::graph_from_toml(&String::from_utf8_lossy(bytes), &skeleton);
 }
 
 /// The length and the checksum are mended, so that the body is reached.

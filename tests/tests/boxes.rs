@@ -1,6 +1,6 @@
 //! Object models from boxes alone, on generated animals whose true boxes are known.
 
-use aog::object::{Kernel, Labels, Learner, ObjectModel, TrainReport, TrainSettings, train};
+use aog::object::{Kernel, LabelKind, Learner, ObjectModel, TrainReport, TrainSettings, train};
 use aog::synthetic::{Animal, example};
 use aog::vision::{Annotation, Point, Pose, Pyramid, Rect};
 use aog::{Detection, Example, Image, ParseSettings};
@@ -47,7 +47,7 @@ fn only(model: &ObjectModel, example: &Example) -> Detection {
 fn parts_and_facings_are_found_without_labels() {
     let (model, report) = trained(&(1..13).map(plain).collect::<Vec<_>>(), |_| {});
     let left = (1..13).filter(|&seed| faces_left(seed)).count();
-    assert_eq!((report.classes[0].labels, report.classes[0].mirrored), (Labels::Boxes, left.min(12 - left)));
+    assert_eq!((report.classes[0].learned_from, report.classes[0].mirrored), (LabelKind::Boxes, left.min(12 - left)));
     let model_faces_left = faces_left(1) != only(&model, &plain(1)).mirrored;
     assert!(!model.segments() && !model.describe_search(&ParseSettings::default()).contains("180"));
     for seed in 100..104u64 {

@@ -16,7 +16,8 @@ fn blotchy(example: &Example) -> Evidence {
         let guess = labels.get(x, y).unwrap_or(1) + if lot.is_multiple_of(4) { 1 + lot as usize / 4 % 5 } else { 0 };
         if class == guess % 6 { 5.0 } else { 1.0 }
     };
-    Evidence::new(Array3::from_shape_fn((6, labels.height(), labels.width()), belief).view()).unwrap()
+    let beliefs = Array3::from_shape_fn((6, labels.height(), labels.width()), belief);
+    Evidence::new(beliefs.dim(), beliefs.as_slice().unwrap()).unwrap()
 }
 
 fn trained(change: impl FnOnce(&mut TrainSettings)) -> Result<SceneModel, Error> {
@@ -33,7 +34,7 @@ fn accuracies(model: &SceneModel) -> [f64; 3] {
     let (truth, evidence) = (example.scene.as_ref().unwrap(), blotchy(&example));
     let Scene { classes, labels, mut levels, .. } = model.parse_with(&example.image, &evidence).unwrap();
     let stages = [evidence.likeliest(), levels.pop().unwrap(), labels];
-    stages.map(|labels| LabelScores::of_image(truth, &Scene::new(classes.clone(), labels)).global())
+    stages.map(|labels| LabelScores::of_image(truth, &Scene::new(classes.clone(), labels)).pixel_accuracy())
 }
 
 #[test]
@@ -55,15 +56,12 @@ fn settings_and_evidence_that_do_not_fit_are_refused() {
     let changes: [fn(&mut TrainSettings); 4] =
         [|it| it.depth = 0, |it| it.depth = 8, |it| it.balance = f32::NAN, |it| it.examples = Some(0)];
     assert!(changes.into_iter().all(|change| matches!(trained(change), Err(Error::Setting { .. }))));
-    assert!(
-        [-1.0, f32::NAN, f32::INFINITY]
-            .iter()
-            .all(|&bad| Evidence::new(Array3::from_elem((2, 1, 1), bad).view()).is_err())
-    );
+    assert!([-1.0, f32::NAN, f32::INFINITY].iter().all(|&bad| Evidence::new((2, 1, 1), &[bad; 2]).is_err()));
 
     let (model, image) = (trained(|settings| settings.depth = 1).unwrap(), countryside(0, 30).image);
-    let silent = Evidence::new(Array3::zeros((2, 1, 1)).view()).unwrap();
-    assert_eq!(silent.probabilities(), Array3::from_elem((2, 1, 1), 0.5));
+    assert!([1, 3].iter().all(|&count| Evidence::new((2, 1, 1), &vec![0.5; count]).is_err()));
+    let silent = Evidence::new((2, 1, 1), &[0.0; 2]).unwrap();
+    assert_eq!(silent.probabilities(), [0.5; 2]);
     assert!(model.parse_with(&image, &silent).is_err() && matches!(model.parse(&image), Err(Error::NoClassifier)));
 }
 
@@ -71,7 +69,8 @@ fn settings_and_evidence_that_do_not_fit_are_refused() {
 fn one_blank_pixel_trains_a_model_that_can_be_stored_and_is_refused_when_damaged() {
     let classes = countryside(0, 9).scene.unwrap().classes[..2].into();
     let image = Image::from_fn(1, 1, |_, _| [0; 3]);
-    let example = Example::of_scene("dot", image.clone(), Scene::new(classes, LabelMap::from_fn(1, 1, |_, _| Some(1))));
+    let example =
+        Example::from_scene("dot", image.clone(), Scene::new(classes, LabelMap::from_fn(1, 1, |_, _| Some(1))));
     let (model, report) = train(&[example], &[], &TrainSettings::default(), &|_| {}).unwrap();
     assert_eq!((report.warnings.len(), model.parse(&image).unwrap().labels.get(0, 0)), (3, Some(1)));
 
@@ -102,7 +101,7 @@ fn photos_that_share_no_class_are_learned_and_backgrounds_are_not_counted_among_
         ["a", "b", "c", "d", "Background"].map(|name| SceneClass::new(name, [0; 3])).into();
     let halves = |first: usize| {
         let scene = Scene::new(classes.clone(), LabelMap::from_fn(64, 64, |_, y| Some(first + y / 32)));
-        Example::of_scene("halves", Image::from_fn(64, 64, |_, y| colours[first + y / 32]), scene)
+        Example::from_scene("halves", Image::from_fn(64, 64, |_, y| colours[first + y / 32]), scene)
     };
     let (examples, grey, mut settings) =
         ([0, 2].map(halves), Image::from_fn(64, 64, |_, _| colours[4]), TrainSettings::default());
@@ -110,7 +109,7 @@ fn photos_that_share_no_class_are_learned_and_backgrounds_are_not_counted_among_
     let (model, report) = train(&examples, &[grey.clone(), grey.clone()], &settings, &|_| {}).unwrap();
     assert_eq!((report.photos, report.class_photos), (vec![0, 1], vec![1, 1, 1, 1, 2]));
     for Example { image, scene, .. } in &examples {
-        assert!(LabelScores::of_image(scene.as_ref().unwrap(), &model.parse(image).unwrap()).global() > 0.95);
+        assert!(LabelScores::of_image(scene.as_ref().unwrap(), &model.parse(image).unwrap()).pixel_accuracy() > 0.95);
     }
     assert_eq!(model.parse(&grey).unwrap().shares(), [(&classes[4], 1.0)]);
 }

@@ -41,5 +41,5 @@ pub enum Error {
     },
     /// The parts of a model do not fit together.
     #[error("the model is invalid: {0}")]
-    Invalid(&'static str),
+    InvalidModel(&'static str),
 }

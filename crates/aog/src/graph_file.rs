@@ -52,11 +52,11 @@ pub fn read_graph(path: impl AsRef<Path>, skeleton: &Skeleton) -> Result<Graph, 
 ///     straight.and = ["hip", "knee", "ankle"]
 ///     bent.and = ["hip", "knee", "ankle"]
 /// "#;
-/// let graph = aog::parse_graph(text, &skeleton)?;
+/// let graph = aog::graph_from_toml(text, &skeleton)?;
 /// assert_eq!(graph.count(graph.roots()[0]).exact(), Some(2));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn parse_graph(text: &str, skeleton: &Skeleton) -> Result<Graph, GraphMistake> {
+pub fn graph_from_toml(text: &str, skeleton: &Skeleton) -> Result<Graph, GraphMistake> {
     graph_of(text, skeleton).map_err(|fault| locate(fault, text.as_bytes()))
 }
 

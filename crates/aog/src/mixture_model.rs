@@ -9,7 +9,10 @@ use crate::Error;
 
 pub(crate) const KIND: &str = "mixture";
 
-/// The body of a model file: a change here or in the mixture's own form needs a new `aog_mixture::FORMAT_VERSION`.
+const FORMAT_VERSION: u32 = 1;
+const _: () = assert!(aog_mixture::FORMAT_VERSION == 1, "a new form of the mixture needs a new version here too");
+
+/// The body of a model file.
 type Body = (Mixture, Option<f64>, Option<(usize, usize)>);
 
 /// A mixture, and how its rows were made, so that new rows can be made alike.
@@ -26,10 +29,10 @@ impl MixtureModel {
     /// `threshold` and `image_size` are those of the [`Rows`](aog_io::Rows) that the mixture was learned from.
     pub fn new(mixture: Mixture, threshold: Option<f64>, image_size: Option<(usize, usize)>) -> Result<Self, Error> {
         if image_size.is_some_and(|(width, height)| width.checked_mul(height) != Some(mixture.columns())) {
-            return Err(Error::Invalid("the image size does not match the bits of a template"));
+            return Err(Error::InvalidModel("the image size does not match the bits of a template"));
         }
         if threshold.is_some_and(|threshold| !threshold.is_finite()) {
-            return Err(Error::Invalid("the threshold is not a number"));
+            return Err(Error::InvalidModel("the threshold is not a number"));
         }
         Ok(Self { mixture, threshold, image_size, graph: OnceLock::new() })
     }
@@ -78,12 +81,12 @@ impl MixtureModel {
     }
 
     pub(crate) fn decode(file: &ModelFile) -> Result<Self, Error> {
-        let (mixture, threshold, image_size): Body = file.decode(KIND, aog_mixture::FORMAT_VERSION)?;
+        let (mixture, threshold, image_size): Body = file.decode(KIND, FORMAT_VERSION)?;
         Self::new(mixture, threshold, image_size)
     }
 
     pub(crate) fn save(&self, path: &std::path::Path) -> Result<(), Error> {
         let body = (&self.mixture, self.threshold, self.image_size);
-        Ok(ModelFile::save(path, KIND, aog_mixture::FORMAT_VERSION, &body)?)
+        Ok(ModelFile::save(path, KIND, FORMAT_VERSION, &body)?)
     }
 }

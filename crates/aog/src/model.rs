@@ -4,10 +4,10 @@ use std::sync::Arc;
 use aog_discover::DiscoveredModel;
 use aog_graph::Graph;
 use aog_io::ModelFile;
-use aog_object::{ObjectModel, ParseSettings};
+use aog_object::ObjectModel;
 use aog_parts::PartsModel;
 use aog_scene::SceneModel;
-use aog_vision::{Findings, Image, PartSketch, Skeleton};
+use aog_vision::{Findings, Image, ParseSettings, PartSketch, Skeleton};
 
 use crate::{Error, MixtureModel, mixture_model};
 
@@ -70,9 +70,9 @@ impl Model {
     /// The names of its classes.
     pub fn labels(&self) -> Vec<&str> {
         match self {
-            Self::Object(model) => model.labels().collect(),
-            Self::Parts(model) => model.labels().collect(),
-            Self::Scene(model) => model.classes().iter().map(|class| class.name.as_str()).collect(),
+            Self::Object(model) => model.labels(),
+            Self::Parts(model) => model.labels(),
+            Self::Scene(model) => model.labels(),
             Self::Discovered(model) => model.labels(),
             Self::Mixture(_) => vec![mixture_model::KIND],
         }
@@ -130,11 +130,17 @@ impl Model {
         }
     }
 
+    /// Every graph with its name: one for each class, or a scene's one.
+    pub fn graphs(&self) -> Vec<(&str, &Graph)> {
+        let names = if matches!(self, Self::Scene(_)) { vec![SCENE_KIND] } else { self.labels() };
+        names.into_iter().filter_map(|name| Some((name, self.graph(name)?))).collect()
+    }
+
     /// The parts of each class with pictures of their types, for [`draw`](crate::draw).
     pub fn sketches(&self) -> Vec<PartSketch> {
         match self {
-            Self::Object(model) => model.labels().filter_map(|label| model.sketch(label)).collect(),
-            Self::Parts(model) => model.labels().filter_map(|label| model.sketch(label)).collect(),
+            Self::Object(model) => model.labels().into_iter().filter_map(|label| model.sketch(label)).collect(),
+            Self::Parts(model) => model.labels().into_iter().filter_map(|label| model.sketch(label)).collect(),
             Self::Scene(model) => vec![model.sketch()],
             Self::Discovered(model) => model.labels().into_iter().filter_map(|label| model.sketch(label)).collect(),
             Self::Mixture(model) => vec![PartSketch::new(mixture_model::KIND, model.pictures(), Vec::new())],

@@ -2,10 +2,10 @@
 
 use aog::graph::{Graph, Kind};
 use aog::vision::Skeleton;
-use aog::{GraphMistake, parse_graph, read_graph, synthetic};
+use aog::{GraphMistake, graph_from_toml, read_graph, synthetic};
 
 fn leg(text: &str) -> Result<Graph, GraphMistake> {
-    parse_graph(text, &Skeleton::new(["hip", "knee", "ankle"].map(String::from).into(), vec![]).unwrap())
+    graph_from_toml(text, &Skeleton::new(["hip", "knee", "ankle"].map(String::from).into(), vec![]).unwrap())
 }
 
 #[test]

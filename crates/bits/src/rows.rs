@@ -1,6 +1,5 @@
 use std::ops::Range;
 
-use bitvec::prelude::{BitSlice, Lsb0};
 use fearless_simd::Level;
 
 use crate::error::{at_most, same};
@@ -48,11 +47,6 @@ impl<'a> BitRows<'a> {
         let (end, stride) = (range.end.min(self.rows), self.stride());
         let start = range.start.min(end);
         Self { padded: &self.padded[start * stride..end * stride + SPARE], rows: end - start, ..self }
-    }
-
-    /// A row as `bitvec` sees it, if there is one.
-    pub fn row(self, row: usize) -> Option<&'a BitSlice<u64, Lsb0>> {
-        self.row_words(row).ok().map(|words| &BitSlice::from_slice(words)[..self.columns])
     }
 
     /// The columns that are ON in a row, in order; none if there is no such row.

@@ -20,7 +20,6 @@ fn all_ways_in_and_out_agree_at_every_width() {
             (columns..64 * words.len()).for_each(|unused| words[unused / 64] |= 1 << (unused % 64));
             of_words.push_words(&words).unwrap();
             assert!(matrix.view().ones(row).eq((0..columns).filter(|&column| bytes[column] == 1)));
-            assert!(matrix.view().row(row).unwrap().iter().by_vals().eq(bytes.iter().map(|&byte| byte == 1)));
         }
         assert!(of_bytes == matrix && of_words == matrix);
         assert_eq!(matrix.view().select(&[1]).unwrap().view(), matrix.view().slice(1..2));
@@ -60,7 +59,7 @@ fn bad_input_is_an_error() {
     assert_eq!(rows.count_chosen_into(&[0, 2], &mut [0; 3]), Err(Error::NoSuchRow { row: 2, rows: 2 }));
     assert!(rows.count_into(&mut [0; 2]).is_err() && rows.hamming_into(rows, &mut [0; 3]).is_err());
     assert!(rows.hamming_into(BitMatrix::with_columns(4).view(), &mut []).is_err());
-    assert!(rows.row(2).is_none() && rows.ones(usize::MAX).next().is_none() && !rows.get(0, 3));
+    assert!(rows.ones(usize::MAX).next().is_none() && !rows.get(0, 3));
 }
 
 #[cfg(feature = "serde")]

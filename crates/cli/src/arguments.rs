@@ -3,6 +3,7 @@
 pub(crate) mod bounds;
 mod cluster;
 mod discover;
+mod examples;
 mod measure;
 mod train;
 
@@ -22,22 +23,9 @@ pub(crate) use self::train::{Method, ObjectTraining, PartsTraining, SceneTrainin
 /// Far more than any machine has cores, and few enough to start.
 const MAX_THREADS: i64 = 1024;
 
-const AFTER_HELP: &str = "\
-Start with `aog demo`, which needs no data. Then:
-  aog check DATA
-  aog train object DATA -o horse.aog
-  aog parse horse.aog PHOTOS -o out --report
-Or, from boxes around three of each symbol on a drawing:
-  aog train parts annotations.json -o symbols.aog
-  aog parse symbols.aog SHEETS -o out --rotate quarters --report
-Or, from a dozen photos with no labels at all:
-  aog discover PHOTOS -o object.aog
-
-Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some inputs were skipped.";
-
 /// Learn an object's parts from a few labelled images, then find, parse and segment it in new ones.
 #[derive(Parser)]
-#[command(name = "aog", version, after_help = AFTER_HELP)]
+#[command(name = "aog", bin_name = "aog", version, after_help = examples::AOG)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -71,25 +59,41 @@ pub(crate) struct Common {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Generate labelled images, train on some, parse the others and write a report
+    #[command(after_help = examples::DEMO)]
     Demo(Demo),
     /// Learn a model from labelled images
     #[command(subcommand, subcommand_value_name = "object|parts|scene")]
     Train(Train),
     /// Learn a model of what repeats in unlabelled images
+    #[command(after_help = examples::DISCOVER)]
     Discover(Discover),
     /// Find, parse and segment objects in images, or label their pixels
+    #[command(after_help = examples::PARSE)]
     Parse(Parse),
     /// Measure a model on labelled images
+    #[command(after_help = examples::EVAL)]
     Eval(Eval),
     /// Describe or draw what a model has learned
+    #[command(after_help = examples::SHOW)]
     Show(Show),
     /// Say what labelled data holds, and list every problem in it
+    #[command(after_help = examples::CHECK)]
     Check(Check),
     /// Cluster rows of bits, or small images, with a mixture of Bernoulli templates
+    #[command(after_help = examples::CLUSTER)]
     Cluster(Cluster),
     /// Work out how many examples suffice, and what noise can be borne
     #[command(subcommand)]
     Bounds(bounds::Bounds),
+    /// Print a script that makes a shell complete aog's commands and options
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions(Completions),
+}
+
+#[derive(Args)]
+pub(crate) struct Completions {
+    /// The shell
+    pub(crate) shell: clap_complete::Shell,
 }
 
 #[derive(Args)]

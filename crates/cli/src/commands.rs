@@ -3,6 +3,7 @@
 mod bounds;
 mod check;
 mod cluster;
+mod completions;
 mod demo;
 mod discover;
 mod eval;
@@ -20,6 +21,7 @@ pub(crate) fn run(command: &Command, session: &Session) -> Result<Summary> {
     match command {
         Command::Check(arguments) => check::run(arguments, session),
         Command::Cluster(arguments) => cluster::run(arguments, session),
+        Command::Completions(arguments) => completions::run(arguments),
         Command::Demo(arguments) => demo::run(arguments, session),
         Command::Train(Train::Object(arguments)) => train::object::run(arguments, session),
         Command::Train(Train::Parts(arguments)) => train::parts::run(arguments, session),

@@ -1,15 +1,23 @@
 //! Everything that is printed: the result on stdout; notes, problems and progress on stderr.
 
+mod pace;
+mod skip;
+
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use aog::io::Cause;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::{Value, json};
 
-const BAR_TEMPLATE: &str = "{bar:30} {pos}/{len} {wide_msg}";
+use self::pace::Pace;
+pub(crate) use self::skip::Skip;
+
+const BAR_TEMPLATE: &str = "{bar:24} {pos}/{len} {elapsed} {wide_msg}";
+/// The clock beside the bar runs on during a long stage.
+const TICK: Duration = Duration::from_millis(500);
 
 /// What a command has to say at its end, for people and for programs.
 pub(crate) struct Summary {
@@ -27,6 +35,7 @@ pub(crate) struct Console {
 #[derive(Default)]
 struct State {
     bar: Option<ProgressBar>,
+    pace: Option<Pace>,
     skipped: Vec<Value>,
 }
 
@@ -55,15 +64,28 @@ impl Console {
         self.state().skipped.len()
     }
 
-    /// Shows a bar, on a terminal only, until the next line is printed.
+    /// Shows a bar and the time that is left, on a terminal only, until the next line is printed.
     pub(crate) fn progress(&self, task: &str, done: usize, total: usize) {
+        let (now, mut state) = (Instant::now(), self.state());
+        let pace = Pace::after(state.pace.take(), done, total, now);
+        let estimate = state.pace.insert(pace).estimate(now);
+        drop(state);
+        self.open_ended(&estimate.map_or(task.to_owned(), |left| format!("{task}; {left}")), done, total);
+    }
+
+    /// The same without an estimate, for work that may end long before its `total`.
+    pub(crate) fn open_ended(&self, task: &str, done: usize, total: usize) {
         if self.quiet {
             return;
         }
         let mut state = self.state();
         let bar = state.bar.get_or_insert_with(|| {
             let style = ProgressStyle::with_template(BAR_TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
-            ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::stderr()).with_style(style)
+            let bar = ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::stderr()).with_style(style);
+            if !bar.is_hidden() {
+                bar.enable_steady_tick(TICK);
+            }
+            bar
         });
         bar.set_message(task.to_owned());
         bar.update(|counts| {
@@ -116,42 +138,6 @@ impl Console {
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// An input that could not be used, and why.
-#[derive(Clone)]
-pub(crate) struct Skip {
-    file: String,
-    cause: String,
-}
-
-impl Skip {
-    pub(crate) fn new(file: impl Display, cause: impl Display) -> Self {
-        Self { file: file.to_string(), cause: cause.to_string() }
-    }
-
-    pub(crate) fn with_hint(file: impl Display, cause: &Cause) -> Self {
-        let hint = if matches!(cause, Cause::TooManyPixels { .. }) { "; --max-pixels raises it" } else { "" };
-        Self::new(file, format_args!("{cause}{hint}"))
-    }
-}
-
-impl From<&aog::io::Error> for Skip {
-    fn from(error: &aog::io::Error) -> Self {
-        Self::with_hint(error.path.display(), &error.cause)
-    }
-}
-
-impl From<aog::io::Error> for Skip {
-    fn from(error: aog::io::Error) -> Self {
-        Self::from(&error)
-    }
-}
-
-impl Display for Skip {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{}: {}", self.file, self.cause)
     }
 }
 

@@ -3,6 +3,7 @@
 mod clusters;
 mod coco;
 mod folder;
+mod graphs;
 mod journal;
 mod json;
 mod labels;
@@ -16,10 +17,12 @@ use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use serde_json::Value;
 
 pub(crate) use self::clusters::ClusterFiles;
 pub(crate) use self::coco::CocoIds;
 pub(crate) use self::folder::{Extras, Input, OutputFolder, locate};
+pub(crate) use self::graphs::export;
 pub(crate) use self::journal::{Journal, Span};
 pub(crate) use self::labels::label_line;
 pub(crate) use self::names::output_names;
@@ -46,4 +49,21 @@ pub(crate) fn check_writable(file: &Path) -> Result<()> {
 pub(crate) fn rounded(number: impl Into<f64>, decimals: i32) -> f64 {
     let unit = 10f64.powi(decimals);
     (number.into() * unit).round() / unit + 0.0
+}
+
+/// The figures of each class as a list, in the order given, in which each has its `label`.
+pub(crate) fn by_class(classes: impl IntoIterator<Item = (String, Value)>) -> Value {
+    let labelled = |(label, mut figures): (String, Value)| {
+        figures["label"] = label.into();
+        figures
+    };
+    classes.into_iter().map(labelled).collect()
+}
+
+/// Writes a command's one file, and names it in the summary's JSON.
+pub(crate) fn write_file(file: &Path, bytes: &[u8], json: &mut Value) -> Result<()> {
+    create_parent(file)?;
+    aog::io::write_atomically(file, bytes)?;
+    json["output"] = file.to_string_lossy().into();
+    Ok(())
 }

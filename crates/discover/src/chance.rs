@@ -6,30 +6,17 @@
 //! decoys.
 
 use aog_vision::Image;
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
+
+use crate::random::{Stream, generator};
 
 const MOST_DECOYS: usize = 48;
 /// Each side is cut into this many bands, which are stretched and squeezed by turns.
 const BANDS: usize = 5;
 /// The natural logarithm of a band's stretch. Shapes survive less, and textures would not survive more.
 const STRETCHES: std::ops::Range<f32> = 0.45..0.75;
-
-/// What a stream of random numbers is for.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Stream {
-    Selection,
-    Decoys,
-    Triplets,
-}
-
-/// A generator for each work item, so that the result does not depend on which thread takes which.
-pub(crate) fn generator(seed: u64, stream: Stream, item: usize) -> ChaCha8Rng {
-    let mut random = ChaCha8Rng::seed_from_u64(seed);
-    random.set_stream((stream as u64) << 56 | item as u64);
-    random
-}
 
 /// Decoys of the first images. A few images get several each.
 pub(crate) fn decoys(images: &[Image], seed: u64) -> Vec<Image> {

@@ -1,69 +1,18 @@
 //! From images to a model: the steps that both methods share.
 
 use std::cell::Cell;
-use std::collections::HashSet;
 
-use aog_vision::{Image, Pose, Pyramid};
+use aog_vision::{Image, Progress};
 use rayon::prelude::*;
 
 use crate::calibration::calibrate;
-use crate::chance::{Stream, decoys, generator};
-use crate::corpus::{Corpus, Photo};
-use crate::margins::Trimmed;
+use crate::chance::decoys;
+use crate::corpus::Corpus;
 use crate::model::{Aspects, Parser, portrait};
+use crate::random::{Stream, generator};
+use crate::selection::{TOO_SMALL, can_hold_a_shape, compacted, usable};
 use crate::teaching::teach;
-use crate::{
-    AspectReport, DiscoverReport, DiscoverSettings, DiscoveredModel, Error, Method, Progress, grammar, hierarchy,
-};
-
-/// With fewer images, repetition cannot be told from chance.
-const LEAST_IMAGES: usize = 6;
-/// An image with a shorter side, or a longer one by this factor, holds no shape that can be seen.
-const LEAST_SIDE: usize = 32;
-const GREATEST_ASPECT: usize = 20;
-const TOO_SMALL: &str = "for being too small or too narrow to hold a shape";
-/// The mean side, in pixels, beyond which an image shows nothing more to discovery.
-const USEFUL_SIDE: f32 = 420.0;
-
-/// Cuts off an image's blank margins, and shrinks it as far as discovery loses nothing by it, so that a folder of camera
-/// photos fits in memory.
-pub fn compact(image: Image) -> Image {
-    compacted(&image)
-}
-
-fn compacted(image: &Image) -> Image {
-    let image = Trimmed::new(image).image;
-    let factor = image.bounds().area().sqrt() / USEFUL_SIDE;
-    // Resampling blurs a little, which is worth it only for a real saving.
-    if factor < 1.3 {
-        return image.into_owned();
-    }
-    let [width, height] = [image.width(), image.height()].map(|side| (side as f32 / factor).round() as usize);
-    Pyramid::new(&image).picture(&Pose::scaled(factor), width, height)
-}
-
-fn can_hold_a_shape(image: &Image) -> bool {
-    let (short, long) = (image.width().min(image.height()), image.width().max(image.height()));
-    short >= LEAST_SIDE && !Photo::scales(image).is_empty() && long <= GREATEST_ASPECT * short
-}
-
-/// The images to learn from, by their places.
-fn usable(images: &[Image], settings: &DiscoverSettings, warnings: &mut Vec<String>) -> Result<Vec<usize>, Error> {
-    let (mut chosen, mut seen) = (settings.choose(images.len()), HashSet::new());
-    let mut leave_out = |why: &str, keep: &mut dyn FnMut(&usize) -> bool| {
-        let before = chosen.len();
-        chosen.retain(keep);
-        warnings.extend(
-            (chosen.len() < before).then(|| format!("left out {} of {before} images {why}", before - chosen.len())),
-        );
-    };
-    leave_out(TOO_SMALL, &mut |&index| can_hold_a_shape(&Trimmed::new(&images[index]).image));
-    leave_out("for being copies of others", &mut |&index| seen.insert((images[index].width(), images[index].rgb())));
-    if chosen.len() < LEAST_IMAGES {
-        return Err(Error::TooFewImages { images: chosen.len(), least: LEAST_IMAGES });
-    }
-    Ok(chosen)
-}
+use crate::{AspectReport, DiscoverReport, DiscoverSettings, DiscoveredModel, Error, Method, grammar, hierarchy};
 
 /// Finds what repeats in unlabelled images, and learns a model of it.
 ///
@@ -82,7 +31,7 @@ pub fn discover(
 ) -> Result<(DiscoveredModel, DiscoverReport), Error> {
     let rounds = if settings.method == Method::Hierarchy { settings.rounds } else { 0 };
     let (done, total) = (Cell::new(0), if settings.method == Method::Hierarchy { rounds.saturating_add(5) } else { 6 });
-    let begin = |stage| observer(Progress { stage, done: done.replace(done.get() + 1), total });
+    let begin = |stage| observer(Progress::new(None, stage, done.replace(done.get() + 1), total));
     let mut report = DiscoverReport::default();
     let chosen = usable(images, settings, &mut report.warnings)?;
     report.images = chosen.len();

@@ -23,13 +23,17 @@ pub enum Error {
     },
     /// The smallest size asked for would enlarge the image too much.
     #[error(
-        "objects of {size:.0} pixels need {megapixels:.0} megapixels of search in this image, above the limit of \
-         {limit:.0}; raise the least size"
+        "objects of {size:.0} pixels in an image of {width}×{height} need {megapixels:.0} megapixels of search, \
+         above the limit of {limit:.0}; raise the least size"
     )]
     #[non_exhaustive]
     SearchTooLarge {
         /// The least size searched.
         size: f32,
+        /// The width of the image.
+        width: usize,
+        /// Its height.
+        height: usize,
         /// The enlarged image's size.
         megapixels: f32,
         /// The most that is searched.
@@ -50,13 +54,10 @@ pub enum Error {
     /// Inference failed.
     #[error(transparent)]
     Inference(#[from] aog_rcm::Error),
-    /// Inference on the grid failed.
-    #[error(transparent)]
-    Grid(#[from] aog_rcm::grid::GridError),
     /// The object model that the discovered masks teach could not be trained or used.
     #[error(transparent)]
     Object(#[from] aog_object::Error),
     /// A numerical step of learning failed.
     #[error("learning failed: {0}")]
-    Learning(&'static str),
+    Learning(String),
 }

@@ -1,17 +1,5 @@
 use aog_vision::Image;
 
-/// How far discovery has come.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Progress {
-    /// What is being done, in words.
-    pub stage: &'static str,
-    /// Stages finished.
-    pub done: usize,
-    /// Stages in all.
-    pub total: usize,
-}
-
 /// What discovery found on its way.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]

@@ -1,6 +1,6 @@
 use rand::seq::index::sample;
 
-use crate::chance::{Stream, generator};
+use crate::random::{Stream, generator};
 
 /// Learning holds every image's features, so more are not used.
 const MOST_IMAGES: usize = 300;
@@ -57,11 +57,13 @@ impl Default for DiscoverSettings {
 
 impl DiscoverSettings {
     /// Which of so many images [`discover`](crate::discover) uses, in order. The others need not be read.
+    #[doc(hidden)]
     pub fn choose(&self, images: usize) -> Vec<usize> {
         self.draw(images, self.examples.unwrap_or(images).min(MOST_IMAGES))
     }
 
     /// The same for backgrounds, of which at most 100 are used.
+    #[doc(hidden)]
     pub fn choose_backgrounds(&self, backgrounds: usize) -> Vec<usize> {
         self.draw(backgrounds, MOST_BACKGROUNDS)
     }

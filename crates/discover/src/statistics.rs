@@ -1,15 +1,10 @@
 //! Small summaries of samples.
 
+pub(crate) use aog_vision::conventions::mean;
 use faer::{Accum, Mat, MatRef, Par, Side};
 use ndarray::Array2;
 
 use crate::Error;
-
-/// The mean; zero for no values.
-pub(crate) fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
-    let (sum, count) = values.into_iter().fold((0.0, 0usize), |(sum, count), value| (sum + value, count + 1));
-    sum / count.max(1) as f32
-}
 
 /// The value that this share of the values lie below; zero for no values.
 pub(crate) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> f32 {
@@ -56,7 +51,7 @@ pub(crate) fn principal_axes(samples: &[f32], length: usize) -> Result<(Vec<f32>
     faer::linalg::matmul::matmul(&mut covariance, Accum::Replace, rows.transpose(), rows, share, Par::Seq);
     let eigen = covariance
         .self_adjoint_eigen(Side::Lower)
-        .map_err(|_| Error::Learning("a covariance has no principal axes"))?;
+        .map_err(|_| Error::Learning("a covariance has no principal axes".into()))?;
     let variances = (0..length).rev().map(|axis| eigen.S()[axis].max(0.0)).collect();
     Ok((variances, Array2::from_shape_fn((length, length), |(axis, at)| eigen.U()[(at, length - 1 - axis)])))
 }

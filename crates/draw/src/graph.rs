@@ -21,7 +21,7 @@ const INK: &str = "#1f2733";
 const DENSITY: f32 = 1.5;
 
 /// Draws the graphs of one or more classes, one below the other, as a self-contained SVG document.
-pub fn graph_svg(classes: &[PartSketch]) -> String {
+pub fn sketch_svg(classes: &[PartSketch]) -> String {
     let (mut body, mut width, mut top) = (String::new(), LEGEND_WIDTH, MARGIN + LEGEND_HEIGHT);
     legend(&mut body);
     for class in classes {
@@ -37,9 +37,9 @@ pub fn graph_svg(classes: &[PartSketch]) -> String {
     )
 }
 
-/// The drawing of [`graph_svg`] as the bytes of a PNG file. It needs no system fonts.
-pub fn graph_png(classes: &[PartSketch]) -> Result<Vec<u8>, Error> {
-    render_png(&graph_svg(classes), DENSITY)
+/// The drawing of [`sketch_svg`] as the bytes of a PNG file. It needs no system fonts.
+pub fn sketch_png(classes: &[PartSketch]) -> Result<Vec<u8>, Error> {
+    render_png(&sketch_svg(classes), DENSITY)
 }
 
 #[derive(Clone, Copy)]

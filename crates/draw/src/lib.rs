@@ -8,7 +8,7 @@
 //! let grey = Image::from_fn(8, 8, |_, _| [128; 3]);
 //! let wheel = PartSketch::new("wheel", vec![grey.clone()], vec![]);
 //! let cart = PartSketch::new("cart", vec![grey], vec![wheel]);
-//! assert!(aog_draw::graph_svg(&[cart]).contains(">wheel<"));
+//! assert!(aog_draw::sketch_svg(&[cart]).contains(">wheel<"));
 //! ```
 
 mod error;
@@ -17,6 +17,7 @@ mod labels;
 mod markup;
 mod overlay;
 mod palette;
+#[doc(hidden)]
 pub mod plot;
 mod raster;
 mod render;
@@ -24,9 +25,12 @@ mod report;
 mod sheet;
 mod skeleton;
 
+pub use aog_vision as vision;
 pub use error::Error;
-pub use graph::{graph_png, graph_svg};
+pub use graph::{sketch_png, sketch_svg};
+#[doc(hidden)]
 pub use labels::labels_png;
 pub use overlay::overlay;
-pub use report::{Card, Report};
+pub use report::{Card, HtmlReport};
+#[doc(hidden)]
 pub use sheet::contact_sheet;

@@ -10,23 +10,23 @@ use std::io::{self, Write};
 use aog_vision::PartSketch;
 
 pub use self::card::Card;
-use crate::graph_svg;
 use crate::markup::{Text, counted};
+use crate::sketch_svg;
 
 /// One self-contained HTML page: each photo with its masks, coloured parts, parse trees and near misses.
 ///
 /// ```
-/// use aog_draw::{Card, Report};
+/// use aog_draw::{Card, HtmlReport};
 /// use aog_vision::{Findings, Image};
 ///
-/// let mut report = Report::begin(Vec::new(), "Horses", "Searched all sizes.", &[])?;
+/// let mut report = HtmlReport::begin(Vec::new(), "Horses", "Searched all sizes.", &[])?;
 /// report.add(&Card::new("field.jpg", &Image::from_fn(4, 3, |_, _| [0, 128, 0]), &Findings::default()))?;
 /// let page = String::from_utf8(report.finish()?).unwrap();
 /// assert!(page.contains("0 objects in 1 photo"));
 /// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Report<W> {
+pub struct HtmlReport<W> {
     out: W,
     photos: usize,
     /// None if no photo was searched for objects.
@@ -35,7 +35,7 @@ pub struct Report<W> {
     skipped: usize,
 }
 
-impl<W: Write> Report<W> {
+impl<W: Write> HtmlReport<W> {
     /// Writes the head of the page: a title, a line below it, and a drawing of the model's classes if there are any.
     pub fn begin(mut out: W, title: &str, subtitle: &str, classes: &[PartSketch]) -> io::Result<Self> {
         write!(
@@ -47,7 +47,7 @@ impl<W: Write> Report<W> {
             script = include_str!("report/highlight.js"),
         )?;
         if !classes.is_empty() {
-            let drawing = graph_svg(classes);
+            let drawing = sketch_svg(classes);
             writeln!(out, r#"<details class="model"><summary>What the model learned</summary>{drawing}</details>"#)?;
         }
         Ok(Self { out, photos: 0, objects: None, without_object: 0, skipped: 0 })

@@ -1,6 +1,6 @@
 //! Overlays, graph drawings and reports of a made-up cart.
 
-use aog_draw::{Card, Report, graph_png, graph_svg, overlay};
+use aog_draw::{Card, HtmlReport, overlay, sketch_png, sketch_svg};
 use aog_vision::{Detection, Findings, Image, Keypoint, Keypoints, Mask, Part, PartSketch, Point, Rect, Skeleton};
 
 const AWKWARD_NAME: &str = "<b>\"cart\" & \0'co'";
@@ -30,7 +30,7 @@ fn findings(image: &Image, label: &str, carts: usize) -> Findings {
 }
 
 fn page(name: &str, image: &Image, carts: usize) -> String {
-    let mut report = Report::begin(Vec::new(), name, name, &[sketch(name)]).unwrap();
+    let mut report = HtmlReport::begin(Vec::new(), name, name, &[sketch(name)]).unwrap();
     let card = Card::new(name, image, &findings(image, name, carts));
     report.add(&card).and_then(|()| report.add(&card)).and_then(|()| report.skip(name)).unwrap();
     String::from_utf8(report.finish().unwrap()).unwrap()
@@ -47,12 +47,12 @@ fn an_overlay_tints_each_part_and_nothing_else() {
 
 #[test]
 fn a_graph_has_a_picture_of_every_type() {
-    assert_eq!(graph_svg(&[sketch("cart"), sketch("van")]).matches("<image ").count(), 10);
+    assert_eq!(sketch_svg(&[sketch("cart"), sketch("van")]).matches("<image ").count(), 10);
 }
 
 #[test]
 fn a_png_shows_names_and_pictures() {
-    let render = |name| image::load_from_memory(&graph_png(&[sketch(name)]).unwrap()).unwrap().into_rgb8();
+    let render = |name| image::load_from_memory(&sketch_png(&[sketch(name)]).unwrap()).unwrap().into_rgb8();
     assert!(render("cart") != render("tram"));
     let picture_pixels = render(AWKWARD_NAME).pixels().filter(|pixel| pixel.0 == [100; 3]).count();
     assert!(picture_pixels > 10_000, "{picture_pixels}");
@@ -103,7 +103,7 @@ fn objects_without_masks_are_boxed_in_the_colour_of_their_class() {
 
 #[test]
 fn a_sheet_shows_every_box_and_counts_each_class() {
-    let mut report = Report::begin(Vec::new(), "", "", &[]).unwrap();
+    let mut report = HtmlReport::begin(Vec::new(), "", "", &[]).unwrap();
     report.add(&Card::new("sheet", &grey(3000, 10), &symbols(301))).unwrap();
     let page = String::from_utf8(report.finish().unwrap()).unwrap();
     assert_eq!(page.matches("<title>pump 1.00</title>").count(), 151);
@@ -121,7 +121,7 @@ fn keypoints_are_joined_by_bones_and_hidden_ones_are_hollow() {
     let is_painted = [40, 100, 160, 165, 190].map(|x| painted.pixel(x, 50) != [100; 3]);
     assert_eq!(is_painted, [true, true, false, true, false]);
 
-    let mut report = Report::begin(Vec::new(), "", "", &[]).unwrap();
+    let mut report = HtmlReport::begin(Vec::new(), "", "", &[]).unwrap();
     report.add(&Card::new("photo", &image, &findings)).unwrap();
     let page = String::from_utf8(report.finish().unwrap()).unwrap();
     assert_eq!(["<circle", "<path", r#"class="hidden">"#].map(|tag| page.matches(tag).count()), [3, 1, 1]);

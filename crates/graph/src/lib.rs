@@ -55,9 +55,12 @@ mod tree;
 #[cfg(feature = "serde")]
 mod wire;
 
+pub use aog_bits as bits;
 pub use boolean::{BooleanBuilder, BooleanGraph, Disagreement, Dnf, Literal, Shape};
 pub use builder::{GraphBuilder, MAX_DEPTH, MAX_NODES};
 pub use count::Count;
 pub use error::Error;
 pub use graph::{Graph, Kind, NodeId};
+/// The version of `rand` that this crate's functions take generators of.
+pub use rand;
 pub use tree::ParseTree;

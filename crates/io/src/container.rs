@@ -59,9 +59,9 @@ impl ModelFile {
         } else {
             match bincode::serde::decode_from_slice(&self.body, encoding()) {
                 Ok((model, used)) if used == self.body.len() => return Ok(model),
-                Ok(_) => Cause::BadModel("bytes are left over after it".to_owned()),
-                Err(bincode::error::DecodeError::OtherString(reason)) => Cause::BadModel(reason),
-                Err(error) => Cause::BadModel(error.to_string()),
+                Ok(_) => Cause::InvalidModel("bytes are left over after it".to_owned()),
+                Err(bincode::error::DecodeError::OtherString(reason)) => Cause::InvalidModel(reason),
+                Err(error) => Cause::InvalidModel(error.to_string()),
             }
         };
         Err(Error::new(&self.path, cause))
@@ -103,7 +103,8 @@ impl std::fmt::Debug for ModelFile {
 fn pack(kind: &str, version: u32, model: &impl Serialize) -> Result<Vec<u8>, Cause> {
     let mut padded = [0; KIND_BYTES];
     padded.get_mut(..kind.len()).ok_or_else(|| Cause::ModelKind(kind.to_owned()))?.copy_from_slice(kind.as_bytes());
-    let body = bincode::serde::encode_to_vec(model, encoding()).map_err(|error| Cause::BadModel(error.to_string()))?;
+    let body =
+        bincode::serde::encode_to_vec(model, encoding()).map_err(|error| Cause::InvalidModel(error.to_string()))?;
     if body.len() > MAX_BODY_BYTES {
         return Err(Cause::ModelTooLarge);
     }

@@ -224,7 +224,7 @@ pub enum Cause {
     },
     /// The body is not a valid model, for the reason given.
     #[error("the model is invalid: {0}")]
-    BadModel(String),
+    InvalidModel(String),
     /// The contents are of no format that holds rows; the text says what they seem to be.
     #[error("this is {0}; rows are read from .npy, CSV, TSV or IDX files, or from a folder of images")]
     NotRows(&'static str),

@@ -26,8 +26,11 @@ mod run_lengths;
 mod settings;
 mod turn;
 
+pub use aog_vision as vision;
 pub use container::ModelFile;
-pub use dataset::{CocoIndex, CocoPhoto, Dataset, Entry, Loaded, write_labelme};
+#[doc(hidden)]
+pub use dataset::{CocoIndex, CocoPhoto};
+pub use dataset::{Dataset, Entry, Loaded, write_labelme};
 pub use decode::{count_pages, read_image, read_image_with, read_page};
 pub use encode::{write_atomically, write_image, write_mask};
 pub use error::{Cause, Error, Note};

@@ -27,7 +27,7 @@ fn a_model_comes_back_only_as_its_kind_and_version() {
     assert_eq!(file.decode::<Body>("object", 2).unwrap(), body());
     assert!(matches!(file.decode::<Body>("scene", 2).unwrap_err().cause, Cause::ModelKind(kind) if kind == "object"));
     assert!(matches!(file.decode::<Body>("object", 1).unwrap_err().cause, Cause::ModelVersion { found: 2, .. }));
-    assert!(matches!(file.decode::<String>("object", 2).unwrap_err().cause, Cause::BadModel(_)));
+    assert!(matches!(file.decode::<String>("object", 2).unwrap_err().cause, Cause::InvalidModel(_)));
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_declared_length_is_not_allocated_on_trust() {
     ModelFile::save(&path, "object", 1, &(1u64 << 40)).unwrap();
     assert!(matches!(
         ModelFile::open(path).unwrap().decode::<String>("object", 1).unwrap_err().cause,
-        Cause::BadModel(_)
+        Cause::InvalidModel(_)
     ));
 }
 

@@ -4,7 +4,7 @@
 pub enum Error {
     /// There is nothing to learn from.
     #[error("the data has no rows, or its rows have no bits")]
-    NoData,
+    NoRows,
     /// Each component needs a row.
     #[error("{components} components were asked for, but there are only {rows} rows")]
     TooFewRows {
@@ -26,7 +26,7 @@ pub enum Error {
     ForeignStatistics,
     /// A setting or a parameter is out of range.
     #[error("`{name}` must be {requirement}")]
-    Invalid {
+    Setting {
         /// Which one.
         name: &'static str,
         /// What it must be.
@@ -38,5 +38,5 @@ pub enum Error {
 }
 
 pub(crate) fn require(holds: bool, name: &'static str, requirement: &'static str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::Invalid { name, requirement }) }
+    if holds { Ok(()) } else { Err(Error::Setting { name, requirement }) }
 }

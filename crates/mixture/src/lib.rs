@@ -62,8 +62,11 @@ mod statistics;
 #[cfg(feature = "serde")]
 mod wire;
 
+pub use aog_bits as bits;
 pub use error::Error;
 pub use mixture::{Assignment, Mixture, Noise};
+/// The version of `rand` that this crate's functions take generators of.
+pub use rand;
 pub use report::{Fit, Progress, Report, Stop};
 pub use settings::{Components, Em, Method};
 pub use statistics::Statistics;

@@ -126,7 +126,7 @@ impl Statistics {
 
     pub(crate) fn estimate(&self, noise: Noise) -> Result<Mixture, Error> {
         if self.rows == 0 {
-            return Err(Error::NoData);
+            return Err(Error::NoRows);
         }
         let (columns, total) = (self.columns(), self.masses.iter().map(|mass| mass.max(LEAST_MASS)).sum::<f64>());
         let weights = self.masses.iter().map(|mass| mass.max(LEAST_MASS) / total).collect();

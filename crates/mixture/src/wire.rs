@@ -8,6 +8,8 @@ use crate::error::require;
 use crate::{Error, Mixture, Statistics};
 
 /// The version of a serialised [`Mixture`].
+///
+/// That form does not hold its version: store it beside the bytes, as the model files of `aog` do.
 pub const FORMAT_VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]

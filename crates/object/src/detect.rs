@@ -1,6 +1,7 @@
 //! From the candidates of each class to what the user sees: scored objects with masks, and near misses.
 
 use aog_rcm::suppress;
+use aog_vision::conventions::wrapped;
 use aog_vision::{Detection, Findings, Image, Mask, Part, Pyramid};
 use rayon::prelude::*;
 
@@ -135,6 +136,6 @@ fn part(class: &Class, placement: &Placement, visible: &[bool], index: usize) ->
     let name = models[index].types[placed.branch].name.as_ref().unwrap_or(&models[index].name);
     let mut node = Part::new(name, bounds, score);
     (node.branch, node.position, node.visible) = (placed.branch, placement.in_image(index), visible[index]);
-    (node.angle, node.scale, node.children) = (180.0 - (180.0 - pose.angle).rem_euclid(360.0), pose.scale, children);
+    (node.angle, node.scale, node.children) = (wrapped(pose.angle), pose.scale, children);
     (node, weight)
 }

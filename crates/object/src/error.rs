@@ -16,7 +16,7 @@ pub enum Error {
     },
     /// The user's graph cannot be used.
     #[error("the graph cannot be used: {0}")]
-    Blueprint(String),
+    UnusableGraph(String),
     /// The smallest size asked for would enlarge the image too much.
     #[error(
         "objects of {size:.0} pixels in an image of {width}×{height} need {megapixels:.0} megapixels of search, \
@@ -47,9 +47,6 @@ pub enum Error {
     /// Inference failed.
     #[error(transparent)]
     Inference(#[from] aog_rcm::Error),
-    /// Inference on the grid failed.
-    #[error(transparent)]
-    Grid(#[from] aog_rcm::grid::GridError),
     /// A numerical step of learning failed.
     #[error("learning failed: {0}")]
     Learning(String),

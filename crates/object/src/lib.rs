@@ -1,8 +1,8 @@
 //! Deformable AND/OR object models, learned from a few labelled images.
 //!
 //! ```
-//! use aog_object::{ParseSettings, TrainSettings, train};
-//! use aog_vision::{Annotation, Example, Image, Mask};
+//! use aog_object::vision::{Annotation, Example, Image, Mask, ParseSettings};
+//! use aog_object::{TrainSettings, train};
 //!
 //! let letter = |left: usize, top: usize| {
 //!     let within = |x, y, width, height| (left..left + width).contains(&x) && (top..top + height).contains(&y);
@@ -54,8 +54,10 @@ mod search;
 mod segment;
 mod settings;
 
-pub use aog_vision::{ParseSettings, Rotation};
+pub use aog_structured::Learner;
+pub use aog_vision as vision;
+use aog_vision::{ParseSettings, Rotation};
 pub use error::Error;
-pub use learn::{ClassReport, Labels, Progress, TrainReport, compact, compact_background, train};
+pub use learn::{ClassReport, LabelKind, TrainReport, compact, compact_image, train};
 pub use model::{FORMAT_VERSION, ObjectModel};
-pub use settings::{Kernel, Learner, TrainSettings};
+pub use settings::{Kernel, TrainSettings};

@@ -1,16 +1,5 @@
 use aog_graph::Graph;
-
-/// What trains a model's weights, from their closed-form start.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Learner {
-    /// Nothing: they stay at the start.
-    ClosedForm,
-    /// The averaged structured perceptron.
-    Perceptron,
-    /// Structured max-margin.
-    MaxMargin,
-}
+use aog_structured::Learner;
 
 /// How a part's energy depends on the response of its template.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -3,20 +3,20 @@
 #[non_exhaustive]
 pub enum Error {
     /// A setting or a parameter is out of range.
-    #[error("{what} must be {requirement}")]
-    Invalid {
+    #[error("{name} must be {requirement}")]
+    Setting {
         /// Which one.
-        what: &'static str,
+        name: &'static str,
         /// What it must be.
         requirement: &'static str,
     },
     /// A part cannot be built or learned.
-    #[error("the part `{name}` {problem}")]
+    #[error("the part `{name}` {fault}")]
     Part {
         /// Its name or label.
         name: String,
         /// What is wrong with it.
-        problem: &'static str,
+        fault: &'static str,
     },
     /// The examples of a part agree on no ON bit.
     #[error("the examples of `{0}` have nothing in common")]
@@ -29,7 +29,7 @@ pub enum Error {
     NoObjects,
     /// The smallest size asked for would enlarge the image too much.
     #[error(
-        "objects of {size:.0} pixels in an image of {width}×{height} need {megacells:.0} million cells of search, \
+        "objects of {size:.0} pixels in an image of {width}×{height} need {megapixels:.0} megapixels of search, \
          above the limit of {limit:.0}; raise the least size"
     )]
     #[non_exhaustive]
@@ -41,7 +41,7 @@ pub enum Error {
         /// The image's height.
         height: usize,
         /// The cells that the image would have, in millions.
-        megacells: f32,
+        megapixels: f32,
         /// The most that are searched.
         limit: f32,
     },
@@ -62,13 +62,13 @@ pub enum Error {
     Mixture(#[from] aog_mixture::Error),
     /// An error rate could not be computed.
     #[error(transparent)]
-    Bound(#[from] aog_pac::Error),
+    Pac(#[from] aog_pac::Error),
 }
 
-pub(crate) fn require(holds: bool, what: &'static str, requirement: &'static str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::Invalid { what, requirement }) }
+pub(crate) fn require(holds: bool, name: &'static str, requirement: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Setting { name, requirement }) }
 }
 
-pub(crate) fn require_of(name: &str, holds: bool, problem: &'static str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::Part { name: name.into(), problem }) }
+pub(crate) fn require_of(name: &str, holds: bool, fault: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Part { name: name.into(), fault }) }
 }

@@ -16,11 +16,11 @@ mod weak;
 use std::collections::HashSet;
 
 use aog_vision::terminals::{TerminalKind, Terminals};
-use aog_vision::{Example, Image};
+use aog_vision::{Example, Image, Progress};
 use rayon::prelude::*;
 
 use dictionary::Dictionary;
-pub use report::{ClassReport, Progress, TrainReport};
+pub use report::{ClassReport, TrainReport};
 
 use crate::error::require;
 use crate::{Error, PartsModel};
@@ -75,20 +75,18 @@ pub fn train(
     let (mut dictionary, mut learned, total) = (Dictionary::new(kind, settings), Vec::new(), by_class.len() + 1);
     for (done, ((&label, objects), cell)) in by_class.iter().zip(objects::cells(&by_class, kind, settings)).enumerate()
     {
-        observer(Progress { class: label, stage: "learning parts", done, total });
+        observer(Progress::new(Some(label), "learning parts", done, total));
         match class::learn(label, objects, &sheets, cell, &mut dictionary)? {
             Some(class) => learned.push(class),
             None => warnings.push(format!("left out `{label}`: its boxes hold nothing, or nothing in common")),
         }
     }
     let mut model = PartsModel { terminals: kind, classes: learned.iter().map(|class| class.class.clone()).collect() };
-    observer(Progress {
-        class: model.labels().last().ok_or(Error::NoObjects)?,
-        stage: "setting thresholds",
-        done: total - 1,
-        total,
-    });
-    let unlabelled = examples.iter().filter(|example| example.objects.is_empty()).map(|example| &example.image);
+    if model.classes.is_empty() {
+        return Err(Error::NoObjects);
+    }
+    observer(Progress::new(None, "setting thresholds", total - 1, total));
+    let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
     calibrate::set_thresholds(&mut model, &learned, &backgrounds.iter().chain(unlabelled).collect::<Vec<_>>())?;
     warnings.extend(weak::review(&mut model, &mut learned));
     let report = TrainReport::new(&model, &learned, settings, warnings);

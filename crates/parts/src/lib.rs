@@ -41,6 +41,7 @@ mod matching;
 mod model;
 mod search;
 
+pub use aog_vision as vision;
 pub use error::Error;
-pub use learn::{ClassReport, Progress, TrainReport, TrainSettings, train};
+pub use learn::{ClassReport, TrainReport, TrainSettings, train};
 pub use model::{FORMAT_VERSION, PartsModel};

@@ -65,8 +65,8 @@ impl PartsModel {
     }
 
     /// The names of the classes, in order.
-    pub fn labels(&self) -> impl Iterator<Item = &str> {
-        self.classes.iter().map(Class::label)
+    pub fn labels(&self) -> Vec<&str> {
+        self.classes.iter().map(Class::label).collect()
     }
 
     /// What it reads from images.

@@ -14,7 +14,7 @@ use crate::terms::Terms;
 use crate::{Error, Model};
 
 /// The most combinations of children on which a clique term is tried, for one state of its node.
-pub const MAX_COMBINATIONS: usize = 10_000_000;
+pub(crate) const MAX_COMBINATIONS: usize = 10_000_000;
 
 /// One way to fill a slot.
 #[derive(Debug, Clone, Copy)]

@@ -44,7 +44,7 @@ pub(crate) fn check_parse<M: Model>(model: &M, parse: &Parse<M::State>) -> Resul
     for parse in parse.subtrees() {
         let (kind, children) = (graph.kind(parse.node), graph.children(parse.node));
         let is_lacking = |slot| parse.child(slot).is_none() && model.missing(parse.node, slot).is_none();
-        let problem = if parse.children.len() != children.len() {
+        let fault = if parse.children.len() != children.len() {
             "needs one entry for each of its children"
         } else if parse.selected().any(|(slot, child)| child.node != children[slot]) {
             "has a child that does not belong in its slot"
@@ -55,7 +55,7 @@ pub(crate) fn check_parse<M: Model>(model: &M, parse: &Parse<M::State>) -> Resul
         } else {
             continue;
         };
-        return Err(Error::Parse { name: graph.name(parse.node).into(), problem });
+        return Err(Error::Parse { name: graph.name(parse.node).into(), fault });
     }
     Ok(())
 }

@@ -1,4 +1,5 @@
-use crate::MAX_COMBINATIONS;
+use crate::choices::MAX_COMBINATIONS;
+use crate::grid::MAX_CELLS;
 
 /// Why inference or scoring failed. A search that finds no parse has not failed.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -15,26 +16,38 @@ pub enum Error {
         energy: f64,
     },
     /// A parse does not follow the model's graph.
-    #[error("the parse does not fit the graph: `{name}` {problem}")]
+    #[error("the parse does not fit the graph: `{name}` {fault}")]
     Parse {
         /// The name of the node at which it departs.
         name: String,
         /// The rule that it breaks there.
-        problem: &'static str,
+        fault: &'static str,
     },
     /// A setting is out of range.
-    #[error("the setting `{name}` must {requirement}")]
+    #[error("`{name}` must be {requirement}")]
     Setting {
         /// The setting's field.
         name: &'static str,
         /// What it must satisfy.
         requirement: &'static str,
     },
-    /// A clique would be tried on more than [`MAX_COMBINATIONS`] combinations of children.
+    /// A clique would be tried on more than ten million combinations of children.
     #[error("the clique of `{name}` exceeds the limit of {MAX_COMBINATIONS} combinations of children")]
     TooManyCombinations {
         /// The node's name.
         name: String,
+    },
+    /// The windows of all nodes of a grid together are too large.
+    #[error("the nodes' windows hold more than the limit of {MAX_CELLS} cells; solve the grid in tiles")]
+    TooManyCells,
+    /// A spring's offset is not a number or out of range, or its stiffness is not a number or negative.
+    #[error("the spring to child {slot} of `{name}` needs a finite offset and a finite stiffness of at least zero")]
+    #[non_exhaustive]
+    InvalidSpring {
+        /// The name of the AND node.
+        name: String,
+        /// The child's place under it.
+        slot: usize,
     },
     /// Probabilities need at least one parse of finite energy.
     #[error("the model forbids every parse, so it has no distribution")]

@@ -68,7 +68,8 @@
 //!
 //! # Features
 //!
-//! `learning` (default) adds the module of that name, which hands models to the learners of `aog-structured`.
+//! All are on by default. `learning` adds the module of that name, which hands models to the learners of
+//! `aog-structured`. `rayon` and `serde` turn on those features of that crate and of `aog-graph`.
 
 mod choices;
 mod compositional;
@@ -85,7 +86,9 @@ mod proposal;
 mod suppress;
 mod terms;
 
-pub use choices::MAX_COMBINATIONS;
+pub use aog_graph as graph;
+#[cfg(feature = "learning")]
+pub use aog_structured as structured;
 pub use compositional::{Composable, Composition, Compositional, Level, Placement, Surround};
 pub use energy::rescore;
 pub use error::Error;
@@ -93,4 +96,6 @@ pub use exact::{Exact, Gibbs, Listed, Marginals, Prior};
 pub use model::Model;
 pub use parse::Parse;
 pub use proposal::Proposal;
+/// The version of `rand` that this crate's functions take generators of.
+pub use rand;
 pub use suppress::suppress;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use aog_scene::{Evidence, TrainSettings, train_on_evidence};
 use aog_vision::metrics::LabelScores;
 use aog_vision::{Example, Image, LabelMap, Scene, SceneClass};
-use ndarray::Array3;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -17,11 +16,13 @@ fn photo(classes: &Arc<[SceneClass]>, random: &mut ChaCha8Rng) -> Result<(Exampl
         ..600 => 2,
         _ => usize::from(y > horizon),
     };
-    let guess = |(guessed, y, x)| f32::from(class(x, y) == guessed) + 2.5 * random.random::<f32>();
-    let evidence = Evidence::new(Array3::from_shape_fn((classes.len(), SIDE, SIDE), guess).view())?;
+    let guess =
+        |at: usize| f32::from(class(at % SIDE, at / SIDE % SIDE) == at / (SIDE * SIDE)) + 2.5 * random.random::<f32>();
+    let guesses: Vec<f32> = (0..classes.len() * SIDE * SIDE).map(guess).collect();
+    let evidence = Evidence::new((classes.len(), SIDE, SIDE), &guesses)?;
     let image = Image::from_fn(SIDE, SIDE, |x, y| classes[class(x, y)].colour);
     let scene = Scene::new(classes.clone(), LabelMap::from_fn(SIDE, SIDE, |x, y| Some(class(x, y))));
-    Ok((Example::of_scene("generated", image, scene), evidence))
+    Ok((Example::from_scene("generated", image, scene), evidence))
 }
 
 #[allow(clippy::print_stdout)]
@@ -35,7 +36,8 @@ fn main() -> Result<(), aog_scene::Error> {
     let (unseen, evidence) = photo(&classes, random)?;
     let (guessed, parsed) = (Scene::new(classes, evidence.likeliest()), model.parse_with(&unseen.image, &evidence)?);
     if let Some(truth) = &unseen.scene {
-        let [before, after] = [guessed, parsed].map(|found| 100.0 * LabelScores::of_image(truth, &found).global());
+        let [before, after] =
+            [guessed, parsed].map(|found| 100.0 * LabelScores::of_image(truth, &found).pixel_accuracy());
         println!("Pixels right: {before:.0}% by the classifier, {after:.0}% after parsing");
     }
     Ok(())

@@ -27,7 +27,7 @@ pub enum Error {
     #[error("this model has no pixel classifier, and parses only with evidence like that which it was trained on")]
     NoClassifier,
     /// A learner gave up, for the reason given.
-    #[error("training failed: {0}")]
+    #[error("learning failed: {0}")]
     Learning(String),
     /// A stored model does not fit together.
     #[error("the scene model is invalid: {0}")]

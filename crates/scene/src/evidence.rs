@@ -1,9 +1,9 @@
 use aog_vision::LabelMap;
-use ndarray::{Array2, Array3, ArrayView1, ArrayView3};
+use ndarray::{Array2, ArrayView1, ArrayView3};
 
 use crate::algebra::argmax;
 use crate::error::{Error, require};
-use crate::frame::nearest;
+use aog_vision::conventions::nearest;
 
 /// What a pixel classifier believes: the probability of each class at each place. It covers the whole photo, at any
 /// resolution.
@@ -15,13 +15,22 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// From an array of (class, row, column). The values of each place are scaled to a sum of 1; if all are 0, it says
-    /// nothing.
+    /// From values laid out by class, then row, then column, as a network's output is. Those of each place are scaled to
+    /// a sum of 1; if all are 0, it says nothing.
     ///
     /// # Errors
     ///
-    /// If the array is empty, or a value is negative or not finite.
-    pub fn new(probabilities: ArrayView3<f32>) -> Result<Self, Error> {
+    /// If there are no values or not as many as the shape asks, or one is negative or not finite.
+    pub fn new(shape: (usize, usize, usize), probabilities: &[f32]) -> Result<Self, Error> {
+        let (classes, height, width) = shape;
+        let count = classes.checked_mul(height).and_then(|rows| rows.checked_mul(width));
+        let probabilities =
+            ArrayView3::from_shape(shape, probabilities).ok().filter(|_| count == Some(probabilities.len()));
+        let requirement = "one for each class, row and column";
+        Self::from_array(probabilities.ok_or(Error::Setting { name: "probabilities", requirement })?)
+    }
+
+    pub(crate) fn from_array(probabilities: ArrayView3<f32>) -> Result<Self, Error> {
         let (classes, height, width) = probabilities.dim();
         let is_sized = !probabilities.is_empty() && u32::try_from(width * height).is_ok();
         require(is_sized, "probabilities", "of at least one class, and of 1 to 2³² − 1 places")?;
@@ -41,10 +50,15 @@ impl Evidence {
         self.table.ncols()
     }
 
-    /// The probabilities as an array of (class, row, column).
-    pub fn probabilities(&self) -> Array3<f32> {
-        let shape = (self.classes(), self.rows.nrows(), self.rows.ncols());
-        Array3::from_shape_fn(shape, |(class, y, x)| self.table[[self.rows[[y, x]] as usize, class]])
+    /// The numbers of classes, rows and columns.
+    pub fn shape(&self) -> (usize, usize, usize) {
+        (self.classes(), self.rows.nrows(), self.rows.ncols())
+    }
+
+    /// The probabilities, laid out as [`new`](Self::new) takes them.
+    pub fn probabilities(&self) -> Vec<f32> {
+        let plane = |class: usize| self.rows.iter().map(move |&row| self.table[[row as usize, class]]);
+        (0..self.classes()).flat_map(plane).collect()
     }
 
     /// The likeliest class of each place.

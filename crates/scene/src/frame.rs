@@ -1,5 +1,6 @@
 //! A photo at the size that the model works at.
 
+use aog_vision::conventions::nearest;
 use aog_vision::{Image, Point, Pose, Pyramid, lab};
 use ndarray::Array3;
 
@@ -28,9 +29,4 @@ fn view(image: &Image, scale: f32) -> Array3<f32> {
     let [width, height] = [image.width(), image.height()].map(|side| (side as f32 / scale).round() as usize);
     let corner = image.bounds().centre() - Point::new(width as f32, height as f32) * (0.5 * scale);
     lab(Pyramid::new(image).view(&Pose { origin: corner, ..Pose::scaled(scale) }, width, height).view())
-}
-
-/// The one of `to` places that lies under the middle of one of `from`.
-pub(crate) fn nearest(place: usize, from: usize, to: usize) -> usize {
-    ((2 * place as u64 + 1) * to as u64 / (2 * from as u64)) as usize
 }

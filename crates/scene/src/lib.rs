@@ -5,16 +5,16 @@
 //!
 //! use aog_scene::{Evidence, TrainSettings, train_on_evidence};
 //! use aog_vision::{Example, Image, LabelMap, Scene, SceneClass};
-//! use ndarray::Array3;
 //!
 //! let classes: Arc<[_]> = [SceneClass::new("sky", [0, 0, 255]), SceneClass::new("grass", [0, 255, 0])].into();
 //! let image = Image::from_fn(64, 64, |_, y| classes[y / 32].colour);
 //! let truth = LabelMap::from_fn(64, 64, |_, y| Some(y / 32));
 //! // A classifier of your own, which is wrong at every fifth pixel.
-//! let guess = |(class, y, x): (usize, usize, usize)| if (class == y / 32) != ((x + 2 * y) % 5 == 0) { 0.8 } else { 0.2 };
-//! let evidence = Evidence::new(Array3::from_shape_fn((2, 64, 64), guess).view())?;
+//! let guess = |class: usize, at: usize| if (class == at / 2048) != (at % 5 == 0) { 0.8 } else { 0.2 };
+//! let guesses: Vec<f32> = (0..2).flat_map(|class| (0..64 * 64).map(move |at| guess(class, at))).collect();
+//! let evidence = Evidence::new((2, 64, 64), &guesses)?;
 //!
-//! let example = Example::of_scene("lawn", image.clone(), Scene::new(classes, truth.clone()));
+//! let example = Example::from_scene("lawn", image.clone(), Scene::new(classes, truth.clone()));
 //! let (model, _report) = train_on_evidence(&[example], &[evidence.clone()], &TrainSettings::default())?;
 //! assert_eq!(model.parse_with(&image, &evidence)?.labels, truth);
 //! # Ok::<(), aog_scene::Error>(())
@@ -49,10 +49,14 @@ mod settings;
 mod snap;
 mod tree;
 
+pub use aog_structured::Learner;
+pub use aog_vision as vision;
 pub use error::Error;
 pub use evidence::Evidence;
-pub use learn::{Progress, TrainReport, approximate, compact, train, train_on_evidence};
+#[doc(hidden)]
+pub use learn::approximate;
+pub use learn::{TrainReport, compact, compact_image, train, train_on_evidence};
 pub use model::{FORMAT_VERSION, SceneModel};
-pub use settings::{Learner, TrainSettings};
+pub use settings::TrainSettings;
 pub use tree::template::Template;
 pub use tree::terms::Term;

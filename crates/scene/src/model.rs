@@ -62,6 +62,11 @@ impl SceneModel {
         &self.classes
     }
 
+    /// The names of its classes.
+    pub fn labels(&self) -> Vec<&str> {
+        self.classes.iter().map(|class| class.name.as_str()).collect()
+    }
+
     /// The levels of the quadtree.
     pub fn depth(&self) -> usize {
         self.tree.shape.depth

@@ -1,17 +1,4 @@
-use crate::{Template, Term};
-
-/// What trains the weights of the tree.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Learner {
-    /// None: the priors are counted, and the weights stay at their start.
-    ClosedForm,
-    /// The averaged structured perceptron.
-    Perceptron,
-    /// Structured max-margin.
-    #[default]
-    MaxMargin,
-}
+use crate::{Learner, Template, Term};
 
 /// How a scene model is trained. Start from [`default`](Self::default) and change fields.
 #[derive(Debug, Clone, PartialEq)]
@@ -25,7 +12,7 @@ pub struct TrainSettings {
     pub depth: usize,
     /// The ways to cut a node; [`Template::dictionary`] by default. [`Template::WHOLE`] is always among them.
     pub templates: Vec<Template>,
-    /// What trains the weights.
+    /// What trains the weights of the tree; max-margin by default.
     pub learner: Learner,
     /// From 0, where every pixel counts the same, to 1, where every class does; 0.5 by default.
     pub balance: f32,
@@ -35,7 +22,7 @@ pub struct TrainSettings {
 
 impl Default for TrainSettings {
     fn default() -> Self {
-        let (templates, learner) = (Template::dictionary(), Learner::default());
+        let (templates, learner) = (Template::dictionary(), Learner::MaxMargin);
         Self { seed: 0, examples: None, depth: 5, templates, learner, balance: 0.5, without: Vec::new() }
     }
 }

@@ -6,8 +6,8 @@ use ndarray::{Array2, Array3, ArrayView3, Axis, Zip};
 
 use crate::Evidence;
 use crate::algebra::{argmax, softmax};
-use crate::frame::nearest;
 use crate::tree::field::LEAST_PROBABILITY;
+use aog_vision::conventions::nearest;
 
 /// The tree's borders are in doubt by this share of the root of the photo's area.
 const DOUBT: f32 = 0.02;

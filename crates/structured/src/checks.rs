@@ -7,13 +7,13 @@ pub(crate) fn require<E>(holds: bool, name: &'static str, requirement: &'static 
 }
 
 pub(crate) fn check_weights<E>(name: &'static str, weights: Option<&[f64]>, dimension: usize) -> Result<(), Error<E>> {
-    require(weights.unwrap_or_default().iter().all(|weight| weight.is_finite()), name, "be finite")?;
+    require(weights.unwrap_or_default().iter().all(|weight| weight.is_finite()), name, "finite")?;
     check_length(name, weights, dimension)
 }
 
 pub(crate) fn check_bounds<E>(bounds: Option<&[f64]>, dimension: usize) -> Result<(), Error<E>> {
     let bounded = bounds.unwrap_or_default().iter().all(|&bound| bound < f64::INFINITY);
-    require(bounded, "lower_bounds", "be finite or negative infinity")?;
+    require(bounded, "lower_bounds", "finite or negative infinity")?;
     check_length("lower_bounds", bounds, dimension)
 }
 

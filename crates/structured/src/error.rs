@@ -3,7 +3,7 @@
 #[non_exhaustive]
 pub enum Error<E> {
     /// A setting is out of range.
-    #[error("the setting `{name}` must {requirement}")]
+    #[error("`{name}` must be {requirement}")]
     Setting {
         /// The setting's field.
         name: &'static str,
@@ -11,7 +11,7 @@ pub enum Error<E> {
         requirement: &'static str,
     },
     /// A setting that holds a value for each weight has another length.
-    #[error("the setting `{name}` has {length} values, but the problem has {dimension} weights")]
+    #[error("`{name}` has {length} values, but the problem has {dimension} weights")]
     Length {
         /// The setting's field.
         name: &'static str,

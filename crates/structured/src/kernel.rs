@@ -33,12 +33,12 @@ impl Rbf {
     ///
     /// If the width is not positive, or the landmarks are none, not finite or of several lengths.
     pub fn new(landmarks: &[impl AsRef<[f64]>], width: f64) -> Result<Self, Error<Infallible>> {
-        require(width.is_finite() && width > 0.0, "width", "be finite and positive")?;
-        require(!landmarks.is_empty(), "landmarks", "hold at least one")?;
+        require(width.is_finite() && width > 0.0, "width", "finite and positive")?;
+        require(!landmarks.is_empty(), "landmarks", "at least one")?;
         let mut kernel = Self { width, landmarks: Vec::new() };
         for landmark in landmarks.iter().map(AsRef::as_ref) {
             let is_valid = landmark.len() == landmarks[0].as_ref().len() && landmark.iter().all(|at| at.is_finite());
-            require(is_valid, "landmarks", "be finite and of one length")?;
+            require(is_valid, "landmarks", "finite and of one length")?;
             let mut row = kernel.map(landmark);
             let novelty = 1.0 - row.iter().map(|entry| entry * entry).sum::<f64>();
             if novelty >= LEAST_NOVELTY {

@@ -101,6 +101,7 @@
 //! | Start warm after settings or examples change | [`refit`](MaxMargin::refit) |
 //! | Learn from labels that leave part of the truth open | [`Latent`] |
 //! | Choose `C` | [`CrossValidation`] |
+//! | Let your user choose between the two learners | [`Learner`] |
 //!
 //! # Kernels
 //!
@@ -119,6 +120,7 @@ mod error;
 mod features;
 mod kernel;
 mod latent;
+mod learner;
 mod margin;
 mod oracle;
 mod perceptron;
@@ -130,8 +132,9 @@ pub use error::Error;
 pub use features::Features;
 pub use kernel::Rbf;
 pub use latent::{Latent, LatentFit, LatentProblem};
+pub use learner::{Learner, Schedule};
 pub use margin::{Checkpoint, MarginFit, MarginReport, MaxMargin};
 pub use perceptron::Perceptron;
 pub use problem::{MarginProblem, Problem};
-pub use report::{Epoch, Fit, Outcome, Progress, Report, Stop};
+pub use report::{Epoch, Outcome, PerceptronFit, PerceptronProgress, PerceptronReport, Stop};
 pub use validation::{CrossValidation, Validated};

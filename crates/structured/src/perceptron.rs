@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::average::Averaged;
 use crate::checks::{check_bounds, check_weights, require};
 use crate::oracle::{Comparison, ask_all};
-use crate::{Epoch, Error, Fit, Outcome, Problem, Progress, Report, Stop};
+use crate::{Epoch, Error, Outcome, PerceptronFit, PerceptronProgress, PerceptronReport, Problem, Stop};
 
 /// The averaged structured perceptron's settings. Start from [`default`](Self::default) and change fields.
 ///
@@ -44,7 +44,7 @@ impl Perceptron {
     /// # Errors
     ///
     /// If a setting is out of range, or the problem has no examples, fails, or gives an invalid feature or loss.
-    pub fn fit<P: Problem + ?Sized>(&self, problem: &P) -> Result<Fit, Error<P::Error>> {
+    pub fn fit<P: Problem + ?Sized>(&self, problem: &P) -> Result<PerceptronFit, Error<P::Error>> {
         self.fit_observed(problem, |_| ControlFlow::Continue(()))
     }
 
@@ -56,8 +56,8 @@ impl Perceptron {
     pub fn fit_observed<P: Problem + ?Sized>(
         &self,
         problem: &P,
-        mut observer: impl FnMut(&Progress<'_>) -> ControlFlow<()>,
-    ) -> Result<Fit, Error<P::Error>> {
+        mut observer: impl FnMut(&PerceptronProgress<'_>) -> ControlFlow<()>,
+    ) -> Result<PerceptronFit, Error<P::Error>> {
         let (dimension, examples) = (problem.dimension(), problem.examples());
         self.check(dimension, examples)?;
         let start = self.start.clone().unwrap_or_else(|| vec![0.0; dimension]);
@@ -65,7 +65,7 @@ impl Perceptron {
             learning_rate: self.learning_rate,
             weights: Averaged::new(start, self.lower_bounds.as_deref()),
             batch: (0..self.batch.min(examples)).map(|_| Comparison::new(dimension)).collect(),
-            report: Report { stop: Stop::EpochLimit, epochs: Vec::new(), comparisons: 0 },
+            report: PerceptronReport { stop: Stop::EpochLimit, epochs: Vec::new(), comparisons: 0 },
         };
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         let mut order: Vec<usize> = (0..examples).collect();
@@ -80,13 +80,17 @@ impl Perceptron {
             Stop::Observer => run.weights.iterates(),
             _ => examples.saturating_mul(self.epochs),
         };
-        Ok(Fit { weights: run.weights.mean(iterates), last_weights: run.weights.current().into(), report: run.report })
+        Ok(PerceptronFit {
+            weights: run.weights.mean(iterates),
+            last_weights: run.weights.current().into(),
+            report: run.report,
+        })
     }
 
     fn check<E>(&self, dimension: usize, examples: usize) -> Result<(), Error<E>> {
-        require(self.epochs > 0, "epochs", "be at least 1")?;
-        require(self.batch > 0, "batch", "be at least 1")?;
-        require(self.learning_rate.is_finite() && self.learning_rate > 0.0, "learning_rate", "be finite and positive")?;
+        require(self.epochs > 0, "epochs", "at least 1")?;
+        require(self.batch > 0, "batch", "at least 1")?;
+        require(self.learning_rate.is_finite() && self.learning_rate > 0.0, "learning_rate", "finite and positive")?;
         check_weights("start", self.start.as_deref(), dimension)?;
         check_bounds(self.lower_bounds.as_deref(), dimension)?;
         if examples == 0 { Err(Error::NoExamples) } else { Ok(()) }
@@ -97,7 +101,7 @@ struct Run<'a> {
     learning_rate: f64,
     weights: Averaged<'a>,
     batch: Vec<Comparison>,
-    report: Report,
+    report: PerceptronReport,
 }
 
 impl Run<'_> {
@@ -106,7 +110,7 @@ impl Run<'_> {
         &mut self,
         problem: &P,
         order: &[usize],
-        observer: &mut impl FnMut(&Progress<'_>) -> ControlFlow<()>,
+        observer: &mut impl FnMut(&PerceptronProgress<'_>) -> ControlFlow<()>,
     ) -> Result<Option<Stop>, Error<P::Error>> {
         let epoch = self.report.epochs.len();
         let mut totals = Epoch::default();
@@ -122,7 +126,8 @@ impl Run<'_> {
                 self.weights.record();
                 let (loss, ends_epoch) = (comparison.loss, order.last() == Some(&example));
                 totals.count(outcome, loss);
-                if observer(&Progress { epoch, ends_epoch, example, outcome, loss, history: &self.weights }).is_break()
+                if observer(&PerceptronProgress { epoch, ends_epoch, example, outcome, loss, history: &self.weights })
+                    .is_break()
                 {
                     self.report.epochs.push(totals);
                     return Ok(Some(Stop::Observer));

@@ -3,19 +3,19 @@ use crate::average::Averaged;
 /// What the perceptron returns.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Fit {
+pub struct PerceptronFit {
     /// The weights to predict with: the mean of all iterates.
     pub weights: Vec<f64>,
     /// The last iterate, from which training can go on.
     pub last_weights: Vec<f64>,
     /// How training went.
-    pub report: Report,
+    pub report: PerceptronReport,
 }
 
 /// How training went.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Report {
+pub struct PerceptronReport {
     /// Why it ended.
     pub stop: Stop,
     /// Each pass over the examples. The last is cut short if the observer ended it.
@@ -79,7 +79,7 @@ pub enum Outcome {
 /// What an observer is told after each visit to an example.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Progress<'a> {
+pub struct PerceptronProgress<'a> {
     /// The pass, counted from 0.
     pub epoch: usize,
     /// Whether this visit is the last of its pass.
@@ -93,7 +93,7 @@ pub struct Progress<'a> {
     pub(crate) history: &'a Averaged<'a>,
 }
 
-impl Progress<'_> {
+impl PerceptronProgress<'_> {
     /// The weights that training would return if the observer stopped it now, for checks on held-out data.
     pub fn weights(&self) -> Vec<f64> {
         self.history.mean(self.history.iterates())

@@ -42,9 +42,9 @@ impl CrossValidation {
     /// As for [`MaxMargin::fit`], and if there are fewer than two examples.
     pub fn run<P: MarginProblem + ?Sized>(&self, problem: &P) -> Result<Validated, Error<P::Error>> {
         let is_valid = self.candidates.iter().all(|c| c.is_finite() && *c > 0.0) && self.candidates.is_sorted();
-        require(is_valid && !self.candidates.is_empty(), "candidates", "be positive numbers in rising order")?;
+        require(is_valid && !self.candidates.is_empty(), "candidates", "positive numbers in rising order")?;
         let folds = self.folds.min(problem.examples());
-        require(folds >= 2, "folds", "be at least 2, as must the number of examples")?;
+        require(folds >= 2, "folds", "at least 2, as must the number of examples")?;
         let mut order: Vec<usize> = (0..problem.examples()).collect();
         order.shuffle(&mut ChaCha8Rng::seed_from_u64(self.learner.seed));
 

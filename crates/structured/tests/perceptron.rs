@@ -101,7 +101,7 @@ fn the_result_is_the_mean_of_all_iterates() {
     });
     for (problem, stop) in [(Listed::noisy(), Stop::EpochLimit), (Listed::separable(), Stop::Converged)] {
         let mut order = Vec::new();
-        let observer = |progress: &aog_structured::Progress| {
+        let observer = |progress: &aog_structured::PerceptronProgress| {
             order.push(progress.example);
             Continue(())
         };

@@ -39,7 +39,7 @@ impl Annotation {
 
 /// A photo and the objects that were labelled in it.
 ///
-/// What is unlabelled need not be background, but an example with no objects at all is known to hold none.
+/// What is unlabelled need not be background, unless the example [has no label at all](Self::is_background).
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Example {
@@ -69,8 +69,13 @@ impl Example {
     }
 
     /// An example whose pixels are labelled, for a scene model.
-    pub fn of_scene(name: impl Into<String>, image: Image, scene: Scene) -> Self {
+    pub fn from_scene(name: impl Into<String>, image: Image, scene: Scene) -> Self {
         Self { scene: Some(scene), ..Self::new(name, image, Vec::new()) }
+    }
+
+    /// Whether it is known to hold no object: nothing in it is labelled, not even as ignored.
+    pub fn is_background(&self) -> bool {
+        self.objects.is_empty() && self.ignored.is_empty() && self.scene.is_none()
     }
 }
 
@@ -84,6 +89,14 @@ mod tests {
         let boxed = Annotation::from_box("b", Rect::new(-3.0, 2.5, 90.0, 4.0)).unwrap();
         let example = Example::new("photo", Image::from_fn(40, 10, |_, _| [0; 3]), vec![masked, boxed.clone()]);
         assert_eq!((example.objects[0].bounds, &example.objects[1]), (Rect::new(24.0, 2.0, 16.0, 2.0), &boxed));
+    }
+
+    #[test]
+    fn a_photo_of_a_crowd_is_no_background() {
+        let mut example = Example::new("photo", Image::from_fn(4, 4, |_, _| [0; 3]), Vec::new());
+        assert!(example.is_background());
+        example.ignored.push(Annotation::from_box("person", Rect::new(0.0, 0.0, 2.0, 2.0)).unwrap());
+        assert!(!example.is_background());
     }
 
     #[test]

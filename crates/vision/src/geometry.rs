@@ -178,6 +178,16 @@ impl Pose {
         }
     }
 
+    /// The pose in the image of one that is given in this pose's frame. It undoes [`seen_from`](Self::seen_from).
+    pub fn compose(&self, inner: &Self) -> Self {
+        Self {
+            origin: self.to_image(inner.origin),
+            scale: self.scale * inner.scale,
+            angle: self.angle + if self.mirrored { -inner.angle } else { inner.angle },
+            mirrored: self.mirrored != inner.mirrored,
+        }
+    }
+
     /// The same pose with its origin moved to a model point.
     pub fn shifted(&self, point: Point) -> Self {
         Self { origin: self.to_image(point), ..*self }

@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use crate::Rect;
+use crate::conventions::nearest;
 
 /// The pixels of an image that belong to an object.
 ///
@@ -127,7 +128,7 @@ impl Mask {
         let span = |old: &Range<usize>, from: usize, to: usize| old.start * to / from..(old.end * to).div_ceil(from);
         let (columns, rows) = (span(&self.columns, self.width, width), span(&self.rows, self.height, height));
         Self::from_window(width, height, columns, rows, |x, y| {
-            self.get((2 * x + 1) * self.width / (2 * width), (2 * y + 1) * self.height / (2 * height))
+            self.get(nearest(x, width, self.width), nearest(y, height, self.height))
         })
     }
 }

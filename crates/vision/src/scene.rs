@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use crate::Image;
+use crate::conventions::nearest;
 
 const VOID: u8 = u8::MAX;
 
@@ -53,7 +54,7 @@ impl LabelMap {
     /// The same labels at another resolution, by the nearest pixel.
     pub fn resized(&self, width: usize, height: usize) -> Self {
         let under = |from: usize, to: usize| -> Vec<usize> {
-            (0..from.max(1) as u64).map(|at| ((2 * at + 1) * to as u64 / (2 * from.max(1) as u64)) as usize).collect()
+            (0..from.max(1)).map(|at| nearest(at, from.max(1), to)).collect()
         };
         let (columns, rows) = (under(width, self.width), under(height, self.height()));
         Self::from_fn(width, height, |x, y| self.get(columns[x], rows[y]))

@@ -21,6 +21,7 @@ pub enum Rotation {
 impl Rotation {
     /// The same, but [`AsTrained`](Self::AsTrained) becomes the range of a model that saw turns of up to `degrees`
     /// either way.
+    #[doc(hidden)]
     pub fn or_trained(self, degrees: f32) -> Self {
         match self {
             Self::AsTrained if degrees > 0.0 => Self::Within(degrees),
@@ -31,6 +32,7 @@ impl Rotation {
 
     /// The turns to try, in degrees. Those of a range are evenly spaced, at most `step` apart, and include 0; a step
     /// under one degree counts as one.
+    #[doc(hidden)]
     pub fn angles(self, step: f32) -> Vec<f32> {
         match self {
             Self::AsTrained | Self::None => vec![0.0],
@@ -82,6 +84,7 @@ impl ParseSettings {
     }
 
     /// The facings and turns that are searched, in words, such as `facing either way; upright`.
+    #[doc(hidden)]
     pub fn describe_poses(&self) -> String {
         let facing = if self.mirror { "facing either way" } else { "not mirrored" };
         match self.rotation {

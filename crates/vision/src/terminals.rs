@@ -64,6 +64,7 @@ impl TerminalKind {
 
     /// The channel in which an element of this one is seen after a mirroring, if any, and then so many right angles
     /// clockwise.
+    #[doc(hidden)]
     pub fn turned_channel(self, channel: usize, mirrored: bool, quarters: usize) -> usize {
         let (channel, quarters) = (channel % 8, quarters % 4);
         match self {
@@ -74,6 +75,7 @@ impl TerminalKind {
     }
 
     /// The unit vector across the strokes of a channel; `None` for ink, which has no direction.
+    #[doc(hidden)]
     pub fn normal(self, channel: usize) -> Option<Point> {
         let degrees: f32 = match self {
             Self::Ink => return None,

@@ -54,11 +54,11 @@ fn each_class_of_a_model_is_bounded_by_its_shape() {
 
 #[test]
 fn em_names_the_conditions_that_fail_and_the_sizes_that_suffice() {
-    let small = answer(&format!("{EM} --dimension 4050 --examples 1000"));
-    assert_eq!((&small["least_dimension"], &small["least_examples"]), (&json!(17107), &json!(534044)));
+    let small = answer(&format!("{EM} --bits 4050 --examples 1000"));
+    assert_eq!((&small["least_bits"], &small["least_examples"]), (&json!(17107), &json!(534044)));
     let failing = small["conditions"].as_array().unwrap().iter().filter(|condition| condition["holds"] == false);
     assert_eq!(column(&failing.cloned().collect(), "name"), json!(["C3", "C4", "T4"]));
-    assert_eq!(answer(&format!("{EM} --dimension 17107 --examples 534044"))["holds"], true);
+    assert_eq!(answer(&format!("{EM} --bits 17107 --examples 534044"))["holds"], true);
     assert_says(EM, &["17107 bits", "534044 examples"]);
     assert_says("bounds em -k 2 --noise 0.2 --separation 1", &["it needs noise below 1/6"]);
 }
@@ -80,7 +80,7 @@ fn values_out_of_range_are_refused_by_name() {
         place.run(&format!("{CAPACITY} --epsilon {bad}"), 2).complains("--epsilon").complains("above 0 and below 1");
     }
     place.run("bounds part --bits 9 --noise 0.5", 2).complains("--noise");
-    place.run(&format!("{EM} --dimension 9"), 2).complains("--examples");
+    place.run(&format!("{EM} --bits 9"), 2).complains("--examples");
     place.run(&format!("{EM} --least-weight 0.6"), 1).complains("at most 1/2");
     place.run("bounds part --bits 9 --noise 0.1 --differing 10", 1).complains("from 1 to 9");
 }

@@ -8,7 +8,7 @@ fn labels_are_counted_listed_and_drawn() {
     let place = Place::new();
     let labels = place.people("data", 0..3);
     let summary = place.run("check data --json -o drawn", 0).json();
-    assert_eq!([&summary["images"], &summary["objects"], &summary["classes"]["person"]["keypoints"]], [3, 3, 3]);
+    assert_eq!([&summary["images"], &summary["objects"], &summary["classes"][0]["keypoints"]], [3, 3, 3]);
     assert_eq!(summary["format"], "COCO");
     let line = &place.json_lines("drawn/labels.jsonl")[0];
     let [given, read] =

@@ -25,5 +25,5 @@ fn named_classes_are_scored_apart() {
     place.labelled("data/goose", 101, &[Animal::Goose]);
     place.labelled("data/swan", 102, &[Animal::Goose]);
     let scores = place.run("eval model.aog data --json", 0).complains("no class \"swan\"").json();
-    assert_eq!(["deer", "goose", "swan"].map(|class| &scores["classes"][class]["found"]), [1.0, 1.0, 0.0]);
+    assert_eq!(["deer", "goose", "swan"].map(|label| &crate::fixture::class(&scores, label)["found"]), [1.0, 1.0, 0.0]);
 }

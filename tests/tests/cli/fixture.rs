@@ -162,3 +162,8 @@ impl Place {
 pub(crate) fn column(array: &Value, field: &str) -> Value {
     array.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
 }
+
+/// The figures of one class in a summary.
+pub(crate) fn class<'a>(summary: &'a Value, label: &str) -> &'a Value {
+    summary["classes"].as_array().unwrap().iter().find(|class| class["label"] == label).unwrap()
+}

@@ -62,7 +62,7 @@ fn the_scores_are_those_of_the_points_that_parse_writes() {
 
     let scores = place.run("eval model.aog data --json --unit lhip:htop --limbs lsho:lhip+rsho:rhip", 0).json();
     assert!((scores["landmark_error"].as_f64().unwrap() - expected).abs() < 1e-3, "{scores} {expected}");
-    assert_eq!(json!([scores["pcp"], scores["classes"]["person"]["unit"]]), json!([1.0, "lhip:htop"]));
+    assert_eq!(json!([scores["pcp"], scores["classes"][0]["unit"]]), json!([1.0, "lhip:htop"]));
     assert_eq!(place.run("eval model.aog data --json --overlap 1", 0).json()["pck"], 0.0);
 }
 

@@ -44,7 +44,7 @@ fn eval_scores_the_boxes_of_objects_and_not_of_their_parts() {
     (settings.part_boxes, settings.quarter_turns) = (true, true);
     place.sheet("data", 3, &settings);
     let scores = place.run("eval model.aog data --rotate quarters --json", 0).json();
-    assert_eq!([&scores["objects"], &scores["classes"]["lamp"]["objects"]], [12, 4]);
+    assert_eq!([&scores["objects"], &crate::fixture::class(&scores, "lamp")["objects"]], [12, 4]);
     assert!(scores["f1"].as_f64().unwrap() > 0.9 && scores["iou"].is_null(), "{scores}");
     let strict = place.run("eval model.aog data/annotations.json --threshold 1e9 --json", 0).json();
     assert!(strict["f1"] == 0.0 && strict["ap"].as_f64().unwrap() > 0.5, "near misses are ranked too: {strict}");
@@ -74,7 +74,7 @@ fn the_options_reach_the_learner_and_the_threads_change_nothing() {
 fn parts_are_borrowed_from_a_parts_model_only() {
     let place = Place::with(&CIRCUIT, 0);
     place.sheet("data", 6, &sheet(&[Symbol::Motor], Some(2)));
-    for options in ["", "--no-borrowed-ors"] {
+    for options in ["", "--no-borrowed-alternatives"] {
         let summary =
             place.run(&format!("train parts data -o new.aog --force --borrow model.aog --json {options}"), 0).json();
         assert!(summary["classes"][0]["borrowed"].as_u64().unwrap() > 0, "{summary}");
@@ -84,7 +84,7 @@ fn parts_are_borrowed_from_a_parts_model_only() {
     place
         .run("train parts data -o no.aog --borrow model.aog --terminals gabor", 1)
         .complains("made of sketch terminals");
-    place.run("train parts data -o no.aog --no-borrowed-ors", 2).complains("--borrow <MODEL>");
+    place.run("train parts data -o no.aog --no-borrowed-alternatives", 2).complains("--borrow <MODEL>");
     assert!(!place.path("no.aog").exists());
 }
 

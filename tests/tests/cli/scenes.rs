@@ -12,7 +12,7 @@ static MODEL: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let place = Place::new();
     scenes(&place, 0..8);
     let summary = place.run("train scene data -o model.aog --depth 4 --json", 0).json();
-    assert_eq!(column(&summary["classes"], "photos"), serde_json::json!([8, 8, 4, 8, 8, 4]));
+    assert_eq!(column(&summary["classes"], "images"), serde_json::json!([8, 8, 4, 8, 8, 4]));
     place.bytes("model.aog")
 });
 
@@ -55,7 +55,7 @@ fn eval_agrees_with_the_label_images_that_parse_writes() {
     }
     let figures = place.run("eval model.aog data --json -o confusion.svg", 0).json();
     assert!(
-        (figures["global"].as_f64().unwrap() - right / labelled).abs() < 1e-4 && right / labelled > 0.9,
+        (figures["pixel_accuracy"].as_f64().unwrap() - right / labelled).abs() < 1e-4 && right / labelled > 0.9,
         "{figures}"
     );
     assert!(place.text("confusion.svg").contains(">water 3<") && !place.path("out/objects.csv").exists());
@@ -64,7 +64,7 @@ fn eval_agrees_with_the_label_images_that_parse_writes() {
     );
 
     std::fs::remove_file(place.path("data/classes.csv")).unwrap();
-    assert_eq!(place.run("eval model.aog data --json", 0).json()["global"], figures["global"]);
+    assert_eq!(place.run("eval model.aog data --json", 0).json()["pixel_accuracy"], figures["pixel_accuracy"]);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn a_few_photos_give_the_same_model_on_any_threads_and_can_be_cross_validated() 
     let train = "train scene data --class sky --class grass --depth 2 --json";
     let summary =
         place.run(&format!("{train} -o one.aog --threads 1 --folds 2"), 0).complains("fewer than 3 photos").json();
-    assert!(summary["cross_validation"]["global"].as_f64().unwrap() > 0.9, "{summary}");
+    assert!(summary["cross_validation"]["pixel_accuracy"].as_f64().unwrap() > 0.9, "{summary}");
     place.run(&format!("{train} -o three.aog --threads 3"), 0);
     assert!(place.bytes("one.aog") == place.bytes("three.aog"));
 }

@@ -50,7 +50,7 @@ pub fn countryside(seed: u64, width: usize) -> Example {
     });
     let labels = LabelMap::from_fn(width, height, |x, y| (y < height - height / 20).then(|| class(x, y)));
     let classes = CLASSES.iter().map(|&(name, colour, _)| SceneClass::new(name, colour)).collect();
-    Example::of_scene(format!("countryside {seed}"), image, Scene::new(classes, labels))
+    Example::from_scene(format!("countryside {seed}"), image, Scene::new(classes, labels))
 }
 
 /// The class at each point of a picture of 1.5 × 1.

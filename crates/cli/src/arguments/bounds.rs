@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use super::count;
+use super::{count, examples};
 
 const EPSILON: f64 = 0.1;
 const DELTA: f64 = 0.05;
@@ -13,12 +13,16 @@ const DELTA: f64 = 0.05;
 #[derive(Subcommand)]
 pub(crate) enum Bounds {
     /// The capacity of graphs of a model's size, and how many examples suffice to learn one
+    #[command(after_help = examples::BOUNDS_MODEL)]
     Model(SavedModel),
     /// The capacity of graphs of a given size, and how many examples suffice to learn one
+    #[command(after_help = examples::BOUNDS_CAPACITY)]
     Capacity(Capacity),
     /// When two rounds of EM are sure to learn a mixture of binary templates
+    #[command(after_help = examples::BOUNDS_EM)]
     Em(Em),
     /// How often a noisy part is missed, and how often it is seen where it is not
+    #[command(after_help = examples::BOUNDS_PART)]
     Part(Part),
 }
 
@@ -74,7 +78,7 @@ pub(crate) struct Guarantee {
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Em {
     /// Templates in the mixture
-    #[arg(short = 'k', long, value_name = "K", value_parser = count)]
+    #[arg(short = 'k', long = "clusters", value_name = "K", value_parser = count)]
     pub(crate) templates: NonZeroUsize,
     /// The probability that a bit is flipped
     #[arg(long, value_name = "Q", value_parser = some_noise)]
@@ -86,7 +90,7 @@ pub(crate) struct Em {
     #[arg(long, value_name = "W", value_parser = share)]
     pub(crate) least_weight: Option<f64>,
     /// Check each condition for examples of this many bits
-    #[arg(long, value_name = "D", value_parser = count, requires = "examples")]
+    #[arg(long = "bits", value_name = "D", value_parser = count, requires = "examples")]
     pub(crate) dimension: Option<NonZeroUsize>,
     /// Check each condition for this many examples
     #[arg(long, value_name = "M", value_parser = count, requires = "dimension")]

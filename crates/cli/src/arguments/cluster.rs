@@ -10,7 +10,7 @@ pub(crate) struct Cluster {
     /// A .npy, CSV, TSV or IDX file (gzipped or not), or a folder of images of one size
     pub(crate) data: PathBuf,
     /// Number of clusters, or `auto` to choose it by BIC
-    #[arg(short = 'k', value_name = "K|auto", value_parser = components, required_unless_present = "model")]
+    #[arg(short = 'k', long = "clusters", value_name = "K|auto", value_parser = components, required_unless_present = "model")]
     components: Option<Components>,
     /// Assign the rows to the clusters of this model instead of learning any
     #[arg(long, value_name = "MODEL", conflicts_with_all = ["components", "method", "noise"])]

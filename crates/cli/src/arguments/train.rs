@@ -3,20 +3,23 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use aog::object;
 use aog::vision::terminals::TerminalKind;
-use aog::{object, scene};
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Subcommand, ValueEnum};
 
-use super::{count, share};
+use super::{count, examples, share};
 
 #[derive(Subcommand)]
 pub(crate) enum Train {
     /// Learn deformable objects from photos and their masks, keypoints or boxes
+    #[command(after_help = examples::TRAIN_OBJECT)]
     Object(ObjectTraining),
     /// Learn symbols on drawings, or rigid objects in photos, from their boxes
+    #[command(after_help = examples::TRAIN_PARTS)]
     Parts(PartsTraining),
     /// Learn a class for every pixel, from photos and their label images
+    #[command(after_help = examples::TRAIN_SCENE)]
     Scene(SceneTraining),
 }
 
@@ -109,7 +112,7 @@ pub(crate) struct PartsTraining {
     pub(crate) borrow: Option<PathBuf>,
     /// Borrow only the alternatives of a part that the examples show, not its whole OR
     #[arg(long, requires = "borrow")]
-    pub(crate) no_borrowed_ors: bool,
+    pub(crate) no_borrowed_alternatives: bool,
     /// The bits that are read from images
     #[arg(long, value_enum, value_name = "KIND", default_value = "auto")]
     pub(crate) terminals: Terminals,
@@ -154,16 +157,6 @@ pub(crate) struct SceneTraining {
     /// From 0, where every pixel counts the same, to 1, where every class does [default: 0.5]
     #[arg(long, value_name = "SHARE", value_parser = share)]
     pub(crate) balance: Option<f32>,
-}
-
-impl From<Learner> for scene::Learner {
-    fn from(learner: Learner) -> Self {
-        match learner {
-            Learner::Perceptron => Self::Perceptron,
-            Learner::MaxMargin => Self::MaxMargin,
-            Learner::ClosedForm => Self::ClosedForm,
-        }
-    }
 }
 
 fn folds(text: &str) -> Result<usize, &'static str> {

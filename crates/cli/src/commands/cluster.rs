@@ -68,7 +68,7 @@ fn learn(arguments: &Cluster, rows: &Rows, files: &ClusterFiles, session: &Sessi
     let learner = arguments.learner(session.seed);
     let observer = |Progress { components, rounds, mean_log_likelihood, .. }| {
         let task = format!("rounds of EM with {components} clusters; log-likelihood {mean_log_likelihood:.2} a row");
-        session.console.progress(&task, rounds, rounds.next_multiple_of(learner.max_rounds));
+        session.console.open_ended(&task, rounds, rounds.next_multiple_of(learner.max_rounds));
     };
     let fitted = learner.fit_observed(&rows.bits, observer);
     let Fit { mixture, report, .. } = fitted.with_context(|| arguments.data.display().to_string())?;

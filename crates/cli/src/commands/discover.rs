@@ -1,8 +1,8 @@
 //! `aog discover`.
 
 use anyhow::{Context, Result};
-use aog::Model;
-use aog::discover::{self, AspectReport, DiscoverReport, Progress};
+use aog::discover::{self, AspectReport, DiscoverReport};
+use aog::{Model, Progress};
 use serde_json::{Value, json};
 
 use crate::arguments::Discover;
@@ -21,14 +21,15 @@ pub(super) fn run(arguments: &Discover, session: &Session) -> Result<Summary> {
     if chosen.len() < listed.len().min(settings.examples.unwrap_or(usize::MAX)) {
         session.console.note(format_args!("Using {} of the {} images, drawn by --seed", chosen.len(), listed.len()));
     }
-    let read =
-        |&index: &usize| Ok((listed[index].to_string(), discover::compact(listed[index].read(&session.reading)?)));
+    let read = |&index: &usize| {
+        Ok((listed[index].to_string(), discover::compact_image(listed[index].read(&session.reading)?)))
+    };
     let (names, images): (Vec<_>, Vec<_>) = session.collect("reading", &chosen, read)?.into_iter().unzip();
     let choose = |count| settings.choose_backgrounds(count);
-    let backgrounds = read_backgrounds(&arguments.backgrounds, choose, discover::compact, session)?;
+    let backgrounds = read_backgrounds(&arguments.backgrounds, choose, discover::compact_image, session)?;
     check_writable(output)?;
 
-    let observer = |Progress { stage, done, total, .. }| session.console.progress(stage, done, total);
+    let observer = |now: Progress| session.console.progress(now.stage, now.done, now.total);
     let found =
         stream::pool(session.threads)?.install(|| discover::discover(&images, &backgrounds, &settings, &observer));
     let (model, report) = found.with_context(|| match &arguments.images[..] {

@@ -12,7 +12,7 @@ pub(super) use self::scoring::{DECIMALS, Scoring};
 use crate::arguments::{Eval, Export, Measure};
 use crate::console::{Skip, Summary};
 use crate::data::{Selection, map_examples};
-use crate::output::create_parent;
+use crate::output::{check_writable, write_file};
 use crate::session::Session;
 
 pub(super) fn run(arguments: &Eval, session: &Session) -> Result<Summary> {
@@ -23,19 +23,15 @@ pub(super) fn run(arguments: &Eval, session: &Session) -> Result<Summary> {
         ensure!(arguments.output.is_none(), "-o draws the confusion of a scene model, and this is no scene model");
         return evaluate(&model, data, &settings, &arguments.measure, session);
     };
-    arguments.output.iter().try_for_each(|(file, _)| session.claim(file))?;
+    arguments.output.iter().try_for_each(|(file, _)| session.claim(file).and_then(|()| check_writable(file)))?;
     let (scores, photos) = scenes::evaluate(model, data, session)?;
     let mut summary = scenes::summarise(&scores);
     summary.json["images"] = photos.into();
     if let Some((file, format)) = &arguments.output {
         let plot = aog::draw::plot::confusion(&scores);
-        create_parent(file)?;
-        aog::io::write_atomically(
-            file,
-            &if matches!(format, Export::Png) { plot.png()? } else { plot.svg().into_bytes() },
-        )?;
+        let bytes = if matches!(format, Export::Png) { plot.png()? } else { plot.svg().into_bytes() };
+        write_file(file, &bytes, &mut summary.json)?;
         summary.text += &format!("\nWrote {}", file.display());
-        summary.json["output"] = file.to_string_lossy().into();
     }
     Ok(summary)
 }

@@ -1,16 +1,16 @@
 //! `aog show`.
 
 use anyhow::Result;
-use aog::graph::{Count, Graph, Kind, NodeId};
+use aog::graph::Count;
 use aog::mixture::{Mixture, Noise};
 use aog::scene::SceneModel;
 use aog::vision::PartSketch;
 use aog::{Model, ParseSettings};
 use serde_json::{Value, json};
 
-use crate::arguments::{Export, Show};
+use crate::arguments::Show;
 use crate::console::{Summary, counted};
-use crate::output::create_parent;
+use crate::output::{export, write_file};
 use crate::session::Session;
 
 pub(super) fn run(arguments: &Show, session: &Session) -> Result<Summary> {
@@ -18,42 +18,10 @@ pub(super) fn run(arguments: &Show, session: &Session) -> Result<Summary> {
     let mut summary = summarise(&model);
     if let Some((file, format)) = &arguments.output {
         session.claim(file)?;
-        create_parent(file)?;
-        aog::io::write_atomically(file, &export(&model, *format)?)?;
+        write_file(file, &export(&model, *format)?, &mut summary.json)?;
         summary.text = format!("Wrote {}", file.display());
-        summary.json["output"] = file.to_string_lossy().into();
     }
     Ok(summary)
-}
-
-fn graphs(model: &Model) -> impl Iterator<Item = (&str, &Graph)> {
-    let labels = if matches!(model, Model::Scene(_)) { vec![model.kind()] } else { model.labels() };
-    labels.into_iter().filter_map(|label| Some((label, model.graph(label)?)))
-}
-
-fn export(model: &Model, format: Export) -> Result<Vec<u8>> {
-    Ok(match format {
-        Export::Svg => aog::draw::graph_svg(&model.sketches()).into_bytes(),
-        Export::Png => aog::draw::graph_png(&model.sketches())?,
-        Export::Dot => graphs(model).map(|(_, graph)| graph.to_dot()).collect::<String>().into_bytes(),
-        Export::Json => {
-            let classes: Value = graphs(model).map(|(label, graph)| graph_json(label, graph)).collect();
-            format!("{}\n", json!({"kind": model.kind(), "classes": classes})).into_bytes()
-        }
-    })
-}
-
-fn graph_json(label: &str, graph: &Graph) -> Value {
-    let ids = |nodes: &[NodeId]| nodes.iter().map(|node| node.index()).collect::<Value>();
-    let node_json = |node: NodeId| {
-        let kind = match graph.kind(node) {
-            Kind::And => "and",
-            Kind::Or => "or",
-            Kind::Leaf => "leaf",
-        };
-        json!({"id": node.index(), "name": graph.name(node), "kind": kind, "children": ids(graph.children(node))})
-    };
-    json!({"label": label, "roots": ids(graph.roots()), "nodes": graph.nodes().map(node_json).collect::<Value>()})
 }
 
 fn summarise(model: &Model) -> Summary {
@@ -65,7 +33,7 @@ fn summarise(model: &Model) -> Summary {
     }
     let search = model.describe_search(&ParseSettings::default());
     let (mut text, mut classes) = (format!("Kind: {}\n", model.kind()), Vec::new());
-    for ((label, graph), sketch) in graphs(model).zip(model.sketches()) {
+    for ((label, graph), sketch) in model.graphs().into_iter().zip(model.sketches()) {
         // As in training's report, the whole counts among an object model's parts but not among a parts model's.
         let is_whole_a_part = !matches!(model, Model::Parts(_));
         let levels = levels(&sketch).split_off(usize::from(!is_whole_a_part));
@@ -101,7 +69,7 @@ fn count_json(count: Count) -> Value {
 
 fn summarise_scene(kind: &str, model: &SceneModel) -> Summary {
     let (depth, nodes, templates) = (model.depth(), model.graph().len(), model.templates().len());
-    let names: Vec<&str> = model.classes().iter().map(|class| class.name.as_str()).collect();
+    let names: Vec<&str> = model.labels();
     let classes: Value =
         model.classes().iter().map(|class| json!({"label": class.name, "colour": class.colour})).collect();
     let tree = format!(

@@ -7,13 +7,14 @@ pub(super) mod scene;
 
 use anyhow::{Context, Result};
 use aog::io::Split;
-use aog::{Example, Folds, Image, Model};
-use serde_json::json;
+use aog::{Example, Image, Model, Progress};
 
 use crate::arguments::Training;
 use crate::console::Summary;
 use crate::data::{Selection, read_backgrounds};
+use crate::output::check_writable;
 use crate::session::Session;
+use crate::stream;
 
 impl Training {
     fn selection(&self) -> Selection<'_> {
@@ -25,35 +26,37 @@ impl Training {
     }
 }
 
-/// What was learned from, and what came of it.
-struct Trained<'a> {
-    examples: &'a [Example],
-    backgrounds: &'a [Image],
-    model: Model,
-    warnings: &'a [String],
-    folds: Option<Folds<'a>>,
-}
+/// A model, the summary of what it learned, and the warnings of its training.
+type Learned = (Model, Summary, Vec<String>);
+type Observer<'a> = &'a (dyn Fn(Progress) + Sync);
 
-impl Trained<'_> {
-    /// Saves the model, and completes the summary of what it learned.
-    ///
-    /// `retrain` learns another from some of the examples, and starts its progress lines with the given words.
-    fn finish(
-        self,
-        Summary { mut text, mut json }: Summary,
-        retrain: impl Fn(&[Example], &str) -> Result<Model, aog::Error> + Sync,
-        arguments: &Training,
+impl Training {
+    /// Learns a model and saves it, and then cross-validates if that is asked for.
+    fn run(
+        &self,
+        examples: &[Example],
+        backgrounds: &[Image],
+        learn: impl Fn(&[Example], Observer) -> Result<Learned, aog::Error> + Sync,
         session: &Session,
     ) -> Result<Summary> {
-        self.warnings.iter().for_each(|warning| session.console.warn(warning));
-        self.model.save(&arguments.output)?;
-        json["model"] = arguments.output.to_string_lossy().into();
-        (json["images"], json["backgrounds"]) = (self.examples.len().into(), self.backgrounds.len().into());
-        json["warnings"] = json!(self.warnings);
-        text += &format!("Wrote {}", arguments.output.display());
-        if let Some(folds) = &self.folds {
-            let measured = folds::cross_validate(folds, retrain, self.model.segments(), session)
-                .with_context(|| format!("{} was written, but --folds failed", arguments.output.display()))?;
+        let Self { data, output, .. } = self;
+        let folds = folds::deal(examples, self, session)?;
+        check_writable(output)?;
+        let learn = |examples: &[Example], prefix: &str| {
+            learn(examples, &|now| session.console.progress(&format!("{prefix}{now}"), now.done, now.total))
+        };
+        let learned = stream::pool(session.threads)?.install(|| learn(examples, ""));
+        let (model, Summary { mut text, mut json }, warnings) = learned.with_context(|| data.display().to_string())?;
+
+        warnings.iter().for_each(|warning| session.console.warn(warning));
+        model.save(output)?;
+        (json["model"], json["warnings"]) = (output.to_string_lossy().into(), warnings.into());
+        (json["images"], json["backgrounds"]) = (examples.len().into(), backgrounds.len().into());
+        text += &format!("Wrote {}", output.display());
+        if let Some(folds) = &folds {
+            let retrain = |others: &[Example], prefix: &str| Ok(learn(others, prefix)?.0);
+            let measured = folds::cross_validate(folds, retrain, model.segments(), session)
+                .with_context(|| format!("{} was written, but --folds failed", output.display()))?;
             (text, json["cross_validation"]) = (format!("{text}\n\n{}", measured.text), measured.json);
         }
         Ok(Summary { text, json })

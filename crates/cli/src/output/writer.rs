@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use aog::Model;
-use aog::draw::Report;
+use aog::draw::HtmlReport;
 use serde_json::Value;
 
 use super::table::Table;
@@ -30,7 +30,7 @@ pub(crate) struct Writer<'a> {
 /// What follows from the lines, and so is written anew by a resumed run.
 struct Files {
     table: Option<Table>,
-    report: Option<(Report<BufWriter<File>>, PathBuf)>,
+    report: Option<(HtmlReport<BufWriter<File>>, PathBuf)>,
     coco: Option<JsonList>,
 }
 
@@ -110,7 +110,7 @@ impl<'a> Writer<'a> {
         let begin = |path: &PathBuf| -> Result<_> {
             let (title, search) =
                 (format!("Parses: {}", subject(self.model)), format!("Searched for {}.", self.search));
-            let report = Report::begin(BufWriter::new(create(path)?), &title, &search, &self.model.sketches());
+            let report = HtmlReport::begin(BufWriter::new(create(path)?), &title, &search, &self.model.sketches());
             Ok((report.with_context(|| name(path))?, path.clone()))
         };
         let list = |path: &PathBuf| -> Result<_> {

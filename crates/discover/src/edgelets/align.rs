@@ -119,7 +119,7 @@ impl Alignment {
     pub(crate) fn new(corpus: &Corpus, poses: &[(usize, Pose)], frame: &Pose, region: Rect) -> Self {
         let mut sightings = vec![None; corpus.photos.len()];
         for (photo, pose) in poses {
-            sightings[*photo] = Some(Sighting::at(&corpus.photos[*photo], &corpus.whitening, within(pose, frame)));
+            sightings[*photo] = Some(Sighting::at(&corpus.photos[*photo], &corpus.whitening, pose.compose(frame)));
         }
         Self { sightings, region, keeps_lines: false }
     }
@@ -236,19 +236,9 @@ impl Alignment {
                 sighting.take().filter(|old| old.weight > 0.0).map(|Sighting { pose, score, weight, .. }| Sighting {
                     score,
                     weight,
-                    ..Sighting::at(photo, &corpus.whitening, within(&pose, frame))
+                    ..Sighting::at(photo, &corpus.whitening, pose.compose(frame))
                 });
         });
-    }
-}
-
-/// A frame in the image, given as another frame there sees it.
-pub(crate) fn within(outer: &Pose, inner: &Pose) -> Pose {
-    Pose {
-        origin: outer.to_image(inner.origin),
-        scale: outer.scale * inner.scale,
-        angle: outer.angle + if outer.mirrored { -inner.angle } else { inner.angle },
-        mirrored: outer.mirrored != inner.mirrored,
     }
 }
 

@@ -6,7 +6,7 @@ mod sheet;
 mod template;
 mod whitening;
 
-pub(crate) use align::{Alignment, Sighting, best_sighting, cell_centre, within};
+pub(crate) use align::{Alignment, Sighting, best_sighting, cell_centre};
 pub(crate) use sharpen::sharpen;
 pub(crate) use sheet::{CELL, CHANNELS, Facing, OBJECT_SIZE, Sheet, scales, scales_between};
 pub(crate) use template::{Fit, SIDE, TILE, Template, subtract};

@@ -24,8 +24,8 @@ pub(crate) fn sharpen(alignment: &Alignment, rivals: &[Sighting]) -> Result<(Tem
     let root = used * pooled.trust.mapv(f32::sqrt);
     let (count, length) = (members.len() + rivals.len(), CHANNELS * SIDE * SIDE);
     let values = members.iter().copied().chain(rivals).flat_map(|one| (&one.patch * &root).into_iter()).collect();
-    let patches =
-        Array2::from_shape_vec((count, length), values).map_err(|_| Error::Learning("a patch has the wrong size"))?;
+    let patches = Array2::from_shape_vec((count, length), values)
+        .map_err(|_| Error::Learning("a patch has the wrong size".into()))?;
     let kernel = patches.dot(&patches.t());
 
     let is_member = |index: usize| index < members.len();
@@ -34,7 +34,8 @@ pub(crate) fn sharpen(alignment: &Alignment, rivals: &[Sighting]) -> Result<(Tem
     let unit = RIDGE * kernel.diag().mean().unwrap_or(0.0) + 1e-3;
     let ridge = |index: usize| unit * if is_member(index) { members.len() } else { rivals.len() } as f32;
     let system = Mat::from_fn(count, count, |a, b| f64::from(kernel[[a, b]] + if a == b { ridge(a) } else { 0.0 }));
-    let inverse = system.llt(Side::Lower).map_err(|_| Error::Learning("patches have no discriminant"))?.inverse();
+    let inverse =
+        system.llt(Side::Lower).map_err(|_| Error::Learning("patches have no discriminant".into()))?.inverse();
     let duals = Array1::from_shape_fn(count, |a| (0..count).map(|b| inverse[(a, b)] as f32 * target(b)).sum::<f32>());
 
     let weights = Array3::from_shape_vec(root.dim(), duals.dot(&patches).to_vec()).unwrap_or_default() * &root;

@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use super::dictionary::{Child, Concept, Detector, Dictionary, MOST_LEVELS};
 use super::responses::{Instance, Responses, distance};
 use crate::Error;
-use crate::chance::{Stream, generator};
 use crate::completion::TRIAL_PHOTOS;
 use crate::corpus::{Corpus, Photo};
+use crate::random::{Stream, generator};
 use crate::statistics::{Spread, typical};
 
 /// The decoys that concepts are judged against. More add little but time.

@@ -84,7 +84,7 @@ impl DiscoveredModel {
     pub fn labels(&self) -> Vec<&str> {
         match &self.0 {
             Parser::Aspects(model) => model.aspects.iter().map(|aspect| aspect.label.as_str()).collect(),
-            Parser::Taught(model) => model.labels().collect(),
+            Parser::Taught(model) => model.labels(),
         }
     }
 

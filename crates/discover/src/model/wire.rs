@@ -16,6 +16,8 @@ use crate::mask::{PIXELS, Silhouette};
 use crate::points::{Frame, LENGTH, Projection, RAW};
 
 /// The version of the form in which a [`DiscoveredModel`] is serialised.
+///
+/// That form does not hold its version: store it beside the bytes, as the model files of `aog` do.
 pub const FORMAT_VERSION: u32 = 1;
 
 // A taught model is stored in the object crate's form, so a new version of that is a new version of this.

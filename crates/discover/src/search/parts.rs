@@ -2,11 +2,12 @@
 
 use aog_rcm::Parse;
 use aog_rcm::grid::{self, Cell};
+use aog_vision::conventions::wrapped;
 use aog_vision::{Part, Pose, Rect};
 
 use super::{Candidate, Searcher};
 use crate::Error;
-use crate::edgelets::{CELL, Facing, Fit, SIDE, Sheet, Template, within};
+use crate::edgelets::{CELL, Facing, Fit, SIDE, Sheet, Template};
 use crate::grammar::{Constellation, State, point_name, triplet_name};
 use crate::mask::placed;
 use crate::model::{EDGELETS, MASK, POINTS, Shape, tile_name};
@@ -15,7 +16,7 @@ use crate::points::Frame;
 /// A part with this box in the frame of a pose.
 fn part(name: impl Into<String>, pose: &Pose, bounds: Rect, score: f32) -> Part {
     let mut part = Part::new(name, placed(bounds, pose), score);
-    (part.angle, part.scale) = (180.0 - (180.0 - pose.angle).rem_euclid(360.0), pose.scale);
+    (part.angle, part.scale) = (wrapped(pose.angle), pose.scale);
     part
 }
 
@@ -76,7 +77,7 @@ fn points(model: &Constellation, pose: &Pose, parse: Option<&Parse<State>>) -> P
 fn concept(searcher: &Searcher, shape: &Shape, pose: &Pose) -> Result<Option<Part>, Error> {
     const REACH: i32 = SIDE as i32 * 2 / 3;
     let sheet =
-        Sheet::around(searcher.pyramid, &within(pose, &shape.place), [REACH as usize; 2], &searcher.model.whitening);
+        Sheet::around(searcher.pyramid, &pose.compose(&shape.place), [REACH as usize; 2], &searcher.model.whitening);
     let (laid, graph) = (shape.detector.over(sheet.facing(false)), &shape.detector.graph);
     let loose = grid::solve(&laid)?.parse(graph.roots()[0], Cell::new(REACH, REACH));
     fn convert(parse: &Parse<Cell>, graph: &aog_graph::Graph, facing: Facing) -> Part {

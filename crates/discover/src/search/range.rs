@@ -1,5 +1,6 @@
 //! Which sizes and turns are searched.
 
+use aog_vision::conventions::wrapped;
 use aog_vision::{Image, ParseSettings, Pose, Rect, Rotation};
 
 use crate::Error;
@@ -68,14 +69,21 @@ impl Range {
             self.angles().into_iter().map(|angle| self.megapixels(least, angle)).fold(0.0, f32::max)
         });
         if megapixels > MOST_MEGAPIXELS {
-            return Err(Error::SearchTooLarge { size: self.lengths.0, megapixels, limit: MOST_MEGAPIXELS });
+            let [width, height] = [self.image.width, self.image.height].map(|side| side as usize);
+            return Err(Error::SearchTooLarge {
+                size: self.lengths.0,
+                width,
+                height,
+                megapixels,
+                limit: MOST_MEGAPIXELS,
+            });
         }
         Ok(scales)
     }
 
     /// Whether an object at this pose is wanted. It may be half a step beyond the range.
     pub(super) fn holds(&self, object: Rect, pose: &Pose) -> bool {
-        let is_near = |angle: f32| (180.0 - (180.0 - pose.angle + angle).rem_euclid(360.0)).abs() <= ANGLE_STEP / 2.0;
+        let is_near = |angle: f32| wrapped(pose.angle - angle).abs() <= ANGLE_STEP / 2.0;
         let is_turn_allowed = self.rotation == Rotation::AsTrained || self.angles().into_iter().any(is_near);
         let middle = Rect::around([pose.to_image(object.centre())]).grown(0.5);
         is_turn_allowed && self.holds_scale(object, pose.scale) && middle.intersection(&self.image).area() > 0.0

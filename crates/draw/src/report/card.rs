@@ -21,7 +21,7 @@ const MAX_NEAR_MISSES: usize = 10;
 /// [`Text`] never lets this character through.
 const PHOTO_ID: char = '\0';
 
-/// One photo and its findings, ready for a [`Report`](crate::Report). Cards can be made in parallel.
+/// One photo and its findings, ready for a [`HtmlReport`](crate::HtmlReport). Cards can be made in parallel.
 ///
 /// A card's size is bounded, whatever the size of the photo and the number of objects.
 #[derive(Debug, Clone)]

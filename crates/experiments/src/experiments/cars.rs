@@ -115,7 +115,7 @@ fn table(trials: &[Trial]) -> Table {
 }
 
 fn aspects(Trial { examples, model, .. }: &Trial) -> Figure {
-    let all: Vec<_> = model.labels().flat_map(|label| pictures::aspects(model, label, ASPECT)).collect();
+    let all: Vec<_> = model.labels().into_iter().flat_map(|label| pictures::aspects(model, label, ASPECT)).collect();
     let caption = format!("The aspects learned from {examples} examples. Each dash lies along a Gabor response.");
     Figure::new("aspects", caption, Drawing::grid(&all, 6, 8.0))
 }

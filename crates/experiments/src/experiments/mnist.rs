@@ -155,7 +155,7 @@ fn figures(curves: &[Vec<Draws>; 2], trials: &[Trial], draws: usize) -> Result<V
             format!(
                 "What the first draw of {SKETCHED} examples a class taught: each class's aspects, with parts at rest."
             ),
-            Drawing::grid(&model.labels().map(column).collect::<Vec<_>>(), CLASSES.len(), 2.0),
+            Drawing::grid(&model.labels().into_iter().map(column).collect::<Vec<_>>(), CLASSES.len(), 2.0),
         ),
     ])
 }

@@ -34,12 +34,12 @@ type Parsed<'a> = (&'a Example, &'a Detection);
 fn run(context: &Context) -> Result<Outcome> {
     let ([training, test], stand_in) = datasets::people(context, context.pick(24, 3), context.pick(20, 2))?;
     let labelled = training.iter().flat_map(|example| &example.objects).find_map(|object| object.keypoints.as_ref());
-    let graph = aog::parse_graph(BODY, labelled.context("the people have no keypoints")?.skeleton())?;
+    let graph = aog::graph_from_toml(BODY, labelled.context("the people have no keypoints")?.skeleton())?;
     let (training, mut settings): (Vec<_>, _) = (training.into_iter().map(compact).collect(), TrainSettings::default());
     (settings.seed, settings.graph) = (context.seed, Some(graph.clone()));
     settings.learner = Some(Learner::ClosedForm);
     let (model, _) = train(&training, &[], &settings, &|_| {})?;
-    let label = model.labels().next().context("the model has no class")?;
+    let label = model.labels().into_iter().next().context("the model has no class")?;
     let possible = model.topologies(label).context("the model has no topologies")?;
 
     let parse = |example: &Example| Ok(model.parse(&example.image, &ParseSettings::default())?);

@@ -51,7 +51,7 @@ fn run(context: &Context) -> Result<Outcome> {
         add_row(&mut terms, &name, &total(&label(&model, &test, &evidence)?, 1));
     }
     let figures = STAGES.iter().zip(&totals).map(|(stage, scores)| {
-        format!("{stage}, {:.1}% and {:.1}%", 100.0 * scores.global(), 100.0 * scores.class_mean())
+        format!("{stage}, {:.1}% and {:.1}%", 100.0 * scores.pixel_accuracy(), 100.0 * scores.class_mean())
     });
     Ok(Outcome {
         figures: vec![
@@ -118,13 +118,13 @@ fn total(results: &[Stages], stage: usize) -> LabelScores {
 
 fn add_row(table: &mut Table, name: &str, scores: &LabelScores) {
     let [global, mean, iou] =
-        [scores.global(), scores.class_mean(), scores.mean_iou()].map(|share| format!("{share:.3}"));
+        [scores.pixel_accuracy(), scores.class_mean(), scores.mean_iou()].map(|share| format!("{share:.3}"));
     table.push(&[&name, &global, &mean, &iou]);
 }
 
 fn gallery(model: &SceneModel, photos: &[Example], results: &[Stages]) -> Drawing {
     let mut ranked: Vec<_> = photos.iter().zip(results).collect();
-    ranked.sort_by(|(_, one), (_, other)| other[2].1.global().total_cmp(&one[2].1.global()));
+    ranked.sort_by(|(_, one), (_, other)| other[2].1.pixel_accuracy().total_cmp(&one[2].1.pixel_accuracy()));
     let mut panels = Vec::new();
     for (photo, stages) in pictures::at_even_steps(&ranked, SHOWN) {
         panels.push(pictures::fitted(&photo.image, (PHOTO, PHOTO)).titled("the photo"));
@@ -132,7 +132,7 @@ fn gallery(model: &SceneModel, photos: &[Example], results: &[Stages]) -> Drawin
             photo.scene.iter().map(|it| pictures::labels(photo, &it.labels, &it.classes, PHOTO).titled("the truth")),
         );
         for (stage, (labels, scores)) in STAGES.iter().zip(*stages) {
-            let title = format!("{}: {:.0}%", stage.trim_start_matches("the "), 100.0 * scores.global());
+            let title = format!("{}: {:.0}%", stage.trim_start_matches("the "), 100.0 * scores.pixel_accuracy());
             panels.push(pictures::labels(photo, labels, model.classes(), PHOTO).titled(&title));
         }
     }

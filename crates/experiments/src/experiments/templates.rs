@@ -29,10 +29,11 @@ fn run(context: &Context) -> Result<Outcome> {
     for count in DICTIONARIES {
         let levels = scores(&photos, count)?;
         for (level, scores) in levels.iter().enumerate() {
-            let [pixels, mean] = [scores.global(), scores.class_mean()].map(|right| format!("{:.4}", 1.0 - right));
+            let [pixels, mean] =
+                [scores.pixel_accuracy(), scores.class_mean()].map(|right| format!("{:.4}", 1.0 - right));
             table.push(&[&count, &(level + 1), &pixels, &mean]);
         }
-        lost.push(levels.iter().map(|scores| 100.0 * (1.0 - scores.global())).collect::<Vec<_>>());
+        lost.push(levels.iter().map(|scores| 100.0 * (1.0 - scores.pixel_accuracy())).collect::<Vec<_>>());
     }
     let (plain, full) = (&lost[0], &lost[lost.len() - 1]);
     let each: Vec<_> = full.iter().map(|lost| format!("{lost:.1}%")).collect();

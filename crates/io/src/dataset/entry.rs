@@ -91,7 +91,7 @@ impl Entry {
             Labels::Scene(file, legend) => {
                 let mut scene = legend.read(file, self.max_pixels).map_err(|cause| Error::new(file, cause))?;
                 scene.labels = fitting.turn(file, (scene.labels.width(), scene.labels.height()))?.labels(scene.labels);
-                Example::of_scene(name, image, scene)
+                Example::from_scene(name, image, scene)
             }
             Labels::Marked(marks) => {
                 let (ignored, objects): (Vec<_>, Vec<_>) = fitting.fit(marks)?.into_iter().partition(|it| it.1);
@@ -104,7 +104,7 @@ impl Entry {
             }
             Labels::Painted(marks, palette) => {
                 let scene = palette.paint(fitting.fit(marks)?.iter().map(|it| &it.0), size);
-                Example::of_scene(name, image, scene)
+                Example::from_scene(name, image, scene)
             }
         };
         Ok(Loaded { example, problems: fitting.problems, notes: fitting.notes })

@@ -39,7 +39,7 @@ impl Em {
         let (rows, observer) = (rows.into(), &mut observer);
         self.check()?;
         if rows.rows() == 0 || rows.columns() == 0 {
-            return Err(Error::NoData);
+            return Err(Error::NoRows);
         }
         match self.components {
             Components::Exactly(components) if components > rows.rows() => {

@@ -132,10 +132,10 @@ fn degenerate_data_gives_finite_answers() {
 fn impossible_requests_are_refused() {
     let rows = BitMatrix::from_fn(3, 8, |row, bit| row == bit);
     assert_eq!(Em::new(4).fit(&rows), Err(Error::TooFewRows { components: 4, rows: 3 }));
-    assert_eq!(Em::new(1).fit(&BitMatrix::with_columns(8)), Err(Error::NoData));
-    assert!(matches!(Em::new(0).fit(&rows), Err(Error::Invalid { name: "components", .. })));
+    assert_eq!(Em::new(1).fit(&BitMatrix::with_columns(8)), Err(Error::NoRows));
+    assert!(matches!(Em::new(0).fit(&rows), Err(Error::Setting { name: "components", .. })));
     let no_tolerance = learner(2, |em| em.tolerance = f64::NAN).fit(&rows);
-    assert!(matches!(no_tolerance, Err(Error::Invalid { name: "tolerance", .. })));
+    assert!(matches!(no_tolerance, Err(Error::Setting { name: "tolerance", .. })));
 }
 
 #[test]

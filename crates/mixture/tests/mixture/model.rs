@@ -111,7 +111,7 @@ fn what_does_not_fit_is_refused() {
     let ([mixture, _], [other, _]) = (both_kinds(2, 10), both_kinds(3, 10));
     let (rows, none) = (BitMatrix::from_fn(4, 11, |_, _| true), BitMatrix::with_columns(10));
     assert_eq!(mixture.predict(&rows), Err(Error::Width { expected: 10, found: 11 }));
-    assert_eq!(mixture.updated(&mixture.statistics(&none).unwrap()), Err(Error::NoData));
+    assert_eq!(mixture.updated(&mixture.statistics(&none).unwrap()), Err(Error::NoRows));
     assert_eq!(mixture.updated(&other.statistics(other.templates()).unwrap()), Err(Error::ForeignStatistics));
     for weights in [vec![], vec![0.5, 0.6], vec![1.0, 0.0], vec![f64::NAN, 1.0], vec![1.0]] {
         assert!(Mixture::with_shared_noise(weights, mixture.templates().clone(), 0.1).is_err());

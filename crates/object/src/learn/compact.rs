@@ -1,6 +1,6 @@
 //! Shrinking photos to what training can use, so that a folder of camera photos fits in memory.
 
-use aog_vision::{Example, Image, Pose, Pyramid};
+use aog_vision::{Example, Image};
 
 use super::LEAST_AREA;
 use crate::model::OBJECT_SIZE;
@@ -39,16 +39,12 @@ pub fn compact(mut example: Example) -> Example {
 }
 
 /// Shrinks a large image that holds no object.
-pub fn compact_background(image: Image) -> Image {
+pub fn compact_image(image: Image) -> Image {
     let factor = ((image.width() * image.height()) as f32).sqrt() / BACKGROUND_SIDE;
     shrunk(image, factor)
 }
 
 fn shrunk(image: Image, factor: f32) -> Image {
     // Resampling blurs a little, which is worth it only for a real saving.
-    if factor < 2.0 {
-        return image;
-    }
-    let [width, height] = [image.width(), image.height()].map(|side| (side as f32 / factor).round() as usize);
-    Pyramid::new(&image).picture(&Pose::scaled(factor), width, height)
+    if factor < 2.0 { image } else { image.shrunk(factor) }
 }

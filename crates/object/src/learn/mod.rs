@@ -11,6 +11,7 @@ mod linear;
 mod masks;
 mod node;
 mod random;
+mod report;
 mod sample;
 mod selection;
 mod weights;
@@ -18,97 +19,18 @@ mod whitening;
 
 use std::cell::Cell;
 
-use aog_vision::{Example, Image, Pyramid};
+use aog_vision::{Example, Image, Progress, Pyramid};
 
-pub use compact::{compact, compact_background};
+pub use compact::{compact, compact_image};
+pub use report::{ClassReport, LabelKind, TrainReport};
 use selection::{Labelled, Material, select};
 
-use crate::model::Class;
 use crate::{Error, ObjectModel, TrainSettings};
 
 /// No class has more stages.
 const STAGES: usize = 6;
 /// Below this many pixels, an object has no shape to learn.
 pub(crate) const LEAST_AREA: usize = 64;
-
-/// How far training has come.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Progress<'a> {
-    /// The class being learned.
-    pub class: &'a str,
-    /// What is being done, in words.
-    pub stage: &'static str,
-    /// Stages finished, over all classes.
-    pub done: usize,
-    /// Stages in all.
-    pub total: usize,
-}
-
-/// What training did.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct TrainReport {
-    /// In the order of the model's classes.
-    pub classes: Vec<ClassReport>,
-    /// What the user should know, such as objects that were left out.
-    pub warnings: Vec<String>,
-}
-
-/// The kind of label that a class was learned from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Labels {
-    /// The objects' pixels.
-    Masks,
-    /// Named points.
-    Keypoints,
-    /// Boxes alone.
-    Boxes,
-}
-
-/// What was learned of one class.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct ClassReport {
-    /// The class.
-    pub label: String,
-    /// What it was learned from.
-    pub labels: Labels,
-    /// The objects that it was learned from.
-    pub objects: usize,
-    /// How many of them face the other way than the model.
-    pub mirrored: usize,
-    /// Its parts, at all levels.
-    pub parts: usize,
-    /// The types of all its parts.
-    pub types: usize,
-    /// The mean IoU of its objects' masks when parsed by templates that have not seen them; `None` without two masks.
-    /// It runs a little high, since the search is near the true size and the pixel classifier has seen the objects.
-    pub held_out_iou: Option<f32>,
-    /// The branches of the user's graph that no object took, and which were left out.
-    pub idle_branches: Vec<String>,
-    /// The share of the backgrounds and of generated clutter in which the model accepts an object.
-    pub false_alarms: f32,
-}
-
-impl ClassReport {
-    fn new(class: &Class, labels: Labels, objects: usize) -> Self {
-        let (label, parts) = (class.label.clone(), &class.hierarchy.parts);
-        let (parts, types) = (parts.len(), parts.iter().map(|part| part.types.len()).sum());
-        Self {
-            label,
-            labels,
-            objects,
-            mirrored: 0,
-            parts,
-            types,
-            held_out_iou: None,
-            idle_branches: Vec::new(),
-            false_alarms: 0.0,
-        }
-    }
-}
 
 /// Learns a model of each class: from its keypoints if it has any, else from its masks, else from its boxes.
 ///
@@ -135,14 +57,14 @@ pub fn train(
         return Err(Error::NoObjects);
     }
     if settings.graph.is_some() && !by_class.values().any(|material| matches!(material, Material::Keypoints(..))) {
-        return Err(Error::Blueprint("it is over keypoints, and no object has any".into()));
+        return Err(Error::UnusableGraph("it is over keypoints, and no object has any".into()));
     }
-    let unlabelled = examples.iter().filter(|example| example.objects.is_empty()).map(|example| &example.image);
+    let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
     let backgrounds: Vec<&Image> = backgrounds.iter().chain(unlabelled).collect();
     let (mut classes, total) = (Vec::new(), by_class.len() * STAGES);
     for (&label, material) in &by_class {
         let done = Cell::new(classes.len() * STAGES);
-        let begin = |stage| observer(Progress { class: label, stage, done: done.replace(done.get() + 1), total });
+        let begin = |stage| observer(Progress::new(Some(label), stage, done.replace(done.get() + 1), total));
         let (class, class_report) = match material {
             Material::Masks(specimens) => masks::learn(label, specimens, &backgrounds, settings, &begin),
             Material::Keypoints(skeleton, objects) => {

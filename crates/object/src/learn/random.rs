@@ -1,4 +1,4 @@
-use rand::SeedableRng;
+use aog_vision::conventions;
 use rand_chacha::ChaCha8Rng;
 
 /// What a stream of random numbers is for.
@@ -18,9 +18,6 @@ pub(super) enum Stream {
     Hints,
 }
 
-/// A generator for each work item, so that the result does not depend on which thread takes which.
 pub(super) fn generator(seed: u64, stream: Stream, item: usize) -> ChaCha8Rng {
-    let mut random = ChaCha8Rng::seed_from_u64(seed);
-    random.set_stream((stream as u64) << 56 | item as u64);
-    random
+    conventions::generator(seed, stream as u8, item as u64)
 }

@@ -1,7 +1,7 @@
 //! Joint training of the weights, and of the kernel's curves, through `aog-rcm`'s bridge.
 
 use aog_rcm::learning::{Bridge, Features};
-use aog_structured::{MaxMargin, Perceptron, Problem};
+use aog_structured::{Problem, Schedule};
 use rayon::prelude::*;
 
 use super::lesson::{Lesson, Lessons};
@@ -42,23 +42,12 @@ pub(super) fn train_weights(
     let (floors, lessons) =
         (floors(&whole, start.len() / Term::ALL.len()), Lessons { lessons, dimension: whole.len() });
     let problem = Bridge::new(&lessons);
-    let weights = match learner {
-        Learner::ClosedForm => return closed_form(&problem, whole, start.len()),
-        Learner::Perceptron => {
-            let mut perceptron = Perceptron::default();
-            (perceptron.epochs, perceptron.seed, perceptron.batch) = (EPOCHS, seed, BATCH);
-            (perceptron.learning_rate, perceptron.start) = (LEARNING_RATE, Some(whole));
-            perceptron.lower_bounds = Some(floors);
-            perceptron.fit(&problem).map(|fit| fit.weights)
-        }
-        Learner::MaxMargin => {
-            let mut margin = MaxMargin::default();
-            (margin.epochs, margin.measure, margin.seed, margin.batch) = (EPOCHS, false, seed, BATCH);
-            (margin.c, margin.centre, margin.lower_bounds) = (SLACK_PRICE, Some(whole), Some(floors));
-            margin.fit(&problem).map(|fit| fit.weights)
-        }
-    };
-    weights.map_err(|error| Error::Learning(error.to_string()))
+    if learner == Learner::ClosedForm {
+        return closed_form(&problem, whole, start.len());
+    }
+    let mut schedule = Schedule::new(EPOCHS, if learner == Learner::Perceptron { LEARNING_RATE } else { SLACK_PRICE });
+    (schedule.seed, schedule.batch, schedule.lower_bounds) = (seed, BATCH, Some(floors));
+    learner.fit(&problem, whole, schedule).map_err(|error| Error::Learning(error.to_string()))
 }
 
 /// The least that each weight may become.

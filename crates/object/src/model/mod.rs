@@ -52,8 +52,8 @@ impl ObjectModel {
     }
 
     /// The names of the classes, in order.
-    pub fn labels(&self) -> impl Iterator<Item = &str> {
-        self.classes.iter().map(|class| class.label.as_str())
+    pub fn labels(&self) -> Vec<&str> {
+        self.classes.iter().map(|class| class.label.as_str()).collect()
     }
 
     /// A class's AND/OR graph.

@@ -17,6 +17,8 @@ use crate::Error;
 use crate::segment::{LAYERS, Network, ROUNDS, Segmenter};
 
 /// The version of the form in which an [`ObjectModel`] is serialised.
+///
+/// That form does not hold its version: store it beside the bytes, as the model files of `aog` do.
 pub const FORMAT_VERSION: u32 = 1;
 
 /// No stored number is larger, so that sums of them stay finite and views around a parse stay small.

@@ -9,20 +9,6 @@ use super::class::Learned;
 use crate::PartsModel;
 use crate::model::{Class, descendants};
 
-/// How far training has come.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Progress<'a> {
-    /// The class being learned.
-    pub class: &'a str,
-    /// What is being done, in words.
-    pub stage: &'static str,
-    /// Stages finished, over all classes.
-    pub done: usize,
-    /// Stages in all.
-    pub total: usize,
-}
-
 /// What training did.
 #[derive(Debug, Clone)]
 #[non_exhaustive]

@@ -11,6 +11,8 @@ use super::{Branch, Child, Class, Element, Node, PartsModel, descendants};
 use crate::Error;
 
 /// The version of the form in which a [`PartsModel`] is serialised.
+///
+/// That form does not hold its version: store it beside the bytes, as the model files of `aog` do.
 pub const FORMAT_VERSION: u32 = 1;
 
 /// A kind is stored as its place in this list.

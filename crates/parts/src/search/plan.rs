@@ -64,7 +64,13 @@ pub(super) fn views(model: &PartsModel, image: &Image, settings: &ParseSettings)
             let megacells = (width * height) as f32 / (scale * scale) / 1e6;
             if megacells > MOST_MEGACELLS {
                 let size = class.length() * scale / class.cell;
-                return Err(Error::SearchTooLarge { size, width, height, megacells, limit: MOST_MEGACELLS });
+                return Err(Error::SearchTooLarge {
+                    size,
+                    width,
+                    height,
+                    megapixels: megacells,
+                    limit: MOST_MEGACELLS,
+                });
             }
             if 2.0 * inset * scale > width.min(height) as f32 {
                 break;

@@ -1,5 +1,6 @@
 //! The search of one tile, from terminals to detections in the image's frame.
 
+use aog_vision::conventions::wrapped;
 use aog_vision::terminals::Terminals;
 use aog_vision::{Detection, ParseSettings, Part, Point, Pose, Rect};
 
@@ -70,7 +71,7 @@ impl Tile<'_> {
         let found = Tally::of(placement, turn, field.kind(), strokes).found();
         let mut part = Part::new(name, self.in_image(placement.branch, placement.at, turn), found);
         let angle = self.pose.angle + turn.pose().angle;
-        (part.angle, part.scale) = (180.0 - (180.0 - angle).rem_euclid(360.0), self.pose.scale);
+        (part.angle, part.scale) = (wrapped(angle), self.pose.scale);
         (part.branch, part.visible) = (placement.choice, found >= 0.5);
         let children = placement.branch.children.iter().zip(&placement.children);
         part.children =

@@ -56,7 +56,7 @@ fn random_boxes_on_scribbles_give_finite_scores() {
         let Ok((model, _)) = train(&[sheet.example()], &[], &settings, &|_| {}) else { continue };
         let findings = model.parse(&sheet.image(), &ParseSettings::default()).unwrap();
         assert!(findings.objects.iter().chain(&findings.near_misses).all(|found| found.score.is_finite()));
-        assert!(model.labels().all(|label| model.graph(label).is_some() && model.sketch(label).is_some()));
+        assert!(model.labels().into_iter().all(|label| model.graph(label).is_some() && model.sketch(label).is_some()));
         trained += 1;
     }
     assert!(trained >= 25, "{trained}");

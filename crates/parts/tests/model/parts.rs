@@ -57,7 +57,7 @@ fn a_borrowed_or_brings_the_alternative_that_no_example_showed() {
         (settings.borrow, settings.borrow_alternatives) = (Some(cats()), borrow_alternatives);
         let marked = animals("dog", &square(24.0), &[[0, 0], [0, 0]], part_boxes);
         let (model, report) = marked.train(&settings);
-        assert!(report.classes[0].borrowed > 0 && model.labels().eq(["dog"]));
+        assert!(report.classes[0].borrowed > 0 && model.labels().into_iter().eq(["dog"]));
         let parse = |sheet: &Sheet| model.parse(&sheet.image(), &ParseSettings::default()).unwrap();
         marked.assert_found(&parse(&marked));
         assert_eq!(parse(&unseen).objects.len(), usize::from(borrow_alternatives), "with part boxes: {part_boxes}");

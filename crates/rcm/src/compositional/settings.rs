@@ -104,9 +104,9 @@ impl Compositional {
             ("parses", self.parses),
         ];
         match counts.into_iter().find(|&(_, count)| count == 0) {
-            Some((name, _)) => Err(Error::Setting { name, requirement: "be at least 1" }),
+            Some((name, _)) => Err(Error::Setting { name, requirement: "at least 1" }),
             None if self.margin >= 0.0 => Ok(()),
-            None => Err(Error::Setting { name: "margin", requirement: "be zero or more" }),
+            None => Err(Error::Setting { name: "margin", requirement: "zero or more" }),
         }
     }
 }

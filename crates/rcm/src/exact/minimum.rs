@@ -14,7 +14,7 @@ impl<'m, M: Listed> Exact<'m, M> {
     ///
     /// # Errors
     ///
-    /// If a potential is NaN or negative infinity, a clique exceeds [`MAX_COMBINATIONS`](crate::MAX_COMBINATIONS), or a
+    /// If a potential is NaN or negative infinity, a clique exceeds ten million combinations, or a
     /// parse could exceed [`aog_graph::MAX_NODES`].
     pub fn new(model: &'m M) -> Result<Self, Error> {
         Table::fill::<Minimum>(model).map(Self)

@@ -46,5 +46,6 @@ mod window;
 #[cfg(feature = "learning")]
 pub use linear::LinearGrid;
 pub use model::{Grid, OnGrid, Spring};
-pub use solve::{GridError, Solution, solve};
+pub(crate) use solve::MAX_CELLS;
+pub use solve::{Solution, solve};
 pub use window::{Cell, Window};

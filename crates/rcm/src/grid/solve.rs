@@ -3,27 +3,10 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::transform::{self, Map, Scratch};
 use super::{Cell, Grid, Window};
+use crate::Error;
 
 /// Four gigabytes of energies.
-const MAX_CELLS: usize = 1 << 30;
-
-/// Why a grid could not be solved.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GridError {
-    /// The windows of all nodes together are too large.
-    #[error("the nodes' windows hold more than the limit of {MAX_CELLS} cells; solve the grid in tiles")]
-    TooManyCells,
-    /// A spring's offset is not a number or out of range, or its stiffness is not a number or negative.
-    #[error("the spring to child {slot} of `{node}` needs a finite offset and a finite stiffness of at least zero")]
-    #[non_exhaustive]
-    InvalidSpring {
-        /// The name of the AND node.
-        node: String,
-        /// The child's place under it.
-        slot: usize,
-    },
-}
+pub(crate) const MAX_CELLS: usize = 1 << 30;
 
 /// For every node and cell, the least energy of a subtree rooted there, without clique terms.
 #[derive(Debug)]
@@ -35,7 +18,7 @@ pub struct Solution<'a, G> {
 }
 
 /// Runs the dynamic programme, from the leaves up. A data potential that is NaN or −∞ forbids its cell.
-pub fn solve<G: Grid>(grid: &G) -> Result<Solution<'_, G>, GridError> {
+pub fn solve<G: Grid>(grid: &G) -> Result<Solution<'_, G>, Error> {
     let mut total = 0usize;
     let mut places = Vec::with_capacity(grid.graph().len());
     for window in grid.graph().nodes().map(|node| grid.window(node)) {
@@ -43,7 +26,7 @@ pub fn solve<G: Grid>(grid: &G) -> Result<Solution<'_, G>, GridError> {
         total = total.saturating_add(window.area());
     }
     if total > MAX_CELLS {
-        return Err(GridError::TooManyCells);
+        return Err(Error::TooManyCells);
     }
     let mut solution = Solution { grid, places, energies: vec![0.0; total] };
     dispatch!(Level::new(), simd => solution.fill(simd))?;
@@ -79,7 +62,7 @@ impl<G: Grid> Solution<'_, G> {
     }
 
     #[inline(always)]
-    fn fill<S: Simd>(&mut self, simd: S) -> Result<(), GridError> {
+    fn fill<S: Simd>(&mut self, simd: S) -> Result<(), Error> {
         let (grid, mut scratch) = (self.grid, Scratch::default());
         let graph = grid.graph();
         for node in graph.nodes() {
@@ -102,7 +85,7 @@ impl<G: Grid> Solution<'_, G> {
                 }
                 let spring = grid.spring(node, slot);
                 if !spring.is_valid() {
-                    return Err(GridError::InvalidSpring { node: graph.name(node).to_owned(), slot });
+                    return Err(Error::InvalidSpring { name: graph.name(node).to_owned(), slot });
                 }
                 let ceiling = grid.missing(node, slot).filter(|price| price.is_finite()).unwrap_or(f32::INFINITY);
                 transform::add(simd, child, &spring, ceiling, window, own, &mut scratch);

@@ -54,7 +54,7 @@ impl<'g, P> Loss<'g, P> {
     /// If `sigma` is not positive.
     pub fn new(graph: &'g Graph, sigma: f64, mut target: impl FnMut(NodeId) -> Target<P>) -> Result<Self, Error> {
         if sigma.is_nan() || sigma <= 0.0 {
-            return Err(Error::Setting { name: "sigma", requirement: "be positive" });
+            return Err(Error::Setting { name: "sigma", requirement: "positive" });
         }
         let (mut targets, mut labelled) = (Vec::new(), Vec::<f64>::new());
         for node in graph.nodes() {

@@ -1,7 +1,8 @@
 //! Distance transforms against dynamic programming over listed states, which is itself tested against enumeration.
 
 use aog_graph::{Graph, GraphBuilder, NodeId};
-use aog_rcm::grid::{self, Cell, Grid, GridError, OnGrid, Spring, Window};
+use aog_rcm::Error;
+use aog_rcm::grid::{self, Cell, Grid, OnGrid, Spring, Window};
 use aog_rcm::loss::{Augmented, Loss, Target};
 use aog_rcm::{Exact, rescore};
 use approx::assert_abs_diff_eq;
@@ -144,9 +145,9 @@ fn a_plateau_has_one_minimum() {
 fn bad_springs_and_vast_windows_are_errors() {
     let mut model = RandomGrid::new(1, 0.0);
     model.links.iter_mut().flatten().for_each(|link| link.0.stiffness[0] = f32::NAN);
-    assert!(matches!(grid::solve(&model), Err(GridError::InvalidSpring { .. })));
+    assert!(matches!(grid::solve(&model), Err(Error::InvalidSpring { .. })));
     model.windows[0] = Window::new(0, 0, usize::MAX, usize::MAX);
-    assert!(matches!(grid::solve(&model), Err(GridError::TooManyCells)));
+    assert!(matches!(grid::solve(&model), Err(Error::TooManyCells)));
 }
 
 #[test]

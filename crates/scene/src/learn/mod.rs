@@ -1,57 +1,28 @@
 //! Training.
 
 mod classifier;
+mod compact;
 mod material;
 mod priors;
 mod random;
+mod report;
 mod weights;
 
 use std::cell::Cell;
-use std::ops::Range;
 
 use aog_vision::metrics::LabelScores;
-use aog_vision::{Example, Image, LabelMap, Pose, Pyramid, Scene, SceneClass};
+use aog_vision::{Example, Image, LabelMap, Progress, Scene};
 use ndarray::Axis;
 
+pub use compact::{compact, compact_image};
 use material::{Labelled, Material};
+pub use report::TrainReport;
+use report::warnings;
 
 use crate::error::require;
-use crate::frame::MOST_PIXELS;
 use crate::tree::shape::Shape;
 use crate::tree::truth::Truth;
 use crate::{Error, Evidence, SceneModel, TrainSettings};
-
-/// With fewer photos of a class, its held-out evidence is mostly wrong, and the model learns to doubt it.
-const FEW_PHOTOS: usize = 3;
-
-/// How far training has come.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Progress {
-    /// What is being done, in words.
-    pub stage: &'static str,
-    /// Stages finished.
-    pub done: usize,
-    /// Stages in all.
-    pub total: usize,
-}
-
-/// What training did.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct TrainReport {
-    /// The places among the examples of the photos that were learned from.
-    pub photos: Vec<usize>,
-    /// For each of those, the evidence that the tree was trained on. After [`train`] it is blended from voters that had
-    /// not seen the photo, unless that was the only one.
-    pub evidence: Vec<Evidence>,
-    /// How well that evidence alone labels them.
-    pub evidence_scores: LabelScores,
-    /// For each class, the photos that have it.
-    pub class_photos: Vec<usize>,
-    /// What the user should know, in words.
-    pub warnings: Vec<String>,
-}
 
 /// Learns a pixel classifier, and the tree on its cross-validated evidence, on the current rayon pool.
 ///
@@ -71,7 +42,7 @@ pub fn train(
     let material = Material::gather(examples, (backgrounds, &ground), settings)?;
     let shape = Shape::new(settings.depth, &settings.templates, material.classes.len())?;
     let (done, total) = (Cell::new(0), classifier::STAGES + 1);
-    let begin = |stage| observer(Progress { stage, done: done.replace(done.get() + 1), total });
+    let begin = |stage| observer(Progress::new(None, stage, done.replace(done.get() + 1), total));
     let (classifier, evidence) = classifier::learn(&material, settings.seed, &begin)?;
     begin("training the tree");
     let (model, report) = train_tree(shape, &material, evidence, settings)?;
@@ -123,21 +94,6 @@ fn train_tree(
     Ok((model, TrainReport { photos, evidence, evidence_scores, class_photos, warnings }))
 }
 
-fn warnings(classes: &[SceneClass], photos: &[usize]) -> Vec<String> {
-    let named = |counts: Range<usize>| {
-        let own = classes.iter().zip(photos).filter(|(_, count)| counts.contains(count));
-        Some(own.map(|(class, _)| format!("`{}`", class.name)).collect::<Vec<_>>().join(", "))
-            .filter(|it| !it.is_empty())
-    };
-    let is_alone = photos.iter().filter(|&&count| count > 0).count() == 1;
-    let warnings = [
-        is_alone.then(|| "only one class is labelled, so every pixel will get it; label the rest too".to_owned()),
-        named(0..1).map(|names| format!("what no photo has will not be found: {names}")),
-        named(1..FEW_PHOTOS).map(|names| format!("fewer than {FEW_PHOTOS} photos have {names}; label more")),
-    ];
-    warnings.into_iter().flatten().collect()
-}
-
 /// The best that each level of the tree can do for known labels, from the root down. These are the training targets.
 ///
 /// # Errors
@@ -146,17 +102,4 @@ fn warnings(classes: &[SceneClass], photos: &[usize]) -> Vec<String> {
 pub fn approximate(labels: &LabelMap, settings: &TrainSettings) -> Result<Vec<LabelMap>, Error> {
     let shape = Shape::new(settings.depth, &settings.templates, labels.areas().len().max(1))?;
     Ok(shape.paint(&Truth::new(&shape, labels, |_| 1.0).parse(&shape)))
-}
-
-/// Shrinks a large photo and its labels to what training can use, so that many fit in memory. Its objects are dropped.
-pub fn compact(mut example: Example) -> Example {
-    let (width, height) = (example.image.width() as f32, example.image.height() as f32);
-    let scale = (width * height / MOST_PIXELS as f32).sqrt().min(width.min(height));
-    if scale > 1.5 {
-        let [width, height] = [width, height].map(|side| (side / scale).round() as usize);
-        example.image = Pyramid::new(&example.image).picture(&Pose::scaled(scale), width, height);
-        example.scene.iter_mut().for_each(|scene| scene.labels = scene.labels.resized(width, height));
-    }
-    example.objects.clear();
-    example
 }

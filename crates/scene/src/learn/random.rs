@@ -1,4 +1,4 @@
-use rand::SeedableRng;
+use aog_vision::conventions::generator;
 use rand_chacha::ChaCha8Rng;
 
 /// What a stream of random numbers is for.
@@ -11,10 +11,7 @@ pub(super) enum Stream {
 }
 
 impl Stream {
-    /// A generator for each work item, so that the result does not depend on which thread takes which.
     pub(super) fn of(self, seed: u64, [stage, item]: [usize; 2]) -> ChaCha8Rng {
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
-        random.set_stream((self as u64) << 56 | (stage as u64) << 40 | item as u64);
-        random
+        generator(seed, self as u8, (stage as u64) << 40 | item as u64)
     }
 }

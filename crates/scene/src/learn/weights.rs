@@ -3,7 +3,7 @@
 use aog_graph::{Graph, NodeId};
 use aog_rcm::learning::{Bridge, Features, Linear, MarginTraining, Prediction, Training};
 use aog_rcm::{Model, Parse};
-use aog_structured::{MaxMargin, Perceptron};
+use aog_structured::Schedule;
 use rayon::prelude::*;
 
 use super::{Labelled, Material, priors};
@@ -39,27 +39,14 @@ pub(super) fn learn(
     };
     let start: Vec<f64> = (0..shape.depth).flat_map(of_level).chain(vec![0.0; shape.classes]).collect();
     let is_bias = |index: usize| index >= shape.depth * Feature::ALL.len();
-    let lower_bounds =
+    let step = if settings.learner == Learner::Perceptron { RATE } else { C };
+    let mut schedule = Schedule::new(PASSES, step / shape.area(0));
+    (schedule.seed, schedule.batch) = (settings.seed, BATCH);
+    schedule.lower_bounds =
         Some((0..start.len()).map(|index| if is_bias(index) { f64::NEG_INFINITY } else { 0.0 }).collect());
 
     let course = Course { shape: &shape, priors: &priors, used, material, evidence };
-    let (problem, seed, leaves) = (Bridge::new(&course), settings.seed, shape.area(0));
-    let weights = match settings.learner {
-        Learner::ClosedForm => Ok(start),
-        Learner::Perceptron => {
-            let mut perceptron = Perceptron::default();
-            (perceptron.epochs, perceptron.seed, perceptron.batch) = (PASSES, seed, BATCH);
-            (perceptron.learning_rate, perceptron.start, perceptron.lower_bounds) =
-                (RATE / leaves, Some(start), lower_bounds);
-            perceptron.fit(&problem).map(|fit| fit.weights)
-        }
-        Learner::MaxMargin => {
-            let mut margin = MaxMargin::default();
-            (margin.epochs, margin.seed, margin.batch, margin.measure) = (PASSES, seed, BATCH, false);
-            (margin.c, margin.centre, margin.lower_bounds) = (C / leaves, Some(start), lower_bounds);
-            margin.fit(&problem).map(|fit| fit.weights)
-        }
-    };
+    let weights = settings.learner.fit(&Bridge::new(&course), start, schedule);
     Ok(Tree { weights: weights.map_err(|error| Error::Learning(error.to_string()))?, shape, priors })
 }
 

@@ -19,6 +19,8 @@ use crate::tree::terms::{Feature, Priors};
 use crate::{Error, Template};
 
 /// The version of the form in which a [`SceneModel`] is serialised.
+///
+/// That form does not hold its version: store it beside the bytes, as the model files of `aog` do.
 pub const FORMAT_VERSION: u32 = 1;
 
 /// No trained value nears this, and no sum of products of such values overflows.

@@ -10,7 +10,7 @@ use super::shape::{Shape, State};
 use super::template::CELLS;
 use super::terms::{Feature, Priors};
 use crate::Evidence;
-use crate::frame::nearest;
+use aog_vision::conventions::nearest;
 
 /// No pixel can veto a class by more than the logarithm of this.
 pub(crate) const LEAST_PROBABILITY: f32 = 0.002;

@@ -3,7 +3,8 @@ use super::dual::Dual;
 /// The whole state of a [`MaxMargin`](super::MaxMargin) run between two batches.
 ///
 /// An observer is lent one. With the feature `serde` it can be saved, in any format that keeps floats exactly, and it is
-/// checked when it is [resumed](super::MaxMargin::resume). It is as large as the working set.
+/// checked when it is [resumed](super::MaxMargin::resume). It is as large as the working set. It holds the solver's
+/// insides, so it is for the version of this crate that wrote it; keep the weights for longer than that.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Checkpoint {

@@ -134,10 +134,10 @@ impl MaxMargin {
     }
 
     fn check<P: MarginProblem + ?Sized>(&self, problem: &P) -> Result<(), Error<P::Error>> {
-        require(self.c.is_finite() && self.c > 0.0, "c", "be finite and positive")?;
-        require(self.tolerance.is_finite() && self.tolerance >= 0.0, "tolerance", "be finite and not negative")?;
-        require(self.epochs > 0, "epochs", "be at least 1")?;
-        require(self.batch > 0, "batch", "be at least 1")?;
+        require(self.c.is_finite() && self.c > 0.0, "c", "finite and positive")?;
+        require(self.tolerance.is_finite() && self.tolerance >= 0.0, "tolerance", "finite and not negative")?;
+        require(self.epochs > 0, "epochs", "at least 1")?;
+        require(self.batch > 0, "batch", "at least 1")?;
         check_weights("centre", self.centre.as_deref(), problem.dimension())?;
         check_bounds(self.lower_bounds.as_deref(), problem.dimension())?;
         if problem.examples() == 0 { Err(Error::NoExamples) } else { Ok(()) }

@@ -65,7 +65,7 @@ impl LabelScores {
     }
 
     /// The share of all labelled pixels that are right; 0 without any.
-    pub fn global(&self) -> f64 {
+    pub fn pixel_accuracy(&self) -> f64 {
         let right = self.counts.iter().enumerate().map(|(class, row)| row[class]).sum();
         ratio(right, self.totals.iter().sum()).unwrap_or(0.0)
     }
@@ -121,6 +121,9 @@ mod tests {
         scores.merge(&LabelScores::of_image(&scene("ba", "ab"), &scene("abd", "aaad")));
         assert_eq!(scores.classes(), ["a", "b", "c", "d"]);
         assert_eq!([0, 1, 2, 3].map(|class| scores.iou(class)), [Some(0.75), Some(1.0 / 3.0), None, None]);
-        assert_eq!((scores.global(), scores.class_mean(), scores.confusion(1, 3)), (4.0 / 6.0, 0.625, Some(0.5)));
+        assert_eq!(
+            (scores.pixel_accuracy(), scores.class_mean(), scores.confusion(1, 3)),
+            (4.0 / 6.0, 0.625, Some(0.5))
+        );
     }
 }

@@ -48,7 +48,7 @@ pub(super) fn run(arguments: &Em) -> Result<Summary> {
     });
     let json = json!({
         "seeds": seeds,
-        "least_dimension": least.map(|least| least.dimension),
+        "least_bits": least.map(|least| least.dimension),
         "least_examples": least.map(|least| least.examples),
         "holds": given.map(|_| failing == 0),
         "conditions": listed.collect::<Value>(),

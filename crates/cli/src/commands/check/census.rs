@@ -6,7 +6,7 @@ use aog::Example;
 use serde_json::{Value, json};
 
 use crate::console::counted;
-use crate::output::rounded;
+use crate::output::{by_class, rounded};
 
 #[derive(Default)]
 pub(super) struct Census {
@@ -60,7 +60,7 @@ impl Class {
 
 impl Census {
     pub(super) fn of(example: &Example) -> Self {
-        let empty = usize::from(example.objects.is_empty() && example.scene.is_none());
+        let empty = usize::from(example.is_background());
         let mut census = Self { images: 1, empty, ignored: example.ignored.len(), ..Self::default() };
         let mut seen = BTreeSet::new();
         for object in &example.objects {
@@ -121,7 +121,7 @@ impl Census {
         let scenes = self.scene_classes.iter().map(|(name, (images, share))| {
             (name, json!({"images": images, "share": rounded(share / self.images as f64, 4)}))
         });
-        let classes: BTreeMap<_, _> = objects.chain(scenes).collect();
+        let classes = by_class(objects.chain(scenes).map(|(label, figures)| (label.clone(), figures)));
         json!({"images": self.images, "empty": self.empty, "objects": self.objects(), "ignored": self.ignored, "classes": classes})
     }
 }

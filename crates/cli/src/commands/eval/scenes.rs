@@ -4,12 +4,12 @@ use anyhow::{Result, ensure};
 use aog::scene::SceneModel;
 use aog::vision::metrics::LabelScores;
 use aog::vision::{Scene, SceneClass};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::DECIMALS;
 use crate::console::{Skip, Summary};
 use crate::data::{Selection, map_examples};
-use crate::output::rounded;
+use crate::output::{by_class, rounded};
 use crate::session::Session;
 
 /// The least share that each shade of the printed confusion plot stands for.
@@ -44,12 +44,12 @@ fn named(mut truth: Scene, model: &SceneModel) -> Scene {
 
 pub(super) fn summarise(scores: &LabelScores) -> Summary {
     let (names, number) = (scores.classes(), |share: f64| rounded(share, DECIMALS));
-    let (global, mean, iou) = (scores.global(), scores.class_mean(), scores.mean_iou());
+    let (global, mean, iou) = (scores.pixel_accuracy(), scores.class_mean(), scores.mean_iou());
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     let mut text =
         format!("Pixels: {:.1}% right, class mean {:.1}%, mean IoU {iou:.3}\n", 100.0 * global, 100.0 * mean);
     text += &format!("  {:width$}  right    IoU  found as, in the order of the rows", "");
-    let mut classes = Map::new();
+    let mut classes = Vec::new();
     for (class, name) in names.iter().enumerate() {
         text += &format!("\n  {name:width$}");
         let Some((accuracy, iou)) = scores.accuracy(class).zip(scores.iou(class)) else { continue };
@@ -59,10 +59,10 @@ pub(super) fn summarise(scores: &LabelScores) -> Summary {
         let found = names.iter().zip(row).filter(|&(_, share)| number(share) > 0.0);
         let found: Value = found.map(|(name, share)| (name.clone(), number(share))).collect();
         let figures = json!({"pixels": scores.pixels(class), "accuracy": number(accuracy), "iou": number(iou), "found_as": found});
-        classes.insert(name.clone(), figures);
+        classes.push((name.clone(), figures));
     }
     Summary {
         text,
-        json: json!({"global": number(global), "class_mean": number(mean), "iou": number(iou), "classes": classes}),
+        json: json!({"pixel_accuracy": number(global), "class_mean": number(mean), "mean_iou": number(iou), "classes": by_class(classes)}),
     }
 }

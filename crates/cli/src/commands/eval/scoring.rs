@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::yardsticks;
 use crate::arguments::Measure;
 use crate::console::{Summary, counted};
-use crate::output::rounded;
+use crate::output::{self, rounded};
 
 pub(crate) const DECIMALS: i32 = 4;
 
@@ -51,7 +51,7 @@ impl<'a> Scoring<'a> {
             lines.extend((total.boxes_by_class.len() > 1).then(|| format!("  {class}: {words}")));
         }
         lines.extend(self.keypoint_lines(total, &mut json, &mut by_class));
-        json["classes"] = by_class.into();
+        json["classes"] = output::by_class(by_class);
         Summary { text: lines.join("\n"), json }
     }
 

@@ -15,10 +15,10 @@ use crate::stream;
 
 /// The key of each figure that has a spread, and its name if the text gives it.
 const FIGURES: [(&str, Option<&str>); 14] = [
-    ("global", Some("share of pixels right")),
+    ("mean_iou", Some("mean IoU")),
     ("class_mean", Some("class mean")),
     ("iou", Some("IoU")),
-    ("pixel_accuracy", None),
+    ("pixel_accuracy", Some("share of pixels right")),
     ("found", None),
     ("ap", Some("AP")),
     ("equal_error_recall", None),

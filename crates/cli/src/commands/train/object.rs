@@ -6,16 +6,15 @@ use anyhow::{Context, Result, bail, ensure};
 use aog::Example;
 use aog::graph::Graph;
 use aog::io::Dataset;
-use aog::object::{self, ClassReport, Labels, Progress, TrainSettings};
+use aog::object::{self, ClassReport, LabelKind, TrainSettings};
 use serde_json::{Value, json};
 
-use super::{Trained, folds};
+use super::Observer;
 use crate::arguments::{Method, ObjectTraining, Training};
 use crate::console::{Summary, counted};
 use crate::data::map_examples;
-use crate::output::{check_writable, rounded};
+use crate::output::rounded;
 use crate::session::Session;
-use crate::stream;
 
 pub(crate) fn run(
     ObjectTraining { training: arguments, method }: &ObjectTraining,
@@ -26,30 +25,14 @@ pub(crate) fn run(
     let dataset = arguments.selection().objects(session)?;
     let settings = settings(arguments, method, &dataset, session)?;
     let (examples, backgrounds) =
-        (load_examples(data, &dataset, session)?, arguments.read_backgrounds(object::compact_background, session)?);
-    let folds = folds::deal(&examples, arguments, session)?;
-    check_writable(output)?;
-
-    let train = |examples: &[Example], prefix: &str| {
-        let observer = |Progress { class, stage, done, total, .. }: Progress<'_>| {
-            session.console.progress(&format!("{prefix}{class}: {stage}"), done, total);
-        };
-        object::train(examples, &backgrounds, &settings, &observer)
+        (load_examples(data, &dataset, session)?, arguments.read_backgrounds(object::compact_image, session)?);
+    let learn = |examples: &[Example], observer: Observer| {
+        let (model, report) = object::train(examples, &backgrounds, &settings, observer)?;
+        let text = report.classes.iter().map(describe).collect();
+        let json = json!({"classes": report.classes.iter().map(to_json).collect::<Value>()});
+        Ok((model.into(), Summary { text, json }, report.warnings))
     };
-    let trained = stream::pool(session.threads)?.install(|| train(&examples, ""));
-    let (model, report) = trained.with_context(|| data.display().to_string())?;
-    let summary = Summary {
-        text: report.classes.iter().map(describe).collect(),
-        json: json!({"classes": report.classes.iter().map(to_json).collect::<Value>()}),
-    };
-    let trained = Trained {
-        examples: &examples,
-        backgrounds: &backgrounds,
-        model: model.into(),
-        warnings: &report.warnings,
-        folds,
-    };
-    trained.finish(summary, |others, prefix| Ok(train(others, prefix)?.0.into()), arguments, session)
+    arguments.run(&examples, &backgrounds, learn, session)
 }
 
 fn settings(arguments: &Training, method: &Method, dataset: &Dataset, session: &Session) -> Result<TrainSettings> {
@@ -90,9 +73,9 @@ fn describe(class: &ClassReport) -> String {
 }
 
 fn labels(class: &ClassReport) -> &'static str {
-    match class.labels {
-        Labels::Masks => "masks",
-        Labels::Keypoints => "keypoints",
+    match class.learned_from {
+        LabelKind::Masks => "masks",
+        LabelKind::Keypoints => "keypoints",
         _ => "boxes",
     }
 }

@@ -2,18 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use aog::parts::{self, ClassReport, PartsModel, Progress, TrainReport, TrainSettings};
+use anyhow::{Result, bail, ensure};
+use aog::parts::{self, ClassReport, PartsModel, TrainReport, TrainSettings};
 use aog::{Example, Model};
 use serde_json::{Value, json};
 
-use super::{Trained, folds};
+use super::Observer;
 use crate::arguments::{PartsTraining, Training};
 use crate::console::{Summary, counted};
 use crate::data::map_examples;
-use crate::output::check_writable;
 use crate::session::Session;
-use crate::stream;
 
 pub(crate) fn run(arguments: &PartsTraining, session: &Session) -> Result<Summary> {
     let training @ Training { data, output, .. } = &arguments.training;
@@ -25,31 +23,18 @@ pub(crate) fn run(arguments: &PartsTraining, session: &Session) -> Result<Summar
     ensure!(has_objects, "{}: no image with a usable box is left to learn from", data.display());
     // They keep their size, since parts are searched for at the size that they were learned at.
     let backgrounds = training.read_backgrounds(std::convert::identity, session)?;
-    let folds = folds::deal(&examples, training, session)?;
-    check_writable(output)?;
-
-    let train = |examples: &[Example], prefix: &str| {
-        let observer = |Progress { class, stage, done, total, .. }: Progress<'_>| {
-            session.console.progress(&format!("{prefix}{class}: {stage}"), done, total);
-        };
-        parts::train(examples, &backgrounds, &settings, &observer)
+    let learn = |examples: &[Example], observer: Observer| {
+        let (model, report) = parts::train(examples, &backgrounds, &settings, observer)?;
+        Ok((model.into(), summarise(&report), report.warnings))
     };
-    let trained = stream::pool(session.threads)?.install(|| train(&examples, ""));
-    let (model, report) = trained.with_context(|| data.display().to_string())?;
-    let trained = Trained {
-        examples: &examples,
-        backgrounds: &backgrounds,
-        model: model.into(),
-        warnings: &report.warnings,
-        folds,
-    };
-    trained.finish(summarise(&report), |others, prefix| Ok(train(others, prefix)?.0.into()), training, session)
+    training.run(&examples, &backgrounds, learn, session)
 }
 
 fn settings(arguments: &PartsTraining, session: &Session) -> Result<TrainSettings> {
     let mut settings = TrainSettings::default();
     (settings.seed, settings.examples) = (session.seed, arguments.training.examples.map(usize::from));
-    (settings.terminals, settings.borrow_alternatives) = (arguments.terminals.kind(), !arguments.no_borrowed_ors);
+    (settings.terminals, settings.borrow_alternatives) =
+        (arguments.terminals.kind(), !arguments.no_borrowed_alternatives);
     if let Some(file) = &arguments.borrow {
         let lender = load_lender(file)?;
         ensure!(

@@ -1,19 +1,18 @@
 //! `aog train scene`.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use aog::Example;
-use aog::scene::{self, Progress, SceneModel, Template, TrainReport, TrainSettings};
+use aog::scene::{self, SceneModel, Template, TrainReport, TrainSettings};
 use aog::vision::Scene;
 use serde_json::{Value, json};
 
-use super::{Trained, folds};
+use super::Observer;
 use crate::arguments::{SceneTraining, Training};
 use crate::commands::eval::DECIMALS;
 use crate::console::{Summary, counted};
 use crate::data::map_examples;
-use crate::output::{check_writable, rounded};
+use crate::output::rounded;
 use crate::session::Session;
-use crate::stream;
 
 pub(crate) fn run(scene: &SceneTraining, session: &Session) -> Result<Summary> {
     let arguments @ Training { data, output, .. } = &scene.training;
@@ -21,28 +20,14 @@ pub(crate) fn run(scene: &SceneTraining, session: &Session) -> Result<Summary> {
     let dataset = arguments.selection().scenes(session)?;
     let examples = map_examples("reading", &dataset, session, |example| Ok(scene::compact(example)))?;
     ensure!(!examples.is_empty(), "{}: no photo with usable labels is left to learn from", data.display());
-    let shrunk = |image| scene::compact(Example::new("", image, Vec::new())).image;
-    let backgrounds = arguments.read_backgrounds(shrunk, session)?;
-    let folds = folds::deal(&examples, arguments, session)?;
-    check_writable(output)?;
-
-    let settings = settings(scene, session);
-    let train = |examples: &[Example], prefix: &str| {
-        let observer =
-            |Progress { stage, done, total, .. }| session.console.progress(&format!("{prefix}{stage}"), done, total);
-        scene::train(examples, &backgrounds, &settings, &observer)
+    let (backgrounds, settings) =
+        (arguments.read_backgrounds(scene::compact_image, session)?, settings(scene, session));
+    let learn = |examples: &[Example], observer: Observer| {
+        let (model, report) = scene::train(examples, &backgrounds, &settings, observer)?;
+        let summary = summarise(&model, &report, examples);
+        Ok((model.into(), summary, report.warnings))
     };
-    let trained = stream::pool(session.threads)?.install(|| train(&examples, ""));
-    let (model, report) = trained.with_context(|| data.display().to_string())?;
-    let summary = summarise(&model, &report, &examples);
-    let trained = Trained {
-        examples: &examples,
-        backgrounds: &backgrounds,
-        model: model.into(),
-        warnings: &report.warnings,
-        folds,
-    };
-    trained.finish(summary, |others, prefix| Ok(train(others, prefix)?.0.into()), arguments, session)
+    arguments.run(&examples, &backgrounds, learn, session)
 }
 
 fn settings(scene: &SceneTraining, session: &Session) -> TrainSettings {
@@ -59,22 +44,22 @@ fn settings(scene: &SceneTraining, session: &Session) -> TrainSettings {
 fn summarise(model: &SceneModel, report: &TrainReport, examples: &[Example]) -> Summary {
     let shares = examples.iter().flat_map(|example| &example.scene).flat_map(Scene::shares);
     let void = 1.0 - shares.map(|(_, share)| share).sum::<f64>() / examples.len() as f64;
-    let names: Vec<&str> = model.classes().iter().map(|class| class.name.as_str()).collect();
+    let names: Vec<&str> = model.labels();
     let (photos, void_percent) = (counted(report.photos.len(), "photo"), 100.0 * void.max(0.0));
     let mut text = format!("Learned from {photos}, with {void_percent:.0}% of pixels void: {}\n", names.join(", "));
     // A lone photo cannot be held out.
     let scores = (report.photos.len() > 1).then_some(&report.evidence_scores);
     if let Some(scores) = scores {
-        let [global, mean] = [scores.global(), scores.class_mean()].map(|share| 100.0 * share);
+        let [global, mean] = [scores.pixel_accuracy(), scores.class_mean()].map(|share| 100.0 * share);
         text += &format!(
             "On held-out photos its pixel classifier alone gets {global:.1}% of pixels right; class mean {mean:.1}%\n"
         );
     }
-    let classes = names.iter().zip(&report.class_photos).map(|(name, photos)| json!({"label": name, "photos": photos}));
+    let classes = names.iter().zip(&report.class_photos).map(|(name, photos)| json!({"label": name, "images": photos}));
     let json = json!({
         "classes": classes.collect::<Value>(),
         "void": rounded(void, DECIMALS),
-        "held_out_global": scores.map(|scores| rounded(scores.global(), DECIMALS)),
+        "held_out_pixel_accuracy": scores.map(|scores| rounded(scores.pixel_accuracy(), DECIMALS)),
         "held_out_class_mean": scores.map(|scores| rounded(scores.class_mean(), DECIMALS)),
     });
     Summary { text, json }

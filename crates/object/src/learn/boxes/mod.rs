@@ -16,7 +16,7 @@ use super::joint::{Effort, Grounds, Lesson, Negatives, Shot, Subject, Weighted, 
 use super::random::{Stream, generator};
 use super::sample::Jitter;
 use super::whitening::{RIDGE, Whitening};
-use super::{ClassReport, Labelled, Labels};
+use super::{ClassReport, LabelKind, Labelled};
 use crate::features::{CELL, View};
 use crate::model::{Class, Finish, Form, Level, OBJECT_SIZE, Sizes};
 use crate::{Error, TrainSettings};
@@ -91,7 +91,7 @@ pub(super) fn learn(
     let Weighted { hierarchy, weights } = model;
     let class = Class { label: label.to_owned(), hierarchy, weights, finish: Finish::Box, calibration, sizes };
     let mirrored = subjects.iter().filter(|subject| subject.pose.mirrored).count();
-    let report = ClassReport { mirrored, false_alarms, ..ClassReport::new(&class, Labels::Boxes, objects.len()) };
+    let report = ClassReport { mirrored, false_alarms, ..ClassReport::new(&class, LabelKind::Boxes, objects.len()) };
     Ok((class, report))
 }
 

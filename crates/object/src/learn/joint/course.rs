@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use aog_rcm::Parse;
 use aog_rcm::grid::{self, Cell, OnGrid};
 use aog_rcm::loss::Augmented;
-use aog_structured::{Features, MarginProblem, MaxMargin, Perceptron, Problem};
+use aog_structured::{Features, MarginProblem, Problem, Schedule};
 use aog_vision::Pyramid;
 
 use super::lesson::{Lesson, Truth};
@@ -34,32 +34,17 @@ pub(super) trait Coding: Sync {
     fn add_features(&self, field: &OnGrid<Field>, parse: &Parse<Cell>, features: &mut Features) -> Result<(), Error>;
 }
 
-/// How a learner is run.
-pub(super) struct Schedule {
-    pub(super) learner: Learner,
-    pub(super) passes: usize,
-    /// The perceptron's rate, or max-margin's C.
-    pub(super) step: f64,
-    pub(super) seed: u64,
-}
-
 /// The model after the learner has been through the lessons.
-pub(super) fn teach(coding: &dyn Coding, lessons: &[Lesson], schedule: &Schedule) -> Result<Weighted, Error> {
-    let (start, lower_bounds) = (coding.start(), Some(coding.lower_bounds()));
+pub(super) fn teach(
+    coding: &dyn Coding,
+    lessons: &[Lesson],
+    learner: Learner,
+    mut schedule: Schedule,
+) -> Result<Weighted, Error> {
+    let start = coding.start();
     let course = Course { coding, lessons, dimension: start.len(), latest: Mutex::new(None) };
-    let &Schedule { learner, passes, step, seed } = schedule;
-    let vector = if learner == Learner::Perceptron {
-        let mut perceptron = Perceptron::default();
-        (perceptron.epochs, perceptron.seed, perceptron.batch) = (passes, seed, BATCH);
-        (perceptron.learning_rate, perceptron.start, perceptron.lower_bounds) = (step, Some(start), lower_bounds);
-        perceptron.fit(&course).map(|fit| fit.weights)
-    } else {
-        let mut margin = MaxMargin::default();
-        (margin.epochs, margin.seed, margin.batch, margin.measure) = (passes, seed, BATCH, false);
-        (margin.c, margin.centre, margin.lower_bounds) = (step, Some(start), lower_bounds);
-        margin.fit(&course).map(|fit| fit.weights)
-    };
-    coding.decode(&vector.map_err(|error| Error::Learning(error.to_string()))?)
+    (schedule.batch, schedule.lower_bounds) = (BATCH, Some(coding.lower_bounds()));
+    coding.decode(&learner.fit(&course, start, schedule).map_err(|error| Error::Learning(error.to_string()))?)
 }
 
 struct Course<'a> {

@@ -9,7 +9,9 @@ mod probes;
 mod subject;
 mod threshold;
 
-use course::{Schedule, teach};
+use aog_structured::Schedule;
+pub(super) use aog_vision::conventions::mean;
+use course::teach;
 use curves::Curves;
 use layout::Layout;
 pub(super) use lesson::{Lesson, TruePart, Truth};
@@ -68,12 +70,16 @@ impl Weighted {
         let taps = taps(&self.hierarchy, self.hierarchy.root());
         let (learner, step) =
             (settings.learner.unwrap_or(Learner::MaxMargin), boldness * f64::from(MARGIN) / taps as f64);
-        let schedule = Schedule { learner, passes, step, seed: settings.seed };
+        let mut schedule = Schedule::new(passes, step);
+        schedule.seed = settings.seed;
         if learner != Learner::ClosedForm {
-            self = teach(&Layout::new(&self, whitening), lessons, &schedule)?;
+            self = teach(&Layout::new(&self, whitening), lessons, learner, schedule.clone())?;
         }
         if settings.kernel == Kernel::Rbf {
-            self = teach(&Curves::new(self, lessons)?, lessons, &Schedule { passes: 1, ..schedule })?;
+            // The curves have no closed form here, so max-margin learns them in its place.
+            let learner = if learner == Learner::ClosedForm { Learner::MaxMargin } else { learner };
+            schedule.epochs = 1;
+            self = teach(&Curves::new(self, lessons)?, lessons, learner, schedule)?;
         }
         Ok(self)
     }
@@ -84,10 +90,4 @@ fn taps(hierarchy: &Hierarchy, part: usize) -> usize {
     let model = &hierarchy.parts[part];
     let below: usize = model.types[0].links.iter().map(|link| taps(hierarchy, link.child)).sum();
     below + model.looks.as_ref().map_or(0, |_| model.level.taps())
-}
-
-/// Zero if there are no values.
-pub(super) fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
-    let (sum, count) = values.into_iter().fold((0.0, 0usize), |(sum, count), value| (sum + value, count + 1));
-    sum / count.max(1) as f32
 }

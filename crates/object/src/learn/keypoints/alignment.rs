@@ -1,5 +1,6 @@
 //! The size, turn and facing of each object, from its keypoints.
 
+use aog_vision::conventions::wrapped;
 use aog_vision::{Point, Pose, Rect};
 
 use crate::learn::joint::mean;
@@ -71,10 +72,6 @@ fn mean_shape(shapes: &[Shape], poses: &[Pose], twins: &[usize]) -> Vec<Point> {
 fn placed(pose: Pose, mean: &[Point], shape: &[Option<Point>]) -> Pose {
     let offsets = mean.iter().zip(shape).filter_map(|(&usual, &at)| Some(at? - pose.to_image(usual)));
     Pose { origin: pose.origin + Point::mean(offsets), ..pose }
-}
-
-fn wrapped(degrees: f32) -> f32 {
-    (degrees + 180.0).rem_euclid(360.0) - 180.0
 }
 
 /// Aligns at least one shape, each with a labelled point. The usual box comes to `size` model pixels, as the square

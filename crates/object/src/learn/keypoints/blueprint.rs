@@ -14,9 +14,9 @@ const MOST_BRANCHES: usize = 16;
 /// An AND node becomes a part, and an OR node a part whose types are those of its branches. A node that several parents
 /// share becomes a part for each.
 pub(super) fn follow(graph: &Graph, skeleton: &Skeleton) -> Result<Plan, Error> {
-    let &[root] = graph.roots() else { return Err(Error::Blueprint("it must have one root".into())) };
+    let &[root] = graph.roots() else { return Err(Error::UnusableGraph("it must have one root".into())) };
     if graph.kind(root) == Kind::Leaf {
-        return Err(Error::Blueprint("its root must be an AND or an OR".into()));
+        return Err(Error::UnusableGraph("its root must be an AND or an OR".into()));
     }
     let mut plan = Plan::default();
     let whole = add(&mut plan, root, graph, skeleton)?;
@@ -27,11 +27,11 @@ pub(super) fn follow(graph: &Graph, skeleton: &Skeleton) -> Result<Plan, Error> 
 fn add(plan: &mut Plan, node: NodeId, graph: &Graph, skeleton: &Skeleton) -> Result<usize, Error> {
     let name = graph.name(node);
     if plan.nodes.len() + graph.level(node) >= MOST_PARTS {
-        return Err(Error::Blueprint(format!("it unfolds to more than the limit of {MOST_PARTS} parts")));
+        return Err(Error::UnusableGraph(format!("it unfolds to more than the limit of {MOST_PARTS} parts")));
     }
     if graph.kind(node) == Kind::Leaf {
         let point = skeleton.names().iter().position(|known| known == name);
-        let point = point.ok_or_else(|| Error::Blueprint(format!("its leaf `{name}` is not a keypoint")))?;
+        let point = point.ok_or_else(|| Error::UnusableGraph(format!("its leaf `{name}` is not a keypoint")))?;
         return Ok(plan.add_keypoint(point, skeleton, Vec::new()));
     }
     let (mut known, mut branches) = (Vec::<(NodeId, usize)>::new(), Vec::new());
@@ -71,7 +71,7 @@ fn alternatives(node: NodeId, graph: &Graph) -> Result<Vec<NodeId>, Error> {
         }
     }
     if found.len() > MOST_BRANCHES {
-        return Err(Error::Blueprint(format!(
+        return Err(Error::UnusableGraph(format!(
             "`{}` has more than the limit of {MOST_BRANCHES} branches",
             graph.name(node)
         )));

@@ -25,7 +25,7 @@ use super::estimate::Evidence;
 use super::joint::{Grounds, Lesson, Negatives, Shot, Sight, Subject, TruePart, Truth, Weighted, mean, shots};
 use super::random::{Stream, generator};
 use super::sample::{Sample, view_around};
-use super::{ClassReport, Labelled, Labels};
+use super::{ClassReport, LabelKind, Labelled};
 use crate::model::{Class, Finish, Form, Hierarchy, Landmarks, Level, Sizes};
 use crate::{Error, TrainSettings};
 
@@ -93,7 +93,7 @@ pub(super) fn learn(
         symmetric: cast.symmetric || negatives.fits_mirrored && mirrored == 0,
     });
     let class = Class { label: label.to_owned(), hierarchy, weights, finish, calibration, sizes };
-    let report = ClassReport::new(&class, Labels::Keypoints, objects.len());
+    let report = ClassReport::new(&class, LabelKind::Keypoints, objects.len());
     Ok((class, ClassReport { mirrored, false_alarms, idle_branches, ..report }))
 }
 

@@ -31,7 +31,7 @@ use super::estimate::Evidence;
 use super::random::{Stream, generator};
 use super::weights::train_weights;
 use super::whitening::{Source, Whitening};
-use super::{ClassReport, Labels};
+use super::{ClassReport, LabelKind};
 use crate::model::{Class, Finish, Form, Sizes, starting_weights};
 use crate::segment::Segmenter;
 use crate::{Error, Learner, TrainSettings};
@@ -99,7 +99,7 @@ pub(super) fn learn(
 
     let report = ClassReport {
         label: label.to_owned(),
-        labels: Labels::Masks,
+        learned_from: LabelKind::Masks,
         objects: objects.len(),
         mirrored: objects.iter().filter(|object| object.specimen.pose.mirrored).count(),
         parts: nodes.len(),

@@ -1,5 +1,6 @@
 //! A labelled object, brought to the model's size.
 
+use aog_vision::conventions::wrapped;
 use aog_vision::{Image, Mask, Point, Pose, Rect, outline, pieces, plane};
 use ndarray::Array2;
 
@@ -45,7 +46,7 @@ impl<'a> Specimen<'a> {
         let frame = Pose { angle: degrees, ..Pose::scaled(1.0) };
         let angle = self.pose.angle + if self.pose.mirrored { -degrees } else { degrees };
         let outline = self.outline.iter().map(|&point| frame.to_model(point)).collect();
-        Self { pose: Pose { angle: (angle + 180.0).rem_euclid(360.0) - 180.0, ..self.pose }, outline, ..*self }
+        Self { pose: Pose { angle: wrapped(angle), ..self.pose }, outline, ..*self }
     }
 
     /// The mask's box in the image.

@@ -1,0 +1,58 @@
+//! Which images discovery uses, and at what size.
+
+use std::collections::HashSet;
+
+use aog_vision::Image;
+
+use crate::corpus::Photo;
+use crate::margins::Trimmed;
+use crate::{DiscoverSettings, Error};
+
+/// With fewer images, repetition cannot be told from chance.
+const LEAST_IMAGES: usize = 6;
+/// An image with a shorter side, or a longer one by this factor, holds no shape that can be seen.
+const LEAST_SIDE: usize = 32;
+const GREATEST_ASPECT: usize = 20;
+pub(crate) const TOO_SMALL: &str = "for being too small or too narrow to hold a shape";
+/// The mean side, in pixels, beyond which an image shows nothing more to discovery.
+const USEFUL_SIDE: f32 = 420.0;
+
+/// Cuts off an image's blank margins, and shrinks it as far as discovery loses nothing by it, so that a folder of camera
+/// photos fits in memory.
+pub fn compact_image(image: Image) -> Image {
+    compacted(&image)
+}
+
+pub(crate) fn compacted(image: &Image) -> Image {
+    let image = Trimmed::new(image).image;
+    let factor = image.bounds().area().sqrt() / USEFUL_SIDE;
+    // Resampling blurs a little, which is worth it only for a real saving.
+    if factor < 1.3 { image.into_owned() } else { image.shrunk(factor) }
+}
+
+pub(crate) fn can_hold_a_shape(image: &Image) -> bool {
+    let (short, long) = (image.width().min(image.height()), image.width().max(image.height()));
+    short >= LEAST_SIDE && !Photo::scales(image).is_empty() && long <= GREATEST_ASPECT * short
+}
+
+/// The images to learn from, by their places.
+pub(crate) fn usable(
+    images: &[Image],
+    settings: &DiscoverSettings,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<usize>, Error> {
+    let (mut chosen, mut seen) = (settings.choose(images.len()), HashSet::new());
+    let mut leave_out = |why: &str, keep: &mut dyn FnMut(&usize) -> bool| {
+        let before = chosen.len();
+        chosen.retain(keep);
+        warnings.extend(
+            (chosen.len() < before).then(|| format!("left out {} of {before} images {why}", before - chosen.len())),
+        );
+    };
+    leave_out(TOO_SMALL, &mut |&index| can_hold_a_shape(&Trimmed::new(&images[index]).image));
+    leave_out("for being copies of others", &mut |&index| seen.insert((images[index].width(), images[index].rgb())));
+    if chosen.len() < LEAST_IMAGES {
+        return Err(Error::TooFewImages { images: chosen.len(), least: LEAST_IMAGES });
+    }
+    Ok(chosen)
+}

@@ -1,0 +1,68 @@
+//! What training tells its caller.
+
+use crate::model::Class;
+
+/// What training did.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct TrainReport {
+    /// In the order of the model's classes.
+    pub classes: Vec<ClassReport>,
+    /// What the user should know, such as objects that were left out.
+    pub warnings: Vec<String>,
+}
+
+/// The kind of label that a class was learned from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LabelKind {
+    /// The objects' pixels.
+    Masks,
+    /// Named points.
+    Keypoints,
+    /// Boxes alone.
+    Boxes,
+}
+
+/// What was learned of one class.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct ClassReport {
+    /// The class.
+    pub label: String,
+    /// What it was learned from.
+    pub learned_from: LabelKind,
+    /// The objects that it was learned from.
+    pub objects: usize,
+    /// How many of them face the other way than the model.
+    pub mirrored: usize,
+    /// Its parts, at all levels.
+    pub parts: usize,
+    /// The types of all its parts.
+    pub types: usize,
+    /// The mean IoU of its objects' masks when parsed by templates that have not seen them; `None` without two masks.
+    /// It runs a little high, since the search is near the true size and the pixel classifier has seen the objects.
+    pub held_out_iou: Option<f32>,
+    /// The branches of the user's graph that no object took, and which were left out.
+    pub idle_branches: Vec<String>,
+    /// The share of the backgrounds and of generated clutter in which the model accepts an object.
+    pub false_alarms: f32,
+}
+
+impl ClassReport {
+    pub(super) fn new(class: &Class, learned_from: LabelKind, objects: usize) -> Self {
+        let (label, parts) = (class.label.clone(), &class.hierarchy.parts);
+        let (parts, types) = (parts.len(), parts.iter().map(|part| part.types.len()).sum());
+        Self {
+            label,
+            learned_from,
+            objects,
+            mirrored: 0,
+            parts,
+            types,
+            held_out_iou: None,
+            idle_branches: Vec::new(),
+            false_alarms: 0.0,
+        }
+    }
+}
