@@ -1,5 +1,6 @@
-//! Holds each crate to the crates of the workspace that it may depend on.
+//! Holds each crate to the crates that it may depend on, and the guide to the crates to code that compiles.
 
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use serde_json::Value;
@@ -22,6 +23,23 @@ const LIBRARIES: [(&str, &[&str]); 13] = [
 ];
 /// These may depend on the facade alone.
 const PROGRAMS: [&str; 5] = ["cli", "experiments", "xtask", "tests", "benches"];
+
+/// The libraries that are of use outside vision.
+const ALGORITHMS: [&str; 6] = ["bits", "pac", "structured", "mixture", "graph", "rcm"];
+/// All that those may pull in from outside the workspace, directly or not, without their default features. What is
+/// allowed is listed, since no list of image, command-line and plotting crates could be complete.
+const ALWAYS: [&[&str]; 4] = [
+    &["bitvec", "funty", "radium", "tap", "wyz"],
+    &["fearless_simd"],
+    &["rand", "rand_core", "rand_chacha", "ppv-lite86", "zerocopy"],
+    &["thiserror", "thiserror-impl", "proc-macro2", "quote", "syn", "unicode-ident"],
+];
+/// What their default features may add.
+const BY_DEFAULT: [&[&str]; 3] = [
+    &["ndarray", "matrixmultiply", "num-complex", "num-integer", "num-traits", "rawpointer"],
+    &["rayon", "rayon-core", "crossbeam-deque", "crossbeam-epoch", "crossbeam-utils", "either"],
+    &["serde", "serde_core", "serde_derive"],
+];
 
 fn allowed(package: &str) -> Vec<&'static str> {
     match LIBRARIES.iter().find(|(library, _)| *library == package) {
@@ -49,5 +67,45 @@ fn crates_depend_only_on_the_layers_below() {
             let is_fine = !members.contains(&dependency) || allowed.contains(&dependency);
             assert!(is_fine, "{name} may depend on {allowed:?}, but not on {dependency}");
         }
+    }
+}
+
+/// Checks that each algorithm crate, built with `flags`, pulls in only other algorithm crates and those of `outside`.
+fn check_algorithms(flags: &[&str], outside: &[&str]) {
+    // One at a time, since packages that are selected together share their features.
+    for package in ALGORITHMS.map(|name| format!("aog-{name}")) {
+        let arguments = ["tree", "-e", "normal", "--offline", "--prefix=none", "--color=never", "-p", &package];
+        let output = Command::new(env!("CARGO")).args(arguments).args(flags).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let tree = String::from_utf8(output.stdout).unwrap();
+        let mut names: BTreeSet<_> = tree.lines().filter_map(|line| line.split_whitespace().next()).collect();
+        assert!(names.contains(package.as_str()), "the tree of {package} was not read");
+        names.retain(|name| match name.strip_prefix("aog-") {
+            Some(sibling) => !ALGORITHMS.contains(&sibling),
+            None => !outside.contains(name),
+        });
+        assert!(names.is_empty(), "{package} {flags:?} pulls in {names:?}, which this test does not list");
+    }
+}
+
+#[test]
+fn algorithms_pull_in_no_image_command_line_or_plotting_crate() {
+    check_algorithms(&["--all-features"], &[ALWAYS.concat(), BY_DEFAULT.concat()].concat());
+}
+
+#[test]
+fn algorithms_can_do_without_ndarray_rayon_and_serde() {
+    check_algorithms(&["--no-default-features"], &ALWAYS.concat());
+}
+
+/// `cargo test` compiles that program, as it does every example.
+#[test]
+fn the_rust_in_the_guide_is_quoted_from_an_example() {
+    let guide = include_str!("../../docs/crates.md");
+    let program = include_str!("../../crates/aog/examples/train_and_parse.rs");
+    let blocks: Vec<_> = guide.split("```").filter_map(|block| block.strip_prefix("rust")).collect();
+    assert!(!blocks.is_empty(), "the guide was not read");
+    for block in blocks {
+        assert!(program.contains(block.trim()), "train_and_parse.rs lacks this block of docs/crates.md:{block}");
     }
 }

@@ -1,24 +1,44 @@
 //! Learns an object's parts from a few labelled photos, then finds, parses and segments it in new ones.
 //!
-//! This crate gathers the others of the family under one name, and adds a [`Model`] that loads, saves and parses with
-//! any kind of model.
-//!
-//! ```no_run
-//! use aog::io::{Dataset, Entry, ReadSettings, read_image};
+//! ```
 //! use aog::object::{TrainSettings, train};
-//! use aog::{Model, ParseSettings};
+//! use aog::synthetic::{Animal, example};
+//! use aog::{Evaluation, Model, ParseSettings};
 //!
-//! let dataset = Dataset::open("horses", &ReadSettings::default())?;
-//! let examples = dataset.entries().iter().map(Entry::load).collect::<Result<Vec<_>, _>>()?;
+//! // Generated photos with masks. `aog::io::Dataset` reads real ones.
+//! let examples = [0, 1].map(|seed| example(seed, &[Animal::Goose]));
 //! let (model, _report) = train(&examples, &[], &TrainSettings::default(), &|_progress| {})?;
-//! Model::from(model).save("horse.aog")?;
 //!
-//! let findings = Model::load("horse.aog")?.parse(&read_image("field.jpg")?, &ParseSettings::default())?;
-//! for object in &findings.objects {
-//!     println!("{} at {:?}, score {:.2}", object.label, object.bounds, object.score);
-//! }
+//! let unseen = example(2, &[Animal::Goose]);
+//! let findings = Model::from(model).parse(&unseen.image, &ParseSettings::default())?;
+//! assert_eq!(findings.objects[0].label, "goose");
+//! assert!(Evaluation::of_example(&unseen, &findings).masks.iou() > 0.7);
 //! # Ok::<(), aog::Error>(())
 //! ```
+//!
+//! This crate gathers the others of the family under one name, and adds a [`Model`] that loads, saves and parses with
+//! any kind of model. `examples/train_and_parse.rs` goes from files to files.
+//!
+//! # The models
+//!
+//! Each is an AND/OR graph: an AND node is made of all its children, and an OR node is one of them. A parse chooses at
+//! each OR node and places each part, and the best parse is the answer. Each module gives its own maths.
+//!
+//! | To learn | From | Call |
+//! |---|---|---|
+//! | Objects that bend and vary | Masks, keypoints or boxes | [`object::train`] |
+//! | Symbols and rigid objects | Boxes | [`parts::train`] |
+//! | A class for every pixel | Label images | [`scene::train`] |
+//! | Whatever repeats | Unlabelled images | [`discover::discover`] |
+//! | Clusters | Rows of bits | [`mixture::Em`] |
+//!
+//! A [`Detection`]'s score is higher for a better match, and 0 at the model's own threshold. [`Evaluation`] compares
+//! findings with labels, and [`Folds`] cross-validates.
+//!
+//! # Threads and seeds
+//!
+//! Training and parsing run on the current rayon pool. On one machine, the same seed gives the same model at any number
+//! of threads.
 
 mod cross_validation;
 mod error;

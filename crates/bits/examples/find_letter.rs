@@ -4,9 +4,9 @@
 
 #![expect(clippy::print_stdout, reason = "an example shows its result")]
 
+use aog_bits::rand::SeedableRng;
+use aog_bits::rand::rngs::Xoshiro256PlusPlus;
 use aog_bits::{BitImage, Error, Template};
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 
 const LETTER: [&str; 5] = ["#####", "#....", "####.", "#....", "#...."];
 /// Pixels for each character of [`LETTER`].
@@ -23,7 +23,7 @@ fn main() -> Result<(), Error> {
         page.paste(&letter.turned(quarters), corner)?;
         println!("planted at {corner:?}, turned {}°", 90 * quarters);
     }
-    page.add_noise(NOISE, &mut ChaCha8Rng::seed_from_u64(0))?;
+    page.add_noise(NOISE, &mut Xoshiro256PlusPlus::seed_from_u64(0))?;
 
     for quarters in 0..4 {
         let template = Template::hamming(&letter.turned(quarters))?;

@@ -56,6 +56,9 @@ mod words;
 pub use error::Error;
 pub use image::BitImage;
 pub use matrix::BitMatrix;
+/// The version of `ndarray` that this crate's functions take and give.
+#[cfg(feature = "ndarray")]
+pub use ndarray;
 /// The version of `rand` that this crate's functions take generators of.
 pub use rand;
 pub use rows::BitRows;

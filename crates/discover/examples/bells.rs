@@ -1,7 +1,7 @@
 //! Discovers a bell among stripes, in ten images without labels, and cuts it out of an eleventh.
 
+use aog_discover::vision::{Image, Mask, ParseSettings};
 use aog_discover::{DiscoverSettings, Error, discover};
-use aog_vision::{Image, Mask, ParseSettings};
 
 /// A bell somewhere on stripes, and its pixels.
 fn picture(index: usize) -> (Image, Mask) {

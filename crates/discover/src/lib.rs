@@ -1,16 +1,25 @@
 //! Object models discovered in unlabelled images.
 //!
-//! ```no_run
+//! ```
+//! use aog_discover::vision::{Image, Mask, ParseSettings};
 //! use aog_discover::{DiscoverSettings, discover};
-//! use aog_vision::{Image, ParseSettings};
 //!
-//! # fn photos() -> Vec<Image> { Vec::new() }
-//! let images: Vec<Image> = photos();
-//! let (model, report) = discover(&images, &[], &DiscoverSettings::default(), &|_progress| {})?;
-//! println!("{} of {} images show it", report.aspects[0].images.len(), report.images);
-//! for object in model.parse(&images[0], &ParseSettings::default())?.objects {
-//!     println!("{} at {:?}", object.label, object.bounds);
-//! }
+//! // A bell, at another place and on other stripes in each picture.
+//! let picture = |index: usize| {
+//!     let bell = Mask::from_fn(200, 160, |x, y| {
+//!         let (x, y) = ((x as f32 - (index * 37 % 90) as f32) / 90.0 - 0.5, (y as f32 - (index * 23 % 50) as f32) / 90.0);
+//!         (0.0..0.8).contains(&y) && x.abs() < 0.25 * (4.0 * y).tanh() + 0.5 * y.powi(4) || x.hypot(y - 0.85) < 0.1
+//!     });
+//!     let (sin, cos) = (index as f32 * 0.9).sin_cos();
+//!     let stripe = |x: usize, y: usize| (110.0 + 40.0 * ((x as f32 * cos + y as f32 * sin) / 6.0).sin()) as u8;
+//!     (Image::from_fn(200, 160, |x, y| if bell.get(x, y) { [230, 180, 40] } else { [60, stripe(x, y), 120] }), bell)
+//! };
+//! let images: Vec<Image> = (0..8).map(|index| picture(index).0).collect();
+//! let (model, _report) = discover(&images, &[], &DiscoverSettings::default(), &|_progress| {})?;
+//!
+//! let (unseen, bell) = picture(8);
+//! let found = &model.parse(&unseen, &ParseSettings::default())?.objects[0];
+//! assert!(found.mask.as_ref().is_some_and(|found| found.iou(&bell) > 0.8));
 //! # Ok::<(), aog_discover::Error>(())
 //! ```
 //!
@@ -60,6 +69,7 @@ mod settings;
 mod statistics;
 mod teaching;
 
+pub use aog_graph as graph;
 pub use aog_vision as vision;
 pub use discover::discover;
 pub use error::Error;

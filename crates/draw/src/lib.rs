@@ -1,15 +1,27 @@
-//! Overlays, AND/OR graph drawings, plots and HTML reports for compositional vision models.
+//! Overlays, AND/OR graph drawings and HTML reports for compositional vision models.
+//!
+//! ```
+//! use aog_draw::vision::{Detection, Findings, Image, Part, PartSketch, Rect};
+//! use aog_draw::{overlay, sketch_svg};
+//!
+//! let photo = Image::from_fn(100, 80, |_, _| [128; 3]);
+//! let mut findings = Findings::default();
+//! findings.objects.push(Detection::new("cart", Part::new("cart", Rect::new(20.0, 20.0, 60.0, 40.0), 1.5)));
+//! let drawn = overlay(&photo, &findings);
+//! assert!(drawn.pixel(20, 40) != [128; 3] && drawn.pixel(5, 40) == [128; 3]);
+//!
+//! let wheel = PartSketch::new("wheel", vec![photo.clone()], vec![]);
+//! let cart = PartSketch::new("cart", vec![photo], vec![wheel]);
+//! assert!(sketch_svg(&[cart]).contains(">wheel<"));
+//! ```
+//!
+//! | To draw | Use | Gives |
+//! |---|---|---|
+//! | What was found in a photo | [`overlay`] | An image |
+//! | What a model learned | [`sketch_svg`], [`sketch_png`] | The contents of a file |
+//! | Both, for many photos | [`HtmlReport`], with a [`Card`] for each | One self-contained page |
 //!
 //! A part has the same colour in overlays, graphs and reports: that of the child of the root that it belongs to.
-//!
-//! ```
-//! use aog_vision::{Image, PartSketch};
-//!
-//! let grey = Image::from_fn(8, 8, |_, _| [128; 3]);
-//! let wheel = PartSketch::new("wheel", vec![grey.clone()], vec![]);
-//! let cart = PartSketch::new("cart", vec![grey], vec![wheel]);
-//! assert!(aog_draw::sketch_svg(&[cart]).contains(">wheel<"));
-//! ```
 
 mod error;
 mod graph;

@@ -4,9 +4,9 @@
 
 #![expect(clippy::print_stdout, reason = "an example shows its result")]
 
+use aog_graph::rand::SeedableRng;
+use aog_graph::rand::rngs::Xoshiro256PlusPlus;
 use aog_graph::{Error, GraphBuilder};
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 
 fn main() -> Result<(), Error> {
     let mut builder = GraphBuilder::new();
@@ -23,7 +23,7 @@ fn main() -> Result<(), Error> {
     let graph = builder.build([clock])?;
 
     println!("{} nodes describe {} clocks, such as:", graph.len(), graph.count(clock));
-    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     for _ in 0..3 {
         let parts: Vec<_> = graph.sample(clock, &mut rng)?.leaves().map(|leaf| graph.name(leaf)).collect();
         println!("  {}", parts.join(", "));

@@ -1,16 +1,34 @@
 //! Images, labelled data folders, rows of bits and model files for compositional vision models.
 //!
-//! Every [`Error`] names its file and the cause, so a caller can report it and go on with the next file.
-//!
-//! ```no_run
-//! use aog_io::{Dataset, ReadSettings};
-//!
-//! for entry in Dataset::open("horses", &ReadSettings::default())?.entries() {
-//!     let example = entry.load()?;
-//!     println!("{}: {} objects", example.name, example.objects.len());
-//! }
-//! # Ok::<(), aog_io::Error>(())
 //! ```
+//! use aog_io::vision::{Image, Mask, Rect};
+//! use aog_io::{Dataset, ReadSettings, write_image, write_mask};
+//!
+//! // A folder with one photo and its mask.
+//! let folder = std::env::temp_dir().join(format!("aog-io-doors-{}", std::process::id()));
+//! std::fs::create_dir_all(folder.join("images"))?;
+//! std::fs::create_dir_all(folder.join("masks"))?;
+//! let door = Rect::new(20.0, 10.0, 15.0, 30.0);
+//! write_image(folder.join("images/a.png"), &Image::from_fn(64, 48, |_, _| [200, 180, 150]))?;
+//! write_mask(folder.join("masks/a.png"), &Mask::from_box(64, 48, door))?;
+//!
+//! let dataset = Dataset::open(&folder, &ReadSettings::default())?;
+//! assert_eq!(dataset.format(), "masks");
+//! assert_eq!(dataset.entries()[0].load()?.objects[0].bounds, door);
+//! std::fs::remove_dir_all(folder)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | Data | Read with | Write with |
+//! |---|---|---|
+//! | PNG, JPEG, TIFF, BMP, PNM, WebP and GIF | [`read_image`], [`read_page`] | [`write_image`], [`write_mask`], as PNG |
+//! | COCO, Pascal VOC, LabelMe, YOLO, dlib's XML, tables, masks and label images | [`Dataset`] | [`write_labelme`] |
+//! | COCO's run lengths | [`mask_from_run_lengths`] | [`run_lengths`] |
+//! | Rows of bits, from `.npy`, CSV, TSV, IDX or small images | [`read_rows`] | [`write_npy`] |
+//! | Models | [`ModelFile::open`] | [`ModelFile::save`] |
+//!
+//! Every [`Error`] names its file and the cause, so a caller can report it and go on with the next file. Where the files
+//! allow several readings, a [`Note`] says which was taken.
 
 mod container;
 mod dataset;
@@ -26,6 +44,7 @@ mod run_lengths;
 mod settings;
 mod turn;
 
+pub use aog_bits as bits;
 pub use aog_vision as vision;
 pub use container::ModelFile;
 #[doc(hidden)]

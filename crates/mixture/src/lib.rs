@@ -1,8 +1,8 @@
 //! Mixtures of Bernoulli templates: clustering of rows of bits.
 //!
 //! ```
-//! use aog_bits::BitMatrix;
 //! use aog_mixture::Em;
+//! use aog_mixture::bits::BitMatrix;
 //!
 //! let text = ["11110000", "11100000", "11110100", "01110000", "00001111", "00011111", "00001101", "10001111"];
 //! let rows = BitMatrix::from_fn(8, 8, |row, bit| text[row].as_bytes()[bit] == b'1');

@@ -54,6 +54,7 @@ mod search;
 mod segment;
 mod settings;
 
+pub use aog_graph as graph;
 pub use aog_structured::Learner;
 pub use aog_vision as vision;
 use aog_vision::{ParseSettings, Rotation};

@@ -1,8 +1,8 @@
 //! Learns two marks from one example each, and counts them on a ruled page.
 #![allow(clippy::print_stdout)]
 
+use aog_parts::vision::{Annotation, Example, Image, ParseSettings, Rect};
 use aog_parts::{TrainSettings, train};
-use aog_vision::{Annotation, Example, Image, ParseSettings, Rect};
 
 const PITCH: usize = 60;
 

@@ -4,8 +4,8 @@
 //! images of bits.
 //!
 //! ```
+//! use aog_parts::vision::{Annotation, Example, Image, ParseSettings, Rect};
 //! use aog_parts::{TrainSettings, train};
-//! use aog_vision::{Annotation, Example, Image, ParseSettings, Rect};
 //!
 //! // Rings at these places, and a wire through the top row.
 //! let sheet = |rings: &[(f32, f32)]| {
@@ -41,7 +41,11 @@ mod matching;
 mod model;
 mod search;
 
+pub use aog_bits as bits;
+pub use aog_graph as graph;
 pub use aog_vision as vision;
 pub use error::Error;
 pub use learn::{ClassReport, TrainReport, TrainSettings, train};
 pub use model::{FORMAT_VERSION, PartsModel};
+/// The version of `rand` that this crate's functions take generators of.
+pub use rand;

@@ -4,10 +4,10 @@
 
 #![expect(clippy::print_stdout, reason = "an example shows its result")]
 
-use aog_graph::{Graph, GraphBuilder, NodeId};
+use aog_rcm::graph::{Graph, GraphBuilder, NodeId};
+use aog_rcm::rand::rngs::Xoshiro256PlusPlus;
+use aog_rcm::rand::{RngExt, SeedableRng};
 use aog_rcm::{Composable, Compositional, Model, Placement, Proposal, Surround};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 type Point = [f64; 2];
 
@@ -69,7 +69,7 @@ impl Composable for Sky {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     let centre = [120.0, 80.0];
     let mut builder = GraphBuilder::new();
     let star = builder.leaf("star");

@@ -1,7 +1,7 @@
 //! Recursive compositional models: energies, exact and compositional inference.
 //!
 //! ```
-//! use aog_graph::{Graph, GraphBuilder, NodeId};
+//! use aog_rcm::graph::{Graph, GraphBuilder, NodeId};
 //! use aog_rcm::{Exact, Listed, Model};
 //!
 //! /// Finds an `a` with a `b` about two places after it. A state is a place in the text.

@@ -1,23 +1,29 @@
 //! Cleans up the output of a classifier of your own. Here that is a noisy guess at a horizon and a pond.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use aog_scene::vision::metrics::LabelScores;
+use aog_scene::vision::{Example, Image, LabelMap, Scene, SceneClass};
 use aog_scene::{Evidence, TrainSettings, train_on_evidence};
-use aog_vision::metrics::LabelScores;
-use aog_vision::{Example, Image, LabelMap, Scene, SceneClass};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 const SIDE: usize = 96;
 
-fn photo(classes: &Arc<[SceneClass]>, random: &mut ChaCha8Rng) -> Result<(Example, Evidence), aog_scene::Error> {
-    let (horizon, pond) = (random.random_range(20..45), random.random_range(25..70));
+/// A number from 0 to 1 that looks random, and depends only on `key`.
+fn noise(key: impl Hash) -> f32 {
+    let mut hasher = DefaultHasher::new();
+    key.hash(&mut hasher);
+    hasher.finish() as f32 / u64::MAX as f32
+}
+
+fn photo(classes: &Arc<[SceneClass]>, index: usize) -> Result<(Example, Evidence), aog_scene::Error> {
+    let (horizon, pond) = (20 + index * 7 % 25, 25 + index * 19 % 45);
     let class = |x: usize, y: usize| match x.abs_diff(pond).pow(2) + 4 * y.abs_diff(70).pow(2) {
         ..600 => 2,
         _ => usize::from(y > horizon),
     };
     let guess =
-        |at: usize| f32::from(class(at % SIDE, at / SIDE % SIDE) == at / (SIDE * SIDE)) + 2.5 * random.random::<f32>();
+        |at: usize| f32::from(class(at % SIDE, at / SIDE % SIDE) == at / (SIDE * SIDE)) + 2.5 * noise((index, at));
     let guesses: Vec<f32> = (0..classes.len() * SIDE * SIDE).map(guess).collect();
     let evidence = Evidence::new((classes.len(), SIDE, SIDE), &guesses)?;
     let image = Image::from_fn(SIDE, SIDE, |x, y| classes[class(x, y)].colour);
@@ -29,11 +35,11 @@ fn photo(classes: &Arc<[SceneClass]>, random: &mut ChaCha8Rng) -> Result<(Exampl
 fn main() -> Result<(), aog_scene::Error> {
     let named = [("sky", [150, 190, 240]), ("grass", [90, 160, 70]), ("water", [50, 90, 170])];
     let classes: Arc<[SceneClass]> = named.map(|(name, colour)| SceneClass::new(name, colour)).into();
-    let random = &mut ChaCha8Rng::seed_from_u64(0);
-    let (examples, evidence): (Vec<_>, Vec<_>) = (0..5).map(|_| photo(&classes, random)).collect::<Result<_, _>>()?;
+    let (examples, evidence): (Vec<_>, Vec<_>) =
+        (0..5).map(|index| photo(&classes, index)).collect::<Result<_, _>>()?;
     let (model, _report) = train_on_evidence(&examples, &evidence, &TrainSettings::default())?;
 
-    let (unseen, evidence) = photo(&classes, random)?;
+    let (unseen, evidence) = photo(&classes, 5)?;
     let (guessed, parsed) = (Scene::new(classes, evidence.likeliest()), model.parse_with(&unseen.image, &evidence)?);
     if let Some(truth) = &unseen.scene {
         let [before, after] =

@@ -3,8 +3,8 @@
 //! ```
 //! use std::sync::Arc;
 //!
+//! use aog_scene::vision::{Example, Image, LabelMap, Scene, SceneClass};
 //! use aog_scene::{Evidence, TrainSettings, train_on_evidence};
-//! use aog_vision::{Example, Image, LabelMap, Scene, SceneClass};
 //!
 //! let classes: Arc<[_]> = [SceneClass::new("sky", [0, 0, 255]), SceneClass::new("grass", [0, 255, 0])].into();
 //! let image = Image::from_fn(64, 64, |_, y| classes[y / 32].colour);
@@ -49,6 +49,7 @@ mod settings;
 mod snap;
 mod tree;
 
+pub use aog_graph as graph;
 pub use aog_structured::Learner;
 pub use aog_vision as vision;
 pub use error::Error;
