@@ -27,7 +27,7 @@ pub struct TrainSettings {
     /// For keypoints: the AND and OR nodes to use, in place of those that training would choose. It has one root, and
     /// its leaves are named as the keypoints.
     pub graph: Option<Graph>,
-    /// Whether sibling parts pay for the shape of the triangles that they form.
+    /// Whether sibling parts pay for the shape of the triangles that they form. It holds for masks only.
     pub triplets: bool,
 }
 

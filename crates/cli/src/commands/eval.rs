@@ -65,7 +65,11 @@ pub(super) fn evaluate(
         }
         Ok(Evaluation::with_overlap(&example, &findings, measure.overlap()))
     })?;
-    ensure!(!photos.is_empty(), "{}: no photo with usable labels is left to measure on", data.display());
+    ensure!(
+        !photos.is_empty(),
+        "{}: no photo with usable labels is left to measure on; `aog check` lists the problems",
+        data.display()
+    );
     let mut total = Evaluation::default();
     photos.iter().for_each(|photo| total.merge(photo));
     let mut summary = Scoring::new(&total, &classes, model.segments(), measure).summarise(&total);

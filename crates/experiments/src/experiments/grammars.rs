@@ -72,7 +72,7 @@ fn run(context: &Context) -> Result<Outcome> {
         tables: vec![stages, hybrid.table],
         differences: vec![
             "Triplets hang on their aspect's pose instead of forming a chain, and the edgelet model also proposes poses of \
-             its own. docs/architecture.md says why."
+             its own. docs/papers.md says why."
                 .to_owned(),
         ],
         stand_in: root.is_none().then(|| "Toys in clutter stand in for what --data would hold in caltech.".to_owned()),

@@ -67,7 +67,7 @@ fn run(context: &Context) -> Result<Outcome> {
             100.0 * last.total.pixel_accuracy(),
         )],
         differences: vec![
-            "The model departs from the published one in several ways, which docs/architecture.md lists. Its constants \
+            "The model departs from the published one in several ways, which docs/papers.md lists. Its constants \
              were chosen on the horses' development split, from which real test photos are taken here."
                 .to_owned(),
         ],

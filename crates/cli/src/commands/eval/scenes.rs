@@ -24,7 +24,11 @@ pub(super) fn evaluate(model: &SceneModel, data: Selection<'_>, session: &Sessio
     let mut total = LabelScores::default();
     photos.iter().for_each(|photo| total.merge(photo));
     let labelled: Vec<_> = total.classes().iter().enumerate().filter(|&(class, _)| total.pixels(class) > 0).collect();
-    ensure!(!labelled.is_empty(), "{}: no photo with usable labels is left to measure on", data.path.display());
+    ensure!(
+        !labelled.is_empty(),
+        "{}: no photo with usable labels is left to measure on; `aog check` lists the problems",
+        data.path.display()
+    );
     for (_, name) in labelled.into_iter().filter(|(_, name)| model.classes().iter().all(|class| class.name != **name)) {
         session.console.warn(format_args!("the model has no class {name:?}, so all its pixels count as wrong"));
     }

@@ -60,7 +60,11 @@ fn load_graph(file: &Path, data: &Path, dataset: &Dataset) -> Result<Graph> {
 fn load_examples(data: &Path, dataset: &Dataset, session: &Session) -> Result<Vec<Example>> {
     let examples = map_examples("reading", dataset, session, |example| Ok(object::compact(example)))?;
     let has_objects = examples.iter().any(|example| !example.objects.is_empty());
-    ensure!(has_objects, "{}: no photo with usable labels is left to learn from", data.display());
+    ensure!(
+        has_objects,
+        "{}: no photo with usable labels is left to learn from; `aog check` lists the problems",
+        data.display()
+    );
     Ok(examples)
 }
 

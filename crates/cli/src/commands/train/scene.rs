@@ -19,7 +19,11 @@ pub(crate) fn run(scene: &SceneTraining, session: &Session) -> Result<Summary> {
     session.claim(output)?;
     let dataset = arguments.selection().scenes(session)?;
     let examples = map_examples("reading", &dataset, session, |example| Ok(scene::compact(example)))?;
-    ensure!(!examples.is_empty(), "{}: no photo with usable labels is left to learn from", data.display());
+    ensure!(
+        !examples.is_empty(),
+        "{}: no photo with usable labels is left to learn from; `aog check` lists the problems",
+        data.display()
+    );
     let (backgrounds, settings) =
         (arguments.read_backgrounds(scene::compact_image, session)?, settings(scene, session));
     let learn = |examples: &[Example], observer: Observer| {
