@@ -1,4 +1,4 @@
-//! The `aog` command: arguments, progress and output files. `docs/cli.md` is its reference.
+//! The `aog` command: arguments, progress and output files. `docs/cli.md` explains it.
 
 mod arguments;
 mod commands;
@@ -22,6 +22,7 @@ const INPUTS_SKIPPED: u8 = 3;
 fn main() -> ExitCode {
     // Wrong usage ends here, with status 2.
     let Arguments { command, common } = Arguments::parse();
+    keep_freed_memory();
     let session = Session::new(common);
     match commands::run(&command, &session).and_then(|summary| session.console.finish(summary)) {
         Ok(()) if session.console.skipped() == 0 => ExitCode::SUCCESS,
@@ -31,4 +32,10 @@ fn main() -> ExitCode {
             ExitCode::from(FAILED)
         }
     }
+}
+
+/// glibc returns freed memory to the system at once, and faulting it in again takes a tenth of a parse. After it has freed
+/// one large block, it keeps twice that much. The block is never touched, so elsewhere this costs nothing.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
 }

@@ -71,63 +71,98 @@ pub fn mirrored(cells: ArrayView3<f32>) -> Array3<f32> {
 
 /// Smooths features that suit taps `spacing` cells apart, so that they suit taps twice as far apart.
 pub fn smoothed(cells: ArrayView3<f32>, spacing: usize) -> Array3<f32> {
-    let spacing = spacing.min(cells.dim().1.max(cells.dim().2));
-    let mut taps = vec![0.0; 2 * spacing + 1];
-    for (tap, weight) in [0.25, 0.5, 0.25].into_iter().enumerate() {
-        taps[tap * spacing] += weight;
-    }
+    let (_, rows, columns) = cells.dim();
+    let source = cells.as_standard_layout();
     let mut result = Array3::zeros(cells.dim());
-    for (mut out, plane) in result.outer_iter_mut().zip(cells.outer_iter()) {
-        out.assign(&convolve(plane, &taps));
+    if let (Some(source), Some(values)) = (source.as_slice().filter(|all| !all.is_empty()), result.as_slice_mut()) {
+        vectorised!(smooth(source, (rows, columns), spacing.min(rows.max(columns)), values));
     }
     result
 }
 
+/// The taps ¼, ½, ¼ along both axes of each plane, with the border repeated.
+#[inline(always)]
+fn smooth(planes: &[f32], (rows, columns): (usize, usize), spacing: usize, result: &mut [f32]) {
+    let blend = |[before, own, after]: [&[f32]; 3], out: &mut [f32]| {
+        for (out, (own, (before, after))) in out.iter_mut().zip(own.iter().zip(before.iter().zip(after))) {
+            *out = 0.5 * own + 0.25 * (before + after);
+        }
+    };
+    let (area, mut down) = (rows * columns, vec![0.0; rows * columns]);
+    let at_border = |side: usize| (0..spacing.min(side)).chain(side.saturating_sub(spacing).max(spacing)..side);
+    for (plane, out) in planes.chunks_exact(area).zip(result.chunks_exact_mut(area)) {
+        // Rows are short, so each pass runs over the plane as one long row, and then mends the borders.
+        if let Some(after) = plane.get(2 * spacing * columns..) {
+            blend([plane, &plane[spacing * columns..], after], &mut down[spacing * columns..]);
+        }
+        for y in at_border(rows) {
+            let lines = [y.saturating_sub(spacing), y, (y + spacing).min(rows - 1)].map(|y| &plane[y * columns..]);
+            blend(lines, &mut down[y * columns..][..columns]);
+        }
+        if let Some(after) = down.get(2 * spacing..) {
+            blend([&down, &down[spacing..], after], &mut out[spacing..]);
+        }
+        for x in at_border(columns) {
+            let (before, after) = (x.saturating_sub(spacing), (x + spacing).min(columns - 1));
+            for (line, out) in down.chunks_exact(columns).zip(out.chunks_exact_mut(columns)) {
+                out[x] = 0.5 * line[x] + 0.25 * (line[before] + line[after]);
+            }
+        }
+    }
+}
+
 /// Shares each pixel among the four nearest cells: first down the columns, then along a finished row of cells.
+///
+/// A band is the four rows of pixels between the middles of two rows of cells.
 #[inline(always)]
 fn pool(pixels: &[f32], width: usize, height: usize, cells: &mut [f32]) {
     let (columns, rows, plane) = (width / SIDE, height / SIDE, width * height);
     let roots: Vec<f32> = pixels.iter().map(|value| value.sqrt()).collect();
+    // The sine of the angle to an orientation shares a gradient between its two nearest, with no atan2.
+    let step = std::f32::consts::PI / ORIENTATIONS as f32;
+    let axes: [_; ORIENTATIONS] = std::array::from_fn(|channel| {
+        let (sin, cos) = (channel as f32 * step).sin_cos();
+        (sin / step.sin(), cos / step.sin())
+    });
     // Half a cell of margin on each side holds the repeated border.
-    let stride = width + SIDE;
-    let (mut open, mut next) = (vec![0.0; BORDERS * stride], vec![0.0; BORDERS * stride]);
-    let (mut across, mut down, mut length) = (vec![0.0; width], vec![0.0; width], vec![0.0; width]);
-    for step in 0..(rows + 1) * SIDE {
-        let y = step.saturating_sub(SIDE / 2).min(height - 1);
-        let later = ((step % SIDE) as f32 + 0.5) / SIDE as f32;
-        strongest_gradient(&roots, width, height, y, &mut across, &mut down, &mut length);
-        for channel in 0..BORDERS {
-            let open = &mut open[channel * stride + SIDE / 2..][..width];
-            let next = &mut next[channel * stride + SIDE / 2..][..width];
-            if channel < ORIENTATIONS {
-                // The sine of the angle to this orientation shares a gradient between its two nearest, with no atan2.
-                let step = std::f32::consts::PI / ORIENTATIONS as f32;
-                let (sin, cos) = (channel as f32 * step).sin_cos();
-                let (sin, cos) = (sin / step.sin(), cos / step.sin());
-                for x in 0..width {
-                    let share = length[x] - (across[x] * sin - down[x] * cos).abs();
-                    let share = if share > 0.0 { share } else { 0.0 };
-                    (open[x], next[x]) = (open[x] + (1.0 - later) * share, next[x] + later * share);
-                }
-            } else {
-                let source =
-                    channel.checked_sub(COLOUR).map_or(&length[..], |c| &pixels[c * plane + y * width..][..width]);
-                for x in 0..width {
-                    (open[x], next[x]) = (open[x] + (1.0 - later) * source[x], next[x] + later * source[x]);
-                }
-            }
+    let (mut line, mut carried) = (vec![0.0; width + SIDE], vec![0.0; BORDERS * width]);
+    let mut gradients = [(); SIDE].map(|()| [(); 3].map(|()| vec![0.0; width]));
+    for band in 0..=rows {
+        let ys: [usize; SIDE] = std::array::from_fn(|row| (band * SIDE + row).saturating_sub(SIDE / 2).min(height - 1));
+        for (y, [across, down, length]) in ys.into_iter().zip(&mut gradients) {
+            strongest_gradient(&roots, width, height, y, across, down, length);
         }
-        if step % SIDE == SIDE - 1 {
-            if let Some(row) = (step / SIDE).checked_sub(1) {
-                for (channel, line) in open.chunks_exact_mut(stride).enumerate() {
-                    pool_line(line, &mut cells[(channel * rows + row) * columns..][..columns]);
-                }
+        let [across, down, length] = [0, 1, 2].map(|kind| gradients.each_ref().map(|row| &row[kind][..width]));
+        for (channel, carried) in carried.chunks_exact_mut(width).enumerate() {
+            let finished = &mut line[SIDE / 2..][..width];
+            if let Some(&(sin, cos)) = axes.get(channel) {
+                share_band(finished, carried, |row, x| {
+                    let share = length[row][x] - (across[row][x] * sin - down[row][x] * cos).abs();
+                    if share > 0.0 { share } else { 0.0 }
+                });
+            } else {
+                let colour = |colour: usize| ys.map(|y| &pixels[colour * plane + y * width..][..width]);
+                let source = channel.checked_sub(COLOUR).map_or(length, colour).map(|row| &row[..width]);
+                share_band(finished, carried, |row, x| source[row][x]);
             }
-            std::mem::swap(&mut open, &mut next);
-            next.fill(0.0);
+            if let Some(row) = band.checked_sub(1) {
+                pool_line(&mut line, &mut cells[(channel * rows + row) * columns..][..columns]);
+            }
         }
     }
     colour::convert(&mut cells[COLOUR * rows * columns..BORDERS * rows * columns]);
+}
+
+/// Completes the column sums of the cells above a band, and begins those of the cells below it.
+#[inline(always)]
+fn share_band(finished: &mut [f32], carried: &mut [f32], value: impl Fn(usize, usize) -> f32) {
+    let carried = &mut carried[..finished.len()];
+    for x in 0..finished.len() {
+        let (first, second, third, fourth) = (value(0, x), value(1, x), value(2, x), value(3, x));
+        let below = (0.125 * first + 0.375 * second) + (0.625 * third + 0.875 * fourth);
+        finished[x] = carried[x] + ((first + second) + (third + fourth) - below);
+        carried[x] = below;
+    }
 }
 
 #[inline(always)]
@@ -259,6 +294,17 @@ mod tests {
                     })
                     .sum();
                 assert!((got - wanted).abs() < 1e-4, "width {width}");
+            }
+        }
+    }
+
+    #[test]
+    fn smoothing_equals_the_plain_convolution_at_every_size() {
+        for (width, height, spacing) in (0..180).map(|case| (1 + case % 20, 1 + case % 9, 1 + case / 60)) {
+            let (planes, mut taps) = (texture(width, height), vec![0.0; 2 * spacing + 1]);
+            (taps[0], taps[spacing], taps[2 * spacing]) = (0.25, 0.5, 0.25);
+            for (got, plane) in smoothed(planes.view(), spacing).outer_iter().zip(planes.outer_iter()) {
+                assert!((&got - &convolve(plane, &taps)).iter().all(|error| error.abs() < 1e-6), "{width}×{height}");
             }
         }
     }

@@ -1,11 +1,13 @@
 //! Correlation of several templates at once with a feature map.
 
-use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f32x8, f32x16, prelude::*};
 use ndarray::{Array3, ArrayView3, ArrayView4, s};
 
 /// Templates scored together. With two rows of eight cells, their twelve sums fill AVX2's registers.
 const BUNDLE: usize = 6;
 const LANES: usize = 8;
+/// A tile has two rows, or four with AVX-512, and may start on a map's last row.
+const SPARE_ROWS: usize = 3;
 
 /// A feature map set in a margin of zeros, so that templates may hang over its border.
 #[derive(Debug, Clone)]
@@ -18,7 +20,7 @@ impl Padded {
     /// Surrounds `features` with `margin` cells of zeros.
     pub fn new(features: ArrayView3<f32>, margin: usize) -> Self {
         let (channels, rows, columns) = features.dim();
-        let mut values = Array3::zeros((channels, rows + 2 * margin + 1, columns + 2 * margin + LANES));
+        let mut values = Array3::zeros((channels, rows + 2 * margin + SPARE_ROWS, columns + 2 * margin + LANES));
         values.slice_mut(s![.., margin..margin + rows, margin..margin + columns]).assign(&features);
         Self { values, margin }
     }
@@ -26,7 +28,7 @@ impl Padded {
     /// The rows and columns of the map without its margin.
     pub fn size(&self) -> (usize, usize) {
         let (_, rows, columns) = self.values.dim();
-        (rows - 2 * self.margin - 1, columns - 2 * self.margin - LANES)
+        (rows - 2 * self.margin - SPARE_ROWS, columns - 2 * self.margin - LANES)
     }
 
     /// The `side` × `side` taps, `spacing` apart, around a cell; `None` if they leave the margin.
@@ -126,16 +128,25 @@ struct Job<'a> {
 impl Job<'_> {
     #[inline(always)]
     fn run<S: Simd, const TEMPLATES: usize>(&self, simd: S, out: &mut [f32]) {
+        match size_of::<S::f32s>() == size_of::<f32x16<S>>() {
+            true => self.tiles::<S, TEMPLATES, 2>(simd, out),
+            false => self.tiles::<S, TEMPLATES, 1>(simd, out),
+        }
+    }
+
+    #[inline(always)]
+    fn tiles<S: Simd, const TEMPLATES: usize, const PAIRS: usize>(&self, simd: S, out: &mut [f32]) {
         let (rows, columns) = self.size;
-        for y in (0..rows).step_by(2) {
+        for y in (0..rows).step_by(2 * PAIRS) {
             for x in (0..columns).step_by(LANES) {
-                let sums = self.tile::<S, TEMPLATES>(simd, y * self.stride + x);
+                let sums = self.tile::<S, TEMPLATES, PAIRS>(simd, y * self.stride + x);
                 let used = LANES.min(columns - x);
                 for (plane, sums) in out.chunks_exact_mut(rows * columns).zip(&sums) {
-                    for (row, sum) in (y..rows).zip(sums) {
-                        match &mut plane[row * columns + x..][..used] {
-                            whole if used == LANES => sum.store_slice(whole),
-                            part => part.copy_from_slice(&sum.as_slice()[..used]),
+                    for row in 0..(rows - y).min(2 * PAIRS) {
+                        let sum = &sums[row / 2].as_slice()[row % 2 * LANES..];
+                        match &mut plane[(y + row) * columns + x..][..used] {
+                            whole if used == LANES => whole.copy_from_slice(&sum[..LANES]),
+                            part => part.copy_from_slice(&sum[..used]),
                         }
                     }
                 }
@@ -143,20 +154,29 @@ impl Job<'_> {
         }
     }
 
+    /// Each vector holds a pair of rows.
     #[inline(always)]
-    fn tile<S: Simd, const TEMPLATES: usize>(&self, simd: S, start: usize) -> [[f32x8<S>; 2]; TEMPLATES] {
-        let lower = &self.values[start + self.stride..];
-        let upper = &self.values[start..][..lower.len()];
-        let last = lower.len() - LANES;
-        let mut sums = [[f32x8::splat(simd, 0.0); 2]; TEMPLATES];
+    fn tile<S: Simd, const TEMPLATES: usize, const PAIRS: usize>(
+        &self,
+        simd: S,
+        start: usize,
+    ) -> [[f32x16<S>; PAIRS]; TEMPLATES] {
+        let length = self.values.len() - start - (2 * PAIRS - 1) * self.stride;
+        let mut rows = [[&self.values[..length]; 2]; PAIRS];
+        for row in 0..2 * PAIRS {
+            rows[row / 2][row % 2] = &self.values[start + row * self.stride..][..length];
+        }
+        let last = length - LANES;
+        let mut sums = [[f32x16::splat(simd, 0.0); PAIRS]; TEMPLATES];
         for (&offset, weights) in self.offsets.iter().zip(self.weights) {
-            // One test that the compiler can use for both loads.
+            // One test that the compiler can use for all loads.
             assert!(offset <= last);
-            let upper = f32x8::from_slice(simd, &upper[offset..offset + LANES]);
-            let lower = f32x8::from_slice(simd, &lower[offset..offset + LANES]);
-            for template in 0..TEMPLATES {
-                let weight = f32x8::splat(simd, weights[template]);
-                sums[template] = [upper.mul_add(weight, sums[template][0]), lower.mul_add(weight, sums[template][1])];
+            for pair in 0..PAIRS {
+                let upper = f32x8::from_slice(simd, &rows[pair][0][offset..offset + LANES]);
+                let cells = upper.combine(f32x8::from_slice(simd, &rows[pair][1][offset..offset + LANES]));
+                for template in 0..TEMPLATES {
+                    sums[template][pair] = cells.mul_add(f32x16::splat(simd, weights[template]), sums[template][pair]);
+                }
             }
         }
         sums
@@ -172,7 +192,7 @@ mod tests {
     #[test]
     fn every_back_end_equals_the_plain_dot_product_at_every_size() {
         for (columns, level) in (1..28).flat_map(|columns| [(columns, Level::new()), (columns, Level::baseline())]) {
-            let (count, rows, spacing) = (1 + columns % 14, 1 + columns % 4, 1 + columns % 3);
+            let (count, rows, spacing) = (1 + columns % 14, 1 + columns % 6, 1 + columns % 3);
             let features =
                 Array3::from_shape_fn((2, rows + 1, columns + 2), |(c, y, x)| ((c + 3 * y + x * x) % 7) as f32);
             let templates =

@@ -28,6 +28,8 @@ const READINGS: usize = 5;
 const TRAINED_READINGS: usize = 3;
 /// An object is promising if the evidence of its first reading reaches the bar, or is within this of the image's best.
 const BELOW_BEST: f32 = 2.5;
+/// Misses in a row that end a pruned search for outlines once it has an object: further ones rank close behind it.
+const PATIENCE_AFTER_FIND: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Searcher<'a> {
@@ -56,7 +58,7 @@ impl<'a> Searcher<'a> {
 
     /// Candidates that overlap no better one, best first: all whose evidence reaches `bar`, and a few more. The search
     /// ends after `patience` objects in a row that miss the bar.
-    pub(crate) fn search(&self, bar: f32, patience: usize) -> Result<Vec<Candidate>, Error> {
+    pub(crate) fn search(&self, bar: f32, mut patience: usize) -> Result<Vec<Candidate>, Error> {
         let mut proposals = self.scan()?;
         proposals.sort_by(|a, b| a.energy.total_cmp(&b.energy));
         let (mut found, mut best_evidence, mut misses) = (Vec::new(), f32::NEG_INFINITY, 0);
@@ -72,6 +74,9 @@ impl<'a> Searcher<'a> {
             (best_evidence, misses) = (best_evidence.max(evidence), if evidence >= bar { 0 } else { misses + 1 });
             if let Some(sure) = candidate.as_ref().filter(|_| evidence >= bar) {
                 proposals.retain(|proposal| !sure.covers(proposal));
+                if self.hierarchy.form == Form::Outline && !self.exact {
+                    patience = patience.min(PATIENCE_AFTER_FIND);
+                }
             }
             found.extend(candidate);
         }

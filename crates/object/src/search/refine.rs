@@ -7,10 +7,12 @@ use super::range::ANGLE_STEP;
 use super::{Field, Placement, Searcher};
 use crate::Error;
 use crate::features::{CELL, View};
-use crate::model::Level;
+use crate::model::{Form, Level};
 
 /// Model pixels of context around the parts: a window's half and a template's.
 pub(crate) const CONTEXT: f32 = 28.0;
+/// An outline's outermost parts are its smallest, and need less.
+const OUTLINE_CONTEXT: f32 = 20.0;
 /// From one size to the next: six steps an octave.
 pub(crate) const SCALE_STEP: f32 = 1.122_462;
 const MOST_CLIMBS: usize = 3;
@@ -27,8 +29,9 @@ impl Searcher<'_> {
     pub(crate) fn refine(&self, earlier: &Placement, pose: &Pose) -> Result<Option<Placement>, Error> {
         let parts = &self.hierarchy.parts;
         let expected: Vec<Point> = (0..parts.len()).map(|part| pose.to_model(earlier.in_image(part))).collect();
+        let context = if self.hierarchy.form == Form::Outline { OUTLINE_CONTEXT } else { CONTEXT };
         // Whole cells from the pose's origin, so that the caller decides how the grid falls.
-        let (view, corner) = View::on_grid(pose, &Rect::around(expected.iter().copied()).grown(CONTEXT));
+        let (view, corner) = View::on_grid(pose, &Rect::around(expected.iter().copied()).grown(context));
         let maps = view.features(self.pyramid, &self.hierarchy.centre).maps(1, false);
         let window = |part: usize| window_around(parts[part].level, expected[part] - corner);
         let figure = self.figure.map(|figure| view.figure_features(self.pyramid, figure).maps(1, false));

@@ -10,16 +10,8 @@ use crate::search::{Candidate, Placement, SCALE_STEP, Searcher};
 
 /// The other parses: steps in size, degrees of turn, and cells of shift along x and y. Each sees the image through
 /// another grid and errs differently, so their mean is both better and honest about where it is unsure.
-const VARIATIONS: [(f32, f32, f32, f32); 8] = [
-    (0.5, 5.0, 0.5, 0.0),
-    (-0.5, -5.0, 0.0, 0.5),
-    (1.0, -3.0, 0.5, 0.5),
-    (-1.0, 3.0, 0.25, 0.75),
-    (-0.3, 9.0, 0.75, 0.25),
-    (0.3, -9.0, 0.25, 0.25),
-    (1.6, 2.0, 0.5, 0.0),
-    (-1.6, -2.0, 0.0, 0.5),
-];
+const VARIATIONS: [(f32, f32, f32, f32); 4] =
+    [(0.5, 5.0, 0.5, 0.0), (-0.5, -5.0, 0.0, 0.5), (1.0, -3.0, 0.5, 0.5), (-1.0, 3.0, 0.25, 0.75)];
 /// Other readings of the object that get a second chance once its colours are known.
 const RIVALS: usize = 4;
 /// A parse whose evidence is this share below the best one's counts for 1/e of it.
@@ -37,8 +29,7 @@ pub(crate) fn ensemble(searcher: &Searcher, candidate: &Candidate) -> Result<Vec
         members.push(searcher.refine(reading, &reading.pose)?.unwrap_or_else(|| reading.clone()));
     }
     members.sort_by(|a, b| a.energy.total_cmp(&b.energy));
-    let placement = &searcher.climb(members[0].clone())?;
-    members[0] = placement.clone();
+    let placement = &members[0].clone();
     for (steps, turn, x, y) in VARIATIONS {
         let pose = placement.centred(searcher.hierarchy).shifted(Point::new(x + 0.5, y + 0.5) * CELL);
         let pose = Pose { scale: pose.scale * SCALE_STEP.powf(steps), angle: pose.angle + turn, ..pose };

@@ -101,14 +101,23 @@ impl<G: Grid> Solution<'_, G> {
 
 #[inline(always)]
 fn keep_least(branch: Map, bias: f32, window: Window, own: &mut [f32]) {
+    // Equal windows, the usual case, are one long row.
+    if window == branch.window {
+        return keep_least_in_row(branch.energies, bias, own);
+    }
     let both = window.intersection(&branch.window);
     let (Some(from), Some(to)) = (branch.window.index(both.corner()), window.index(both.corner())) else { return };
-    // Equal windows, the usual case, are one long row.
-    let (rows, width) = if window == branch.window { (1, window.area()) } else { (both.height(), both.width()) };
-    for row in 0..rows {
-        let source = &branch.energies[from + row * branch.window.width()..][..width];
-        for (least, energy) in own[to + row * window.width()..][..width].iter_mut().zip(source) {
-            *least = if energy + bias < *least { energy + bias } else { *least };
-        }
+    for row in 0..both.height() {
+        let source = &branch.energies[from + row * branch.window.width()..][..both.width()];
+        keep_least_in_row(source, bias, &mut own[to + row * window.width()..]);
+    }
+}
+
+#[inline(always)]
+fn keep_least_in_row(energies: &[f32], bias: f32, own: &mut [f32]) {
+    for (least, energy) in own.iter_mut().zip(energies) {
+        // Read first: a store that hangs on the test becomes a masked one, which is slow on AMD's CPUs.
+        let (old, new) = (*least, energy + bias);
+        *least = if new < old { new } else { old };
     }
 }
