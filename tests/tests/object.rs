@@ -256,3 +256,15 @@ fn a_stored_model_parses_alike_and_a_damaged_one_is_refused() {
         assert!(error.contains("the object model is invalid"), "{place}: {error}");
     }
 }
+
+#[test]
+fn a_model_of_colour_photos_accepts_grey_objects_but_no_blank() {
+    let grey = |image: &Image| Image::from_fn(image.width(), image.height(), |x, y| [image.pixel(x, y)[0]; 3]);
+    let (example, settings) = (deer(100), ParseSettings::default());
+    let mut tinted = grey(&example.image).rgb().to_vec();
+    tinted[0] ^= 8;
+    let tinted = Image::from_rgb(example.image.width(), example.image.height(), tinted).unwrap();
+    let found = best(&DEER, &grey(&example.image), &settings);
+    assert!(found.score > best(&DEER, &tinted, &settings).score + 0.1 && iou(&found, &example) > 0.8);
+    assert!(DEER.parse(&Image::from_fn(360, 270, |_, _| [128; 3]), &settings).unwrap().objects.is_empty());
+}

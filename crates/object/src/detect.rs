@@ -6,7 +6,7 @@ use aog_vision::{Detection, Findings, Image, Mask, Part, Pyramid};
 use rayon::prelude::*;
 
 use crate::features::CELL;
-use crate::model::{Class, Finish, Form, Level, Term};
+use crate::model::{Calibration, Class, Finish, Form, Level, Term};
 use crate::search::{Candidate, Placement, Range, Searcher};
 use crate::segment::{Canvas, ZOOM, ensemble};
 use crate::{Error, ParseSettings};
@@ -21,6 +21,7 @@ const SCORE_UNIT: f32 = 4.0;
 
 struct Entry<'a> {
     class: &'a Class,
+    calibration: Calibration,
     searcher: Searcher<'a>,
     candidate: Candidate,
 }
@@ -34,8 +35,9 @@ pub(crate) fn detect(classes: &[Class], image: &Image, settings: &ParseSettings)
         range.mirror &= !matches!(finish, Finish::Keypoints(landmarks) if landmarks.symmetric);
         let searcher = Searcher { exact: settings.exact, ..Searcher::new(hierarchy, weights, sizes, &pyramid, range) };
         let patience = if hierarchy.form == Form::Rigid && !settings.exact { RIGID_PATIENCE } else { PATIENCE };
+        let calibration = calibration.for_image(image);
         let candidates = searcher.search(calibration.further + settings.threshold * SCORE_UNIT, patience)?;
-        entries.extend(candidates.into_iter().map(|candidate| Entry { class, searcher, candidate }));
+        entries.extend(candidates.into_iter().map(|candidate| Entry { class, calibration, searcher, candidate }));
     }
     // Evidence means the same in every class, so it settles which class gets contested pixels.
     let clash = |a: &Entry, b: &Entry| a.candidate.clashes_with(&b.candidate);
@@ -90,7 +92,7 @@ fn without<'a>(mask: Mask, better: impl Iterator<Item = &'a Mask>) -> Mask {
 
 impl Entry<'_> {
     fn score(&self, rank: usize) -> f32 {
-        let threshold = if rank == 0 { self.class.calibration.first } else { self.class.calibration.further };
+        let threshold = if rank == 0 { self.calibration.first } else { self.calibration.further };
         (self.candidate.evidence - threshold) / SCORE_UNIT
     }
 

@@ -69,4 +69,22 @@ pub(crate) struct Calibration {
     /// For every other. People mostly show a model images that hold its object, but seldom a second one, so a weak
     /// runner-up is far more often clutter than an equally weak winner.
     pub(crate) further: f32,
+    /// How much lower both are in an image without colour, where objects and clutter alike have less evidence.
+    pub(crate) grey_allowance: f32,
+}
+
+impl Calibration {
+    /// The thresholds that hold in this image.
+    pub(crate) fn for_image(self, image: &Image) -> Self {
+        // Lossy formats leave a grey photo's channels a level or two apart.
+        let is_grey = |&[red, green, blue]: &[u8; 3]| red.abs_diff(green).max(blue.abs_diff(green)) <= 2;
+        if self.grey_allowance == 0.0 || !image.rgb().as_chunks().0.iter().all(is_grey) {
+            return self;
+        }
+        Self {
+            first: self.first - self.grey_allowance,
+            further: self.further - self.grey_allowance,
+            grey_allowance: 0.0,
+        }
+    }
 }

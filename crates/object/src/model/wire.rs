@@ -43,6 +43,7 @@ struct ClassV1 {
 
     first_threshold: f32,
     further_threshold: f32,
+    grey_allowance: f32,
     length: f32,
     shares: (f32, f32),
     least_crop: Option<f32>,
@@ -94,6 +95,7 @@ impl From<&ObjectModel> for ModelV1 {
             weights: class.weights.clone(),
             first_threshold: class.calibration.first,
             further_threshold: class.calibration.further,
+            grey_allowance: class.calibration.grey_allowance,
             length: class.sizes.length,
             shares: class.sizes.shares,
             least_crop: class.sizes.least_crop,
@@ -189,7 +191,11 @@ impl ClassV1 {
         for (term, &weight) in Term::ALL.iter().cycle().zip(plain) {
             in_range(&[weight as f32], if *term == Term::Hidden { -GREATEST_VALUE } else { 0.0 }, GREATEST_VALUE)?;
         }
-        bounded(self.feature_means.iter().chain([&self.first_threshold, &self.further_threshold]))?;
+        bounded(self.feature_means.iter().chain([
+            &self.first_threshold,
+            &self.further_threshold,
+            &self.grey_allowance,
+        ]))?;
         in_range([&self.shares.0, &self.shares.1].into_iter().chain(&self.least_crop), 1e-6, GREATEST_VALUE)?;
         in_range([&self.turn], 0.0, 180.0)?;
         in_range(&[self.length], 1.0, GREATEST_LENGTH)?;
@@ -204,7 +210,11 @@ impl ClassV1 {
             label: self.label,
             weights: self.weights,
             finish,
-            calibration: Calibration { first: self.first_threshold, further: self.further_threshold },
+            calibration: Calibration {
+                first: self.first_threshold,
+                further: self.further_threshold,
+                grey_allowance: self.grey_allowance,
+            },
             sizes: Sizes { length: self.length, shares: self.shares, least_crop: self.least_crop, turn: self.turn },
         })
     }

@@ -41,6 +41,6 @@ impl Weighted {
         let further = GAP * (THRESHOLDS.0 + trust * (THRESHOLDS.1 - THRESHOLDS.0));
         let first = further - GAP * LENIENCE[usize::from(negatives.are_given())];
         let passes = self.best_energies(&fresh)?.into_iter().map(|energy| f32::from(-energy >= first));
-        Ok((Calibration { first, further }, mean(passes)))
+        Ok((Calibration { first, further, grey_allowance: 0.0 }, mean(passes)))
     }
 }

@@ -11,6 +11,7 @@ use crate::search::{Range, Searcher};
 use crate::{Error, ParseSettings};
 
 const CLUTTER_IMAGES: usize = 16;
+const GREY_IMAGES: usize = 8;
 const MOST_BACKGROUNDS: usize = 200;
 /// Without real backgrounds, the threshold lies this many standard deviations below the mean held-out object...
 const MISS_MARGIN: f32 = 2.9;
@@ -23,7 +24,14 @@ const FURTHER_MARGIN: f32 = 2.5;
 const USUAL_DEVIATION: f32 = 2.5;
 const USUAL_WEIGHT: f32 = 3.0;
 
-/// The best evidence in each background, and then in each of some images of generated clutter.
+/// The best evidence in each of some images without the object.
+pub(super) struct Rivals {
+    backgrounds: Vec<f32>,
+    clutter: Vec<f32>,
+    /// The first of the clutter again, without its colours.
+    grey_clutter: Vec<f32>,
+}
+
 pub(super) fn rival_evidence(
     hierarchy: &Hierarchy,
     weights: &[f64],
@@ -31,33 +39,45 @@ pub(super) fn rival_evidence(
     specimens: &[Specimen],
     backgrounds: &[&Image],
     seed: u64,
-) -> Result<Vec<f32>, Error> {
+) -> Result<Rivals, Error> {
     let best = |image: &Image, settings: &ParseSettings| {
         let (pyramid, range) = (Pyramid::new(image), Range::new(sizes, image, settings)?);
         let searcher = Searcher::new(hierarchy, weights, sizes, &pyramid, range);
         Ok(searcher.search(f32::INFINITY, 8)?.first().map_or(f32::NEG_INFINITY, |candidate| candidate.evidence))
     };
     let given = backgrounds.par_iter().take(MOST_BACKGROUNDS).map(|image| best(image, &ParseSettings::default()));
-    let generated = (0..CLUTTER_IMAGES).into_par_iter().map(|index| {
-        let image = dead_leaves(
-            480,
-            360,
-            specimens[index % specimens.len()].image,
-            &mut generator(seed, Stream::Rivals, index),
-        );
+    let generated = |count: usize, finish: fn(Image) -> Image| -> Result<Vec<f32>, Error> {
         let mut settings = ParseSettings::default();
         settings.size = Some((sizes.length, 3.0 * sizes.length));
-        best(&image, &settings)
-    });
-    given.chain(generated).collect()
+        let evidence = |index: usize| {
+            let (colours, mut random) =
+                (specimens[index % specimens.len()].image, generator(seed, Stream::Rivals, index));
+            best(&finish(dead_leaves(480, 360, colours, &mut random)), &settings)
+        };
+        (0..count).into_par_iter().map(evidence).collect()
+    };
+    Ok(Rivals {
+        backgrounds: given.collect::<Result<_, _>>()?,
+        clutter: generated(CLUTTER_IMAGES, std::convert::identity)?,
+        grey_clutter: generated(GREY_IMAGES, without_colour)?,
+    })
 }
 
-/// Sets the thresholds from the evidence of held-out objects, and from what [`rival_evidence`] found.
-pub(super) fn calibrate(objects: &[f32], rivals: &[f32], backgrounds: usize) -> Calibration {
-    let (backgrounds, clutter) = rivals.split_at(backgrounds.min(MOST_BACKGROUNDS).min(rivals.len()));
-    let [objects, backgrounds, clutter] = [objects, backgrounds, clutter].map(Spread::of);
+fn without_colour(image: Image) -> Image {
+    Image::from_fn(image.width(), image.height(), |x, y| {
+        let [red, green, blue] = image.pixel(x, y).map(f32::from);
+        [(0.299 * red + 0.587 * green + 0.114 * blue).round() as u8; 3]
+    })
+}
+
+/// Sets the thresholds from the evidence of held-out objects and of their rivals.
+pub(super) fn calibrate(objects: &[f32], rivals: &Rivals) -> Calibration {
+    let losses: Vec<f32> =
+        rivals.clutter.iter().zip(&rivals.grey_clutter).map(|(colour, grey)| colour - grey).collect();
+    let grey_allowance = Spread::of(&losses).map_or(0.0, |loss| loss.mean.max(0.0));
+    let [objects, backgrounds, clutter] = [objects, &rivals.backgrounds, &rivals.clutter].map(Spread::of);
     // A model that has no parse of any clutter has nothing to reject.
-    let Some(rival) = backgrounds.or(clutter) else { return Calibration { first: 0.0, further: 0.0 } };
+    let Some(rival) = backgrounds.or(clutter) else { return Calibration { first: 0.0, further: 0.0, grey_allowance } };
     let first = match (objects, backgrounds) {
         // As many standard deviations from the one as from the other, but never so low that most backgrounds pass.
         (Some(objects), Some(rival)) => {
@@ -69,11 +89,12 @@ pub(super) fn calibrate(objects: &[f32], rivals: &[f32], backgrounds: usize) -> 
         (Some(objects), None) => objects.at(-MISS_MARGIN).clamp(rival.at(-LENIENCE), rival.at(3.0)),
         (None, None) => rival.at(-LENIENCE),
     };
-    Calibration { first, further: first.max(rival.at(FURTHER_MARGIN)) }
+    Calibration { first, further: first.max(rival.at(FURTHER_MARGIN)), grey_allowance }
 }
 
 /// The share of the rivals that the first threshold lets through.
-pub(super) fn false_alarm_rate(calibration: &Calibration, rivals: &[f32]) -> f32 {
+pub(super) fn false_alarm_rate(calibration: &Calibration, rivals: &Rivals) -> f32 {
+    let rivals = [&rivals.backgrounds[..], &rivals.clutter].concat();
     rivals.iter().filter(|&&evidence| evidence >= calibration.first).count() as f32 / rivals.len().max(1) as f32
 }
 

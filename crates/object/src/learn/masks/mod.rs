@@ -95,7 +95,7 @@ pub(super) fn learn(
     begin("setting the threshold");
     let held_out_evidence: Vec<f32> = rehearsals.into_iter().map(|rehearsal| rehearsal.evidence).collect();
     let rivals = rival_evidence(&hierarchy, &weights, &sizes, specimens, backgrounds, seed)?;
-    let calibration = calibrate(&held_out_evidence, &rivals, backgrounds.len());
+    let calibration = calibrate(&held_out_evidence, &rivals);
 
     let report = ClassReport {
         label: label.to_owned(),
