@@ -119,7 +119,8 @@ impl Trial {
 
     /// How many standard deviations above the decoys a photo scores.
     pub(crate) fn standing(&self, photo: usize) -> f32 {
-        let score = self.alignment.sightings[photo].as_ref().map_or(f32::NEG_INFINITY, |sighting| sighting.score);
+        let sighting = self.alignment.sightings[photo].as_ref().filter(|_| !self.alignment.barred.contains(&photo));
+        let score = sighting.map_or(f32::NEG_INFINITY, |sighting| sighting.score);
         (score - self.chance.mean) / self.chance.deviation.clamp(DEVIATIONS.0, DEVIATIONS.1)
     }
 
@@ -130,7 +131,7 @@ impl Trial {
         sorted.sort_by(|a, b| b.total_cmp(a));
         let least = sorted.get(LEAST_MEMBERS - 1).or(sorted.last()).map_or(0.0, |margin| margin.min(0.0));
         for (sighting, margin) in self.alignment.sightings.iter_mut().zip(margins) {
-            sighting.iter_mut().for_each(|sighting| sighting.weight = f32::from(margin >= least));
+            sighting.iter_mut().for_each(|sighting| sighting.weight = f32::from(margin >= least && margin.is_finite()));
         }
     }
 
@@ -166,6 +167,15 @@ impl Trial {
 }
 
 impl Whole {
+    /// Sheds other objects that have crept into the template, if at least `least` photos show one.
+    pub(crate) fn purify(mut self, corpus: &Corpus, bars: &[f32], least: usize) -> Result<Self, Error> {
+        while let Some(strangers) = self.trial.alignment.strangers(least) {
+            self.trial.alignment.barred.extend(strangers);
+            self = self.trial.complete(corpus, bars)?;
+        }
+        Ok(self)
+    }
+
     /// The aspect with its mask and edgelet models, and its members, best first.
     pub(crate) fn finish(mut self, corpus: &Corpus, label: String) -> Result<(Aspect, Vec<Member>), Error> {
         let alignment = &mut self.trial.alignment;

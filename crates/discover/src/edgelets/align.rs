@@ -72,6 +72,8 @@ pub(crate) struct Alignment {
     pub(crate) region: Rect,
     /// Whether the template may keep its long lines. That is safe only once the object is known.
     pub(crate) keeps_lines: bool,
+    /// The photos that are known to show another object.
+    pub(crate) barred: Vec<usize>,
 }
 
 /// The sums from which the template of all sightings, or of all but one, follows.
@@ -121,7 +123,7 @@ impl Alignment {
         for (photo, pose) in poses {
             sightings[*photo] = Some(Sighting::at(&corpus.photos[*photo], &corpus.whitening, pose.compose(frame)));
         }
-        Self { sightings, region, keeps_lines: false }
+        Self { sightings, region, keeps_lines: false, barred: Vec::new() }
     }
 
     /// The members, best first, each with its photo.

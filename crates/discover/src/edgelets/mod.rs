@@ -1,6 +1,7 @@
 //! Edgelets, and the model that expects them at places on a grid.
 
 mod align;
+mod blend;
 mod sharpen;
 mod sheet;
 mod template;

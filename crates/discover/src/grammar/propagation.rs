@@ -20,6 +20,8 @@ const SEEDS: usize = 8;
 const PATIENCE: usize = 2;
 /// The contrast that each aspect after the first needs, since each adds its own false alarms.
 const FURTHER_CONTRAST: f32 = 4.0;
+/// The best of many seeds flatters a few photos: `n` of dense clutter reach a contrast of up to 17 / √n by luck.
+const LUCK: f32 = 18.0;
 /// A photo shows an aspect if it stands this many standard deviations above the decoys.
 const BAR: f32 = 0.75;
 /// An aspect must explain at least so many photos that no other does, and this share of all.
@@ -143,10 +145,11 @@ fn find_wholes(corpus: &Corpus, mut leads: Vec<Lead>) -> Result<Vec<Whole>, Erro
         else {
             break;
         };
-        let whole = trial.complete(corpus, &bars)?;
+        let whole = trial.complete(corpus, &bars)?.purify(corpus, &bars, least as usize)?;
         let gained = (0..photos).filter(|&photo| is_open[photo] && whole.trial.standing(photo) > EXPLAINED).count();
         if (gained as f32) < least
             || !whole.trial.is_convincing()
+            || whole.trial.contrast < LUCK / (photos as f32).sqrt()
             || !wholes.is_empty() && whole.trial.contrast < FURTHER_CONTRAST
         {
             failures += 1;
