@@ -2,9 +2,10 @@
 
 #![expect(clippy::print_stdout, reason = "a program shows its results")]
 
+mod api;
 mod bench;
 mod checkout;
-mod figures;
+mod experiments;
 mod process;
 mod report;
 mod suite;
@@ -20,12 +21,21 @@ enum Chore {
     /// Run the benchmarks, or compare them with those of another revision
     Bench(bench::Arguments),
     /// Measure the papers' figures afresh, and write CSV, SVG, PNG and an index.html
-    ReproduceFigures(figures::Arguments),
+    ReproduceFigures(experiments::Arguments),
+    /// Lay out the public data sets, as their authors publish them, for --data
+    PrepareData(experiments::Arguments),
+    /// Fail if a headline figure is worse than docs/results.md says
+    Accuracy(experiments::Arguments),
+    /// Fail if a program written against another revision would no longer build
+    ApiCheck(api::Arguments),
 }
 
 fn main() -> anyhow::Result<ExitCode> {
     match Chore::parse() {
         Chore::Bench(arguments) => bench::run(&arguments).map(|()| ExitCode::SUCCESS),
-        Chore::ReproduceFigures(arguments) => figures::run(&arguments),
+        Chore::ReproduceFigures(arguments) => experiments::run("reproduce-figures", &arguments),
+        Chore::PrepareData(arguments) => experiments::run("prepare-data", &arguments),
+        Chore::Accuracy(arguments) => experiments::run("accuracy", &arguments),
+        Chore::ApiCheck(arguments) => api::run(&arguments),
     }
 }

@@ -5,17 +5,23 @@
 //!
 //! To add one, give it a module under `experiments/` with an `EXPERIMENT` constant and a test of its quick run, and
 //! list it in [`EXPERIMENTS`].
+//!
+//! [`Results`] measures the tables of `docs/results.md` on real data, which [`prepare()`] lays out.
 
 mod context;
 mod contour;
 mod datasets;
+mod digits;
 mod dog;
 mod draws;
 mod experiment;
 mod experiments;
+mod hybrid;
 mod output;
 mod pictures;
 mod planted;
+mod prepare;
+mod results;
 mod statistics;
 mod table;
 mod unlabelled;
@@ -24,4 +30,6 @@ pub use context::Context;
 pub use experiment::{Experiment, Figure, Outcome};
 pub use experiments::EXPERIMENTS;
 pub use output::{write_index, write_outcome};
+pub use prepare::{Prepared, prepare};
+pub use results::{Check, Document, Results, Sheet};
 pub use table::Table;

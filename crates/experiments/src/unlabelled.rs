@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use aog::discover::DiscoveredModel;
-use aog::io::{list_images, read_image};
 use aog::synthetic::{Toy, planted};
 use aog::vision::metrics::MaskScores;
 use aog::{Detection, Evaluation, Example, Findings, Image, ParseSettings};
@@ -49,12 +48,7 @@ impl Class {
 
     /// A class of Caltech's, which has no labels.
     pub(crate) fn caltech(root: &Path, name: &'static str, [training, test]: [usize; 2]) -> Result<Self> {
-        let read = |split: &str, most: usize| -> Result<Vec<Example>> {
-            let (folder, example) = (root.join(split).join(name), |image| Example::new(name, image, Vec::new()));
-            let files = list_images(&folder);
-            ensure!(!files.is_empty(), "{} has no images", folder.display());
-            files.into_par_iter().take(most).map(|file| Ok(example(read_image(file?)?))).collect()
-        };
+        let read = |split: &str, most| datasets::unlabelled(&root.join(split).join(name), most);
         Ok(Self { name, training: read("train", training)?, test: read("dev", test)? })
     }
 

@@ -1,12 +1,13 @@
 //! The flat grammar: its graph, what each propagated model adds, and a hybrid model of mixed classes.
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use aog::discover::{DiscoverSettings, DiscoveredModel, Error, Method, Propagation, discover};
 use aog::draw::overlay;
 use aog::draw::plot::Drawing;
 use aog::vision::PartSketch;
 use aog::{Findings, Image};
 
+use crate::hybrid::Hybrid;
 use crate::unlabelled::{Class, TOYS, best, presence};
 use crate::{Context, Experiment, Figure, Outcome, Table, datasets, pictures};
 
@@ -49,7 +50,7 @@ fn run(context: &Context) -> Result<Outcome> {
     for class in staged {
         galleries.push(propagate(context, class, &background, &mut stages)?);
     }
-    let hybrid = Hybrid::learn(context, &classes, &background)?;
+    let hybrid = Hybrid::learn(&classes, &background, &settings(context, Propagation::Full))?;
 
     let column = |stage: &str| {
         let values = stages.numbers("presence", &[("models", stage)]).into_iter().map(|value| format!("{value:.2}"));
@@ -59,7 +60,7 @@ fn run(context: &Context) -> Result<Outcome> {
         figures: vec![
             Figure::new("grammar", "The hybrid model is an OR of these aspects. Each is an AND of points, a mask and edgelets, and its points an AND of the triplets that follow.", grammar(&hybrid.model)),
             Figure::new("propagation", "The first test images of each class, as each stage parses them.", Drawing::grid(&galleries, 1, 10.0)),
-            Figure::new("hybrid", "The first test images that were given each aspect.", hybrid.gallery(&classes)),
+            Figure::new("hybrid", "The first test images that were given each aspect.", gallery(&hybrid, &classes)),
         ],
         measured: vec![
             format!("The share of images that are told from backgrounds at the equal-error point, class by class, is for {}.", STAGES.map(|stage| column(stage.1)).join("; for ")),
@@ -135,54 +136,17 @@ fn grammar(model: &DiscoveredModel) -> Drawing {
     )
 }
 
-/// A model of several classes mixed.
-struct Hybrid {
-    model: DiscoveredModel,
-    /// Each aspect's label, and the class of most of its training images.
-    names: Vec<(String, &'static str)>,
-    /// By class and test image.
-    found: Vec<Vec<Findings>>,
-    table: Table,
-    accuracy: f64,
-}
-
-impl Hybrid {
-    fn learn(context: &Context, classes: &[Class], background: &Class) -> Result<Self> {
-        let images: Vec<Image> = classes.iter().flat_map(Class::images).collect();
-        let truth: Vec<&str> = classes.iter().flat_map(|class| class.training.iter().map(|_| class.name)).collect();
-        let (model, report) = discover(&images, &background.images(), &settings(context, Propagation::Full), &|_| {})?;
-        let found = classes.iter().map(|class| class.parse(&model)).collect::<Result<Vec<_>>>()?;
-        let mut table =
-            Table::new("hybrid", &["aspect", "named", "training images", "of that class", "test images", "right"]);
-        let (mut names, mut all_right) = (Vec::new(), 0);
-        for aspect in report.aspects {
-            let votes = |name: &str| aspect.images.iter().filter(|&&image| truth[image] == name).count();
-            let named =
-                (0..classes.len()).max_by_key(|&class| votes(classes[class].name)).context("there is no class")?;
-            let given =
-                |found: &[Findings]| found.iter().filter_map(best).filter(|best| best.label == aspect.label).count();
-            let (name, total, right) =
-                (classes[named].name, found.iter().map(|one| given(one)).sum::<usize>(), given(&found[named]));
-            table.push(&[&aspect.label, &name, &aspect.images.len(), &votes(name), &total, &right]);
-            names.push((aspect.label, name));
-            all_right += right;
-        }
-        let accuracy = all_right as f64 / found.iter().map(Vec::len).sum::<usize>() as f64;
-        Ok(Self { model, names, found, table, accuracy })
-    }
-
-    fn gallery(&self, classes: &[Class]) -> Drawing {
-        let row = |(label, name): &(String, &str)| {
-            let images = classes
-                .iter()
-                .flat_map(|class| &class.test)
-                .map(|example| &example.image)
-                .zip(self.found.iter().flatten());
-            parses(images.filter(|(_, found)| best(found).is_some_and(|best| best.label == *label)))
-                .titled(&format!("{label}: {name}"))
-        };
-        Drawing::grid(&self.names.iter().map(row).collect::<Vec<_>>(), 1, 8.0)
-    }
+fn gallery(hybrid: &Hybrid, classes: &[Class]) -> Drawing {
+    let row = |(label, name): &(String, &str)| {
+        let images = classes
+            .iter()
+            .flat_map(|class| &class.test)
+            .map(|example| &example.image)
+            .zip(hybrid.found.iter().flatten());
+        parses(images.filter(|(_, found)| best(found).is_some_and(|best| best.label == *label)))
+            .titled(&format!("{label}: {name}"))
+    };
+    Drawing::grid(&hybrid.names.iter().map(row).collect::<Vec<_>>(), 1, 8.0)
 }
 
 #[cfg(test)]

@@ -1,9 +1,5 @@
 //! Handwritten digits from few examples: the parts model against the nearest neighbour.
 
-mod digit;
-mod glyphs;
-mod idx;
-
 use anyhow::{Context as _, Result, ensure};
 use aog::ParseSettings;
 use aog::draw::plot::{Axis, Drawing, Plot, panels};
@@ -12,7 +8,7 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use self::digit::{CLASSES, Digit};
+use crate::digits::{CLASSES, Digit, glyphs, idx};
 use crate::draws::{Draws, in_words, series};
 use crate::statistics::Share;
 use crate::{Context, Experiment, Figure, Outcome, Table, datasets, pictures};

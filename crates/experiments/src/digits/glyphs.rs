@@ -6,7 +6,7 @@ use aog::vision::Point;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::digit::{CLASSES, Digit, SIDE};
+use super::{CLASSES, Digit, SIDE};
 
 /// The control points of each digit's strokes, in pixels right and down from the middle. Corners get rounded, so a
 /// sharp one is where two strokes meet.
@@ -32,7 +32,7 @@ const PEN_RADII: Range<f32> = 0.8..1.6;
 const ROUNDINGS: usize = 2;
 
 /// So many digits of each class.
-pub(super) fn generate(each: usize, random: &mut ChaCha8Rng) -> Vec<Digit> {
+pub(crate) fn generate(each: usize, random: &mut ChaCha8Rng) -> Vec<Digit> {
     (0..each).flat_map(|_| CLASSES).map(|class| glyph(class, random)).collect()
 }
 

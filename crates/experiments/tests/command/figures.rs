@@ -1,11 +1,9 @@
-//! The program, as its users run it.
-
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Output};
+use std::process::Output;
 
 fn reproduce(folder: &Path, threads: &str, arguments: &[&str]) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_reproduce-figures"));
+    let mut command = crate::chore("reproduce-figures");
     command.env("RAYON_NUM_THREADS", threads).arg("--quick").arg("-o").arg(folder).args(arguments).output().unwrap()
 }
 
@@ -47,4 +45,5 @@ fn wrong_arguments_say_what_would_be_right() {
     let unknown = complaint(&["--only", "figure-99"]);
     assert!(aog_experiments::EXPERIMENTS.iter().all(|experiment| unknown.contains(experiment.name)));
     assert!(complaint(&["--data", "no/such/folder"]).contains("is not a folder"));
+    assert!(complaint(&["--only", "results"]).contains("need --data"));
 }

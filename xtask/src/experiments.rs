@@ -1,9 +1,11 @@
-//! `cargo xtask reproduce-figures`.
+//! The chores that need the library, which `aog-experiments` does.
 
 use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+
+use crate::process::exit_code;
 
 /// The program checks its own arguments and gives its own help, since only it knows the experiments.
 #[derive(clap::Args)]
@@ -13,9 +15,8 @@ pub(crate) struct Arguments {
     passed_on: Vec<OsString>,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub(crate) fn run(chore: &str, arguments: &Arguments) -> Result<ExitCode> {
     let mut command = Command::new(env!("CARGO"));
-    command.args(["run", "--release", "--package", "aog-experiments", "--"]).args(&arguments.passed_on);
-    let status = command.status().context("cannot start cargo")?;
-    Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
+    command.args(["run", "--release", "--package", "aog-experiments", "--", chore]).args(&arguments.passed_on);
+    exit_code(&mut command)
 }

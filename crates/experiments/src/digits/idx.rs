@@ -7,13 +7,13 @@ use std::path::Path;
 use anyhow::{Context as _, Result, bail, ensure};
 use flate2::read::GzDecoder;
 
-use super::digit::{CLASSES, Digit, PIXELS, SIDE};
+use super::{CLASSES, Digit, PIXELS, SIDE};
 
 /// The format's code for unsigned bytes.
 const BYTES: u8 = 0x08;
 
 /// The digits of the split `train` or `t10k`; at least one.
-pub(super) fn read(folder: &Path, split: &str) -> Result<Vec<Digit>> {
+pub(crate) fn read(folder: &Path, split: &str) -> Result<Vec<Digit>> {
     let [images, labels] = ["images-idx3", "labels-idx1"].map(|kind| folder.join(format!("{split}-{kind}-ubyte.gz")));
     let load = |path: &Path, shape| items(path, shape).with_context(|| format!("cannot read {}", path.display()));
     let (pixels, classes) = (load(&images, &[SIDE, SIDE][..])?, load(&labels, &[])?);

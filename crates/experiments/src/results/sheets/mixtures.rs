@@ -1,0 +1,33 @@
+//! The table of mixtures on MNIST.
+
+use anyhow::Result;
+use aog::bits::BitMatrix;
+use aog::mixture::{Em, Noise};
+use rand::RngExt;
+
+use crate::Context;
+use crate::digits::{PIXELS, idx};
+use crate::results::trial::Trial;
+use crate::results::{Guard, Row, Sheet};
+
+pub(super) fn sheet() -> Sheet {
+    let row = |clusters: usize| Row {
+        data: "`mnist`".to_owned(),
+        options: format!("`-k {clusters} --noise per-bit`"),
+        needs: vec!["mnist".to_owned()],
+        guard: Guard::None,
+        measure: Box::new(move |trial| {
+            let (mut learner, test) = (Em::new(clusters), drawn(trial, "t10k")?);
+            learner.noise = Noise::PerBit;
+            let mixture = learner.fit(&drawn(trial, "train")?)?.mixture;
+            Ok(vec![mixture.log_likelihood(&test)? / test.rows() as f64])
+        }),
+    };
+    Sheet { name: "results-mixtures", figures: &["Log-likelihood, nats an image"], rows: [10, 100].map(row).into() }
+}
+
+/// Each pixel is drawn once, as ON with the probability of its grey value.
+fn drawn(trial: &Trial, split: &str) -> Result<BitMatrix> {
+    let (digits, mut random) = (idx::read(&trial.folder("mnist"), split)?, Context::default().random(split));
+    Ok(BitMatrix::from_fn(digits.len(), PIXELS, |row, pixel| random.random_range(0..255) < digits[row].grey[pixel]))
+}

@@ -1,0 +1,62 @@
+//! What a row is measured with: one split of the data, and the models.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use aog::{Example, Findings, Model, ParseSettings};
+use rayon::prelude::*;
+
+use super::disturb;
+use super::recipe::{Models, Recipe};
+use crate::datasets;
+
+pub(super) const BACKGROUNDS: &str = "caltech/SPLIT/background";
+
+/// The images that a model is tried on. Each names a folder.
+#[derive(Debug, Clone)]
+pub(super) enum Photos {
+    Labelled(String),
+    Unlabelled(String),
+    /// Unlabelled, and fitted into one frame.
+    Reframed(String),
+    /// Labelled, and pasted on backgrounds.
+    Moved(String, disturb::Extra),
+}
+
+impl Photos {
+    pub(super) fn needs(&self) -> Vec<&str> {
+        match self {
+            Self::Labelled(folder) | Self::Unlabelled(folder) | Self::Reframed(folder) => vec![folder],
+            Self::Moved(folder, _) => vec![folder, BACKGROUNDS],
+        }
+    }
+}
+
+pub(super) struct Trial<'a> {
+    pub(super) root: &'a Path,
+    pub(super) split: &'a str,
+    pub(super) models: &'a Models,
+}
+
+impl Trial<'_> {
+    pub(super) fn folder(&self, name: &str) -> PathBuf {
+        self.root.join(name.replace("SPLIT", self.split))
+    }
+
+    pub(super) fn examples(&self, photos: &Photos) -> Result<Vec<Example>> {
+        let unlabelled = |folder| datasets::unlabelled(&self.folder(folder), usize::MAX);
+        let labelled = |folder| datasets::spread(self.folder(folder), usize::MAX);
+        match photos {
+            Photos::Labelled(folder) => labelled(folder),
+            Photos::Unlabelled(folder) => unlabelled(folder),
+            Photos::Reframed(folder) => Ok(unlabelled(folder)?.par_iter().map(disturb::reframed).collect()),
+            Photos::Moved(folder, extra) => disturb::moved(&labelled(folder)?, &unlabelled(BACKGROUNDS)?, *extra),
+        }
+    }
+
+    pub(super) fn parse(&self, recipe: &Recipe, examples: &[Example], search: &ParseSettings) -> Result<Vec<Findings>> {
+        let model = self.models.get(recipe, self.root)?;
+        let model: &Model = &model;
+        examples.par_iter().map(|example| Ok(model.parse(&example.image, search)?)).collect()
+    }
+}
