@@ -99,8 +99,9 @@ pub(crate) fn read_backgrounds(
     // A model trained without them would look sound, and accept too much.
     let mut pages = Vec::new();
     for folder in folders {
+        ensure!(folder.exists(), "{}: no such file or folder", folder.display());
         let listed = list_pages(std::slice::from_ref(folder), session);
-        ensure!(!listed.is_empty() && folder.exists(), "{}: no background image could be read", folder.display());
+        ensure!(!listed.is_empty(), "{}: no background image could be read", folder.display());
         pages.extend(listed);
     }
     let read = |&index: &usize| pages[index].read(&session.reading).map(prepare);

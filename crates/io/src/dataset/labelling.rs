@@ -151,8 +151,11 @@ impl Labelling {
     /// Tools for boxes export each one as an outline too, which a model would take for the object's shape. Parts are
     /// only ever boxes.
     fn drop_needless_outlines(&mut self) {
-        let is_shaped =
-            |mark: &&Mark| mark.is_object() && mark.outline.iter().any(|(it, is_on)| !(it.is_box() && *is_on));
+        let is_shaped = |mark: &&Mark| match &mark.outline[..] {
+            [] => false,
+            [(only, true)] if only.is_box() => false,
+            _ => mark.is_object(),
+        };
         let shaped: BTreeSet<String> = self.marks().filter(is_shaped).map(|mark| mark.label.clone()).collect();
         let needless = self.marks_mut().filter(|mark| !mark.is_ignored && !shaped.contains(&mark.label));
         needless.for_each(|mark| mark.outline.clear());

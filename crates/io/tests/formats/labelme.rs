@@ -28,7 +28,7 @@ fn every_kind_of_shape_is_read() {
         // 80 centres of pixels lie within 5 of a corner between them.
         ("circle", json!([[20, 20], [23, 24]]), "15,15 10x10 area 80"),
         ("point", json!([[20, 20]]), "15,15 10x10 area 80"),
-        ("oriented_rectangle", json!([[10, 0.25], [20, 10.25], [10, 20.25], [0, 10.25]]), "0,0 20x20 area 200"),
+        ("oriented_rectangle", json!([[10, 0.25], [20, 10.25], [10, 20.25], [0, 10.25]]), "0,1 20x19 area 200"),
         ("mask", json!([[7, 8], [10, 9]]), "8,8 3x2 area 5"),
     ] {
         folder.write("a.json", document(json!([{"label": "x", "shape_type": kind, "points": points, "mask": patch}])));

@@ -138,6 +138,6 @@ fn a_bad_setting_is_named() {
         change(&mut settings);
         settings.infer(&Faulty::new("data", 0.0)).unwrap_err().to_string()
     };
-    assert_eq!(refused(|settings| settings.beam = 0), "the setting `beam` must be at least 1");
-    assert_eq!(refused(|settings| settings.margin = f64::NAN), "the setting `margin` must be zero or more");
+    assert_eq!(refused(|settings| settings.beam = 0), "`beam` must be at least 1");
+    assert_eq!(refused(|settings| settings.margin = f64::NAN), "`margin` must be zero or more");
 }

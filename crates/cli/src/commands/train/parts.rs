@@ -20,7 +20,11 @@ pub(crate) fn run(arguments: &PartsTraining, session: &Session) -> Result<Summar
     let dataset = training.selection().objects(session)?;
     let examples = map_examples("reading", &dataset, session, Ok)?;
     let has_objects = examples.iter().any(|example| !example.objects.is_empty());
-    ensure!(has_objects, "{}: no image with a usable box is left to learn from", data.display());
+    ensure!(
+        has_objects,
+        "{}: no image with a usable box is left to learn from; `aog check` lists the problems",
+        data.display()
+    );
     // They keep their size, since parts are searched for at the size that they were learned at.
     let backgrounds = training.read_backgrounds(std::convert::identity, session)?;
     let learn = |examples: &[Example], observer: Observer| {

@@ -49,15 +49,15 @@ pub(super) fn decode(mut decoder: Decoder<impl Read + Seek>, palette: Option<&[u
 
 fn widened(samples: DecodingResult) -> Option<Vec<u16>> {
     Some(match samples {
-        DecodingResult::I8(levels) => fitted(&levels, f64::from),
-        DecodingResult::I16(levels) => fitted(&levels, f64::from),
-        DecodingResult::I32(levels) => fitted(&levels, f64::from),
-        DecodingResult::U32(levels) => fitted(&levels, f64::from),
-        DecodingResult::I64(levels) => fitted(&levels, |level| level as f64),
-        DecodingResult::U64(levels) => fitted(&levels, |level| level as f64),
-        DecodingResult::F16(levels) => fitted(&levels, f64::from),
-        DecodingResult::F32(levels) => fitted(&levels, f64::from),
-        DecodingResult::F64(levels) => fitted(&levels, f64::from),
+        DecodingResult::I8(levels) => fitted(&levels, f64::from, false),
+        DecodingResult::I16(levels) => fitted(&levels, f64::from, false),
+        DecodingResult::I32(levels) => fitted(&levels, f64::from, false),
+        DecodingResult::U32(levels) => fitted(&levels, f64::from, false),
+        DecodingResult::I64(levels) => fitted(&levels, |level| level as f64, false),
+        DecodingResult::U64(levels) => fitted(&levels, |level| level as f64, false),
+        DecodingResult::F16(levels) => fitted(&levels, f64::from, true),
+        DecodingResult::F32(levels) => fitted(&levels, f64::from, true),
+        DecodingResult::F64(levels) => fitted(&levels, f64::from, true),
         DecodingResult::U8(_) | DecodingResult::U16(_) => return None,
     })
 }
@@ -75,12 +75,13 @@ fn coloured(indices: impl Iterator<Item = usize>, palette: &[u16]) -> Vec<u8> {
     indices.flat_map(|index| [0, 1, 2].map(|channel| sample(channel * (palette.len() / 3) + index))).collect()
 }
 
-/// Whole numbers that fit 16 bits stay as they are, since they may be ids. Others are stretched over that range.
-fn fitted<Level: Copy>(levels: &[Level], value: impl Fn(Level) -> f64) -> Vec<u16> {
+/// Floats usually run from 0 to 1. Other whole numbers that fit 16 bits stay as they are, since they may be ids, and the
+/// rest are stretched over that range.
+fn fitted<Level: Copy>(levels: &[Level], value: impl Fn(Level) -> f64, is_float: bool) -> Vec<u16> {
     let finite = || levels.iter().map(|&level| value(level)).filter(|value| value.is_finite());
     let (least, most) = match finite().fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it))) {
+        (0.0.., ..=1.0) if is_float => (0.0, 1.0),
         (0.0.., ..=65_535.0) if finite().all(|value| value.fract() == 0.0) => (0.0, 65_535.0),
-        (0.0.., ..=1.0) => (0.0, 1.0),
         range => range,
     };
     levels.iter().map(|&level| ((value(level) - least) / (most - least) * 65_535.0).round() as u16).collect()
