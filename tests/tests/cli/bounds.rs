@@ -84,14 +84,3 @@ fn values_out_of_range_are_refused_by_name() {
     place.run(&format!("{EM} --least-weight 0.6"), 1).complains("at most 1/2");
     place.run("bounds part --bits 9 --noise 0.1 --differing 10", 1).complains("from 1 to 9");
 }
-
-#[test]
-fn every_flag_is_in_the_reference() {
-    let reference = include_str!("../../../docs/cli.md");
-    for question in ["model", "capacity", "em", "part"] {
-        let help = Place::new().run(&format!("bounds {question} --help"), 0).out;
-        for flag in help.split([' ', '\n', ',', ';']).filter(|word| word.starts_with("--")) {
-            assert!(reference.contains(flag), "{flag} of {question} is not in docs/cli.md");
-        }
-    }
-}

@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use aog::discover::DiscoveredModel;
-use aog::io::{write_image, write_mask};
-use aog::synthetic::{Toy, planted};
+use aog::synthetic::Toy;
 use aog::{Image, Model, ParseSettings};
 
 use crate::fixture::Place;
@@ -12,30 +11,20 @@ use crate::fixture::Place;
 /// A grammar of a fish that faces every way.
 static GRAMMAR: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let place = Place::new();
-    toys(&place, Some(Toy::Fish), 0..12, 180.0);
+    place.toys("data", Some(Toy::Fish), 0..12, 180.0);
     let summary = place.run("discover data/images --method grammar -o model.aog --json", 0).json();
     assert!(summary["aspects"][0]["images"].as_array().unwrap().len() >= 10, "{summary}");
     place.bytes("model.aog")
 });
 
-fn toys(place: &Place, toy: Option<Toy>, seeds: std::ops::Range<u64>, turn: f32) {
-    for seed in seeds {
-        let example = planted(seed, toy, turn);
-        write_image(place.new_file(&format!("data/images/{seed}.png")), &example.image).unwrap();
-        for mask in example.objects.iter().flat_map(|object| &object.mask) {
-            write_mask(place.new_file(&format!("data/masks/{seed}.png")), mask).unwrap();
-        }
-    }
-}
-
 #[test]
 fn a_hierarchy_teaches_a_model_that_cuts_out_unseen_toys() {
     let (place, unseen) = (Place::new(), Place::new());
-    toys(&place, Some(Toy::Lorry), 0..9, 0.0);
+    place.toys("data", Some(Toy::Lorry), 0..9, 0.0);
     let summary = place.run("discover data/images --examples 8 -o model.aog --json", 0).json();
     assert!(summary["images"] == 8 && summary["levels"].as_array().unwrap().len() >= 2, "{summary}");
     unseen.write("model.aog", &place.bytes("model.aog"));
-    toys(&unseen, Some(Toy::Lorry), 100..104, 0.0);
+    unseen.toys("data", Some(Toy::Lorry), 100..104, 0.0);
     let figures = unseen.run("eval model.aog data --json", 0).json();
     assert!(figures["iou"].as_f64().unwrap() > 0.85, "{figures}");
 }
@@ -43,7 +32,7 @@ fn a_hierarchy_teaches_a_model_that_cuts_out_unseen_toys() {
 #[test]
 fn a_grammar_finds_its_toy_at_any_turn_and_works_with_every_command() {
     let place = Place::with(&GRAMMAR, 0);
-    toys(&place, Some(Toy::Fish), 100..106, 180.0);
+    place.toys("data", Some(Toy::Fish), 100..106, 180.0);
     let figures = place.run("eval model.aog data --json", 0).json();
     assert!(figures["iou"].as_f64().unwrap() > 0.75, "{figures}");
     place.run("parse model.aog data/images -o out --report", 0);
@@ -91,7 +80,7 @@ fn a_stored_model_that_breaks_a_rule_is_refused() {
 #[test]
 fn nothing_repeats_in_clutter_and_copies_are_not_repetition() {
     let place = Place::new();
-    toys(&place, None, 0..8, 0.0);
+    place.toys("data", None, 0..8, 0.0);
     for method in ["hierarchy", "grammar", "grammar --propagation none"] {
         place.run(&format!("discover data/images --method {method} -o model.aog"), 1).complains("nothing repeats");
     }

@@ -1,15 +1,16 @@
-//! Generated data, the models trained on it, and a folder to run the command in.
+//! A folder to run the command in, and the models that many tests use.
+
+mod data;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use aog::io::{read_image, write_image, write_mask};
-use aog::synthetic::{self, Animal, DrawingSettings};
-use aog::vision::{Annotation, Keypoint, Rect};
-use aog::{Example, Mask};
-use serde_json::{Value, json};
+use aog::Mask;
+use aog::io::read_image;
+use aog::synthetic::Animal;
+use serde_json::Value;
 use tempfile::TempDir;
 
 const TRAINING_SEEDS: std::ops::Range<u64> = 0..10;
@@ -109,53 +110,6 @@ impl Place {
         assert!(image.rgb().iter().all(|level| [0, 255].contains(level)));
         Mask::from_fn(image.width(), image.height(), |x, y| image.pixel(x, y)[0] > 0)
     }
-
-    /// Adds a photo named after its seed, and one mask of all its animals, to a data folder.
-    pub(crate) fn labelled(&self, folder: &str, seed: u64, animals: &[Animal]) -> Example {
-        let example = synthetic::example(seed, animals);
-        let masks = example.objects.iter().flat_map(|object| &object.mask);
-        let mask = Mask::union(example.image.width(), example.image.height(), masks);
-        write_image(self.new_file(&format!("{folder}/images/{seed}.png")), &example.image).unwrap();
-        write_mask(self.new_file(&format!("{folder}/masks/{seed}.png")), &mask).unwrap();
-        example
-    }
-
-    /// Makes a data folder of people with keypoints, named and numbered after their seeds, and returns its labels.
-    pub(crate) fn people(&self, folder: &str, seeds: std::ops::Range<u64>) -> Value {
-        let (mut images, mut annotations, mut category) = (Vec::new(), Vec::new(), Value::Null);
-        for seed in seeds {
-            let Example { image, objects, .. } = synthetic::person(seed);
-            write_image(self.new_file(&format!("{folder}/images/{seed}.png")), &image).unwrap();
-            let (Rect { x, y, width, height }, keypoints) = (objects[0].bounds, objects[0].keypoints.as_ref().unwrap());
-            let triple = |it: Keypoint| [it.position.x, it.position.y, if it.visible { 2.0 } else { 1.0 }];
-            let points: Vec<_> = keypoints.points().iter().flat_map(|point| point.map_or([0.0; 3], triple)).collect();
-            let bones: Vec<_> = keypoints.skeleton().bones().iter().map(|bone| bone.map(|end| end + 1)).collect();
-            category = json!({"id": 1, "name": "person", "keypoints": keypoints.skeleton().names(), "skeleton": bones});
-            images.push(json!({"id": seed, "file_name": format!("{seed}.png")}));
-            annotations
-                .push(json!({"image_id": seed, "category_id": 1, "bbox": [x, y, width, height], "keypoints": points}));
-        }
-        let labels = json!({"images": images, "categories": [category], "annotations": annotations});
-        self.write(&format!("{folder}/annotations.json"), labels.to_string().as_bytes());
-        labels
-    }
-
-    /// Makes a data folder of one drawing and its boxes, in COCO form.
-    pub(crate) fn sheet(&self, folder: &str, seed: u64, settings: &DrawingSettings) {
-        let sheet = synthetic::drawing(seed, settings);
-        write_image(self.new_file(&format!("{folder}/images/sheet.png")), &sheet.image).unwrap();
-        let category = |object: &Annotation| json!({"id": object.label, "name": object.label});
-        let annotation = |object: &Annotation| {
-            let Rect { x, y, width, height } = object.bounds;
-            json!({"image_id": 0, "category_id": object.label, "bbox": [x, y, width, height]})
-        };
-        let labels = json!({
-            "images": [{"id": 0, "file_name": "sheet.png"}],
-            "categories": sheet.objects.iter().map(category).collect::<Value>(),
-            "annotations": sheet.objects.iter().map(annotation).collect::<Value>(),
-        });
-        self.write(&format!("{folder}/annotations.json"), labels.to_string().as_bytes());
-    }
 }
 
 /// One field of every object in a JSON array.
@@ -166,4 +120,14 @@ pub(crate) fn column(array: &Value, field: &str) -> Value {
 /// The figures of one class in a summary.
 pub(crate) fn class<'a>(summary: &'a Value, label: &str) -> &'a Value {
     summary["classes"].as_array().unwrap().iter().find(|class| class["label"] == label).unwrap()
+}
+
+/// A file of this repository.
+pub(crate) fn checked_in(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name)
+}
+
+/// Whether tests are to write the files that they otherwise compare with.
+pub(crate) fn is_blessing() -> bool {
+    std::env::var_os("BLESS").is_some()
 }

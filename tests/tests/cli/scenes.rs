@@ -4,38 +4,20 @@ use std::sync::LazyLock;
 
 use aog::Image;
 use aog::io::{read_image, write_image};
-use aog::synthetic::countryside;
 
 use crate::fixture::{Place, column};
 
 static MODEL: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let place = Place::new();
-    scenes(&place, 0..8);
+    place.scenes("data", 0..8);
     let summary = place.run("train scene data -o model.aog --depth 4 --json", 0).json();
     assert_eq!(column(&summary["classes"], "images"), serde_json::json!([8, 8, 4, 8, 8, 4]));
     place.bytes("model.aog")
 });
 
-fn scenes(place: &Place, seeds: std::ops::Range<u64>) {
-    for seed in seeds {
-        let example = countryside(seed, 96);
-        let scene = example.scene.unwrap();
-        write_image(place.new_file(&format!("data/images/{seed}.png")), &example.image).unwrap();
-        write_image(place.new_file(&format!("data/labels/{seed}.png")), &scene.labels.painted(&scene.classes)).unwrap();
-        let rows = scene
-            .classes
-            .iter()
-            .map(|it| format!("{},{},{},{},0\n", it.name, it.colour[0], it.colour[1], it.colour[2]));
-        place.write(
-            "data/classes.csv",
-            format!("name,r,g,b,ignore\nvoid,0,0,0,1\n{}", rows.collect::<String>()).as_bytes(),
-        );
-    }
-}
-
 fn unseen() -> Place {
     let place = Place::with(&MODEL, 0);
-    scenes(&place, 100..104);
+    place.scenes("data", 100..104);
     place
 }
 
@@ -110,7 +92,7 @@ fn show_describes_and_draws_the_tree() {
 #[test]
 fn a_few_photos_give_the_same_model_on_any_threads_and_can_be_cross_validated() {
     let place = Place::new();
-    scenes(&place, 0..2);
+    place.scenes("data", 0..2);
     let train = "train scene data --class sky --class grass --depth 2 --json";
     let summary =
         place.run(&format!("{train} -o one.aog --threads 1 --folds 2"), 0).complains("fewer than 3 photos").json();

@@ -63,6 +63,6 @@ fn an_existing_model_and_a_wrong_folder_are_refused() {
     let place = Place::with(b"mine", 1);
     place.run("train object data -o model.aog", 1).complains("--force");
     assert_eq!(place.text("model.aog"), "mine");
-    place.run("train object data/images -o new.aog", 1).complains("needs images/ and masks/");
+    place.run("train object data/images -o new.aog", 1).complains("no images/ beside masks/");
     place.run("train object gone -o new.aog", 1).complains("gone: no such file");
 }

@@ -14,14 +14,9 @@ fn wrong_usage_has_status_two() {
 }
 
 #[test]
-fn every_flag_is_in_the_reference() {
-    let (place, reference) = (Place::new(), include_str!("../../../docs/cli.md"));
-    for command in ["demo", "train object", "train parts", "parse", "eval", "show", "cluster"] {
-        let help = place.run(&format!("{command} --help"), 0).out;
-        for flag in help.split([' ', '\n', ',', ';', '[']).filter(|word| word.starts_with("--")) {
-            assert!(reference.contains(flag), "{flag} of {command} is not in docs/cli.md");
-        }
-    }
+fn completions_name_the_commands_and_their_options() {
+    let script = Place::new().run("completions bash", 0).out;
+    assert!(["complete -F _aog", "discover", "--borrow"].iter().all(|word| script.contains(word)), "{script}");
 }
 
 #[test]

@@ -1,0 +1,193 @@
+//! The commands in the docs work, and the reference says what `--help` says.
+
+use std::fs;
+
+use aog::io::{write_image, write_labelme};
+use aog::synthetic::{self, Animal, DrawingSettings, Symbol, Toy};
+use aog::{Detection, Part};
+
+use crate::fixture::{Place, checked_in, is_blessing};
+
+const REFERENCE: &str = "docs/reference.md";
+const COMMON: &str = "\nOptions of every command:\n";
+
+fn read(page: &str) -> String {
+    fs::read_to_string(checked_in(page)).unwrap().replace("\r\n", "\n")
+}
+
+/// The arguments of each call of `program` in the `sh` blocks of some text, less comments and redirections.
+fn calls(text: &str, program: &str) -> Vec<String> {
+    let lines = text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
+    let call = |line: &str| Some(line.strip_prefix(program)?.split(['#', '>']).next()?.trim().to_owned());
+    lines.filter_map(call).collect()
+}
+
+fn pages() -> Vec<String> {
+    let names =
+        |folder| fs::read_dir(checked_in(folder)).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
+    let docs = names("docs").map(|name| format!("docs/{name}")).filter(|page| page.ends_with(".md"));
+    let crates = names("crates").map(|name| format!("crates/{name}/README.md"));
+    docs.chain(crates).chain(["README.md".to_owned()]).filter(|page| checked_in(page).exists()).collect()
+}
+
+/// Runs the commands under some headings of the README, in order.
+fn follow(place: &Place, headings: &[&str]) {
+    let readme = read("README.md");
+    for heading in headings {
+        let commands = calls(readme.split("\n## ").find(|section| section.starts_with(heading)).unwrap(), "aog ");
+        assert!(!commands.is_empty(), "{heading}");
+        commands.iter().for_each(|command| _ = place.run(command, 0));
+    }
+}
+
+fn photo(place: &Place, name: &str, example: &aog::Example) {
+    write_image(place.new_file(name), &example.image).unwrap();
+}
+
+#[test]
+fn the_tutorial_can_be_followed() {
+    let place = Place::new();
+    for (folder, seeds) in [("photos", 0..3), ("new-photos", 100..102)] {
+        for seed in seeds {
+            let (example, name) = (synthetic::example(seed, &[Animal::Deer]), format!("{seed}.png"));
+            photo(&place, &format!("{folder}/{name}"), &example);
+            let mut outline = Detection::new("deer", Part::new("deer", example.objects[0].bounds, 1.0));
+            outline.mask.clone_from(&example.objects[0].mask);
+            if folder == "photos" {
+                let size = (example.image.width(), example.image.height());
+                write_labelme(place.path(format!("photos/{seed}.json")), name, size, &[outline], None).unwrap();
+            }
+        }
+    }
+    (200..203).for_each(|seed| photo(&place, &format!("no-deer/{seed}.png"), &synthetic::example(seed, &[])));
+    let mut last = String::new();
+    for command in calls(&read("docs/tutorial.md"), "") {
+        match command.strip_prefix("aog ") {
+            Some(arguments) => last = place.run(arguments, 0).out,
+            None => {
+                assert_eq!(command, "cp new-photos/* out/labelme/*.json photos");
+                for (folder, name) in [100, 101]
+                    .iter()
+                    .flat_map(|stem| [("new-photos", format!("{stem}.png")), ("out/labelme", format!("{stem}.json"))])
+                {
+                    place.write(&format!("photos/{name}"), &place.bytes(&format!("{folder}/{name}")));
+                }
+            }
+        }
+    }
+    assert!(last.contains("Learned deer from the masks of 5 objects"), "{last}");
+    assert_eq!(place.text("out/objects.csv").matches(",deer,").count(), 2);
+    assert!(place.path("out/report.html").is_file());
+}
+
+#[test]
+fn the_readme_can_be_followed_with_masks_and_rows() {
+    let place = Place::new();
+    for (folder, seed) in [("horses", 0), ("more-horses", 1), ("new-photos", 2)] {
+        place.labelled(folder, seed, &[Animal::Deer]);
+    }
+    for table in ["table.csv", "more.csv"] {
+        place.write(table, read("tests/models/rows.csv").as_bytes());
+    }
+    follow(&place, &["Use it on your photos", "Cluster bits"]);
+}
+
+#[test]
+fn the_readme_can_be_followed_with_keypoints() {
+    let place = Place::new();
+    place.people("people", 0..4);
+    place.write("body.toml", read("crates/aog/examples/body.toml").as_bytes());
+    photo(&place, "new-photos/a.png", &synthetic::person(100));
+    follow(&place, &["Learn from keypoints"]);
+}
+
+#[test]
+fn the_readme_can_be_followed_with_symbols() {
+    let (place, mut settings) = (Place::new(), DrawingSettings::default());
+    (settings.size, settings.wires, settings.symbols) = ((480, 320), 2, vec![Symbol::Lamp]);
+    place.sheet("marked", 1, &settings);
+    photo(&place, "sheets/a.png", &synthetic::drawing(2, &settings));
+    follow(&place, &["Find symbols"]);
+}
+
+#[test]
+fn the_readme_can_be_followed_with_scenes() {
+    let place = Place::new();
+    [("scenes", 0..2), ("more-scenes", 2..3)].into_iter().for_each(|(folder, seeds)| place.scenes(folder, seeds));
+    photo(&place, "new-photos/a.png", &synthetic::countryside(100, 96));
+    follow(&place, &["Give every pixel"]);
+}
+
+#[test]
+fn the_readme_can_be_followed_without_labels() {
+    let place = Place::new();
+    for (folder, seed) in
+        (0..8).flat_map(|seed| [("horse-photos", seed), ("mixed-photos", seed)]).chain([("new-photos", 9)])
+    {
+        photo(&place, &format!("{folder}/{seed}.png"), &synthetic::planted(seed, Some(Toy::Fish), 0.0));
+    }
+    follow(&place, &["Discover objects"]);
+}
+
+/// Without their data most fail, but with status 1 and not with the 2 of wrong usage.
+#[test]
+fn every_other_command_is_rightly_spelled() {
+    let place = Place::new();
+    let examples = read(REFERENCE).replace("Examples:\n", "```sh\n").replace("\n  aog ", "\naog ");
+    let commands = pages().into_iter().map(|page| read(&page)).chain([examples]).flat_map(|text| calls(&text, "aog "));
+    for command in commands.filter(|command| !command.starts_with("demo")) {
+        let output = place.command(&command).output().unwrap();
+        assert!(matches!(output.status.code(), Some(0 | 1)), "{command}: {}", String::from_utf8_lossy(&output.stderr));
+    }
+}
+
+#[test]
+fn every_example_and_every_link_exists() {
+    for page in pages() {
+        let text = read(&page);
+        for call in calls(&text, "cargo run --release -p aog") {
+            let [package, "--example", name, ..] = call.split(' ').collect::<Vec<_>>()[..] else { continue };
+            assert!(checked_in(&format!("crates/{}/examples/{name}.rs", &package[1..])).is_file(), "{page}: {call}");
+        }
+        for link in text.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|it| !it.contains(':')) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let file = if file.is_empty() { checked_in(&page) } else { checked_in(&page).with_file_name(file) };
+            assert!(file.exists(), "{page}: {link}");
+            assert!(
+                anchor.is_empty() || anchors(&fs::read_to_string(file).unwrap()).any(|it| it == anchor),
+                "{page}: {link}"
+            );
+        }
+    }
+}
+
+/// As GitHub makes them.
+fn anchors(text: &str) -> impl Iterator<Item = String> {
+    text.lines().filter(|line| line.starts_with('#')).map(|heading| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.chars().filter(|&letter| letter.is_alphanumeric() || "-_".contains(letter)).collect()
+    })
+}
+
+/// A command's help, and that of the commands under it. The options that all share are given for the first only.
+fn help(place: &Place, command: &str) -> String {
+    let mut text = place.run(&format!("{command} --help"), 0).out;
+    let listed = text.split("Commands:\n").nth(1).unwrap_or_default().lines().take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help");
+    let below: String = names.map(|name| help(place, &format!("{command} {name}"))).collect();
+    if let Some(start) = text.find(COMMON).filter(|_| !command.is_empty()) {
+        text.replace_range(start..text.find("\nExample").unwrap_or(text.len()), "");
+    }
+    let lines: Vec<_> = text.trim_end().lines().map(str::trim_end).collect();
+    format!("\n## `aog{command}`\n\n```text\n{}\n```\n{below}", lines.join("\n"))
+}
+
+#[test]
+fn the_reference_is_the_help() {
+    let reference = read(REFERENCE);
+    let expected = reference.split("\n## ").next().unwrap().to_owned() + &help(&Place::new(), "");
+    if is_blessing() {
+        return fs::write(checked_in(REFERENCE), expected).unwrap();
+    }
+    assert!(reference == expected, "{REFERENCE} is out of date; run `BLESS=1 cargo test -p aog-tests reference`");
+}

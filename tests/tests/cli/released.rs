@@ -1,0 +1,143 @@
+//! Models that were saved by a release open whole, and parse as they did. `tests/models/README.md` has the rules.
+
+use std::fs;
+
+use aog::io::write_image;
+use aog::synthetic::{self, Animal, DrawingSettings, Symbol, Toy};
+use aog::{Image, Model};
+use serde_json::Value;
+
+use crate::fixture::{Place, checked_in, is_blessing};
+
+/// Another CPU rounds otherwise, which may tip a part onto the next cell.
+const PIXELS: f64 = 6.0;
+const SCORE: f64 = 0.25;
+const SHARE: f64 = 0.03;
+
+/// Each form that a model's file can take: its name, how it is made, and the image that it parses.
+const SAMPLES: [(&str, &str, &str); 8] = [
+    ("object-masks", "train object deer --kernel rbf", "deer"),
+    ("object-keypoints", "train object people", "person"),
+    ("object-boxes", "train object sheet --class lamp", "sheet"),
+    ("parts", "train parts sheet", "sheet"),
+    ("scene", "train scene scenes --depth 3", "scene"),
+    ("discovered-hierarchy", "discover toys/images --rounds 0", "toy"),
+    ("discovered-taught", "discover toys/images --examples 6", "toy"),
+    ("discovered-grammar", "discover toys/images --method grammar", "toy"),
+];
+
+fn sheet() -> DrawingSettings {
+    let mut settings = DrawingSettings::default();
+    (settings.size, settings.wires, settings.symbols) = ((480, 320), 2, vec![Symbol::Lamp, Symbol::Junction]);
+    settings
+}
+
+fn image(name: &str) -> Image {
+    let example = match name {
+        "deer" => synthetic::example(100, &[Animal::Deer]),
+        "person" => synthetic::person(100),
+        "sheet" => synthetic::drawing(100, &sheet()),
+        "scene" => synthetic::countryside(100, 96),
+        _ => synthetic::planted(100, Some(Toy::Fish), 0.0),
+    };
+    example.image
+}
+
+/// A place with copies of these files of `tests/models`.
+fn with(files: &[&str]) -> Place {
+    let place = Place::new();
+    files.iter().for_each(|file| place.write(file, &fs::read(checked_in("tests/models").join(file)).unwrap()));
+    place
+}
+
+/// What a model finds, less the near misses and the pixels of masks.
+fn parse(model: &str, image: &str) -> Value {
+    let (model, image) = (format!("{model}.aog"), format!("{image}.png"));
+    let place = with(&[&model, &image]);
+    place.run(&format!("parse {model} {image} -o out"), 0);
+    let mut line = place.json_lines("out/parses.jsonl").remove(0);
+    line.as_object_mut().unwrap().remove("near_misses");
+    for object in line.get_mut("objects").and_then(Value::as_array_mut).into_iter().flatten() {
+        object.as_object_mut().unwrap().remove("mask");
+    }
+    line
+}
+
+/// Writes the samples that are missing, and never changes one.
+fn add_samples() {
+    let place = Place::new();
+    (0..3).for_each(|seed| _ = place.labelled("deer", seed, &[Animal::Deer]));
+    place.people("people", 0..6);
+    place.sheet("sheet", 1, &sheet());
+    place.scenes("scenes", 0..2);
+    place.toys("toys", Some(Toy::Fish), 0..10, 0.0);
+    for (name, command, photo) in SAMPLES {
+        let file = |name: &str, extension| checked_in(&format!("tests/models/{name}.{extension}"));
+        if !file(photo, "png").exists() {
+            write_image(file(photo, "png"), &image(photo)).unwrap();
+        }
+        if !file(name, "aog").exists() {
+            place.run(&format!("{command} -o {name}.aog"), 0);
+            fs::write(file(name, "aog"), place.bytes(&format!("{name}.aog"))).unwrap();
+        }
+        if !file(name, "json").exists() {
+            fs::write(file(name, "json"), format!("{}\n", parse(name, photo))).unwrap();
+        }
+    }
+}
+
+/// Every key that was released is still there. Objects are compared by value, and their parts by name.
+fn assert_like(found: &Value, expected: &Value, path: &str) {
+    match expected {
+        Value::Object(fields) => {
+            fields.iter().for_each(|(key, value)| assert_like(&found[key], value, &format!("{path}/{key}")));
+        }
+        Value::Array(items) => {
+            assert_eq!(found.as_array().map(Vec::len), Some(items.len()), "{path}");
+            items.iter().enumerate().for_each(|(index, item)| assert_like(&found[index], item, path));
+        }
+        Value::Number(number) => {
+            let (found, expected) = (found.as_f64().unwrap_or(f64::NAN), number.as_f64().unwrap());
+            let tolerance = match path.rsplit('/').next().unwrap() {
+                _ if path.contains("/parse/") => f64::INFINITY,
+                "box" | "keypoints" => PIXELS,
+                "score" => SCORE,
+                "keypoint_scores" => f64::INFINITY,
+                _ => SHARE * expected.max(1.0),
+            };
+            assert!((found - expected).abs() <= tolerance, "{path} is {found}, and was {expected}");
+        }
+        Value::Bool(_) if path.contains("/parse/") => assert!(found.is_boolean(), "{path}"),
+        _ => assert_eq!(found, expected, "{path}"),
+    }
+}
+
+fn assert_opens_whole(name: &str) {
+    let file = format!("{name}.aog");
+    let place = with(&[&file]);
+    Model::load(place.path(&file)).unwrap().save(place.path("again.aog")).unwrap();
+    assert!(place.bytes("again.aog") == place.bytes(&file), "{name}");
+}
+
+#[test]
+fn every_kind_parses_as_it_did() {
+    if is_blessing() {
+        add_samples();
+    }
+    for (name, _, photo) in SAMPLES {
+        let expected = with(&[&format!("{name}.json")]).json_lines(&format!("{name}.json")).remove(0);
+        assert!(expected["objects"][0].is_object() || expected["classes"].is_object(), "{name} found nothing");
+        assert_like(&parse(name, photo), &expected, name);
+        assert_opens_whole(name);
+    }
+}
+
+#[test]
+fn a_mixture_assigns_rows_as_it_did() {
+    for name in ["mixture-shared", "mixture-per-bit"] {
+        let place = with(&[&format!("{name}.aog"), &format!("{name}.json"), "rows.csv"]);
+        let found = place.run(&format!("cluster rows.csv --model {name}.aog -o out --json"), 0).json();
+        assert_like(&found, &place.json_lines(&format!("{name}.json"))[0], name);
+        assert_opens_whole(name);
+    }
+}
