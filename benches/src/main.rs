@@ -5,6 +5,7 @@
 mod bits;
 mod inference;
 mod job;
+mod limit;
 mod mixture;
 mod parts;
 mod vision;
@@ -29,6 +30,7 @@ const GROUPS: &[(&str, &[Case])] = &[
     ("inference", inference::CASES),
     ("parts", parts::CASES),
     ("job", job::CASES),
+    ("limit", limit::CASES),
 ];
 
 /// Keeps the compiler from dropping work whose result is unused.
