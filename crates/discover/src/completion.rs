@@ -24,6 +24,10 @@ const ZOOMS: [f32; 2] = [1.0, 1.5];
 const DEVIATIONS: (f32, f32) = (1.0, 1.5);
 /// How often the frame is fitted to the outline.
 const REFRAMINGS: usize = 3;
+/// The best trials that are completed. A piece may beat the whole until both have their outlines.
+const FINALISTS: usize = 3;
+/// How often at most the winner is grown again in a wider frame.
+const WIDENINGS: usize = 2;
 /// The rounds of EM that a seed gets.
 const TRIAL_ROUNDS: usize = 4;
 /// Unrelated photos seldom give a trial more contrast than this.
@@ -69,6 +73,32 @@ pub(crate) fn try_seeds(corpus: &Corpus, seeds: &[Seed]) -> Result<Vec<(usize, T
     Ok(trials)
 }
 
+/// Completes the first few trials, and returns the one of most merit with its seed. Since that may still be a piece,
+/// it must also beat what grows from it in a wider frame.
+pub(crate) fn best_whole(
+    corpus: &Corpus,
+    trials: impl IntoIterator<Item = (usize, Trial)>,
+    complete: impl Fn(Trial) -> Result<Whole, Error>,
+    merit: impl Fn(&Whole) -> f32,
+) -> Result<Option<(usize, Whole)>, Error> {
+    let mut best: Option<(usize, Whole)> = None;
+    for (seed, trial) in trials.into_iter().take(FINALISTS).filter(|(_, trial)| trial.is_promising()) {
+        let whole = complete(trial)?;
+        if best.as_ref().is_none_or(|(_, best)| merit(&whole) > merit(best)) {
+            best = Some((seed, whole));
+        }
+    }
+    let Some((seed, mut whole)) = best else { return Ok(None) };
+    for _ in 0..WIDENINGS {
+        let wider = complete(Trial::grow(corpus, &whole.seed(), ZOOMS[1])?)?;
+        if merit(&wider) <= merit(&whole) {
+            break;
+        }
+        whole = wider;
+    }
+    Ok(Some((seed, whole)))
+}
+
 impl Trial {
     fn grow(corpus: &Corpus, seed: &Seed, zoom: f32) -> Result<Self, Error> {
         // No object is sought that is larger than the images.
@@ -103,7 +133,7 @@ impl Trial {
     }
 
     /// Whether it is worth completing.
-    pub(crate) fn is_promising(&self) -> bool {
+    fn is_promising(&self) -> bool {
         self.contrast > PROMISING
     }
 
@@ -167,6 +197,22 @@ impl Trial {
 }
 
 impl Whole {
+    fn bounds(&self) -> Rect {
+        self.silhouette.bounds(0.3).unwrap_or(self.trial.alignment.region)
+    }
+
+    /// Its mean side in a typical member, in pixels.
+    pub(crate) fn size(&self) -> f32 {
+        self.bounds().area().sqrt() * median(self.trial.alignment.members().map(|one| one.pose.scale))
+    }
+
+    /// Trials start without mirror images, so those are left out.
+    fn seed(&self) -> Seed {
+        let members = self.trial.alignment.ranked().filter(|(_, one)| !one.pose.mirrored);
+        let poses = members.take(TRIAL_PHOTOS).map(|(photo, one)| (photo, one.pose)).collect();
+        Seed { poses, bounds: self.bounds() }
+    }
+
     /// Sheds other objects that have crept into the template, if at least `least` photos show one.
     pub(crate) fn purify(mut self, corpus: &Corpus, bars: &[f32], least: usize) -> Result<Self, Error> {
         while let Some(strangers) = self.trial.alignment.strangers(least) {

@@ -88,3 +88,18 @@ fn nothing_repeats_in_clutter_and_copies_are_not_repetition() {
     place.run("discover copies -o model.aog", 1).complains("at least 6 different images, but has 1");
     assert!(!place.path("model.aog").exists());
 }
+
+#[test]
+fn a_grammar_gives_each_of_two_toys_its_own_aspect() {
+    let place = Place::new();
+    place.toys("data", Some(Toy::Fish), 10..22, 0.0);
+    place.toys("data", Some(Toy::Rabbit), 50..62, 0.0);
+    let summary = place.run("discover data/images --method grammar -o model.aog --json", 0).json();
+    let fish_among = |aspect: &serde_json::Value| {
+        let names = aspect["images"].as_array().unwrap().iter().map(|name| name.as_str().unwrap());
+        names.filter(|name| *name < "data/images/50").count()
+    };
+    let mut fish: Vec<_> = summary["aspects"].as_array().unwrap().iter().map(fish_among).collect();
+    fish.sort_unstable();
+    assert!(matches!(fish[..], [0, 10..]), "{summary}");
+}

@@ -11,11 +11,11 @@ use rayon::prelude::*;
 use growth::{Grown, grow, members};
 pub(crate) use growth::{MOST_ASPECTS, MOST_TRIPLETS};
 pub(crate) use model::{Constellation, State, Triplet, Word, add_triplets, point_name, triplet_name};
-use propagation::{propagate, usual_turn};
+use propagation::{find_wholes, propagate, usual_turn};
 use triplets::Sample;
 
 use crate::calibration::Member;
-use crate::corpus::{Corpus, covers};
+use crate::corpus::Corpus;
 use crate::edgelets::OBJECT_SIZE;
 use crate::mask::{self, Silhouette};
 use crate::model::Aspect;
@@ -27,8 +27,6 @@ const WORKING_SIDE: f32 = 180.0;
 const BLOBS: usize = 200;
 /// The chance images that points are judged against.
 const CHANCE_IMAGES: usize = 60;
-/// Points alone are flattered by their own training images, so an image counts as explained only from this evidence on.
-const SURE: f32 = 8.0;
 
 /// What the grammar has learned.
 pub(crate) struct Grammar {
@@ -68,17 +66,12 @@ pub(crate) fn learn(corpus: &Corpus, propagation: Propagation, begin: &dyn Fn(&'
     let dictionary = sample.dictionary()?;
     begin("growing aspects");
     let grown = grow(&sample, &dictionary)?;
-    let photos = corpus.photos.len();
     begin("propagating");
+    let wholes = find_wholes(corpus, &dictionary, &grown)?;
     let aspects = match propagation {
-        Propagation::Full => propagate(corpus, &sample, &dictionary, &grown)?,
-        _ if !covers(
-            (0..photos).filter(|&photo| grown.iter().any(|one| one.evidence(photo) > SURE)).count(),
-            photos,
-        ) =>
-        {
-            Vec::new()
-        }
+        // Points find triplets in any clutter, so even a model without edgelets needs them to say that something repeats.
+        _ if wholes.is_empty() => Vec::new(),
+        Propagation::Full => propagate(corpus, &sample, &dictionary, wholes)?,
         _ => {
             let used: Vec<usize> = (0..grown.len()).filter(|&aspect| !members(&grown, aspect).is_empty()).collect();
             let aspect = |(index, &aspect): (usize, &usize)| {

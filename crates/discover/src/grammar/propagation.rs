@@ -9,7 +9,7 @@ use super::triplets::{Entry, Sample, benefit};
 use super::{extent, label};
 use crate::Error;
 use crate::calibration::Member;
-use crate::completion::{Seed, TRIAL_PHOTOS, Whole, try_seeds};
+use crate::completion::{Seed, TRIAL_PHOTOS, Trial, Whole, best_whole, try_seeds};
 use crate::corpus::{Corpus, covers};
 use crate::model::Aspect;
 use crate::points::Frame;
@@ -81,13 +81,7 @@ pub(super) fn usual_turn(frames: impl Iterator<Item = Frame>) -> Frame {
     Frame { axis: usual * usual.length().recip(), ..Frame::UNIT }.inverse()
 }
 
-/// The aspects that all three models describe, each with its members.
-pub(super) fn propagate(
-    corpus: &Corpus,
-    sample: &Sample,
-    dictionary: &[Entry],
-    grown: &[Grown],
-) -> Result<Vec<(Aspect, Vec<Member>)>, Error> {
+fn leads(dictionary: &[Entry], grown: &[Grown]) -> Vec<Lead> {
     let aspects = grown.iter().map(|grown| Lead {
         bounds: extent(&grown.constellation.triplets),
         sightings: grown.sightings.iter().map(|one| one.as_ref().map(|one| (one.frame, one.evidence))).collect(),
@@ -101,8 +95,16 @@ pub(super) fn propagate(
             .map(|one| one.as_ref().map(|one| (one.frame, one.evidence - entry.cost)))
             .collect(),
     });
-    let mut wholes = find_wholes(corpus, aspects.chain(triplets).collect())?;
+    aspects.chain(triplets).collect()
+}
 
+/// The aspects that all three models describe, each with its members.
+pub(super) fn propagate(
+    corpus: &Corpus,
+    sample: &Sample,
+    dictionary: &[Entry],
+    wholes: Vec<Whole>,
+) -> Result<Vec<(Aspect, Vec<Member>)>, Error> {
     let photos = 0..corpus.photos.len();
     let standings: Vec<Vec<f32>> =
         wholes.iter().map(|whole| photos.clone().map(|photo| whole.trial.standing(photo)).collect()).collect();
@@ -117,12 +119,12 @@ pub(super) fn propagate(
         members.iter().filter(|one| !one.pose.mirrored).for_each(|one| frames[one.photo] = Some(Frame::of(&one.pose)));
         Ok((Aspect { points: regrow(sample, dictionary, &frames)?, ..aspect }, members))
     };
-    wholes.drain(..).enumerate().map(finish).collect()
+    wholes.into_iter().enumerate().map(finish).collect()
 }
 
 /// Adds one aspect after another, each from the best leads in the photos that the others leave unexplained.
-fn find_wholes(corpus: &Corpus, mut leads: Vec<Lead>) -> Result<Vec<Whole>, Error> {
-    let (mut wholes, photos) = (Vec::new(), corpus.photos.len());
+pub(super) fn find_wholes(corpus: &Corpus, dictionary: &[Entry], grown: &[Grown]) -> Result<Vec<Whole>, Error> {
+    let (mut leads, mut wholes, photos) = (leads(dictionary, grown), Vec::new(), corpus.photos.len());
     let (mut bars, least) = (vec![BAR; photos], (LEAST_MEMBERS.1 * photos as f32).max(LEAST_MEMBERS.0 as f32));
     let mut failures = 0;
     while wholes.len() < MOST_ASPECTS && failures < PATIENCE {
@@ -139,13 +141,18 @@ fn find_wholes(corpus: &Corpus, mut leads: Vec<Lead>) -> Result<Vec<Whole>, Erro
         leads.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
         let count = if wholes.is_empty() { 2 * SEEDS } else { SEEDS };
         let seeds: Vec<Seed> = leads.drain(..count.min(leads.len())).map(|lead| lead.seed(&is_open)).collect();
-        let trials = try_seeds(corpus, &seeds)?;
-        let Some((_, trial)) =
-            trials.into_iter().next().filter(|(_, trial)| trial.is_promising() && trial.contrast > tail)
-        else {
-            break;
+        let trials = try_seeds(corpus, &seeds)?.into_iter().filter(|(_, trial)| trial.contrast > tail);
+        let complete = |trial: Trial| trial.complete(corpus, &bars)?.purify(corpus, &bars, least as usize);
+        // A piece, such as a fuselage, varies less than its whole and so stands out more. But it is the whole that is wanted.
+        let merit = |whole: &Whole| {
+            let gain = |(photo, bar): (usize, &f32)| (whole.trial.standing(photo) - bar).max(0.0);
+            if whole.trial.is_convincing() {
+                whole.size() * bars.iter().enumerate().map(gain).sum::<f32>()
+            } else {
+                0.0
+            }
         };
-        let whole = trial.complete(corpus, &bars)?.purify(corpus, &bars, least as usize)?;
+        let Some((_, whole)) = best_whole(corpus, trials, complete, merit)? else { break };
         let gained = (0..photos).filter(|&photo| is_open[photo] && whole.trial.standing(photo) > EXPLAINED).count();
         if (gained as f32) < least
             || !whole.trial.is_convincing()

@@ -11,7 +11,7 @@ pub(crate) use dictionary::{ANGLES, Child, Concept, Detector, Dictionary, MOST_L
 use level::{Cluster, Steps};
 
 use crate::calibration::Member;
-use crate::completion::{Seed, Whole, try_seeds};
+use crate::completion::{Seed, Whole, best_whole, try_seeds};
 use crate::corpus::{Corpus, covers};
 use crate::edgelets::CELL;
 use crate::grammar::label;
@@ -28,8 +28,6 @@ const LEAST_OVERALL: f32 = 3.4;
 const LUCK: f32 = 15.5;
 /// The pictures of each step in a report.
 const PICTURES: usize = 12;
-/// The best trials that are completed. A piece may beat the whole until both have their outlines.
-const FINALISTS: usize = 3;
 
 /// The dictionaries, and how each level came about.
 struct Hierarchy {
@@ -55,13 +53,8 @@ pub(crate) fn learn(
     let trials = try_seeds(corpus, &seeds)?;
 
     begin("completing the outline");
-    let (bars, mut best) = (vec![BAR; corpus.photos.len()], None);
-    for (seed, trial) in trials.into_iter().take(FINALISTS).filter(|(_, trial)| trial.is_promising()) {
-        let whole = trial.complete(corpus, &bars)?;
-        if best.as_ref().is_none_or(|(_, best): &(usize, Whole)| whole.trial.overall() > best.trial.overall()) {
-            best = Some((seed, whole));
-        }
-    }
+    let bars = vec![BAR; corpus.photos.len()];
+    let best = best_whole(corpus, trials, |trial| trial.complete(corpus, &bars), |whole| whole.trial.overall())?;
     let least_overall = LEAST_OVERALL.max(LUCK / (bars.len() as f32).sqrt());
     let is_object = |Whole { trial, .. }: &Whole| {
         let explained = (0..bars.len()).filter(|&photo| trial.standing(photo) > 2.0 * BAR).count();

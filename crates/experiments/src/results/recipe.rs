@@ -78,7 +78,9 @@ impl Recipe {
                 if let Kind::Grammar(propagation) = self.kind {
                     (settings.method, settings.propagation) = (Method::Grammar, propagation);
                 }
-                discover::discover(&images(&self.folder)?, &backgrounds, &settings, &|_| {})?.0.into()
+                let [photos, backgrounds]: [Vec<_>; 2] = [images(&self.folder)?, backgrounds]
+                    .map(|all| all.into_iter().map(discover::compact_image).collect());
+                discover::discover(&photos, &backgrounds, &settings, &|_| {})?.0.into()
             }
         })
     }
