@@ -30,7 +30,7 @@ const CACHED_WORDS: usize = 2048;
 const BYTES: usize = 10_000_000;
 
 #[inline(always)]
-fn multiply_add<S: Simd>(simd: S) -> [S::f32s; 12] {
+fn multiply_add<S: Simd>(simd: S) {
     // Twelve independent sums hide the latency, and fit AVX2's registers.
     let (factor, mut sums) = black_box((S::f32s::splat(simd, 0.5), [S::f32s::splat(simd, 1.0); 12]));
     for _ in 0..MULTIPLY_ADDS * size_of::<f32>() / size_of_val(&sums) {
@@ -38,12 +38,12 @@ fn multiply_add<S: Simd>(simd: S) -> [S::f32s; 12] {
             *sum = sum.mul_add(factor, factor);
         }
     }
-    sums
+    black_box(sums);
 }
 
 /// The exclusive or, count and sum of a Hamming distance.
 #[inline(always)]
-fn count_bits<S: Simd>(simd: S, words: &[u64]) -> [S::u64s; 4] {
+fn count_bits<S: Simd>(simd: S, words: &[u64]) {
     let (others, mut sums) = black_box(([S::u64s::splat(simd, 5); 4], [S::u64s::splat(simd, 0); 4]));
     for _ in 0..COUNTED_WORDS / words.len() / others.len() {
         for run in black_box(words).chunks_exact(size_of::<S::u64s>() / size_of::<u64>()) {
@@ -52,5 +52,5 @@ fn count_bits<S: Simd>(simd: S, words: &[u64]) -> [S::u64s; 4] {
             }
         }
     }
-    sums
+    black_box(sums);
 }
