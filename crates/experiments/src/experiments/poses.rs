@@ -23,7 +23,7 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     run,
 };
 
-const BODY: &str = include_str!("../../../aog/examples/body.toml");
+const BODY: &str = include_str!("body.toml");
 const SHOWN: usize = 10;
 const PHOTO: (f64, f64) = (175.0, 175.0);
 
@@ -104,6 +104,12 @@ fn figures(graph: &Graph, poses: &[(Topology<'_>, Vec<Parsed<'_>>)]) -> Result<V
 
 #[cfg(test)]
 mod tests {
+    /// It is a copy, since a package cannot include another's files.
+    #[test]
+    fn the_body_is_that_of_the_manual() {
+        assert_eq!(super::BODY, include_str!("../../../aog/examples/body.toml"));
+    }
+
     #[test]
     fn generated_people_are_parsed_by_the_example_graph() {
         let outcome = super::EXPERIMENT.quick();
