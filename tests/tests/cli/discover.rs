@@ -101,5 +101,5 @@ fn a_grammar_gives_each_of_two_toys_its_own_aspect() {
     };
     let mut fish: Vec<_> = summary["aspects"].as_array().unwrap().iter().map(fish_among).collect();
     fish.sort_unstable();
-    assert!(matches!(fish[..], [0, 10..]), "{summary}");
+    assert!(matches!(fish[..], [0, 10..=12]), "{summary}");
 }
