@@ -186,7 +186,7 @@ impl Trial {
                 alignment.ranked().map(|(photo, one)| (&corpus.photos[photo].pyramid, one.pose)).collect();
             silhouette = mask::learn(&objects, silhouette, if round == 0 { 4 } else { 1 }, 3);
             if round < REFRAMINGS {
-                let bounds = silhouette.bounds(0.3).unwrap_or(alignment.region);
+                let bounds = extent(&silhouette, &alignment);
                 silhouette = silhouette.reframed(&alignment.reframe(corpus, bounds, SURROUNDINGS * CELL));
                 alignment.search(corpus, true, true)?;
                 alignment.polish(corpus)?;
@@ -196,9 +196,14 @@ impl Trial {
     }
 }
 
+/// A generous box around an outline that is still being learned.
+fn extent(silhouette: &Silhouette, alignment: &Alignment) -> Rect {
+    silhouette.bounds(0.3).unwrap_or(alignment.region)
+}
+
 impl Whole {
     fn bounds(&self) -> Rect {
-        self.silhouette.bounds(0.3).unwrap_or(self.trial.alignment.region)
+        extent(&self.silhouette, &self.trial.alignment)
     }
 
     /// Its mean side in a typical member, in pixels.

@@ -17,17 +17,20 @@ pub(crate) const TOO_SMALL: &str = "for being too small or too narrow to hold a 
 /// The mean side, in pixels, beyond which an image shows nothing more to discovery.
 const USEFUL_SIDE: f32 = 420.0;
 
-/// Cuts off an image's blank margins, and shrinks it as far as discovery loses nothing by it, so that a folder of camera
-/// photos fits in memory.
+/// Shrinks an image as [`discover`](crate::discover) would, so that a folder of camera photos fits in memory.
 pub fn compact_image(image: Image) -> Image {
-    compacted(&image)
+    shrunk(&image).unwrap_or(image)
 }
 
-pub(crate) fn compacted(image: &Image) -> Image {
-    let image = Trimmed::new(image).image;
-    let factor = image.bounds().area().sqrt() / USEFUL_SIDE;
+fn shrunk(image: &Image) -> Option<Image> {
+    let factor = Trimmed::new(image).image.bounds().area().sqrt() / USEFUL_SIDE;
     // Resampling blurs a little, which is worth it only for a real saving.
-    if factor < 1.3 { image.into_owned() } else { image.shrunk(factor) }
+    (factor >= 1.3).then(|| image.shrunk(factor))
+}
+
+/// The photo as learning sees it. Margins are cut here alone, since a second cut could go deeper than that of a parse.
+pub(crate) fn compacted(image: &Image) -> Image {
+    Trimmed::new(shrunk(image).as_ref().unwrap_or(image)).image.into_owned()
 }
 
 pub(crate) fn can_hold_a_shape(image: &Image) -> bool {
@@ -55,4 +58,22 @@ pub(crate) fn usable(
         return Err(Error::TooFewImages { images: chosen.len(), least: LEAST_IMAGES });
     }
     Ok(chosen)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn compacting_first_changes_nothing() {
+        // Each band of this sky looks like a margin, so every further cut would take more of it.
+        let sky = |x: usize, y: usize| if y < 96 { [(y / 8 * 20) as u8; 3] } else { [(x * 7) as u8, (y * 5) as u8, 0] };
+        for (zoom, is_shrunk) in [(1, false), (4, true)] {
+            let image = Image::from_fn(240 * zoom, 240 * zoom, |x, y| sky(x / zoom, y / zoom));
+            let (compact, seen) = (compact_image(image.clone()), compacted(&image));
+            assert_eq!(compact != image, is_shrunk);
+            assert!(seen.height() < compact.height());
+            assert_eq!(compacted(&compact), seen);
+        }
+    }
 }

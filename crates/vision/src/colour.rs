@@ -2,6 +2,12 @@ use ndarray::{Array3, ArrayView3};
 
 use crate::simd::vectorised;
 
+/// The luma of Rec. 601, with weights that sum to 256 so that a grey keeps its level.
+#[inline(always)]
+pub fn luma([red, green, blue]: [u8; 3]) -> u8 {
+    ((77 * u16::from(red) + 150 * u16::from(green) + 29 * u16::from(blue)) >> 8) as u8
+}
+
 /// CIE L\*a\*b\* planes (D65) from the three sRGB planes, which run from 0 to 1. Accurate to about half a unit.
 pub fn lab(rgb: ArrayView3<f32>) -> Array3<f32> {
     let mut planes = rgb.as_standard_layout().into_owned();

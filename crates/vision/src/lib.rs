@@ -84,7 +84,7 @@ pub mod terminals;
 
 pub use aog_bits as bits;
 #[doc(hidden)]
-pub use colour::lab;
+pub use colour::{lab, luma};
 pub use cut::graph_cut;
 pub use detection::{Detection, Findings, Part, PartSketch};
 pub use error::Error;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use aog_bits::BitMatrix;
+use aog_vision::luma;
 
 use super::Rows;
 use super::packer::Packer;
@@ -27,7 +28,7 @@ pub(super) fn read(folder: &Path, packer: &mut Packer, settings: &RowSettings) -
         }
         let (pixels, _) = image.rgb().as_chunks::<3>();
         has_colour = has_colour || pixels.iter().any(|&[red, green, blue]| red != green || green != blue);
-        let greys: Vec<_> = pixels.iter().copied().map(grey).collect();
+        let greys: Vec<_> = pixels.iter().copied().map(luma).collect();
         packer.push_bytes(&mut rows.bits, &greys).map_err(|cause| Error::new(&path, cause))?;
         names.push(path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned());
     }
@@ -36,9 +37,4 @@ pub(super) fn read(folder: &Path, packer: &mut Packer, settings: &RowSettings) -
     }
     rows.notes.extend(has_colour.then(|| "Colours are read as grey levels.".into()));
     Ok(Rows { names: Some(names), ..rows })
-}
-
-/// The luma of Rec. 601, with weights that sum to 256 so that a grey keeps its level.
-fn grey([red, green, blue]: [u8; 3]) -> u8 {
-    ((77 * u32::from(red) + 150 * u32::from(green) + 29 * u32::from(blue) + 128) >> 8) as u8
 }

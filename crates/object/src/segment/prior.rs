@@ -29,11 +29,11 @@ pub(crate) fn ensemble(searcher: &Searcher, candidate: &Candidate) -> Result<Vec
         members.push(searcher.refine(reading, &reading.pose)?.unwrap_or_else(|| reading.clone()));
     }
     members.sort_by(|a, b| a.energy.total_cmp(&b.energy));
-    let placement = &members[0].clone();
+    let best = members[0].clone();
     for (steps, turn, x, y) in VARIATIONS {
-        let pose = placement.centred(searcher.hierarchy).shifted(Point::new(x + 0.5, y + 0.5) * CELL);
+        let pose = best.centred(searcher.hierarchy).shifted(Point::new(x + 0.5, y + 0.5) * CELL);
         let pose = Pose { scale: pose.scale * SCALE_STEP.powf(steps), angle: pose.angle + turn, ..pose };
-        members.extend(searcher.refine(placement, &pose)?);
+        members.extend(searcher.refine(&best, &pose)?);
     }
     Ok(members)
 }

@@ -6,12 +6,7 @@ use ndarray::Array2;
 use super::paper::Paper;
 use crate::plane::resample;
 use crate::simd::vectorised;
-use crate::{Image, Point, Pose, Rect};
-
-#[inline(always)]
-pub(super) fn luminance([red, green, blue]: [u8; 3]) -> u8 {
-    ((77 * u16::from(red) + 150 * u16::from(green) + 29 * u16::from(blue)) >> 8) as u8
-}
+use crate::{Image, Point, Pose, Rect, luma};
 
 /// The `width` × `height` samples that start at the pose's origin: 0 for paper and 1 for ink.
 pub(super) fn window(image: &Image, paper: &Paper, pose: &Pose, width: usize, height: usize) -> Array2<f32> {
@@ -54,7 +49,7 @@ fn add_row(image: &Image, paper: &Paper, left: isize, y: isize, gain: f32, line:
         return;
     }
     let (pixels, _) = image.rgb()[3 * row as usize * image.width()..][..3 * image.width()].as_chunks::<3>();
-    let value = |pixel: [u8; 3]| (f32::from(luminance(pixel)) - paper.level) * gain;
+    let value = |pixel: [u8; 3]| (f32::from(luma(pixel)) - paper.level) * gain;
     let (before, rest) = line.split_at_mut(left.min(0).unsigned_abs().min(line.len()));
     let shown = &pixels[(left.max(0) as usize).min(pixels.len())..];
     let (inside, after) = rest.split_at_mut(shown.len().min(rest.len()));

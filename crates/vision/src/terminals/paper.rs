@@ -1,7 +1,6 @@
 //! What is paper and what is ink.
 
-use super::grey::luminance;
-use crate::{Image, Rect};
+use crate::{Image, Rect, luma};
 
 /// Enough for a histogram of the ink, however large the sheet.
 const SAMPLES: f32 = 100_000.0;
@@ -55,10 +54,10 @@ fn surrounding_tone(image: &Image, x: usize, y: usize) -> u8 {
     const WAYS: [(isize, isize); 8] = [(2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1)];
     let mut tones: [u8; 16] = std::array::from_fn(|index| {
         let ((right, down), reach) = (WAYS[index % 8], RINGS[index / 8]);
-        luminance(image.pixel(x.saturating_add_signed(right * reach), y.saturating_add_signed(down * reach)))
+        luma(image.pixel(x.saturating_add_signed(right * reach), y.saturating_add_signed(down * reach)))
     });
     tones.sort_unstable();
-    luminance(image.pixel(x, y)).clamp(tones[6], tones[9])
+    luma(image.pixel(x, y)).clamp(tones[6], tones[9])
 }
 
 /// The share of ink among the pixels that have none beside them.
@@ -83,7 +82,7 @@ pub(super) fn bare_share(image: &Image, bounds: Rect) -> f32 {
 }
 
 fn grey(image: &Image, x: usize, y: usize) -> f32 {
-    luminance(image.pixel(x, y)).into()
+    luma(image.pixel(x, y)).into()
 }
 
 /// Each row starts further along, so that ruled lines cannot fall between the samples.
@@ -97,7 +96,7 @@ fn samples(image: &Image, bounds: Rect) -> impl Iterator<Item = (usize, usize)> 
 
 fn histogram(image: &Image, bounds: Rect) -> [u32; 256] {
     let mut counts = [0; 256];
-    samples(image, bounds).for_each(|(x, y)| counts[usize::from(luminance(image.pixel(x, y)))] += 1);
+    samples(image, bounds).for_each(|(x, y)| counts[usize::from(luma(image.pixel(x, y)))] += 1);
     counts
 }
 

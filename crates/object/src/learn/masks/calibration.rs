@@ -1,6 +1,6 @@
 //! The threshold: above what clutter reaches, but below nearly all objects that the model has not seen.
 
-use aog_vision::{Image, Pyramid};
+use aog_vision::{Image, Pyramid, luma};
 use rayon::prelude::*;
 
 use super::specimen::Specimen;
@@ -64,10 +64,7 @@ pub(super) fn rival_evidence(
 }
 
 fn without_colour(image: Image) -> Image {
-    Image::from_fn(image.width(), image.height(), |x, y| {
-        let [red, green, blue] = image.pixel(x, y).map(f32::from);
-        [(0.299 * red + 0.587 * green + 0.114 * blue).round() as u8; 3]
-    })
+    Image::from_fn(image.width(), image.height(), |x, y| [luma(image.pixel(x, y)); 3])
 }
 
 /// Sets the thresholds from the evidence of held-out objects and of their rivals.
