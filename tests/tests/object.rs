@@ -213,13 +213,15 @@ fn odd_masks_are_learned_or_named() {
     let speck = labelled("speck", |x, y| x < 3 && y < 3);
     let odd = [
         labelled("all", |_, _| true),
-        labelled("line", |_, y| y == 9),
+        labelled("bar", |_, y| (9..19).contains(&y)),
         labelled("dust", |x, y| x % 30 + y % 30 == 0),
+        labelled("corners", |x, y| x + y < 15 || x + y > 613),
+        labelled("hair", |_, y| y == 9),
         speck.clone(),
     ];
     let (model, report) = trained(&odd);
-    assert!(report.warnings.iter().any(|warning| warning.starts_with("speck")));
-    assert!(report.classes[0].objects >= 2);
+    assert!(report.warnings.iter().any(|warning| warning.contains("dust") && warning.contains("scattered")));
+    assert_eq!(report.classes[0].objects, 2);
     assert!(model.parse(&image, &ParseSettings::default()).is_ok());
     let nothing = train(&[speck], &[], &TrainSettings::default(), &|_| {});
     assert!(matches!(nothing, Err(aog::object::Error::NoObjects)));

@@ -88,7 +88,7 @@ impl Selector<'_> {
                 let mask = object.annotation.mask.as_ref().filter(|mask| mask.area() >= LEAST_AREA)?;
                 Specimen::new(object.pyramid.image(), object.photo, mask)
             };
-            let fault = format!("whose mask is too thin or has fewer than {LEAST_AREA} pixels");
+            let fault = format!("whose mask is too thin or scattered, or has fewer than {LEAST_AREA} pixels");
             return self.keep(&outlined, traced, &fault).map(Material::Masks);
         }
         let fault = format!("whose box is only a line, or has fewer than {LEAST_AREA} pixels in its photo");

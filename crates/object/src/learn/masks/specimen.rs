@@ -10,6 +10,8 @@ use crate::model::OBJECT_SIZE;
 pub(super) const OUTLINE_POINTS: usize = 288;
 /// Outlines are traced at twice the model's resolution, where thin legs still hold together.
 const TRACING_ZOOM: f32 = 2.0;
+/// The longest side of a mask's box, over the root of its area. Scattered specks would be enlarged without bound.
+const GREATEST_REACH: f32 = 16.0;
 
 #[derive(Clone)]
 pub(in crate::learn) struct Specimen<'a> {
@@ -24,13 +26,17 @@ pub(in crate::learn) struct Specimen<'a> {
 }
 
 impl<'a> Specimen<'a> {
-    /// `None` if the mask is too thin to have an outline at the model's size.
+    /// `None` if the mask is too thin or scattered to have an outline at the model's size.
     pub(in crate::learn) fn new(image: &'a Image, photo: usize, mask: &'a Mask) -> Option<Self> {
         let (area, stretch) = (mask.area() as f64, stretch(image, mask));
         let (x, y) = mask.pixels().fold((0.0, 0.0), |sum, (x, y)| (sum.0 + x as f64 + 0.5, sum.1 + y as f64 + 0.5));
         let origin = Point::new((x / area) as f32 * stretch.x, (y / area) as f32 * stretch.y);
         let pose = Pose { origin, ..Pose::scaled((area as f32 * stretch.x * stretch.y).sqrt() / OBJECT_SIZE) };
         let mut specimen = Self { image, photo, mask, pose, outline: Vec::new() };
+        let bounds = specimen.bounds();
+        if bounds.width.max(bounds.height) > GREATEST_REACH * OBJECT_SIZE * pose.scale {
+            return None;
+        }
         specimen.outline = specimen.trace();
         (specimen.outline.len() == OUTLINE_POINTS).then_some(specimen)
     }
