@@ -3,7 +3,7 @@
 use std::fs;
 
 use aog::io::{write_image, write_labelme};
-use aog::synthetic::{self, Animal, DrawingSettings, Symbol, Toy};
+use aog::synthetic::{self, Animal, DrawingSettings, Symbol};
 use aog::{Detection, Part};
 
 use crate::fixture::{Place, checked_in, is_blessing};
@@ -30,14 +30,17 @@ fn pages() -> Vec<String> {
     docs.chain(crates).chain(["README.md".to_owned()]).filter(|page| checked_in(page).exists()).collect()
 }
 
+/// The arguments of each command under a heading of the README.
+pub(crate) fn readme_commands(heading: &str) -> Vec<String> {
+    let readme = read("README.md");
+    let commands = calls(readme.split("\n## ").find(|section| section.starts_with(heading)).unwrap(), "aog ");
+    assert!(!commands.is_empty(), "{heading}");
+    commands
+}
+
 /// Runs the commands under some headings of the README, in order.
 fn follow(place: &Place, headings: &[&str]) {
-    let readme = read("README.md");
-    for heading in headings {
-        let commands = calls(readme.split("\n## ").find(|section| section.starts_with(heading)).unwrap(), "aog ");
-        assert!(!commands.is_empty(), "{heading}");
-        commands.iter().for_each(|command| _ = place.run(command, 0));
-    }
+    headings.iter().flat_map(|heading| readme_commands(heading)).for_each(|command| _ = place.run(&command, 0));
 }
 
 fn photo(place: &Place, name: &str, example: &aog::Example) {
@@ -116,17 +119,6 @@ fn the_readme_can_be_followed_with_scenes() {
     [("scenes", 0..2), ("more-scenes", 2..3)].into_iter().for_each(|(folder, seeds)| place.scenes(folder, seeds));
     photo(&place, "new-photos/a.png", &synthetic::countryside(100, 96));
     follow(&place, &["Give every pixel"]);
-}
-
-#[test]
-fn the_readme_can_be_followed_without_labels() {
-    let place = Place::new();
-    for (folder, seed) in
-        (0..8).flat_map(|seed| [("horse-photos", seed), ("mixed-photos", seed)]).chain([("new-photos", 9)])
-    {
-        photo(&place, &format!("{folder}/{seed}.png"), &synthetic::planted(seed, Some(Toy::Fish), 0.0));
-    }
-    follow(&place, &["Discover objects"]);
 }
 
 /// Without their data most fail, but with status 1 and not with the 2 of wrong usage.

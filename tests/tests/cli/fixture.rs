@@ -13,17 +13,15 @@ use aog::synthetic::Animal;
 use serde_json::Value;
 use tempfile::TempDir;
 
-const TRAINING_SEEDS: std::ops::Range<u64> = 0..10;
-
 /// A model of deer.
-pub(crate) static DEER: LazyLock<Vec<u8>> = LazyLock::new(|| trained(&[Animal::Deer]));
+pub(crate) static DEER: LazyLock<Vec<u8>> = LazyLock::new(|| trained(&[Animal::Deer], 10));
 /// A model of deer and geese.
-pub(crate) static FARM: LazyLock<Vec<u8>> = LazyLock::new(|| trained(&[Animal::Deer, Animal::Goose]));
+pub(crate) static FARM: LazyLock<Vec<u8>> = LazyLock::new(|| trained(&[Animal::Deer, Animal::Goose], 5));
 
-fn trained(animals: &[Animal]) -> Vec<u8> {
+fn trained(animals: &[Animal], photos: u64) -> Vec<u8> {
     let place = Place::new();
     for &animal in animals {
-        TRAINING_SEEDS.for_each(|seed| _ = place.labelled(&format!("data/{}", animal.label()), seed, &[animal]));
+        (0..photos).for_each(|seed| _ = place.labelled(&format!("data/{}", animal.label()), seed, &[animal]));
     }
     place.run("train object data -o model.aog", 0);
     place.bytes("model.aog")

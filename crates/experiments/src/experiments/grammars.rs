@@ -157,6 +157,7 @@ mod tests {
         let [stages, hybrid] = [&outcome.tables[0], &outcome.tables[1]];
         assert!(stages.numbers("presence", &[]).iter().all(|&share| share >= 0.75), "{stages:?}");
         assert!(stages.numbers("iou", &[("models", "+ edgelets")])[0] > 0.8, "{stages:?}");
+        assert_eq!(hybrid.numbers("right", &[]).len(), 2, "{hybrid:?}");
         assert!(hybrid.numbers("right", &[]).iter().sum::<f64>() >= 7.0, "{hybrid:?}");
     }
 }
