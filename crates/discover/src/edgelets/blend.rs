@@ -46,7 +46,9 @@ fn smaller_camp(mut likeness: Array2<f32>, least: usize) -> Option<Vec<usize>> {
         all.filter(|(one, other)| one != other).map(|pair| likeness[pair]).collect()
     };
     let across = Array1::from(pairs(&small, &large));
-    let (shared, within) = (across.mean()?, mean(pairs(&small, &small)).min(mean(pairs(&large, &large))));
+    // Two camps of one shape share the geometric mean of their own likenesses, however faint or mixed one of them is.
+    let [one, other] = [&small, &large].map(|camp| mean(pairs(camp, camp)).max(0.0));
+    let (shared, within) = (across.mean()?, (one * other).sqrt());
     let are_unlike = shared < MOST_SHARED * within && within - shared > LEAST_GAP * across.std(0.0);
     (small.len() >= least && are_unlike).then_some(small)
 }
@@ -65,6 +67,20 @@ mod tests {
             signal * f32::from(cell % 3 == shapes[row]) + random.random_range(-1.0..1.0)
         });
         smaller_camp(rows.dot(&rows.t()), 3)
+    }
+
+    #[test]
+    fn a_camp_may_be_a_blend_itself_but_not_a_faint_copy() {
+        let split = |value: &dyn Fn(usize, usize) -> f32| {
+            let mut random = ChaCha8Rng::seed_from_u64(0);
+            let rows =
+                Array2::from_shape_fn((18, 4000), |(row, cell)| value(row, cell) + random.random_range(-0.3..0.3));
+            smaller_camp(rows.dot(&rows.t()), 3)
+        };
+        // Three shapes have one part in common. The first has much of its own, and the others little.
+        let shows = |shape: usize, cell: usize| cell % 20 < 4 || [4..14, 14..17, 17..20][shape].contains(&(cell % 20));
+        assert_eq!(split(&|row, cell| f32::from(shows(row % 3, cell))), Some(vec![0, 3, 6, 9, 12, 15]));
+        assert_eq!(split(&|row, cell| f32::from(shows(0, cell)) * if row % 3 == 0 { 1.0 } else { 0.3 }), None);
     }
 
     #[test]
