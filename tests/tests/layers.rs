@@ -5,6 +5,23 @@ use std::process::Command;
 
 use serde_json::Value;
 
+/// What each crate passes on from another. cargo-semver-checks would not miss these if they went.
+#[expect(unused_imports, reason = "the check is that they compile")]
+mod re_exports {
+    use aog::bits::ndarray as _;
+    use aog::discover::{graph as _, vision as _};
+    use aog::draw::vision as _;
+    use aog::graph::bits as _;
+    use aog::io::{bits as _, vision as _};
+    use aog::mixture::bits as _;
+    use aog::object::{Learner as _, graph as _, vision as _};
+    use aog::parts::{bits as _, graph as _, vision as _};
+    use aog::rcm::{graph as _, learning::Features as _, structured as _};
+    use aog::scene::{Learner as _, graph as _, vision as _};
+    use aog::vision::{bits as _, ndarray as _};
+    use aog::{Detection, Example, Findings, Image, Mask, ParseSettings, Part, Progress, Rotation, pac, structured};
+}
+
 /// Names without the `aog-` prefix. The facade `aog` may depend on every library.
 const LIBRARIES: [(&str, &[&str]); 13] = [
     ("bits", &[]),
