@@ -23,6 +23,8 @@ const POLISHED: usize = 3;
 const HOPE: f32 = 2.0;
 /// Evidence per point of score: about its standard deviation over the objects of a class.
 const SCORE_UNIT: f32 = 3.0;
+/// An object with this share of its mask on a better one is that object again.
+const ECHO: f32 = 0.35;
 
 /// The candidates that overlap no better one, best first: all that may reach `least` evidence, and `others` more.
 pub(crate) fn rank(searcher: &Searcher, least: f32, others: usize) -> Result<Vec<Candidate>, Error> {
@@ -68,5 +70,38 @@ pub(crate) fn detect(model: &Aspects, image: &Image, settings: &ParseSettings) -
     let mut findings = Findings::default();
     findings.objects = detections.collect::<Result<_, _>>()?;
     findings.near_misses = findings.objects.split_off(accepted);
+    findings.objects = without_echoes(findings.objects);
     Ok(findings)
+}
+
+/// A mirror image can fit one symmetric end of an object well, while its box lies mostly beside the object's.
+fn without_echoes(best_first: Vec<Detection>) -> Vec<Detection> {
+    let mut kept: Vec<Detection> = Vec::new();
+    for object in best_first {
+        let is_echo = object.mask.as_ref().is_some_and(|mask| {
+            let mut better = kept.iter().filter_map(|better| better.mask.as_ref());
+            better.any(|better| better.overlap(mask) as f32 > ECHO * mask.area() as f32)
+        });
+        kept.extend((!is_echo).then_some(object));
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use aog_vision::{Mask, Part, Rect};
+
+    use super::*;
+
+    #[test]
+    fn an_echo_goes_and_a_neighbour_stays() {
+        let object = |(label, start): (&str, usize)| {
+            let mut object = Detection::new(label, Part::new("whole", Rect::default(), 0.0));
+            object.mask = Some(Mask::from_fn(30, 4, |x, _| (start..start + 10).contains(&x)));
+            object
+        };
+        // The neighbour lies mostly on the echo, which has no claim.
+        let kept = without_echoes([("best", 0), ("echo", 5), ("neighbour", 8)].map(object).into());
+        assert_eq!(kept.iter().map(|object| object.label.as_str()).collect::<Vec<_>>(), ["best", "neighbour"]);
+    }
 }
