@@ -34,7 +34,7 @@ use aog_vision::Skeleton;
 pub use coco::{CocoIndex, CocoPhoto};
 use entry::Labels;
 pub use entry::{Entry, Loaded};
-pub use labelme::write_labelme;
+pub use labelme::{is_untouched_labelme, write_labelme};
 use layout::Layout;
 
 use crate::mask::Polarity;

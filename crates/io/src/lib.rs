@@ -48,7 +48,7 @@ pub use aog_bits as bits;
 pub use aog_vision as vision;
 pub use container::ModelFile;
 #[doc(hidden)]
-pub use dataset::{CocoIndex, CocoPhoto};
+pub use dataset::{CocoIndex, CocoPhoto, is_untouched_labelme};
 pub use dataset::{Dataset, Entry, Loaded, write_labelme};
 pub use decode::{count_pages, read_image, read_image_with, read_page};
 pub use encode::{write_atomically, write_image, write_mask};

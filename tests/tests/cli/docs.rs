@@ -50,9 +50,10 @@ fn photo(place: &Place, name: &str, example: &aog::Example) {
 #[test]
 fn the_tutorial_can_be_followed() {
     let place = Place::new();
+    // Both folders count from 0, so that their names clash.
     for (folder, seeds) in [("photos", 0..3), ("new-photos", 100..102)] {
         for seed in seeds {
-            let (example, name) = (synthetic::example(seed, &[Animal::Deer]), format!("{seed}.png"));
+            let (example, name) = (synthetic::example(seed, &[Animal::Deer]), format!("{}.png", seed % 100));
             photo(&place, &format!("{folder}/{name}"), &example);
             let mut outline = Detection::new("deer", Part::new("deer", example.objects[0].bounds, 1.0));
             outline.mask.clone_from(&example.objects[0].mask);
@@ -68,17 +69,13 @@ fn the_tutorial_can_be_followed() {
         match command.strip_prefix("aog ") {
             Some(arguments) => last = place.run(arguments, 0).out,
             None => {
-                assert_eq!(command, "cp new-photos/* out/labelme/*.json photos");
-                for (folder, name) in [100, 101]
-                    .iter()
-                    .flat_map(|stem| [("new-photos", format!("{stem}.png")), ("out/labelme", format!("{stem}.json"))])
-                {
-                    place.write(&format!("photos/{name}"), &place.bytes(&format!("{folder}/{name}")));
-                }
+                assert_eq!(command, "mv out/labelme photos/corrected");
+                fs::rename(place.path("out/labelme"), place.path("photos/corrected")).unwrap();
             }
         }
     }
     assert!(last.contains("Learned deer from the masks of 5 objects"), "{last}");
+    assert_eq!(place.run("check photos --json", 0).json()["images"], 5);
     assert_eq!(place.text("out/objects.csv").matches(",deer,").count(), 2);
     assert!(place.path("out/report.html").is_file());
 }

@@ -36,6 +36,19 @@ fn a_resumed_run_gives_the_files_of_a_whole_one() {
 }
 
 #[test]
+fn force_renews_labelme_files_but_keeps_corrected_ones() {
+    let place = Place::with(&DEER, 2);
+    place.run("parse model.aog data/images -o out --labelme", 0);
+    let corrected = place.text("out/labelme/100.json").replace("\"deer\"", "\"elk\"");
+    place.write("out/labelme/100.json", corrected.as_bytes());
+    assert!(place.text("out/labelme/101.json").contains("polygon"));
+    let printed = place.run("parse model.aog data/images -o out --labelme --force --threshold 99", 0);
+    printed.complains("100.json: kept as corrected");
+    assert_eq!(place.text("out/labelme/100.json"), corrected);
+    assert!(!place.text("out/labelme/101.json").contains("polygon"));
+}
+
+#[test]
 fn results_come_back_as_labels() {
     let place = Place::with(&DEER, 1);
     fs::rename(place.path("data/images/100.png"), place.path("data/images/cerf élaphe.png")).unwrap();

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::figure::Figure;
-pub use self::writing::write_labelme;
+pub use self::writing::{is_untouched_labelme, write_labelme};
 use super::json::{self, number};
 use super::labelling::Labelling;
 use super::mark::{Marks, declared_size};

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use aog::io::ModelFile;
+use aog::io::{ModelFile, Note, is_untouched_labelme};
 use aog::{Findings, Image, Model, ParseSettings};
 
 use super::announce_search;
 use super::tally::Tally;
 use crate::console::{Skip, Summary, counted};
+use crate::data::warn_of;
 use crate::output::{CocoIds, Input, Journal, OutputFolder, Record, Span, Writer};
 use crate::session::Session;
 
@@ -46,6 +47,7 @@ impl<'a> Run<'a> {
         let mut journal = Journal::new(&folder.parses, self.stamp());
         let finished = self.claim(&readable, &mut journal, resume)?;
         let resumed = finished.iter().flatten().count();
+        self.warn_of_corrections(&readable, &finished);
         if let Some(report) = folder.stale_report() {
             session.console.warn(format_args!("{} shows an earlier run; --report renews it", report.display()));
         }
@@ -106,6 +108,15 @@ impl<'a> Run<'a> {
         Ok(finished)
     }
 
+    /// Even `--force` keeps a corrected LabelMe file, since no run can make it again.
+    fn warn_of_corrections(&self, inputs: &[&Input], finished: &[Option<Span>]) {
+        let due = inputs.iter().zip(finished).filter(|(_, span)| span.is_none());
+        let files = due.filter_map(|(input, _)| input.labelme.as_ref());
+        let kept = files.filter(|file| file.exists() && !is_untouched_labelme(file));
+        let notes: Vec<_> = kept.map(|file| Note::new(file, "kept as corrected; delete it to get a new one")).collect();
+        warn_of(&notes, self.session);
+    }
+
     /// A failure ends the run, and a skip does not.
     fn record(&self, job: &Job, ids: Option<&CocoIds>) -> Result<Result<Record, Skip>> {
         let (input, span) = match job {
@@ -113,7 +124,8 @@ impl<'a> Run<'a> {
             Err(skip) => return Ok(Err((*skip).clone())),
         };
         let with_card = self.folder.report.is_some();
-        let is_due = |file: &PathBuf| !file.exists() || span.is_none() && self.session.force;
+        let is_due =
+            |file: &PathBuf| !file.exists() || span.is_none() && self.session.force && is_untouched_labelme(file);
         let with_labelme = input.labelme.as_ref().is_some_and(is_due);
         let (mut record, image, findings) = match span {
             None => match self.parse(input) {
@@ -148,7 +160,9 @@ impl<'a> Run<'a> {
 fn summarise(tally: &Tally, search: String, folder: &OutputFolder, session: &Session) -> Summary {
     let Summary { mut text, mut json } = tally.summary();
     if json["objects"] == 0 {
-        session.console.note("For objects of other sizes than those searched, or turned ones, give --size or --rotate");
+        session.console.note(
+            "`--threshold -0.5` accepts more; for objects of other sizes, or turned ones, give --size or --rotate",
+        );
     }
     text += &format!("\nWrote {}", folder.describe());
     json["search"] = search.into();

@@ -7,13 +7,16 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
-use super::BACKGROUND;
+use super::{BACKGROUND, FORMAT};
+use crate::dataset::json;
 use crate::encode::png_bytes;
 use crate::outlines::{Outline, outlines};
 use crate::{Error, write_atomically};
 
 /// The version of LabelMe whose format this is.
 const VERSION: &str = "5.5.0";
+/// The key of the shapes' checksum, by which a correction shows.
+const CHECKSUM: &str = "aogChecksum";
 
 /// Writes objects as LabelMe's shapes, replacing any file of that name. The file's folder must exist.
 ///
@@ -28,16 +31,28 @@ pub fn write_labelme(
 ) -> Result<(), Error> {
     let path = path.as_ref();
     let data = embedded.map(|it| png_bytes(it.width(), it.height(), png::ColorType::Rgb, it.rgb())).transpose();
+    let shapes: Value = objects.iter().zip(1..).flat_map(|(object, group)| shapes(object, group)).collect();
     let document = json!({
+        CHECKSUM: checksum(&shapes),
         "version": VERSION,
         "flags": {},
-        "shapes": objects.iter().zip(1..).flat_map(|(object, group)| shapes(object, group)).collect::<Value>(),
+        "shapes": shapes,
         "imagePath": seen_from(path, photo.as_ref()).to_string_lossy(),
         "imageData": data.map_err(|cause| Error::new(path, cause))?.map(|bytes| STANDARD.encode(bytes)),
         "imageWidth": width,
         "imageHeight": height,
     });
     write_atomically(path, format!("{document}\n").as_bytes())
+}
+
+/// Whether a file's shapes are just those that [`write_labelme`] gave it, so that replacing it loses no one's work.
+pub fn is_untouched_labelme(path: &Path) -> bool {
+    let document = json::read(path).and_then(|text| json::parse::<Value>(&text, FORMAT));
+    document.is_ok_and(|document| document[CHECKSUM] == checksum(&document["shapes"]))
+}
+
+fn checksum(shapes: &Value) -> u32 {
+    crc32fast::hash(shapes.to_string().as_bytes())
 }
 
 fn shapes(object: &Detection, group: usize) -> Vec<Value> {
