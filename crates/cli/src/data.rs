@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use aog::io::{Cause, Dataset, Entry, Loaded, Note, ReadSettings, Split};
 use aog::{Example, Image};
 
@@ -22,7 +22,7 @@ pub(crate) struct Selection<'a> {
 impl Selection<'_> {
     /// Opens labelled objects, and names the files among them that cannot be used.
     pub(crate) fn objects(self, session: &Session) -> Result<Dataset> {
-        let dataset = Dataset::open(self.path, &self.settings(session))?;
+        let dataset = Dataset::open(self.path, &self.settings(session)).map_err(with_advice)?;
         let path = self.path.display();
         ensure!(!dataset.has_scenes(), "{path} labels pixels, not objects; it is for `aog train scene`");
         Ok(announced(dataset, session))
@@ -30,13 +30,36 @@ impl Selection<'_> {
 
     /// The same for labelled scenes.
     pub(crate) fn scenes(self, session: &Session) -> Result<Dataset> {
-        Ok(announced(Dataset::open_scenes(self.path, &self.settings(session))?, session))
+        Ok(announced(Dataset::open_scenes(self.path, &self.settings(session)).map_err(with_advice)?, session))
     }
 
     pub(crate) fn settings(self, session: &Session) -> ReadSettings {
         let mut settings = session.reading.clone();
         (settings.classes, settings.split) = (self.classes.to_vec(), self.split);
         settings
+    }
+}
+
+/// Adds the remedy, if a folder is nearly laid out as labelled data.
+pub(crate) fn with_advice(error: aog::io::Error) -> anyhow::Error {
+    let wanted = match error.cause {
+        Cause::UnknownLayout => "masks",
+        Cause::NoScenes => "labels",
+        _ => return error.into(),
+    };
+    let is_data = |folder: &Path| folder.join("images").is_dir() && folder.join(wanted).is_dir();
+    if error.path.parent().is_some_and(is_data) {
+        return anyhow!("{error}; name the folder above it");
+    }
+    let entries = error.path.read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
+    let mut names: Vec<_> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.retain(|name| !name.starts_with('.'));
+    names.sort();
+    match &names[..] {
+        [one, other] => {
+            anyhow!("{error}; if {one}/ and {other}/ hold photos and {wanted}, call them images/ and {wanted}/")
+        }
+        _ => error.into(),
     }
 }
 

@@ -53,3 +53,16 @@ fn splits_and_bare_images_are_checked_too() {
     place.write("data/val/images/scan.pdf", b"%PDF-1.4");
     place.run("check data/val/images", 3).complains("pdftoppm");
 }
+
+#[test]
+fn a_layout_that_is_nearly_right_gets_its_remedy() {
+    let place = Place::new();
+    place.labelled("data", 0, &[Animal::Deer]);
+    place.run("train object data/images -o model.aog", 1).complains("name the folder above it");
+    std::fs::rename(place.path("data/masks"), place.path("data/mask")).unwrap();
+    place.run("train object data -o model.aog", 1).complains("call them images/ and masks/");
+    place.run("train scene data -o model.aog", 1).complains("call them images/ and labels/");
+    let printed = place.run("check data", 0);
+    assert!(printed.complains("call them images/ and masks/").out.contains("without labels"));
+    place.run("parse data model.aog -o out", 1).complains("the model's file first");
+}

@@ -15,7 +15,7 @@ pub(crate) struct Cluster {
     /// Assign the rows to the clusters of this model instead of learning any
     #[arg(long, value_name = "MODEL", conflicts_with_all = ["components", "method", "noise"])]
     pub(crate) model: Option<PathBuf>,
-    /// Folder for assignments.csv, templates.npy and model.aog
+    /// Folder for assignments.csv, rows.csv, templates.npy and model.aog
     #[arg(short, long, value_name = "OUT")]
     pub(crate) output: PathBuf,
     /// How to search

@@ -15,7 +15,7 @@ use self::census::Census;
 use self::pictures::Pictures;
 use crate::arguments::Check;
 use crate::console::{Skip, Summary, counted};
-use crate::data::{Selection, warn_of};
+use crate::data::{Selection, warn_of, with_advice};
 use crate::pages::Page;
 use crate::session::Session;
 
@@ -60,6 +60,9 @@ pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
     }
     if session.console.skipped() == 0 {
         lines.push(match notes.len() {
+            0 if sets.iter().any(|set| set.dataset.is_none()) => {
+                "The images can be read, but without labels they will not do for `aog train`".to_owned()
+            }
             0 => "No problems".to_owned(),
             count => format!("Nothing is left out, but see the {} above", counted(count, "warning")),
         });
@@ -96,7 +99,7 @@ fn open(path: &Path, arguments: &Check, session: &Session) -> Result<Vec<Set>> {
                 return Err(error.into());
             }
             skips.into_iter().filter_map(Result::err).for_each(|skip| session.console.skip(&skip));
-            session.console.note(format_args!("{error}; its images are checked alone"));
+            session.console.note(format_args!("{}\nIts images are checked alone", with_advice(error)));
             Ok(vec![Set { path: path.to_owned(), dataset: None, pages: pages.into_iter().flatten().collect() }])
         }
         _ => Err(error.into()),

@@ -30,6 +30,7 @@ pub(super) fn run(arguments: &Parse, session: &Session) -> Result<Summary> {
 
 /// Loads a model that can parse images.
 pub(super) fn load_parser(path: &Path) -> Result<Model> {
+    ensure!(!path.is_dir(), "{} is a folder; name the model's file first, and then the images", path.display());
     let model = Model::load(path)?;
     let is_mixture = matches!(model, Model::Mixture(_));
     ensure!(!is_mixture, "{}: {}; it is for `aog cluster --model`", path.display(), aog::Error::NotForImages);

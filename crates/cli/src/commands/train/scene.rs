@@ -50,7 +50,8 @@ fn summarise(model: &SceneModel, report: &TrainReport, examples: &[Example]) -> 
     let void = 1.0 - shares.map(|(_, share)| share).sum::<f64>() / examples.len() as f64;
     let names: Vec<&str> = model.labels();
     let (photos, void_percent) = (counted(report.photos.len(), "photo"), 100.0 * void.max(0.0));
-    let mut text = format!("Learned from {photos}, with {void_percent:.0}% of pixels void: {}\n", names.join(", "));
+    let seen: Vec<&str> = names.iter().zip(&report.class_photos).filter(|it| *it.1 > 0).map(|it| *it.0).collect();
+    let mut text = format!("Learned from {photos}, with {void_percent:.0}% of pixels void: {}\n", seen.join(", "));
     // A lone photo cannot be held out.
     let scores = (report.photos.len() > 1).then_some(&report.evidence_scores);
     if let Some(scores) = scores {
