@@ -109,6 +109,7 @@ impl Bank {
                 match out.len() / (size.0 * size.1) {
                     1 => dispatch!(level, simd => job.run::<_, 1>(simd, out)),
                     2 | 3 => dispatch!(level, simd => job.run::<_, 3>(simd, out)),
+                    4 => dispatch!(level, simd => job.run::<_, 4>(simd, out)),
                     _ => dispatch!(level, simd => job.run::<_, BUNDLE>(simd, out)),
                 }
             }
@@ -166,14 +167,13 @@ impl Job<'_> {
         for row in 0..2 * PAIRS {
             rows[row / 2][row % 2] = &self.values[start + row * self.stride..][..length];
         }
-        let last = length - LANES;
         let mut sums = [[f32x16::splat(simd, 0.0); PAIRS]; TEMPLATES];
         for (&offset, weights) in self.offsets.iter().zip(self.weights) {
             // One test that the compiler can use for all loads.
-            assert!(offset <= last);
+            assert!(offset <= length && length - offset >= LANES);
             for pair in 0..PAIRS {
-                let upper = f32x8::from_slice(simd, &rows[pair][0][offset..offset + LANES]);
-                let cells = upper.combine(f32x8::from_slice(simd, &rows[pair][1][offset..offset + LANES]));
+                let upper = f32x8::from_slice(simd, &rows[pair][0][offset..][..LANES]);
+                let cells = upper.combine(f32x8::from_slice(simd, &rows[pair][1][offset..][..LANES]));
                 for template in 0..TEMPLATES {
                     sums[template][pair] = cells.mul_add(f32x16::splat(simd, weights[template]), sums[template][pair]);
                 }

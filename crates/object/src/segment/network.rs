@@ -8,8 +8,8 @@ use super::cues::CUES;
 /// The inputs and outputs of each layer.
 pub(crate) const LAYERS: [(usize, usize); 3] = [(CUES, 32), (32, 16), (16, 1)];
 const WIDEST: usize = 32;
-/// Pixels in flight: with four outputs at a time, twelve sums in registers.
-const VECTORS: usize = 3;
+/// Pixels in flight: with four outputs at a time, eight sums in registers. Twelve would spill on AVX2.
+const VECTORS: usize = 2;
 const BLOCK: usize = 8 * VECTORS;
 
 #[derive(Debug, Clone)]
@@ -53,13 +53,13 @@ fn layer<S: Simd, const AT_ONCE: usize>(
 ) {
     let width = outputs.len();
     for (group, outputs) in outputs.chunks_exact_mut(AT_ONCE).enumerate() {
-        let row = |input: usize| &weights[input * width + group * AT_ONCE..][..AT_ONCE];
+        let biases = &weights[inputs.len() * width + group * AT_ONCE..][..AT_ONCE];
         let mut sums = [[f32x8::splat(simd, 0.0); VECTORS]; AT_ONCE];
-        for (sums, &bias) in sums.iter_mut().zip(row(inputs.len())) {
+        for (sums, &bias) in sums.iter_mut().zip(biases) {
             *sums = [f32x8::splat(simd, bias); VECTORS];
         }
-        for (input, values) in inputs.iter().enumerate() {
-            let weights = row(input);
+        for (values, weights) in inputs.iter().zip(weights.chunks_exact(width)) {
+            let weights = &weights[group * AT_ONCE..][..AT_ONCE];
             for output in 0..AT_ONCE {
                 for vector in 0..VECTORS {
                     let values = f32x8::from_slice(simd, &values[8 * vector..][..8]);

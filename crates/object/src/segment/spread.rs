@@ -66,7 +66,7 @@ impl Edges {
 
     /// At each pixel, the least over all pixels of their `starts` plus the contrast summed along the way from them.
     pub(super) fn distance(&self, starts: Array2<f32>) -> Array2<f32> {
-        sweep(starts, &self.0, |own, before, contrast| if before + contrast < own { before + contrast } else { own })
+        sweep(starts, &self.0, |own, before, contrast| own.min(before + contrast))
     }
 }
 

@@ -92,7 +92,9 @@ impl<G: Grid> Solution<'_, G> {
             }
             grid.add_data(node, window, own);
             for energy in own {
-                *energy = if *energy > f32::NEG_INFINITY { *energy } else { f32::INFINITY };
+                // A sum, since an `if` that keeps the old value would become a masked store.
+                let forbidden = if *energy == f32::NEG_INFINITY { f32::INFINITY } else { 0.0 };
+                *energy = (*energy + forbidden).min(f32::INFINITY);
             }
         }
         Ok(())
@@ -116,8 +118,7 @@ fn keep_least(branch: Map, bias: f32, window: Window, own: &mut [f32]) {
 #[inline(always)]
 fn keep_least_in_row(energies: &[f32], bias: f32, own: &mut [f32]) {
     for (least, energy) in own.iter_mut().zip(energies) {
-        // Read first: a store that hangs on the test becomes a masked one, which is slow on AMD's CPUs.
-        let (old, new) = (*least, energy + bias);
-        *least = if new < old { new } else { old };
+        // An `if` that may keep the old value becomes a masked store, which is slow on AMD's CPUs.
+        *least = least.min(energy + bias);
     }
 }
