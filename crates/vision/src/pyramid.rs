@@ -133,10 +133,12 @@ impl Level {
     /// Bilinear sampling in three passes a row, of which only the middle one, the fetch, cannot be vectorised.
     #[inline(always)]
     fn sample(&self, first: Point, along_x: Point, along_y: Point, width: usize, planes: &mut [f32]) {
-        let stride = self.width + 1;
+        let (pixels, stride) = (self.pixels.as_slice(), self.width + 1);
         let plane_length = planes.len() / 3;
         let (mut places, mut shares_x, mut shares_y) = (vec![0u32; width], vec![0f32; width], vec![0f32; width]);
-        let (mut upper, mut lower) = (vec![0u64; width], vec![0u64; width]);
+        // A row for each corner: pairs of words would halve the lanes of the last pass.
+        let (mut top_left, mut top_right) = (vec![0u32; width], vec![0u32; width]);
+        let (mut bottom_left, mut bottom_right) = (vec![0u32; width], vec![0u32; width]);
         for y in 0..plane_length / width {
             let start = first + along_y * y as f32 - Point::new(0.5, 0.5);
             for x in 0..width {
@@ -145,20 +147,17 @@ impl Level {
                 let (row, share_y) = split(start.y + along_x.y * step, self.height);
                 (places[x], shares_x[x], shares_y[x]) = (row.wrapping_mul(stride as u32) + column, share_x, share_y);
             }
-            for ((&place, upper), lower) in places.iter().zip(&mut upper).zip(&mut lower) {
-                let block = &self.pixels[place as usize..][..stride + 2];
-                *upper = u64::from(block[0]) | u64::from(block[1]) << 32;
-                *lower = u64::from(block[stride]) | u64::from(block[stride + 1]) << 32;
+            for x in 0..width {
+                let block = &pixels[places[x] as usize..][..stride + 2];
+                (top_left[x], top_right[x]) = (block[0], block[1]);
+                (bottom_left[x], bottom_right[x]) = (block[stride], block[stride + 1]);
             }
-            for channel in 0..3 {
-                let out = &mut planes[channel * plane_length + y * width..][..width];
-                let level = |word: u32| ((word >> (8 * channel)) & 0xff) as i32 as f32;
+            for (plane, shift) in planes.chunks_exact_mut(plane_length).zip([0, 8, 16]) {
+                let out = &mut plane[y * width..][..width];
+                let level = |word: u32| ((word >> shift) & 0xff) as i32 as f32;
                 for x in 0..width {
-                    let across = |pair: u64| {
-                        let (left, right) = (level(pair as u32), level((pair >> 32) as u32));
-                        left + (right - left) * shares_x[x]
-                    };
-                    let (top, bottom) = (across(upper[x]), across(lower[x]));
+                    let across = |left: u32, right: u32| level(left) + (level(right) - level(left)) * shares_x[x];
+                    let (top, bottom) = (across(top_left[x], top_right[x]), across(bottom_left[x], bottom_right[x]));
                     out[x] = (top + (bottom - top) * shares_y[x]) * (1.0 / 255.0);
                 }
             }
