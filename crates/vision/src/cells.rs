@@ -5,8 +5,11 @@
 //! across it in four directions, which marks the borders of regions and is blind to texture. Every value depends only
 //! on the pixels nearby, so a crop has the same features as the whole image, away from its border.
 
+mod gradient;
+
 use ndarray::{Array2, Array3, ArrayView3, Axis, Zip, s};
 
+use self::gradient::strongest_gradient;
 use crate::colour;
 use crate::plane::{blur, convolve};
 use crate::simd::vectorised;
@@ -176,59 +179,6 @@ fn pool_line(line: &mut [f32], cells: &mut [f32]) {
         let sum =
             (left[0] + right[3]) + 3.0 * (left[1] + right[2]) + 5.0 * (left[2] + right[1]) + 7.0 * (left[3] + right[0]);
         *cell = sum / 128.0;
-    }
-}
-
-/// The central difference of whichever colour channel changes most, for one row.
-#[inline(always)]
-fn strongest_gradient(
-    planes: &[f32],
-    width: usize,
-    height: usize,
-    y: usize,
-    across: &mut [f32],
-    down: &mut [f32],
-    length: &mut [f32],
-) {
-    let inner = width - 2;
-    let neighbours = |channel: usize| {
-        let row = |y: usize, from: usize| &planes[(channel * height + y) * width + from..][..inner];
-        [row(y, 0), row(y, 2), row(y.saturating_sub(1), 1), row((y + 1).min(height - 1), 1)]
-    };
-    let channels = [neighbours(0), neighbours(1), neighbours(2)];
-    let lines = [&mut across[1..=inner], &mut down[1..=inner], &mut length[1..=inner]];
-    match inner {
-        8.. => strongest_in_blocks::<8>(&channels, lines),
-        _ => strongest_in_blocks::<1>(&channels, lines),
-    }
-    for line in [across, down, length] {
-        (line[0], line[width - 1]) = (line[1], line[width - 2]);
-    }
-}
-
-/// A block stays in registers: the best so far, kept in memory, would take masked stores, which are slow on AMD.
-#[inline(always)]
-fn strongest_in_blocks<const BLOCK: usize>(channels: &[[&[f32]; 4]; 3], [across, down, length]: [&mut [f32]; 3]) {
-    for block in 0..length.len().div_ceil(BLOCK) {
-        // The last block overlaps the one before it instead of running short.
-        let x = (block * BLOCK).min(length.len() - BLOCK);
-        let (mut dxs, mut dys, mut squares) = ([0.0; BLOCK], [0.0; BLOCK], [-1.0f32; BLOCK]);
-        for [left, right, above, below] in channels {
-            let (left, right) = (&left[x..][..BLOCK], &right[x..][..BLOCK]);
-            let (above, below) = (&above[x..][..BLOCK], &below[x..][..BLOCK]);
-            for lane in 0..BLOCK {
-                let (dx, dy) = (right[lane] - left[lane], below[lane] - above[lane]);
-                let square = dx * dx + dy * dy;
-                let stronger = square > squares[lane];
-                dxs[lane] = if stronger { dx } else { dxs[lane] };
-                dys[lane] = if stronger { dy } else { dys[lane] };
-                squares[lane] = if stronger { square } else { squares[lane] };
-            }
-        }
-        squares.iter_mut().for_each(|square| *square = square.sqrt());
-        across[x..][..BLOCK].copy_from_slice(&dxs);
-        down[x..][..BLOCK].copy_from_slice(&dys);
-        length[x..][..BLOCK].copy_from_slice(&squares);
     }
 }
 

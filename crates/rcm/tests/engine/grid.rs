@@ -142,6 +142,17 @@ fn a_plateau_has_one_minimum() {
 }
 
 #[test]
+fn data_that_is_not_finite_forbids_its_cell() {
+    let mut model = RandomGrid::new(0, 0.0);
+    let leaf = model.graph.nodes().next().unwrap();
+    let (window, data) = (Window::new(0, 0, 45, 1), [f32::NAN, -2.5, f32::NEG_INFINITY, f32::MIN, f32::INFINITY]);
+    (model.windows[0], model.data[0]) = (window, data.repeat(9));
+    let solution = grid::solve(&model).unwrap();
+    let energies: Vec<f32> = window.cells().map(|cell| solution.energy(leaf, cell)).collect();
+    assert_eq!(energies, [f32::INFINITY, -2.5, f32::INFINITY, f32::MIN, f32::INFINITY].repeat(9));
+}
+
+#[test]
 fn bad_springs_and_vast_windows_are_errors() {
     let mut model = RandomGrid::new(1, 0.0);
     model.links.iter_mut().flatten().for_each(|link| link.0.stiffness[0] = f32::NAN);
