@@ -76,15 +76,12 @@ pub(crate) fn detect(model: &Aspects, image: &Image, settings: &ParseSettings) -
 
 /// A mirror image can fit one symmetric end of an object well, while its box lies mostly beside the object's.
 fn without_echoes(best_first: Vec<Detection>) -> Vec<Detection> {
-    let mut kept: Vec<Detection> = Vec::new();
-    for object in best_first {
-        let is_echo = object.mask.as_ref().is_some_and(|mask| {
-            let mut better = kept.iter().filter_map(|better| better.mask.as_ref());
-            better.any(|better| better.overlap(mask) as f32 > ECHO * mask.area() as f32)
-        });
-        kept.extend((!is_echo).then_some(object));
-    }
-    kept
+    let is_echo = |better: &Detection, object: &Detection| match (&better.mask, &object.mask) {
+        (Some(better), Some(mask)) => better.overlap(mask) as f32 > ECHO * mask.area() as f32,
+        _ => false,
+    };
+    // Equal energies keep the order, which scores would not: the first object has a threshold of its own.
+    suppress(best_first, usize::MAX, |_| 0.0, is_echo)
 }
 
 #[cfg(test)]
