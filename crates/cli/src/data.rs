@@ -1,10 +1,10 @@
-//! Reading labelled data and backgrounds, and saying what was left out or had to be chosen.
+//! Reading labelled data, and saying what was left out or had to be chosen.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
+use aog::Example;
 use aog::io::{Cause, Dataset, Entry, Loaded, Note, ReadSettings, Split};
-use aog::{Example, Image};
 
 use crate::console::{Skip, counted};
 use crate::pages::Page;
@@ -25,12 +25,12 @@ impl Selection<'_> {
         let dataset = Dataset::open(self.path, &self.settings(session)).map_err(with_advice)?;
         let path = self.path.display();
         ensure!(!dataset.has_scenes(), "{path} labels pixels, not objects; it is for `aog train scene`");
-        Ok(announced(dataset, session))
+        announced(dataset, session)
     }
 
     /// The same for labelled scenes.
     pub(crate) fn scenes(self, session: &Session) -> Result<Dataset> {
-        Ok(announced(Dataset::open_scenes(self.path, &self.settings(session)).map_err(with_advice)?, session))
+        announced(Dataset::open_scenes(self.path, &self.settings(session)).map_err(with_advice)?, session)
     }
 
     pub(crate) fn settings(self, session: &Session) -> ReadSettings {
@@ -63,10 +63,11 @@ pub(crate) fn with_advice(error: aog::io::Error) -> anyhow::Error {
     }
 }
 
-fn announced(dataset: Dataset, session: &Session) -> Dataset {
+fn announced(dataset: Dataset, session: &Session) -> Result<Dataset> {
+    session.guard.reads(dataset.files())?;
     dataset.problems().iter().for_each(|problem| session.console.skip(&problem.into()));
     warn_of(dataset.notes(), session);
-    dataset
+    Ok(dataset)
 }
 
 /// The results of `work` on each example, in order. What cannot be used is named and skipped.
@@ -107,30 +108,9 @@ pub(crate) fn warn_of(notes: &[Note], session: &Session) {
 }
 
 /// The pages of the images among and under some paths. A path that has none is named and skipped.
-pub(crate) fn list_pages(paths: &[PathBuf], session: &Session) -> Vec<Page> {
+pub(crate) fn list_pages(paths: &[PathBuf], session: &Session) -> Result<Vec<Page>> {
     let pages = paths.iter().flat_map(|path| Page::list(path));
-    pages.filter_map(|page| page.map_err(|skip| session.console.skip(&skip)).ok()).collect()
-}
-
-/// Reads the backgrounds that `choose` picks by their number, and passes each through `prepare` before the next is held.
-pub(crate) fn read_backgrounds(
-    folders: &[PathBuf],
-    choose: impl FnOnce(usize) -> Vec<usize>,
-    prepare: fn(Image) -> Image,
-    session: &Session,
-) -> Result<Vec<Image>> {
-    // A model trained without them would look sound, and accept too much.
-    let mut pages = Vec::new();
-    for folder in folders {
-        ensure!(folder.exists(), "{}: no such file or folder", folder.display());
-        let listed = list_pages(std::slice::from_ref(folder), session);
-        ensure!(!listed.is_empty(), "{}: no background image could be read", folder.display());
-        pages.extend(listed);
-    }
-    let read = |&index: &usize| pages[index].read(&session.reading).map(prepare);
-    let images = session.collect("reading backgrounds", &choose(pages.len()), read)?;
-    if let Some(folder) = folders.first() {
-        ensure!(!images.is_empty(), "{}: no background image could be read", folder.display());
-    }
-    Ok(images)
+    let pages: Vec<_> = pages.filter_map(|page| page.map_err(|skip| session.console.skip(&skip)).ok()).collect();
+    session.guard.reads(pages.iter().map(|page| &page.file))?;
+    Ok(pages)
 }

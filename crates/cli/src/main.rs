@@ -1,9 +1,11 @@
 //! The `aog` command: arguments, progress and output files. `docs/cli.md` explains it.
 
 mod arguments;
+mod backgrounds;
 mod commands;
 mod console;
 mod data;
+mod guard;
 mod output;
 mod pages;
 mod session;

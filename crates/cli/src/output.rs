@@ -2,11 +2,13 @@
 
 mod clusters;
 mod coco;
+mod corrections;
 mod folder;
 mod graphs;
 mod journal;
 mod json;
 mod labels;
+mod leftovers;
 mod names;
 mod record;
 mod restore;
@@ -14,7 +16,7 @@ mod table;
 mod writer;
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -23,8 +25,9 @@ pub(crate) use self::clusters::ClusterFiles;
 pub(crate) use self::coco::CocoIds;
 pub(crate) use self::folder::{Extras, Input, OutputFolder, locate};
 pub(crate) use self::graphs::export;
-pub(crate) use self::journal::{Journal, Span};
+pub(crate) use self::journal::{Earlier, Journal, Span};
 pub(crate) use self::labels::label_line;
+pub(crate) use self::leftovers::Leftovers;
 pub(crate) use self::names::output_names;
 pub(crate) use self::record::Record;
 pub(crate) use self::writer::Writer;
@@ -43,6 +46,20 @@ pub(crate) fn check_writable(file: &Path) -> Result<()> {
     let trial = file.with_file_name(format!(".aog-trial-{}", std::process::id()));
     let tried = File::create(&trial).and_then(|_| std::fs::remove_file(&trial));
     tried.with_context(|| format!("{}: its folder cannot be written to", file.display()))
+}
+
+/// Removes files, and the folders below `root` that this empties.
+pub(crate) fn remove(files: &[PathBuf], root: &Path) -> Result<()> {
+    for file in files {
+        std::fs::remove_file(file).with_context(|| format!("{}: it could not be removed", file.display()))?;
+        _ = file.ancestors().skip(1).take_while(|&folder| folder != root).try_for_each(std::fs::remove_dir);
+    }
+    Ok(())
+}
+
+/// That of a file's bytes, as it is written down.
+pub(crate) fn checksum(file: &Path) -> Option<String> {
+    aog::io::file_checksum(file).map(|checksum| format!("{checksum:08x}"))
 }
 
 /// A number cut to the decimals that mean something, and never minus zero.

@@ -1,17 +1,18 @@
-//! What every command shares: the common options and the console.
+//! What every command shares: the common options, the console and the guard.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use aog::io::ReadSettings;
 
 use crate::arguments::Common;
 use crate::console::{Console, Skip};
+use crate::guard::Guard;
 use crate::stream;
 
 pub(crate) struct Session {
     pub(crate) console: Console,
+    pub(crate) guard: Guard,
     pub(crate) threads: usize,
     pub(crate) seed: u64,
     pub(crate) force: bool,
@@ -25,18 +26,12 @@ impl Session {
         reading.max_pixels = max_pixels;
         Self {
             console: Console::new(json, quiet),
+            guard: Guard::new(force),
             threads: threads.map_or_else(cores, usize::from),
             seed,
             force,
             reading,
         }
-    }
-
-    /// Checks, before any work is done, that a file may be written.
-    pub(crate) fn claim(&self, file: &Path) -> Result<()> {
-        ensure!(!file.is_dir(), "{} is a folder, where a file is to be written", file.display());
-        ensure!(self.force || !file.exists(), "{} exists already; --force overwrites it", file.display());
-        Ok(())
     }
 
     /// Works through items in parallel under a progress bar, and hands their results to `take` in order.

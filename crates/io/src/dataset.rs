@@ -6,6 +6,7 @@
 mod coco;
 mod dlib;
 mod entry;
+mod extent;
 mod folders;
 mod frame;
 mod json;
@@ -34,10 +35,12 @@ use aog_vision::Skeleton;
 pub use coco::{CocoIndex, CocoPhoto};
 use entry::Labels;
 pub use entry::{Entry, Loaded};
+pub use extent::{has_data_extension, is_label_file, is_result_file, labels_around, labels_in, labels_of_picture};
 pub use labelme::{is_untouched_labelme, write_labelme};
 use layout::Layout;
 
 use crate::mask::Polarity;
+use crate::results::has_parses;
 use crate::{Cause, Error, Note, ReadSettings};
 
 /// What a class is called when neither the data nor the settings name it.
@@ -53,6 +56,8 @@ pub struct Dataset {
     entries: Vec<Entry>,
     problems: Vec<Error>,
     notes: Vec<Note>,
+    /// The files of labels that were read in opening it.
+    sources: Vec<PathBuf>,
     /// Whether the data itself names its classes.
     is_named: bool,
 }
@@ -92,7 +97,14 @@ impl Dataset {
         let legend = Arc::new(scenes::Legend::find(folder, &files, settings)?);
         let entry = |(photo, file)| Entry::new(photo, Labels::Scene(file, legend.clone()), settings);
         let entries = pairs.into_iter().map(entry).collect();
-        Ok(Self { format: "label images", entries, problems, notes: Vec::new(), is_named: true })
+        Ok(Self {
+            format: "label images",
+            entries,
+            problems,
+            notes: doubts(folder, "labels"),
+            sources: Vec::new(),
+            is_named: true,
+        })
     }
 
     fn from_masks(folder: &Path, settings: &ReadSettings) -> Result<Self, Error> {
@@ -106,7 +118,14 @@ impl Dataset {
             Entry::new(photo, Labels::Masks(masks.collect()), settings)
         };
         let entries = photos.into_iter().map(entry).collect();
-        Ok(Self { format: "masks", entries, problems, notes: Vec::new(), is_named: true })
+        Ok(Self {
+            format: "masks",
+            entries,
+            problems,
+            notes: doubts(folder, "masks"),
+            sources: Vec::new(),
+            is_named: true,
+        })
     }
 
     /// The name of its format: `COCO`, `Pascal VOC`, `LabelMe`, `YOLO`, `dlib`, `table`, `masks` or `label images`.
@@ -117,6 +136,12 @@ impl Dataset {
     /// The labelled photos and those known to hold no object, in name order.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// Its photos, masks and annotation files. One may come several times.
+    #[doc(hidden)]
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.sources.iter().map(PathBuf::as_path).chain(self.entries.iter().flat_map(Entry::files))
     }
 
     /// What was left out, such as a photo without a mask or a box without an area.
@@ -151,6 +176,13 @@ impl Dataset {
     pub fn has_masks(&self) -> bool {
         self.entries.iter().any(Entry::has_masks)
     }
+}
+
+/// Pictures that do not match the `parses.jsonl` beside them may yet be left from a parse before that one.
+fn doubts(folder: &Path, pictures: &str) -> Vec<Note> {
+    let words =
+        "read as labels, as they are not the results in the parses.jsonl beside them; if they are labels, delete that";
+    has_parses(folder).then(|| Note::new(folder.join(pictures), words)).into_iter().collect()
 }
 
 fn check_known(wanted: &[String], known: BTreeSet<String>) -> Result<(), Cause> {

@@ -99,6 +99,12 @@ pub enum Cause {
          or labels/"
     )]
     UnknownLayout,
+    /// The folder has nothing but what a model found, which is not to be taken for the truth unasked.
+    #[error(
+        "this folder has results of `aog parse`, and no labels; to read checked results as labels, name its labelme/ or \
+         objects.csv, or delete its parses.jsonl"
+    )]
+    OnlyResults,
     /// The folder holds splits, whose names would be mistaken for classes.
     #[error("this folder holds the splits of a data set; name one of {}", listed(.0))]
     Splits(Vec<PathBuf>),

@@ -30,6 +30,7 @@
 //! Every [`Error`] names its file and the cause, so a caller can report it and go on with the next file. Where the files
 //! allow several readings, a [`Note`] says which was taken.
 
+mod checksum;
 mod container;
 mod dataset;
 mod decode;
@@ -39,6 +40,7 @@ mod listing;
 mod mask;
 mod outlines;
 mod region;
+mod results;
 mod rows;
 mod run_lengths;
 mod settings;
@@ -46,14 +48,21 @@ mod turn;
 
 pub use aog_bits as bits;
 pub use aog_vision as vision;
+#[doc(hidden)]
+pub use checksum::file_checksum;
 pub use container::ModelFile;
 #[doc(hidden)]
-pub use dataset::{CocoIndex, CocoPhoto, is_untouched_labelme};
+pub use dataset::{
+    CocoIndex, CocoPhoto, has_data_extension, is_label_file, is_result_file, is_untouched_labelme, labels_around,
+    labels_in, labels_of_picture,
+};
 pub use dataset::{Dataset, Entry, Loaded, write_labelme};
 pub use decode::{count_pages, read_image, read_image_with, read_page};
 pub use encode::{write_atomically, write_image, write_mask};
 pub use error::{Cause, Error, Note};
 pub use listing::list_images;
+#[doc(hidden)]
+pub use results::{Origin, Results, drawn_pictures};
 pub use rows::{NpyValue, Rows, read_rows, write_npy};
 pub use run_lengths::{mask_from_run_lengths, run_lengths};
 pub use settings::{ReadSettings, RowSettings, Split};

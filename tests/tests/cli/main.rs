@@ -10,6 +10,7 @@ mod docs;
 mod eval;
 mod fixture;
 mod folds;
+mod guard;
 mod keypoints;
 mod parse;
 mod parts;

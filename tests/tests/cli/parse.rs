@@ -40,7 +40,7 @@ fn the_output_files_keep_their_form_and_agree() {
     assert_eq!((&printed.json()["images"], &printed.json()["objects"]), (&json!(1), &json!(1)));
 
     let [line] = &place.json_lines("out/parses.jsonl")[..] else { panic!("one line is expected") };
-    assert_eq!(keys(line), "height image near_misses objects page width");
+    assert_eq!(keys(line), "checksum height image near_misses objects page width");
     assert_eq!([&line["page"], &line["width"], &line["height"]], [1, 360, 270]);
     let (object, mask) = (&line["objects"][0], place.mask("out/masks/100.png"));
     assert_eq!(keys(object), "area box label mask mirrored parse score");

@@ -114,7 +114,7 @@ fn a_bad_box_is_named_and_the_rest_is_learned() {
     let printed = place.run("train parts data -o model.aog", 3);
     assert!(printed.complains("annotations.json: annotations[1]").out.contains("lamp from 3 objects"));
     place.sheet("empty", 8, &sheet(&[], None));
-    place.run("train parts empty -o no.aog", 1).complains("no image with a usable box");
+    place.run("train parts empty -o no.aog", 1).complains("no photo with usable labels");
 }
 
 #[test]

@@ -36,6 +36,38 @@ fn a_resumed_run_gives_the_files_of_a_whole_one() {
 }
 
 #[test]
+fn a_replaced_photo_is_parsed_again() {
+    let place = Place::with(&DEER, 3);
+    place.run(&format!("{PARSE} -o out"), 0);
+    place.write("data/images/102.png", &place.bytes("data/images/100.png"));
+    place.write("data/images/100.png", &place.bytes("data/images/101.png"));
+    assert_eq!(place.run(&format!("{PARSE} -o out --resume"), 0).json()["resumed"], 1);
+    place.run(&format!("{PARSE} -o new"), 0);
+    for file in FILES {
+        assert!(place.bytes(&format!("out/{file}")) == place.bytes(&format!("new/{file}")), "{file}");
+    }
+}
+
+// Other systems refuse such names.
+#[cfg(target_os = "linux")]
+#[test]
+fn names_that_are_not_utf8_are_told_apart() {
+    use std::os::unix::ffi::OsStrExt;
+    let place = Place::with(&DEER, 2);
+    for (photo, byte) in [("100", 0xe8), ("101", 0xe9)] {
+        let name = place.path("data/images").join(std::ffi::OsStr::from_bytes(&[byte, b'.', b'p', b'n', b'g']));
+        fs::rename(place.path(format!("data/images/{photo}.png")), name).unwrap();
+    }
+    place.run("parse model.aog data/images -o out", 0);
+    let whole = place.text("out/parses.jsonl");
+    for (left, kept) in [(whole.as_str(), 2), (whole.split_inclusive('\n').next_back().unwrap(), 1)] {
+        place.write("out/parses.jsonl", left.as_bytes());
+        assert_eq!(place.run("parse model.aog data/images -o out --resume --json", 0).json()["resumed"], kept);
+        assert_eq!(place.text("out/parses.jsonl"), whole);
+    }
+}
+
+#[test]
 fn force_renews_labelme_files_but_keeps_corrected_ones() {
     let place = Place::with(&DEER, 2);
     place.run("parse model.aog data/images -o out --labelme", 0);

@@ -73,7 +73,8 @@ fn what_cannot_work_is_refused_with_its_cause() {
     place.run("parse model.aog data -o out --coco", 1).complains("scene model");
     place.run("train object data -o other.aog", 1).complains("aog train scene");
     place.run("train scene data/images -o other.aog", 1).complains("needs images/ and labels/");
-    place.run("train scene data -o other.aog --background data/images", 1).complains("class is called `background`");
+    place.labelled("empty", 1, &[]);
+    place.run("train scene data -o other.aog --background empty", 1).complains("class is called `background`");
     write_image(place.path("data/labels/102.png"), &Image::from_fn(96, 64, |x, _| [0, 0, 7 * u8::from(x == 5)]))
         .unwrap();
     for command in ["train scene data -o other.aog", "eval model.aog data"] {

@@ -29,6 +29,8 @@ struct Set {
 pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
     let sets = open(&arguments.data, arguments, session)?;
     let pages = sets.iter().flat_map(|set| &set.pages);
+    session.guard.reads(pages.clone().map(|page| &page.file))?;
+    session.guard.reads(sets.iter().flat_map(|set| &set.dataset).flat_map(Dataset::files))?;
     let mut pictures = arguments.output.as_deref().map(|folder| Pictures::claim(folder, pages, session)).transpose()?;
     let (mut total, mut lines, mut each, mut notes) = (Census::default(), Vec::new(), Vec::new(), Vec::new());
     for set in &sets {
@@ -93,7 +95,7 @@ fn open(path: &Path, arguments: &Check, session: &Session) -> Result<Vec<Set>> {
             }
             Ok(sets)
         }
-        Cause::UnknownLayout => {
+        Cause::UnknownLayout | Cause::OnlyResults => {
             let (pages, skips): (Vec<_>, Vec<_>) = Page::list(path).into_iter().partition(Result::is_ok);
             if pages.is_empty() {
                 return Err(error.into());

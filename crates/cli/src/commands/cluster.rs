@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use aog::io::{RowSettings, Rows, read_rows};
+use aog::io::{RowSettings, Rows, list_images, read_rows};
 use aog::mixture::{Components, Em, Fit, Mixture, Noise, Progress, Report, Stop};
 use aog::{MixtureModel, Model};
 use serde_json::{Value, json};
 
 use crate::arguments::Cluster;
 use crate::console::{Summary, counted};
-use crate::output::{ClusterFiles, create_parent, rounded};
+use crate::output::{ClusterFiles, rounded};
 use crate::session::Session;
 use crate::stream;
 
@@ -21,14 +21,16 @@ pub(super) fn run(arguments: &Cluster, session: &Session) -> Result<Summary> {
     let files = ClusterFiles::new(&arguments.output);
     let mut written = vec![&files.assignments, &files.rows];
     written.extend([&files.templates, &files.model].into_iter().filter(|_| arguments.model.is_none()));
-    written.iter().try_for_each(|file| session.claim(file))?;
+    let guard = &session.guard;
+    guard.reads(list_images(&arguments.data).iter().flatten().chain(&arguments.model))?;
+    guard.lock(&arguments.output)?;
+    written.iter().try_for_each(|file| guard.claim(file))?;
     let saved = arguments.model.as_deref().map(load).transpose()?;
     let rows = read(arguments, saved.as_ref(), session)?;
     if saved.is_none() && rows.image_size.is_some() {
-        session.claim(&files.picture)?;
+        guard.claim(&files.picture)?;
         written.push(&files.picture);
     }
-    create_parent(&files.assignments)?;
 
     let mut summary = stream::pool(session.threads)?.install(|| match &saved {
         Some(saved) => assign(saved.mixture(), &rows, &files, &arguments.data),

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use aog::io::{write_image, write_mask};
+use anyhow::{Result, bail, ensure};
+use aog::io::{labels_in, list_images, write_image, write_mask};
 use aog::synthetic::{self, Animal};
 use aog::{Model, ParseSettings};
 use serde_json::json;
@@ -31,6 +31,9 @@ pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
     );
     let (data, unseen, model_file) =
         (root.join("train"), root.join("test"), root.join(ANIMAL.label()).with_extension("aog"));
+    session.guard.claim_folder(&root)?;
+    check_is_own(&data, TRAINING)?;
+    check_is_own(&unseen, UNSEEN)?;
 
     session.console.note(format_args!(
         "Drawing {} labelled pictures in {}",
@@ -85,11 +88,28 @@ fn is_free(folder: &Path) -> bool {
     folder.read_dir().map_or(!folder.exists(), |mut entries| entries.next().is_none())
 }
 
+/// Refuses a folder that has other photos or labels than the demo's.
+fn check_is_own(folder: &Path, numbers: Range<u64>) -> Result<()> {
+    let own: Vec<_> = numbers.flat_map(|number| files(folder, number)).collect();
+    let pictures = [folder.to_owned(), folder.join("masks")].into_iter().flat_map(list_images).flatten();
+    let labels = labels_in(folder).filter(|labels| *labels != folder.join("masks"));
+    match pictures.chain(labels).find(|file| !own.contains(file) && file.exists()) {
+        Some(file) => {
+            bail!("{} is not the demo's, whose pictures must not join it; choose another folder", file.display())
+        }
+        None => Ok(()),
+    }
+}
+
+/// A photo and its mask.
+fn files(folder: &Path, number: u64) -> [PathBuf; 2] {
+    ["images", "masks"].map(|kind| folder.join(kind).join(format!("{}{number:02}.png", ANIMAL.label())))
+}
+
 fn generate(folder: &Path, numbers: Range<u64>, session: &Session) -> Result<()> {
     let write = |&number: &u64| {
         let example = synthetic::example(session.seed.wrapping_mul(UNSEEN.end).wrapping_add(number), &[ANIMAL]);
-        let [photo, mask] =
-            ["images", "masks"].map(|kind| folder.join(kind).join(format!("{}{number:02}.png", ANIMAL.label())));
+        let [photo, mask] = files(folder, number);
         create_parent(&photo)?;
         create_parent(&mask)?;
         write_image(photo, &example.image)?;

@@ -23,7 +23,8 @@ pub(super) fn run(arguments: &Eval, session: &Session) -> Result<Summary> {
         ensure!(arguments.output.is_none(), "-o draws the confusion of a scene model, and this is no scene model");
         return evaluate(&model, data, &settings, &arguments.measure, session);
     };
-    arguments.output.iter().try_for_each(|(file, _)| session.claim(file).and_then(|()| check_writable(file)))?;
+    session.guard.reads([&arguments.model, &arguments.data])?;
+    arguments.output.iter().try_for_each(|(file, _)| session.guard.claim(file).and_then(|()| check_writable(file)))?;
     let (scores, photos) = scenes::evaluate(model, data, session)?;
     let mut summary = scenes::summarise(&scores);
     summary.json["images"] = photos.into();

@@ -17,7 +17,8 @@ pub(super) fn run(arguments: &Show, session: &Session) -> Result<Summary> {
     let model = Model::load(&arguments.model)?;
     let mut summary = summarise(&model);
     if let Some((file, format)) = &arguments.output {
-        session.claim(file)?;
+        session.guard.reads([&arguments.model])?;
+        session.guard.claim(file)?;
         write_file(file, &export(&model, *format)?, &mut summary.json)?;
         summary.text = format!("Wrote {}", file.display());
     }

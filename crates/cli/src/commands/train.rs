@@ -5,13 +5,14 @@ pub(super) mod object;
 pub(super) mod parts;
 pub(super) mod scene;
 
-use anyhow::{Context, Result};
-use aog::io::Split;
+use anyhow::{Context, Result, ensure};
+use aog::io::{Dataset, Split};
 use aog::{Example, Image, Model, Progress};
 
 use crate::arguments::Training;
+use crate::backgrounds::{Backgrounds, Likeness};
 use crate::console::Summary;
-use crate::data::{Selection, read_backgrounds};
+use crate::data::{Selection, map_examples};
 use crate::output::check_writable;
 use crate::session::Session;
 use crate::stream;
@@ -21,8 +22,28 @@ impl Training {
         Selection { path: &self.data, classes: &self.classes, split: Some(Split::Training) }
     }
 
-    fn read_backgrounds(&self, prepare: fn(Image) -> Image, session: &Session) -> Result<Vec<Image>> {
-        read_backgrounds(&self.backgrounds, |count| (0..count).collect(), prepare, session)
+    /// Reads the examples and the backgrounds, and makes each small before the next is held.
+    fn read(
+        &self,
+        dataset: &Dataset,
+        compact: fn(Example) -> Example,
+        compact_image: fn(Image) -> Image,
+        session: &Session,
+    ) -> Result<(Vec<Example>, Vec<Image>)> {
+        let backgrounds = Backgrounds::list(&self.backgrounds, session)?;
+        let read = |example: Example| {
+            let likeness = (!backgrounds.is_empty()).then(|| Likeness::of_example(&example)).flatten();
+            Ok((compact(example), likeness))
+        };
+        let (examples, likenesses): (Vec<_>, Vec<_>) =
+            map_examples("reading", dataset, session, read)?.into_iter().unzip();
+        ensure!(
+            examples.iter().any(|example| !example.objects.is_empty() || example.scene.is_some()),
+            "{}: no photo with usable labels is left to learn from; `aog check` lists the problems",
+            self.data.display()
+        );
+        let photos: Vec<_> = likenesses.into_iter().flatten().collect();
+        Ok((examples, backgrounds.read(&photos, |count| (0..count).collect(), compact_image, session)?))
     }
 }
 

@@ -9,8 +9,12 @@ use aog::io::CocoIndex;
 
 use super::output_names;
 use crate::console::Skip;
+use crate::guard::Guard;
 use crate::pages::Page;
 
+pub(super) const TABLE: &str = "objects.csv";
+const COCO: &str = "coco.json";
+const LABELME: &str = "labelme";
 const REPORT: &str = "report.html";
 
 /// The outputs that are written only if asked for.
@@ -39,8 +43,16 @@ pub(crate) struct OutputFolder {
 /// An image to parse, and where its own files go.
 pub(crate) struct Input {
     pub(crate) page: Page,
+    /// Of its picture, within the folder of masks.
+    name: PathBuf,
     pub(crate) mask: Option<PathBuf>,
     pub(crate) labelme: Option<PathBuf>,
+}
+
+impl Input {
+    pub(crate) fn own_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.mask.iter().chain(&self.labelme)
+    }
 }
 
 impl OutputFolder {
@@ -49,30 +61,30 @@ impl OutputFolder {
         Self {
             root: root.to_owned(),
             report: report.then(|| root.join(REPORT)),
-            coco: coco.is_some().then(|| root.join("coco.json")),
+            coco: coco.is_some().then(|| root.join(COCO)),
             coco_ids: coco.flatten(),
-            labelme: labelme.then(|| root.join("labelme")),
+            labelme: labelme.then(|| root.join(LABELME)),
             parses: root.join("parses.jsonl"),
-            table: (!is_scene).then(|| root.join("objects.csv")),
+            table: (!is_scene).then(|| root.join(TABLE)),
             masks: (is_scene || model.segments()).then(|| root.join(if is_scene { "labels" } else { "masks" })),
         }
     }
 
-    /// Refuses a folder of labelled data, whose masks `--force` would replace with guesses.
-    pub(crate) fn check_holds_no_labels(&self) -> Result<()> {
-        let Some(masks) = &self.masks else { return Ok(()) };
-        let has_masks = masks.read_dir().is_ok_and(|mut files| files.next().is_some());
-        ensure!(
-            !(has_masks && self.root.join("images").is_dir() && !self.parses.exists()),
-            "{} holds labels, which found ones must not replace or join; choose another output folder",
-            masks.display()
-        );
-        Ok(())
+    /// Refuses labelled data, also where a link leads into it, and keeps other runs out.
+    pub(crate) fn claim(&self, guard: &Guard) -> Result<()> {
+        guard.claim_folder(&self.root)?;
+        self.masks.iter().chain(&self.labelme).try_for_each(|folder| guard.check_apart(folder))
     }
 
-    /// An earlier run's report, if this run leaves it as it is.
-    pub(crate) fn stale_report(&self) -> Option<PathBuf> {
-        Some(self.root.join(REPORT)).filter(|report| self.report.is_none() && report.exists())
+    /// An earlier run's files that hold something of every image, and that this run does not write.
+    pub(super) fn stale_files(&self) -> impl Iterator<Item = PathBuf> {
+        let files = [TABLE, COCO, REPORT].map(|name| self.root.join(name));
+        files.into_iter().filter(|file| file.is_file() && self.shared_files().all(|written| written != file))
+    }
+
+    /// An image's own files, whether or not this run is asked for them.
+    pub(super) fn possible_files(&self, input: &Input) -> impl Iterator<Item = PathBuf> {
+        input.mask.clone().into_iter().chain([self.root.join(LABELME).join(input.name.with_extension("json"))])
     }
 
     /// The images that the arguments stand for, each once and in order. The masks of an earlier run are not among them.
@@ -97,7 +109,7 @@ impl OutputFolder {
         let mut input = |page| {
             let name = names.next().unwrap_or_default();
             let labelme = self.labelme.as_ref().map(|folder| folder.join(name.with_extension("json")));
-            Input { page, mask: self.masks.as_ref().map(|folder| folder.join(name)), labelme }
+            Input { page, mask: self.masks.as_ref().map(|folder| folder.join(&name)), labelme, name }
         };
         Ok(pages.into_iter().map(|page| page.map(&mut input)).collect())
     }

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::json::ImageLine;
-use super::{Input, create_parent, locate};
+use super::{Input, checksum, create_parent, locate};
+use crate::session::Session;
 
 /// Says which model and search the lines come from, so that no run goes on with others.
 const STAMP: &str = ".aog-run";
@@ -29,20 +30,42 @@ pub(crate) struct Journal {
     order: Vec<Span>,
 }
 
+/// What an earlier run has of an image.
+pub(crate) enum Earlier {
+    Nothing,
+    /// The image has been replaced since.
+    Outdated,
+    Finished(Span),
+}
+
+impl Earlier {
+    /// Judges by the lines that have the file's name, each with its checksum.
+    fn of(file: &Path, lines: &[(Span, Option<String>)]) -> Self {
+        if lines.is_empty() {
+            return Self::Nothing;
+        }
+        let now = checksum(file);
+        // The line stays even if its image can no longer be read.
+        let line = lines.iter().rfind(|(_, then)| now.is_none() || now == *then);
+        line.map_or(Self::Outdated, |(span, _)| Self::Finished(span.clone()))
+    }
+}
+
 impl Journal {
     pub(crate) fn new(path: &Path, stamp: String) -> Self {
         Self { path: path.to_owned(), stamp, file: None, length: 0, order: Vec::new() }
     }
 
-    /// Takes over the whole lines of an earlier run, and gives the line of each input that has one.
-    pub(crate) fn resume(&mut self, inputs: &[&Input]) -> Result<Vec<Option<Span>>> {
+    /// Takes over the whole lines of an earlier run, and tells what they have of each input.
+    pub(crate) fn resume(&mut self, inputs: &[&Input], session: &Session) -> Result<Vec<Earlier>> {
         let name = self.path.display();
         let stamp = std::fs::read_to_string(self.path.with_file_name(STAMP));
         let is_same_run = stamp.map_or(true, |stamp| stamp == self.stamp);
         ensure!(is_same_run, "{name} comes from another model or other search options; {START_ANEW}");
-        let key = |file: &Path, page| (locate(file).to_string_lossy().into_owned(), page);
-        let places: HashMap<_, _> = inputs.iter().map(|it| key(&it.page.file, it.page.number)).zip(0..).collect();
-        let mut spans = vec![None; inputs.len()];
+        // JSON cannot hold a name that is not UTF-8, so several files may share a key. Their checksums tell them apart.
+        let key = |file: &Path, page| (locate(Path::new(&*file.to_string_lossy())), page);
+        let keys: Vec<_> = inputs.iter().map(|input| key(&input.page.file, input.page.number)).collect();
+        let mut named: HashMap<_, _> = keys.iter().map(|key| (key.clone(), Vec::new())).collect();
         let (mut reader, mut bytes) =
             (BufReader::new(File::open(&self.path).with_context(|| name.to_string())?), vec![]);
         for number in 1.. {
@@ -53,13 +76,14 @@ impl Journal {
                 break;
             }
             let line = decode(&bytes).with_context(|| format!("{name}: line {number} is damaged; {START_ANEW}"))?;
-            let Some(&index) = places.get(&key(Path::new(&line.image), line.page)) else {
+            let Some(lines) = named.get_mut(&key(Path::new(&line.image), line.page)) else {
                 bail!("{name}: line {number} is of {}, which is not among the images; {START_ANEW}", line.image);
             };
-            spans[index] = Some(self.length..self.length + length);
+            lines.push((self.length..self.length + length, line.checksum));
             self.length += length;
         }
-        Ok(spans)
+        let jobs: Vec<_> = inputs.iter().zip(keys.iter().map(|key| &named[key])).collect();
+        session.collect("comparing images", &jobs, |(input, lines)| Ok(Earlier::of(&input.page.file, lines)))
     }
 
     /// Notes that the next image's line is in the file already.

@@ -17,6 +17,9 @@ pub(super) const SHARE_DECIMALS: i32 = 6;
 pub(super) struct ImageLine {
     pub(super) image: String,
     pub(super) page: usize,
+    /// Of the image's file, by which `--resume` knows that it is still the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) checksum: Option<String>,
     pub(super) width: usize,
     pub(super) height: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -69,7 +72,7 @@ pub(super) struct Node {
 }
 
 impl ImageLine {
-    pub(super) fn new(page: &Page, image: &Image, findings: &Findings) -> Self {
+    pub(super) fn new(page: &Page, checksum: Option<String>, image: &Image, findings: &Findings) -> Self {
         let listed = |list: &Vec<Detection>| findings.scene.is_none().then(|| list.iter().map(Object::new).collect());
         let (objects, near_misses) = (listed(&findings.objects), listed(&findings.near_misses));
         let shares = findings.scene.iter().flat_map(Scene::shares);
@@ -78,6 +81,7 @@ impl ImageLine {
         Self {
             image: page.file.to_string_lossy().into_owned(),
             page: page.number,
+            checksum,
             width,
             height,
             objects,

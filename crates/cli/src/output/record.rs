@@ -9,7 +9,7 @@ use aog::{Detection, Findings, Image, Mask, Model};
 use serde_json::Value;
 
 use super::json::ImageLine;
-use super::{CocoIds, Input, Span, create_parent, journal, restore};
+use super::{CocoIds, Input, Leftovers, Span, create_parent, journal, restore};
 
 pub(crate) struct Record {
     pub(super) line: ImageLine,
@@ -35,11 +35,11 @@ struct Correctable {
 }
 
 impl Record {
-    pub(crate) fn new(input: &Input, image: &Image, findings: &Findings) -> Self {
+    pub(crate) fn new(input: &Input, checksum: Option<String>, image: &Image, findings: &Findings) -> Self {
         let union =
             || Mask::union(image.width(), image.height(), findings.objects.iter().flat_map(|object| &object.mask));
         let picture = || findings.scene.clone().map_or_else(|| Picture::Mask(union()), Picture::Labels);
-        let line = ImageLine::new(&input.page, image, findings);
+        let line = ImageLine::new(&input.page, checksum, image, findings);
         Self { picture: input.mask.clone().map(|file| (file, picture())), ..Self::bare(line, None) }
     }
 
@@ -79,8 +79,10 @@ impl Record {
         self.line.classes.iter().map(|(class, &share)| (class.as_str(), share))
     }
 
-    pub(super) fn write_picture(&self) -> Result<()> {
-        let Some((file, picture)) = &self.picture else { return Ok(()) };
+    pub(super) fn write_picture(&self, leftovers: &Leftovers) -> Result<()> {
+        let Some((file, picture)) = self.picture.as_ref().filter(|(file, _)| !leftovers.is_corrected(file)) else {
+            return Ok(());
+        };
         create_parent(file)?;
         Ok(match picture {
             Picture::Mask(mask) => aog::io::write_mask(file, mask),

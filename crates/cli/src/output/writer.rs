@@ -11,8 +11,9 @@ use aog::draw::HtmlReport;
 use serde_json::Value;
 
 use super::table::Table;
-use super::{Input, Journal, OutputFolder, Record};
+use super::{Input, Journal, Leftovers, OutputFolder, Record, corrections};
 use crate::console::Skip;
+use crate::session::Session;
 
 /// Touches no file until there is a result, so a run that parses nothing spoils no earlier one.
 pub(crate) struct Writer<'a> {
@@ -20,6 +21,8 @@ pub(crate) struct Writer<'a> {
     model: &'a Model,
     search: &'a str,
     journal: Journal,
+    leftovers: Leftovers,
+    session: &'a Session,
     /// Whether a name that the table may come to hold is not ASCII.
     has_accents: bool,
     files: Option<Files>,
@@ -59,19 +62,24 @@ impl<'a> Writer<'a> {
         model: &'a Model,
         search: &'a str,
         journal: Journal,
+        leftovers: Leftovers,
         inputs: &[&Input],
+        session: &'a Session,
     ) -> Self {
         let names = inputs.iter().map(|input| input.page.file.as_os_str());
         let has_accents = !names.chain(model.labels().into_iter().map(OsStr::new)).all(OsStr::is_ascii);
-        Self { folder, model, search, journal, has_accents, files: None, skipped: Vec::new() }
+        Self { folder, model, search, journal, leftovers, session, has_accents, files: None, skipped: Vec::new() }
     }
 
     pub(crate) fn add(&mut self, record: &Record) -> Result<()> {
+        if self.files.is_none() {
+            self.leftovers.remove(self.folder, self.session)?;
+        }
         self.journal.open()?;
         let files = self.files.take().map_or_else(|| self.create(), Ok)?;
         let files = self.files.insert(files);
         // Before its line, since it cannot be made again from that.
-        record.write_picture()?;
+        record.write_picture(&self.leftovers)?;
         match &record.written {
             Some(span) => self.journal.keep(span.clone()),
             None => self.journal.append(&record.line)?,
@@ -100,7 +108,8 @@ impl<'a> Writer<'a> {
             let listed = self.skipped.iter().try_for_each(|reason| report.skip(reason));
             listed.and_then(|()| report.finish()).with_context(|| name(&path))?;
         }
-        files.coco.map_or(Ok(()), JsonList::finish)
+        files.coco.map_or(Ok(()), JsonList::finish)?;
+        self.folder.table.as_deref().map_or(Ok(()), corrections::seal)
     }
 
     fn create(&self) -> Result<Files> {

@@ -110,6 +110,16 @@ impl Entry {
         Ok(Loaded { example, problems: fitting.problems, notes: fitting.notes })
     }
 
+    pub(super) fn files(&self) -> Vec<&Path> {
+        let mut files = match &self.labels {
+            Labels::Masks(masks) => masks.iter().map(|(_, mask)| mask.path.as_path()).collect(),
+            Labels::Scene(file, _) => vec![file.as_path()],
+            Labels::Marked(marks) | Labels::Painted(marks, _) => vec![marks.file.as_path()],
+        };
+        files.push(&self.photo);
+        files
+    }
+
     pub(super) fn classes(&self) -> Vec<&str> {
         match &self.labels {
             Labels::Scene(_, legend) => legend.classes.iter().map(|class| class.name.as_str()).collect(),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::check_known;
 use super::photos::composed;
 use crate::listing::{is_hidden, subfolder};
+use crate::results::are_found_pictures;
 use crate::{Cause, Error, list_images};
 
 const MASK_SUFFIXES: [&str; 5] = ["_mask", "_label", "_labels", "_GT", "_L"];
@@ -48,7 +49,7 @@ pub(super) fn pair_scenes(root: &Path) -> Result<Pairing, Error> {
 }
 
 pub(super) fn is_data_folder(folder: &Path) -> bool {
-    subfolder(folder, "images").is_some() && subfolder(folder, "masks").is_some()
+    subfolder(folder, "images").is_some() && subfolder(folder, "masks").is_some_and(|masks| !are_found_pictures(&masks))
 }
 
 pub(super) fn class_folders(root: &Path) -> Result<BTreeMap<String, PathBuf>, Cause> {

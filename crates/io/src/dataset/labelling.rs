@@ -21,6 +21,8 @@ pub(super) struct Labelling {
     pub(super) photos: Vec<(Result<PathBuf, Cause>, Marks)>,
     pub(super) problems: Vec<Error>,
     pub(super) notes: Vec<Note>,
+    /// The files that it was read from.
+    pub(super) sources: Vec<PathBuf>,
     /// Whether every pixel that has a class was outlined, so that the others are void.
     pub(super) covers_all: bool,
     is_unnamed: bool,
@@ -119,7 +121,14 @@ impl Labelling {
         }
         let wanted = found.into_iter().filter(|(_, photo)| is_wanted(photo));
         let entries = wanted.map(|((path, _), photo)| Entry::new(path, labels(photo), settings)).collect();
-        Dataset { format: self.format, entries, problems, notes: self.notes, is_named: !self.is_unnamed }
+        Dataset {
+            format: self.format,
+            entries,
+            problems,
+            notes: self.notes,
+            sources: self.sources,
+            is_named: !self.is_unnamed,
+        }
     }
 
     fn keep_classes(&mut self, wanted: &[String]) -> Result<(), Cause> {

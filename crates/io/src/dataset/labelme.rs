@@ -13,6 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::figure::Figure;
+pub(super) use self::writing::is_from_parse;
 pub use self::writing::{is_untouched_labelme, write_labelme};
 use super::json::{self, number};
 use super::labelling::Labelling;

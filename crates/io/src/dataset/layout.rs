@@ -5,14 +5,19 @@ use std::path::{Path, PathBuf};
 
 use super::labelling::Labelling;
 use super::{coco, dlib, folders, labelme, table, text, voc, yolo};
-use crate::listing::{files_below, has_extension, is_image, subfolder};
+use crate::listing::{files_below, has_extension, is_image, is_named, subfolder};
+use crate::results::{are_found_pictures, has_parses};
 use crate::{Cause, Error, Note, ReadSettings};
 
 /// What a folder's annotation file is called: by custom, and by Roboflow.
 const ANNOTATION_FILES: [&str; 2] = ["annotations.json", "_annotations.coco.json"];
-const SPLIT_NAMES: [&str; 8] = ["train", "training", "dev", "val", "valid", "validation", "test", "testing"];
+pub(super) const SPLIT_NAMES: [&str; 8] = ["train", "training", "dev", "val", "valid", "validation", "test", "testing"];
 /// Deep enough for `export/labels/train/camera/1.txt`.
-const SEARCH_DEPTH: usize = 5;
+pub(super) const SEARCH_DEPTH: usize = 5;
+/// How the `objects.csv` of a parse begins.
+const FOUND_HEADINGS: &str = "image,page,object,label,score,";
+/// A file that begins like annotations and is longer than this is taken for them unread.
+const MOST_BYTES_TO_TRY: u64 = 1 << 20;
 
 pub(super) enum Layout {
     Masks,
@@ -22,7 +27,7 @@ pub(super) enum Layout {
 
 /// In the order of preference: what people edit comes before what is exported from it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
+pub(super) enum Kind {
     LabelMe,
     Voc,
     VocList,
@@ -65,6 +70,7 @@ impl Source {
             return Err(labelling.problems.swap_remove(0));
         }
         labelling.notes.extend(notes);
+        labelling.sources.extend(files);
         Ok(labelling)
     }
 }
@@ -100,6 +106,9 @@ pub(super) fn recognise(path: &Path) -> Result<Layout, Error> {
     if !splits.is_empty() && !is_configured {
         return Err(fail(Cause::Splits(splits)));
     }
+    if found.is_empty() && has_parses(path) {
+        return Err(fail(Cause::OnlyResults));
+    }
     choose(path, found).map_err(fail)
 }
 
@@ -110,12 +119,37 @@ pub(super) fn annotation_file(folder: &Path) -> Option<PathBuf> {
 /// YOLO has `images/` and `labels/` too, but text in the latter.
 pub(super) fn has_label_images(folder: &Path) -> bool {
     let labels = subfolder(folder, "images").and_then(|_| subfolder(folder, "labels"));
-    labels.is_some_and(|labels| files_below(&labels, SEARCH_DEPTH).any(|file| is_image(&file)))
+    labels.is_some_and(|labels| {
+        files_below(&labels, SEARCH_DEPTH).any(|file| is_image(&file)) && !are_found_pictures(&labels)
+    })
+}
+
+/// Whether anything is labelled in a file. Its start alone may mislead, as any JSON can have a key `images`.
+pub(super) fn has_labels(file: &Path) -> bool {
+    let Some(kind) = kind_of(file).filter(|&kind| kind != Kind::VocList) else { return false };
+    let source = Source { kind, data: file.to_owned(), files: vec![file.to_owned()], notes: Vec::new() };
+    file.metadata().is_ok_and(|it| it.len() > MOST_BYTES_TO_TRY)
+        || source.read(&ReadSettings::default()).is_ok_and(|labelling| !labelling.photos.is_empty())
+}
+
+/// The output folder of the parse that wrote this table, COCO list or LabelMe file.
+pub(super) fn results_folder(file: &Path) -> Option<&Path> {
+    let is_shared = is_named(file, &["objects.csv"]) && text::start(file).starts_with(FOUND_HEADINGS)
+        || is_named(file, &["coco.json"]) && text::start(file).starts_with('[');
+    if is_shared {
+        return file.parent();
+    }
+    let folder = file.ancestors().find(|folder| is_named(folder, &["labelme"]))?;
+    folder.parent().filter(|_| has_extension(file, &["json"]) && labelme::is_from_parse(file))
 }
 
 fn survey(folder: &Path) -> BTreeMap<Kind, Vec<PathBuf>> {
     let (mut found, mut unknown) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
-    for file in files_below(folder, SEARCH_DEPTH).filter(|file| !is_image(file)) {
+    // Results are read if they are named, and not because they lie in a folder that is.
+    let is_result = |file: &PathBuf| results_folder(file).is_some_and(|it| it.starts_with(folder) && has_parses(it));
+    let (mut results, files): (Vec<_>, Vec<_>) =
+        files_below(folder, SEARCH_DEPTH).filter(|file| !is_image(file)).partition(is_result);
+    for file in files {
         match kind_of(&file) {
             Some(Kind::VocList) => {}
             Some(kind) => found.entry(kind).or_default().push(file),
@@ -135,6 +169,14 @@ fn survey(folder: &Path) -> BTreeMap<Kind, Vec<PathBuf>> {
     }
     if voc::has_pictures(folder) {
         found.entry(Kind::Voc).or_default();
+    }
+    // Corrected ones are labels, and vouch for the rest if there are no others. They never displace another format.
+    results.retain(|file| kind_of(file) == Some(Kind::LabelMe));
+    let corrected: Vec<_> = results.iter().filter(|file| !labelme::is_untouched_labelme(file)).cloned().collect();
+    if let Some(files) = found.get_mut(&Kind::LabelMe) {
+        files.extend(corrected);
+    } else if found.is_empty() && !corrected.is_empty() {
+        found.insert(Kind::LabelMe, results);
     }
     // With nothing else to go by, reading a lone file says what is wrong with it.
     unknown.retain(|file| file.parent() == Some(folder) && has_extension(file, &["json", "xml", "csv", "yaml"]));
@@ -164,14 +206,17 @@ fn kind_of_named(file: &Path) -> Result<Kind, Cause> {
     if has_extension(file, &["pdf"]) {
         return Err(Cause::Pdf);
     }
+    file.is_file().then(|| kind_of(file)).flatten().or_else(|| kind_by_extension(file)).ok_or(Cause::UnknownLayout)
+}
+
+pub(super) fn kind_by_extension(file: &Path) -> Option<Kind> {
     let by_extension = [
         (&["json"][..], Kind::Coco),
         (&["xml"], Kind::Voc),
         (&["yaml", "yml"], Kind::YoloConfig),
         (&["csv", "tsv", "txt"], Kind::Table),
     ];
-    let usual = || by_extension.iter().find(|(extensions, _)| has_extension(file, extensions)).map(|it| it.1);
-    file.is_file().then(|| kind_of(file)).flatten().or_else(usual).ok_or(Cause::UnknownLayout)
+    by_extension.iter().find(|(extensions, _)| has_extension(file, extensions)).map(|it| it.1)
 }
 
 fn kind_of(file: &Path) -> Option<Kind> {

@@ -18,7 +18,7 @@ use crate::{Cause, ReadSettings};
 
 /// CVAT keeps the folders that the photos were uploaded in.
 const LISTED_DEPTH: usize = 4;
-const PICTURE_FOLDERS: [&str; 2] = ["SegmentationClass", "SegmentationObject"];
+pub(super) const PICTURE_FOLDERS: [&str; 2] = ["SegmentationClass", "SegmentationObject"];
 
 /// The files of one photo.
 #[derive(Default)]
@@ -52,9 +52,7 @@ pub(super) fn read(folder: &Path, boxes: &[PathBuf], is_whole: bool, settings: &
 /// The photos of a list, which has one name on each line.
 pub(super) fn read_listed(list: &Path, settings: &ReadSettings) -> Result<Labelling, Cause> {
     let (text, root) = (text::read(list)?, root_of_list(list).unwrap_or_default());
-    let annotations = subfolder(&root, "Annotations")
-        .into_iter()
-        .flat_map(|folder| files_below(&folder, LISTED_DEPTH).collect::<Vec<_>>());
+    let annotations = subfolder(&root, "Annotations").into_iter().flat_map(|folder| files_below(&folder, LISTED_DEPTH));
     let photos = gather(&root, &annotations.filter(|file| has_extension(file, &["xml"])).collect::<Vec<_>>(), true);
     let (mut chosen, mut unknown) = (BTreeSet::new(), Vec::new());
     for (number, line) in text::lines(&text).filter(|(_, line)| !line.is_empty()) {
@@ -115,6 +113,7 @@ fn read_files<'a>(
                 continue;
             }
         };
+        labelling.sources.extend(pictures.iter().flatten().cloned());
         if let Err(error) = pictures::add(&mut marks, pictures, &names, settings.max_pixels) {
             marks.holds_more = true;
             labelling.problems.push(error);

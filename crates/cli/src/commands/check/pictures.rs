@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use aog::Example;
+use aog::io::drawn_pictures;
 use serde_json::Value;
 
-use crate::output::{create_parent, label_line, locate, output_names};
+use crate::output::{create_parent, label_line, locate, output_names, remove};
 use crate::pages::Page;
 use crate::session::Session;
 
@@ -26,19 +27,22 @@ impl Pictures {
     pub(super) fn claim<'a>(folder: &Path, pages: impl Iterator<Item = &'a Page>, session: &Session) -> Result<Self> {
         let pages: Vec<_> = pages.map(|page| Page { file: locate(&page.file), number: page.number }).collect();
         let list = folder.join(LIST);
+        let guard = &session.guard;
+        guard.claim_folder(folder)?;
         // A picture is named like its photo and its mask, which not even --force may replace.
-        let holds_files = folder.read_dir().is_ok_and(|mut files| files.next().is_some());
         let photo_folders: HashSet<_> = pages.iter().filter_map(|page| page.file.parent()).collect();
         let holds_photos = locate(&list).parent().is_some_and(|folder| photo_folders.contains(folder));
         let files: VecDeque<_> = output_names(&pages).into_iter().map(|name| folder.join(name)).collect();
-        let holds_others = holds_files && !list.exists() && files.iter().any(|file| file.exists());
+        let holds_others = !list.exists() && files.iter().any(|file| file.exists());
         ensure!(
             !holds_photos && !holds_others,
             "{} holds images that the pictures must not replace or join; choose another folder",
             folder.display()
         );
-        std::iter::once(&list).chain(&files).try_for_each(|file| session.claim(file))?;
-        create_parent(&list)?;
+        guard.claim(&list)?;
+        files.iter().try_for_each(|file| guard.writes(file))?;
+        let earlier: Vec<_> = drawn_pictures(folder).into_iter().filter(|file| !guard.is_read(file)).collect();
+        remove(&earlier, folder)?;
         let list = BufWriter::new(File::create(&list).with_context(|| list.display().to_string())?);
         Ok(Self { folder: folder.to_owned(), files, list })
     }

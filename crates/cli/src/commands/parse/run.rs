@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use aog::io::{ModelFile, Note, is_untouched_labelme};
+use aog::io::{ModelFile, is_untouched_labelme};
 use aog::{Findings, Image, Model, ParseSettings};
 
 use super::announce_search;
 use super::tally::Tally;
 use crate::console::{Skip, Summary, counted};
-use crate::data::warn_of;
-use crate::output::{CocoIds, Input, Journal, OutputFolder, Record, Span, Writer};
+use crate::output::{CocoIds, Earlier, Input, Journal, Leftovers, OutputFolder, Record, Span, Writer, checksum};
 use crate::session::Session;
 
 /// One model, one search and one output folder.
@@ -34,6 +33,7 @@ impl<'a> Run<'a> {
         folder: &'a OutputFolder,
         session: &'a Session,
     ) -> Result<Self> {
+        session.guard.reads([file])?;
         // A pipe cannot be read again.
         let checksum = if file.is_file() { ModelFile::open(file)?.checksum() } else { 0 };
         Ok(Self { model, settings, folder, session, checksum })
@@ -41,23 +41,22 @@ impl<'a> Run<'a> {
 
     pub(crate) fn parse_all(&self, images: &[PathBuf], resume: bool) -> Result<Summary> {
         let Self { model, folder, session, .. } = *self;
-        folder.check_holds_no_labels()?;
+        folder.claim(&session.guard)?;
         let inputs = folder.inputs(images)?;
         let readable: Vec<_> = inputs.iter().flatten().collect();
+        self.protect(images, &readable)?;
         let mut journal = Journal::new(&folder.parses, self.stamp());
         let finished = self.claim(&readable, &mut journal, resume)?;
         let resumed = finished.iter().flatten().count();
-        self.warn_of_corrections(&readable, &finished);
-        if let Some(report) = folder.stale_report() {
-            session.console.warn(format_args!("{} shows an earlier run; --report renews it", report.display()));
-        }
+        let leftovers = self.leftovers(&readable, &finished)?;
         let ids = || CocoIds::new(folder.coco_ids.as_deref(), images, &readable, &model.labels(), session);
         let ids = (folder.coco.is_some() && !readable.is_empty()).then(ids).transpose()?;
         let search = announce_search(model, self.settings, session);
 
         let mut finished = finished.into_iter();
         let jobs: Vec<Job> = inputs.iter().map(|it| it.as_ref().map(|it| (it, finished.next().flatten()))).collect();
-        let (mut writer, mut tally) = (Writer::new(folder, model, &search, journal, &readable), Tally::new(model));
+        let mut writer = Writer::new(folder, model, &search, journal, leftovers, &readable, session);
+        let mut tally = Tally::new(model);
         let take = |result: Result<Result<Record, Skip>>| match result? {
             Ok(record) => {
                 tally.add(&record);
@@ -84,6 +83,15 @@ impl<'a> Run<'a> {
         format!("model {:08x}\nsearch {search}\nthreshold {threshold}\nexact {exact}\n", self.checksum)
     }
 
+    /// Refuses what neither `--force` nor `--resume` may replace.
+    fn protect(&self, arguments: &[PathBuf], inputs: &[&Input]) -> Result<()> {
+        let guard = &self.session.guard;
+        guard
+            .reads(arguments.iter().chain(&self.folder.coco_ids).chain(inputs.iter().map(|input| &input.page.file)))?;
+        self.folder.shared_files().try_for_each(|file| guard.protect(file))?;
+        inputs.iter().flat_map(|input| input.own_files()).try_for_each(|file| guard.writes(file))
+    }
+
     /// Checks that the files may be written, and gives the line of each input that an earlier run finished.
     fn claim(&self, inputs: &[&Input], journal: &mut Journal, resume: bool) -> Result<Vec<Option<Span>>> {
         let Self { folder, session, .. } = *self;
@@ -93,28 +101,36 @@ impl<'a> Run<'a> {
                 "{} exists already; --force overwrites it, and --resume goes on from it",
                 folder.parses.display()
             );
-            let own_files = inputs.iter().flat_map(|input| input.mask.iter().chain(&input.labelme));
-            folder.shared_files().chain(own_files).try_for_each(|file| session.claim(file))?;
+            let own_files = inputs.iter().flat_map(|input| input.own_files());
+            folder.shared_files().chain(own_files).try_for_each(|file| session.guard.permit(file))?;
             return Ok(vec![None; inputs.len()]);
         }
-        let mut finished = journal.resume(inputs)?;
-        for (input, span) in inputs.iter().zip(&mut finished) {
-            // Someone may have corrected it, and this run did not write it.
-            input.labelme.iter().filter(|_| span.is_none()).try_for_each(|file| session.claim(file))?;
-            span.take_if(|_| input.mask.as_ref().is_some_and(|mask| !mask.is_file()));
+        let mut finished = Vec::new();
+        let mut replaced = Vec::new();
+        for (input, earlier) in inputs.iter().zip(journal.resume(inputs, session)?) {
+            let mut span = None;
+            match earlier {
+                // Someone may have corrected it, and this run did not write it.
+                Earlier::Nothing => input.labelme.iter().try_for_each(|file| session.guard.permit(file))?,
+                Earlier::Outdated => replaced.push(&input.page),
+                Earlier::Finished(line) => span = Some(line),
+            }
+            finished.push(span.filter(|_| input.mask.as_ref().is_none_or(|mask| mask.is_file())));
         }
         let done = finished.iter().flatten().count();
         session.console.note(format_args!("Resuming after {done} of {}", counted(inputs.len(), "image")));
+        if let Some(first) = replaced.first() {
+            let count = counted(replaced.len(), "image");
+            session.console.note(format_args!("Parsing {count} again that may have changed, starting with {first}"));
+        }
         Ok(finished)
     }
 
-    /// Even `--force` keeps a corrected LabelMe file, since no run can make it again.
-    fn warn_of_corrections(&self, inputs: &[&Input], finished: &[Option<Span>]) {
-        let due = inputs.iter().zip(finished).filter(|(_, span)| span.is_none());
-        let files = due.filter_map(|(input, _)| input.labelme.as_ref());
-        let kept = files.filter(|file| file.exists() && !is_untouched_labelme(file));
-        let notes: Vec<_> = kept.map(|file| Note::new(file, "kept as corrected; delete it to get a new one")).collect();
-        warn_of(&notes, self.session);
+    fn leftovers(&self, inputs: &[&Input], finished: &[Option<Span>]) -> Result<Leftovers> {
+        let those = |are_finished: bool| -> Vec<_> {
+            inputs.iter().zip(finished).filter(|(_, span)| span.is_some() == are_finished).map(|it| *it.0).collect()
+        };
+        Leftovers::find(self.folder, &those(true), &those(false), self.session)
     }
 
     /// A failure ends the run, and a skip does not.
@@ -124,12 +140,12 @@ impl<'a> Run<'a> {
             Err(skip) => return Ok(Err((*skip).clone())),
         };
         let with_card = self.folder.report.is_some();
-        let is_due =
-            |file: &PathBuf| !file.exists() || span.is_none() && self.session.force && is_untouched_labelme(file);
+        // In this order, since an untouched file may be removed at any moment.
+        let is_due = |file: &PathBuf| span.is_none() && is_untouched_labelme(file) || !file.exists();
         let with_labelme = input.labelme.as_ref().is_some_and(is_due);
         let (mut record, image, findings) = match span {
             None => match self.parse(input) {
-                Ok((image, findings)) => (Record::new(input, &image, &findings), Some(image), findings),
+                Ok((record, image, findings)) => (record, Some(image), findings),
                 Err(skip) => return Ok(Err(skip)),
             },
             Some(span) => {
@@ -150,10 +166,13 @@ impl<'a> Run<'a> {
         Ok(Ok(record))
     }
 
-    fn parse(&self, Input { page, .. }: &Input) -> Result<(Image, Findings), Skip> {
+    fn parse(&self, input: &Input) -> Result<(Record, Image, Findings), Skip> {
+        let page = &input.page;
+        // First, so that a photo that is replaced meanwhile does not pass for the one that was parsed.
+        let checksum = checksum(&page.file);
         let image = page.read(&self.session.reading)?;
         let findings = self.model.parse(&image, self.settings).map_err(|error| Skip::new(page, error))?;
-        Ok((image, findings))
+        Ok((Record::new(input, checksum, &image, &findings), image, findings))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use aog::Example;
 use aog::graph::Graph;
 use aog::io::Dataset;
@@ -12,7 +12,6 @@ use serde_json::{Value, json};
 use super::Observer;
 use crate::arguments::{Method, ObjectTraining, Training};
 use crate::console::{Summary, counted};
-use crate::data::map_examples;
 use crate::output::rounded;
 use crate::session::Session;
 
@@ -20,12 +19,11 @@ pub(crate) fn run(
     ObjectTraining { training: arguments, method }: &ObjectTraining,
     session: &Session,
 ) -> Result<Summary> {
-    let Training { data, output, .. } = arguments;
-    session.claim(output)?;
+    session.guard.reads(std::iter::once(&arguments.data).chain(&method.graph))?;
+    session.guard.claim_model(&arguments.output)?;
     let dataset = arguments.selection().objects(session)?;
     let settings = settings(arguments, method, &dataset, session)?;
-    let (examples, backgrounds) =
-        (load_examples(data, &dataset, session)?, arguments.read_backgrounds(object::compact_image, session)?);
+    let (examples, backgrounds) = arguments.read(&dataset, object::compact, object::compact_image, session)?;
     let learn = |examples: &[Example], observer: Observer| {
         let (model, report) = object::train(examples, &backgrounds, &settings, observer)?;
         let text = report.classes.iter().map(describe).collect();
@@ -55,17 +53,6 @@ fn load_graph(file: &Path, data: &Path, dataset: &Dataset) -> Result<Graph> {
         });
     }
     graph.with_context(|| format!("{}: --graph joins keypoints, and none are labelled", data.display()))
-}
-
-fn load_examples(data: &Path, dataset: &Dataset, session: &Session) -> Result<Vec<Example>> {
-    let examples = map_examples("reading", dataset, session, |example| Ok(object::compact(example)))?;
-    let has_objects = examples.iter().any(|example| !example.objects.is_empty());
-    ensure!(
-        has_objects,
-        "{}: no photo with usable labels is left to learn from; `aog check` lists the problems",
-        data.display()
-    );
-    Ok(examples)
 }
 
 fn describe(class: &ClassReport) -> String {

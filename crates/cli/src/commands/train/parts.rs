@@ -1,5 +1,6 @@
 //! `aog train parts`.
 
+use std::convert::identity;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
@@ -10,23 +11,16 @@ use serde_json::{Value, json};
 use super::Observer;
 use crate::arguments::{PartsTraining, Training};
 use crate::console::{Summary, counted};
-use crate::data::map_examples;
 use crate::session::Session;
 
 pub(crate) fn run(arguments: &PartsTraining, session: &Session) -> Result<Summary> {
     let training @ Training { data, output, .. } = &arguments.training;
-    session.claim(output)?;
+    session.guard.reads(std::iter::once(data).chain(&arguments.borrow))?;
+    session.guard.claim_model(output)?;
     let settings = settings(arguments, session)?;
     let dataset = training.selection().objects(session)?;
-    let examples = map_examples("reading", &dataset, session, Ok)?;
-    let has_objects = examples.iter().any(|example| !example.objects.is_empty());
-    ensure!(
-        has_objects,
-        "{}: no image with a usable box is left to learn from; `aog check` lists the problems",
-        data.display()
-    );
     // They keep their size, since parts are searched for at the size that they were learned at.
-    let backgrounds = training.read_backgrounds(std::convert::identity, session)?;
+    let (examples, backgrounds) = training.read(&dataset, identity, identity, session)?;
     let learn = |examples: &[Example], observer: Observer| {
         let (model, report) = parts::train(examples, &backgrounds, &settings, observer)?;
         Ok((model.into(), summarise(&report), report.warnings))

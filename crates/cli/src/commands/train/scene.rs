@@ -1,6 +1,6 @@
 //! `aog train scene`.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use aog::Example;
 use aog::scene::{self, SceneModel, Template, TrainReport, TrainSettings};
 use aog::vision::Scene;
@@ -10,22 +10,16 @@ use super::Observer;
 use crate::arguments::{SceneTraining, Training};
 use crate::commands::eval::DECIMALS;
 use crate::console::{Summary, counted};
-use crate::data::map_examples;
 use crate::output::rounded;
 use crate::session::Session;
 
 pub(crate) fn run(scene: &SceneTraining, session: &Session) -> Result<Summary> {
     let arguments @ Training { data, output, .. } = &scene.training;
-    session.claim(output)?;
+    session.guard.reads([data])?;
+    session.guard.claim_model(output)?;
     let dataset = arguments.selection().scenes(session)?;
-    let examples = map_examples("reading", &dataset, session, |example| Ok(scene::compact(example)))?;
-    ensure!(
-        !examples.is_empty(),
-        "{}: no photo with usable labels is left to learn from; `aog check` lists the problems",
-        data.display()
-    );
-    let (backgrounds, settings) =
-        (arguments.read_backgrounds(scene::compact_image, session)?, settings(scene, session));
+    let (examples, backgrounds) = arguments.read(&dataset, scene::compact, scene::compact_image, session)?;
+    let settings = settings(scene, session);
     let learn = |examples: &[Example], observer: Observer| {
         let (model, report) = scene::train(examples, &backgrounds, &settings, observer)?;
         let summary = summarise(&model, &report, examples);

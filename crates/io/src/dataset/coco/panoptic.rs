@@ -24,6 +24,7 @@ impl Reader<'_> {
             let [red, green, blue] = value.colour.unwrap_or_default();
             regions.insert(u32::from_le_bytes([red, green, blue, 0]).to_string(), region);
         }
+        self.labelling.sources.push(file.clone());
         self.labelling.covers_all = true;
         self.labelling.photos[photo].1.size.get_or_insert(size);
         for (index, segment) in segments.iter().enumerate() {

@@ -51,6 +51,11 @@ pub fn is_untouched_labelme(path: &Path) -> bool {
     document.is_ok_and(|document| document[CHECKSUM] == checksum(&document["shapes"]))
 }
 
+/// Whether [`write_labelme`] wrote a file, which may have been corrected since.
+pub(crate) fn is_from_parse(path: &Path) -> bool {
+    json::read(path).is_ok_and(|text| text.contains(CHECKSUM))
+}
+
 fn checksum(shapes: &Value) -> u32 {
     crc32fast::hash(shapes.to_string().as_bytes())
 }
