@@ -46,9 +46,11 @@ mod evaluation;
 mod graph_file;
 mod mixture_model;
 mod model;
+mod model_file;
 pub mod synthetic;
 
 pub use aog_bits as bits;
+pub use aog_detect as detect;
 pub use aog_discover as discover;
 pub use aog_draw as draw;
 pub use aog_graph as graph;

@@ -81,7 +81,7 @@ impl MixtureModel {
     }
 
     pub(crate) fn decode(file: &ModelFile) -> Result<Self, Error> {
-        let (mixture, threshold, image_size): Body = file.decode(KIND, FORMAT_VERSION)?;
+        let (mixture, threshold, image_size): Body = file.decode(KIND, FORMAT_VERSION, std::marker::PhantomData)?;
         Self::new(mixture, threshold, image_size)
     }
 

@@ -1,9 +1,7 @@
-use std::path::Path;
 use std::sync::Arc;
 
 use aog_discover::DiscoveredModel;
 use aog_graph::Graph;
-use aog_io::ModelFile;
 use aog_object::ObjectModel;
 use aog_parts::PartsModel;
 use aog_scene::SceneModel;
@@ -11,10 +9,10 @@ use aog_vision::{Findings, Image, ParseSettings, PartSketch, Skeleton};
 
 use crate::{Error, MixtureModel, mixture_model};
 
-const DISCOVERED_KIND: &str = "discovered";
-const OBJECT_KIND: &str = "object";
-const PARTS_KIND: &str = "parts";
-const SCENE_KIND: &str = "scene";
+pub(crate) const DISCOVERED_KIND: &str = "discovered";
+pub(crate) const OBJECT_KIND: &str = "object";
+pub(crate) const PARTS_KIND: &str = "parts";
+pub(crate) const SCENE_KIND: &str = "scene";
 
 /// A trained model of any kind.
 #[derive(Debug)]
@@ -33,29 +31,6 @@ pub enum Model {
 }
 
 impl Model {
-    /// Loads a model file, verifying its checksum and validating its contents.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let file = ModelFile::open(path)?;
-        Ok(match file.kind() {
-            mixture_model::KIND => Self::Mixture(MixtureModel::decode(&file)?),
-            DISCOVERED_KIND => Self::Discovered(file.decode(DISCOVERED_KIND, aog_discover::FORMAT_VERSION)?),
-            PARTS_KIND => Self::Parts(file.decode(PARTS_KIND, aog_parts::FORMAT_VERSION)?),
-            SCENE_KIND => Self::Scene(file.decode(SCENE_KIND, aog_scene::FORMAT_VERSION)?),
-            _ => Self::Object(file.decode(OBJECT_KIND, aog_object::FORMAT_VERSION)?),
-        })
-    }
-
-    /// Saves the model, replacing any file of that name. An interruption leaves the old file whole.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        match self {
-            Self::Object(model) => Ok(ModelFile::save(path, self.kind(), aog_object::FORMAT_VERSION, model)?),
-            Self::Parts(model) => Ok(ModelFile::save(path, self.kind(), aog_parts::FORMAT_VERSION, model)?),
-            Self::Scene(model) => Ok(ModelFile::save(path, self.kind(), aog_scene::FORMAT_VERSION, model)?),
-            Self::Discovered(model) => Ok(ModelFile::save(path, self.kind(), aog_discover::FORMAT_VERSION, model)?),
-            Self::Mixture(model) => model.save(path.as_ref()),
-        }
-    }
-
     /// The word for its kind, as in its file.
     pub fn kind(&self) -> &'static str {
         match self {

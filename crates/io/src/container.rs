@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::DeserializeSeed;
 
 use crate::{Cause, Error, write_atomically};
 
@@ -50,14 +50,20 @@ impl ModelFile {
         self.checksum
     }
 
-    /// Decodes the body, if the file is of the given kind and version.
-    pub fn decode<T: DeserializeOwned>(&self, kind: &str, version: u32) -> Result<T, Error> {
+    /// Decodes the body, if the file is of the given kind and its version is from 1 to `newest`. `decoder` must read
+    /// [that version](Self::version).
+    pub fn decode<'a, S: DeserializeSeed<'a>>(
+        &'a self,
+        kind: &str,
+        newest: u32,
+        decoder: S,
+    ) -> Result<S::Value, Error> {
         let cause = if self.kind != kind {
             Cause::ModelKind(self.kind.clone())
-        } else if self.version != version {
-            Cause::ModelVersion { found: self.version, supported: version }
+        } else if !(1..=newest).contains(&self.version) {
+            Cause::ModelVersion { found: self.version, supported: newest }
         } else {
-            match bincode::serde::decode_from_slice(&self.body, encoding()) {
+            match bincode::serde::seed_decode_from_slice(decoder, &self.body, encoding()) {
                 Ok((model, used)) if used == self.body.len() => return Ok(model),
                 Ok(_) => Cause::InvalidModel("bytes are left over after it".to_owned()),
                 Err(bincode::error::DecodeError::OtherString(reason)) => Cause::InvalidModel(reason),

@@ -221,11 +221,11 @@ pub enum Cause {
     #[error("this version of aog cannot read models of the kind {0:?}")]
     ModelKind(String),
     /// The model is in a format that the reader does not know.
-    #[error("the model has format version {found}, and this version of aog reads version {supported}")]
+    #[error("the model has format version {found}, and this version of aog reads versions up to {supported}")]
     ModelVersion {
         /// The file's version.
         found: u32,
-        /// The one that can be read.
+        /// The newest that can be read.
         supported: u32,
     },
     /// The body is not a valid model, for the reason given.

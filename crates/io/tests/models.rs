@@ -1,6 +1,7 @@
 //! The model container.
 
 use std::fs;
+use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use aog_io::{Cause, ModelFile};
@@ -20,14 +21,19 @@ fn saved() -> (TempDir, PathBuf) {
 }
 
 #[test]
-fn a_model_comes_back_only_as_its_kind_and_version() {
+fn a_model_comes_back_only_as_its_kind_and_to_a_reader_of_its_version() {
     let (_folder, path) = saved();
     let file = ModelFile::open(path).unwrap();
     assert_eq!((file.kind(), file.version()), ("object", 2));
-    assert_eq!(file.decode::<Body>("object", 2).unwrap(), body());
-    assert!(matches!(file.decode::<Body>("scene", 2).unwrap_err().cause, Cause::ModelKind(kind) if kind == "object"));
-    assert!(matches!(file.decode::<Body>("object", 1).unwrap_err().cause, Cause::ModelVersion { found: 2, .. }));
-    assert!(matches!(file.decode::<String>("object", 2).unwrap_err().cause, Cause::InvalidModel(_)));
+    assert_eq!(file.decode("object", 2, PhantomData::<Body>).unwrap(), body());
+    assert!(
+        matches!(file.decode("scene", 2, PhantomData::<Body>).unwrap_err().cause, Cause::ModelKind(kind) if kind == "object")
+    );
+    assert!(matches!(
+        file.decode("object", 1, PhantomData::<Body>).unwrap_err().cause,
+        Cause::ModelVersion { found: 2, .. }
+    ));
+    assert!(matches!(file.decode("object", 2, PhantomData::<String>).unwrap_err().cause, Cause::InvalidModel(_)));
 }
 
 #[test]
@@ -57,7 +63,7 @@ fn a_declared_length_is_not_allocated_on_trust() {
     let (_folder, path) = saved();
     ModelFile::save(&path, "object", 1, &(1u64 << 40)).unwrap();
     assert!(matches!(
-        ModelFile::open(path).unwrap().decode::<String>("object", 1).unwrap_err().cause,
+        ModelFile::open(path).unwrap().decode("object", 1, PhantomData::<String>).unwrap_err().cause,
         Cause::InvalidModel(_)
     ));
 }

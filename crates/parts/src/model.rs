@@ -54,6 +54,16 @@ impl Class {
 }
 
 impl PartsModel {
+    /// Reads a model that was serialised at any [`FORMAT_VERSION`] so far, and validates it.
+    pub fn decode<'de, D: serde::Deserializer<'de>>(version: u32, body: D) -> Result<Self, D::Error> {
+        use serde::Deserialize as _;
+        use serde::de::Error as _;
+        match version {
+            1 => wire::ModelV1::deserialize(body)?.try_into().map_err(D::Error::custom),
+            _ => Err(D::Error::custom(format!("format version {version} is unknown"))),
+        }
+    }
+
     /// Finds the objects in an image, a tile at a time on the current rayon pool. They have boxes and no masks.
     ///
     /// # Errors
@@ -109,6 +119,6 @@ impl serde::Serialize for PartsModel {
 
 impl<'de> serde::Deserialize<'de> for PartsModel {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        wire::ModelV1::deserialize(deserializer)?.try_into().map_err(serde::de::Error::custom)
+        Self::decode(FORMAT_VERSION, deserializer)
     }
 }

@@ -28,6 +28,14 @@ pub struct SceneModel {
 }
 
 impl SceneModel {
+    /// Reads a model that was serialised at any [`FORMAT_VERSION`] so far, and validates it.
+    pub fn decode<'de, D: serde::Deserializer<'de>>(version: u32, body: D) -> Result<Self, D::Error> {
+        match version {
+            1 => Self::deserialize(body),
+            _ => Err(serde::de::Error::custom(format!("format version {version} is unknown"))),
+        }
+    }
+
     /// Gives every pixel of an image a class, on the current rayon pool.
     ///
     /// # Errors

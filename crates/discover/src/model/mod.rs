@@ -57,6 +57,16 @@ impl Aspects {
 }
 
 impl DiscoveredModel {
+    /// Reads a model that was serialised at any [`FORMAT_VERSION`] so far, and validates it.
+    pub fn decode<'de, D: serde::Deserializer<'de>>(version: u32, body: D) -> Result<Self, D::Error> {
+        use serde::Deserialize as _;
+        use serde::de::Error as _;
+        match version {
+            1 => wire::ModelV1::deserialize(body)?.try_into().map_err(D::Error::custom),
+            _ => Err(D::Error::custom(format!("format version {version} is unknown"))),
+        }
+    }
+
     /// Finds and parses the objects in an image, on the current rayon pool. Each one's label names its aspect.
     ///
     /// The sizes that it searches by default are the same for every model: what the training images' frames were is
@@ -127,6 +137,6 @@ impl serde::Serialize for DiscoveredModel {
 
 impl<'de> serde::Deserialize<'de> for DiscoveredModel {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        wire::ModelV1::deserialize(deserializer)?.try_into().map_err(serde::de::Error::custom)
+        Self::decode(FORMAT_VERSION, deserializer)
     }
 }

@@ -38,6 +38,16 @@ pub struct ObjectModel {
 }
 
 impl ObjectModel {
+    /// Reads a model that was serialised at any [`FORMAT_VERSION`] so far, and validates it.
+    pub fn decode<'de, D: serde::Deserializer<'de>>(version: u32, body: D) -> Result<Self, D::Error> {
+        use serde::Deserialize as _;
+        use serde::de::Error as _;
+        match version {
+            1 => wire::ModelV1::deserialize(body)?.try_into().map_err(D::Error::custom),
+            _ => Err(D::Error::custom(format!("format version {version} is unknown"))),
+        }
+    }
+
     /// Finds and parses the objects in an image, on the current rayon pool. Each gets a mask or keypoints if its class
     /// was learned from those.
     ///
@@ -102,6 +112,6 @@ impl serde::Serialize for ObjectModel {
 
 impl<'de> serde::Deserialize<'de> for ObjectModel {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        wire::ModelV1::deserialize(deserializer)?.try_into().map_err(serde::de::Error::custom)
+        Self::decode(FORMAT_VERSION, deserializer)
     }
 }

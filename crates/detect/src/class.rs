@@ -1,0 +1,71 @@
+//! What the search must know of a class.
+
+use aog_vision::Rotation;
+
+use crate::Calibration;
+
+/// One kind of object that a [`Detector`](crate::Detector) finds.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Class {
+    /// Its name.
+    pub label: String,
+    /// The longer side of its usual object, in model pixels.
+    pub length: f32,
+    /// The sizes and turns of the objects in training.
+    pub seen: Seen,
+    /// Whether a mirror image looks like any other object, and so needs no search of its own.
+    pub symmetric: bool,
+    /// The turns that are tried besides those seen: on a sheet always, and in a photo when nothing else fits well.
+    pub other_turns: Rotation,
+    /// How finely its poses are sampled.
+    pub sampling: Sampling,
+    /// What its evidence means.
+    pub calibration: Calibration,
+}
+
+/// The sizes and turns of a class's objects in training. A size is the length of an object's longer side.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Seen {
+    /// The least and greatest size in pixels, if known.
+    pub pixels: Option<(f32, f32)>,
+    /// The same as shares of the image's mean side, √(width × height). Tight crops tell nothing of that.
+    pub shares: Option<(f32, f32)>,
+    /// The right angles clockwise at which they stood.
+    pub quarters: [bool; 4],
+    /// The degrees either way by which they were turned from those: 180 if they faced every way.
+    pub turn: f32,
+}
+
+impl Seen {
+    /// Upright, at sizes that are not known.
+    pub const UPRIGHT: Self = Self { pixels: None, shares: None, quarters: [true, false, false, false], turn: 0.0 };
+}
+
+/// The steps that a model's templates and springs bear half of, and what a search of one view costs.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Sampling {
+    /// The factor from one level of the pyramid to the next.
+    pub scale_step: f32,
+    /// A scale that is one of the levels. Classes with the same anchor and step share their views. Without one, the
+    /// levels are spread evenly over each range.
+    pub anchor: Option<f32>,
+    /// The least image pixels per model pixel at which anything is left of the parts to see.
+    pub least_scale: f32,
+    /// Degrees from one turn to the next.
+    pub angle_step: f32,
+    /// Whether the model turns itself by right angles, so that one view serves all four.
+    pub turns_itself: bool,
+    /// The most columns and rows of a [`View`](crate::View), in model pixels. It bounds the memory.
+    pub tile: (usize, usize),
+    /// Rejected objects that are refined in a row before a pass ends. With `None`, proposals are full parses already.
+    pub patience: Option<usize>,
+}
+
+/// What kind of image a model is for, which decides the order of the search.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Medium {
+    /// Each object has a distance, and so a size, of its own.
+    Photo,
+    /// A scan or a view of a bench: all objects share one scale.
+    Sheet,
+}

@@ -1,0 +1,89 @@
+//! From ranked candidates to what users see: objects whose masks do not overlap, and near misses.
+
+use aog_vision::{Detection, Findings, Mask, ParseSettings};
+use rayon::prelude::*;
+
+use crate::{Detail, Detector, Observer, Scored, rank};
+
+const NEAR_MISSES: usize = 10;
+/// An object with this share of its mask on better ones is one of those again, such as a mirror image that fits one
+/// symmetric end of it.
+const ECHO: f32 = 0.35;
+
+/// Finds the objects in the detector's image, on the current rayon pool.
+///
+/// # Errors
+///
+/// If a setting is out of range, the least size asked for would enlarge the image beyond the limit, the observer
+/// cancels, or the detector fails.
+pub fn detect<D: Detector>(detector: &D, settings: &ParseSettings, observer: Observer) -> Result<Findings, D::Error> {
+    let mut ranked = rank(detector, settings, observer)?;
+    let accepted = ranked.partition_point(|scored| scored.score >= settings.threshold);
+    ranked.truncate(accepted + NEAR_MISSES);
+    let finish = |(rank, Scored { candidate, score }): (usize, &Scored<D::Parse>)| {
+        let detail = match rank {
+            _ if rank < accepted => Detail::Full,
+            0 => Detail::Keypoints,
+            _ => Detail::Parse,
+        };
+        let mut detection = detector.finish(candidate, detail)?;
+        detection.score = *score;
+        detection.parse.score = *score;
+        Ok(detection)
+    };
+    let mut objects: Vec<Detection> = ranked.par_iter().enumerate().map(finish).collect::<Result<_, D::Error>>()?;
+    let mut findings = Findings::default();
+    findings.near_misses = objects.split_off(accepted);
+    findings.objects = disjoint(objects);
+    Ok(findings)
+}
+
+/// Gives each pixel to the best object that claims it, and drops echoes.
+fn disjoint(best_first: Vec<Detection>) -> Vec<Detection> {
+    let mut kept = Vec::<Detection>::new();
+    for mut object in best_first {
+        if let Some(whole) = object.mask.take() {
+            let own = without(&whole, kept.iter().filter_map(|better| better.mask.as_ref()));
+            if (own.area() as f32) < (1.0 - ECHO) * whole.area() as f32 {
+                continue;
+            }
+            object.bounds = own.bounds().unwrap_or(object.bounds);
+            object.parse.bounds = object.bounds;
+            object.mask = Some(own);
+        }
+        kept.push(object);
+    }
+    kept
+}
+
+fn without<'a>(mask: &Mask, others: impl Iterator<Item = &'a Mask>) -> Mask {
+    let bounds = mask.bounds().unwrap_or_default();
+    let others: Vec<&Mask> = others.filter(|other| other.bounds().is_some_and(|it| it.iou(&bounds) > 0.0)).collect();
+    if others.is_empty() {
+        return mask.clone();
+    }
+    let [start, _, end, _] = bounds.corners();
+    let is_own = |x, y| mask.get(x, y) && !others.iter().any(|other| other.get(x, y));
+    let columns = start.x as usize..end.x as usize;
+    Mask::from_window(mask.width(), mask.height(), columns, start.y as usize..end.y as usize, is_own)
+}
+
+#[cfg(test)]
+mod tests {
+    use aog_vision::{Part, Rect};
+
+    use super::*;
+
+    #[test]
+    fn an_echo_goes_and_a_neighbour_keeps_what_is_left() {
+        let object = |(label, start): (&str, usize)| {
+            let mut object = Detection::new(label, Part::new("whole", Rect::default(), 0.0));
+            object.mask = Some(Mask::from_fn(30, 4, |x, _| (start..start + 10).contains(&x)));
+            object
+        };
+        // The neighbour lies mostly on the echo, which has no claim.
+        let kept = disjoint([("best", 0), ("echo", 5), ("neighbour", 8)].map(object).into());
+        let kept: Vec<_> = kept.iter().map(|object| (object.label.as_str(), object.bounds)).collect();
+        assert_eq!(kept, [("best", Rect::new(0.0, 0.0, 10.0, 4.0)), ("neighbour", Rect::new(10.0, 0.0, 8.0, 4.0))]);
+    }
+}

@@ -1,0 +1,168 @@
+//! One search in progress: passes add candidates to it, and suppression ends it.
+
+use aog_vision::{ParseSettings, Progress, Rect};
+use rayon::prelude::*;
+
+use crate::view::{Level, levels};
+use crate::{Candidate, Detector, Error, Observer, Range, Scored, View, suppress};
+
+/// The most model pixels of one level, in millions.
+const MOST_MEGAPIXELS: f32 = 2048.0;
+/// Proposals of one class whose boxes overlap more than this are for the same object.
+const SAME_OBJECT: f32 = 0.5;
+/// A candidate is promising if it is accepted, or its score is within this of its class's best.
+const BELOW_BEST: f32 = 0.6;
+/// Misses in a row that end a pruned pass once the class has an object: further ones rank close behind it.
+const PATIENCE_AFTER_FIND: usize = 4;
+
+/// What a pass searches for one class.
+pub(crate) struct Sweep {
+    pub(crate) class: usize,
+    /// Where views are scanned.
+    pub(crate) range: Range,
+    /// Where refinement may go from there.
+    pub(crate) limits: Range,
+}
+
+/// What a candidate's size and turn take from its score.
+pub(crate) type Price<'a, P> = &'a (dyn Fn(&Candidate<P>) -> f32 + Sync);
+
+pub(crate) struct Search<'a, D: Detector> {
+    pub(crate) detector: &'a D,
+    pub(crate) settings: &'a ParseSettings,
+    observer: Observer<'a>,
+    /// What earlier passes have scanned.
+    scanned: Vec<Level>,
+    /// For each class, whether a pass has been run for it.
+    begun: Vec<bool>,
+    /// Every refined candidate, not yet suppressed.
+    pub(crate) found: Vec<Scored<D::Parse>>,
+}
+
+impl<'a, D: Detector> Search<'a, D> {
+    pub(crate) fn new(detector: &'a D, settings: &'a ParseSettings, observer: Observer<'a>) -> Self {
+        let begun = vec![false; detector.classes().len()];
+        Self { detector, settings, observer, scanned: Vec::new(), begun, found: Vec::new() }
+    }
+
+    pub(crate) fn frame(&self) -> Rect {
+        self.detector.image().bounds()
+    }
+
+    /// Scans what the sweeps hold and no earlier pass did, and refines the best proposals.
+    pub(crate) fn pass(&mut self, sweeps: &[Sweep], price: Price<D::Parse>) -> Result<(), D::Error> {
+        sweeps.iter().try_for_each(|sweep| self.check_size(sweep))?;
+        let classes = self.detector.classes();
+        let mut levels = levels(classes, sweeps.iter().map(|sweep| (sweep.class, &sweep.range)));
+        for level in &mut levels {
+            let earlier = self.scanned.iter().filter(|other| other.pose == level.pose && other.area == level.area);
+            let earlier: Vec<_> = earlier.flat_map(|other| &other.targets).collect();
+            level.targets.retain(|target| !earlier.contains(&target));
+        }
+        let views: Vec<View> = levels.iter().flat_map(|level| level.tiles(classes, &self.frame())).collect();
+        self.scanned.extend(levels);
+        let mut proposals = self.scan(&views)?;
+        for Sweep { class, limits, .. } in sweeps {
+            let mut own: Vec<_> = proposals.extract_if(.., |proposal| proposal.class == *class).collect();
+            if !std::mem::replace(&mut self.begun[*class], true) {
+                own.extend(self.detector.propose_anywhere(*class, limits)?);
+            }
+            match classes[*class].sampling.patience {
+                Some(patience) => self.refine_best(*class, own, limits, patience, price)?,
+                None => {
+                    let scored: Vec<_> = own.into_iter().map(|candidate| self.scored(candidate, price)).collect();
+                    self.found.extend(scored);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The proposals of these views, in their order.
+    pub(crate) fn scan(&self, views: &[View]) -> Result<Vec<Candidate<D::Parse>>, D::Error> {
+        let propose = |(index, view)| {
+            self.tell(Progress::new(None, "scanning", index, views.len()))?;
+            self.detector.propose(view)
+        };
+        let found: Vec<_> = views.par_iter().enumerate().with_max_len(1).map(propose).collect::<Result<_, _>>()?;
+        Ok(found.into_iter().flatten().collect())
+    }
+
+    /// Refines one object after another, from the best proposal down, until `patience` in a row are rejected.
+    fn refine_best(
+        &mut self,
+        class: usize,
+        mut proposals: Vec<Candidate<D::Parse>>,
+        limits: &Range,
+        patience: usize,
+        price: Price<D::Parse>,
+    ) -> Result<(), D::Error> {
+        let detector = self.detector;
+        let own = &detector.classes()[class];
+        let bar = self.settings.threshold;
+        let mut best = f32::NEG_INFINITY;
+        for earlier in self.found.iter().filter(|earlier| earlier.candidate.class == class) {
+            best = best.max(earlier.score);
+            proposals.retain(|proposal| earlier.score < bar || !detector.covers(&earlier.candidate, proposal));
+        }
+        proposals.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
+        let total = proposals.len();
+        let mut misses = 0;
+        while !proposals.is_empty()
+            && misses < if best >= bar && !self.settings.exact { patience.min(PATIENCE_AFTER_FIND) } else { patience }
+        {
+            self.tell(Progress::new(Some(&own.label), "refining", total - proposals.len(), total))?;
+            let mut object = vec![proposals.remove(0)];
+            let leader = object[0].bounds;
+            object.extend(proposals.extract_if(.., |other| other.bounds.iou(&leader) > SAME_OBJECT));
+            let promising = own.calibration.evidence((best - BELOW_BEST).min(bar) + price(&object[0]));
+            misses += 1;
+            let Some(candidate) = detector.refine(object, limits, promising)? else { continue };
+            let scored = self.scored(candidate, price);
+            best = best.max(scored.score);
+            if scored.score >= bar {
+                misses = 0;
+                proposals.retain(|proposal| !detector.covers(&scored.candidate, proposal));
+            }
+            self.found.push(scored);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn scored(&self, candidate: Candidate<D::Parse>, price: Price<D::Parse>) -> Scored<D::Parse> {
+        let score = self.detector.classes()[candidate.class].calibration.score(candidate.evidence) - price(&candidate);
+        Scored { candidate, score }
+    }
+
+    /// The candidates that clash with no better one, whatever its class, best first.
+    pub(crate) fn survivors(self) -> Vec<Scored<D::Parse>> {
+        let mut survivors = suppress(
+            self.found,
+            |scored| scored.candidate.bounds,
+            |scored| scored.score + self.detector.precedence(scored),
+            |a, b| self.detector.clashes(&a.candidate, &b.candidate),
+        );
+        survivors.sort_by(|a, b| b.score.total_cmp(&a.score));
+        survivors
+    }
+
+    fn tell(&self, progress: Progress) -> Result<(), Error> {
+        if (self.observer)(progress).is_break() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    fn check_size(&self, Sweep { class, range, .. }: &Sweep) -> Result<(), Error> {
+        let (least, greatest) = range.scales;
+        let megapixels = range.area.unwrap_or(self.frame()).area() / (least * least) / 1e6;
+        if megapixels <= MOST_MEGAPIXELS || least > greatest {
+            return Ok(());
+        }
+        let image = self.detector.image();
+        Err(Error::SearchTooLarge {
+            size: least * self.detector.classes()[*class].length,
+            width: image.width(),
+            height: image.height(),
+            megapixels,
+            limit: MOST_MEGAPIXELS,
+        })
+    }
+}
