@@ -12,17 +12,18 @@
 //! ```
 
 mod elements;
+mod filters;
 mod grey;
 mod map;
 mod paper;
 
+#[doc(hidden)]
+pub use filters::Filters;
 pub use map::TerminalMap;
 use paper::Paper;
 
 use crate::{Image, Point, Pose, Rect};
 
-/// Gabor filters see this many pixels across a cell, and sketch filters at least as many where the image has them.
-const PIXELS_A_CELL: f32 = 2.0;
 /// Below this size in pixels, strokes are too short to have a direction.
 const LEAST_SKETCH_SIZE: f32 = 16.0;
 /// The share of a drawing that is bare paper, at least. Photos of cars reach a third, and handwritten digits 0.8.
@@ -103,25 +104,41 @@ pub struct Terminals<'a> {
     image: &'a Image,
     kind: TerminalKind,
     paper: Paper,
+    filters: Filters,
 }
 
 impl<'a> Terminals<'a> {
     /// Measures the image's paper, ink and speckle, where the kind needs them.
     pub fn new(image: &'a Image, kind: TerminalKind) -> Self {
-        let paper = if kind == TerminalKind::Gabor { Paper::PHOTO } else { Paper::measure(image) };
-        Self { image, kind, paper }
+        Self::with_filters(image, kind, Filters::default())
+    }
+
+    /// The same with the filters that a model was trained with.
+    #[doc(hidden)]
+    pub fn with_filters(image: &'a Image, kind: TerminalKind, filters: Filters) -> Self {
+        let paper =
+            if kind == TerminalKind::Gabor { Paper::PHOTO } else { Paper::measure(image, filters.least_contrast) };
+        Self { image, kind, paper, filters }
     }
 
     /// The terminals of the `width` × `height` cells that start at the pose's origin. The pose's scale is the side of a
     /// cell in pixels. Beyond the image lies bare paper, or a photo's repeated border.
     pub fn read(&self, pose: &Pose, width: usize, height: usize) -> TerminalMap {
-        if !(pose.scale > 0.0 && pose.scale.is_finite()) || width == 0 || height == 0 {
+        self.read_zoomed(pose, 1.0, width, height)
+    }
+
+    /// The same for a scan at `zoom` times the usual resolution. It is first brought to the usual one, so that its edges
+    /// are as many cells wide as those that a model was trained on.
+    #[doc(hidden)]
+    pub fn read_zoomed(&self, pose: &Pose, zoom: f32, width: usize, height: usize) -> TerminalMap {
+        let (filters, usual) = (&self.filters, pose.scale / zoom);
+        if !(pose.scale > 0.0 && usual > 0.0 && usual.is_finite()) || width == 0 || height == 0 {
             return TerminalMap::blank(self.kind, width, height);
         }
         let (pixel, reach) = match self.kind {
-            TerminalKind::Gabor => (pose.scale / PIXELS_A_CELL, elements::GABOR_REACH),
+            TerminalKind::Gabor => (pose.scale / filters.pixels_a_cell, elements::gabor_reach(filters)),
             // Whole pixels are never resampled, which would blur thin strokes.
-            _ if pose.scale >= 0.75 => ((pose.scale / PIXELS_A_CELL).floor().max(1.0), elements::SKETCH_REACH),
+            _ if usual >= 0.75 => (zoom * (usual / filters.pixels_a_cell).floor().max(1.0), elements::SKETCH_REACH),
             _ => (pose.scale, elements::SKETCH_REACH),
         };
         let step = pose.scale / pixel;
@@ -132,11 +149,20 @@ impl<'a> Terminals<'a> {
         let size = [width, height].map(|cells| (cells as f32 * step).ceil() as usize + 2 * reach + 1);
         let plane = grey::window(self.image, &self.paper, &window, size[0], size[1]);
         let pixels = match self.kind {
-            TerminalKind::Ink => elements::ink(plane.view(), pixel),
-            TerminalKind::Sketch => elements::sketch(plane.view(), pixel, self.paper.speckle),
-            TerminalKind::Gabor => elements::gabor(plane.view()),
+            TerminalKind::Ink => elements::ink(plane.view(), pixel / zoom),
+            TerminalKind::Sketch => {
+                let speckle = if zoom > 1.0 { self.paper.blotches } else { self.paper.speckle };
+                elements::sketch(plane.view(), pixel / zoom, speckle, filters)
+            }
+            TerminalKind::Gabor => elements::gabor(plane.view(), filters),
         };
         TerminalMap::pooled(self.kind, &pixels, size[0], window.to_model(pose.origin), step, (width, height))
+    }
+
+    /// The mean tone of each of the same cells. Black and white are 1 apart in a photo.
+    #[doc(hidden)]
+    pub fn tones(&self, pose: &Pose, width: usize, height: usize) -> ndarray::Array2<f32> {
+        grey::window(self.image, &self.paper, pose, width, height)
     }
 }
 

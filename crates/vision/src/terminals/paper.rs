@@ -6,8 +6,8 @@ use crate::{Image, Rect, luma};
 const SAMPLES: f32 = 100_000.0;
 /// The rings around a pixel have about twice these radii, which clears strokes up to twenty pixels wide.
 const RINGS: [isize; 2] = [3, 9];
-/// Fainter marks than this, in grey levels, are the grain of a blank page.
-const LEAST_CONTRAST: f32 = 40.0;
+/// The widest speck, in pixels.
+const BLOTCH: usize = 3;
 /// Bare paper lies within this share of the contrast from the median.
 const BARE: f32 = 0.15;
 
@@ -19,16 +19,18 @@ pub(super) struct Paper {
     pub(super) contrast: f32,
     /// The share of bare pixels that read as ink.
     pub(super) speckle: f32,
+    /// The same with specks of several pixels, as a finer scan has.
+    pub(super) blotches: f32,
     /// Whether the image lies on more paper, or repeats its border.
     pub(super) is_endless: bool,
 }
 
 impl Paper {
-    pub(super) const PHOTO: Self = Self { level: 0.0, contrast: 255.0, speckle: 0.0, is_endless: false };
+    pub(super) const PHOTO: Self = Self { level: 0.0, contrast: 255.0, speckle: 0.0, blotches: 0.0, is_endless: false };
 
     /// Ink is what stands out from the tone around it, so shadows, margins and the desk under a sheet do not count. It is
     /// as strong as the median of its pixels.
-    pub(super) fn measure(image: &Image) -> Self {
+    pub(super) fn measure(image: &Image, least_contrast: f32) -> Self {
         let frame = image.bounds();
         let probes: Vec<_> = samples(image, frame).map(|(x, y)| (x, y, surrounding_tone(image, x, y))).collect();
         let lead = |&(x, y, tone): &(usize, usize, u8)| grey(image, x, y) - f32::from(tone);
@@ -37,14 +39,15 @@ impl Paper {
         let mut leads = [0; 256];
         probes.iter().for_each(|probe| leads[(sign * lead(probe)) as usize] += 1);
         let cut = two_tone_cut(&leads);
-        let strength = median(&leads[cut..], cut).max(LEAST_CONTRAST);
+        let strength = median(&leads[cut..], cut).max(least_contrast);
 
         // The paper that matters is that around the ink.
         let (mut tones, is_blank) = ([0; 256], leads[cut..].iter().all(|&count| count == 0));
         let inked = probes.iter().filter(|probe| is_blank || sign * lead(probe) >= cut as f32);
         inked.for_each(|probe| tones[usize::from(probe.2)] += 1);
         let contrast = sign * strength;
-        Self { level: median(&tones, 0), contrast, speckle: speckle(image, &probes, contrast), is_endless: true }
+        let [speckle, blotches] = [1, BLOTCH].map(|apart| speckle(image, &probes, contrast, apart));
+        Self { level: median(&tones, 0), contrast, speckle, blotches, is_endless: true }
     }
 }
 
@@ -60,12 +63,13 @@ fn surrounding_tone(image: &Image, x: usize, y: usize) -> u8 {
     luma(image.pixel(x, y)).clamp(tones[6], tones[9])
 }
 
-/// The share of ink among the pixels that have none beside them.
-fn speckle(image: &Image, probes: &[(usize, usize, u8)], contrast: f32) -> f32 {
+/// The share of ink among the pixels that have none so many pixels beside them.
+fn speckle(image: &Image, probes: &[(usize, usize, u8)], contrast: f32, apart: usize) -> f32 {
     let (mut surrounded, mut specks) = (0u32, 0u32);
-    for &(x, y, tone) in probes.iter().filter(|probe| probe.0 > 0 && probe.1 > 0) {
+    for &(x, y, tone) in probes.iter().step_by(apart).filter(|probe| probe.0 >= apart && probe.1 >= apart) {
+        let (left, right, above, below) = (x - apart, x + apart, y - apart, y + apart);
         let is_ink = |(x, y)| (grey(image, x, y) - f32::from(tone)) / contrast > 0.5;
-        if ![(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1), (x - 1, y - 1), (x + 1, y - 1)].into_iter().any(is_ink) {
+        if ![(left, y), (right, y), (x, above), (x, below), (left, above), (right, above)].into_iter().any(is_ink) {
             (surrounded, specks) = (surrounded + 1, specks + u32::from(is_ink((x, y))));
         }
     }
