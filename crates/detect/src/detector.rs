@@ -100,6 +100,17 @@ pub trait Detector: Sync {
         0.0
     }
 
+    /// The scale that the places of a candidate's parts suggest. A sheet's scale is found between the levels by this.
+    fn suggested_scale(&self, candidate: &Candidate<Self::Parse>) -> f32 {
+        candidate.pose.scale
+    }
+
+    /// The score above 0 that clutter can reach for a class of a plain shape. Only what a match has beyond it says
+    /// anything of a sheet's scale.
+    fn chance(&self, _class: usize) -> f32 {
+        0.0
+    }
+
     /// A candidate as users see it. Its score is set afterwards, and its box becomes that of its mask if it has one.
     fn finish(&self, candidate: &Candidate<Self::Parse>, detail: Detail) -> Result<Detection, Self::Error>;
 }

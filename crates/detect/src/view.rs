@@ -18,6 +18,8 @@ pub struct View {
     pub height: usize,
     /// What is looked for in it.
     pub targets: Vec<Target>,
+    /// Whether it only tests a scale, so that its strongest few candidates will do.
+    pub is_probe: bool,
 }
 
 /// A class in one facing, at one right angle to its view.
@@ -93,6 +95,7 @@ impl Level {
                 width,
                 height,
                 targets: self.targets.clone(),
+                is_probe: false,
             })
         });
         views.filter(|view| view.in_image().intersection(&area).area() > 0.0).collect()

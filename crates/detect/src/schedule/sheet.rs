@@ -1,20 +1,161 @@
 //! The search of a sheet, on which all objects share one scale.
+//!
+//! A sheet's *zoom* is its scale over that of the examples. A sample of it is first searched at zoom 1, and if the
+//! strongest matches there are beyond chance, no other zoom is tried. Otherwise growing samples are searched at every
+//! zoom. The strongest matches of the best one tell by the places of their parts how far off it is, and
+//! the whole sheet is searched at the zoom that they agree on.
+
+mod coverage;
+mod leaders;
+mod turns;
 
 use aog_vision::Rotation;
+use rayon::prelude::*;
 
+use self::coverage::Coverage;
+use self::leaders::Leaders;
+use crate::range::WIDENING;
 use crate::search::{Search, Sweep};
-use crate::{Detector, Range};
+use crate::{Class, Detector, Range, Scored};
+
+/// The model pixels of the first sample: at zoom 1, and at each other zoom.
+const FIRST_LOOK: f32 = 1e6;
+const FIRST_PROBE: f32 = 1.5e5;
+/// Each sample is this many times the one before it.
+const GROWTH: f32 = 3.0;
+/// The other zooms together get as many model pixels as the sheet has at zoom 1, and so many more.
+const SPARE: f32 = 2e6;
+/// So many of the best zooms are tuned after each sample.
+const FINALISTS: usize = 2;
+/// The first look is taken again at most so often.
+const MOST_LOOKS: usize = 2;
+/// The strength that a zoom which training never showed gives up: at all, and for each octave below 1, where there are
+/// so many more places to get lucky in.
+const ZOOM_PRICE: f32 = 0.8;
+const OCTAVE_PRICE: f32 = 0.5;
+/// With less than this share of the strength that convinces, matches say nothing of the zoom.
+const CREDIBLE: f32 = 0.25;
+/// A crop is longer or shorter than its object by less than this factor.
+const CROP_ROOM: f32 = 1.25;
+/// Samples differ by luck. With this share of the strength of zoom 1's, another zoom is worth a whole search.
+const PROMISING: f32 = 0.7;
 
 pub(crate) fn run<D: Detector>(search: &mut Search<D>) -> Result<(), D::Error> {
-    let settings = search.settings;
-    let frame = search.frame();
-    let sweeps = search.detector.classes().iter().enumerate().map(|(index, class)| {
-        let lengths = settings.size.or(class.seen.pixels).unwrap_or((class.length, class.length));
-        let mut range = Range::new(class, lengths, &frame, settings);
-        if settings.rotation == Rotation::AsTrained && class.other_turns != Rotation::None {
-            range = range.turned(class.other_turns);
+    match search.settings.size {
+        Some(lengths) => {
+            let sweep = |(class, own)| {
+                let range = range(search, own, lengths);
+                Sweep { class, limits: range.clone(), range }
+            };
+            let sweeps: Vec<_> = search.detector.classes().iter().enumerate().map(sweep).collect();
+            search.pass(&sweeps, &|_| 0.0)?;
         }
-        Sweep { class: index, limits: range.clone(), range }
-    });
-    search.pass(&sweeps.collect::<Vec<_>>(), &|_| 0.0)
+        None => search.found = at_best_zoom(search)?,
+    }
+    turns::drop_implausible(search);
+    Ok(())
+}
+
+/// These lengths, at every turn that is searched.
+fn range<D: Detector>(search: &Search<D>, class: &Class, lengths: (f32, f32)) -> Range {
+    let range = Range::new(class, lengths, &search.frame(), search.settings);
+    let is_widened = search.settings.rotation == Rotation::AsTrained && class.other_turns != Rotation::None;
+    if is_widened { range.turned(class.other_turns) } else { range }
+}
+
+fn at_best_zoom<D: Detector>(search: &Search<D>) -> Result<Vec<Scored<D::Parse>>, D::Error> {
+    let mut usual = first_look(search, 1.0)?;
+    if is_crop(search) {
+        return Ok(usual.finished(search)?.found);
+    }
+    let strength = Leaders::of(search, &usual).strength();
+    if strength >= usual.chance() {
+        return Ok(settled(search, usual)?.finished(search)?.found);
+    }
+    let mut rival = None;
+    if let Some(zoom) = likeliest_other(search, &mut usual)? {
+        let other = settled(search, first_look(search, zoom)?)?;
+        // Small marks, such as letters, can pass for objects in numbers. So they always face all that zoom 1 has.
+        if other.zoom > 1.0 && merit(search, &other) >= other.chance() {
+            return Ok(other.finished(search)?.found);
+        }
+        if merit(search, &other) > PROMISING * strength {
+            rival = Some(other.finished(search)?);
+        }
+    }
+    let usual = usual.finished(search)?;
+    let strength = Leaders::of(search, &usual).strength();
+    match rival.filter(|rival| merit(search, rival) > strength.max(CREDIBLE * rival.chance())) {
+        Some(rival) => Ok(rival.found),
+        None if strength > CREDIBLE * usual.chance() => Ok(settled(search, usual)?.finished(search)?.found),
+        None => Ok(usual.found),
+    }
+}
+
+/// An image of the very size of an object was cut to hold one.
+fn is_crop<D: Detector>(search: &Search<D>) -> bool {
+    let length = search.frame().width.max(search.frame().height);
+    let mut seen = search.detector.classes().iter().filter_map(|class| class.seen.pixels);
+    seen.any(|(least, greatest)| (least / CROP_ROOM..=greatest * CROP_ROOM).contains(&length))
+}
+
+fn first_look<D: Detector>(search: &Search<D>, zoom: f32) -> Result<Coverage<D::Parse>, D::Error> {
+    let mut coverage = Coverage::whole(search, zoom);
+    coverage.extend(search, FIRST_LOOK)?;
+    Ok(coverage)
+}
+
+/// A sample at the zoom that its matches suggest. Those that a wrong zoom finds lean towards it, so it looks again.
+fn settled<D: Detector>(search: &Search<D>, mut sample: Coverage<D::Parse>) -> Result<Coverage<D::Parse>, D::Error> {
+    for _ in 0..MOST_LOOKS {
+        let zoom = Leaders::of(search, &sample).tuned(search)?.zoom;
+        if zoom == sample.zoom {
+            break;
+        }
+        sample = first_look(search, zoom)?;
+    }
+    Ok(sample)
+}
+
+/// The strength of another zoom than 1, less its price.
+fn merit<D: Detector>(search: &Search<D>, coverage: &Coverage<D::Parse>) -> f32 {
+    Leaders::of(search, coverage).strength() - price(coverage.zoom)
+}
+
+fn price(zoom: f32) -> f32 {
+    ZOOM_PRICE + OCTAVE_PRICE * (-zoom.log2()).max(0.0)
+}
+
+/// Samples every zoom, 1 among them, until one convinces or the budget is spent.
+fn likeliest_other<D: Detector>(search: &Search<D>, usual: &mut Coverage<D::Parse>) -> Result<Option<f32>, D::Error> {
+    // A match that is a step off its size still stands out, so every second step will do.
+    let steps = search.detector.classes().iter().map(|class| class.sampling.scale_step);
+    let step = steps.fold(WIDENING, f32::min).powi(2);
+    let count = WIDENING.log(step).round() as i32;
+    let zooms = (-count..=count).filter(|&power| power != 0).map(|power| step.powi(power));
+    let mut probes: Vec<_> = zooms.map(|zoom| Coverage::probe(search, zoom)).collect();
+    let (budget, mut sample) = (usual.area + SPARE, FIRST_PROBE);
+    let (mut best, mut best_merit, mut is_convincing) = (None, 0.0, false);
+    loop {
+        probes.par_iter_mut().try_for_each(|probe| probe.extend(search, sample))?;
+        let mut ranked: Vec<_> = probes.iter().map(|probe| (Leaders::of(search, probe), probe)).collect();
+        ranked.sort_by(|a, b| b.0.promise().total_cmp(&a.0.promise()));
+        for (leaders, probe) in ranked.into_iter().take(FINALISTS) {
+            let tuned = leaders.tuned(search)?;
+            let merit = tuned.strength() - price(tuned.zoom);
+            if merit > f32::max(best_merit, CREDIBLE * probe.chance()) {
+                (best, best_merit, is_convincing) = (Some(tuned.zoom), merit, merit >= probe.chance());
+            }
+        }
+        let open = probes.iter().filter(|probe| !probe.is_done()).count() as f32;
+        let left = budget - probes.iter().map(|probe| probe.spent).sum::<f32>();
+        if is_convincing || open == 0.0 || left < open * FIRST_PROBE {
+            return Ok(best);
+        }
+        sample += (left / open).min((GROWTH - 1.0) * sample);
+        usual.extend(search, sample * FIRST_LOOK / FIRST_PROBE)?;
+        if Leaders::of(search, usual).strength() >= usual.chance() {
+            return Ok(best);
+        }
+    }
 }
