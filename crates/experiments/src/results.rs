@@ -18,6 +18,8 @@ use crate::Table;
 
 /// In the order of preference.
 const SPLITS: [&str; 2] = ["test", "dev"];
+/// Sets without splits. Constants were chosen with them in sight, so they count as `dev`.
+const UNSPLIT: [&str; 2] = ["bench/", "failing/"];
 const KEYS: [&str; 3] = ["Data", "Options", "Split"];
 /// How far a share may fall before it counts as a drop. Another CPU rounds otherwise, and so trains another model.
 const TOLERANCE: f64 = 0.015;
@@ -87,7 +89,11 @@ impl<'a> Results<'a> {
     pub fn table(&self, sheet: &Sheet, recorded: &Document) -> Result<(Table, Vec<Option<&str>>)> {
         let (mut table, mut splits) = (Table::new(sheet.name, &[&KEYS, sheet.figures].concat()), Vec::new());
         for row in &sheet.rows {
-            let trial = SPLITS.into_iter().find_map(|split| self.trial(row, split));
+            let is_whole = row.needs.iter().any(|folder| UNSPLIT.iter().any(|set| folder.starts_with(set)));
+            let trial = SPLITS
+                .into_iter()
+                .filter(|&split| !is_whole || split == "dev")
+                .find_map(|split| self.trial(row, split));
             splits.push(trial.as_ref().map(|trial| trial.split));
             let Some(trial) = trial else {
                 table.rows.extend(recorded.row(sheet.name, &row.data, &row.options)?);

@@ -45,6 +45,12 @@ pub enum Error {
         /// The most that are searched.
         limit: f32,
     },
+    /// The observer asked to stop.
+    #[error("the search was cancelled")]
+    Cancelled,
+    /// The search failed for another reason.
+    #[error(transparent)]
+    Search(aog_detect::Error),
     /// A stored model breaks a rule that every trained model keeps.
     #[error("the parts model is invalid: {0}")]
     InvalidModel(&'static str),
@@ -63,6 +69,19 @@ pub enum Error {
     /// An error rate could not be computed.
     #[error(transparent)]
     Pac(#[from] aog_pac::Error),
+}
+
+impl From<aog_detect::Error> for Error {
+    fn from(error: aog_detect::Error) -> Self {
+        match error {
+            aog_detect::Error::SearchTooLarge { size, width, height, megapixels, limit, .. } => {
+                Self::SearchTooLarge { size, width, height, megapixels, limit }
+            }
+            aog_detect::Error::Cancelled => Self::Cancelled,
+            aog_detect::Error::Settings(error) => Self::Vision(error),
+            other => Self::Search(other),
+        }
+    }
 }
 
 pub(crate) fn require(holds: bool, name: &'static str, requirement: &'static str) -> Result<(), Error> {

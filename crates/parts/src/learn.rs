@@ -3,19 +3,25 @@
 mod aspects;
 mod calibrate;
 mod class;
+mod clutter;
 mod consensus;
 mod dictionary;
 mod objects;
 mod orient;
+mod perturb;
 mod pieces;
+mod rehearsal;
 mod report;
+mod shading;
 mod slots;
 mod specimen;
+mod style;
+mod turnable;
 mod weak;
 
 use std::collections::HashSet;
 
-use aog_vision::terminals::{TerminalKind, Terminals};
+use aog_vision::terminals::{Filters, TerminalKind, Terminals};
 use aog_vision::{Example, Image, Progress};
 use rayon::prelude::*;
 
@@ -23,6 +29,7 @@ use dictionary::Dictionary;
 pub use report::{ClassReport, TrainReport};
 
 use crate::error::require;
+use crate::matching::Weights;
 use crate::{Error, PartsModel};
 
 /// How to train. Start from [`default`](Self::default) and change fields.
@@ -50,7 +57,8 @@ impl Default for TrainSettings {
 /// Learns a model of each class that the examples have boxes of.
 ///
 /// A box labelled `dog/ear` is a part of the `dog` that it lies in, to any depth; whatever no part box covers is cut
-/// into pieces. `backgrounds`, and examples without objects, are taken to hold no object, and sharpen the thresholds.
+/// into pieces. Thresholds are set against clutter that training makes itself. `backgrounds`, and examples without
+/// objects, are taken to hold no object, and can only raise them.
 /// The work runs on the current rayon pool, and the same seed gives the same model at any number of threads.
 ///
 /// # Errors
@@ -66,10 +74,11 @@ pub fn train(
     let mut warnings = Vec::new();
     let by_class = objects::by_class(examples, settings, &mut warnings);
     let kind = choose_terminals(by_class.values().flatten(), settings, &mut warnings)?;
+    let filters = settings.borrow.as_ref().map_or_else(Filters::default, |lender| lender.filters);
     let used: HashSet<usize> = by_class.values().flatten().map(|object| object.sheet).collect();
     let sheets: Vec<_> = (0..examples.len())
         .into_par_iter()
-        .map(|at| used.contains(&at).then(|| Terminals::new(&examples[at].image, kind)))
+        .map(|at| used.contains(&at).then(|| Terminals::with_filters(&examples[at].image, kind, filters)))
         .collect();
 
     let (mut dictionary, mut learned, total) = (Dictionary::new(kind, settings), Vec::new(), by_class.len() + 1);
@@ -81,14 +90,22 @@ pub fn train(
             None => warnings.push(format!("left out `{label}`: its boxes hold nothing, or nothing in common")),
         }
     }
-    let mut model = PartsModel { terminals: kind, classes: learned.iter().map(|class| class.class.clone()).collect() };
+    let classes = learned.iter().map(|class| class.class.clone()).collect();
+    let mut model = PartsModel { terminals: kind, filters, weights: Weights::of(kind), classes };
     if model.classes.is_empty() {
         return Err(Error::NoObjects);
     }
+    // Handwriting is loose enough as it is.
+    if kind != TerminalKind::Gabor && style::is_printed(&learned) && style::is_stretched(&learned) {
+        model.weights = model.weights.with_reshaping();
+    }
     observer(Progress::new(None, "setting thresholds", total - 1, total));
     let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
-    calibrate::set_thresholds(&mut model, &learned, &backgrounds.iter().chain(unlabelled).collect::<Vec<_>>())?;
+    let backgrounds: Vec<_> = backgrounds.iter().chain(unlabelled).collect();
+    let rehearsals = rehearsal::rehearse(&model, &learned, &backgrounds, settings.seed)?;
+    calibrate::calibrate(&mut model, &rehearsals);
     warnings.extend(weak::review(&mut model, &mut learned));
+    turnable::decide(&mut model, &learned);
     let report = TrainReport::new(&model, &learned, settings, warnings);
     Ok((model, report))
 }

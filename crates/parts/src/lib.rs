@@ -31,8 +31,9 @@
 //! (hits − price of the moves) / elements  −  terminals in the box that no element is near / terminals in the box
 //! ```
 //!
-//! The second term is for drawings only. Terminals on straight lines that enter the box from outside count in neither.
-//! A score is ten times the quality's lead over the class's threshold.
+//! Terminals on straight lines that enter the box from outside count in neither, unless they are as dense as hatching.
+//! In photos the second term weighs less, and shading that is unlike the examples' counts against a fit too.
+//! A class's [`Calibration`](detect::Calibration) turns that into a score: 0 at its threshold, and 2 for a usual object.
 
 mod error;
 pub mod layers;
@@ -42,6 +43,7 @@ mod model;
 mod search;
 
 pub use aog_bits as bits;
+pub use aog_detect as detect;
 pub use aog_graph as graph;
 pub use aog_vision as vision;
 pub use error::Error;

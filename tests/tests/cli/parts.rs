@@ -43,7 +43,7 @@ fn eval_scores_the_boxes_of_objects_and_not_of_their_parts() {
     let (place, mut settings) = (Place::with(&CIRCUIT, 0), sheet(&SYMBOLS, None));
     (settings.part_boxes, settings.quarter_turns) = (true, true);
     place.sheet("data", 3, &settings);
-    let scores = place.run("eval model.aog data --rotate quarters --json", 0).json();
+    let scores = place.run("eval model.aog data --json", 0).json();
     assert_eq!([&scores["objects"], &crate::fixture::class(&scores, "lamp")["objects"]], [12, 4]);
     assert!(scores["f1"].as_f64().unwrap() > 0.9 && scores["iou"].is_null(), "{scores}");
     let strict = place.run("eval model.aog data/annotations.json --threshold 1e9 --json", 0).json();

@@ -15,11 +15,12 @@ const SCORE: f64 = 0.25;
 const SHARE: f64 = 0.03;
 
 /// Each form that a model's file can take: its name, how it is made, and the image that it parses.
-const SAMPLES: [(&str, &str, &str); 8] = [
+const SAMPLES: [(&str, &str, &str); 9] = [
     ("object-masks", "train object deer --kernel rbf", "deer"),
     ("object-keypoints", "train object people", "person"),
     ("object-boxes", "train object sheet --class lamp", "sheet"),
     ("parts", "train parts sheet", "sheet"),
+    ("parts-2", "train parts sheet", "sheet"),
     ("scene", "train scene scenes --depth 3", "scene"),
     ("discovered-hierarchy", "discover toys/images --rounds 0", "toy"),
     ("discovered-taught", "discover toys/images --examples 6", "toy"),
@@ -116,7 +117,10 @@ fn assert_opens_whole(name: &str) {
     let file = format!("{name}.aog");
     let place = with(&[&file]);
     Model::load(place.path(&file)).unwrap().save(place.path("again.aog")).unwrap();
-    assert!(place.bytes("again.aog") == place.bytes(&file), "{name}");
+    // An older format is saved in the newest, which must then keep all that it holds.
+    Model::load(place.path("again.aog")).unwrap().save(place.path("third.aog")).unwrap();
+    let settled = if name == "parts" { "third.aog" } else { &file };
+    assert!(place.bytes("again.aog") == place.bytes(settled), "{name}");
 }
 
 #[test]

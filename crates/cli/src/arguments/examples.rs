@@ -7,7 +7,7 @@ Start with `aog demo`, which needs no data. Then:
   aog parse horse.aog PHOTOS -o out --report
 Or, from boxes around three of each symbol on a drawing:
   aog train parts annotations.json -o symbols.aog
-  aog parse symbols.aog SHEETS -o out --rotate quarters --report
+  aog parse symbols.aog SHEETS -o out --report
 Or, from a dozen photos with no labels at all:
   aog discover PHOTOS -o object.aog
 
@@ -27,7 +27,7 @@ pub(super) const PARSE: &str = "\
 Examples:
   aog parse horse.aog photos -o out --report
   aog parse horse.aog photos -o out --size 80:400 --rotate 30
-  aog parse symbols.aog sheets -o out --rotate quarters --resume";
+  aog parse symbols.aog sheets -o out --resume";
 
 pub(super) const EVAL: &str = "\
 Examples:

@@ -1,9 +1,9 @@
 //! Handwritten digits from few examples: the parts model against the nearest neighbour.
 
 use anyhow::{Context as _, Result, ensure};
-use aog::ParseSettings;
 use aog::draw::plot::{Axis, Drawing, Plot, panels};
 use aog::parts::{PartsModel, TrainSettings, train};
+use aog::{ParseSettings, Rotation};
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -109,7 +109,7 @@ fn trial(pool: &[Digit], test: &[Digit], examples: usize, random: &mut ChaCha8Rn
 /// The class of the best object, if there is any.
 fn classify(model: &PartsModel, digit: &Digit) -> Result<Option<u8>> {
     let mut settings = ParseSettings::default();
-    (settings.mirror, settings.threshold) = (false, f32::NEG_INFINITY);
+    (settings.mirror, settings.rotation, settings.threshold) = (false, Rotation::None, f32::NEG_INFINITY);
     Ok(model.parse(&digit.image(), &settings)?.objects.first().map(|best| best.label.parse()).transpose()?)
 }
 

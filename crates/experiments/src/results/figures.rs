@@ -53,6 +53,13 @@ pub(super) fn accepted(_: &[Example], found: &[Findings]) -> Vec<f64> {
     vec![found.iter().filter(|found| !found.objects.is_empty()).count() as f64 / found.len() as f64]
 }
 
+pub(super) const BOXES: &[&str] = &["F1", "Precision", "Recall"];
+
+pub(super) fn boxes(examples: &[Example], found: &[Findings]) -> Vec<f64> {
+    let boxes = evaluation(examples, found).boxes;
+    vec![boxes.f1(), boxes.precision(), boxes.recall()]
+}
+
 pub(super) const CARS: &[&str] = &["Equal-error recall", "AP", "F1"];
 
 /// By UIUC's rule. A box that meets it is moved onto its car, and any other is emptied, so that overlap then decides alike.

@@ -3,6 +3,7 @@
 mod discovered;
 mod labelled;
 mod mixtures;
+mod symbols;
 
 use anyhow::Result;
 use aog::{ParseSettings, Rotation};
@@ -17,7 +18,10 @@ use super::{Guard, Row, Sheet};
 const SEEDS: u64 = 5;
 
 pub(super) fn all() -> Vec<Sheet> {
-    [labelled::sheets(), discovered::sheets(), vec![mixtures::sheet()]].into_iter().flatten().collect()
+    [labelled::sheets(), symbols::sheets(), discovered::sheets(), vec![mixtures::sheet()]]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// The usual row: a model is trained, and tried on some photos.

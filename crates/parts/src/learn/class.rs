@@ -1,7 +1,6 @@
 //! One class, from its objects to its node.
 
-use std::sync::OnceLock;
-
+use aog_detect::Calibration;
 use aog_vision::terminals::{TerminalKind, Terminals};
 use rayon::prelude::*;
 
@@ -9,10 +8,10 @@ use super::dictionary::Dictionary;
 use super::objects::Object;
 use super::orient::Reader;
 use super::specimen::Specimen;
-use super::{aspects, slots};
+use super::{aspects, shading, slots};
 use crate::Error;
 use crate::matching::Turn;
-use crate::model::{Branch, Class, Node, holds, moved, point};
+use crate::model::{Branch, Class, Derived, Node, holds, moved, point};
 
 /// Photos are searched this factor beyond the sizes of the examples. Symbols keep their size from sheet to sheet.
 const PHOTO_WIDENING: f32 = 1.1;
@@ -51,18 +50,29 @@ pub(super) fn learn<'a>(
 ) -> Result<Option<Learned<'a>>, Error> {
     let (specimens, stances) = Reader { objects, sheets, cell }.orient(dictionary.kind);
     let learned = learn_branches(label, specimens, dictionary)?;
-    let (branches, trials): (Vec<_>, Vec<_>) =
+    let (branches, mut trials): (Vec<_>, Vec<_>) =
         learned.into_iter().map(|learned| (learned.branch, learned.trials)).unzip();
     if branches.is_empty() {
         return Ok(None);
     }
+    let shadings =
+        branches.iter().zip(&mut trials).map(|(branch, trials)| shading::learn(branch.bounds, trials)).collect();
     let widening = if dictionary.kind == TerminalKind::Gabor { PHOTO_WIDENING } else { 1.0 };
     let factors = stances.iter().map(|stance| stance.factor);
     let sizes = (factors.clone().fold(1.0, f32::min) / widening, factors.fold(1.0, f32::max) * widening);
     let quarters =
         [0, 1, 2, 3].map(|quarters| quarters == 0 || stances.iter().any(|stance| stance.turn.quarters == quarters));
-    let class =
-        Class { root: Node::new(label, branches), cell, sizes, quarters, threshold: 0.0, graph: OnceLock::new() };
+    let class = Class {
+        root: Node::new(label, branches),
+        shadings,
+        cell,
+        sizes,
+        quarters,
+        may_turn: false,
+        calibration: Calibration::RAW,
+        clutter: 0.0,
+        derived: Derived::default(),
+    };
     Ok(Some(Learned { class, objects, trials: trials.into_iter().flatten().collect() }))
 }
 

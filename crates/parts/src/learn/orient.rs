@@ -49,7 +49,7 @@ impl<'a> Reader<'_, 'a> {
 
     fn read(&self, index: usize, Stance { factor, turn }: Stance) -> Option<Specimen<'a>> {
         let object = &self.objects[index];
-        Some(Specimen::read(index, object, self.sheets[object.sheet].as_ref()?, self.cell * factor, turn))
+        Some(Specimen::read(index, object, self.sheets[object.sheet].as_ref()?, self.cell, factor, turn))
     }
 
     fn read_all(&self, stances: &[Stance]) -> Vec<Specimen<'a>> {

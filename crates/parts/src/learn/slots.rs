@@ -36,7 +36,7 @@ fn locate<'n>(node: &'n Node, specimen: &Specimen, window: Window) -> (Placement
     let matcher = Matcher::upright(&specimen.field);
     let placed = node.branches.iter().map(|branch| {
         let placement = matcher.place(branch, matcher.best(branch, window).0);
-        let found = Tally::of(&placement, Turn::default(), specimen.kind(), &specimen.strokes).found();
+        let found = Tally::of(&placement, Turn::default(), &specimen.field, &specimen.strokes).found();
         (placement, found)
     });
     placed.max_by(|a, b| a.1.total_cmp(&b.1)).expect("a node has a branch")
@@ -107,7 +107,9 @@ fn erase_all(node: &Node, specimen: &mut Specimen) -> Vec<(usize, Cell)> {
         let bounds = moved(placement.branch.bounds, point(placement.at));
         let is_inside = bounds.intersection(&specimen.bounds.grown(1.0)).area() > 0.8 * bounds.area();
         // Asked again, since an earlier sighting may have taken its strokes.
-        if is_inside && Tally::of(placement, Turn::default(), kind, &specimen.strokes).found() >= least_found(kind) {
+        if is_inside
+            && Tally::of(placement, Turn::default(), &specimen.field, &specimen.strokes).found() >= least_found(kind)
+        {
             specimen.strokes.erase(placement.footprint(Turn::default(), kind));
             sightings.push((specimen.object, placement.at));
         }
@@ -147,7 +149,7 @@ impl Slot {
             let child = Child { node: self.node.clone(), at, slack };
             let shows = |member: &&Specimen| {
                 let placement = Matcher::upright(&member.field).place_child(&child, member.anchor);
-                Tally::of(&placement, Turn::default(), member.kind(), &member.whole).found()
+                Tally::of(&placement, Turn::default(), &member.field, &member.whole).found()
                     >= least_found(member.kind()) - 0.15
             };
             (2 * offsets.len().max(aspect.members.iter().filter(shows).count()) >= aspect.members.len())

@@ -33,9 +33,17 @@ pub(super) struct Specimen<'a> {
 }
 
 impl<'a> Specimen<'a> {
-    /// Reads an object that stands at this turn, so that it comes out upright. `scale` is the side of a cell.
-    pub(super) fn read(index: usize, object: &Object<'a>, sheet: &Terminals, scale: f32, turn: Turn) -> Self {
-        let centre = object.bounds.centre();
+    /// Reads an object that stands at this turn, so that it comes out upright. It has `factor` times the size at
+    /// which a cell is `cell` pixels wide.
+    pub(super) fn read(
+        index: usize,
+        object: &Object<'a>,
+        sheet: &Terminals,
+        cell: f32,
+        factor: f32,
+        turn: Turn,
+    ) -> Self {
+        let (centre, scale) = (object.bounds.centre(), cell * factor);
         // Square, so that it can be matched at any turn.
         let half = (0.5 * object.bounds.width.max(object.bounds.height) / scale).ceil() as i32 + MARGIN;
         let pose = Pose { origin: Point::new(centre.x.round(), centre.y.round()), scale, ..turn.pose() };
@@ -43,7 +51,7 @@ impl<'a> Specimen<'a> {
         let in_cells = |bounds: Rect| {
             moved(Rect::around(bounds.corners().map(|corner| pose.to_model(corner))), Point::new(-0.5, -0.5))
         };
-        let field = Field::new(sheet.read(&pose, 2 * half as usize, 2 * half as usize));
+        let field = Field::read(sheet, &pose, factor, 2 * half as usize, 2 * half as usize);
         let (bounds, parts) = (in_cells(object.bounds), object.parts.iter());
         let parts = parts.map(|part| (part.label.as_str(), in_cells(part.bounds))).collect();
         let mut strokes = Strokes::new(&field.map, bounds);
@@ -97,19 +105,23 @@ impl<'a> Specimen<'a> {
     }
 
     pub(super) fn fit(&self, placement: &Placement, turn: Turn) -> Fit {
-        Fit::of(placement, turn, self.kind(), &self.strokes)
+        Fit::of(placement, turn, &self.field, &self.strokes)
     }
 
     /// How well a finished branch fits, with its labelled and borrowed parts.
     pub(super) fn whole_quality(&self, branch: &Branch, turn: Turn) -> f32 {
-        Fit::of(&self.place(branch, turn), turn, self.kind(), &self.whole).quality()
+        Fit::of(&self.place(branch, turn), turn, &self.field, &self.whole).quality()
     }
 
     /// The best of that over a class's aspects, at these turns.
     pub(super) fn class_quality(&self, class: &Class, turns: &[Turn]) -> f32 {
-        let branches = class.root.branches.iter();
-        let fits = branches.flat_map(|branch| turns.iter().map(move |&turn| self.whole_quality(branch, turn)));
-        fits.fold(0.0, f32::max)
+        let fit = |(branch, shading), turn| {
+            let placement = self.place(branch, turn);
+            let fit = Fit::of(&placement, turn, &self.field, &self.whole);
+            fit.quality() - self.field.shading_cost(shading, placement.at, turn)
+        };
+        let aspects = class.root.branches.iter().zip(&class.shadings);
+        aspects.flat_map(|aspect| turns.iter().map(move |&turn| fit(aspect, turn))).fold(f32::NEG_INFINITY, f32::max)
     }
 
     pub(super) fn quality(&self, branch: &Branch, turn: Turn) -> f32 {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::class::{Learned, Trial};
 use crate::PartsModel;
 use crate::matching::Turn;
-use crate::model::{Class, Node};
+use crate::model::{Class, Derived, Node};
 
 /// Among many examples some are always weak, so only the weakest few of a class are named.
 const MOST_NAMED: usize = 3;
@@ -41,8 +41,10 @@ fn remove_mislabelled(model: &PartsModel, class: &mut Class, learned: &mut Learn
         }
     }
     if !removed.is_empty() {
-        let kept = class.root.branches.iter().enumerate().filter(|(index, _)| !removed.contains(index));
-        class.root = Node::new(class.label(), kept.map(|(_, branch)| branch.clone()).collect());
+        let kept = (0..class.shadings.len()).filter(|index| !removed.contains(index));
+        let (branches, shadings) = kept.map(|at| (class.root.branches[at].clone(), class.shadings[at].clone())).unzip();
+        (class.root, class.shadings) = (Node::new(class.label(), branches), shadings);
+        class.derived = Derived::default();
         learned.trials.retain(|trial| !removed.contains(&trial.branch));
     }
     warnings
@@ -50,7 +52,8 @@ fn remove_mislabelled(model: &PartsModel, class: &mut Class, learned: &mut Learn
 
 fn name_weakest(model: &PartsModel, class: &Class, learned: &Learned) -> Vec<String> {
     let count = learned.trials.len();
-    let is_weak = |trial: &&Trial| count > 1 && trial.held_out.is_none_or(|quality| quality < class.threshold);
+    let is_weak =
+        |trial: &&Trial| count > 1 && trial.held_out.is_none_or(|quality| quality < class.calibration.threshold);
     let mut weak: Vec<_> = learned.trials.iter().filter(is_weak).collect();
     if 2 * weak.len() > count {
         let label = class.label();
@@ -77,6 +80,6 @@ fn rival<'m>(model: &'m PartsModel, own: &Class, trial: &Trial) -> Option<&'m st
     let others = model.classes.iter().filter(|other| other.label() != own.label() && other.cell == own.cell);
     let alike = others
         .map(|other| (other, trial.specimen.class_quality(other, &turns)))
-        .filter(|(other, quality)| *quality >= other.threshold.max(LOOKS_LIKE));
+        .filter(|(other, quality)| *quality >= other.calibration.threshold.max(LOOKS_LIKE));
     alike.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(other, _)| other.label())
 }

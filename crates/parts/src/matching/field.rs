@@ -1,7 +1,10 @@
 //! Terminals laid out so that a pattern is matched at sixteen places at once.
 
-use aog_vision::terminals::{TerminalKind, TerminalMap};
+use aog_vision::Pose;
+use aog_vision::terminals::{TerminalKind, TerminalMap, Terminals};
 
+use super::shading::Slopes;
+use super::{Shading, Turn, Weights};
 use crate::model::{Cell, Element};
 
 /// The places in a row that are matched together: one vector on every CPU.
@@ -9,17 +12,24 @@ pub(crate) const LANES: usize = 16;
 /// And so many rows of them, whose sums stay in registers.
 const ROWS: usize = 8;
 /// What an element earns on its own cell.
-pub(super) const FULL_CREDIT: u8 = 3;
+const FULL_CREDIT: u8 = 3;
+/// Within this factor of the usual size, an image is read at its own resolution.
+const SAME_RESOLUTION: f32 = 1.1;
+/// Within this one of a whole multiple, it is read in blocks of whole pixels, which blurs less.
+const NEARLY_WHOLE: f32 = 1.15;
 
 /// A map, with the credit that an element earns at each cell of each channel.
 pub(crate) struct Field {
     pub(crate) map: TerminalMap,
     pub(crate) spread: TerminalMap,
+    pub(crate) weights: Weights,
+    /// Of photos only.
+    pub(crate) slopes: Option<Slopes>,
     credits: Vec<u8>,
 }
 
 /// What an element earns a cell away from a terminal. Photos have terminals nearly everywhere, so there it says less.
-pub(super) fn near_credit(kind: TerminalKind) -> u8 {
+fn near_credit(kind: TerminalKind) -> u8 {
     if kind == TerminalKind::Gabor { 1 } else { 2 }
 }
 
@@ -34,7 +44,30 @@ impl Field {
             }));
         }
         credits.resize(credits.len() + padding, 0);
-        Self { map, spread, credits }
+        Self { weights: Weights::of(map.kind()), map, spread, slopes: None, credits }
+    }
+
+    /// The cells from the pose's origin on, for objects of `factor` times their usual size.
+    pub(crate) fn read(image: &Terminals, pose: &Pose, factor: f32, width: usize, height: usize) -> Self {
+        let is_near = |zoom: f32, within: f32| (factor / zoom).max(zoom / factor) < within;
+        let zoom = match factor.round() {
+            _ if is_near(1.0, SAME_RESOLUTION) => 1.0,
+            whole if whole > 1.0 && is_near(whole, NEARLY_WHOLE) => whole,
+            _ => factor,
+        };
+        let field = Self::new(image.read_zoomed(pose, zoom, width, height));
+        let slopes = (field.kind() == TerminalKind::Gabor).then(|| Slopes::new(&image.tones(pose, width, height)));
+        Self { slopes, ..field }
+    }
+
+    /// What an aspect loses at an anchor for its shading.
+    pub(crate) fn shading_cost(&self, shading: &Shading, anchor: Cell, turn: Turn) -> f32 {
+        self.slopes.as_ref().map_or(0.0, |slopes| self.weights.shading * shading.mismatch(slopes, anchor, turn))
+    }
+
+    /// The same with the weights of a trained model.
+    pub(crate) fn weighted(self, weights: Weights) -> Self {
+        Self { weights, ..self }
     }
 
     pub(crate) fn kind(&self) -> TerminalKind {

@@ -2,18 +2,8 @@
 
 use aog_vision::terminals::TerminalKind;
 
-use super::field::{FULL_CREDIT, near_credit};
-use super::{Placement, Strokes, Turn};
+use super::{Field, Placement, Strokes, Turn};
 use crate::model::{Element, cells_in, drawn, minus, moved, plus, point};
-
-/// An element under a crossing line is neither seen nor missed. It still counts this much against the symbol, so that
-/// four wires do not make a square.
-const HIDDEN_WEIGHT: f32 = 0.12;
-/// What a drawn element earns a cell from its place. Strokes differ in width, so it is nearly a hit.
-const NEAR_STROKE: f32 = 0.85;
-
-/// A terminal that is one channel off an element is unexplained only this much: specks on a stroke make many.
-const ASKEW_WEIGHT: f32 = 0.3;
 
 /// Counts of a placement's elements.
 #[derive(Debug, Clone, Copy, Default)]
@@ -24,11 +14,8 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(crate) fn of(placement: &Placement, turn: Turn, kind: TerminalKind, strokes: &Strokes) -> Self {
-        let near = match kind {
-            TerminalKind::Gabor => f32::from(near_credit(kind)) / f32::from(FULL_CREDIT),
-            _ => NEAR_STROKE,
-        };
+    pub(crate) fn of(placement: &Placement, turn: Turn, field: &Field, strokes: &Strokes) -> Self {
+        let (kind, weights) = (field.kind(), field.weights);
         let mut tally = Self::default();
         placement.visit(&mut |part| {
             tally.stretch += part.stretch;
@@ -36,8 +23,8 @@ impl Tally {
                 let has = |channels: u8| channels >> channel & 1 == 1;
                 let (hits, expected) = match () {
                     () if has(strokes.own(at)) => (1.0, 1.0),
-                    () if has(strokes.own_near(at)) => (near, 1.0),
-                    () if has(strokes.foreign_near(at)) => (0.0, HIDDEN_WEIGHT),
+                    () if has(strokes.own_near(at)) => (weights.near, 1.0),
+                    () if has(strokes.foreign_near(at)) => (0.0, weights.hidden),
                     () => (0.0, 1.0),
                 };
                 (tally.hits, tally.expected) = (tally.hits + hits, tally.expected + expected);
@@ -56,30 +43,38 @@ impl Tally {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Fit {
     pub(crate) found: f32,
-    /// The share of the own terminals in the box that lie near no element. Photos hold more than any model explains,
-    /// so there it is 0.
+    /// The weighted share of the own terminals in the box that lie near no element.
     pub(crate) unexplained: f32,
 }
 
 impl Fit {
-    pub(crate) fn of(placement: &Placement, turn: Turn, kind: TerminalKind, strokes: &Strokes) -> Self {
-        let found = Tally::of(placement, turn, kind, strokes).found();
-        if kind == TerminalKind::Gabor {
+    pub(crate) fn of(placement: &Placement, turn: Turn, field: &Field, strokes: &Strokes) -> Self {
+        let (tally, weights) = (Tally::of(placement, turn, field, strokes), field.weights);
+        let found = tally.found();
+        if weights.unexplained == 0.0 {
             return Self { found, unexplained: 0.0 };
         }
         let bounds = moved(turn.bounds(placement.branch.bounds), point(placement.at));
-        let explained = placement.footprint(turn, kind);
-        let (mut seen, mut left, mut askew) = (0, 0, 0);
-        for at in cells_in(bounds).filter(|&at| strokes.own(at) != 0) {
-            seen += strokes.own(at).count_ones();
+        let explained = placement.footprint(turn, field.kind());
+        let (mut seen, mut left, mut askew, mut excused) = (0, 0, 0, 0);
+        for at in cells_in(bounds.grown(weights.rim)) {
+            let (own, all) = (strokes.own(at), field.map.cell(at.0 as isize, at.1 as isize));
+            if all == 0 {
+                continue;
+            }
+            let near = explained(at);
+            seen += own.count_ones();
             // Where lines meet, their corners make edges in every direction.
-            if strokes.foreign_near(at) == 0 {
-                let near = explained(at);
-                let (rest, beside) = (strokes.own(at) & !near, near.rotate_left(1) | near.rotate_right(1));
+            if strokes.foreign_near(at) != 0 {
+                excused += (all & !(own & near)).count_ones();
+            } else {
+                let (rest, beside) = (own & !near, near.rotate_left(1) | near.rotate_right(1));
                 (left, askew) = (left + (rest & !beside).count_ones(), askew + (rest & beside).count_ones());
             }
         }
-        Self { found, unexplained: (left as f32 + ASKEW_WEIGHT * askew as f32) / seen.max(1) as f32 }
+        let excess = (excused as f32 - weights.crossing * placement.branch.size).max(0.0);
+        let share = (left as f32 + weights.askew * askew as f32 + excess) / (seen as f32 + excess).max(1.0);
+        Self { found, unexplained: weights.unexplained * share }
     }
 
     /// 1 for a perfect match.

@@ -3,12 +3,14 @@
 //! A branch's *value* at a place is the hits of its elements less half their number, which is the log-likelihood ratio
 //! against bare paper up to a factor. Each part adds its best value within its slack, less a price for moving.
 
-use super::field::LANES;
-use super::{Field, Turn};
-use crate::model::{Branch, Cell, Child, Node, plus};
+use aog_vision::Point;
 
-/// What moving a part to a corner of its slack costs, for each of its elements.
-const CORNER_PRICE: f32 = 0.12;
+use super::field::LANES;
+use super::{Field, Turn, Weights};
+use crate::model::{Branch, Cell, Child, Node, minus, plus, point};
+
+/// In square cells. Parts that lie in a row tell nothing of the size across it.
+const LEAST_SPREAD: f32 = 100.0;
 
 /// Anchors in a rectangle of cells.
 #[derive(Debug, Clone, Copy)]
@@ -52,6 +54,24 @@ pub(crate) struct Placement<'a> {
     pub(crate) children: Vec<Self>,
 }
 
+impl Placement<'_> {
+    /// How many times as far apart as at rest its children lie along each axis of its branch, by least squares.
+    pub(crate) fn growth(&self, turn: Turn) -> Point {
+        let middle = Point::mean(self.branch.children.iter().map(|child| point(child.at)));
+        let along = |axis: Cell| {
+            let (mut outwards, mut spread) = (0.0, 0.0);
+            for (child, placed) in self.branch.children.iter().zip(&self.children) {
+                let moved = minus(placed.at, plus(self.at, turn.cell(child.at)));
+                let lever = (point(child.at) - middle).dot(point(axis));
+                (outwards, spread) =
+                    (outwards + lever * point(moved).dot(point(turn.cell(axis))), spread + lever * lever);
+            }
+            (1.0 + outwards / f32::max(spread, LEAST_SPREAD)).clamp(0.5, 2.0)
+        };
+        Point::new(along((1, 0)), along((0, 1)))
+    }
+}
+
 /// A field, and the turn at which branches are laid on it.
 #[derive(Clone, Copy)]
 pub(crate) struct Matcher<'a> {
@@ -76,7 +96,7 @@ impl<'f> Matcher<'f> {
 
     /// Places a child whose parent's anchor is at `parent`.
     pub(crate) fn place_child<'a>(&self, child: &'a Child, parent: Cell) -> Placement<'a> {
-        let (rest, price) = (plus(parent, self.turn.cell(child.at)), price(child));
+        let (rest, price) = (plus(parent, self.turn.cell(child.at)), price(child, self.field.weights));
         let window = Window::around(rest, child.slack);
         let stretch = |(x, y): Cell| price * ((x - rest.0).pow(2) + (y - rest.1).pow(2)) as f32;
         let ((choice, at), _) = greatest(child.node.branches.iter().enumerate().map(|(choice, branch)| {
@@ -101,7 +121,8 @@ impl<'f> Matcher<'f> {
             let corner = plus(plus(window.corner, self.turn.cell(child.at)), (-child.slack, -child.slack));
             let margin = 2 * child.slack as usize;
             let wider = Window { corner, width: window.width + margin, height: window.height + margin };
-            add_best_within(self.node_values(&child.node, wider), wider.stride(), child, stride, &mut values);
+            let spring = (child.slack, price(child, self.field.weights));
+            add_best_within(self.node_values(&child.node, wider), wider.stride(), spring, stride, &mut values);
         }
         values
     }
@@ -117,8 +138,8 @@ impl<'f> Matcher<'f> {
 }
 
 /// The price of a move, for each square cell of its length.
-fn price(child: &Child) -> f32 {
-    CORNER_PRICE * child.node.size() / (2 * child.slack.max(1).pow(2)) as f32
+fn price(child: &Child, weights: Weights) -> f32 {
+    weights.stretch * child.node.size() / (2 * child.slack.max(1).pow(2)) as f32
 }
 
 /// The first of the greatest.
@@ -134,9 +155,9 @@ fn raise(best: &mut [f32], values: &[f32], price: f32) {
 }
 
 /// Adds to each of `sums` the best of the child's values within its slack: first down the columns, then along the rows.
-fn add_best_within(mut values: Vec<f32>, wide: usize, child: &Child, stride: usize, sums: &mut [f32]) {
-    let (price, rows) = (price(child), sums.len() / stride);
-    let moves = (-child.slack..=child.slack).map(|step| price * step.pow(2) as f32).enumerate();
+fn add_best_within(mut values: Vec<f32>, wide: usize, (slack, price): (i32, f32), stride: usize, sums: &mut [f32]) {
+    let rows = sums.len() / stride;
+    let moves = (-slack..=slack).map(|step| price * step.pow(2) as f32).enumerate();
     let mut down = vec![f32::NEG_INFINITY; rows * wide];
     moves.clone().for_each(|(step, price)| raise(&mut down, &values[step * wide..], price));
     values.fill(f32::NEG_INFINITY);
@@ -194,7 +215,7 @@ mod tests {
             let each = moves.flat_map(|by| child.node.branches.iter().map(move |branch| (by, branch)));
             let value = |(by, branch): (Cell, &Branch)| {
                 enumerate(branch, plus(plus(at, turn.cell(child.at)), by), turn, map)
-                    - price(child) * (by.0 * by.0 + by.1 * by.1) as f32
+                    - price(child, Weights::of(map.kind())) * (by.0 * by.0 + by.1 * by.1) as f32
             };
             each.map(value).fold(f32::NEG_INFINITY, f32::max)
         };

@@ -26,6 +26,11 @@ impl Turn {
         }
     }
 
+    /// Whether it is the same as the turn `first` and then the turn `second`.
+    pub(crate) fn equals(self, first: Self, second: Self) -> bool {
+        self.cell((1, 2)) == second.cell(first.cell((1, 2)))
+    }
+
     #[inline]
     pub(crate) fn element(self, element: Element, kind: TerminalKind) -> Element {
         let channel = kind.turned_channel(element.channel.into(), self.mirrored, self.quarters.into());

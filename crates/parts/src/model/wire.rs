@@ -1,19 +1,28 @@
-//! The stored form of a model. These types never change: a new format gets new ones, and a migration from these.
+//! Between a model and its stored form. An older format is first migrated to the newest.
+
+mod v1;
+mod v2;
 
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use aog_vision::Rect;
-use aog_vision::terminals::TerminalKind;
-use serde::{Deserialize, Serialize};
+use aog_detect::Calibration;
+use aog_vision::terminals::{Filters, TerminalKind};
+use aog_vision::{Point, Rect};
 
-use super::{Branch, Child, Class, Element, Node, PartsModel, descendants};
+pub(super) use v1::ModelV1;
+use v1::{BranchV1, NodeV1};
+pub(super) use v2::ModelV2;
+use v2::{ClassV2, FiltersV2, WeightsV2};
+
+use super::{Branch, Child, Class, Derived, Element, Node, PartsModel, descendants};
 use crate::Error;
+use crate::matching::{Shading, Weights};
 
 /// The version of the form in which a [`PartsModel`] is serialised.
 ///
 /// That form does not hold its version: store it beside the bytes, as the model files of `aog` do.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// A kind is stored as its place in this list.
 const KINDS: [TerminalKind; 3] = [TerminalKind::Ink, TerminalKind::Sketch, TerminalKind::Gabor];
@@ -23,39 +32,16 @@ const MOST_REACH: i32 = 512;
 const MOST_SLACK: u8 = 16;
 const MOST_UNFOLDED: usize = 900_000;
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct ModelV1 {
-    terminals: u8,
-    /// Each after its children.
-    nodes: Vec<NodeV1>,
-    classes: Vec<ClassV1>,
+/// Copies the filters between their stored type and their live one.
+macro_rules! filters {
+    ($from:expr, $to:ident) => {
+        filters!($from, $to: pixels_a_cell least_contrast least_slope faintest_slope speckle_deviations direction_cosine
+            wavelength envelope surround salience least_energy rival_share)
+    };
+    ($from:expr, $to:ident: $($field:ident)*) => { $to { $($field: $from.$field),* } };
 }
 
-#[derive(Serialize, Deserialize)]
-struct NodeV1 {
-    name: String,
-    /// Each with its quorum, in percent.
-    branches: Vec<(BranchV1, u8)>,
-}
-
-#[derive(Serialize, Deserialize)]
-enum BranchV1 {
-    /// Column, row and channel.
-    Elements(Vec<(i16, i16, u8)>),
-    /// Node, column, row and slack; then the box.
-    Children(Vec<(u32, i16, i16, u8)>, [f32; 4]),
-}
-
-#[derive(Serialize, Deserialize)]
-struct ClassV1 {
-    root: u32,
-    cell: f32,
-    sizes: (f32, f32),
-    quarters: [bool; 4],
-    threshold: f32,
-}
-
-impl From<&PartsModel> for ModelV1 {
+impl From<&PartsModel> for ModelV2 {
     fn from(model: &PartsModel) -> Self {
         let nodes = descendants(model.classes.iter().map(|class| &class.root));
         let indices: HashMap<usize, u32> = nodes.iter().map(|node| node.identity()).zip(0..).collect();
@@ -73,15 +59,39 @@ impl From<&PartsModel> for ModelV1 {
             name: node.name.clone(),
             branches: node.branches.iter().map(|each| (branch(each), each.quorum_percent)).collect(),
         };
-        let class = |&Class { ref root, cell, sizes, quarters, threshold, .. }: &Class| ClassV1 {
+        let shading = |Shading { cells, slopes }: &Shading| {
+            cells.iter().zip(slopes).map(|(at, slope)| (at.0 as i16, at.1 as i16, slope.x, slope.y)).collect()
+        };
+        let class = |&Class {
+                         ref root, ref shadings, cell, sizes, quarters, may_turn, calibration, clutter, ..
+                     }: &Class| ClassV2 {
             root: indices[&root.identity()],
             cell,
             sizes,
             quarters,
-            threshold,
+            may_turn,
+            threshold: calibration.threshold,
+            usual: calibration.usual,
+            clutter,
+            shadings: shadings.iter().map(shading).collect(),
         };
+        let Weights { near, stretch, hidden, unexplained, askew, crossing, shading, rim, reshaping, reshaped } =
+            model.weights;
         Self {
             terminals: KINDS.iter().position(|&kind| kind == model.terminals).unwrap_or(KINDS.len()) as u8,
+            filters: filters!(model.filters, FiltersV2),
+            weights: WeightsV2 {
+                near,
+                stretch,
+                hidden,
+                unexplained,
+                askew,
+                crossing,
+                shading,
+                rim,
+                reshaping,
+                reshaped,
+            },
             nodes: nodes.iter().map(node).collect(),
             classes: model.classes.iter().map(class).collect(),
         }
@@ -100,11 +110,14 @@ struct Loaded {
     unfolded: usize,
 }
 
-impl TryFrom<ModelV1> for PartsModel {
+impl TryFrom<ModelV2> for PartsModel {
     type Error = Error;
 
-    fn try_from(stored: ModelV1) -> Result<Self, Error> {
+    fn try_from(stored: ModelV2) -> Result<Self, Error> {
         let &terminals = KINDS.get(usize::from(stored.terminals)).ok_or(Error::InvalidModel("unknown terminals"))?;
+        let filters = filters!(stored.filters, Filters);
+        require(filters.check().is_ok(), "a filter is out of range")?;
+        let weights = stored.weights.load()?;
         let mut nodes = Vec::new();
         for node in stored.nodes {
             nodes.push(node.load(&nodes, terminals)?);
@@ -112,7 +125,7 @@ impl TryFrom<ModelV1> for PartsModel {
         let classes = stored.classes.iter().map(|class| class.load(&nodes)).collect::<Result<Vec<_>, _>>()?;
         require(!classes.is_empty(), "it has no class")?;
         require(classes.is_sorted_by(|a, b| a.label() < b.label()), "its classes repeat or are out of order")?;
-        Ok(Self { terminals, classes })
+        Ok(Self { terminals, filters, weights, classes })
     }
 }
 
@@ -163,21 +176,51 @@ impl NodeV1 {
     }
 }
 
-impl ClassV1 {
+impl WeightsV2 {
+    fn load(self) -> Result<Weights, Error> {
+        let Self { near, stretch, hidden, unexplained, askew, crossing, shading, rim, reshaping, reshaped } = self;
+        let all = [near, stretch, hidden, unexplained, askew, crossing, shading, reshaped];
+        let is_near = (0.0..=2.0).contains(&rim) && (1.0..=1.5).contains(&reshaping);
+        require(is_near && all.iter().all(|weight| (0.0..=16.0).contains(weight)), "a weight is out of range")?;
+        Ok(Weights { near, stretch, hidden, unexplained, askew, crossing, shading, rim, reshaping, reshaped })
+    }
+}
+
+impl ClassV2 {
     fn load(&self, nodes: &[Loaded]) -> Result<Class, Error> {
-        let Self { root, cell, sizes, quarters, threshold } = *self;
+        let Self { root, cell, sizes, quarters, may_turn, threshold, usual, clutter, ref shadings } = *self;
         let is_ordered = 1e-3 <= sizes.0 && sizes.0 <= sizes.1 && sizes.1 <= 1e3;
-        require(is_ordered && (1e-2..=1e5).contains(&cell) && threshold.abs() <= 2.0, "a number is out of range")?;
+        require(
+            is_ordered && (1e-2..=1e5).contains(&cell) && threshold.abs() <= 2.0 && clutter.abs() <= 2.0,
+            "a number is out of range",
+        )?;
+        require((1e-3..=4.0).contains(&(usual - threshold)), "a usual object is not above the threshold")?;
         require(quarters.contains(&true), "a class stands at no angle")?;
-        Ok(Class { root: earlier(nodes, root)?.node.clone(), cell, sizes, quarters, threshold, graph: OnceLock::new() })
+        let (root, calibration) = (earlier(nodes, root)?.node.clone(), Calibration { threshold, usual });
+        let is_sound = |stored: &Vec<(i16, i16, f32, f32)>| {
+            stored.len() <= MOST_UNFOLDED && stored.iter().all(|&(_, _, x, y)| x.abs() <= 2.0 && y.abs() <= 2.0)
+        };
+        let fits = [0, root.branches.len()].contains(&shadings.len());
+        require(fits && shadings.iter().all(is_sound), "a shading is out of range")?;
+        let shading = |stored: &Vec<(i16, i16, f32, f32)>| {
+            let (cells, slopes) = stored
+                .iter()
+                .map(|&(x, y, right, down)| ((i32::from(x), i32::from(y)), Point::new(right, down)))
+                .unzip();
+            Shading { cells, slopes }
+        };
+        let mut shadings: Vec<_> = shadings.iter().map(shading).collect();
+        shadings.resize(root.branches.len(), Shading::default());
+        Ok(Class { root, shadings, cell, sizes, quarters, may_turn, calibration, clutter, derived: Derived::default() })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::v1::ClassV1;
     use super::*;
 
-    fn sound() -> ModelV1 {
+    fn sound() -> ModelV2 {
         let piece =
             NodeV1 { name: "piece".into(), branches: vec![(BranchV1::Elements(vec![(0, 0, 7), (1, 0, 2)]), 85)] };
         let uses = BranchV1::Children(vec![(0, -3, 0, 2), (0, 3, 1, 1)], [-5.0, -2.0, 10.0, 4.0]);
@@ -187,6 +230,7 @@ mod tests {
             nodes: vec![piece, NodeV1 { name: "pair".into(), branches: vec![(uses, 70)] }],
             classes: vec![class],
         }
+        .into()
     }
 
     #[test]
@@ -194,7 +238,7 @@ mod tests {
         let model = PartsModel::try_from(sound()).unwrap();
         let children = &model.classes[0].root.branches[0].children;
         assert!(Arc::ptr_eq(&children[0].node, &children[1].node));
-        assert_eq!(ModelV1::from(&model).nodes.len(), 2);
+        assert_eq!(ModelV2::from(&model).nodes.len(), 2);
     }
 
     #[test]
@@ -202,7 +246,11 @@ mod tests {
         fn uses(uses: Vec<(u32, i16, i16, u8)>) -> Vec<(BranchV1, u8)> {
             vec![(BranchV1::Children(uses, [0.0, 0.0, 1.0, 1.0]), 85)]
         }
-        let faults: [fn(&mut ModelV1); 13] = [
+        let faults: [fn(&mut ModelV2); 17] = [
+            |model| model.classes[0].shadings = vec![vec![(0, 0, f32::NAN, 0.0)]],
+            |model| model.filters.surround = 1e9,
+            |model| model.weights.near = f32::NAN,
+            |model| model.classes[0].usual = 0.7,
             |model| model.nodes[0].branches[0].1 = 101,
             |model| model.terminals = 0,
             |model| model.terminals = 3,

@@ -3,15 +3,12 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use aog_vision::terminals::TerminalKind;
-use aog_vision::{ParseSettings, Rect};
+use aog_vision::{Point, Rect};
 
-use super::candidate::Claim;
 use super::peaks::Peak;
 use super::tile::{REJECTS, Tile};
-use crate::PartsModel;
-use crate::matching::{Field, Fit, Matcher, Placement, Strokes};
-use crate::model::{Cell, Class, moved, point};
+use crate::matching::{Field, Fit, Matcher, Placement, Strokes, Window};
+use crate::model::{Cell, moved, point};
 
 /// Peaks in a square of so many anchors are of one object.
 const PLACE: i32 = 8;
@@ -20,21 +17,26 @@ const SAME_BOX: f32 = 2.5;
 /// Of the peaks in one place, so many are fitted: in all, and of one aspect.
 const FITS_A_PLACE: usize = 24;
 const FITS_AN_ASPECT: usize = 3;
+/// A probe ends after so many fits. In hatching, every peak looks worth one.
+const FITS_A_PROBE: usize = 120;
 /// At least this share of a box lies in the image.
 const LEAST_INSIDE: f32 = 0.6;
-/// Quality for each point of score: about three standard deviations of true objects.
-pub(crate) const SCORE_UNIT: f32 = 0.1;
-/// A symmetric symbol fits several turns equally but for noise. This makes it come out upright and unmirrored.
-const TURN_PRICE: f32 = 0.01;
-/// An accepted object outranks a smaller class by this much for each factor e of area, since it may contain it.
-const AREA_BONUS: f32 = 0.1;
+/// A fit whose found share alone scores less is beyond help from other proportions.
+const WORTH_RESHAPING: f32 = -3.0;
+/// How many cells the anchor may move then.
+const RESHAPED_SHIFT: i32 = 2;
 
 pub(super) struct Fitted<'a> {
     pub(super) peak: Peak,
     pub(super) placement: Placement<'a>,
     pub(super) strokes: Rc<Strokes>,
-    pub(super) claim: Claim,
+    pub(super) bounds: Rect,
+    /// How many times the size of its aspect its parts suggest.
+    pub(super) growth: f32,
+    pub(super) quality: f32,
     pub(super) score: f32,
+    /// Of fits that clash, the higher one wins.
+    pub(super) rank: f32,
 }
 
 /// The fits so far in a small square of anchors.
@@ -62,33 +64,31 @@ impl Place {
     }
 }
 
-impl Tile<'_> {
+impl<'a> Tile<'a> {
     /// Fits the peaks that may win their place, and either be accepted or be among the best that are not.
-    pub(super) fn fit_promising<'a>(
-        &self,
-        model: &'a PartsModel,
-        field: &Field,
-        mut peaks: Vec<Peak>,
-        settings: &ParseSettings,
-    ) -> Vec<Fitted<'a>> {
+    pub(super) fn fit_promising(&self, field: &Field, mut peaks: Vec<Peak>) -> Vec<Fitted<'a>> {
+        let (settings, bonuses) = (self.spotter.settings, &self.spotter.bonuses);
         peaks.sort_by(|a, b| b.hope.total_cmp(&a.hope));
         let (mut places, mut fitted, mut long_shots) = (HashMap::<Cell, Place>::new(), Vec::new(), 0);
         for peak in peaks {
+            if self.view.is_probe && fitted.len() == FITS_A_PROBE {
+                break;
+            }
             let place = places.entry((peak.at.0 / PLACE, peak.at.1 / PLACE)).or_default();
-            let is_long_shot = peak.hope < model.classes[peak.class].threshold + settings.threshold * SCORE_UNIT;
+            let is_long_shot = peak.hope < settings.threshold;
             let tries = place.tried.iter().filter(|&&other| other == (peak.class, peak.aspect)).count();
             let is_beaten = place
                 .best
-                .is_some_and(|best| is_long_shot || (!settings.exact && best > peak.hope + bonus(model, peak.class)));
+                .is_some_and(|best| is_long_shot || (!settings.exact && best > peak.hope + bonuses[peak.class]));
             if is_beaten
                 || (is_long_shot && long_shots >= REJECTS)
                 || (!settings.exact && (tries >= FITS_AN_ASPECT || place.tried.len() >= FITS_A_PLACE))
             {
                 continue;
             }
-            if let Some(fit) = self.fit(model, field, peak, place) {
+            if let Some(fit) = self.fit(field, peak, place) {
                 place.tried.push((peak.class, peak.aspect));
-                place.best = Some(place.best.map_or(fit.claim.rank, |best| best.max(fit.claim.rank)));
+                place.best = Some(place.best.map_or(fit.rank, |best| best.max(fit.rank)));
                 long_shots += usize::from(is_long_shot);
                 fitted.push(fit);
             }
@@ -96,27 +96,38 @@ impl Tile<'_> {
         fitted
     }
 
-    fn fit<'a>(&self, model: &'a PartsModel, field: &Field, peak: Peak, place: &mut Place) -> Option<Fitted<'a>> {
-        let (Peak { turn, at, .. }, class) = (peak, &model.classes[peak.class]);
-        let branch = &class.root.branches[peak.aspect];
-        let bounds = self.in_image(branch, at, turn);
-        if bounds.intersection(&self.frame).area() < LEAST_INSIDE * bounds.area() {
+    fn fit(&self, field: &Field, peak: Peak, place: &mut Place) -> Option<Fitted<'a>> {
+        let (Peak { turn, at, .. }, class) = (peak, &self.spotter.model.classes[peak.class]);
+        let (aspect, matcher, weights) = (&class.root.branches[peak.aspect], Matcher { field, turn }, field.weights);
+        let bounds = self.in_image(aspect, at, turn);
+        if bounds.intersection(&self.spotter.image.bounds()).area() < LEAST_INSIDE * bounds.area() {
             return None;
         }
-        let placement = Placement { choice: peak.aspect, ..Matcher { field, turn }.place(branch, at) };
-        let strokes = place.strokes(field, moved(turn.bounds(branch.bounds), point(at)));
-        let quality = Fit::of(&placement, turn, field.kind(), &strokes).quality();
-        let turns = u8::from(turn.quarters > 0) + 2 * u8::from(turn.mirrored);
-        let turned = if field.kind() == TerminalKind::Gabor { 0.0 } else { f32::from(turns) };
-        let bonus = if quality < class.threshold { 0.0 } else { bonus(model, peak.class) };
-        let claim = Claim { bounds, rank: quality - TURN_PRICE * turned + bonus };
-        Some(Fitted { peak, placement, strokes, claim, score: (quality - class.threshold) / SCORE_UNIT })
+        let mut lay = |branch, at| {
+            let placement = Placement { choice: peak.aspect, ..matcher.place(branch, at) };
+            let strokes = place.strokes(field, moved(turn.bounds(placement.branch.bounds), point(at)));
+            (Fit::of(&placement, turn, field, &strokes), placement, strokes)
+        };
+        let (mut best, mut factors) = (lay(aspect, at), Point::new(1.0, 1.0));
+        if class.calibration.score(best.0.found) > WORTH_RESHAPING
+            && let Some((copy, stretch)) =
+                class.proportions(peak.aspect).suggested(aspect, best.1.growth(turn), weights.reshaping)
+        {
+            let mut other = lay(copy, matcher.best(copy, Window::around(at, RESHAPED_SHIFT)).0);
+            other.0.found -= weights.reshaped;
+            // Not by quality, or a symbol would shrink away from the strokes that tell against it.
+            if other.0.found > best.0.found {
+                (best, factors) = (other, stretch);
+            }
+        }
+        let (fit, placement, strokes) = best;
+        let (bounds, growth) = (self.in_image(placement.branch, placement.at, turn), placement.growth(turn));
+        // The longer side tells the size better.
+        let wide = aspect.bounds.width.powi(2) / (aspect.bounds.width.powi(2) + aspect.bounds.height.powi(2));
+        let growth = (growth.x * factors.x).powf(wide) * (growth.y * factors.y).powf(1.0 - wide);
+        let quality = fit.quality() - peak.shading;
+        let score = class.calibration.score(quality);
+        let rank = score + self.spotter.lead(peak.class, score, turn.quarters > 0, turn.mirrored);
+        Some(Fitted { peak, placement, strokes, bounds, growth, quality, score, rank })
     }
-}
-
-fn bonus(model: &PartsModel, class: usize) -> f32 {
-    let area = |class: &Class| class.root.branches[0].bounds.area() * class.cell * class.cell;
-    let least_area = model.classes.iter().map(area).fold(f32::INFINITY, f32::min);
-    // Classes of about one size cannot contain each other.
-    AREA_BONUS * ((area(&model.classes[class]) / least_area).ln() - 0.5).max(0.0)
 }

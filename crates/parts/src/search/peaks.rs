@@ -1,13 +1,16 @@
 //! The best anchors of each aspect in a tile.
 
+use std::collections::HashMap;
+
 use aog_bits::BitImage;
+use aog_detect::Target;
 use aog_vision::terminals::TerminalKind;
 
 use super::propose::Votes;
 use super::tile::Tile;
+use crate::Error;
 use crate::matching::{Field, Matcher, Turn, Window};
-use crate::model::Cell;
-use crate::{Error, PartsModel};
+use crate::model::{Cell, Symmetry, plus};
 
 /// The side of a block of anchors, which with a slack of three fills the lanes of a match. Each yields one peak.
 const BLOCK: usize = 10;
@@ -25,33 +28,45 @@ pub(super) struct Peak {
     pub(super) aspect: usize,
     pub(super) turn: Turn,
     pub(super) at: Cell,
-    /// Its quality will hardly be higher.
+    /// What it loses for its shading.
+    pub(super) shading: f32,
+    /// Its score will hardly be higher.
     pub(super) hope: f32,
 }
 
 impl Tile<'_> {
-    pub(super) fn peaks(&self, model: &PartsModel, field: &Field, is_exact: bool) -> Result<Vec<Peak>, Error> {
+    pub(super) fn peaks(&self, field: &Field) -> Result<Vec<Peak>, Error> {
+        let (model, is_exact) = (self.spotter.model, self.spotter.settings.exact);
         // A photo shows so few of an object's elements that any quorum which finds it also fires on most clutter.
         let is_voted = !is_exact && field.kind() != TerminalKind::Gabor && self.width * self.height > FEWEST_TO_VOTE;
         let mut votes = is_voted.then(|| Votes::new(field)).flatten();
-        let (mut quests, mut peaks) = (self.view.quests.clone(), Vec::new());
-        quests.sort_by_key(|&(_, turn)| turn);
-        for (class, turn) in quests {
-            for (aspect, branch) in model.classes[class].root.branches.iter().enumerate() {
+        let quest = |&Target { class, quarters, mirrored }| (Turn { mirrored, quarters }, class);
+        let (mut quests, mut peaks): (Vec<_>, _) = (self.view.targets.iter().map(quest).collect(), Vec::new());
+        quests.sort_unstable();
+        // For each class and aspect, the turns that have been voted on, with their blocks.
+        let mut voted = HashMap::<(usize, usize), Vec<(Turn, Vec<Window>)>>::new();
+        for (turn, class) in quests {
+            let own = &model.classes[class];
+            for (aspect, branch) in own.root.branches.iter().enumerate() {
                 // A block must not hold two objects.
                 let side = (branch.bounds.width.min(branch.bounds.height) as usize).clamp(2, BLOCK);
+                let earlier = voted.entry((class, aspect)).or_default();
                 let windows = match &mut votes {
-                    Some(votes) => self.blocks_around(&votes.for_branch(branch, turn)?, side),
                     None => self.all_blocks(side),
+                    Some(votes) => match alike(earlier, turn, &own.symmetries(field.kind())[aspect]) {
+                        Some(windows) => windows,
+                        None => {
+                            let windows = self.blocks_around(&votes.for_branch(branch, turn)?, side);
+                            earlier.push((turn, windows.clone()));
+                            windows
+                        }
+                    },
                 };
                 let bests = windows.into_iter().map(|window| Matcher { field, turn }.best(branch, window));
-                let bests = bests.filter(|(_, value)| *value >= LEAST_VALUE * branch.size);
-                peaks.extend(bests.map(|(at, value)| Peak {
-                    class,
-                    aspect,
-                    turn,
-                    at,
-                    hope: value / branch.size + 0.5 + HOPE,
+                peaks.extend(bests.filter(|(_, value)| *value >= LEAST_VALUE * branch.size).map(|(at, value)| {
+                    let shading = field.shading_cost(&own.shadings[aspect], at, turn);
+                    let hope = own.calibration.score(value / branch.size + 0.5 + HOPE - shading);
+                    Peak { class, aspect, turn, at, shading, hope }
                 }));
             }
         }
@@ -60,7 +75,7 @@ impl Tile<'_> {
 
     /// The block from an anchor, which counts from the first one, cut to the tile.
     fn block(&self, (x, y): (usize, usize), side: usize) -> Window {
-        let corner = ((self.view.margin + x) as i32, (self.view.margin + y) as i32);
+        let corner = ((self.margin + x) as i32, (self.margin + y) as i32);
         Window { corner, width: side.min(self.width - x), height: side.min(self.height - y) }
     }
 
@@ -73,7 +88,7 @@ impl Tile<'_> {
 
     /// Blocks that cover the anchors with a vote. Each starts at the top of a blob, and is centred on it.
     fn blocks_around(&self, votes: &BitImage, side: usize) -> Vec<Window> {
-        let (rows, skip, half) = (votes.channel(0), self.view.margin / 2, side / 2);
+        let (rows, skip, half) = (votes.channel(0), self.margin / 2, side / 2);
         // For each column, the first row that no block covers yet.
         let (mut covered, mut blocks) = (vec![0; self.width.div_ceil(2)], Vec::new());
         for y in 0..self.height.div_ceil(2) {
@@ -87,4 +102,12 @@ impl Tile<'_> {
         }
         blocks
     }
+}
+
+/// The blocks of an earlier turn at which the aspect looks as it does at this one.
+fn alike(earlier: &[(Turn, Vec<Window>)], turn: Turn, symmetries: &[Symmetry]) -> Option<Vec<Window>> {
+    earlier.iter().find_map(|(other, windows)| {
+        let shift = other.cell(symmetries.iter().find(|symmetry| turn.equals(symmetry.turn, *other))?.shift);
+        Some(windows.iter().map(|window| Window { corner: plus(window.corner, shift), ..*window }).collect())
+    })
 }

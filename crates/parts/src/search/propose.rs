@@ -48,10 +48,16 @@ impl Votes {
         }
         let keys: Vec<_> =
             branch.children.iter().map(|child| (child.node.identity(), (child.slack as usize).div_ceil(2))).collect();
+        let mut spare = keys.len().saturating_sub(branch.quorum(keys.len()));
         for (child, &key) in branch.children.iter().zip(&keys) {
             if !self.maps.contains_key(&key) {
                 let map = self.for_node(&child.node, turn)?.dilated(key.1);
                 self.maps.insert(key, map);
+            }
+            // Once too many parts are nowhere in the tile, the others need no map.
+            match spare.checked_sub(usize::from(self.maps[&key].count_ones() == 0)) {
+                Some(left) => spare = left,
+                None => return Ok(self.maps[&key].clone()),
             }
         }
         let places = branch.children.iter().map(|child| halved(turn.cell(child.at))).enumerate().collect();

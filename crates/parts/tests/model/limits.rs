@@ -54,7 +54,12 @@ fn random_boxes_on_scribbles_give_finite_scores() {
         let mut settings = TrainSettings::default();
         settings.terminals = Some([TerminalKind::Ink, TerminalKind::Sketch, TerminalKind::Gabor][seed as usize % 3]);
         let Ok((model, _)) = train(&[sheet.example()], &[], &settings, &|_| {}) else { continue };
-        let findings = model.parse(&sheet.image(), &ParseSettings::default()).unwrap();
+        // Such models fit everywhere, so a search of every scale and turn is slow.
+        let mut search = ParseSettings::default();
+        if seed >= 3 {
+            (search.size, search.rotation) = (Some((40.0, 40.0)), Rotation::None);
+        }
+        let findings = model.parse(&sheet.image(), &search).unwrap();
         assert!(findings.objects.iter().chain(&findings.near_misses).all(|found| found.score.is_finite()));
         assert!(model.labels().into_iter().all(|label| model.graph(label).is_some() && model.sketch(label).is_some()));
         trained += 1;

@@ -2,5 +2,7 @@
 
 mod limits;
 mod parts;
+mod photos;
+mod scans;
 mod sheet;
 mod symbols;

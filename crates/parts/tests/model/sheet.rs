@@ -1,7 +1,7 @@
 //! Sheets of line drawings.
 
 use aog_parts::{PartsModel, TrainReport, TrainSettings, train};
-use aog_vision::{Annotation, Example, Findings, Image, Point, Pose, Rect};
+use aog_vision::{Annotation, Example, Findings, Image, Point, Pose, Pyramid, Rect};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -70,6 +70,13 @@ impl Sheet {
         Image::from_fn(self.width, self.ink.len() / self.width, |x, y| {
             [if is_black(x, y, random.random_bool(0.02)) { 0 } else { 255 }; 3]
         })
+    }
+
+    /// The same at another resolution, with specks and strokes in proportion.
+    pub(crate) fn scanned(&self, zoom: f32) -> Image {
+        let image = self.image();
+        let [width, height] = [image.width(), image.height()].map(|side| (side as f32 * zoom) as usize);
+        Pyramid::new(&image).picture(&Pose::scaled(zoom.recip()), width, height)
     }
 
     pub(crate) fn example(&self) -> Example {

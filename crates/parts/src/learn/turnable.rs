@@ -1,0 +1,53 @@
+//! Which classes are searched at right angles that training never showed.
+
+use aog_vision::terminals::TerminalKind;
+
+use super::class::Learned;
+use super::specimen::Specimen;
+use super::style::is_printed;
+use crate::PartsModel;
+use crate::matching::Turn;
+use crate::model::Class;
+
+/// So many examples of each class are tried under the others, turned.
+const TRIED: usize = 3;
+/// A turn makes one class into another if it gains this much, and comes this close to how the other's own examples fit.
+const TURN_GAIN: f32 = 0.1;
+const CLOSE: f32 = 0.08;
+/// Boxes whose sides differ by a greater factor hold different shapes.
+const SAME_SIDES: f32 = 1.3;
+
+pub(super) fn decide(model: &mut PartsModel, learned: &[Learned]) {
+    let shows_turns = model.classes.iter().any(|class| class.quarters[1..].contains(&true));
+    // Writing stands upright, and its loose shapes would fit much clutter once turned.
+    if model.terminals == TerminalKind::Gabor || !(is_printed(learned) || shows_turns) {
+        return;
+    }
+    let classes = &model.classes;
+    let confuses = |a: usize, b: usize| turns_into(&classes[a], &classes[b], &learned[b]);
+    // A symbol that only lies within another, turned, does not go both ways.
+    let are_twins = |a: usize, b: usize| classes[a].cell == classes[b].cell && confuses(a, b) && confuses(b, a);
+    let pairs = (0..classes.len()).flat_map(|a| (0..a).map(move |b| [a, b]));
+    let twins: Vec<usize> = pairs.filter(|&[a, b]| are_twins(a, b)).flatten().collect();
+    model.classes.iter_mut().enumerate().for_each(|(index, class)| class.may_turn = !twins.contains(&index));
+}
+
+/// Whether a turn that training never showed makes `class` look like most of the examples of `other`.
+fn turns_into(class: &Class, other: &Class, examples: &Learned) -> bool {
+    let bounds = class.root.branches[0].bounds;
+    let passes = |specimen: &Specimen, turn: Turn| {
+        let (turned, own) = (turn.bounds(bounds), specimen.bounds);
+        let ratios = [turned.width / own.width, turned.height / own.height];
+        ratios.iter().all(|ratio| ratio.max(ratio.recip()) < SAME_SIDES) && {
+            let quality = specimen.class_quality(class, &[turn]);
+            quality >= class.calibration.threshold.max(other.calibration.usual - CLOSE)
+                && quality >= specimen.class_quality(class, &[Turn::default()]) + TURN_GAIN
+        }
+    };
+    let tried = &examples.trials[..examples.trials.len().min(TRIED)];
+    let mut unseen = Turn::all().filter(|turn| !turn.mirrored && !class.quarters[usize::from(turn.quarters)]);
+    unseen.any(|turn| {
+        let misses = tried.iter().filter(|trial| !passes(&trial.specimen, turn));
+        misses.take(tried.len().div_ceil(2)).count() < tried.len().div_ceil(2)
+    })
+}
