@@ -1,8 +1,13 @@
 //! What the search must know of a class.
 
-use aog_vision::Rotation;
+use aog_vision::{Rect, Rotation};
 
 use crate::Calibration;
+
+/// The first pass reaches this factor below the least share of the frame that training saw.
+pub(crate) const BELOW_SHARES: f32 = 1.5;
+/// Crops say nothing of the frame, so it then starts a little below their size.
+const BELOW_CROPS: f32 = 0.8;
 
 /// One kind of object that a [`Detector`](crate::Detector) finds.
 #[derive(Debug, Clone, PartialEq)]
@@ -39,6 +44,12 @@ pub struct Seen {
 impl Seen {
     /// Upright, at sizes that are not known.
     pub const UPRIGHT: Self = Self { pixels: None, shares: None, quarters: [true, false, false, false], turn: 0.0 };
+
+    /// The least size, in pixels, that the first pass over a photo searches.
+    pub fn least_usual(&self, frame: &Rect) -> Option<f32> {
+        let by_share = self.shares.map(|(least, _)| least * frame.area().sqrt() / BELOW_SHARES);
+        by_share.or(self.pixels.map(|(least, _)| least * BELOW_CROPS))
+    }
 }
 
 /// The steps that a model's templates and springs bear half of, and what a search of one view costs.

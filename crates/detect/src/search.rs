@@ -1,19 +1,24 @@
 //! One search in progress: passes add candidates to it, and suppression ends it.
 
+use aog_vision::conventions::wrapped;
 use aog_vision::{ParseSettings, Progress, Rect};
 use rayon::prelude::*;
 
 use crate::view::{Level, levels};
-use crate::{Candidate, Detector, Error, Observer, Range, Scored, View, suppress};
+use crate::{Candidate, Detector, Error, Observer, Range, Scored, USUAL_SCORE, View, suppress};
 
 /// The most model pixels of one level, in millions.
 const MOST_MEGAPIXELS: f32 = 2048.0;
 /// Proposals of one class whose boxes overlap more than this are for the same object.
 const SAME_OBJECT: f32 = 0.5;
+/// Degrees within which two candidates have the same turn.
+const SAME_TURN: f32 = 10.0;
+/// A score from which a fit is good, and no other pose need be tried.
+pub(crate) const GOOD_FIT: f32 = 0.5 * USUAL_SCORE;
 /// A candidate is promising if it is accepted, or its score is within this of its class's best.
 const BELOW_BEST: f32 = 0.6;
 /// Misses in a row that end a pruned pass once the class has an object: further ones rank close behind it.
-const PATIENCE_AFTER_FIND: usize = 4;
+const PATIENCE_AFTER_FIND: usize = 3;
 
 /// What a pass searches for one class.
 pub(crate) struct Sweep {
@@ -103,7 +108,12 @@ impl<'a, D: Detector> Search<'a, D> {
         let mut best = f32::NEG_INFINITY;
         for earlier in self.found.iter().filter(|earlier| earlier.candidate.class == class) {
             best = best.max(earlier.score);
-            proposals.retain(|proposal| earlier.score < bar || !detector.covers(&earlier.candidate, proposal));
+            // A poor fit must not keep the same object from being tried at another turn.
+            let is_settled = |proposal: &Candidate<_>| {
+                let is_turned = wrapped(proposal.pose.angle - earlier.candidate.pose.angle).abs() > SAME_TURN;
+                earlier.score >= if is_turned { bar.max(GOOD_FIT) } else { bar }
+            };
+            proposals.retain(|proposal| !(is_settled(proposal) && detector.covers(&earlier.candidate, proposal)));
         }
         proposals.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
         let total = proposals.len();

@@ -17,28 +17,13 @@ pub enum Error {
     /// The user's graph cannot be used.
     #[error("the graph cannot be used: {0}")]
     UnusableGraph(String),
-    /// The smallest size asked for would enlarge the image too much.
-    #[error(
-        "objects of {size:.0} pixels in an image of {width}×{height} need {megapixels:.0} megapixels of search, \
-         above the limit of {limit:.0}; raise the least size"
-    )]
-    #[non_exhaustive]
-    SearchTooLarge {
-        /// The least size searched.
-        size: f32,
-        /// The image's width.
-        width: usize,
-        /// The image's height.
-        height: usize,
-        /// The enlarged image's size.
-        megapixels: f32,
-        /// The most that is searched.
-        limit: f32,
-    },
+    /// The search was too large or cancelled, or its settings are out of range.
+    #[error(transparent)]
+    Search(#[from] aog_detect::Error),
     /// A stored model breaks a rule that every trained model keeps.
     #[error("the object model is invalid: {0}")]
     InvalidModel(&'static str),
-    /// The search settings are out of range.
+    /// A skeleton or its keypoints are invalid.
     #[error(transparent)]
     Vision(#[from] aog_vision::Error),
     /// The model's graph is invalid.

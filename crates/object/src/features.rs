@@ -9,8 +9,13 @@ use crate::model::Level;
 /// The side of a cell, in model pixels.
 pub(crate) const CELL: f32 = cells::SIDE as f32;
 
-/// The mean of each feature over ordinary photos.
-pub(crate) type Centre = [f32; cells::CHANNELS];
+/// How pixels become the features that a class's templates were trained on.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Extractor {
+    pub(crate) parameters: cells::Parameters,
+    /// The mean of each feature over ordinary photos.
+    pub(crate) means: [f32; cells::CHANNELS],
+}
 
 /// A rectangle of model pixels, in whole cells, laid on an image.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -65,20 +70,24 @@ impl View {
 
     /// The view's features less their mean. Beyond the image they are zero, which speaks neither for a part nor
     /// against it.
-    pub(crate) fn features(&self, pyramid: &Pyramid, centre: &Centre) -> Features {
-        self.features_of(&self.pixels(pyramid), pyramid, centre)
+    pub(crate) fn features(&self, pyramid: &Pyramid, extractor: &Extractor) -> Features {
+        self.features_of(&self.pixels(pyramid), pyramid, extractor)
     }
 
     /// The same from pixels that stand in for the view's own.
-    pub(crate) fn features_of(&self, pixels: &Array3<f32>, pyramid: &Pyramid, centre: &Centre) -> Features {
-        Features::new(self.cells(pixels, pyramid, centre))
+    pub(crate) fn features_of(&self, pixels: &Array3<f32>, pyramid: &Pyramid, extractor: &Extractor) -> Features {
+        Features::new(self.cells(pixels, pyramid, extractor))
     }
 
     /// The same before any smoothing.
-    pub(crate) fn cells(&self, pixels: &Array3<f32>, pyramid: &Pyramid, centre: &Centre) -> Array3<f32> {
-        let (mut plain, inside) = (cells::features(pixels.view()), self.inside(pyramid));
-        for (mut plane, mean) in plain.outer_iter_mut().zip(centre) {
+    pub(crate) fn cells(&self, pixels: &Array3<f32>, pyramid: &Pyramid, extractor: &Extractor) -> Array3<f32> {
+        let (mut plain, inside) = (extractor.parameters.features(pixels.view()), self.inside(pyramid));
+        for (mut plane, mean) in plain.outer_iter_mut().zip(extractor.means) {
             Zip::from(&mut plane).and(&inside).for_each(|value, inside| *value = (*value - mean) * inside);
+        }
+        // A grey photo does not say that things are grey: it says nothing of their colour.
+        if pyramid.is_grey() {
+            plain.slice_mut(s![cells::CHROMA, .., ..]).fill(0.0);
         }
         plain
     }

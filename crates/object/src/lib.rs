@@ -43,7 +43,8 @@
 //! from there: with masks it trains α, and otherwise the templates too. [`ObjectModel::parse`] minimises the energy over
 //! place, size, turn and facing, and turns each accepted parse into a mask, keypoints or a box.
 
-mod detect;
+mod detection;
+mod detector;
 mod error;
 mod features;
 mod learn;
@@ -57,7 +58,6 @@ mod settings;
 pub use aog_graph as graph;
 pub use aog_structured::Learner;
 pub use aog_vision as vision;
-use aog_vision::{ParseSettings, Rotation};
 pub use error::Error;
 pub use learn::{ClassReport, LabelKind, TrainReport, compact, compact_image, train};
 pub use model::{FORMAT_VERSION, ObjectModel};

@@ -4,7 +4,7 @@ use aog_vision::{Keypoint, Keypoints, Point, Rect};
 
 use crate::Error;
 use crate::model::{Form, Landmarks, completed};
-use crate::search::{Candidate, Placed, Placement, Searcher};
+use crate::search::{Placed, Placement, Reading, Searcher};
 use crate::segment::ensemble;
 
 /// A keypoint whose template responds with less than this share of what it did in training is taken to be covered.
@@ -36,12 +36,15 @@ impl Landmarks {
     }
 
     /// The keypoints of a candidate: as parsed, or with `care` below a pixel.
-    pub(crate) fn locate(&self, searcher: &Searcher, candidate: &Candidate, care: bool) -> Result<Located, Error> {
-        let placement = &candidate.placement;
+    pub(crate) fn locate(&self, searcher: &Searcher, reading: &Reading, care: bool) -> Result<Located, Error> {
+        let placement = &reading.placement;
         let positions = match searcher.hierarchy.form {
             _ if !care => self.read(placement),
-            Form::Jointed => self.consensus(&ensemble(searcher, candidate)?),
-            _ => self.polished(searcher.pyramid, placement.pose.mirrored, self.read(placement)),
+            Form::Jointed => self.consensus(&ensemble(searcher, reading)?),
+            _ => {
+                let photo = (searcher.pyramid, &searcher.hierarchy.extractor.parameters);
+                self.polished(photo, placement.pose.mirrored, self.read(placement))
+            }
         };
         let mut points: Vec<Keypoint> = positions.iter().map(|&position| Keypoint::new(position, false)).collect();
         let frame = searcher.pyramid.image().bounds();

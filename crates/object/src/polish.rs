@@ -21,11 +21,17 @@ pub(crate) struct Surface {
 
 impl Surface {
     /// The surface around `points`, and `reach` further. Both are in the frame of `pose`.
-    pub(crate) fn new(pyramid: &Pyramid, pose: &Pose, zoom: f32, points: &[Point], reach: f32) -> Self {
+    pub(crate) fn new(
+        (pyramid, parameters): (&Pyramid, &cells::Parameters),
+        pose: &Pose,
+        zoom: f32,
+        points: &[Point],
+        reach: f32,
+    ) -> Self {
         let fine = Pose { scale: pose.scale / zoom, ..*pose };
         let margin = reach * zoom + (SIDE / 2 + 1) as f32 * CELL;
         let view = View::covering(&fine, &Rect::around(points.iter().map(|&point| point * zoom)).grown(margin));
-        let cells = cells::features(view.pixels(pyramid).view()).permuted_axes([1, 2, 0]);
+        let cells = parameters.features(view.pixels(pyramid).view()).permuted_axes([1, 2, 0]);
         let grid = Pose { scale: view.pose.scale * CELL, ..view.pose };
         Self { cells: cells.as_standard_layout().into_owned(), frame: pose.seen_from(&grid) }
     }
@@ -79,7 +85,12 @@ const WILDEST: f32 = 4.0;
 
 impl Landmarks {
     /// The points, in the image, after every stage.
-    pub(crate) fn polished(&self, pyramid: &Pyramid, mirrored: bool, mut points: Vec<Point>) -> Vec<Point> {
+    pub(crate) fn polished(
+        &self,
+        photo: (&Pyramid, &cells::Parameters),
+        mirrored: bool,
+        mut points: Vec<Point>,
+    ) -> Vec<Point> {
         let size = |points: &[Point]| Rect::around(points.iter().copied()).grown(CELL).area();
         for stage in &self.stages {
             let (pose, _) = fit_pose(&self.mean, &points.iter().copied().map(Some).collect::<Vec<_>>(), mirrored);
@@ -87,7 +98,7 @@ impl Landmarks {
             if !(0.0..WILDEST * WILDEST * size(&self.mean)).contains(&size(&shape)) {
                 break;
             }
-            let surface = Surface::new(pyramid, &pose, stage.zoom, &shape, REACH);
+            let surface = Surface::new(photo, &pose, stage.zoom, &shape, REACH);
             for _ in 0..STEPS {
                 shape = stage.step(&surface, &self.mean, &shape);
             }

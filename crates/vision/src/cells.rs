@@ -18,44 +18,102 @@ use crate::simd::vectorised;
 pub const SIDE: usize = 4;
 /// The number of features of a cell.
 pub const CHANNELS: usize = BORDERS + DIRECTIONS.len();
+/// The channel that holds the strength of a cell's gradient. The orientations come before it.
+pub const STRENGTH: usize = ORIENTATIONS;
+/// The channels that hold a cell's hue and saturation.
+pub const CHROMA: std::ops::Range<usize> = COLOUR + 1..BORDERS;
 
 const ORIENTATIONS: usize = 9;
-const STRENGTH: usize = ORIENTATIONS;
 const COLOUR: usize = ORIENTATIONS + 1;
 const BORDERS: usize = COLOUR + 3;
 /// Steps down and across, at 0°, 45°, 90° and 135°.
 const DIRECTIONS: [(isize, isize); 4] = [(0, 1), (1, 1), (1, 0), (1, -1)];
-/// Gradients weaker than this are sensor and JPEG noise, which normalising must not blow up.
-const NOISE_FLOOR: f32 = 0.025;
-/// Keeps one very strong edge from outvoting the rest of a template.
-const CLIP: f32 = 0.5;
-/// Bring L, a and b to about the range of the other channels.
-const LIGHTNESS_UNIT: f32 = 256.0;
-const CHROMA_UNIT: f32 = 50.0;
-/// The chroma that counts half. Without this limit the inks of a poster outshout any photo.
-const CHROMA_KNEE: f32 = 30.0;
-/// A change of hue marks a border more surely than one of lightness, which may be a shadow.
-const BORDER_CHROMA_WEIGHT: f32 = 2.0;
-/// The Lab difference at which a border in plain surroundings has half its greatest value.
-const BORDER_KNEE: f32 = 12.0;
-/// How much the borders around one weaken it.
-const BORDER_RIVALRY: f32 = 0.7;
-const GREATEST_BORDER: f32 = 1.3;
 
-/// The features of every whole cell of three sRGB planes that run from 0 to 1.
-pub fn features(rgb: ArrayView3<f32>) -> Array3<f32> {
-    let (planes, height, width) = rgb.dim();
-    let mut cells = Array3::zeros((CHANNELS, height / SIDE, width / SIDE));
-    let pixels = rgb.as_standard_layout();
-    if let (Some(pixels), Some(values)) = (pixels.as_slice(), cells.as_slice_mut())
-        && planes == 3
-        && !values.is_empty()
-    {
-        vectorised!(pool(pixels, width, height, values));
-        vectorised!(find_borders(&mut cells));
-        vectorised!(normalise(&mut cells));
+/// What the features depend on besides the pixels. A model stores those that it was trained with.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Parameters {
+    /// Gradients weaker than this are sensor and JPEG noise, which normalising must not blow up.
+    pub noise_floor: f32,
+    /// Keeps one very strong edge from outvoting the rest of a template.
+    pub clip: f32,
+    /// Brings L to about the range of the other channels.
+    pub lightness_unit: f32,
+    /// The same for a and b.
+    pub chroma_unit: f32,
+    /// The chroma that counts half. Without this limit the inks of a poster outshout any photo.
+    pub chroma_knee: f32,
+    /// A change of hue marks a border more surely than one of lightness, which may be a shadow.
+    pub border_chroma_weight: f32,
+    /// The Lab difference at which a border in plain surroundings has half its greatest value.
+    pub border_knee: f32,
+    /// How much the borders around one weaken it.
+    pub border_rivalry: f32,
+    /// The value that the strongest border approaches.
+    pub greatest_border: f32,
+}
+
+impl Default for Parameters {
+    fn default() -> Self {
+        Self::from([0.025, 0.5, 256.0, 50.0, 30.0, 2.0, 12.0, 0.7, 1.3])
     }
-    cells
+}
+
+/// In the order of the fields.
+impl From<[f32; 9]> for Parameters {
+    fn from(values: [f32; 9]) -> Self {
+        let [noise_floor, clip, lightness_unit, chroma_unit, chroma_knee, borders @ ..] = values;
+        let [border_chroma_weight, border_knee, border_rivalry, greatest_border] = borders;
+        Self {
+            noise_floor,
+            clip,
+            lightness_unit,
+            chroma_unit,
+            chroma_knee,
+            border_chroma_weight,
+            border_knee,
+            border_rivalry,
+            greatest_border,
+        }
+    }
+}
+
+impl From<Parameters> for [f32; 9] {
+    fn from(it: Parameters) -> Self {
+        [
+            it.noise_floor,
+            it.clip,
+            it.lightness_unit,
+            it.chroma_unit,
+            it.chroma_knee,
+            it.border_chroma_weight,
+            it.border_knee,
+            it.border_rivalry,
+            it.greatest_border,
+        ]
+    }
+}
+
+impl Parameters {
+    /// The features of every whole cell of three sRGB planes that run from 0 to 1.
+    pub fn features(&self, rgb: ArrayView3<f32>) -> Array3<f32> {
+        let (planes, height, width) = rgb.dim();
+        let mut cells = Array3::zeros((CHANNELS, height / SIDE, width / SIDE));
+        let pixels = rgb.as_standard_layout();
+        if let (Some(pixels), Some(values)) = (pixels.as_slice(), cells.as_slice_mut())
+            && planes == 3
+            && !values.is_empty()
+        {
+            vectorised!(pool(pixels, width, height, values));
+            vectorised!(find_borders(&mut cells, *self));
+            vectorised!(normalise(&mut cells, *self));
+        }
+        cells
+    }
+}
+
+/// The [features](Parameters::features) with the default parameters.
+pub fn features(rgb: ArrayView3<f32>) -> Array3<f32> {
+    Parameters::default().features(rgb)
 }
 
 /// The features of the mirror image.
@@ -184,7 +242,8 @@ fn pool_line(line: &mut [f32], cells: &mut [f32]) {
 
 /// Compares the colours on either side of each cell. The outermost cells have no such pair, and stay zero.
 #[inline(always)]
-fn find_borders(cells: &mut Array3<f32>) {
+fn find_borders(cells: &mut Array3<f32>, parameters: Parameters) {
+    let Parameters { border_chroma_weight, border_knee, border_rivalry, greatest_border, .. } = parameters;
     let (_, rows, columns) = cells.dim();
     if rows < 3 || columns < 3 {
         return;
@@ -192,7 +251,7 @@ fn find_borders(cells: &mut Array3<f32>) {
     let (colours, mut borders) = cells.multi_slice_mut((s![COLOUR..BORDERS, .., ..], s![BORDERS.., .., ..]));
     for (mut border, (down, across)) in borders.outer_iter_mut().zip(DIRECTIONS) {
         let mut inner = border.slice_mut(s![1..rows - 1, 1..columns - 1]);
-        for (plane, weight) in colours.outer_iter().zip([1.0, BORDER_CHROMA_WEIGHT, BORDER_CHROMA_WEIGHT]) {
+        for (plane, weight) in colours.outer_iter().zip([1.0, border_chroma_weight, border_chroma_weight]) {
             let weight = weight * weight / (down * down + across * across) as f32;
             let side =
                 |y: isize, x: isize| plane.slice(s![1 + y..rows as isize - 1 + y, 1 + x..columns as isize - 1 + x]);
@@ -201,31 +260,32 @@ fn find_borders(cells: &mut Array3<f32>) {
         }
     }
     borders.mapv_inplace(f32::sqrt);
-    let rivals = blur(borders.sum_axis(Axis(0)).view(), 2.0) * (BORDER_RIVALRY / DIRECTIONS.len() as f32);
+    let rivals = blur(borders.sum_axis(Axis(0)).view(), 2.0) * (border_rivalry / DIRECTIONS.len() as f32);
     for border in borders.outer_iter_mut() {
         Zip::from(border)
             .and(&rivals)
-            .for_each(|value, rivals| *value *= GREATEST_BORDER / (*value + rivals + BORDER_KNEE));
+            .for_each(|value, rivals| *value *= greatest_border / (*value + rivals + border_knee));
     }
 }
 
 #[inline(always)]
-fn normalise(cells: &mut Array3<f32>) {
+fn normalise(cells: &mut Array3<f32>, parameters: Parameters) {
+    let Parameters { noise_floor, clip, lightness_unit, chroma_unit, chroma_knee, .. } = parameters;
     let mut energy = Array2::<f32>::zeros((cells.dim().1, cells.dim().2));
     for plane in cells.outer_iter().take(ORIENTATIONS) {
         Zip::from(&mut energy).and(&plane).for_each(|energy, value| *energy += value * value);
     }
     let gain =
-        convolve(energy.view(), &[0.25, 0.5, 0.25]).mapv_into(|energy| (energy + NOISE_FLOOR.powi(2)).sqrt().recip());
+        convolve(energy.view(), &[0.25, 0.5, 0.25]).mapv_into(|energy| (energy + noise_floor.powi(2)).sqrt().recip());
     for mut plane in cells.outer_iter_mut().take(ORIENTATIONS) {
-        Zip::from(&mut plane).and(&gain).for_each(|value, gain| *value = (*value * gain).min(CLIP));
+        Zip::from(&mut plane).and(&gain).for_each(|value, gain| *value = (*value * gain).min(clip));
     }
     let mut strength = cells.index_axis_mut(Axis(0), STRENGTH);
     let around = convolve(strength.view(), &[1.0 / 9.0; 9]);
-    Zip::from(&mut strength).and(&around).for_each(|value, around| *value /= *value + around + NOISE_FLOOR);
-    cells.index_axis_mut(Axis(0), COLOUR).mapv_inplace(|lightness| lightness / LIGHTNESS_UNIT);
-    let mut chroma = cells.slice_mut(s![COLOUR + 1..BORDERS, .., ..]);
-    chroma.mapv_inplace(|value| value / (CHROMA_UNIT * (1.0 + value.abs() / CHROMA_KNEE)));
+    Zip::from(&mut strength).and(&around).for_each(|value, around| *value /= *value + around + noise_floor);
+    cells.index_axis_mut(Axis(0), COLOUR).mapv_inplace(|lightness| lightness / lightness_unit);
+    let mut chroma = cells.slice_mut(s![CHROMA, .., ..]);
+    chroma.mapv_inplace(|value| value / (chroma_unit * (1.0 + value.abs() / chroma_knee)));
 }
 
 #[cfg(test)]

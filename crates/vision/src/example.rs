@@ -53,6 +53,8 @@ pub struct Example {
     pub ignored: Vec<Annotation>,
     /// The class of its pixels, if those were labelled.
     pub scene: Option<Scene>,
+    /// The pixels of the photo as it was taken to one of `image`: above 1 if it was shrunk to save memory.
+    pub shrunk_by: f32,
 }
 
 impl Example {
@@ -65,7 +67,7 @@ impl Example {
                 *bounds = mask.bounds().map_or(*bounds, |tight| tight.stretched(across, down));
             }
         }
-        Self { name: name.into(), image, objects, ignored: Vec::new(), scene: None }
+        Self { name: name.into(), image, objects, ignored: Vec::new(), scene: None, shrunk_by: 1.0 }
     }
 
     /// An example whose pixels are labelled, for a scene model.

@@ -11,6 +11,7 @@ use crate::{Image, Point, Pose};
 pub struct Pyramid<'a> {
     image: &'a Image,
     levels: Vec<OnceLock<Level>>,
+    is_grey: OnceLock<bool>,
 }
 
 /// Pixels packed into words, so that one load fetches all three channels. The last column and row stand twice,
@@ -25,12 +26,19 @@ impl<'a> Pyramid<'a> {
     /// Prepares to sample `image`.
     pub fn new(image: &'a Image) -> Self {
         let octaves = image.width().min(image.height()).ilog2() as usize;
-        Self { image, levels: (0..=2 * octaves).map(|_| OnceLock::new()).collect() }
+        Self { image, levels: (0..=2 * octaves).map(|_| OnceLock::new()).collect(), is_grey: OnceLock::new() }
     }
 
     /// The image at full size.
     pub fn image(&self) -> &'a Image {
         self.image
+    }
+
+    /// Whether the image has no colour.
+    pub fn is_grey(&self) -> bool {
+        // Lossy formats leave a grey photo's channels a level or two apart.
+        let is_grey = |&[red, green, blue]: &[u8; 3]| red.abs_diff(green).max(blue.abs_diff(green)) <= 2;
+        *self.is_grey.get_or_init(|| self.image.rgb().as_chunks().0.iter().all(is_grey))
     }
 
     /// The red, green and blue planes, from 0 to 1, of the `width` × `height` model pixels that start at the pose's

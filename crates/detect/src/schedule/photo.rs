@@ -7,18 +7,13 @@
 
 use aog_vision::{ParseSettings, Rect, Rotation};
 
+use crate::class::BELOW_SHARES;
 use crate::range::WIDENING;
-use crate::search::{Search, Sweep};
-use crate::{Candidate, Class, Detector, Range, USUAL_SCORE};
+use crate::search::{GOOD_FIT, Search, Sweep};
+use crate::{Candidate, Class, Detector, Range};
 
-/// The first pass reaches this factor below the least share of the frame that training saw.
-const BELOW_SHARES: f32 = 1.5;
-/// Crops say nothing of the frame, so it then starts a little below their size.
-const BELOW_CROPS: f32 = 0.8;
-/// A score from which a fit is good, and no other pose need be tried.
-const GOOD_FIT: f32 = 0.5 * USUAL_SCORE;
 /// Sizes are searched down to this factor below the smallest object found.
-const BELOW_FOUND: f32 = 2.0;
+const BELOW_FOUND: f32 = 1.6;
 /// Below this many image pixels per model pixel, an object that training saw larger has lost too much to be told from
 /// clutter.
 const LEAST_WIDENED_SCALE: f32 = 0.5;
@@ -50,10 +45,8 @@ impl Plan {
             .flatten()
             .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
             .unwrap_or((class.length, class.length));
-        let first = match shares {
-            Some((least, _)) => (least / BELOW_SHARES, greatest * WIDENING),
-            None => (least * BELOW_CROPS, f32::INFINITY),
-        };
+        let first =
+            (class.seen.least_usual(frame).unwrap_or(least), shares.map_or(f32::INFINITY, |_| greatest * WIDENING));
         let usual = Range::new(class, settings.size.unwrap_or(first), frame, settings);
         let legible =
             LEAST_WIDENED_SCALE.min(class.seen.pixels.map_or(1.0, |seen| seen.0 / BELOW_SHARES / class.length));

@@ -62,7 +62,8 @@ impl DiscoveredModel {
         use serde::Deserialize as _;
         use serde::de::Error as _;
         match version {
-            1 => wire::ModelV1::deserialize(body)?.try_into().map_err(D::Error::custom),
+            1 => wire::ModelV1::<1>::deserialize(body)?.try_into().map_err(D::Error::custom),
+            2 => wire::ModelV1::<2>::deserialize(body)?.try_into().map_err(D::Error::custom),
             _ => Err(D::Error::custom(format!("format version {version} is unknown"))),
         }
     }

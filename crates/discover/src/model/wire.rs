@@ -18,10 +18,10 @@ use crate::points::{Frame, LENGTH, Projection, RAW};
 /// The version of the form in which a [`DiscoveredModel`] is serialised.
 ///
 /// That form does not hold its version: store it beside the bytes, as the model files of `aog` do.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 // A taught model is stored in the object crate's form, so a new version of that is a new version of this.
-const _: () = assert!(aog_object::FORMAT_VERSION == 1);
+const _: () = assert!(aog_object::FORMAT_VERSION == 2);
 
 /// No stored number is larger, so that sums of them stay finite.
 const GREATEST_VALUE: f32 = 1e5;
@@ -29,14 +29,25 @@ const GREATEST_VALUE: f32 = 1e5;
 const SIZES: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum ModelV1 {
+pub(super) enum ModelV1<const OBJECT_VERSION: u32> {
     Aspects {
         aspects: Vec<AspectV1>,
         whitening: [Vec<f32>; 2],
         projection: Option<[Vec<f32>; 2]>,
         thresholds: [f32; 2],
     },
-    Taught(ObjectModel),
+    Taught(Taught<OBJECT_VERSION>),
+}
+
+/// An object model in this version of its own format.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub(super) struct Taught<const VERSION: u32>(ObjectModel);
+
+impl<'de, const VERSION: u32> Deserialize<'de> for Taught<VERSION> {
+    fn deserialize<D: serde::Deserializer<'de>>(body: D) -> Result<Self, D::Error> {
+        ObjectModel::decode(VERSION, body).map(Self)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,10 +91,10 @@ fn store_frame(Frame { at, axis }: Frame) -> FrameV1 {
     [at.x, at.y, axis.x, axis.y]
 }
 
-impl From<&DiscoveredModel> for ModelV1 {
+impl From<&DiscoveredModel> for ModelV1<2> {
     fn from(model: &DiscoveredModel) -> Self {
         match &model.0 {
-            Parser::Taught(model) => Self::Taught(model.clone()),
+            Parser::Taught(model) => Self::Taught(Taught(model.clone())),
             Parser::Aspects(model) => Self::Aspects {
                 aspects: model.aspects.iter().map(AspectV1::from).collect(),
                 whitening: [flat(&model.whitening.centre), flat(&model.whitening.filters)],
@@ -148,12 +159,12 @@ fn load_frame(stored: FrameV1) -> Result<Frame, Error> {
     Ok(frame)
 }
 
-impl TryFrom<ModelV1> for DiscoveredModel {
+impl<const OBJECT_VERSION: u32> TryFrom<ModelV1<OBJECT_VERSION>> for DiscoveredModel {
     type Error = Error;
 
-    fn try_from(stored: ModelV1) -> Result<Self, Error> {
+    fn try_from(stored: ModelV1<OBJECT_VERSION>) -> Result<Self, Error> {
         let (aspects, [centre, filters], projection, thresholds) = match stored {
-            ModelV1::Taught(model) => return Ok(Self(Parser::Taught(model))),
+            ModelV1::Taught(Taught(model)) => return Ok(Self(Parser::Taught(model))),
             ModelV1::Aspects { aspects, whitening, projection, thresholds } => {
                 (aspects, whitening, projection, thresholds)
             }

@@ -45,7 +45,7 @@ impl Evidence<'_> {
     pub(super) fn estimate(&self, keep: impl Fn(usize) -> bool) -> Result<Hierarchy, Error> {
         let kept: Vec<usize> = (0..self.samples.len()).filter(|&sample| keep(self.samples[sample].object)).collect();
         let parts = (0..self.nodes.len()).into_par_iter().map(|part| self.part(part, &kept));
-        Hierarchy::new(parts.collect::<Result<_, _>>()?, self.whitening.centre, self.form.clone())
+        Hierarchy::new(parts.collect::<Result<_, _>>()?, self.whitening.extractor, self.form.clone())
     }
 
     fn type_count(&self, part: usize) -> usize {

@@ -63,7 +63,7 @@ mod tests {
         let hierarchy = &model.classes[0].hierarchy;
         // The view cuts the wedge, so that some parts are hidden.
         let view = View::covering(&Pose::scaled(1.0), &Rect::new(0.0, 0.0, 140.0, 100.0));
-        let maps = view.features(&Pyramid::new(&examples[0].image), &hierarchy.centre).maps(1, false);
+        let maps = view.features(&Pyramid::new(&examples[0].image), &hierarchy.extractor).maps(1, false);
         let mut random = generator(0, Stream::Lessons, 0);
         let mut weights = model.classes[0].weights.clone();
         weights.extend(hierarchy.parts.iter().flat_map(|_| Curve::flat(&[-1.0, 6.0])));

@@ -19,12 +19,15 @@ mod whitening;
 
 use std::cell::Cell;
 
-use aog_vision::{Example, Image, Progress, Pyramid};
+use aog_vision::{Example, Image, Progress, Pyramid, Rect};
+use rayon::prelude::*;
 
 pub use compact::{compact, compact_image};
+use compact::{compacted, compacted_image};
 pub use report::{ClassReport, LabelKind, TrainReport};
-use selection::{Labelled, Material, select};
+use selection::{Labelled, Material, select, strangers};
 
+use crate::model::span;
 use crate::{Error, ObjectModel, TrainSettings};
 
 /// No class has more stages.
@@ -51,6 +54,8 @@ pub fn train(
         return Err(Error::Setting { name: "examples", requirement: "at least 1" });
     }
     let mut report = TrainReport::default();
+    let examples: &[_] = &examples.par_iter().map(compacted).collect::<Vec<_>>();
+    let backgrounds: Vec<_> = backgrounds.par_iter().map(compacted_image).collect();
     let pyramids: Vec<Pyramid> = examples.iter().map(|example| Pyramid::new(&example.image)).collect();
     let by_class = select(examples, &pyramids, settings, &mut report.warnings);
     if by_class.is_empty() {
@@ -60,18 +65,23 @@ pub fn train(
         return Err(Error::UnusableGraph("it is over keypoints, and no object has any".into()));
     }
     let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
-    let backgrounds: Vec<&Image> = backgrounds.iter().chain(unlabelled).collect();
+    let backgrounds: Vec<&Image> = backgrounds.iter().map(AsRef::as_ref).chain(unlabelled).collect();
     let (mut classes, total) = (Vec::new(), by_class.len() * STAGES);
     for (&label, material) in &by_class {
         let done = Cell::new(classes.len() * STAGES);
         let begin = |stage| observer(Progress::new(Some(label), stage, done.replace(done.get() + 1), total));
-        let (class, class_report) = match material {
-            Material::Masks(specimens) => masks::learn(label, specimens, &backgrounds, settings, &begin),
+        let (mut class, class_report) = match material {
+            Material::Masks(specimens) => {
+                masks::learn(label, specimens, &strangers(examples, label), &backgrounds, settings, &begin)
+            }
             Material::Keypoints(skeleton, objects) => {
                 keypoints::learn((label, skeleton), objects, &backgrounds, settings, &begin)
             }
             Material::Boxes(objects) => boxes::learn(label, objects, &backgrounds, settings, &begin),
         }?;
+        let length =
+            |(photo, bounds): (usize, Rect)| bounds.width.max(bounds.height).max(1.0) * examples[photo].shrunk_by;
+        class.sizes.pixels = span(material.boxes().into_iter().map(length));
         if class_report.false_alarms > 0.5 {
             report.warnings.push(format!(
                 "`{label}` is hard to tell from clutter, and will be found in many images that lack it; \

@@ -40,12 +40,13 @@ pub struct ClassReport {
     pub parts: usize,
     /// The types of all its parts.
     pub types: usize,
-    /// The mean IoU of its objects' masks when parsed by templates that have not seen them; `None` without two masks.
+    /// The mean IoU of its objects' masks when parsed by templates that have not seen them, in which a rejected object
+    /// has 0; `None` without two masks.
     /// It runs a little high, since the search is near the true size and the pixel classifier has seen the objects.
     pub held_out_iou: Option<f32>,
     /// The branches of the user's graph that no object took, and which were left out.
     pub idle_branches: Vec<String>,
-    /// The share of the backgrounds and of generated clutter in which the model accepts an object.
+    /// The share of the negatives, given and generated, in which the model accepts an object.
     pub false_alarms: f32,
 }
 

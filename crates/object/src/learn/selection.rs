@@ -1,9 +1,10 @@
 //! Sorts the labelled objects into classes, and settles which kind of label each class is learned from.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use aog_vision::{Annotation, Example, Pyramid, Skeleton};
+use aog_vision::{Annotation, Example, Image, Pyramid, Rect, Skeleton};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
@@ -27,6 +28,25 @@ pub(super) struct Labelled<'a> {
     pub(super) annotation: &'a Annotation,
 }
 
+/// An object of another class.
+#[derive(Clone, Copy)]
+pub(super) struct Stranger<'a> {
+    pub(super) image: &'a Image,
+    pub(super) bounds: Rect,
+}
+
+/// The objects of other classes that lie clear of every object of this one.
+pub(super) fn strangers<'a>(examples: &'a [Cow<'a, Example>], label: &str) -> Vec<Stranger<'a>> {
+    let of_example = |example: &'a Cow<Example>| {
+        let is_clear =
+            |bounds: &Rect| example.objects.iter().all(|it| it.label != label || it.bounds.iou(bounds) == 0.0);
+        let whole = example.objects.iter().filter(|it| !it.is_part() && it.bounds.area() >= LEAST_AREA as f32);
+        let clear: Vec<Rect> = whole.map(|it| it.bounds).filter(is_clear).collect();
+        clear.into_iter().map(|bounds| Stranger { image: &example.image, bounds })
+    };
+    examples.iter().flat_map(of_example).collect()
+}
+
 /// The usable objects of a class: at least one.
 pub(super) enum Material<'a> {
     Masks(Vec<Specimen<'a>>),
@@ -34,9 +54,21 @@ pub(super) enum Material<'a> {
     Boxes(Vec<Labelled<'a>>),
 }
 
+impl Material<'_> {
+    /// Each object's example and box.
+    pub(super) fn boxes(&self) -> Vec<(usize, Rect)> {
+        match self {
+            Self::Masks(specimens) => specimens.iter().map(|one| (one.photo, one.bounds())).collect(),
+            Self::Keypoints(_, objects) | Self::Boxes(objects) => {
+                objects.iter().map(|one| (one.photo, one.annotation.bounds)).collect()
+            }
+        }
+    }
+}
+
 /// The classes that have usable objects. Keypoints are preferred to masks, and masks to boxes.
 pub(super) fn select<'a>(
-    examples: &'a [Example],
+    examples: &'a [Cow<'a, Example>],
     pyramids: &'a [Pyramid<'a>],
     settings: &TrainSettings,
     warnings: &mut Vec<String>,
@@ -53,7 +85,7 @@ pub(super) fn select<'a>(
 }
 
 struct Selector<'a> {
-    examples: &'a [Example],
+    examples: &'a [Cow<'a, Example>],
     settings: &'a TrainSettings,
     warnings: &'a mut Vec<String>,
 }

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::random::{Stream, generator};
 use crate::Error;
-use crate::features::{CELL, Centre, View, image_area};
+use crate::features::{CELL, Extractor, View, image_area};
 use crate::model::Level;
 
 const PATCHES: usize = 15_000;
@@ -29,7 +29,7 @@ pub(super) struct Source<'a> {
 }
 
 pub(super) struct Whitening {
-    pub(super) centre: Centre,
+    pub(super) extractor: Extractor,
     /// Empty matrices for the levels that were not asked for.
     by_level: Vec<(Array2<f32>, Llt<f32>)>,
 }
@@ -77,7 +77,7 @@ impl Whitening {
     }
 
     pub(super) fn of_levels(sources: &[Source], levels: &[Level], ridge: f32, seed: u64) -> Result<Self, Error> {
-        let views: Vec<(View, Centre)> = (sources.par_iter().enumerate())
+        let views: Vec<(View, [f32; cells::CHANNELS])> = (sources.par_iter().enumerate())
             .map(|(index, source)| {
                 let pyramid = Pyramid::new(source.image);
                 let view = random_view(source, &pyramid, &mut generator(seed, Stream::Views, index));
@@ -86,10 +86,10 @@ impl Whitening {
             })
             .collect();
         let mean = |channel: usize| views.iter().map(|(_, means)| means[channel]).sum::<f32>() / views.len() as f32;
-        let centre: [f32; cells::CHANNELS] = std::array::from_fn(mean);
+        let extractor = Extractor { parameters: cells::Parameters::default(), means: std::array::from_fn(mean) };
         let patches: Vec<[Vec<f32>; 4]> = (sources.par_iter().zip(&views).enumerate())
             .map(|(index, (source, (view, _)))| {
-                let maps = view.features(&Pyramid::new(source.image), &centre).maps(1, false);
+                let maps = view.features(&Pyramid::new(source.image), &extractor).maps(1, false);
                 let mut random = generator(seed, Stream::Patches, index);
                 let mut anywhere = || {
                     Point::new(random.random::<f32>() * view.columns as f32, random.random::<f32>() * view.rows as f32)
@@ -107,7 +107,7 @@ impl Whitening {
                 patches.iter().map(|all| &all[level as usize]),
             )
         });
-        Ok(Self { centre, by_level: by_level.collect::<Result<_, _>>()? })
+        Ok(Self { extractor, by_level: by_level.collect::<Result<_, _>>()? })
     }
 
     pub(super) fn whitener(&self, level: Level) -> Whitener {

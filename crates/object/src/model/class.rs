@@ -1,6 +1,7 @@
+use aog_detect::{Calibration, Seen};
 use aog_vision::{Image, Rect};
 
-use super::{Hierarchy, Landmarks};
+use super::{Hierarchy, Landmarks, Verifier};
 use crate::segment::Segmenter;
 
 /// A class is taken to be cropped if most of its boxes span this much of the image both ways.
@@ -21,7 +22,7 @@ pub(crate) struct Class {
 /// What a parse is turned into: the kind of label that the class was learned from.
 #[derive(Debug, Clone)]
 pub(crate) enum Finish {
-    Mask(Segmenter),
+    Mask(Verifier, Segmenter),
     Keypoints(Landmarks),
     Box,
 }
@@ -31,10 +32,10 @@ pub(crate) enum Finish {
 pub(crate) struct Sizes {
     /// The usual longer side, in model pixels.
     pub(crate) length: f32,
-    /// The least and greatest length, as shares of the geometric mean of the image's sides.
-    pub(crate) shares: (f32, f32),
-    /// The least length in pixels, if the images were tight crops.
-    pub(crate) least_crop: Option<f32>,
+    /// The least and greatest length in pixels, if known.
+    pub(crate) pixels: Option<(f32, f32)>,
+    /// The same as shares of the geometric mean of the image's sides, unless the images were tight crops.
+    pub(crate) shares: Option<(f32, f32)>,
     /// The degrees either way by which they were turned: 0 if they stood upright, 180 if they faced every way.
     pub(crate) turn: f32,
 }
@@ -52,39 +53,16 @@ impl Sizes {
             bounds.width >= CROP_SHARE * frame.width && bounds.height >= CROP_SHARE * frame.height
         });
         let cropped = 2 * crops.count() > objects.len();
-        Self {
-            length,
-            shares: shares.fold((f32::INFINITY, 0.0), |(least, most), share| (share.min(least), share.max(most))),
-            least_crop: objects.iter().map(|(_, bounds, _)| longer(bounds)).reduce(f32::min).filter(|_| cropped),
-            turn: 0.0,
-        }
+        let pixels = span(objects.iter().map(|(_, bounds, _)| longer(bounds)));
+        Self { length, pixels, shares: span(shares).filter(|_| !cropped), turn: 0.0 }
+    }
+
+    pub(crate) fn seen(&self) -> Seen {
+        Seen { pixels: self.pixels, shares: self.shares, turn: self.turn, ..Seen::UPRIGHT }
     }
 }
 
-/// The evidence at which an object is accepted.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Calibration {
-    /// For the strongest candidate in an image.
-    pub(crate) first: f32,
-    /// For every other. People mostly show a model images that hold its object, but seldom a second one, so a weak
-    /// runner-up is far more often clutter than an equally weak winner.
-    pub(crate) further: f32,
-    /// How much lower both are in an image without colour, where objects and clutter alike have less evidence.
-    pub(crate) grey_allowance: f32,
-}
-
-impl Calibration {
-    /// The thresholds that hold in this image.
-    pub(crate) fn for_image(self, image: &Image) -> Self {
-        // Lossy formats leave a grey photo's channels a level or two apart.
-        let is_grey = |&[red, green, blue]: &[u8; 3]| red.abs_diff(green).max(blue.abs_diff(green)) <= 2;
-        if self.grey_allowance == 0.0 || !image.rgb().as_chunks().0.iter().all(is_grey) {
-            return self;
-        }
-        Self {
-            first: self.first - self.grey_allowance,
-            further: self.further - self.grey_allowance,
-            grey_allowance: 0.0,
-        }
-    }
+/// The least and the greatest.
+pub(crate) fn span(values: impl Iterator<Item = f32>) -> Option<(f32, f32)> {
+    values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }

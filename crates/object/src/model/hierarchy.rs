@@ -8,7 +8,7 @@ use ndarray::{Array2, Array4, s};
 
 use super::{Level, Wiring};
 use crate::Error;
-use crate::features::Centre;
+use crate::features::Extractor;
 
 /// What a perfect match of silhouette and colours adds to a template's response.
 const SILHOUETTE_GAIN: f32 = 12.0;
@@ -32,7 +32,7 @@ pub(crate) enum Form {
 pub(crate) struct Hierarchy {
     /// Children stand before their parents, so the whole object is last.
     pub(crate) parts: Vec<PartModel>,
-    pub(crate) centre: Centre,
+    pub(crate) extractor: Extractor,
     pub(crate) form: Form,
     /// The surprise of each type of the whole. Without masks, it sets the energy of the threshold to about zero.
     pub(crate) surprises: Vec<f32>,
@@ -44,12 +44,12 @@ pub(crate) struct Hierarchy {
 
 impl Hierarchy {
     /// A hierarchy of at least one part.
-    pub(crate) fn new(parts: Vec<PartModel>, centre: Centre, form: Form) -> Result<Self, Error> {
+    pub(crate) fn new(parts: Vec<PartModel>, extractor: Extractor, form: Form) -> Result<Self, Error> {
         let has_groups = parts.iter().any(|part| part.level == Level::Group);
         let coarse = Arc::new(Wiring::new(&parts, if has_groups { Level::Group } else { Level::Triplet })?);
         let full = Arc::new(Wiring::new(&parts, Level::Point)?);
         let surprises = vec![0.0; parts.last().map_or(0, |root| root.types.len())];
-        Ok(Self { parts, centre, form, surprises, full, coarse })
+        Ok(Self { parts, extractor, form, surprises, full, coarse })
     }
 
     pub(crate) fn root(&self) -> usize {

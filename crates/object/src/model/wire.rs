@@ -1,25 +1,32 @@
-//! The stored form of a model. These types never change: a new format gets new ones, and a migration from these.
+//! A model to and from its newest stored form. A new format gets new types, and a migration from the last.
 
 mod landmarks;
+mod migration;
+mod outline;
+mod v1;
+mod v2;
 
 use std::collections::BTreeSet;
 
+use aog_detect::Calibration;
 use aog_vision::Point;
 use ndarray::Array2;
-use serde::{Deserialize, Serialize};
 
-use self::landmarks::LandmarksV1;
+pub(super) use self::v1::ModelV1;
+use self::v1::{FormV1, LinkV1, PartV1, TypeV1};
+pub(super) use self::v2::ModelV2;
+use self::v2::{ClassV2, VerifierV2};
 use super::{
-    Calibration, Class, Curve, Finish, Form, Hierarchy, Level, Link, ObjectModel, PartModel, PartType, Sizes, Term,
-    Triangle, triangles,
+    Class, Curve, Finish, Form, Hierarchy, Level, Link, ObjectModel, PartModel, PartType, Sizes, Term, Triangle,
+    triangles,
 };
 use crate::Error;
-use crate::segment::{LAYERS, Network, ROUNDS, Segmenter};
+use crate::features::Extractor;
 
 /// The version of the form in which an [`ObjectModel`] is serialised.
 ///
 /// That form does not hold its version: store it beside the bytes, as the model files of `aog` do.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// No stored number is larger, so that sums of them stay finite and views around a parse stay small.
 const GREATEST_VALUE: f32 = 1e6;
@@ -27,78 +34,26 @@ const GREATEST_LENGTH: f32 = 2000.0;
 const MOST_TYPES: usize = 64;
 pub(crate) const MOST_PARTS: usize = 1000;
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct ModelV1 {
-    classes: Vec<ClassV1>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct ClassV1 {
-    label: String,
-    parts: Vec<PartV1>,
-    form: FormV1,
-    surprises: Vec<f32>,
-    feature_means: Vec<f32>,
-    weights: Vec<f64>,
-
-    first_threshold: f32,
-    further_threshold: f32,
-    grey_allowance: f32,
-    length: f32,
-    shares: (f32, f32),
-    least_crop: Option<f32>,
-    turn: f32,
-}
-
-#[derive(Serialize, Deserialize)]
-enum FormV1 {
-    /// The layers of each pixel network.
-    Outline(Vec<[Vec<f32>; 3]>),
-    Rigid(LandmarksV1),
-    Jointed(LandmarksV1),
-    Boxed(Vec<[f32; 2]>),
-}
-
-#[derive(Serialize, Deserialize)]
-struct PartV1 {
-    name: String,
-    level: u8,
-    types: Vec<TypeV1>,
-    templates: Vec<f32>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct TypeV1 {
-    name: Option<String>,
-    silhouette: Vec<u8>,
-    links: Vec<LinkV1>,
-    /// The corners and the spread of each.
-    triangles: Vec<([[f32; 2]; 3], f32)>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct LinkV1 {
-    child: u32,
-    offset: [f32; 2],
-    variance: [f32; 2],
-    surprises: Vec<f32>,
-}
-
-impl From<&ObjectModel> for ModelV1 {
+impl From<&ObjectModel> for ModelV2 {
     fn from(model: &ObjectModel) -> Self {
-        let class = |class: &Class| ClassV1 {
+        let class = |class: &Class| ClassV2 {
             label: class.label.clone(),
             parts: class.hierarchy.parts.iter().map(PartV1::from).collect(),
             form: FormV1::from(class),
             surprises: class.hierarchy.surprises.clone(),
-            feature_means: class.hierarchy.centre.to_vec(),
+            feature_parameters: class.hierarchy.extractor.parameters.into(),
+            feature_means: class.hierarchy.extractor.means.to_vec(),
             weights: class.weights.clone(),
-            first_threshold: class.calibration.first,
-            further_threshold: class.calibration.further,
-            grey_allowance: class.calibration.grey_allowance,
+            verifier: if let Finish::Mask(verifier, _) = &class.finish {
+                verifier.into()
+            } else {
+                VerifierV2::default()
+            },
+            threshold: class.calibration.threshold,
+            usual_evidence: class.calibration.usual,
             length: class.sizes.length,
+            pixels: class.sizes.pixels,
             shares: class.sizes.shares,
-            least_crop: class.sizes.least_crop,
             turn: class.sizes.turn,
         };
         Self { classes: model.classes.iter().map(class).collect() }
@@ -109,7 +64,7 @@ impl From<&Class> for FormV1 {
     fn from(class: &Class) -> Self {
         let flat = |matrix: &Array2<f32>| matrix.iter().copied().collect();
         match (&class.finish, &class.hierarchy.form) {
-            (Finish::Mask(segmenter), _) => {
+            (Finish::Mask(_, segmenter), _) => {
                 Self::Outline(segmenter.networks.iter().map(|network| network.layers.each_ref().map(flat)).collect())
             }
             (Finish::Keypoints(landmarks), Form::Jointed) => Self::Jointed(landmarks.into()),
@@ -160,19 +115,19 @@ fn matrix<T>(rows: usize, columns: usize, values: Vec<T>) -> Result<Array2<T>, E
     Array2::from_shape_vec((rows, columns), values).map_err(|_| Error::InvalidModel("a matrix has the wrong size"))
 }
 
-impl TryFrom<ModelV1> for ObjectModel {
+impl TryFrom<ModelV2> for ObjectModel {
     type Error = Error;
 
-    fn try_from(ModelV1 { classes }: ModelV1) -> Result<Self, Error> {
+    fn try_from(ModelV2 { classes }: ModelV2) -> Result<Self, Error> {
         require(
             !classes.is_empty() && classes.is_sorted_by(|a, b| a.label < b.label),
             "its classes are missing or out of order",
         )?;
-        Ok(Self { classes: classes.into_iter().map(ClassV1::open).collect::<Result<_, _>>()? })
+        Ok(Self { classes: classes.into_iter().map(ClassV2::open).collect::<Result<_, _>>()? })
     }
 }
 
-impl ClassV1 {
+impl ClassV2 {
     fn open(self) -> Result<Class, Error> {
         require(self.parts.len() <= MOST_PARTS, "it has too many parts")?;
         let mut parts = Vec::new();
@@ -191,39 +146,40 @@ impl ClassV1 {
         for (term, &weight) in Term::ALL.iter().cycle().zip(plain) {
             in_range(&[weight as f32], if *term == Term::Hidden { -GREATEST_VALUE } else { 0.0 }, GREATEST_VALUE)?;
         }
-        bounded(self.feature_means.iter().chain([
-            &self.first_threshold,
-            &self.further_threshold,
-            &self.grey_allowance,
-        ]))?;
-        in_range([&self.shares.0, &self.shares.1].into_iter().chain(&self.least_crop), 1e-6, GREATEST_VALUE)?;
+        bounded(self.feature_means.iter().chain([&self.threshold, &self.usual_evidence]))?;
+        require(self.threshold < self.usual_evidence, "its threshold is above its usual object")?;
+        in_range(&self.feature_parameters, 1e-6, GREATEST_VALUE)?;
+        in_range(
+            [&self.pixels, &self.shares].into_iter().flatten().flat_map(|it| [&it.0, &it.1]),
+            1e-6,
+            GREATEST_VALUE,
+        )?;
         in_range([&self.turn], 0.0, 180.0)?;
         in_range(&[self.length], 1.0, GREATEST_LENGTH)?;
-        let centre =
+        let means =
             self.feature_means.try_into().map_err(|_| Error::InvalidModel("it has the wrong number of features"))?;
+        let extractor = Extractor { parameters: self.feature_parameters.into(), means };
         let whole_types = parts.last().map_or(0, |whole| whole.types.len());
         require(self.surprises.len() == whole_types, "the whole has the wrong number of surprises")?;
         bounded(&self.surprises)?;
-        let (form, finish) = self.form.open(parts.len(), whole_types)?;
+        let (form, finish) = self.form.open(self.verifier, parts.len(), whole_types)?;
         Ok(Class {
-            hierarchy: Hierarchy { surprises: self.surprises, ..Hierarchy::new(parts, centre, form)? },
+            hierarchy: Hierarchy { surprises: self.surprises, ..Hierarchy::new(parts, extractor, form)? },
             label: self.label,
             weights: self.weights,
             finish,
-            calibration: Calibration {
-                first: self.first_threshold,
-                further: self.further_threshold,
-                grey_allowance: self.grey_allowance,
-            },
-            sizes: Sizes { length: self.length, shares: self.shares, least_crop: self.least_crop, turn: self.turn },
+            calibration: Calibration { threshold: self.threshold, usual: self.usual_evidence },
+            sizes: Sizes { length: self.length, pixels: self.pixels, shares: self.shares, turn: self.turn },
         })
     }
 }
 
 impl FormV1 {
-    fn open(self, parts: usize, whole_types: usize) -> Result<(Form, Finish), Error> {
+    fn open(self, verifier: VerifierV2, parts: usize, whole_types: usize) -> Result<(Form, Finish), Error> {
         Ok(match self {
-            Self::Outline(networks) => (Form::Outline, Finish::Mask(open_segmenter(networks)?)),
+            Self::Outline(networks) => {
+                (Form::Outline, Finish::Mask(verifier.open()?, outline::open_segmenter(networks)?))
+            }
             Self::Rigid(landmarks) => (Form::Rigid, Finish::Keypoints(landmarks.open(parts)?)),
             Self::Jointed(landmarks) => (Form::Jointed, Finish::Keypoints(landmarks.open(parts)?)),
             Self::Boxed(sizes) => {
@@ -233,19 +189,6 @@ impl FormV1 {
             }
         })
     }
-}
-
-fn open_segmenter(networks: Vec<[Vec<f32>; 3]>) -> Result<Segmenter, Error> {
-    bounded(networks.iter().flatten().flatten())?;
-    require(networks.len() <= ROUNDS, "it has too many pixel networks")?;
-    let network = |layers: [Vec<f32>; 3]| {
-        let mut shapes = LAYERS.into_iter();
-        let [first, second, last] =
-            layers.map(|values| shapes.next().map(|(inputs, outputs)| matrix(inputs + 1, outputs, values)));
-        let whole = |layer: Option<_>| layer.unwrap_or(Err(Error::InvalidModel("a layer is missing")));
-        Ok(Network { layers: [whole(first)?, whole(second)?, whole(last)?] })
-    };
-    Ok(Segmenter { networks: networks.into_iter().map(network).collect::<Result<_, Error>>()? })
 }
 
 impl PartV1 {

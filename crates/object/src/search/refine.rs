@@ -1,9 +1,9 @@
 //! The top-down pass: all parts, on every cell, but only near where an earlier parse put them.
 
+use aog_detect::Range;
 use aog_rcm::grid::{self, Window};
 use aog_vision::{Point, Pose, Rect};
 
-use super::range::ANGLE_STEP;
 use super::{Field, Placement, Searcher};
 use crate::Error;
 use crate::features::{CELL, View};
@@ -15,6 +15,8 @@ pub(crate) const CONTEXT: f32 = 28.0;
 const OUTLINE_CONTEXT: f32 = 20.0;
 /// From one size to the next: six steps an octave.
 pub(crate) const SCALE_STEP: f32 = 1.122_462;
+/// From one turn of a scan to the next. Templates and springs bear half of it without loss.
+pub(crate) const ANGLE_STEP: f32 = 15.0;
 const MOST_CLIMBS: usize = 3;
 
 /// The columns and rows around its expected place where a part is looked for. Eight columns are one vector.
@@ -32,7 +34,7 @@ impl Searcher<'_> {
         let context = if self.hierarchy.form == Form::Outline { OUTLINE_CONTEXT } else { CONTEXT };
         // Whole cells from the pose's origin, so that the caller decides how the grid falls.
         let (view, corner) = View::on_grid(pose, &Rect::around(expected.iter().copied()).grown(context));
-        let maps = view.features(self.pyramid, &self.hierarchy.centre).maps(1, false);
+        let maps = view.features(self.pyramid, &self.hierarchy.extractor).maps(1, false);
         let window = |part: usize| window_around(parts[part].level, expected[part] - corner);
         let figure = self.figure.map(|figure| view.figure_features(self.pyramid, figure).maps(1, false));
         let mut field = Field::new(self.hierarchy, self.weights, &maps, window);
@@ -42,7 +44,7 @@ impl Searcher<'_> {
     }
 
     /// Tries neighbouring sizes and turns for as long as the energy falls.
-    pub(crate) fn climb(&self, mut best: Placement) -> Result<Placement, Error> {
+    pub(crate) fn climb(&self, mut best: Placement, limits: &Range) -> Result<Placement, Error> {
         for (factor, turn) in [(SCALE_STEP, 0.0), (1.0, ANGLE_STEP / 2.0)] {
             for direction in [1.0, -1.0] {
                 let start = best.energy;
@@ -50,7 +52,7 @@ impl Searcher<'_> {
                     let mut pose = best.centred(self.hierarchy);
                     (pose.scale, pose.angle) =
                         (pose.scale * f32::powf(factor, direction), pose.angle + turn * direction);
-                    if !self.range.holds(pose.scale, pose.angle) {
+                    if !limits.holds(pose.scale, pose.angle) {
                         break;
                     }
                     match self.refine(&best, &pose)? {

@@ -21,6 +21,7 @@ pub(crate) struct Canvas {
     /// The shape prior from all parts, and from the large parts alone.
     pub(crate) prior: Array2<f32>,
     pub(super) rough_prior: Array2<f32>,
+    pub(super) is_grey: bool,
 }
 
 impl Canvas {
@@ -36,7 +37,7 @@ impl Canvas {
         let [rows, columns] = [height, width].map(|side| (side as f32 / zoom).ceil() as usize + 1);
         let [prior, rough_prior] = shape_prior(searcher.hierarchy, members, &coarse, (rows, columns))
             .map(|map| plane::resample(map.view(), &Pose::scaled(zoom.recip()), width, height));
-        Self { crop, object: main.centred(searcher.hierarchy), prior, rough_prior }
+        Self { crop, object: main.centred(searcher.hierarchy), prior, rough_prior, is_grey: searcher.pyramid.is_grey() }
     }
 
     /// Rows and columns.

@@ -5,11 +5,12 @@ use aog_vision::{Point, plane};
 use ndarray::{Array2, Axis};
 
 use super::canvas::Canvas;
+use super::matte::{self, Matte};
 use super::spread::Edges;
 use crate::model::OBJECT_SIZE;
 
-/// The number of cues.
-pub(crate) const CUES: usize = FIXED + GUESSED;
+/// The number of cues. A stored network reads the first so many, so new ones go last.
+pub(crate) const CUES: usize = FIXED + GUESSED + matte::FIXED + matte::GUESSED;
 const FIXED: usize = 16;
 const GUESSED: usize = 16;
 /// The plain rule's weights of the shape prior and of the colour ratio, and its lean towards the object, without which
@@ -28,18 +29,26 @@ pub(crate) struct Cues<'a> {
     edges: Edges,
     shape_odds: Array2<f32>,
     fixed: [Array2<f32>; FIXED],
+    matte: Matte,
 }
 
 /// All cues for one guess, and the log odds of the plain rule, which the network corrects.
 pub(crate) struct Reading<'a> {
     fixed: &'a [Array2<f32>; FIXED],
     guessed: [Array2<f32>; GUESSED],
+    matte: (&'a [Array2<f32>; matte::FIXED], [Array2<f32>; matte::GUESSED]),
     pub(crate) plain_odds: Array2<f32>,
 }
 
 impl Reading<'_> {
     pub(crate) fn planes(&self) -> Vec<&[f32]> {
-        self.fixed.iter().chain(&self.guessed).map(|plane| plane.as_slice().unwrap_or_default()).collect()
+        self.fixed
+            .iter()
+            .chain(&self.guessed)
+            .chain(self.matte.0)
+            .chain(&self.matte.1)
+            .map(|plane| plane.as_slice().unwrap_or_default())
+            .collect()
     }
 }
 
@@ -57,6 +66,7 @@ impl<'a> Cues<'a> {
             let (first, right, down) = (at(0.5, 0.5), at(1.0, 0.0) - at(0.0, 0.0), at(0.0, 1.0) - at(0.0, 0.0));
             Array2::from_shape_fn(canvas.size(), |(y, x)| first + right * x as f32 + down * y as f32)
         };
+        let matte = Matte::new(canvas, light.clone(), blur(&gradient, 1.0));
         let fixed = [
             &shape_odds * 0.5,
             &canvas.prior * 2.0 - 1.0,
@@ -76,7 +86,7 @@ impl<'a> Cues<'a> {
             along(|at| at.x),
             along(|at| at.y),
         ];
-        Self { canvas, edges, shape_odds, fixed }
+        Self { canvas, edges, shape_odds, fixed, matte }
     }
 
     /// `guess` is the probability of the object at each pixel.
@@ -110,6 +120,7 @@ impl<'a> Cues<'a> {
             distance_to(0.0),
             Array2::from_elem(guess.dim(), agreement - 2.0),
         ];
-        Reading { fixed: &self.fixed, guessed, plain_odds }
+        let matte = (&self.matte.fixed, self.matte.read(guess, &self.edges));
+        Reading { fixed: &self.fixed, guessed, matte, plain_odds }
     }
 }

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod cues;
+mod matte;
 mod network;
 mod prior;
 mod spread;
@@ -12,7 +13,7 @@ use ndarray::Array2;
 
 pub(crate) use canvas::{Canvas, ZOOM};
 pub(crate) use cues::{CUES, Cues};
-pub(crate) use network::{LAYERS, Network};
+pub(crate) use network::Network;
 pub(crate) use prior::ensemble;
 
 /// How often colours are learned from the guess and the guess from the colours.

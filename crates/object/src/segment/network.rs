@@ -3,11 +3,8 @@
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 use ndarray::Array2;
 
-use super::cues::CUES;
-
-/// The inputs and outputs of each layer.
-pub(crate) const LAYERS: [(usize, usize); 3] = [(CUES, 32), (32, 16), (16, 1)];
-const WIDEST: usize = 32;
+/// The most inputs or outputs of a layer.
+const WIDEST: usize = 64;
 /// Pixels in flight: with four outputs at a time, eight sums in registers. Twelve would spill on AVX2.
 const VECTORS: usize = 2;
 const BLOCK: usize = 8 * VECTORS;
@@ -19,7 +16,15 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    /// Adds the network's output to `odds`. `planes` holds one plane, as long as `odds`, for each cue.
+    /// Whether it needs no more than so many cues, and has a shape that the kernel takes.
+    pub(crate) fn can_run_on(&self, cues: usize) -> bool {
+        let [first, second, _] = &self.layers;
+        let fits = |width: usize| (1..=WIDEST).contains(&width) && width.is_multiple_of(4);
+        (1..=cues.min(WIDEST) + 1).contains(&first.nrows()) && fits(first.ncols()) && fits(second.ncols())
+    }
+
+    /// Adds the network's output to `odds`. `planes` holds one plane, as long as `odds`, for each cue. It reads as
+    /// many as it has inputs.
     pub(crate) fn add_to(&self, planes: &[&[f32]], odds: &mut [f32]) {
         dispatch!(Level::new(), simd => self.run(simd, planes, odds));
     }
@@ -27,17 +32,18 @@ impl Network {
     #[inline(always)]
     fn run<S: Simd>(&self, simd: S, planes: &[&[f32]], odds: &mut [f32]) {
         let [first, second, last] = self.layers.each_ref().map(|layer| layer.as_slice().unwrap_or_default());
+        let [cues, wide, narrow] = self.layers.each_ref().map(|layer| layer.nrows() - 1);
         let (mut inputs, mut outputs) = ([[0.0; BLOCK]; WIDEST], [[0.0; BLOCK]; WIDEST]);
         for (block, odds) in odds.chunks_mut(BLOCK).enumerate() {
-            for (input, plane) in inputs.iter_mut().zip(planes) {
+            for (input, plane) in inputs.iter_mut().zip(planes).take(cues) {
                 match plane[block * BLOCK..].first_chunk() {
                     Some(whole) => *input = *whole,
                     None => input[..odds.len()].copy_from_slice(&plane[block * BLOCK..]),
                 }
             }
-            layer::<S, 4>(simd, first, &inputs[..LAYERS[0].0], &mut outputs[..LAYERS[0].1], 0.0);
-            layer::<S, 4>(simd, second, &outputs[..LAYERS[1].0], &mut inputs[..LAYERS[1].1], 0.0);
-            layer::<S, 1>(simd, last, &inputs[..LAYERS[2].0], &mut outputs[..1], f32::NEG_INFINITY);
+            layer::<S, 4>(simd, first, &inputs[..cues], &mut outputs[..wide], 0.0);
+            layer::<S, 4>(simd, second, &outputs[..wide], &mut inputs[..narrow], 0.0);
+            layer::<S, 1>(simd, last, &inputs[..narrow], &mut outputs[..1], f32::NEG_INFINITY);
             odds.iter_mut().zip(outputs[0]).for_each(|(odds, output)| *odds += output);
         }
     }
@@ -81,11 +87,15 @@ mod tests {
 
     use super::*;
 
+    const CUES: usize = 35;
+
     #[test]
     fn equals_plain_matrix_products_at_every_length() {
         let wave = |(row, column): (usize, usize)| ((row * 7 + column * column * 3) as f32).sin() * 0.3;
-        let network =
-            Network { layers: LAYERS.map(|(inputs, outputs)| Array2::from_shape_fn((inputs + 1, outputs), wave)) };
+        let network = Network {
+            layers: [(CUES, 32), (32, 16), (16, 1)]
+                .map(|(inputs, outputs)| Array2::from_shape_fn((inputs + 1, outputs), wave)),
+        };
         for pixels in 0..3 * BLOCK {
             let cues = Array2::from_shape_fn((CUES, pixels), wave);
             let mut wanted = cues.t().to_owned();

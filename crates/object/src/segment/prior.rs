@@ -6,7 +6,7 @@ use ndarray::{Array2, Zip};
 use crate::Error;
 use crate::features::CELL;
 use crate::model::{Hierarchy, Level};
-use crate::search::{Candidate, Placement, SCALE_STEP, Searcher};
+use crate::search::{Placement, Reading, SCALE_STEP, Searcher};
 
 /// The other parses: steps in size, degrees of turn, and cells of shift along x and y. Each sees the image through
 /// another grid and errs differently, so their mean is both better and honest about where it is unsure.
@@ -22,7 +22,7 @@ const LEVEL_WEIGHTS: [f32; 4] = [1.0, 0.3, 0.05, 0.005];
 const FADE: f32 = 0.4;
 
 /// The candidate parsed again now that its colours are known, and variations of that.
-pub(crate) fn ensemble(searcher: &Searcher, candidate: &Candidate) -> Result<Vec<Placement>, Error> {
+pub(crate) fn ensemble(searcher: &Searcher, candidate: &Reading) -> Result<Vec<Placement>, Error> {
     let searcher = Searcher { figure: candidate.region.as_ref().map(|region| &region.figure), ..*searcher };
     let mut members = Vec::new();
     for reading in [&candidate.placement].into_iter().chain(candidate.rivals.iter().take(RIVALS)) {

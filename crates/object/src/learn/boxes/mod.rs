@@ -12,10 +12,10 @@ use rayon::prelude::*;
 use plan::Plan;
 
 use super::estimate::Evidence;
-use super::joint::{Effort, Grounds, Lesson, Negatives, Shot, Subject, Weighted, shots};
+use super::joint::{Effort, Grounds, Lesson, Negatives, Subject, Weighted, held_out_share, shots};
 use super::random::{Stream, generator};
 use super::sample::Jitter;
-use super::whitening::{RIDGE, Whitening};
+use super::whitening::RIDGE;
 use super::{ClassReport, LabelKind, Labelled};
 use crate::features::{CELL, View};
 use crate::model::{Class, Finish, Form, Level, OBJECT_SIZE, Sizes};
@@ -66,13 +66,19 @@ pub(super) fn learn(
 
     begin("finding parts");
     // Crops show nothing around the box, and a template must not learn their edge.
-    let context = if sizes.least_crop.is_some() { 0.0 } else { 2.0 * CONTEXT };
+    let context = if sizes.shares.is_none() { 0.0 } else { 2.0 * CONTEXT };
     let areas: Vec<Point> = boxes.iter().map(|&size| size + Point::new(context, context)).collect();
     let plan = Plan::new(&mut subjects, &aspects, &areas, &whitening);
     let shots = shots(&subjects, &plan.nodes, SHOTS, JITTER, seed);
     let aspects: Vec<usize> = aspects.into_iter().cycle().take(shots.len()).collect();
     let room = Rect::around(boxes.iter().copied()).corners()[2] + Point::new(ROOM, ROOM);
-    let start = closed_form((label, Form::Boxed(boxes)), &plan, (&shots, &aspects), objects.len(), &whitening)?;
+    let (nodes, whitening) = (&plan.nodes, &whitening);
+    let samples = &shots.par_iter().map(|shot| shot.sample(nodes, &whitening.extractor)).collect::<Vec<_>>();
+    let kinds = |part: usize| aspects.iter().map(|&aspect| plan.kind(part, aspect)).collect();
+    let (types, sample_weight) =
+        (&(0..nodes.len()).map(kinds).collect::<Vec<_>>(), objects.len() as f32 / shots.len() as f32);
+    let evidence = Evidence { label, form: Form::Boxed(boxes), nodes, samples, sample_weight, types, whitening };
+    let start = closed_form(&evidence, &|_| true)?;
 
     begin("training weights");
     let pyramids = grounds.pyramids();
@@ -84,10 +90,11 @@ pub(super) fn learn(
     let pieces = (0..PIECES).map(|index| piece(&subjects[index % subjects.len()], room, seed, index));
     let absent = negatives.views(0..EMPTY_VIEWS).into_iter().chain(pieces);
     let lessons: Vec<Lesson> = present.chain(absent.map(|(pyramid, view)| Lesson::Absent(pyramid, view))).collect();
-    let mut model = start.trained(&lessons, EFFORT, &whitening, settings)?;
+    let mut model = start.trained(&lessons, EFFORT, whitening, settings)?;
 
     begin("setting the threshold");
-    let (calibration, false_alarms) = model.calibrate(&lessons, &negatives, objects.len())?;
+    let held_out = held_out_share(&shots, &negatives, |keep| closed_form(&evidence, keep))?;
+    let (calibration, false_alarms) = model.calibrate(&lessons, &negatives, objects.len(), held_out)?;
     let Weighted { hierarchy, weights } = model;
     let class = Class { label: label.to_owned(), hierarchy, weights, finish: Finish::Box, calibration, sizes };
     let mirrored = subjects.iter().filter(|subject| subject.pose.mirrored).count();
@@ -102,22 +109,11 @@ fn subject<'a>(object: &Labelled<'a>) -> Subject<'a> {
     Subject { pyramid: object.pyramid, photo: object.photo, pose, bounds, points: Vec::new(), sights: Vec::new() }
 }
 
-/// The model in which every part of every shot lies where it rests.
-fn closed_form(
-    (label, form): (&str, Form),
-    plan: &Plan,
-    (shots, aspects): (&[Shot], &[usize]),
-    objects: usize,
-    whitening: &Whitening,
-) -> Result<Weighted, Error> {
-    let nodes = &plan.nodes;
-    let samples = &shots.par_iter().map(|shot| shot.sample(nodes, &whitening.centre)).collect::<Vec<_>>();
-    let kinds = |part: usize| aspects.iter().map(|&aspect| plan.kind(part, aspect)).collect();
-    let (types, sample_weight) =
-        (&(0..nodes.len()).map(kinds).collect::<Vec<_>>(), objects as f32 / shots.len() as f32);
-    let mut hierarchy = Evidence { label, form, nodes, samples, sample_weight, types, whitening }.estimate(|_| true)?;
+/// The model in which every part of every shot that is kept lies where it rests.
+fn closed_form(evidence: &Evidence, keep: &dyn Fn(usize) -> bool) -> Result<Weighted, Error> {
+    let mut hierarchy = evidence.estimate(keep)?;
     for link in hierarchy.parts.iter_mut().flat_map(|part| &mut part.types).flat_map(|kind| &mut kind.links) {
-        link.variance = [VARIANCES[usize::from(nodes[link.child].level != Level::Point)]; 2];
+        link.variance = [VARIANCES[usize::from(evidence.nodes[link.child].level != Level::Point)]; 2];
     }
     Ok(Weighted::new(hierarchy, APPEARANCE, 1.0))
 }

@@ -38,7 +38,7 @@ pub(super) fn facings(subjects: &[&Subject], size: Point, whitening: &Whitening)
         let [plain, mirrored] = [false, true].map(|mirror| {
             let pose = Pose { mirrored: subject.pose.mirrored != mirror, ..subject.pose };
             let view = view(&pose, size);
-            let maps = view.features(subject.pyramid, &whitening.centre).maps(1, false);
+            let maps = view.features(subject.pyramid, &whitening.extractor).maps(1, false);
             let mut rows = Array2::zeros((tiles.len(), Level::Triplet.taps()));
             for (mut row, &tile) in rows.outer_iter_mut().zip(&tiles) {
                 let patch = maps.patch(Level::Triplet, view.pose.to_model(pose.to_image(tile)));
@@ -63,7 +63,7 @@ pub(super) fn facings(subjects: &[&Subject], size: Point, whitening: &Whitening)
 pub(super) fn details(subjects: &[&Subject], size: Point, count: usize, whitening: &Whitening) -> Vec<Point> {
     let cells = |one: &&Subject| {
         let view = view(&one.pose, size);
-        view.cells(&view.pixels(one.pyramid), one.pyramid, &whitening.centre)
+        view.cells(&view.pixels(one.pyramid), one.pyramid, &whitening.extractor)
     };
     let all: Vec<Array3<f32>> = subjects.par_iter().take(MOST_AVERAGED).map(cells).collect();
     let Some(sum) = all.into_iter().reduce(|sum, one| sum + one) else { return Vec::new() };

@@ -41,7 +41,7 @@ pub(super) fn straighten(subjects: &mut [Subject], whitening: &Whitening) -> Opt
             let pose = pose(subject, index, DIAGONAL);
             let (view, corner) =
                 View::on_grid(&pose.shifted(Point::new(-0.5, -0.5) * CELL), &Rect::default().grown(9.0 * CELL));
-            let maps = view.features(subject.pyramid, &whitening.centre).maps(1, false);
+            let maps = view.features(subject.pyramid, &whitening.extractor).maps(1, false);
             maps.patch(Level::Group, Point::new(0.5, 0.5) * CELL - corner).inspect(|patch| row.assign(&aview1(patch)));
         }
         without_mean(unit_rows(whitener.patches(rows.view())))

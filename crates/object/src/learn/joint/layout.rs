@@ -190,7 +190,7 @@ mod tests {
         let (nodes, levels) = (&nodes, [Level::Point, Level::Triplet]);
         let whitening = &Grounds::new(&[], &subjects, 0).whitening(&subjects, &levels, 0.01).unwrap();
         let shots = shots(&subjects, nodes, 6, Jitter { size: 0.1, turn: 10.0 }, 0);
-        let samples = &shots.iter().map(|shot| shot.sample(nodes, &whitening.centre)).collect::<Vec<_>>();
+        let samples = &shots.iter().map(|shot| shot.sample(nodes, &whitening.extractor)).collect::<Vec<_>>();
         let types = &vec![(0..6).map(|shot| Some(shot % 2)).collect(); 3];
         let evidence =
             Evidence { label: "", form: Form::Jointed, nodes, samples, sample_weight: 1.0, types, whitening };

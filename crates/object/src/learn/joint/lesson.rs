@@ -64,7 +64,7 @@ impl Truth {
 
 impl Weighted {
     pub(super) fn maps(&self, pyramid: &Pyramid, view: &View) -> Maps {
-        view.features(pyramid, &self.hierarchy.centre).maps(1, false)
+        view.features(pyramid, &self.hierarchy.extractor).maps(1, false)
     }
 
     /// The best parse that agrees with the labels, if the springs reach that far.

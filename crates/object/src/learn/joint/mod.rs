@@ -17,6 +17,7 @@ use layout::Layout;
 pub(super) use lesson::{Lesson, TruePart, Truth};
 pub(super) use negatives::{Grounds, Negatives};
 pub(super) use subject::{Shot, Sight, Subject, shots};
+pub(super) use threshold::held_out_share;
 
 use super::whitening::Whitening;
 use crate::model::{Hierarchy, Term, starting_weights};

@@ -48,7 +48,7 @@ pub(in crate::learn) struct Pyramids<'a> {
 impl<'a> Grounds<'a> {
     pub(in crate::learn) fn new(backgrounds: &[&'a Image], subjects: &[Subject], seed: u64) -> Self {
         let sizes = Subject::sizes(subjects);
-        let least = |image: &Image| sizes.least_length(image.width(), image.height());
+        let least = |image: &Image| sizes.seen().least_usual(&image.bounds()).unwrap_or(sizes.length);
         let is_small = |image: &&Image| (image.width().max(image.height()) as f32) < LEAST_LENGTHS * least(image);
         let (small, large): (Vec<&Image>, Vec<&Image>) = backgrounds.iter().copied().partition(is_small);
         let sheets = small.chunks(SHEET_TILES).map(|tiles| (Cow::Owned(sheet(tiles)), least(tiles[0])));
@@ -125,7 +125,7 @@ impl<'a> Negatives<'a> {
         Ok(Self { turns, fits_mirrored: resemblances[0] >= STILL_ITSELF, ..plain })
     }
 
-    pub(super) fn are_given(&self) -> bool {
+    fn are_given(&self) -> bool {
         !self.grounds.given.is_empty()
     }
 

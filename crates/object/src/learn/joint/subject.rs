@@ -3,7 +3,7 @@
 use aog_vision::{Point, Pose, Pyramid, Rect};
 use ndarray::Axis;
 
-use crate::features::{Centre, View};
+use crate::features::{Extractor, View};
 use crate::learn::node::Node;
 use crate::learn::random::{Stream, generator};
 use crate::learn::sample::{Jitter, Sample, view_around};
@@ -84,9 +84,9 @@ impl<'a> Subject<'a> {
 }
 
 impl Shot<'_> {
-    pub(in crate::learn) fn sample(&self, nodes: &[Node], centre: &Centre) -> Sample {
+    pub(in crate::learn) fn sample(&self, nodes: &[Node], extractor: &Extractor) -> Sample {
         let (pyramid, pixels) = (self.subject.pyramid, self.view.pixels(self.subject.pyramid));
-        let maps = self.view.features_of(&pixels, pyramid, centre).maps(1, false);
+        let maps = self.view.features_of(&pixels, pyramid, extractor).maps(1, false);
         let patch = |(node, &at): (&Node, &Point)| {
             (node.has_looks && self.subject.sight(node) == Sight::Seen).then(|| maps.patch(node.level, at))?
         };

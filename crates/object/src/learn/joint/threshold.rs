@@ -1,22 +1,57 @@
 //! The scale of a model's energy, and its threshold.
 
-use super::{Lesson, Negatives, Weighted, mean};
+use aog_detect::Calibration;
+
+use super::{Lesson, Negatives, Shot, Weighted, mean};
 use crate::Error;
-use crate::model::{Calibration, Term, scaled_weights};
+use crate::model::{Term, scaled_weights};
 
 /// Views that the learner has not seen.
 const FRESH_VIEWS: usize = 100;
 /// The evidence of the usual training object. The usual best parse of clutter has 0.
 const GAP: f32 = 14.0;
-/// The threshold, as a share of the gap, from very few objects and from very many. Templates fit a few objects far
-/// better than they will fit new ones.
+/// The highest threshold, as a share of the gap, from very few objects and from very many.
 const THRESHOLDS: (f32, f32) = (0.42, 0.55);
 /// The number of objects at which it lies half-way between those.
 const SOME_OBJECTS: f32 = 100.0;
-/// The strongest candidate of an image needs this share of the gap less: without backgrounds, and with.
-const LENIENCE: [f32; 2] = [0.15, 0.07];
+/// The threshold lies at least this share of the gap below the usual held-out object.
+const MISS_MARGIN: f32 = 0.18;
+/// What new objects are taken to keep of the gap where none can be held out.
+const ASSUMED_SHARE: f32 = 0.5;
+/// A usual object is taken to have at least this much more evidence than the threshold.
+const LEAST_HEADROOM: f32 = 4.0;
+const FOLDS: usize = 3;
+/// Views of objects, and without them, that each fold's model is tried on.
+const TRIED: usize = 16;
 /// A model that can hardly tell objects from clutter is not stretched as if it could.
 const LEAST_SHARE: f32 = 0.05;
+
+/// The share of the gap between clutter and the training objects that new objects keep, by cross-validation. Templates
+/// fit a few objects far better than they will fit new ones, and more so the more those vary.
+///
+/// `estimate` gives the closed form of the photos that its argument accepts, which stands in for the trained model.
+pub(in crate::learn) fn held_out_share(
+    shots: &[Shot],
+    negatives: &Negatives,
+    estimate: impl Fn(&dyn Fn(usize) -> bool) -> Result<Weighted, Error>,
+) -> Result<f32, Error> {
+    let mut photos: Vec<usize> = shots.iter().map(|shot| shot.subject.photo).collect();
+    photos.sort_unstable();
+    photos.dedup();
+    let fold_of = |photo: usize| photos.partition_point(|&other| other < photo) % FOLDS;
+    let mut shares = Vec::new();
+    for fold in (0..FOLDS.min(photos.len())).filter(|_| photos.len() > 1) {
+        let model = estimate(&|photo| fold_of(photo) != fold)?;
+        let energies = |held_out: bool| {
+            let shots = shots.iter().filter(|shot| (fold_of(shot.subject.photo) == fold) == held_out).take(TRIED);
+            model.best_energies(&shots.map(|shot| (shot.subject.pyramid, shot.view)).collect::<Vec<_>>())
+        };
+        let clutter = mean(model.best_energies(&negatives.views(0..TRIED))?);
+        let gap = (clutter - mean(energies(false)?)).max(1e-3);
+        shares.extend(energies(true)?.into_iter().map(|energy| (clutter - energy) / gap));
+    }
+    Ok(if shares.is_empty() { ASSUMED_SHARE } else { mean(shares) })
+}
 
 impl Weighted {
     /// Scales and shifts the energy so that the two energies `from`, the lower first, become those of `to`.
@@ -27,20 +62,21 @@ impl Weighted {
         self.hierarchy.surprises.iter_mut().for_each(|surprise| *surprise += shift / weight as f32);
     }
 
-    /// Brings the energy to the scale of every other class's evidence. Gives the thresholds, and the share of new views
-    /// without objects that pass the first.
+    /// Brings the energy to a fixed scale. Gives its calibration, and the share of new views without objects that pass.
     pub(in crate::learn) fn calibrate(
         &mut self,
         lessons: &[Lesson],
         negatives: &Negatives,
         objects: usize,
+        held_out: f32,
     ) -> Result<(Calibration, f32), Error> {
         let fresh = negatives.views(lessons.len()..lessons.len() + FRESH_VIEWS);
         self.rescale([self.usual_object(lessons)?, mean(self.best_energies(&fresh)?)], [-GAP, 0.0]);
+        let wrong: Vec<f32> = self.best_energies(&fresh)?.into_iter().map(|energy| -energy).collect();
         let trust = objects as f32 / (objects as f32 + SOME_OBJECTS);
-        let further = GAP * (THRESHOLDS.0 + trust * (THRESHOLDS.1 - THRESHOLDS.0));
-        let first = further - GAP * LENIENCE[usize::from(negatives.are_given())];
-        let passes = self.best_energies(&fresh)?.into_iter().map(|energy| f32::from(-energy >= first));
-        Ok((Calibration { first, further, grey_allowance: 0.0 }, mean(passes)))
+        let strict = THRESHOLDS.0 + trust * (THRESHOLDS.1 - THRESHOLDS.0);
+        let threshold = GAP * (held_out - MISS_MARGIN).clamp(LEAST_SHARE, strict);
+        let calibration = Calibration { threshold, usual: (GAP * held_out.min(1.0)).max(threshold + LEAST_HEADROOM) };
+        Ok((calibration, mean(wrong.into_iter().map(|evidence| f32::from(evidence >= threshold)))))
     }
 }

@@ -22,7 +22,9 @@ use subjects::Cast;
 use types::{Types, assign_types};
 
 use super::estimate::Evidence;
-use super::joint::{Grounds, Lesson, Negatives, Shot, Sight, Subject, TruePart, Truth, Weighted, mean, shots};
+use super::joint::{
+    Grounds, Lesson, Negatives, Shot, Sight, Subject, TruePart, Truth, Weighted, held_out_share, mean, shots,
+};
 use super::random::{Stream, generator};
 use super::sample::{Sample, view_around};
 use super::{ClassReport, LabelKind, Labelled};
@@ -60,10 +62,13 @@ pub(super) fn learn(
         &grounds.whitening(subjects, &nodes.iter().map(|node| node.level).collect::<Vec<Level>>(), recipe.ridge)?;
 
     begin("learning parts");
-    let samples = &shots.par_iter().map(|shot| shot.sample(nodes, &whitening.centre)).collect::<Vec<_>>();
+    let samples = &shots.par_iter().map(|shot| shot.sample(nodes, &whitening.extractor)).collect::<Vec<_>>();
     let (form, sample_weight) = (recipe.form.clone(), subjects.len() as f32 / shots.len() as f32);
     let evidence = Evidence { label, form, nodes, samples, sample_weight, types: &types.of_shots, whitening };
-    let start = Weighted::new(named(evidence.estimate(|_| true)?, &plan, &types)?, recipe.appearance, recipe.prior);
+    let closed_form = |keep: &dyn Fn(usize) -> bool| -> Result<Weighted, Error> {
+        Ok(Weighted::new(named(evidence.estimate(keep)?, &plan, &types)?, recipe.appearance, recipe.prior))
+    };
+    let start = closed_form(&|_| true)?;
 
     begin("training weights");
     let (pyramids, room) = (grounds.pyramids(), Point::new(1.0, 1.0) * (sizes.length + ROOM));
@@ -72,7 +77,8 @@ pub(super) fn learn(
     let mut model = start.trained(&lessons, recipe.effort, whitening, settings)?;
 
     begin("setting the threshold");
-    let (calibration, false_alarms) = model.calibrate(&lessons, &negatives, objects.len())?;
+    let held_out = held_out_share(&shots, &negatives, closed_form)?;
+    let (calibration, false_alarms) = model.calibrate(&lessons, &negatives, objects.len(), held_out)?;
     let Weighted { hierarchy, weights } = model;
 
     begin("learning to place keypoints");
@@ -143,13 +149,17 @@ fn lessons<'a>(
 }
 
 /// The hierarchy, with its types named after the user's branches.
-fn named(Hierarchy { mut parts, centre, form, .. }: Hierarchy, plan: &Plan, types: &Types) -> Result<Hierarchy, Error> {
+fn named(
+    Hierarchy { mut parts, extractor, form, .. }: Hierarchy,
+    plan: &Plan,
+    types: &Types,
+) -> Result<Hierarchy, Error> {
     for (part, model) in parts.iter_mut().enumerate() {
         for (kind, &branch) in model.types.iter_mut().zip(&types.branches[part]) {
             kind.name = plan.branches[part].get(branch).map(|branch| branch.name.clone());
         }
     }
-    Hierarchy::new(parts, centre, form)
+    Hierarchy::new(parts, extractor, form)
 }
 
 /// The labels fix the places and the user's branches. The types within a branch are latent.

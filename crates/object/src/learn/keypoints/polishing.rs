@@ -62,7 +62,11 @@ pub(super) fn learn_stages(subjects: &[Subject], mean: &[Point], seed: u64) -> R
             let mut random = generator(seed, Stream::Polish, number * SIGHTINGS + index);
             let pose = JITTER.around(&fitted(subject), &mut random);
             let shape: Vec<Point> = in_frame(subject, &pose);
-            Sighting { subject, surface: Surface::new(subject.pyramid, &pose, zoom, &shape, reach), shape }
+            Sighting {
+                subject,
+                surface: Surface::new((subject.pyramid, &Default::default()), &pose, zoom, &shape, reach),
+                shape,
+            }
         });
         let sightings: Vec<Sighting> = sightings.collect();
         let hints = (0..mean.len()).into_par_iter().map(|point| hint(&sightings, point, reach, seed));

@@ -6,6 +6,7 @@ use aog_vision::{Point, Pose, Skeleton};
 use ndarray::{Array1, aview1};
 use rayon::prelude::*;
 
+use crate::features::Extractor;
 use crate::learn::joint::{Sight, Subject};
 use crate::learn::node::Node;
 use crate::model::{Level, fit_pose};
@@ -109,7 +110,7 @@ pub(super) fn look_alike(subjects: &[Subject], mirrored: &[Subject]) -> bool {
     let node = |point: usize| Node { level: Level::Triplet, ..Node::point(point) };
     let nodes: Vec<Node> = (0..subjects[0].points.len()).map(node).collect();
     let looks = |subjects: &[Subject]| {
-        let sample = |one: &Subject| one.shot(&nodes, &one.pose).sample(&nodes, &[0.0; _]).patches;
+        let sample = |one: &Subject| one.shot(&nodes, &one.pose).sample(&nodes, &Extractor::default()).patches;
         let patches: Vec<_> = subjects.par_iter().take(MOST_COMPARED).map(sample).collect();
         let usual = |point: usize| {
             let seen = patches.iter().zip(subjects).filter(|(_, one)| one.sights[point] == Sight::Seen);

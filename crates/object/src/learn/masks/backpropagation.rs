@@ -5,8 +5,10 @@ use ndarray::{Array1, Array2, ArrayView2, Axis, Zip, s};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use crate::segment::{CUES, LAYERS, Network};
+use crate::segment::{CUES, Network};
 
+/// The inputs and outputs of each layer.
+const LAYERS: [(usize, usize); 3] = [(CUES, 32), (32, 16), (16, 1)];
 const BATCH: usize = 256;
 const STEPS: usize = 2000;
 const RATE: f32 = 0.004;

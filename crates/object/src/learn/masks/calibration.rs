@@ -1,117 +1,79 @@
-//! The threshold: above what clutter reaches, but below nearly all objects that the model has not seen.
+//! The threshold: above what negatives reach, but below most objects that the model has not seen.
 
-use aog_vision::{Image, Pyramid, luma};
-use rayon::prelude::*;
+use aog_detect::{Calibration, Spread};
+use aog_vision::conventions::mean;
 
-use super::specimen::Specimen;
-use crate::learn::clutter::dead_leaves;
-use crate::learn::random::{Stream, generator};
-use crate::model::{Calibration, Hierarchy, Sizes};
-use crate::search::{Range, Searcher};
-use crate::{Error, ParseSettings};
+use super::negatives::Source;
 
-const CLUTTER_IMAGES: usize = 16;
-const GREY_IMAGES: usize = 8;
-const MOST_BACKGROUNDS: usize = 200;
-/// Without real backgrounds, the threshold lies this many standard deviations below the mean held-out object...
-const MISS_MARGIN: f32 = 2.9;
-/// ...but at most this many below the mean clutter. Generated clutter is only a guess at what the user's other images
-/// hold, which is no ground for missing their objects.
-const LENIENCE: f32 = 1.5;
-/// Further objects must be this many standard deviations above the mean rival.
-const FURTHER_MARGIN: f32 = 2.5;
+/// The threshold lies this much evidence above the usual generated negative, or this many standard deviations if that
+/// is more. About one photo without the object in twenty then reaches it.
+const ABOVE_GENERATED: (f32, f32) = (4.5, 1.7);
+/// Generated negatives are only a guess at the user's other photos, which is no ground for missing their objects. So
+/// the threshold is at least this many standard deviations below the usual held-out object...
+const MISS_MARGIN: f32 = 1.2;
+/// ...as long as it stays this much evidence above the usual negative.
+const LEAST_LEAD: f32 = 0.5;
+/// Against backgrounds or other classes it lies at the equal-error point, but at most so many of their standard
+/// deviations above their mean: where no object could be held out, and where some were.
+const ABOVE_GIVEN: (f32, f32) = (1.0, 2.5);
 /// A few values understate their spread, so this one is blended in with the weight of so many values.
 const USUAL_DEVIATION: f32 = 2.5;
 const USUAL_WEIGHT: f32 = 3.0;
+/// A usual object is taken to lie at least this far above the threshold, and just so far where none could be held out.
+const LEAST_HEADROOM: f32 = 6.0;
 
-/// The best evidence in each of some images without the object.
-pub(super) struct Rivals {
-    backgrounds: Vec<f32>,
-    clutter: Vec<f32>,
-    /// The first of the clutter again, without its colours.
-    grey_clutter: Vec<f32>,
+/// From the evidence of held-out objects, and the best of each search for negatives: the calibration, and the share of
+/// those searches that it lets through.
+pub(super) fn calibrate(objects: &[f32], negatives: &[(Source, f32)]) -> (Calibration, f32) {
+    let spread = |source: Source| Spread::of(from(negatives, source), USUAL_DEVIATION, USUAL_WEIGHT);
+    let objects = Spread::of(objects.iter().copied(), USUAL_DEVIATION, USUAL_WEIGHT);
+    let generated = spread(Source::Generated).map(|wrong| {
+        let strict = (wrong.mean + ABOVE_GENERATED.0).max(wrong.at(ABOVE_GENERATED.1));
+        objects.map_or(strict, |objects| objects.at(-MISS_MARGIN).clamp(wrong.mean + LEAST_LEAD, strict))
+    });
+    // What the user gives only ever raises the bar.
+    let given = [Source::Background, Source::Stranger].into_iter().filter_map(spread).map(|wrong| {
+        let (least, greatest) = (wrong.at(ABOVE_GIVEN.0), wrong.at(ABOVE_GIVEN.1));
+        objects.map_or(least, |objects| objects.balance(wrong).min(greatest))
+    });
+    // A model that has no parse of any negative has nothing to reject.
+    let threshold = given.chain(generated).reduce(f32::max).unwrap_or(0.0);
+    let usual = objects.map_or(threshold, |objects| objects.mean).max(threshold + LEAST_HEADROOM);
+    let passes = negatives.iter().filter(|it| it.0 != Source::Grey).map(|it| f32::from(it.1 >= threshold));
+    (Calibration { threshold, usual }, mean(passes))
 }
 
-pub(super) fn rival_evidence(
-    hierarchy: &Hierarchy,
-    weights: &[f64],
-    sizes: &Sizes,
-    specimens: &[Specimen],
-    backgrounds: &[&Image],
-    seed: u64,
-) -> Result<Rivals, Error> {
-    let best = |image: &Image, settings: &ParseSettings| {
-        let (pyramid, range) = (Pyramid::new(image), Range::new(sizes, image, settings)?);
-        let searcher = Searcher::new(hierarchy, weights, sizes, &pyramid, range);
-        Ok(searcher.search(f32::INFINITY, 8)?.first().map_or(f32::NEG_INFINITY, |candidate| candidate.evidence))
-    };
-    let given = backgrounds.par_iter().take(MOST_BACKGROUNDS).map(|image| best(image, &ParseSettings::default()));
-    let generated = |count: usize, finish: fn(Image) -> Image| -> Result<Vec<f32>, Error> {
-        let mut settings = ParseSettings::default();
-        settings.size = Some((sizes.length, 3.0 * sizes.length));
-        let evidence = |index: usize| {
-            let (colours, mut random) =
-                (specimens[index % specimens.len()].image, generator(seed, Stream::Rivals, index));
-            best(&finish(dead_leaves(480, 360, colours, &mut random)), &settings)
-        };
-        (0..count).into_par_iter().map(evidence).collect()
-    };
-    Ok(Rivals {
-        backgrounds: given.collect::<Result<_, _>>()?,
-        clutter: generated(CLUTTER_IMAGES, std::convert::identity)?,
-        grey_clutter: generated(GREY_IMAGES, without_colour)?,
-    })
+/// The evidence that negatives lose with their colours. Made up for, it leaves grey images as many false finds as others.
+pub(super) fn grey_allowance(negatives: &[(Source, f32)]) -> f32 {
+    let losses =
+        from(negatives, Source::Generated).zip(from(negatives, Source::Grey)).map(|(colour, grey)| colour - grey);
+    Spread::of(losses, 0.0, 0.0).map_or(0.0, |loss| loss.mean.max(0.0))
 }
 
-fn without_colour(image: Image) -> Image {
-    Image::from_fn(image.width(), image.height(), |x, y| [luma(image.pixel(x, y)); 3])
+fn from(negatives: &[(Source, f32)], source: Source) -> impl Iterator<Item = f32> {
+    negatives.iter().filter(move |it| it.0 == source).map(|it| it.1)
 }
 
-/// Sets the thresholds from the evidence of held-out objects and of their rivals.
-pub(super) fn calibrate(objects: &[f32], rivals: &Rivals) -> Calibration {
-    let losses: Vec<f32> =
-        rivals.clutter.iter().zip(&rivals.grey_clutter).map(|(colour, grey)| colour - grey).collect();
-    let grey_allowance = Spread::of(&losses).map_or(0.0, |loss| loss.mean.max(0.0));
-    let [objects, backgrounds, clutter] = [objects, &rivals.backgrounds, &rivals.clutter].map(Spread::of);
-    // A model that has no parse of any clutter has nothing to reject.
-    let Some(rival) = backgrounds.or(clutter) else { return Calibration { first: 0.0, further: 0.0, grey_allowance } };
-    let first = match (objects, backgrounds) {
-        // As many standard deviations from the one as from the other, but never so low that most backgrounds pass.
-        (Some(objects), Some(rival)) => {
-            let between =
-                rival.mean + (objects.mean - rival.mean) * rival.deviation / (rival.deviation + objects.deviation);
-            between.clamp(rival.at(1.0), rival.at(4.0))
-        }
-        (None, Some(rival)) => rival.at(1.5),
-        (Some(objects), None) => objects.at(-MISS_MARGIN).clamp(rival.at(-LENIENCE), rival.at(3.0)),
-        (None, None) => rival.at(-LENIENCE),
-    };
-    Calibration { first, further: first.max(rival.at(FURTHER_MARGIN)), grey_allowance }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// The share of the rivals that the first threshold lets through.
-pub(super) fn false_alarm_rate(calibration: &Calibration, rivals: &Rivals) -> f32 {
-    let rivals = [&rivals.backgrounds[..], &rivals.clutter].concat();
-    rivals.iter().filter(|&&evidence| evidence >= calibration.first).count() as f32 / rivals.len().max(1) as f32
-}
-
-#[derive(Debug, Clone, Copy)]
-struct Spread {
-    mean: f32,
-    deviation: f32,
-}
-
-impl Spread {
-    fn of(evidence: &[f32]) -> Option<Self> {
-        let values: Vec<f32> = evidence.iter().copied().filter(|value| value.is_finite()).collect();
-        let count = values.len() as f32;
-        let mean = values.iter().sum::<f32>() / count;
-        let squares: f32 = values.iter().map(|value| (value - mean).powi(2)).sum();
-        let variance = (squares + USUAL_WEIGHT * USUAL_DEVIATION.powi(2)) / (count - 1.0 + USUAL_WEIGHT);
-        (!values.is_empty()).then(|| Self { mean, deviation: variance.sqrt() })
+    fn threshold(objects: &[f32], given: &[f32]) -> f32 {
+        let generated = [9.0, 10.0, 11.0].repeat(10).into_iter().map(|evidence| (Source::Generated, evidence));
+        let negatives: Vec<_> = generated.chain(given.iter().map(|&it| (Source::Background, it))).collect();
+        calibrate(objects, &negatives).0.threshold
     }
 
-    fn at(self, deviations: f32) -> f32 {
-        self.mean + deviations * self.deviation
+    #[test]
+    fn weak_objects_lower_the_bar_but_never_to_the_usual_negative() {
+        assert_eq!(threshold(&[25.0, 27.0], &[]), 14.5);
+        assert!((11.0..13.0).contains(&threshold(&[14.0, 16.0], &[])));
+        assert_eq!(threshold(&[8.0, 9.0], &[]), 10.5);
+    }
+
+    #[test]
+    fn backgrounds_only_raise_the_bar() {
+        assert_eq!(threshold(&[25.0, 27.0], &[1.0, 2.0, 3.0]), 14.5);
+        assert!((20.0..25.0).contains(&threshold(&[25.0, 27.0], &[17.0, 18.0, 19.0])));
     }
 }

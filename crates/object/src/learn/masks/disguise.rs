@@ -1,6 +1,6 @@
-//! A training photo as it might have been: from another distance, or in other light.
+//! A training photo as it might have been: from another distance, in other light, grey, blurred or partly covered.
 
-use aog_vision::{Image, Mask, Point, Pose, Pyramid, Rect};
+use aog_vision::{Image, Mask, Point, Pose, Pyramid, Rect, luma, plane};
 use ndarray::{Array2, Array3};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
@@ -17,8 +17,16 @@ const TINT: f32 = 0.2;
 const RELIGHT: f32 = 1.2;
 const RETINT: f32 = 0.3;
 
-/// The object and its surroundings in disguise, and its mask.
-pub(super) fn disguise(specimen: &Specimen, random: &mut ChaCha8Rng) -> (Image, Mask) {
+/// The shares of the disguises that are grey, dark, blurred and covered.
+const GREY: f64 = 0.5;
+const DARK: f64 = 0.25;
+const BLURRED: f64 = 0.25;
+const COVERED: f64 = 0.25;
+/// The share of the object's box that a cover hides.
+const COVER_SHARES: std::ops::Range<f32> = 0.05..0.2;
+
+/// The object and its surroundings in disguise, its mask, and whether it is covered.
+pub(super) fn disguise(specimen: &Specimen, random: &mut ChaCha8Rng) -> (Image, Mask, bool) {
     let pyramid = Pyramid::new(specimen.image);
     let zoom = random.random_range(0.9..2.0);
     let pose = Pose { angle: random.random_range(-8.0..8.0), ..Pose::scaled(specimen.pose.scale / zoom) };
@@ -26,15 +34,67 @@ pub(super) fn disguise(specimen: &Specimen, random: &mut ChaCha8Rng) -> (Image, 
     let area = bounds.grown(MARGIN * zoom).intersection(&image_area(&pyramid, &pose));
     let corner = Point::new(area.x, area.y);
     let [width, height] = [area.width, area.height].map(|side| (side as usize).max(1));
-    let pixels = pyramid.view(&pose.shifted(corner), width, height);
-    let coverage = specimen.coverage(&pose.shifted(corner), width, height);
-
-    let gamma = random.random_range(-0.4..0.4f32);
+    let mut pixels = pyramid.view(&pose.shifted(corner), width, height);
+    let mut coverage = specimen.coverage(&pose.shifted(corner), width, height);
+    let is_covered = random.random_bool(COVERED);
+    if is_covered {
+        let object = Rect::new(bounds.x - corner.x, bounds.y - corner.y, bounds.width, bounds.height);
+        cover(&mut pixels, &mut coverage, &object, specimen.image, random);
+    }
+    if random.random_bool(BLURRED) {
+        let sigma = zoom * random.random_range(0.3..0.8);
+        for mut channel in pixels.outer_iter_mut() {
+            let blurred = plane::blur(channel.view(), sigma);
+            channel.assign(&blurred);
+        }
+    }
+    let gain = if random.random_bool(DARK) { random.random_range(0.4..0.8) } else { 1.0 };
+    let (gamma, is_grey) = (random.random_range(-0.4..0.4f32), random.random_bool(GREY));
     let gammas = [(); 3].map(|()| (gamma + TINT * random.random_range(-1.0..1.0)).exp());
     let image = Image::from_fn(width, height, |x, y| {
-        [0, 1, 2].map(|channel| (255.0 * pixels[[channel, y, x]].powf(gammas[channel])) as u8)
+        let colour = [0, 1, 2].map(|channel| (255.0 * gain * pixels[[channel, y, x]].powf(gammas[channel])) as u8);
+        if is_grey { [luma(colour); 3] } else { colour }
     });
-    (image, Mask::from_fn(width, height, |x, y| coverage[[y, x]] >= 0.5))
+    (image, Mask::from_fn(width, height, |x, y| coverage[[y, x]] >= 0.5), is_covered)
+}
+
+pub(super) fn without_colour(image: &Image) -> Image {
+    Image::from_fn(image.width(), image.height(), |x, y| [luma(image.pixel(x, y)); 3])
+}
+
+/// Lays a box or an ellipse on the object: of clutter, or of the photo in false colours.
+fn cover(pixels: &mut Array3<f32>, coverage: &mut Array2<f32>, object: &Rect, photo: &Image, random: &mut ChaCha8Rng) {
+    let (share, aspect) = (random.random_range(COVER_SHARES).sqrt(), random.random_range(-0.5..0.5f32).exp());
+    let half = Point::new(object.width * aspect, object.height / aspect) * (share / 2.0);
+    let mut within = |start: f32, side: f32, half: f32| start + half + random.random::<f32>() * (side - 2.0 * half);
+    let middle = Point::new(within(object.x, object.width, half.x), within(object.y, object.height, half.y));
+    let (width, height, is_round) = (2.0 * half.x + 1.0, 2.0 * half.y + 1.0, random.random_bool(0.3));
+    let (texture, channels) = if random.random() {
+        (dead_leaves(width as usize, height as usize, photo, random), [0, 1, 2])
+    } else {
+        let origin =
+            Point::new(random.random::<f32>() * photo.width() as f32, random.random::<f32>() * photo.height() as f32);
+        let pose = Pose {
+            origin,
+            angle: random.random_range(-180.0..180.0),
+            ..Pose::scaled(photo.bounds().area().sqrt() / (width + height))
+        };
+        (
+            Pyramid::new(photo).picture(&pose.shifted(half * -1.0), width as usize, height as usize),
+            [(); 3].map(|()| random.random_range(0..3)),
+        )
+    };
+    let gamma = random.random_range(-1.2..0.5f32).exp();
+    for ((y, x), share) in coverage.indexed_iter_mut() {
+        let (u, v) = ((x as f32 - middle.x) / half.x, (y as f32 - middle.y) / half.y);
+        if (if is_round { u.hypot(v) } else { u.abs().max(v.abs()) }) < 1.0 {
+            let colour = texture.pixel(((u + 1.0) * half.x) as usize, ((v + 1.0) * half.y) as usize);
+            (0..3).for_each(|channel| {
+                pixels[[channel, y, x]] = (f32::from(colour[channels[channel]]) / 255.0).powf(gamma)
+            });
+            *share = 0.0;
+        }
+    }
 }
 
 /// Gives the object in three sRGB planes another colour, and clutter in the colours of `palette` for its ground.

@@ -6,13 +6,14 @@
 use super::alignment::Aligned;
 use crate::Error;
 use crate::learn::estimate::Evidence;
-use crate::model::Hierarchy;
+use crate::model::{Class, Hierarchy};
 
 const FOLDS: usize = 5;
 
 pub(super) struct Folds {
     hierarchies: Vec<Hierarchy>,
-    fold_of: Vec<usize>,
+    /// For each object, a number that it shares with those that are held out with it.
+    pub(super) units: Vec<usize>,
 }
 
 impl Folds {
@@ -25,17 +26,22 @@ impl Folds {
             1 => index,
             _ => photos.partition_point(|&photo| photo < object.specimen.photo),
         };
-        let fold_of: Vec<usize> = objects.iter().enumerate().map(|object| unit(object) % FOLDS).collect();
-        let count = fold_of.iter().max().map_or(0, |last| last + 1);
+        let units: Vec<usize> = objects.iter().enumerate().map(unit).collect();
+        let count = units.iter().max().map_or(0, |last| last + 1).min(FOLDS);
         if count < 2 {
             return Ok(None);
         }
-        let hierarchies = (0..count).map(|fold| evidence.estimate(|object| fold_of[object] != fold));
-        Ok(Some(Self { hierarchies: hierarchies.collect::<Result<_, _>>()?, fold_of }))
+        let hierarchies = (0..count).map(|fold| evidence.estimate(|object| units[object] % count != fold));
+        Ok(Some(Self { hierarchies: hierarchies.collect::<Result<_, _>>()?, units }))
+    }
+
+    /// The class with each fold's templates in place of its own.
+    pub(super) fn classes(&self, class: &Class) -> Vec<Class> {
+        self.hierarchies.iter().map(|hierarchy| Class { hierarchy: hierarchy.clone(), ..class.clone() }).collect()
     }
 
     /// The model that has not seen this object.
     pub(super) fn without(&self, object: usize) -> &Hierarchy {
-        &self.hierarchies[self.fold_of[object]]
+        &self.hierarchies[self.units[object] % self.hierarchies.len()]
     }
 }

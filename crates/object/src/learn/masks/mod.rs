@@ -6,33 +6,40 @@ mod calibration;
 mod disguise;
 mod folds;
 mod matching;
+mod negatives;
 mod rehearsal;
 mod sampling;
 mod specimen;
 mod structure;
 mod turning;
 mod types;
+mod verification;
 
+use aog_detect::Calibration;
 use aog_vision::{Image, Point, Pose};
 use rayon::prelude::*;
 
 use alignment::align;
-use calibration::{calibrate, false_alarm_rate, rival_evidence};
+use calibration::{calibrate, grey_allowance};
+use disguise::without_colour;
 use folds::Folds;
-use rehearsal::{Rehearsal, rehearse, train_segmenter};
+use negatives::mine;
+use rehearsal::{Guise, Rehearsal, rehearse, train_segmenter};
 use sampling::{lessons, samples};
 pub(super) use specimen::Specimen;
 use structure::structure;
 use turning::straighten;
 use types::assign_types;
+use verification::{learn_verifier, plain_verifier};
 
 use super::clutter::dead_leaves;
 use super::estimate::Evidence;
 use super::random::{Stream, generator};
+use super::selection::Stranger;
 use super::weights::train_weights;
 use super::whitening::{Source, Whitening};
 use super::{ClassReport, LabelKind};
-use crate::model::{Class, Finish, Form, Sizes, starting_weights};
+use crate::model::{Class, Finish, Form, Sizes, Verifier, starting_weights};
 use crate::segment::Segmenter;
 use crate::{Error, Learner, TrainSettings};
 
@@ -41,11 +48,14 @@ const VIEWS: usize = 60;
 const CLUTTER_VIEWS: usize = 10;
 /// Objects that are parsed held out. More would only cost time and memory.
 const MOST_HELD_OUT: usize = 100;
+/// About the spread of the plain verifier's evidence, which is all that a search for the best parses needs.
+const UNCALIBRATED: Calibration = Calibration { threshold: 0.0, usual: 8.0 };
 
 /// Learns a class from at least one specimen, and calls `begin` with each stage.
 pub(super) fn learn(
     label: &str,
     specimens: &[Specimen],
+    strangers: &[Stranger],
     backgrounds: &[&Image],
     settings: &TrainSettings,
     begin: &dyn Fn(&'static str),
@@ -59,7 +69,7 @@ pub(super) fn learn(
 
     begin("measuring features");
     let whitening = whitening(specimens, backgrounds, seed)?;
-    let samples = samples(&objects, &nodes, &whitening.centre, seed);
+    let samples = samples(&objects, &nodes, &whitening.extractor, seed);
 
     begin("learning parts");
     let types: Vec<_> =
@@ -86,39 +96,38 @@ pub(super) fn learn(
     }
 
     begin("learning to segment");
-    let mut rehearsals =
-        folds.as_ref().map_or(Ok(Vec::new()), |folds| rehearse(held_out, folds, &weights, &sizes, seed))?;
+    let (label, finish) = (label.to_owned(), Finish::Mask(plain_verifier(), Segmenter::default()));
+    let mut class = Class { label, hierarchy, weights, finish, calibration: UNCALIBRATED, sizes };
+    let rehearsals = rehearse(held_out, folds.as_ref(), &class, seed)?;
     let segmenter = train_segmenter(&rehearsals, seed);
-    rehearsals.retain(|rehearsal| !rehearsal.disguised);
-    let held_out_iou = folds.is_some().then(|| total_iou(&segmenter, &rehearsals) / held_out.len() as f32);
 
     begin("setting the threshold");
-    let held_out_evidence: Vec<f32> = rehearsals.into_iter().map(|rehearsal| rehearsal.evidence).collect();
-    let rivals = rival_evidence(&hierarchy, &weights, &sizes, specimens, backgrounds, seed)?;
-    let calibration = calibrate(&held_out_evidence, &rivals);
+    let mut verifier = learn_verifier(&rehearsals, None);
+    class.finish = Finish::Mask(verifier.clone(), Segmenter::default());
+    let negatives = mine(&class, specimens, strangers, backgrounds, seed)?;
+    let allowance = grey_allowance(&negatives);
+    let unseen = rehearsals.par_iter().filter(|one| one.guise == Guise::Plain && folds.is_some()).map(|one| {
+        let verifier = Verifier { grey_allowance: allowance, ..learn_verifier(&rehearsals, Some(one.unit)) };
+        (one, verifier.evidence(&one.observation))
+    });
+    let (unseen, evidence): (Vec<&Rehearsal>, Vec<f32>) = unseen.unzip();
+    let (calibration, false_alarms) = calibrate(&evidence, &negatives);
+    let accepted = unseen.into_iter().zip(evidence).filter(|(_, evidence)| *evidence >= calibration.threshold);
+    let accepted: Vec<&Rehearsal> = accepted.map(|(one, _)| one).collect();
+    let held_out_iou = folds.is_some().then(|| total_iou(&segmenter, &accepted) / held_out.len() as f32);
+    verifier.grey_allowance = allowance;
+    (class.finish, class.calibration) = (Finish::Mask(verifier, segmenter), calibration);
 
-    let report = ClassReport {
-        label: label.to_owned(),
-        learned_from: LabelKind::Masks,
-        objects: objects.len(),
-        mirrored: objects.iter().filter(|object| object.specimen.pose.mirrored).count(),
-        parts: nodes.len(),
-        types: hierarchy.parts.iter().map(|part| part.types.len()).sum(),
-        held_out_iou,
-        idle_branches: Vec::new(),
-        false_alarms: false_alarm_rate(&calibration, &rivals),
-    };
-    Ok((
-        Class { label: label.to_owned(), hierarchy, weights, finish: Finish::Mask(segmenter), calibration, sizes },
-        report,
-    ))
+    let mirrored = objects.iter().filter(|object| object.specimen.pose.mirrored).count();
+    let report = ClassReport::new(&class, LabelKind::Masks, objects.len());
+    Ok((class, ClassReport { mirrored, held_out_iou, false_alarms, ..report }))
 }
 
 fn sizes(specimens: &[Specimen], turn: f32) -> Sizes {
     Sizes { turn, ..Sizes::of(specimens.iter().map(|one| (one.image, one.bounds(), one.pose.scale))) }
 }
 
-/// The statistics of the training photos, the backgrounds, and some clutter in case those are few or plain.
+/// The statistics of the training photos in colour and grey, the backgrounds, and some clutter in case those are few or plain.
 fn whitening(specimens: &[Specimen], backgrounds: &[&Image], seed: u64) -> Result<Whitening, Error> {
     let clutter: Vec<Image> = (0..CLUTTER_VIEWS)
         .into_par_iter()
@@ -131,6 +140,7 @@ fn whitening(specimens: &[Specimen], backgrounds: &[&Image], seed: u64) -> Resul
             )
         })
         .collect();
+    let greys: Vec<Image> = specimens.par_iter().take(VIEWS / 2).map(|one| without_colour(one.image)).collect();
     let photos = specimens
         .iter()
         .cycle()
@@ -140,11 +150,17 @@ fn whitening(specimens: &[Specimen], backgrounds: &[&Image], seed: u64) -> Resul
         let middle = Point::new(image.width() as f32, image.height() as f32) * 0.5;
         Source { image, pose: Pose { origin: middle, ..Pose::scaled((middle.x * middle.y).sqrt() / 96.0) } }
     });
-    Whitening::new(&photos.chain(others).collect::<Vec<_>>(), seed)
+    Whitening::new(
+        &photos
+            .chain(greys.iter().zip(specimens).map(|(image, one)| Source { image, pose: one.pose }))
+            .chain(others)
+            .collect::<Vec<_>>(),
+        seed,
+    )
 }
 
-fn total_iou(segmenter: &Segmenter, rehearsals: &[Rehearsal]) -> f32 {
-    let iou = |Rehearsal { canvas, truth, .. }: &Rehearsal| {
+fn total_iou(segmenter: &Segmenter, rehearsals: &[&Rehearsal]) -> f32 {
+    let iou = |Rehearsal { canvas, truth, .. }: &&Rehearsal| {
         let segment = segmenter.segment(canvas);
         let pairs = || segment.soft().iter().zip(truth).map(|(&got, &wanted)| (got > 0.5, wanted > 0.5));
         pairs().filter(|&(a, b)| a && b).count() as f32 / pairs().filter(|&(a, b)| a || b).count().max(1) as f32

@@ -1,6 +1,7 @@
 //! Held-out parses of the training objects, and the segmenter that is learned from them.
 
-use aog_vision::Pyramid;
+use aog_detect::Range;
+use aog_vision::{Pyramid, Rect};
 use ndarray::Array2;
 use rand::RngExt;
 use rayon::prelude::*;
@@ -10,18 +11,17 @@ use super::backpropagation::{Pixel, fit_network};
 use super::disguise::disguise;
 use super::folds::Folds;
 use super::specimen::Specimen;
+use crate::Error;
+use crate::detector::ObjectDetector;
 use crate::learn::random::{Stream, generator};
-use crate::model::{Hierarchy, Sizes};
-use crate::search::{Candidate, Range, Searcher};
+use crate::model::{Class, Observation};
+use crate::search::{ANGLE_STEP, Reading};
 use crate::segment::{Canvas, Cues, ROUNDS, Segmenter, ZOOM, ensemble};
-use crate::{Error, Rotation};
 
 /// Sizes within this factor of the true one are searched.
 const SIZE_DOUBT: f32 = 1.4;
-/// Objects that are turned are searched at the nearest multiple of this many degrees, and at the two beside it.
-const TURN_DOUBT: f32 = 15.0;
-/// Held-out parses in all, the disguised ones included.
-const REHEARSALS: usize = 125;
+/// Held-out parses of disguises: in all, and of one object.
+const DISGUISES: usize = 100;
 const MOST_DISGUISES: usize = 8;
 /// Pixels that each network learns from.
 const PIXELS: usize = 300_000;
@@ -32,33 +32,45 @@ const DISTRUST: f32 = 15.0;
 /// A parse whose box overlaps the true one less than this has found something else.
 const LEAST_OVERLAP: f32 = 0.4;
 
+/// How an object was shown.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Guise {
+    Plain,
+    Disguised,
+    Covered,
+}
+
 /// What a model that has not seen an object makes of it.
 pub(super) struct Rehearsal {
-    pub(super) disguised: bool,
-    pub(super) evidence: f32,
+    /// Objects that are held out together have the same.
+    pub(super) unit: usize,
+    pub(super) guise: Guise,
+    pub(super) observation: Observation,
     pub(super) canvas: Canvas,
     /// The true mask on the canvas.
     pub(super) truth: Array2<f32>,
 }
 
-/// Parses each object as it is, and then in disguises, up to about `REHEARSALS` in all. Misses are left out.
+/// Parses each object as it is, and then in disguises. Misses are left out. Without folds, the class has seen it.
 pub(super) fn rehearse(
     objects: &[Aligned],
-    folds: &Folds,
-    weights: &[f64],
-    sizes: &Sizes,
+    folds: Option<&Folds>,
+    class: &Class,
     seed: u64,
 ) -> Result<Vec<Rehearsal>, Error> {
-    let count = REHEARSALS.clamp(objects.len(), MOST_DISGUISES * objects.len());
+    let count = objects.len() + DISGUISES.min(MOST_DISGUISES * objects.len());
+    let models = folds.map_or_else(|| vec![class.clone()], |folds| folds.classes(class));
     let rehearse = |index: usize| {
-        let (object, disguised) = (index % objects.len(), index >= objects.len());
-        let (specimen, hierarchy) = (&objects[object].specimen, folds.without(object));
-        if !disguised {
-            return parse_held_out(specimen, specimen.pose.angle, hierarchy, weights, sizes, false);
+        let (specimen, unit) =
+            (&objects[index % objects.len()].specimen, folds.map_or(0, |it| it.units[index % objects.len()]));
+        let model = &models[unit % models.len()];
+        if index < objects.len() {
+            return parse_held_out(specimen, specimen.pose.angle, model, unit, Guise::Plain);
         }
-        let (image, mask) = disguise(specimen, &mut generator(seed, Stream::Disguises, index));
+        let (image, mask, is_covered) = disguise(specimen, &mut generator(seed, Stream::Disguises, index));
+        let guise = if is_covered { Guise::Covered } else { Guise::Disguised };
         Specimen::new(&image, specimen.photo, &mask)
-            .map_or(Ok(None), |one| parse_held_out(&one, specimen.pose.angle, hierarchy, weights, sizes, true))
+            .map_or(Ok(None), |one| parse_held_out(&one, specimen.pose.angle, model, unit, guise))
     };
     (0..count).into_par_iter().map(rehearse).filter_map(Result::transpose).collect()
 }
@@ -66,29 +78,32 @@ pub(super) fn rehearse(
 fn parse_held_out(
     specimen: &Specimen,
     angle: f32,
-    hierarchy: &Hierarchy,
-    weights: &[f64],
-    sizes: &Sizes,
-    disguised: bool,
+    class: &Class,
+    unit: usize,
+    guise: Guise,
 ) -> Result<Option<Rehearsal>, Error> {
     let (pyramid, scale) = (Pyramid::new(specimen.image), specimen.pose.scale);
-    let area = Some(specimen.bounds().grown(scale * sizes.length / 4.0));
-    let scales = (scale / SIZE_DOUBT, scale * SIZE_DOUBT);
-    let rotation = if sizes.turn > 0.0 { Rotation::Within(TURN_DOUBT) } else { Rotation::None };
-    let range = Range { scales, heading: (angle / TURN_DOUBT).round() * TURN_DOUBT, rotation, mirror: true, area };
-    let searcher = Searcher::new(hierarchy, weights, sizes, &pyramid, range);
-    let found = searcher.search(f32::INFINITY, 2)?;
-    let is_it = |found: &Candidate| found.placement.bounds.iou(&specimen.bounds()) > LEAST_OVERLAP;
+    let range = Range {
+        scales: (scale / SIZE_DOUBT, scale * SIZE_DOUBT),
+        headings: vec![(angle / ANGLE_STEP).round() * ANGLE_STEP],
+        turn: if class.sizes.turn > 0.0 { ANGLE_STEP } else { 0.0 },
+        angle_step: ANGLE_STEP,
+        mirror: true,
+        area: Some(Rect::around([specimen.bounds().centre()]).grown(scale * class.sizes.length / 8.0)),
+    };
+    let detector = ObjectDetector::new(std::slice::from_ref(class), &pyramid, false);
+    let (searcher, found) = (detector.searcher(0), detector.best_within(&range, 2)?);
+    let is_it = |found: &Reading| found.placement.bounds.iou(&specimen.bounds()) > LEAST_OVERLAP;
     let Some(candidate) = found.into_iter().find(is_it) else { return Ok(None) };
     let canvas = Canvas::new(&searcher, &ensemble(&searcher, &candidate)?, ZOOM);
     let truth = specimen.coverage(&canvas.crop.frame(), canvas.size().1, canvas.size().0);
-    Ok(Some(Rehearsal { disguised, evidence: candidate.evidence, canvas, truth }))
+    Ok(candidate.region.map(|region| Rehearsal { unit, guise, observation: region.observation, canvas, truth }))
 }
 
 /// Learns a network for each round, each from the guesses that those before it make.
 pub(super) fn train_segmenter(rehearsals: &[Rehearsal], seed: u64) -> Segmenter {
     let mut segmenter = Segmenter::default();
-    let objects = rehearsals.iter().filter(|rehearsal| !rehearsal.disguised).count();
+    let objects = rehearsals.iter().filter(|rehearsal| rehearsal.guise == Guise::Plain).count();
     for round in (0..ROUNDS).filter(|_| objects >= LEAST_OBJECTS) {
         let pixels = rehearsals.par_iter().enumerate().flat_map_iter(|(index, Rehearsal { canvas, truth, .. })| {
             let cues = Cues::new(canvas);

@@ -6,9 +6,9 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::alignment::Aligned;
-use super::disguise::restage;
+use super::disguise::{restage, without_colour};
 use super::folds::Folds;
-use crate::features::{CELL, Centre, Maps, View};
+use crate::features::{CELL, Extractor, Maps, View};
 use crate::learn::lesson::Lesson;
 use crate::learn::node::Node;
 use crate::learn::random::{Stream, generator};
@@ -20,18 +20,24 @@ const SAMPLES: usize = 300;
 const MOST_POSES: usize = 30;
 /// Restaged samples weigh as much as this many real objects.
 const RESTAGED: f32 = 4.0;
+/// The share of the other jittered samples that are grey.
+const GREY: f64 = 0.5;
 /// The search's steps in size and turn leave errors of about this much, which the model must bear.
 const JITTER: Jitter = Jitter { size: 0.1, turn: 8.0 };
 
 /// Each object as it is, and from poses around that.
-pub(super) fn samples(objects: &[Aligned], nodes: &[Node], centre: &Centre, seed: u64) -> Vec<Sample> {
+pub(super) fn samples(objects: &[Aligned], nodes: &[Node], extractor: &Extractor, seed: u64) -> Vec<Sample> {
     let poses = (SAMPLES / objects.len()).clamp(1, MOST_POSES);
     let samples = objects.par_iter().enumerate().flat_map_iter(|(index, object)| {
         let (pyramid, mut random) = (Pyramid::new(object.specimen.image), generator(seed, Stream::Jitter, index));
+        let grey = (poses > 1).then(|| without_colour(object.specimen.image));
+        let grey = grey.as_ref().map(Pyramid::new);
         let posed = |copy: usize| {
             let pose = if copy == 0 { object.specimen.pose } else { JITTER.around(&object.specimen.pose, &mut random) };
             let restaged = copy > 0 && random.random::<f32>() < RESTAGED / (RESTAGED + objects.len() as f32);
-            sample(index, object, nodes, &pose, &pyramid, centre, restaged.then_some(&mut random))
+            let pyramid =
+                grey.as_ref().filter(|_| copy > 0 && !restaged && random.random_bool(GREY)).unwrap_or(&pyramid);
+            sample(index, object, nodes, &pose, pyramid, extractor, restaged.then_some(&mut random))
         };
         (0..poses).map(posed).collect::<Vec<_>>()
     });
@@ -43,7 +49,7 @@ pub(super) fn lessons<'a>(objects: &[Aligned], nodes: &[Node], folds: &'a Folds,
     let lessons = objects.par_iter().enumerate().map(|(index, object)| {
         let pose = JITTER.around(&object.specimen.pose, &mut generator(seed, Stream::Lessons, index));
         let ((view, positions), hierarchy) = (frame(object, nodes, &pose), folds.without(index));
-        let maps = view.features(&Pyramid::new(object.specimen.image), &hierarchy.centre).maps(1, false);
+        let maps = view.features(&Pyramid::new(object.specimen.image), &hierarchy.extractor).maps(1, false);
         Lesson { hierarchy, maps, positions: positions.into_iter().map(Some).collect() }
     });
     lessons.collect()
@@ -56,7 +62,7 @@ fn sample(
     nodes: &[Node],
     pose: &Pose,
     pyramid: &Pyramid,
-    centre: &Centre,
+    extractor: &Extractor,
     restaging: Option<&mut ChaCha8Rng>,
 ) -> Sample {
     let (view, positions) = frame(object, nodes, pose);
@@ -65,7 +71,7 @@ fn sample(
     if let Some(random) = restaging {
         restage(&mut pixels, &coverage, pyramid.image(), random);
     }
-    let maps: Maps = view.features_of(&pixels, pyramid, centre).maps(1, false);
+    let maps: Maps = view.features_of(&pixels, pyramid, extractor).maps(1, false);
     let patch = |(node, &at): (&Node, &Point)| maps.patch(node.level, at);
     let patches = nodes.iter().zip(&positions).map(patch).collect();
     Sample { object: index, positions, patches, coverage: coverage.mapv(|share| (255.0 * share) as u8) }

@@ -17,7 +17,7 @@ const GREATEST_REACH: f32 = 16.0;
 pub(in crate::learn) struct Specimen<'a> {
     pub(super) image: &'a Image,
     /// Which example it comes from. Objects of one photo are held out together.
-    pub(super) photo: usize,
+    pub(in crate::learn) photo: usize,
     pub(super) mask: &'a Mask,
     /// The model's frame in the image, with its origin at the mask's centroid.
     pub(super) pose: Pose,
@@ -56,7 +56,7 @@ impl<'a> Specimen<'a> {
     }
 
     /// The mask's box in the image.
-    pub(super) fn bounds(&self) -> Rect {
+    pub(in crate::learn) fn bounds(&self) -> Rect {
         let (bounds, by) = (self.mask.bounds().unwrap_or_default(), stretch(self.image, self.mask));
         Rect::new(bounds.x * by.x, bounds.y * by.y, bounds.width * by.x, bounds.height * by.y)
     }

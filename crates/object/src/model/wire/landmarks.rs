@@ -1,8 +1,8 @@
-//! The stored form of a class's keypoints.
+//! A class's keypoints to and from their stored form.
 
 use aog_vision::{Point, Skeleton};
-use serde::{Deserialize, Serialize};
 
+use super::v1::{LandmarksV1, StageV1};
 use super::{GREATEST_LENGTH, GREATEST_VALUE, MOST_PARTS, bounded, in_range, matrix, require};
 use crate::Error;
 use crate::model::{Landmarks, Stage};
@@ -10,26 +10,6 @@ use crate::polish::FEATURES;
 
 const MOST_STAGES: usize = 16;
 const GREATEST_ZOOM: f32 = 4.0;
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct LandmarksV1 {
-    names: Vec<String>,
-    bones: Vec<[u32; 2]>,
-    of_part: Vec<Option<(u32, f32)>>,
-    mean: Vec<[f32; 2]>,
-    twins: Vec<u32>,
-    symmetric: bool,
-    margins: [f32; 3],
-    stages: Vec<StageV1>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct StageV1 {
-    zoom: f32,
-    hints: Vec<f32>,
-    precisions: Vec<[f32; 3]>,
-    gain: Vec<f32>,
-}
 
 impl From<&Landmarks> for LandmarksV1 {
     fn from(landmarks: &Landmarks) -> Self {

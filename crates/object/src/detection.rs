@@ -1,0 +1,61 @@
+//! From a parse to what the user sees: a tree of parts, with a mask or keypoints.
+
+use aog_detect::Detail;
+use aog_vision::conventions::wrapped;
+use aog_vision::{Detection, Part};
+
+use crate::Error;
+use crate::features::CELL;
+use crate::model::{Class, Finish, Level, Term};
+use crate::search::{Placement, Reading, Searcher};
+use crate::segment::{Canvas, ZOOM, ensemble};
+
+pub(crate) fn detection(
+    class: &Class,
+    searcher: &Searcher,
+    reading: &Reading,
+    detail: Detail,
+) -> Result<Detection, Error> {
+    let (Class { hierarchy, label, finish, .. }, image) = (class, searcher.pyramid.image());
+    let (frame, mut placement) = (image.bounds(), reading.placement.clone());
+    let (mut mask, mut keypoints, mut bounds) = (None, None, placement.bounds);
+    let visible = match finish {
+        Finish::Mask(_, segmenter) => {
+            if detail == Detail::Full {
+                let mut members = ensemble(searcher, reading)?;
+                mask = Some(segmenter.segment(&Canvas::new(searcher, &members, ZOOM)).mask(image));
+                placement = members.swap_remove(0);
+            }
+            bounds = placement.bounds.intersection(&frame);
+            placement.visibility(hierarchy, &frame)
+        }
+        Finish::Keypoints(landmarks) => {
+            let located = landmarks.locate(searcher, reading, detail != Detail::Parse)?;
+            (keypoints, bounds) = (Some(landmarks.named(&located, placement.pose.mirrored)?), located.bounds);
+            landmarks.amend(&mut placement, &located, &frame)
+        }
+        Finish::Box => placement.seen(&frame),
+    };
+    let (mut parse, _) = part(class, &placement, &visible, hierarchy.root());
+    parse.bounds = bounds;
+    let mut detection = Detection::new(label, parse);
+    (detection.mirrored, detection.mask, detection.keypoints) = (placement.pose.mirrored, mask, keypoints);
+    Ok(detection)
+}
+
+/// A part and those below it, with the sum of their templates' weights. Its score is minus its energy over that sum:
+/// the mean response of its templates, in standard deviations of ordinary photos, less what it pays for its shape.
+fn part(class: &Class, placement: &Placement, visible: &[bool], index: usize) -> (Part, f32) {
+    let (models, placed, pose) = (&class.hierarchy.parts, placement.parts[index], placement.pose);
+    let (children, weights): (Vec<_>, Vec<_>) =
+        placement.children(&class.hierarchy, index).map(|child| part(class, placement, visible, child)).unzip();
+    let weight = class.weights[Term::Appearance.index(index)] as f32 + weights.iter().sum::<f32>();
+    let margin = if models[index].level == Level::Point { 1.5 } else { 1.0 } * CELL * pose.scale;
+    let bounds = placement.extent(&class.hierarchy, index).grown(margin);
+    let score = placed.energy.map_or(0.0, |energy| -energy / weight.max(1e-3));
+    let name = models[index].types[placed.branch].name.as_ref().unwrap_or(&models[index].name);
+    let mut node = Part::new(name, bounds, score);
+    (node.branch, node.position, node.visible) = (placed.branch, placement.in_image(index), visible[index]);
+    (node.angle, node.scale, node.children) = (wrapped(pose.angle), pose.scale, children);
+    (node, weight)
+}
