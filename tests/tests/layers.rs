@@ -9,6 +9,7 @@ use serde_json::Value;
 #[expect(unused_imports, reason = "the check is that they compile")]
 mod re_exports {
     use aog::bits::ndarray as _;
+    use aog::detect::vision as _;
     use aog::discover::{graph as _, vision as _};
     use aog::draw::vision as _;
     use aog::graph::bits as _;
@@ -23,7 +24,7 @@ mod re_exports {
 }
 
 /// Names without the `aog-` prefix. The facade `aog` may depend on every library.
-const LIBRARIES: [(&str, &[&str]); 13] = [
+const LIBRARIES: [(&str, &[&str]); 14] = [
     ("bits", &[]),
     ("pac", &[]),
     ("structured", &[]),
@@ -31,10 +32,11 @@ const LIBRARIES: [(&str, &[&str]); 13] = [
     ("graph", &["bits"]),
     ("rcm", &["graph", "structured"]),
     ("vision", &["bits"]),
-    ("parts", &["vision", "bits", "mixture", "graph", "pac"]),
-    ("object", &["vision", "graph", "rcm", "structured"]),
+    ("detect", &["vision"]),
+    ("parts", &["vision", "detect", "bits", "mixture", "graph", "pac"]),
+    ("object", &["vision", "detect", "graph", "rcm", "structured"]),
     ("scene", &["vision", "graph", "rcm", "structured"]),
-    ("discover", &["vision", "graph", "rcm", "object"]),
+    ("discover", &["vision", "detect", "graph", "rcm", "object"]),
     ("io", &["bits", "vision"]),
     ("draw", &["vision", "graph"]),
 ];
