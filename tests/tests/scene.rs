@@ -78,20 +78,48 @@ fn one_blank_pixel_trains_a_model_that_can_be_stored_and_is_refused_when_damaged
     let opened: SceneModel = serde_json::from_value(stored.clone()).unwrap();
     assert_eq!(opened.evidence(&image).unwrap(), model.evidence(&image).unwrap());
     let damages = [
-        ("/depth", json!(4)),
-        ("/pixels", json!(0)),
-        ("/templates/1/5", json!(9)),
-        ("/priors/2", json!([])),
-        ("/weights/0", json!(1e30)),
-        ("/classifier/vocabularies/0/2/0", json!(0.0)),
-        ("/classifier/networks", json!([])),
-        ("/classifier/blend/4", json!([1.0])),
+        ("/learned/depth", json!(4)),
+        ("/learned/pixels", json!(0)),
+        ("/learned/templates/1/5", json!(9)),
+        ("/learned/priors/2", json!([])),
+        ("/learned/weights/0", json!(1e30)),
+        ("/learned/classifier/vocabularies/0/2/0", json!(0.0)),
+        ("/learned/classifier/networks", json!([])),
+        ("/learned/classifier/blend/4", json!([1.0])),
+        ("/parameters/segments", json!(1e9)),
+        ("/parameters/experts/0/1", json!(0)),
+        ("/units/1", json!(0.0)),
+        ("/snapping/0", json!(50.0)),
     ];
     for (place, value) in damages {
         let mut damaged = stored.clone();
         *damaged.pointer_mut(place).unwrap() = value;
         assert!(serde_json::from_value::<SceneModel>(damaged).is_err(), "{place}");
     }
+}
+
+#[test]
+fn a_model_is_judged_by_the_parameters_that_it_stores() {
+    let (model, _) = train(&[countryside(0, 64)], &[], &TrainSettings::default(), &|_| {}).unwrap();
+    let (stored, image) = (serde_json::to_value(&model).unwrap(), countryside(1, 64).image);
+    let labels = |stored| serde_json::from_value::<SceneModel>(stored).unwrap().parse(&image).unwrap().labels;
+    let own = labels(stored.clone());
+    assert_eq!(own, model.parse(&image).unwrap().labels);
+    for place in ["/parameters/least_step", "/parameters/vote_scale", "/units/0", "/snapping/3"] {
+        let mut changed = stored.clone();
+        *changed.pointer_mut(place).unwrap() = json!(900.0);
+        assert!(labels(changed) != own, "{place}");
+    }
+}
+
+#[test]
+fn large_photos_give_the_same_model_whether_or_not_they_are_compacted_first() {
+    let (large, mut settings) = (countryside(0, 600), TrainSettings::default());
+    settings.depth = 2;
+    let small = aog::scene::compact(large.clone());
+    assert!(small.image.width() < large.image.width());
+    let stored = |example| serde_json::to_vec(&train(&[example], &[], &settings, &|_| {}).unwrap().0).unwrap();
+    assert!(stored(large) == stored(small));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use aog_graph::{Graph, GraphBuilder, NodeId};
 use aog_io::ModelFile;
 use aog_mixture::Mixture;
 use aog_vision::Image;
+use serde::{Deserialize, Deserializer};
 
 use crate::Error;
 
@@ -12,8 +13,13 @@ pub(crate) const KIND: &str = "mixture";
 const FORMAT_VERSION: u32 = 1;
 const _: () = assert!(aog_mixture::FORMAT_VERSION == 1, "a new form of the mixture needs a new version here too");
 
-/// The body of a model file.
-type Body = (Mixture, Option<f64>, Option<(usize, usize)>);
+/// The body of a model file of format 1: the mixture, the threshold and the image size. It never changes.
+#[derive(Deserialize)]
+struct BodyV1(#[serde(deserialize_with = "mixture_v1")] Mixture, Option<f64>, Option<(usize, usize)>);
+
+fn mixture_v1<'de, D: Deserializer<'de>>(body: D) -> Result<Mixture, D::Error> {
+    Mixture::decode(1, body)
+}
 
 /// A mixture, and how its rows were made, so that new rows can be made alike.
 #[derive(Debug, Clone)]
@@ -81,7 +87,7 @@ impl MixtureModel {
     }
 
     pub(crate) fn decode(file: &ModelFile) -> Result<Self, Error> {
-        let (mixture, threshold, image_size): Body = file.decode(KIND, FORMAT_VERSION, std::marker::PhantomData)?;
+        let BodyV1(mixture, threshold, image_size) = file.decode(KIND, FORMAT_VERSION, std::marker::PhantomData)?;
         Self::new(mixture, threshold, image_size)
     }
 

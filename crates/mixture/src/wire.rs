@@ -39,7 +39,17 @@ impl Serialize for Mixture {
 
 impl<'de> Deserialize<'de> for Mixture {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        open(MixtureV1::deserialize(deserializer)?).map_err(D::Error::custom)
+        Self::decode(FORMAT_VERSION, deserializer)
+    }
+}
+
+impl Mixture {
+    /// Reads a mixture that was serialised at any [`FORMAT_VERSION`] so far, and validates it.
+    pub fn decode<'de, D: Deserializer<'de>>(version: u32, body: D) -> Result<Self, D::Error> {
+        match version {
+            1 => open(MixtureV1::deserialize(body)?).map_err(D::Error::custom),
+            _ => Err(D::Error::custom(format!("format version {version} is unknown"))),
+        }
     }
 }
 

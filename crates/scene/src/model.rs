@@ -6,36 +6,27 @@ use std::sync::Arc;
 use aog_graph::Graph;
 use aog_vision::{Image, Scene, SceneClass};
 use ndarray::ArrayView3;
-use serde::{Deserialize, Serialize};
 
 pub use wire::FORMAT_VERSION;
 
 use crate::classifier::Classifier;
 use crate::error::{Error, require};
-use crate::snap::snap;
+use crate::snap::{Snapping, snap};
 use crate::tree::Tree;
 use crate::{Evidence, Template, frame};
 
 /// A trained hierarchical image model, usually with its pixel classifier.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(into = "wire::ModelV1", try_from = "wire::ModelV1")]
+#[derive(Clone)]
 pub struct SceneModel {
     pub(crate) classes: Arc<[SceneClass]>,
     /// Every photo is brought to about this many pixels.
     pub(crate) pixels: usize,
     pub(crate) classifier: Option<Box<Classifier>>,
     pub(crate) tree: Tree,
+    pub(crate) snapping: Snapping,
 }
 
 impl SceneModel {
-    /// Reads a model that was serialised at any [`FORMAT_VERSION`] so far, and validates it.
-    pub fn decode<'de, D: serde::Deserializer<'de>>(version: u32, body: D) -> Result<Self, D::Error> {
-        match version {
-            1 => Self::deserialize(body),
-            _ => Err(serde::de::Error::custom(format!("format version {version} is unknown"))),
-        }
-    }
-
     /// Gives every pixel of an image a class, on the current rayon pool.
     ///
     /// # Errors
@@ -92,7 +83,8 @@ impl SceneModel {
 
     fn label(&self, image: &Image, lab: ArrayView3<f32>, evidence: &Evidence) -> Result<Scene, Error> {
         let levels = self.tree.parse(lab, evidence)?;
-        let mut scene = Scene::new(self.classes.clone(), snap(&levels[self.depth() - 1], evidence, lab, image));
+        let mut scene =
+            Scene::new(self.classes.clone(), snap(&levels[self.depth() - 1], evidence, lab, image, self.snapping));
         scene.levels = levels;
         Ok(scene)
     }

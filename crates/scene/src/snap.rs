@@ -1,59 +1,78 @@
 //! Moves the borders between classes from the cells of the tree to the edges of the image.
 
+use aog_vision::conventions::nearest;
 use aog_vision::plane::blur;
 use aog_vision::{Image, LabelMap};
 use ndarray::{Array2, Array3, ArrayView3, Axis, Zip};
 
 use crate::Evidence;
 use crate::algebra::{argmax, softmax};
-use crate::tree::field::LEAST_PROBABILITY;
-use aog_vision::conventions::nearest;
 
-/// The tree's borders are in doubt by this share of the root of the photo's area.
-const DOUBT: f32 = 0.02;
-/// A class spreads about this far over an even colour, and a step of so much L\*a\*b\* costs as much as that way.
-const REACH: f32 = 0.15;
-const STEP: f32 = 15.0;
-/// The weights of the tree's log odds, of the evidence's, and of a class's share around a pixel.
-const TREE_WEIGHT: f32 = 0.5;
-const EVIDENCE_WEIGHT: f32 = 1.0;
-const SHARE_WEIGHT: f32 = 8.0;
 const ROUNDS: usize = 3;
-/// The difference of RGB at which a neighbour has half a say in a pixel of a larger image.
-const UNLIKE: f32 = 20.0;
+
+/// How borders are moved. A model stores it.
+#[derive(Clone, Copy)]
+pub(crate) struct Snapping {
+    /// The tree's borders are in doubt by this share of the root of the photo's area.
+    pub(crate) doubt: f32,
+    /// A class spreads about this far over an even colour,
+    pub(crate) reach: f32,
+    /// and a step of so much L\*a\*b\* costs as much as that way.
+    pub(crate) step: f32,
+    /// The weights of the tree's log odds, of the evidence's, and of a class's share around a pixel.
+    pub(crate) weights: [f32; 3],
+    /// Keeps the tree and the evidence from vetoing a class.
+    pub(crate) least_probability: f32,
+    /// The difference of RGB at which a neighbour has half a say in a pixel of a larger image.
+    pub(crate) unlike: f32,
+}
+
+impl Default for Snapping {
+    fn default() -> Self {
+        Self { doubt: 0.02, reach: 0.15, step: 15.0, weights: [0.5, 1.0, 8.0], least_probability: 0.002, unlike: 20.0 }
+    }
+}
 
 /// A label for each pixel of the image, among the classes of the leaves.
-pub(crate) fn snap(leaves: &LabelMap, evidence: &Evidence, lab: ArrayView3<f32>, image: &Image) -> LabelMap {
+pub(crate) fn snap(
+    leaves: &LabelMap,
+    evidence: &Evidence,
+    lab: ArrayView3<f32>,
+    image: &Image,
+    snapping: Snapping,
+) -> LabelMap {
+    let Snapping { doubt, reach, step, weights: [of_tree, of_evidence, of_share], least_probability, unlike } =
+        snapping;
     let classes: Vec<usize> = (0..).zip(leaves.areas()).filter(|&(_, area)| area > 0).map(|(class, _)| class).collect();
     let (_, height, width) = lab.dim();
     let (leaves, size) = (leaves.resized(width, height), ((width * height) as f32).sqrt());
     let mut odds = Array3::zeros((height, width, classes.len()));
     for (mut plane, &class) in odds.axis_iter_mut(Axis(2)).zip(&classes) {
         let own = Array2::from_shape_fn((height, width), |(y, x)| f32::from(leaves.get(x, y) == Some(class)));
-        Zip::indexed(&mut plane).and(&blur(own.view(), DOUBT * size)).for_each(|place, odds, &near| {
+        Zip::indexed(&mut plane).and(&blur(own.view(), doubt * size)).for_each(|place, odds, &near| {
             let seen = evidence.at(place, (height, width))[class];
-            *odds = TREE_WEIGHT * (near + LEAST_PROBABILITY).ln() + EVIDENCE_WEIGHT * (seen + LEAST_PROBABILITY).ln();
+            *odds = of_tree * (near + least_probability).ln() + of_evidence * (seen + least_probability).ln();
         });
     }
-    let (gates, mut shares) = (gates(lab, REACH * size), odds.clone());
+    let (gates, mut shares) = (gates(lab, reach * size, step), odds.clone());
     for round in 0..=ROUNDS {
         if round > 0 {
             (0..2).for_each(|axis| seep(&mut shares, &gates[axis], Axis(axis)));
-            shares = shares * SHARE_WEIGHT + &odds;
+            shares = shares * of_share + &odds;
         }
         shares.lanes_mut(Axis(2)).into_iter().for_each(softmax);
     }
-    enlarged(&shares, &classes, image)
+    enlarged(&shares, &classes, image, unlike)
 }
 
 /// For each axis, how much of a pixel's value the one before it along that axis may give.
-fn gates(lab: ArrayView3<f32>, reach: f32) -> [Array2<f32>; 2] {
+fn gates(lab: ArrayView3<f32>, reach: f32, step: f32) -> [Array2<f32>; 2] {
     let planes: Vec<_> = lab.outer_iter().map(|plane| blur(plane, 0.8)).collect();
     [(1, 0), (0, 1)].map(|(up, left)| {
         Array2::from_shape_fn(planes[0].dim(), |(y, x)| {
             let square =
                 |plane: &Array2<f32>| (plane[[y, x]] - plane[[y.saturating_sub(up), x.saturating_sub(left)]]).powi(2);
-            (-reach.recip() - planes.iter().map(square).sum::<f32>().sqrt() / STEP).exp()
+            (-reach.recip() - planes.iter().map(square).sum::<f32>().sqrt() / step).exp()
         })
     })
 }
@@ -74,7 +93,7 @@ fn seep(shares: &mut Array3<f32>, gates: &Array2<f32>, axis: Axis) {
 }
 
 /// Where the four nearest places differ, each has a say by how near it is and how alike its colour.
-fn enlarged(shares: &Array3<f32>, classes: &[usize], image: &Image) -> LabelMap {
+fn enlarged(shares: &Array3<f32>, classes: &[usize], image: &Image, unlike: f32) -> LabelMap {
     let ((height, width, _), best) = (shares.dim(), shares.map_axis(Axis(2), |own| argmax(own.iter().copied())));
     let between = |place: usize, from: usize, to: usize| {
         let at = ((place as f64 + 0.5) * to as f64 / from as f64 - 0.5).max(0.0);
@@ -90,7 +109,7 @@ fn enlarged(shares: &Array3<f32>, classes: &[usize], image: &Image) -> LabelMap 
         let says = corners.map(|((row, down), (column, across))| {
             let theirs = image.pixel(nearest(column, width, image.width()), nearest(row, height, image.height()));
             let steps = image.pixel(x, y).into_iter().zip(theirs).map(|(own, theirs)| f32::from(own.abs_diff(theirs)));
-            ([row, column], down * across / (1.0 + steps.map(|step| (step / UNLIKE).powi(2)).sum::<f32>()))
+            ([row, column], down * across / (1.0 + steps.map(|step| (step / unlike).powi(2)).sum::<f32>()))
         });
         let support = |rival: usize| says.iter().map(|&([row, column], say)| say * shares[[row, column, rival]]).sum();
         Some(classes[rivals[argmax(rivals.map(support))]])

@@ -11,8 +11,6 @@ pub(crate) const STRIDE: usize = 4;
 const PLANES: usize = 8;
 const SIDE: usize = 4;
 pub(crate) const LENGTH: usize = PLANES * SIDE * SIDE;
-/// The total gradient, in L\* a pixel, under which a descriptor fades: noise is not to look like texture.
-const FAINT: f32 = 1.0;
 
 /// What a descriptor reads, and the pixels between its places at each of its sizes.
 #[derive(Clone, Copy)]
@@ -31,8 +29,8 @@ pub(crate) fn places((height, width): (usize, usize)) -> impl Iterator<Item = (u
 }
 
 impl Kind {
-    /// A row for each place at the first size, and then for each at the second.
-    pub(crate) fn describe(self, lab: ArrayView3<f32>) -> Array2<f32> {
+    /// A row for each place at the first size, and then for each at the second. Gradients fade below `faint`.
+    pub(crate) fn describe(self, lab: ArrayView3<f32>, faint: f32) -> Array2<f32> {
         let (Self::Gradients(spacings) | Self::Colours(spacings)) = self;
         let places = places((lab.dim().1, lab.dim().2));
         let mut rows = Array2::zeros((spacings.len() * places.clone().count(), LENGTH));
@@ -45,7 +43,7 @@ impl Kind {
             let pixels = Zip::indexed(&planes[0]).map_collect(|at, _| planes.each_ref().map(|plane| plane[at]));
             for (place, out) in places.clone().zip(&mut outs) {
                 let bins = read(pixels.view(), place, spacing);
-                *out = self.finish(if self.lean(&bins) < 0.0 { self.mirrored(bins) } else { bins });
+                *out = self.finish(if self.lean(&bins) < 0.0 { self.mirrored(bins) } else { bins }, faint);
             }
         }
         rows
@@ -66,9 +64,9 @@ impl Kind {
     }
 
     /// Gradients become the square roots of their shares.
-    fn finish(self, bins: Bins) -> [f32; LENGTH] {
+    fn finish(self, bins: Bins, faint: f32) -> [f32; LENGTH] {
         let values: [f32; LENGTH] = std::array::from_fn(|index| bins.as_flattened().as_flattened()[index]);
-        let factor = (ndarray::aview1(&values).sum() + FAINT).recip();
+        let factor = (ndarray::aview1(&values).sum() + faint).recip();
         if matches!(self, Self::Gradients(_)) { values.map(|value| (value * factor).sqrt()) } else { values }
     }
 }
@@ -132,7 +130,7 @@ mod tests {
         let lab = Array3::from_shape_fn((3, 9, 61), |(channel, y, x)| ((x * x + 31 * y * (channel + 1)) % 47) as f32);
         // With even spacings, the bins lie symmetrically around a pixel.
         for kind in [Kind::Colours([2, 6]), Kind::Gradients([2, 6])] {
-            let (plain, mirrored) = (kind.describe(lab.view()), kind.describe(lab.slice(s![.., .., ..;-1])));
+            let (plain, mirrored) = (kind.describe(lab.view(), 1.0), kind.describe(lab.slice(s![.., .., ..;-1]), 1.0));
             for (index, row) in plain.outer_iter().enumerate() {
                 let twin = mirrored.row(index - index % 15 + 14 - index % 15);
                 assert!(row.iter().zip(twin).all(|(one, other)| (one - other).abs() < 0.01), "row {index}");

@@ -5,6 +5,7 @@ pub(crate) mod cues;
 pub(crate) mod descriptors;
 pub(crate) mod fisher;
 pub(crate) mod network;
+pub(crate) mod parameters;
 pub(crate) mod photo;
 pub(crate) mod regions;
 mod segments;
@@ -14,27 +15,17 @@ use ndarray::{Array2, ArrayView2, ArrayView3, s};
 use rayon::prelude::*;
 
 use network::{Network, beliefs};
+use parameters::{Parameters, Reach};
 use photo::Photo;
-use regions::{Reach, covering, memberships, spread};
+use regions::{covering, memberships, spread};
 use vocabulary::Vocabulary;
 
 use crate::Evidence;
 use crate::algebra::{product, side_by_side};
 
-/// The experts' regions: near segments of one tone; segments that seem to be of one class; and the whole photo. So
-/// many of each are judged in a photo.
-pub(crate) const EXPERTS: [(Reach, usize); 3] = [
-    (Reach { radius: 0.08, tone: 0.3, kinship: 0.0 }, 96),
-    (Reach { radius: 0.3, tone: 0.0, kinship: 4.0 }, 48),
-    (Reach { radius: f32::INFINITY, tone: 0.0, kinship: 0.0 }, 1),
-];
-/// An expert's output is about a probability. Times this, it is about as large as log odds.
-const VOTE_SCALE: f32 = 5.0;
-/// Keeps the networks from vetoing a class that they do not know.
-const LEAST_BELIEF: f32 = 0.002;
-
 #[derive(Clone)]
 pub(crate) struct Classifier {
+    pub(crate) parameters: Parameters,
     pub(crate) vocabularies: Vec<Vocabulary>,
     /// One from each fold.
     pub(crate) networks: Vec<Network>,
@@ -46,10 +37,10 @@ pub(crate) struct Classifier {
 
 impl Classifier {
     pub(crate) fn evidence(&self, lab: ArrayView3<f32>) -> Evidence {
-        let photo = Photo::new(lab, &self.vocabularies);
-        let mut opinion = Opinion::new(cues::cues(&photo).view(), &self.networks);
+        let photo = Photo::new(lab, &self.vocabularies, self.parameters);
+        let mut opinion = Opinion::new(&photo, cues::cues(&photo).view(), &self.networks);
         let vote = |(expert, regions)| opinion.vote(&photo, &self.vocabularies, expert, regions);
-        let votes: Vec<_> = self.experts.par_iter().zip(EXPERTS).map(vote).collect();
+        let votes: Vec<_> = self.experts.par_iter().zip(self.parameters.experts).map(vote).collect();
         opinion.votes.extend(votes);
         opinion.into_evidence(photo, &self.blend)
     }
@@ -65,9 +56,9 @@ pub(crate) struct Opinion {
 
 impl Opinion {
     /// That of at least one network.
-    pub(crate) fn new(cues: ArrayView2<f32>, networks: &[Network]) -> Self {
+    pub(crate) fn new(photo: &Photo, cues: ArrayView2<f32>, networks: &[Network]) -> Self {
         let beliefs = beliefs(networks, cues, Array2::zeros((cues.nrows(), 0)).view());
-        Self { votes: vec![beliefs.mapv(|belief| (belief + LEAST_BELIEF).ln())], beliefs }
+        Self { votes: vec![beliefs.mapv(|belief| (belief + photo.parameters.least_belief).ln())], beliefs }
     }
 
     pub(crate) fn memberships(&self, photo: &Photo, reach: Reach) -> Array2<f32> {
@@ -88,7 +79,7 @@ impl Opinion {
             let weights = expert.slice(s![kind * fisher::BLOCK..(kind + 1) * fisher::BLOCK, ..]);
             outputs += &product(fisher::vectors(photo, kind, vocabulary, regions.view()).view(), weights);
         }
-        spread(&regions, outputs.view()) * VOTE_SCALE
+        spread(&regions, outputs.view()) * photo.parameters.vote_scale
     }
 
     pub(crate) fn into_evidence(self, photo: Photo, blend: &Network) -> Evidence {

@@ -5,6 +5,7 @@ use ndarray::{Array1, Array2, ArrayView3, Axis, aview1};
 use rayon::prelude::*;
 
 use super::descriptors::{KINDS, places, slopes};
+use super::parameters::Parameters;
 use super::segments::segment;
 use super::vocabulary::{Token, Vocabulary, WORDS};
 
@@ -12,6 +13,8 @@ use super::vocabulary::{Token, Vocabulary, WORDS};
 pub(crate) const TONES: usize = 8;
 
 pub(crate) struct Photo {
+    /// Those that it was measured with, and is to be judged with.
+    pub(crate) parameters: Parameters,
     /// Each pixel's segment.
     pub(crate) owners: Array2<u32>,
     /// Each segment's share of the photo.
@@ -25,9 +28,12 @@ pub(crate) struct Photo {
 }
 
 impl Photo {
-    pub(crate) fn new(lab: ArrayView3<f32>, vocabularies: &[Vocabulary]) -> Self {
-        let tokens = KINDS.par_iter().zip(vocabularies).map(|(kind, words)| words.tokens(kind.describe(lab).view()));
-        let ((owners, count), [across, down]) = (segment(lab), slopes(lab.index_axis(Axis(0), 0)));
+    pub(crate) fn new(lab: ArrayView3<f32>, vocabularies: &[Vocabulary], parameters: Parameters) -> Self {
+        let tokens = KINDS
+            .par_iter()
+            .zip(vocabularies)
+            .map(|(kind, words)| words.tokens(kind.describe(lab, parameters.faint).view()));
+        let ((owners, count), [across, down]) = (segment(lab, &parameters), slopes(lab.index_axis(Axis(0), 0)));
         let (mut sums, mut areas) = (Array2::<f32>::zeros((count, 10)), Array1::<f32>::zeros(count));
         for ((y, x), &owner) in owners.indexed_iter() {
             let [l, a, b] = [0, 1, 2].map(|channel| lab[[channel, y, x]]);
@@ -46,7 +52,7 @@ impl Photo {
         let (middle, pixels) = (Point::new(owners.ncols() as f32, owners.nrows() as f32) * 0.5, owners.len() as f32);
         let centres = means.outer_iter().map(|mean| (Point::new(mean[8], mean[9]) - middle) * pixels.sqrt().recip());
         let (centres, tones) = (centres.collect(), Array2::from_shape_fn((count, TONES), tone));
-        Self { owners, areas: areas / pixels, centres, tones, tokens: tokens.collect() }
+        Self { parameters, owners, areas: areas / pixels, centres, tones, tokens: tokens.collect() }
     }
 
     pub(crate) fn segments(&self) -> usize {

@@ -3,18 +3,9 @@
 use aog_vision::Point;
 use ndarray::{Array2, ArrayView2, Axis};
 
+use super::parameters::Reach;
 use super::photo::Photo;
 use crate::algebra::{argmax, product};
-
-/// A kind of region around a segment.
-#[derive(Clone, Copy)]
-pub(crate) struct Reach {
-    /// The standard deviation of its window, in units of the root of the photo's area.
-    pub(crate) radius: f32,
-    /// How sharply it shuts out segments of another tone, and those that are believed to be of another class.
-    pub(crate) tone: f32,
-    pub(crate) kinship: f32,
-}
 
 /// Each segment's membership in the region around each, which is 1 in its own.
 pub(crate) fn memberships(photo: &Photo, beliefs: Option<ArrayView2<f32>>, reach: Reach) -> Array2<f32> {

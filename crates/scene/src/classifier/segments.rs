@@ -3,21 +3,18 @@
 use aog_vision::plane::blur;
 use ndarray::{Array2, ArrayView3, Zip};
 
-/// A photo is cut into about this many.
-const SEGMENTS: f32 = 280.0;
-/// But they are at least this many pixels across, so that each holds descriptors.
-const LEAST_STEP: f32 = 8.0;
-/// The difference in colour that counts as much as the distance between two segments.
-const COMPACTNESS: f32 = 14.0;
+use super::parameters::Parameters;
+
 const ROUNDS: usize = 4;
 
 /// Each pixel's segment, and their number. None is empty.
-pub(crate) fn segment(lab: ArrayView3<f32>) -> (Array2<u32>, usize) {
+pub(crate) fn segment(lab: ArrayView3<f32>, parameters: &Parameters) -> (Array2<u32>, usize) {
+    let Parameters { segments, least_step, compactness, .. } = *parameters;
     let (_, height, width) = lab.dim();
-    let step = ((width * height) as f32 / SEGMENTS).sqrt().max(LEAST_STEP);
+    let step = ((width * height) as f32 / segments).sqrt().max(least_step);
     let planes: Vec<_> = lab.outer_iter().map(|plane| blur(plane, 1.0)).collect();
     let points = Zip::indexed(&planes[0]).and(&planes[1]).and(&planes[2]).map_collect(|(y, x), &l, &a, &b| {
-        [x as f32 / step, y as f32 / step, l / COMPACTNESS, 1.5 * a / COMPACTNESS, 1.5 * b / COMPACTNESS]
+        [x as f32 / step, y as f32 / step, l / compactness, 1.5 * a / compactness, 1.5 * b / compactness]
     });
     let [columns, rows] = [width, height].map(|side| (side as f32 / step).round().max(1.0) as usize);
     let mut owners =
@@ -71,7 +68,7 @@ mod tests {
     fn no_segment_reaches_far_over_an_edge() {
         let distance = |y: usize, x: usize| (x as f32 - 43.0).hypot(y as f32 - 30.0) - 21.0;
         let lab = Array3::from_shape_fn((3, 64, 90), |(_, y, x)| if distance(y, x) < 0.0 { 70.0 } else { 20.0 });
-        let (owners, count) = segment(lab.view());
+        let (owners, count) = segment(lab.view(), &Parameters::default());
         let mut sides = vec![[false; 2]; count];
         for ((y, x), &owner) in owners.indexed_iter().filter(|((y, x), _)| distance(*y, *x).abs() > 1.5) {
             sides[owner as usize][usize::from(distance(y, x) < 0.0)] = true;

@@ -13,6 +13,7 @@ use std::cell::Cell;
 use aog_vision::metrics::LabelScores;
 use aog_vision::{Example, Image, LabelMap, Progress, Scene};
 use ndarray::Axis;
+use rayon::prelude::*;
 
 pub use compact::{compact, compact_image};
 use material::{Labelled, Material};
@@ -20,6 +21,7 @@ pub use report::TrainReport;
 use report::warnings;
 
 use crate::error::require;
+use crate::snap::Snapping;
 use crate::tree::shape::Shape;
 use crate::tree::truth::Truth;
 use crate::{Error, Evidence, SceneModel, TrainSettings};
@@ -38,8 +40,10 @@ pub fn train(
     settings: &TrainSettings,
     observer: &(dyn Fn(Progress) + Sync),
 ) -> Result<(SceneModel, TrainReport), Error> {
-    let ground = material::ground(examples);
-    let material = Material::gather(examples, (backgrounds, &ground), settings)?;
+    let examples: Vec<Example> = examples.par_iter().map(compact::compacted).collect();
+    let backgrounds: Vec<Image> = backgrounds.par_iter().map(compact::compacted_image).collect();
+    let ground = material::ground(&examples);
+    let material = Material::gather(&examples, (&backgrounds, &ground), settings)?;
     let shape = Shape::new(settings.depth, &settings.templates, material.classes.len())?;
     let (done, total) = (Cell::new(0), classifier::STAGES + 1);
     let begin = |stage| observer(Progress::new(None, stage, done.replace(done.get() + 1), total));
@@ -90,7 +94,8 @@ fn train_tree(
     }
     let class_photos = areas.map_axis(Axis(0), |areas| areas.iter().filter(|&&area| area > 0.0).count()).to_vec();
     let (warnings, photos) = (warnings(classes, &class_photos), photos.iter().map(|photo| photo.index).collect());
-    let model = SceneModel { classes: classes.clone(), pixels: *pixels, classifier: None, tree };
+    let model =
+        SceneModel { classes: classes.clone(), pixels: *pixels, classifier: None, tree, snapping: Snapping::default() };
     Ok((model, TrainReport { photos, evidence, evidence_scores, class_photos, warnings }))
 }
 

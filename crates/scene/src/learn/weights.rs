@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Labelled, Material, priors};
 use crate::tree::Tree;
-use crate::tree::field::{Field, Observed};
+use crate::tree::field::{Field, Observed, Units};
 use crate::tree::search::Search;
 use crate::tree::shape::{Shape, State};
 use crate::tree::terms::{Feature, Priors};
@@ -45,14 +45,16 @@ pub(super) fn learn(
     schedule.lower_bounds =
         Some((0..start.len()).map(|index| if is_bias(index) { f64::NEG_INFINITY } else { 0.0 }).collect());
 
-    let course = Course { shape: &shape, priors: &priors, used, material, evidence };
+    let units = Units::default();
+    let course = Course { shape: &shape, priors: &priors, units, used, material, evidence };
     let weights = settings.learner.fit(&Bridge::new(&course), start, schedule);
-    Ok(Tree { weights: weights.map_err(|error| Error::Learning(error.to_string()))?, shape, priors })
+    Ok(Tree { weights: weights.map_err(|error| Error::Learning(error.to_string()))?, shape, priors, units })
 }
 
 struct Course<'a> {
     shape: &'a Shape,
     priors: &'a Priors,
+    units: Units,
     used: [bool; Feature::ALL.len()],
     material: &'a Material<'a>,
     evidence: &'a [Evidence],
@@ -87,12 +89,12 @@ impl Training for Course<'_> {
     }
 
     fn model<'a>(&'a self, weights: &'a [f64], example: usize) -> Result<Lesson<'a>, Error> {
-        let Self { shape, priors, used, material, evidence } = *self;
+        let Self { shape, priors, units, used, material, evidence } = *self;
         let (photo, evidence) = (material.photos[example], &evidence[example]);
         // Evidence in the void would be set against a truth that is only a guess.
         let labels = photo.labels.resized(shape.side(), shape.side());
         let lab = frame::planes(photo.image, material.pixels);
-        let observed = Observed::new(shape, lab.view(), evidence, |y, x| labels.get(x, y).is_some());
+        let observed = Observed::new(shape, units, lab.view(), evidence, |y, x| labels.get(x, y).is_some());
         Ok(Lesson { field: Field { shape, priors, weights, used, observed }, truth: self.truth_of(example) })
     }
 

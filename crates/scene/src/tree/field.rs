@@ -12,10 +12,20 @@ use super::terms::{Feature, Priors};
 use crate::Evidence;
 use aog_vision::conventions::nearest;
 
-/// No pixel can veto a class by more than the logarithm of this.
-pub(crate) const LEAST_PROBABILITY: f32 = 0.002;
-/// The difference of colours, in L\*a\*b\*, whose square counts as 1.
-const COLOUR_UNIT: f32 = 15.0;
+/// What the tree's weights were learned for. A model stores them.
+#[derive(Clone, Copy)]
+pub(crate) struct Units {
+    /// No pixel can veto a class by more than the logarithm of this.
+    pub(crate) least_probability: f32,
+    /// The difference of colours, in L\*a\*b\*, whose square counts as 1.
+    pub(crate) colour: f32,
+}
+
+impl Default for Units {
+    fn default() -> Self {
+        Self { least_probability: 0.002, colour: 15.0 }
+    }
+}
 
 /// A photo on the cells of the tree: each class's probability, then each one's surprise, then three channels of colour.
 pub(crate) struct Observed(pub(crate) Grids);
@@ -24,12 +34,14 @@ impl Observed {
     /// Where `is_heard` is false, by (row, column), the evidence says nothing.
     pub(crate) fn new(
         shape: &Shape,
+        units: Units,
         lab: ArrayView3<f32>,
         evidence: &Evidence,
         is_heard: impl Fn(usize, usize) -> bool,
     ) -> Self {
         let (side, classes, (_, height, width)) = (shape.side(), shape.classes, lab.dim());
         let mut finest = Array3::zeros((side, side, 2 * classes + 3));
+        let surprise = |probability: f32| -(probability + units.least_probability).ln();
         let surprises = (evidence.table.nrows() < side * side).then(|| evidence.table.mapv(surprise));
         for (y, x) in (0..side).flat_map(|y| (0..side).map(move |x| (y, x))) {
             let (mut cell, row) = (finest.slice_mut(s![y, x, ..]), evidence.row((y, x), (side, side)));
@@ -39,14 +51,10 @@ impl Observed {
                     surprises.as_ref().map_or_else(|| surprise(cell[class]), |all| all[[row, class]]);
             }
             let (row, column) = (nearest(y, side, height), nearest(x, side, width));
-            (0..3).for_each(|channel| cell[2 * classes + channel] = lab[[channel, row, column]] / COLOUR_UNIT);
+            (0..3).for_each(|channel| cell[2 * classes + channel] = lab[[channel, row, column]] / units.colour);
         }
         Self(Grids::new(shape, &finest))
     }
-}
-
-fn surprise(probability: f32) -> f32 {
-    -(probability + LEAST_PROBABILITY).ln()
 }
 
 pub(crate) struct Field<'a> {

@@ -13,7 +13,7 @@ pub(crate) mod truth;
 use aog_vision::LabelMap;
 use ndarray::ArrayView3;
 
-use field::{Field, Observed};
+use field::{Field, Observed, Units};
 use search::Search;
 use shape::Shape;
 use terms::{Feature, Priors};
@@ -25,13 +25,14 @@ pub(crate) struct Tree {
     pub(crate) shape: Shape,
     pub(crate) priors: Priors,
     pub(crate) weights: Vec<f64>,
+    pub(crate) units: Units,
 }
 
 impl Tree {
     /// The labels at each level of the best parse, from the root down.
     pub(crate) fn parse(&self, lab: ArrayView3<f32>, evidence: &Evidence) -> Result<Vec<LabelMap>, Error> {
-        let Self { shape, priors, weights } = self;
-        let (observed, used) = (Observed::new(shape, lab, evidence, |_, _| true), [true; Feature::ALL.len()]);
+        let Self { shape, priors, weights, units } = self;
+        let (observed, used) = (Observed::new(shape, *units, lab, evidence, |_, _| true), [true; Feature::ALL.len()]);
         Ok(shape.paint(&Search { field: &Field { shape, priors, weights, used, observed }, truth: None }.best()?))
     }
 }

@@ -31,7 +31,13 @@ fn wedges(seed: u64, check: impl Fn(&Field, &Truth)) {
     let labels = LabelMap::from_fn(32, 32, |x, y| Some(if y < top { 0 } else { 1 + usize::from(x + y > left + top) }));
     let mut noisy = |(class, y, x)| f32::from(labels.get(x, y) == Some(class)) + 2.0 * random.random::<f32>();
     let [lab, odds] = [(); 2].map(|()| Array3::from_shape_fn((CLASSES, 32, 32), &mut noisy));
-    let observed = Observed::new(shape, (lab * 20.0).view(), &Evidence::from_array(odds.view()).unwrap(), |_, _| true);
+    let observed = Observed::new(
+        shape,
+        Units::default(),
+        (lab * 20.0).view(),
+        &Evidence::from_array(odds.view()).unwrap(),
+        |_, _| true,
+    );
     let priors = &Priors {
         templates: Array2::from_shape_fn((3, shape.templates.len()), |_| random.random_range(0.0..0.1)),
         classes: Array3::from_shape_fn((shape.templates.len(), 3, CLASSES), |_| random.random_range(0.0..0.1)),

@@ -9,9 +9,9 @@ use super::adam::select;
 use super::{Folds, Pupil, ridge};
 use crate::Error;
 use crate::algebra::product;
-use crate::classifier::regions::Reach;
+use crate::classifier::fisher;
+use crate::classifier::parameters::Reach;
 use crate::classifier::vocabulary::Vocabulary;
-use crate::classifier::{EXPERTS, fisher};
 use crate::learn::random::Stream;
 
 /// The regions that an expert learns from. Time grows with the square of it, and memory by 100 kB for each.
@@ -19,7 +19,7 @@ const REGIONS: usize = 6000;
 /// Against vectors of length 1 for each kind of descriptor.
 const RIDGE: f32 = 0.7;
 
-/// One of the `EXPERTS` for each fold, which has not seen that fold's photos.
+/// One of the experts for each fold, which has not seen that fold's photos.
 pub(super) fn learn(
     pupils: &[Pupil],
     vocabularies: &[Vocabulary],
@@ -27,7 +27,7 @@ pub(super) fn learn(
     folds: &Folds,
     seed: u64,
 ) -> Result<Vec<Array2<f32>>, Error> {
-    let (reach, count) = EXPERTS[expert];
+    let (reach, count) = pupils[0].photo.parameters.experts[expert];
     let photos: Vec<usize> = (0..pupils.len()).step_by(pupils.len().div_ceil(REGIONS)).collect();
     let each = (REGIONS / photos.len()).min(count);
     let mut rows = Array2::zeros((photos.len() * each, fisher::LENGTH));

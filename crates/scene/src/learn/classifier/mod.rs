@@ -17,9 +17,10 @@ use crate::algebra::side_by_side;
 use crate::classifier::cues::cues;
 use crate::classifier::descriptors::KINDS;
 use crate::classifier::network::Network;
+use crate::classifier::parameters::{EXPERTS, Parameters};
 use crate::classifier::photo::Photo;
 use crate::classifier::vocabulary::Vocabulary;
-use crate::classifier::{Classifier, EXPERTS, Opinion};
+use crate::classifier::{Classifier, Opinion};
 use crate::{Error, Evidence, frame};
 
 const FOLDS: usize = 5;
@@ -30,7 +31,7 @@ const NETWORKS: Recipe = Recipe { units: 256, passes: 10.0, rate: 0.002, decay: 
 const BLEND: Recipe = Recipe { units: 0, passes: 2.0, rate: 0.004, decay: 0.0, dropout: [0.0; 2] };
 
 /// The stages that `begin` is called with.
-pub(super) const STAGES: usize = 3 + EXPERTS.len();
+pub(super) const STAGES: usize = 3 + EXPERTS;
 
 struct Pupil {
     photo: Photo,
@@ -73,16 +74,17 @@ pub(super) fn learn(
 ) -> Result<(Classifier, Vec<Evidence>), Error> {
     let &Material { photos: ref examples, ref balance, pixels, .. } = material;
     begin("learning visual words");
-    let vocabularies = vocabularies(examples, pixels, seed)?;
+    let parameters = Parameters::default();
+    let vocabularies = vocabularies(examples, pixels, &parameters, seed)?;
     begin("measuring features");
-    let pupil = |example: &Labelled| pupil(example, pixels, &vocabularies, balance.len());
+    let pupil = |example: &Labelled| pupil(example, pixels, &vocabularies, parameters, balance.len());
     let mut pupils: Vec<Pupil> = examples.par_iter().map(pupil).collect();
     let folds = Folds::deal(&pupils);
 
     begin("learning colour and texture");
     let networks = networks(&mut pupils, balance, &folds, seed);
     let mut experts = Vec::new();
-    for (index, regions) in EXPERTS.into_iter().enumerate() {
+    for (index, regions) in parameters.experts.into_iter().enumerate() {
         begin("learning regions");
         let of_folds = experts::learn(&pupils, &vocabularies, index, &folds, seed)?;
         pupils.par_iter_mut().zip(&folds.of).for_each(|(Pupil { photo, opinion, .. }, &fold)| {
@@ -96,14 +98,19 @@ pub(super) fn learn(
     let lessons = Lessons::new(Array2::zeros((votes.nrows(), 0)), votes, truths);
     let blend = lessons.fit(&weights, BLEND, &mut Stream::Network.of(seed, [1, 0]));
     let evidence = pupils.into_iter().map(|pupil| pupil.opinion.into_evidence(pupil.photo, &blend)).collect();
-    Ok((Classifier { vocabularies, networks, experts, blend }, evidence))
+    Ok((Classifier { parameters, vocabularies, networks, experts, blend }, evidence))
 }
 
-fn vocabularies(examples: &[Labelled], pixels: usize, seed: u64) -> Result<Vec<Vocabulary>, Error> {
+fn vocabularies(
+    examples: &[Labelled],
+    pixels: usize,
+    parameters: &Parameters,
+    seed: u64,
+) -> Result<Vec<Vocabulary>, Error> {
     let photos: Vec<_> = examples.iter().step_by(examples.len().div_ceil(VOCABULARY_PHOTOS)).collect();
     let vocabulary = |kind: usize| {
         let some = |(index, example): (usize, &&Labelled)| {
-            let all = KINDS[kind].describe(frame::planes(example.image, pixels).view());
+            let all = KINDS[kind].describe(frame::planes(example.image, pixels).view(), parameters.faint);
             let mut random = Stream::Descriptors.of(seed, [kind, index]);
             let count = (VOCABULARY_DESCRIPTORS / photos.len()).min(all.nrows());
             select(all.view(), &(0..count).map(|_| random.random_range(0..all.nrows())).collect::<Vec<_>>())
@@ -113,8 +120,14 @@ fn vocabularies(examples: &[Labelled], pixels: usize, seed: u64) -> Result<Vec<V
     (0..KINDS.len()).into_par_iter().map(vocabulary).collect()
 }
 
-fn pupil(example: &Labelled, pixels: usize, vocabularies: &[Vocabulary], classes: usize) -> Pupil {
-    let photo = Photo::new(frame::planes(example.image, pixels).view(), vocabularies);
+fn pupil(
+    example: &Labelled,
+    pixels: usize,
+    vocabularies: &[Vocabulary],
+    parameters: Parameters,
+    classes: usize,
+) -> Pupil {
+    let photo = Photo::new(frame::planes(example.image, pixels).view(), vocabularies, parameters);
     let labels = example.labels.resized(photo.owners.ncols(), photo.owners.nrows());
     let mut truths = Array2::zeros((photo.segments(), classes));
     for ((y, x), &owner) in photo.owners.indexed_iter() {
@@ -145,7 +158,7 @@ fn networks(pupils: &mut [Pupil], balance: &Array1<f32>, folds: &Folds, seed: u6
     };
     let networks: Vec<Network> = (0..folds.count).into_par_iter().map(fit).collect();
     pupils.par_iter_mut().zip(&cues).zip(&folds.of).for_each(|((pupil, cues), &fold)| {
-        pupil.opinion = Opinion::new(cues.view(), &networks[fold..=fold]);
+        pupil.opinion = Opinion::new(&pupil.photo, cues.view(), &networks[fold..=fold]);
     });
     networks
 }
