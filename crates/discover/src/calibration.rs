@@ -1,19 +1,22 @@
-//! How an aspect's cues are weighed, and where the thresholds lie.
+//! How an aspect's cues are weighed, and where the threshold lies.
 
-use aog_vision::{ParseSettings, Pose};
+use aog_detect::Calibration;
+use aog_vision::{Pose, Rotation};
 use rayon::prelude::*;
 
 use crate::Error;
 use crate::corpus::{Corpus, Photo};
 use crate::model::{Aspects, Cues, Scoring};
-use crate::search::{Range, Searcher};
+use crate::search::Searcher;
 use crate::statistics::{Spread, mean};
 
 const MOST_MEMBERS: usize = 60;
 /// Near the threshold, one standard deviation of evidence is about this much log likelihood.
 const NATS_PER_DEVIATION: f32 = 2.0;
-/// Further objects in an image must be this many standard deviations above chance.
-const FURTHER_MARGIN: f32 = 3.5;
+/// The least and the most standard deviations by which the threshold lies above the best candidate of a chance image.
+const MARGINS: (f32, f32) = (1.0, 4.0);
+/// Members were chosen for fitting well, so new objects spread this much wider.
+const WIDER: f32 = 1.5;
 
 /// An image that shows an aspect.
 #[derive(Debug, Clone, Copy)]
@@ -24,20 +27,15 @@ pub(crate) struct Member {
     pub(crate) edgelets: f32,
 }
 
-/// Sets each aspect's scoring, and the thresholds, from its members and from the best candidates in chance images.
+/// Sets each aspect's scoring, and the threshold, from its members and from the best candidates in chance images.
 pub(crate) fn calibrate(model: &mut Aspects, members: &[Vec<Member>], corpus: &Corpus) -> Result<(), Error> {
-    let (settings, shared) = (ParseSettings::default(), &*model);
-    let best = |photo: &Photo| {
-        let searcher = Searcher::new(shared, &photo.pyramid, Range::new(photo.image(), &settings));
-        let examine = |mut own: Vec<_>| own.pop().map(|best| Ok(searcher.examine(best, true)?.cues)).transpose();
-        searcher.propose(1)?.into_iter().map(examine).collect()
-    };
+    let shared = &*model;
+    let best = |photo: &Photo| Searcher::new(shared, &photo.pyramid, Rotation::AsTrained).best_cues();
     let rivals: Vec<Vec<Option<Cues>>> =
         corpus.held_out().collect::<Vec<_>>().into_par_iter().map(best).collect::<Result<_, Error>>()?;
     let cues_of = |(aspect, members): (usize, &Vec<Member>)| {
         let cues = |&Member { photo, pose, edgelets }: &Member| {
-            let pyramid = &corpus.photos[photo].pyramid;
-            let searcher = Searcher::new(shared, pyramid, Range::new(pyramid.image(), &settings));
+            let searcher = Searcher::new(shared, &corpus.photos[photo].pyramid, Rotation::AsTrained);
             searcher.cues_at(aspect, pose).map(|[points, mask, _]| [points, mask, edgelets])
         };
         members.par_iter().step_by(members.len().div_ceil(MOST_MEMBERS).max(1)).map(cues).collect()
@@ -58,7 +56,7 @@ pub(crate) fn calibrate(model: &mut Aspects, members: &[Vec<Member>], corpus: &C
     let object = Spread::of(
         objects.iter().enumerate().flat_map(|(aspect, all)| all.iter().map(move |cues| evidence(aspect, *cues))),
     );
-    model.thresholds = thresholds(object, rival, corpus.has_backgrounds());
+    model.calibration = bar(object, rival);
     Ok(())
 }
 
@@ -87,15 +85,13 @@ fn weigh(objects: &[Cues], rivals: &[Cues]) -> Scoring {
     Scoring { weights: weights.map(|weight| weight / unit), bias: -rivals.mean / unit }
 }
 
-/// The evidence that an image's best object needs, and that further ones need.
-fn thresholds(object: Spread, rival: Spread, has_backgrounds: bool) -> [f32; 2] {
+/// The one bar that every candidate of every aspect faces.
+fn bar(object: Spread, rival: Spread) -> Calibration {
     let deviation = rival.deviation.max(0.5);
-    // As many standard deviations from the one as from the other. Members were chosen for fitting well, so new objects
-    // spread wider.
-    let between = (object.mean - rival.mean) / (deviation + 1.5 * object.deviation);
-    // Decoys are only a guess at the user's other images, which is no ground for missing their objects.
-    let margin = if has_backgrounds { between.clamp(1.0, 4.0) } else { (between - 1.0).clamp(-1.0, 3.0) };
-    [margin, margin.max(FURTHER_MARGIN)].map(|margin| rival.mean + margin * deviation)
+    // As many standard deviations from the one as from the other.
+    let between = (object.mean - rival.mean) / (deviation + WIDER * object.deviation);
+    let threshold = rival.mean + between.clamp(MARGINS.0, MARGINS.1) * deviation;
+    Calibration { threshold, usual: object.mean.max(threshold + deviation) }
 }
 
 #[cfg(test)]

@@ -75,9 +75,4 @@ impl<'a> Corpus<'a> {
     pub(crate) fn held_out(&self) -> impl Iterator<Item = &Photo<'a>> {
         self.chance.iter().skip(1).step_by(2)
     }
-
-    /// Whether chance is measured on real backgrounds alone.
-    pub(crate) fn has_backgrounds(&self) -> bool {
-        self.backgrounds.len() >= ENOUGH_BACKGROUNDS
-    }
 }

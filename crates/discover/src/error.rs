@@ -21,24 +21,9 @@ pub enum Error {
         /// How many are needed.
         least: usize,
     },
-    /// The smallest size asked for would enlarge the image too much.
-    #[error(
-        "objects of {size:.0} pixels in an image of {width}×{height} need {megapixels:.0} megapixels of search, \
-         above the limit of {limit:.0}; raise the least size"
-    )]
-    #[non_exhaustive]
-    SearchTooLarge {
-        /// The least size searched.
-        size: f32,
-        /// The width of the image.
-        width: usize,
-        /// Its height.
-        height: usize,
-        /// The enlarged image's size.
-        megapixels: f32,
-        /// The most that is searched.
-        limit: f32,
-    },
+    /// The search was too large or cancelled.
+    #[error(transparent)]
+    Search(#[from] aog_detect::Error),
     /// An exact search was asked of a model with interest points.
     #[error("a grammar's poses are continuous, so it has no exact search")]
     NotExact,

@@ -1,13 +1,14 @@
 //! Discovery, from a folder of planted toys to masks and reports.
 
+use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use aog::discover::DiscoveredModel;
-use aog::synthetic::Toy;
+use aog::synthetic::{Toy, planted};
 use aog::{Image, Model, ParseSettings};
 
 use crate::docs::readme_commands;
-use crate::fixture::Place;
+use crate::fixture::{Place, checked_in};
 
 /// Discovery is slow, so these tests run it by the README's commands and thereby test those too.
 fn readme_command(index: usize) -> String {
@@ -64,16 +65,60 @@ fn a_model_is_saved_as_it_was_loaded_and_finds_nothing_in_blank_images_of_any_si
     }
 }
 
-#[test]
-fn a_stored_model_that_breaks_a_rule_is_refused() {
+fn grammar() -> DiscoveredModel {
     let place = Place::with(&GRAMMAR, 0);
     let Model::Discovered(model) = Model::load(place.path("model.aog")).unwrap() else { panic!("another kind") };
-    let stored = serde_json::to_value(&model).unwrap();
+    model
+}
+
+#[test]
+fn every_object_faces_one_bar_and_a_search_can_be_cancelled() {
+    let file = checked_in("tests/models/discovered-hierarchy.aog");
+    let Model::Discovered(model) = Model::load(file).unwrap() else { panic!("another kind") };
+    let settings = ParseSettings::default();
+    let [fish, clutter] = [Some(Toy::Fish), None].map(|toy| planted(100, toy, 0.0).image);
+    assert!(model.parse(&clutter, &settings).unwrap().objects.is_empty());
+    let pair = Image::from_fn(2 * fish.width(), fish.height(), |x, y| fish.pixel(x % fish.width(), y));
+    let found = model.parse(&pair, &settings).unwrap().objects;
+    assert!(matches!(&found[..], [best, next] if best.score - next.score < 1.0), "{}", found.len());
+    let error = model.parse_observed(&fish, &settings, &|_| ControlFlow::Break(())).unwrap_err();
+    assert!(matches!(error, aog::discover::Error::Search(aog::detect::Error::Cancelled)), "{error}");
+}
+
+#[test]
+fn a_model_scores_by_the_parameters_that_it_stores() {
+    let (stored, image) = (serde_json::to_value(grammar()).unwrap(), planted(100, Some(Toy::Fish), 0.0).image);
+    let parse = |stored| {
+        let model: DiscoveredModel = serde_json::from_value(stored).unwrap();
+        model.parse(&image, &ParseSettings::default()).unwrap().objects.first().map(|object| object.parse.clone())
+    };
+    let own = parse(stored.clone());
+    for field in [
+        "/feature_parameters/0",
+        "/energy_floor",
+        "/projection/1/1/5",
+        "/parameters/0/points/4",
+        "/parameters/0/silhouette/1",
+        "/parameters/0/stiffness",
+    ] {
+        let mut changed = stored.clone();
+        *changed["Aspects"].pointer_mut(field).unwrap() = 5.0.into();
+        assert!(parse(changed) != own, "{field}");
+    }
+}
+
+#[test]
+fn a_stored_model_that_breaks_a_rule_is_refused() {
+    let stored = serde_json::to_value(grammar()).unwrap();
     serde_json::from_value::<DiscoveredModel>(stored.clone()).unwrap();
     for (field, value) in [
         ("/aspects", serde_json::json!([])),
         ("/projection", serde_json::Value::Null),
         ("/whitening/0", serde_json::json!([1.0])),
+        ("/parameters", serde_json::json!([])),
+        ("/parameters/0/stiffness", serde_json::Value::Null),
+        ("/feature_parameters/2", 0.0.into()),
+        ("/usual_evidence", (-9.0).into()),
         ("/aspects/0/bounds/2", 0.0.into()),
         ("/aspects/0/template/5", 1e30.into()),
         ("/aspects/0/silhouette/5", 2.0.into()),

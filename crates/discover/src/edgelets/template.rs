@@ -26,6 +26,7 @@ const STIFFNESS: f32 = 0.8;
 pub(crate) struct Template {
     /// (channel, row, column), of unit norm, with the object's origin in the middle cell.
     pub(crate) weights: Array3<f32>,
+    pub(crate) stiffness: f32,
     /// Each tile's cell as seen from the origin, and its norm.
     tiles: Vec<(Cell, f32)>,
     bank: Bank,
@@ -84,7 +85,7 @@ impl Template {
         let mut builder = GraphBuilder::new();
         let leaves: Vec<NodeId> = tiles.iter().map(|_| builder.leaf("")).collect();
         let root = builder.and("", leaves);
-        Ok(Self { weights, tiles, bank, graph: builder.build([root])? })
+        Ok(Self { weights, stiffness: STIFFNESS, tiles, bank, graph: builder.build([root])? })
     }
 
     /// Each tile's resting cell, as seen from the origin.
@@ -107,9 +108,16 @@ impl Template {
         self.scan_within(facing, facing.window(), supple, count)
     }
 
-    fn scan_within(&self, facing: Facing, origins: Window, supple: bool, count: usize) -> Result<Vec<Fit>, Error> {
+    /// The same among some of its cells.
+    pub(crate) fn scan_within(
+        &self,
+        facing: Facing,
+        origins: Window,
+        supple: bool,
+        count: usize,
+    ) -> Result<Vec<Fit>, Error> {
         let responses = self.bank.respond(facing.map, 1, (0, 0), facing.map.size()).unwrap_or_default();
-        let stiffness = supple.then_some(STIFFNESS);
+        let stiffness = supple.then_some(self.stiffness);
         let laid = Laid { template: self, responses, origins, stiffness };
         let (solution, root) = (grid::solve(&laid)?, self.graph.roots()[0]);
         let parses = match count {

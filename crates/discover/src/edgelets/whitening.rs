@@ -5,7 +5,7 @@
 //! deviations, and the mean of some aligned patches is their linear discriminant against ordinary photos.
 
 use aog_vision::filters::{Bank, Padded};
-use aog_vision::{Image, Pyramid, plane};
+use aog_vision::{Image, Pyramid, cells, plane};
 use ndarray::{Array1, Array2, Array3, Array4, Axis};
 use rayon::prelude::*;
 
@@ -30,23 +30,38 @@ pub(crate) struct Whitening {
     pub(crate) centre: Array1<f32>,
     /// (whitened channel, channel, row, column).
     pub(crate) filters: Array4<f32>,
+    /// Those of the edgelets that it was learned on.
+    pub(crate) features: cells::Parameters,
+    pub(crate) energy_floor: f32,
     bank: Bank,
 }
 
 impl Whitening {
-    pub(crate) fn new(centre: Array1<f32>, filters: Array4<f32>) -> Result<Self, Error> {
+    pub(crate) fn new(
+        centre: Array1<f32>,
+        filters: Array4<f32>,
+        features: cells::Parameters,
+        energy_floor: f32,
+    ) -> Result<Self, Error> {
         let fits = centre.len() == CHANNELS && filters.dim() == (CHANNELS, CHANNELS, FILTER, FILTER);
         let bank = Bank::new(filters.view()).filter(|_| fits);
-        Ok(Self { centre, filters, bank: bank.ok_or(Error::InvalidModel("its whitening has the wrong size"))? })
+        Ok(Self {
+            centre,
+            filters,
+            features,
+            energy_floor,
+            bank: bank.ok_or(Error::InvalidModel("its whitening has the wrong size"))?,
+        })
     }
 
     /// Measures the images at several scales, each as it is and mirrored, so that whitening and mirroring commute.
     pub(crate) fn learn(images: &[&Image]) -> Result<Self, Error> {
         let chosen: Vec<&Image> = images.iter().copied().step_by(images.len().div_ceil(MOST_IMAGES).max(1)).collect();
+        let features = cells::Parameters::default();
         let measured = |image: &&Image| -> Vec<Array3<f32>> {
             let (pyramid, scales) = (Pyramid::new(image), Photo::scales(image));
             let views = scales.into_iter().step_by(3).map(|scale| cover(image, scale, 0.0));
-            views.map(|(pose, size)| measure(&pyramid, &pose, size)).collect()
+            views.map(|(pose, size)| measure(&pyramid, &features, &pose, size)).collect()
         };
         let maps: Vec<Array3<f32>> = chosen.par_iter().flat_map_iter(measured).collect();
         let windows = || maps.iter().flat_map(|map| map.windows((CHANNELS, FILTER, FILTER)));
@@ -67,7 +82,7 @@ impl Whitening {
             let column = |channel: usize, y: usize, x: usize| axes.column((channel * FILTER + y) * FILTER + x);
             (&column(out, FILTER / 2, FILTER / 2) * &gains).dot(&column(channel, y, x))
         });
-        Self::new(centre, filters)
+        Self::new(centre, filters, features, ENERGY_FLOOR)
     }
 
     /// Whitens a map. Cells that are not inside the image carry no evidence.
@@ -83,7 +98,7 @@ impl Whitening {
         let mut energy = Array2::<f32>::zeros((rows, columns));
         map.outer_iter().for_each(|plane| energy.zip_mut_with(&plane, |sum, value| *sum += value * value));
         let gain = plane::blur(energy.view(), 1.0)
-            .mapv_into(|energy| (energy / CHANNELS as f32 + ENERGY_FLOOR).sqrt().recip());
+            .mapv_into(|energy| (energy / CHANNELS as f32 + self.energy_floor).sqrt().recip());
         map *= &(gain * inside);
         map
     }

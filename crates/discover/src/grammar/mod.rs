@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use growth::{Grown, grow, members};
 pub(crate) use growth::{MOST_ASPECTS, MOST_TRIPLETS};
-pub(crate) use model::{Constellation, State, Triplet, Word, add_triplets, point_name, triplet_name};
+pub(crate) use model::{Constellation, State, Terms, Triplet, Word, add_triplets, point_name, triplet_name};
 use propagation::{find_wholes, propagate, usual_turn};
 use triplets::Sample;
 
@@ -19,12 +19,9 @@ use crate::corpus::Corpus;
 use crate::edgelets::OBJECT_SIZE;
 use crate::mask::{self, Silhouette};
 use crate::model::Aspect;
-use crate::points::{Blob, Frame, Projection, blobs};
+use crate::points::{Finder, Frame, Projection};
 use crate::{Error, Propagation};
 
-/// Blobs are sought in the image at this mean side, and so many are kept.
-const WORKING_SIDE: f32 = 180.0;
-const BLOBS: usize = 200;
 /// The chance images that points are judged against.
 const CHANCE_IMAGES: usize = 60;
 
@@ -34,11 +31,6 @@ pub(crate) struct Grammar {
     pub(crate) projection: Projection,
     /// The size of the triplet dictionary.
     pub(crate) triplets: usize,
-}
-
-pub(crate) fn find_blobs(pyramid: &Pyramid) -> Vec<Blob> {
-    let scale = pyramid.image().bounds().area().sqrt() / WORKING_SIDE;
-    blobs(pyramid, scale.max(0.5), BLOBS)
 }
 
 /// What an aspect is called.
@@ -55,9 +47,11 @@ fn extent(triplets: &[(Triplet, Frame)]) -> Rect {
 /// Calls `begin` with each of four stages.
 pub(crate) fn learn(corpus: &Corpus, propagation: Propagation, begin: &dyn Fn(&'static str)) -> Result<Grammar, Error> {
     begin("finding interest points");
-    let own: Vec<_> = corpus.photos.par_iter().map(|photo| find_blobs(&photo.pyramid)).collect();
-    let chance: Vec<_> = corpus.chance.par_iter().take(CHANCE_IMAGES).map(|photo| find_blobs(&photo.pyramid)).collect();
-    let projection = Projection::learn(&own)?;
+    let finder = Finder::default();
+    let own: Vec<_> = corpus.photos.par_iter().map(|photo| finder.find(&photo.pyramid)).collect();
+    let chance: Vec<_> =
+        corpus.chance.par_iter().take(CHANCE_IMAGES).map(|photo| finder.find(&photo.pyramid)).collect();
+    let projection = Projection::learn(finder, &own)?;
     let [own, chance] =
         [own, chance].map(|images| images.par_iter().map(|blobs| projection.apply(blobs, false)).collect());
     let sample = Sample::new(own, chance);

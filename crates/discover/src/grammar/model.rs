@@ -14,16 +14,25 @@ use crate::points::{Frame, Points};
 const MATCHES: usize = 6;
 /// The proposals that a triplet or an aspect keeps.
 const BEAM: usize = 8;
-/// A point's place may stray by this many of its own sizes, and its size and direction by this log ratio and angle.
-const POINT_SLACK: (f32, f32) = (1.0, 0.35);
-/// The same for a triplet within its aspect. A triplet's unit is the mean size of its points.
-const TRIPLET_SLACK: (f32, f32) = (2.0, 0.25);
 /// A blob's direction is as reliable as the place of a point this many of its sizes away.
 pub(super) const LEVER: f32 = 3.0;
-/// The log likelihood ratio of a point that is in its place and just reaches its word's bar, and how fast that rises
-/// with the likeness.
-const MATCH_EVIDENCE: f32 = 3.0;
-const EVIDENCE_SLOPE: f32 = 14.0;
+
+/// What the energy depends on besides the triplets. A model stores it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Terms {
+    /// A point's place may stray by this many of its own sizes, and its size and direction by this log ratio and angle.
+    pub(crate) point_slack: (f32, f32),
+    /// The same for a triplet within its aspect. A triplet's unit is the mean size of its points.
+    pub(crate) triplet_slack: (f32, f32),
+    /// The log likelihood ratio of a point that is in its place and just reaches its word's bar,
+    pub(crate) match_evidence: f32,
+    /// and how fast that rises with the likeness.
+    pub(crate) evidence_slope: f32,
+}
+
+/// Those that new models are learned with.
+const TERMS: Terms =
+    Terms { point_slack: (1.0, 0.35), triplet_slack: (2.0, 0.25), match_evidence: 3.0, evidence_slope: 14.0 };
 
 /// What an interest point of the model looks like, and where it lies in its triplet.
 #[derive(Debug, Clone, PartialEq)]
@@ -43,6 +52,7 @@ pub(crate) type Triplet = [Word; 3];
 #[derive(Debug, Clone)]
 pub(crate) struct Constellation {
     pub(crate) triplets: Vec<(Triplet, Frame)>,
+    pub(crate) terms: Terms,
     /// The points of each triplet, then the triplets, then the aspect.
     graph: Graph,
 }
@@ -62,11 +72,11 @@ fn strain(expected: Frame, found: Frame, (shift, twist): (f32, f32)) -> f32 {
 }
 
 pub(super) fn point_strain(expected: Frame, found: Frame) -> f32 {
-    strain(expected, found, POINT_SLACK)
+    strain(expected, found, TERMS.point_slack)
 }
 
 pub(super) fn triplet_strain(expected: Frame, found: Frame) -> f32 {
-    strain(expected, found, TRIPLET_SLACK)
+    strain(expected, found, TERMS.triplet_slack)
 }
 
 pub(crate) fn triplet_name(triplet: usize) -> String {
@@ -92,7 +102,7 @@ impl Constellation {
         let mut builder = GraphBuilder::new();
         let nodes = add_triplets(&mut builder, triplets.len());
         let root = builder.and("points", nodes);
-        Ok(Self { triplets, graph: builder.build([root])? })
+        Ok(Self { triplets, terms: TERMS, graph: builder.build([root])? })
     }
 
     /// The best few parses that lie apart.
@@ -151,8 +161,8 @@ impl Laid<'_> {
     /// Where a child rests in its parent's frame, and how it is held.
     fn rest(&self, node: NodeId, slot: usize) -> (Frame, (f32, f32)) {
         match self.role(node) {
-            Role::Triplet(triplet) => (self.word(3 * triplet + slot).place, POINT_SLACK),
-            _ => (self.model.triplets[slot].1, TRIPLET_SLACK),
+            Role::Triplet(triplet) => (self.word(3 * triplet + slot).place, self.model.terms.point_slack),
+            _ => (self.model.triplets[slot].1, self.model.terms.triplet_slack),
         }
     }
 
@@ -160,9 +170,11 @@ impl Laid<'_> {
     fn matches(&self, point: usize) -> Vec<State> {
         let (word, likeness) = (self.word(point), &self.likeness[point]);
         let expected = self.frame.map(|frame| frame.then(self.model.triplets[point / 3].1).then(word.place));
-        let is_near =
-            |index: usize| expected.is_none_or(|expected| point_strain(expected, self.points.frames[index]) < 16.0);
-        let least = word.bar - MATCH_EVIDENCE / EVIDENCE_SLOPE;
+        let Terms { point_slack, match_evidence, evidence_slope, .. } = self.model.terms;
+        let is_near = |index: usize| {
+            expected.is_none_or(|expected| strain(expected, self.points.frames[index], point_slack) < 16.0)
+        };
+        let least = word.bar - match_evidence / evidence_slope;
         let mut best: Vec<usize> =
             (0..likeness.len()).filter(|&index| likeness[index] > least && is_near(index)).collect();
         best.sort_by(|&a, &b| likeness[b].total_cmp(&likeness[a]));
@@ -199,10 +211,10 @@ impl Model for Laid<'_> {
 
     fn data(&self, node: NodeId, state: &State) -> f64 {
         let (Role::Point(point), Some(found)) = (self.role(node), state.point) else { return 0.0 };
-        let word = self.word(point);
+        let (word, terms) = (self.word(point), &self.model.terms);
         f64::from(
-            -MATCH_EVIDENCE
-                - EVIDENCE_SLOPE * (self.likeness[point][found] - word.bar)
+            -terms.match_evidence
+                - terms.evidence_slope * (self.likeness[point][found] - word.bar)
                 - (word.seen / (1.0 - word.seen)).ln(),
         )
     }
@@ -231,12 +243,13 @@ impl Composable for Laid<'_> {
     }
 
     fn too_close(&self, node: NodeId, better: &State, worse: &State) -> bool {
+        let slack = self.model.terms.triplet_slack;
         match self.role(node) {
             Role::Point(_) => false,
-            Role::Triplet(_) => triplet_strain(better.frame, worse.frame) < 0.5,
+            Role::Triplet(_) => strain(better.frame, worse.frame, slack) < 0.5,
             Role::Aspect => {
                 let place = self.model.triplets[0].1;
-                triplet_strain(better.frame.then(place), worse.frame.then(place)) < 4.0
+                strain(better.frame.then(place), worse.frame.then(place), slack) < 4.0
             }
         }
     }
@@ -265,7 +278,7 @@ mod tests {
 
     #[test]
     fn the_energy_ignores_turn_and_scale_and_a_missing_point_costs_its_evidence() {
-        let (model, each) = (model(), f64::from(MATCH_EVIDENCE + 0.5 * EVIDENCE_SLOPE));
+        let (model, each) = (model(), f64::from(TERMS.match_evidence + 0.5 * TERMS.evidence_slope));
         let places: Vec<Frame> =
             model.triplets.iter().flat_map(|(words, at)| words.iter().map(|word| at.then(word.place))).collect();
         for frame in [Frame::UNIT, Frame { at: Point::new(300.0, 40.0), axis: Point::new(-5.0, 3.0) }] {

@@ -35,6 +35,8 @@ const MARGIN: f32 = 28.0;
 #[derive(Debug, Clone)]
 pub(crate) struct Silhouette {
     shares: Array2<f32>,
+    pub(crate) grain: f32,
+    pub(crate) margin: f32,
 }
 
 /// Where the silhouette's pixels lie in the model's frame.
@@ -68,7 +70,7 @@ impl Silhouette {
             shares.row_mut(side).fill(0.0);
             shares.column_mut(side).fill(0.0);
         }
-        Self { shares }
+        Self { shares, grain: GRAIN, margin: MARGIN }
     }
 
     pub(crate) fn shares(&self) -> &Array2<f32> {
@@ -95,9 +97,9 @@ impl Silhouette {
 
     /// The pixels around the object at a pose, at `zoom` of them to a model pixel.
     pub(crate) fn crop(&self, pyramid: &Pyramid, pose: &Pose, zoom: f32) -> Crop {
-        let bounds = self.bounds(0.2).unwrap_or_default().grown(MARGIN);
+        let bounds = self.bounds(0.2).unwrap_or_default().grown(self.margin);
         let area = placed(bounds, pose).intersection(&pyramid.image().bounds());
-        Crop::new(pyramid, area, pose.scale / zoom, GRAIN * zoom)
+        Crop::new(pyramid, area, pose.scale / zoom, self.grain * zoom)
     }
 
     /// The probability of the object at each pixel of a crop.

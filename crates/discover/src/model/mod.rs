@@ -4,9 +4,10 @@ mod aspect;
 mod sketch;
 mod wire;
 
+use aog_detect::{Calibration, Medium, Observer};
 use aog_graph::Graph;
 use aog_object::ObjectModel;
-use aog_vision::{Findings, Image, ParseSettings, PartSketch};
+use aog_vision::{Findings, Image, ParseSettings, PartSketch, Pyramid, Rotation};
 
 pub(crate) use aspect::{Aspect, Cues, EDGELETS, MASK, POINTS, Scoring, Shape, tile_name};
 pub(crate) use sketch::{concept_picture, portrait};
@@ -16,7 +17,7 @@ use crate::Error;
 use crate::edgelets::Whitening;
 use crate::margins::Trimmed;
 use crate::points::Projection;
-use crate::search::{self, Range};
+use crate::search::{self, Searcher};
 
 /// What repeats in some images. Made by [`discover`](crate::discover), or deserialised.
 #[derive(Debug, Clone)]
@@ -37,8 +38,8 @@ pub(crate) struct Aspects {
     pub(crate) whitening: Whitening,
     /// There is one if any aspect has points.
     pub(crate) projection: Option<Projection>,
-    /// The evidence that an image's best object needs, and that further ones need.
-    pub(crate) thresholds: [f32; 2],
+    /// One for all aspects, whose evidence is in one unit.
+    pub(crate) calibration: Calibration,
 }
 
 impl Aspects {
@@ -48,7 +49,7 @@ impl Aspects {
         projection: Option<Projection>,
     ) -> Result<Self, Error> {
         let graphs = aspects.iter().map(Aspect::graph).collect::<Result<_, _>>()?;
-        Ok(Self { aspects, graphs, whitening, projection, thresholds: [0.0; 2] })
+        Ok(Self { aspects, graphs, whitening, projection, calibration: Calibration::RAW })
     }
 
     fn position(&self, label: &str) -> Option<usize> {
@@ -57,35 +58,35 @@ impl Aspects {
 }
 
 impl DiscoveredModel {
-    /// Reads a model that was serialised at any [`FORMAT_VERSION`] so far, and validates it.
-    pub fn decode<'de, D: serde::Deserializer<'de>>(version: u32, body: D) -> Result<Self, D::Error> {
-        use serde::Deserialize as _;
-        use serde::de::Error as _;
-        match version {
-            1 => wire::ModelV1::<1>::deserialize(body)?.try_into().map_err(D::Error::custom),
-            2 => wire::ModelV1::<2>::deserialize(body)?.try_into().map_err(D::Error::custom),
-            _ => Err(D::Error::custom(format!("format version {version} is unknown"))),
-        }
-    }
-
     /// Finds and parses the objects in an image, on the current rayon pool. Each one's label names its aspect.
     ///
-    /// The sizes that it searches by default are the same for every model: what the training images' frames were is
-    /// not kept.
+    /// The sizes that it searches by default do not depend on how the training images were framed.
     ///
     /// # Errors
     ///
     /// If a setting is out of range, if the least size asked for would enlarge the image beyond the limit, or if an
     /// exact search is asked of interest points.
     pub fn parse(&self, image: &Image, settings: &ParseSettings) -> Result<Findings, Error> {
+        self.parse_observed(image, settings, &aog_detect::unobserved)
+    }
+
+    /// The same, with an observer that is told of the progress and may cancel.
+    pub fn parse_observed(
+        &self,
+        image: &Image,
+        settings: &ParseSettings,
+        observer: Observer,
+    ) -> Result<Findings, Error> {
         settings.check()?;
         let photo = Trimmed::new(image);
         let findings = match &self.0 {
-            Parser::Aspects(aspects) => search::detect(aspects, &photo.image, settings)?,
+            Parser::Aspects(model) if settings.exact && model.projection.is_some() => return Err(Error::NotExact),
+            Parser::Aspects(model) => {
+                let pyramid = Pyramid::new(&photo.image);
+                aog_detect::detect(&Searcher::new(model, &pyramid, settings.rotation), settings, observer)?
+            }
             Parser::Taught(model) => {
-                let mut settings = settings.clone();
-                settings.size = Some(Range::new(&photo.image, &settings).lengths);
-                model.parse(&photo.image, &settings)?
+                model.parse_observed(&photo.image, &search::with_usual_sizes(&photo.image, settings), observer)?
             }
         };
         Ok(photo.restore(findings))
@@ -125,19 +126,11 @@ impl DiscoveredModel {
 
     /// The sizes, facings and turns that [`parse`](Self::parse) searches with these settings, in words.
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
-        let has_points = matches!(&self.0, Parser::Aspects(model) if model.projection.is_some());
-        search::describe(&self.labels(), has_points, settings)
-    }
-}
-
-impl serde::Serialize for DiscoveredModel {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        wire::ModelV1::from(self).serialize(serializer)
-    }
-}
-
-impl<'de> serde::Deserialize<'de> for DiscoveredModel {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::decode(FORMAT_VERSION, deserializer)
+        let Parser::Aspects(model) = &self.0 else {
+            return format!("{} {}", self.labels().join(", "), search::describe_usual(settings));
+        };
+        let turns_freely = model.projection.is_some() && settings.rotation == Rotation::AsTrained;
+        aog_detect::describe(&search::classes(model), Medium::Photo, settings)
+            + if turns_freely { ", or at any turn that its points show" } else { "" }
     }
 }

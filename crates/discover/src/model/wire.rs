@@ -1,19 +1,25 @@
-//! The stored form of a model. These types never change: a new format gets new ones, and a migration from these.
+//! A model to and from its newest stored form. A new format gets new types, and a migration from the last.
+
+mod v1;
+mod v2;
 
 use std::collections::BTreeSet;
 
-use aog_object::ObjectModel;
+use aog_detect::Calibration;
 use aog_vision::{Point, Pose, Rect};
 use ndarray::{Array, Dimension, IntoDimension};
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use self::v1::{AspectV1, ConceptV1, FrameV1, ModelV1, ShapeV1, WordV1};
+use self::v2::{AspectsV2, FinderV2, ModelV2, ParametersV2};
 use super::{Aspect, Aspects, DiscoveredModel, Parser, Scoring, Shape};
 use crate::Error;
 use crate::edgelets::{CHANNELS, FILTER, SIDE, Template, Whitening};
-use crate::grammar::{Constellation, MOST_ASPECTS, MOST_TRIPLETS, Triplet, Word};
+use crate::grammar::{Constellation, MOST_ASPECTS, MOST_TRIPLETS, Terms, Triplet, Word};
 use crate::hierarchy::{Child, Dictionary, MOST_LEVELS};
 use crate::mask::{PIXELS, Silhouette};
-use crate::points::{Frame, LENGTH, Projection, RAW};
+use crate::points::{Finder, Frame, LENGTH, Projection, RAW};
 
 /// The version of the form in which a [`DiscoveredModel`] is serialised.
 ///
@@ -27,60 +33,38 @@ const _: () = assert!(aog_object::FORMAT_VERSION == 2);
 const GREATEST_VALUE: f32 = 1e5;
 /// The sizes of frames within others, and the sides of boxes, which decide how much of an image is sampled.
 const SIZES: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
+/// Parameters divide, and some decide how much of an image is sampled.
+const PARAMETERS: std::ops::RangeInclusive<f32> = 1e-4..=1000.0;
 
-#[derive(Serialize, Deserialize)]
-pub(super) enum ModelV1<const OBJECT_VERSION: u32> {
-    Aspects {
-        aspects: Vec<AspectV1>,
-        whitening: [Vec<f32>; 2],
-        projection: Option<[Vec<f32>; 2]>,
-        thresholds: [f32; 2],
-    },
-    Taught(Taught<OBJECT_VERSION>),
-}
-
-/// An object model in this version of its own format.
-#[derive(Serialize)]
-#[serde(transparent)]
-pub(super) struct Taught<const VERSION: u32>(ObjectModel);
-
-impl<'de, const VERSION: u32> Deserialize<'de> for Taught<VERSION> {
-    fn deserialize<D: serde::Deserializer<'de>>(body: D) -> Result<Self, D::Error> {
-        ObjectModel::decode(VERSION, body).map(Self)
+impl DiscoveredModel {
+    /// Reads a model that was serialised at any [`FORMAT_VERSION`] so far, and validates it.
+    pub fn decode<'de, D: Deserializer<'de>>(version: u32, body: D) -> Result<Self, D::Error> {
+        let newest = match version {
+            1 => ModelV1::deserialize(body)?.into(),
+            2 => ModelV2::deserialize(body)?,
+            _ => return Err(D::Error::custom(format!("format version {version} is unknown"))),
+        };
+        Ok(Self(match newest {
+            ModelV2::Taught(model) => Parser::Taught(model),
+            ModelV2::Aspects(stored) => Parser::Aspects(Box::new(stored.open().map_err(D::Error::custom)?)),
+        }))
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct AspectV1 {
-    label: String,
-    bounds: [f32; 4],
-    triplets: Vec<([WordV1; 3], FrameV1)>,
-    shape: Option<ShapeV1>,
-    silhouette: Option<Vec<f32>>,
-    template: Option<Vec<f32>>,
-    weights: [f32; 3],
-    bias: f32,
+impl Serialize for DiscoveredModel {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0 {
+            Parser::Taught(model) => ModelV2::Taught(model.clone()),
+            Parser::Aspects(model) => ModelV2::Aspects(Box::new(AspectsV2::from(&**model))),
+        }
+        .serialize(serializer)
+    }
 }
 
-/// The place, and then the axis.
-type FrameV1 = [f32; 4];
-/// Each child's entry and offset.
-type ConceptV1 = [(u8, [i8; 2]); 3];
-
-#[derive(Serialize, Deserialize)]
-struct WordV1 {
-    descriptor: Vec<f32>,
-    bar: f32,
-    seen: f32,
-    place: FrameV1,
-}
-
-#[derive(Serialize, Deserialize)]
-struct ShapeV1 {
-    levels: Vec<Vec<ConceptV1>>,
-    /// x, y, scale and angle.
-    place: [f32; 4],
-    mirrored: bool,
+impl<'de> Deserialize<'de> for DiscoveredModel {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::decode(FORMAT_VERSION, deserializer)
+    }
 }
 
 fn flat<D: Dimension>(array: &Array<f32, D>) -> Vec<f32> {
@@ -91,19 +75,35 @@ fn store_frame(Frame { at, axis }: Frame) -> FrameV1 {
     [at.x, at.y, axis.x, axis.y]
 }
 
-impl From<&DiscoveredModel> for ModelV1<2> {
-    fn from(model: &DiscoveredModel) -> Self {
-        match &model.0 {
-            Parser::Taught(model) => Self::Taught(Taught(model.clone())),
-            Parser::Aspects(model) => Self::Aspects {
-                aspects: model.aspects.iter().map(AspectV1::from).collect(),
-                whitening: [flat(&model.whitening.centre), flat(&model.whitening.filters)],
-                projection: model
-                    .projection
-                    .as_ref()
-                    .map(|projection| [flat(&projection.centre), flat(&projection.axes)]),
-                thresholds: model.thresholds,
-            },
+impl From<&Aspects> for AspectsV2 {
+    fn from(Aspects { aspects, whitening, projection, calibration, .. }: &Aspects) -> Self {
+        let projection = projection.as_ref().map(|Projection { finder: it, centre, axes }| {
+            let numbers =
+                [it.working_side, it.faintest, it.edge_penalty, it.second, it.direction_reach, it.descriptor_reach];
+            ([flat(centre), flat(axes)], (it.count as u16, numbers))
+        });
+        Self {
+            aspects: aspects.iter().map(AspectV1::from).collect(),
+            parameters: aspects.iter().map(ParametersV2::from).collect(),
+            whitening: [flat(&whitening.centre), flat(&whitening.filters)],
+            feature_parameters: whitening.features.into(),
+            energy_floor: whitening.energy_floor,
+            projection,
+            threshold: calibration.threshold,
+            usual_evidence: calibration.usual,
+        }
+    }
+}
+
+impl From<&Aspect> for ParametersV2 {
+    fn from(aspect: &Aspect) -> Self {
+        let terms = |Terms { point_slack: point, triplet_slack: triplet, match_evidence, evidence_slope }| {
+            [point.0, point.1, triplet.0, triplet.1, match_evidence, evidence_slope]
+        };
+        Self {
+            points: aspect.points.as_ref().map(|points| terms(points.terms)),
+            silhouette: aspect.silhouette.as_ref().map(|silhouette| [silhouette.grain, silhouette.margin]),
+            stiffness: aspect.template.as_ref().map(|template| template.stiffness),
         }
     }
 }
@@ -159,31 +159,57 @@ fn load_frame(stored: FrameV1) -> Result<Frame, Error> {
     Ok(frame)
 }
 
-impl<const OBJECT_VERSION: u32> TryFrom<ModelV1<OBJECT_VERSION>> for DiscoveredModel {
-    type Error = Error;
+/// Parameters that must be there, and in range.
+fn checked<const COUNT: usize>(values: Option<[f32; COUNT]>) -> Result<[f32; COUNT], Error> {
+    let sound = values.filter(|values| values.iter().all(|value| PARAMETERS.contains(value)));
+    sound.ok_or(Error::InvalidModel("a parameter is missing or out of range"))
+}
 
-    fn try_from(stored: ModelV1<OBJECT_VERSION>) -> Result<Self, Error> {
-        let (aspects, [centre, filters], projection, thresholds) = match stored {
-            ModelV1::Taught(Taught(model)) => return Ok(Self(Parser::Taught(model))),
-            ModelV1::Aspects { aspects, whitening, projection, thresholds } => {
-                (aspects, whitening, projection, thresholds)
-            }
-        };
+impl AspectsV2 {
+    fn open(self) -> Result<Aspects, Error> {
+        let Self { aspects, parameters, whitening: [centre, filters], projection, threshold, usual_evidence, .. } =
+            self;
         require((1..=MOST_ASPECTS).contains(&aspects.len()), "it has no aspect, or too many")?;
+        require(parameters.len() == aspects.len(), "its aspects and their parameters do not go together")?;
         let labels: BTreeSet<&str> = aspects.iter().map(|aspect| aspect.label.as_str()).collect();
         require(labels.len() == aspects.len(), "two aspects have one name")?;
         let has_points = aspects.iter().any(|aspect| !aspect.triplets.is_empty());
         require(has_points == projection.is_some(), "its points and their projection do not go together")?;
-        numbers(&thresholds)?;
-        let whitening =
-            Whitening::new(array(CHANNELS, centre)?, array((CHANNELS, CHANNELS, FILTER, FILTER), filters)?)?;
-        let projection = projection
-            .map(|[centre, axes]| {
-                Ok::<_, Error>(Projection { centre: array(RAW, centre)?, axes: array((LENGTH, RAW), axes)? })
-            })
-            .transpose()?;
-        let aspects = aspects.into_iter().map(Aspect::try_from).collect::<Result<_, _>>()?;
-        Ok(Self(Parser::Aspects(Box::new(Aspects { thresholds, ..Aspects::new(aspects, whitening, projection)? }))))
+        numbers(&[threshold, usual_evidence])?;
+        require(threshold < usual_evidence, "its threshold is above its usual object")?;
+        let (features, [energy_floor]) = (checked(Some(self.feature_parameters))?, checked(Some([self.energy_floor]))?);
+        let (centre, filters) = (array(CHANNELS, centre)?, array((CHANNELS, CHANNELS, FILTER, FILTER), filters)?);
+        let whitening = Whitening::new(centre, filters, features.into(), energy_floor)?;
+        let aspects =
+            aspects.into_iter().zip(parameters).map(|(aspect, parameters)| parameters.apply(aspect.try_into()?));
+        let mut model =
+            Aspects::new(aspects.collect::<Result<_, _>>()?, whitening, projection.map(load_projection).transpose()?)?;
+        model.calibration = Calibration { threshold, usual: usual_evidence };
+        Ok(model)
+    }
+}
+
+fn load_projection(([centre, axes], (count, numbers)): ([Vec<f32>; 2], FinderV2)) -> Result<Projection, Error> {
+    let [working_side, faintest, edge_penalty, second, direction_reach, descriptor_reach] = checked(Some(numbers))?;
+    let count = count.into();
+    let finder = Finder { working_side, count, faintest, edge_penalty, second, direction_reach, descriptor_reach };
+    Ok(Projection { finder, centre: array(RAW, centre)?, axes: array((LENGTH, RAW), axes)? })
+}
+
+impl ParametersV2 {
+    fn apply(self, mut aspect: Aspect) -> Result<Aspect, Error> {
+        if let Some(points) = &mut aspect.points {
+            let [shift, twist, triplet_shift, triplet_twist, match_evidence, evidence_slope] = checked(self.points)?;
+            let (point_slack, triplet_slack) = ((shift, twist), (triplet_shift, triplet_twist));
+            points.terms = Terms { point_slack, triplet_slack, match_evidence, evidence_slope };
+        }
+        if let Some(silhouette) = &mut aspect.silhouette {
+            [silhouette.grain, silhouette.margin] = checked(self.silhouette)?;
+        }
+        if let Some(template) = &mut aspect.template {
+            [template.stiffness] = checked(self.stiffness.map(|stiffness| [stiffness]))?;
+        }
+        Ok(aspect)
     }
 }
 

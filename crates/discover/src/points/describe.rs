@@ -6,7 +6,7 @@ use aog_vision::{Point, plane};
 use ndarray::Array2;
 
 use super::Frame;
-use super::detect::summit;
+use super::detect::{Finder, summit};
 
 /// Cells along each side of a descriptor, and gradient directions in each.
 const CELLS: usize = 4;
@@ -16,12 +16,6 @@ pub(crate) const RAW: usize = CELLS * CELLS * BINS;
 /// Gradients along each side of a patch.
 const SAMPLES: usize = 16;
 const DIRECTION_BINS: usize = 24;
-/// A second direction is kept if it has this share of the first one's weight.
-const SECOND: f32 = 0.7;
-/// How many of its sizes around a blob decide its direction.
-const DIRECTION_REACH: f32 = 5.0;
-/// How many are described. Objects of one class share their layout more than their details, so it is wide.
-const DESCRIPTOR_REACH: f32 = 9.0;
 
 /// The gradients on a grid that reaches `reach` of a frame's units each way: each one's place from −1 to 1, its
 /// length, and its direction in turns from the frame's first axis.
@@ -39,9 +33,9 @@ fn gradients(layer: &Array2<f32>, frame: Frame, reach: f32) -> impl Iterator<Ite
 }
 
 /// The one or two strongest directions of the gradients around a place, as unit vectors.
-pub(super) fn directions(layer: &Array2<f32>, at: Point, blur: f32) -> Vec<Point> {
+pub(super) fn directions(layer: &Array2<f32>, at: Point, blur: f32, finder: &Finder) -> Vec<Point> {
     let mut bins = [0.0; DIRECTION_BINS];
-    for (place, length, turns) in gradients(layer, Frame { at, axis: Point::new(blur, 0.0) }, DIRECTION_REACH) {
+    for (place, length, turns) in gradients(layer, Frame { at, axis: Point::new(blur, 0.0) }, finder.direction_reach) {
         let (bin, weight) = (turns * DIRECTION_BINS as f32, length * (1.0 - place.dot(place)).max(0.0));
         bins[bin as usize % DIRECTION_BINS] += weight * (1.0 - bin.fract());
         bins[(bin as usize + 1) % DIRECTION_BINS] += weight * bin.fract();
@@ -53,7 +47,7 @@ pub(super) fn directions(layer: &Array2<f32>, at: Point, blur: f32) -> Vec<Point
         bins =
             std::array::from_fn(|bin| around(&bins, bin).into_iter().zip([0.25, 0.5, 0.25]).map(|(a, b)| a * b).sum());
     }
-    let floor = SECOND * bins.into_iter().fold(0.0, f32::max);
+    let floor = finder.second * bins.into_iter().fold(0.0, f32::max);
     let is_peak = |&(_, [before, here, after]): &(usize, [f32; 3])| here > floor && here > before && here >= after;
     let mut peaks: Vec<_> = (0..DIRECTION_BINS).map(|bin| (bin, around(&bins, bin))).filter(is_peak).collect();
     peaks.sort_by(|a, b| b.1[1].total_cmp(&a.1[1]));
@@ -65,14 +59,14 @@ pub(super) fn directions(layer: &Array2<f32>, at: Point, blur: f32) -> Vec<Point
 }
 
 /// The roots of the shares of gradient in each cell and direction, so that it has unit length.
-pub(super) fn describe(layer: &Array2<f32>, frame: Frame) -> [f32; RAW] {
+pub(super) fn describe(layer: &Array2<f32>, frame: Frame, reach: f32) -> [f32; RAW] {
     let mut descriptor = [0.0; RAW];
     // A value's two nearest bins, counted from one before the first, and their shares.
     let split = |value: f32| [(value as usize, 1.0 - value.fract()), (value as usize + 1, value.fract())];
     let cell = |place: f32| {
         split((place + 1.0) * CELLS as f32 / 2.0 + 0.5).into_iter().filter(|one| (1..=CELLS).contains(&one.0))
     };
-    for (place, length, turns) in gradients(layer, frame, DESCRIPTOR_REACH) {
+    for (place, length, turns) in gradients(layer, frame, reach) {
         let weight = length * (1.0 - 0.35 * place.dot(place));
         for ((row, by_row), (column, by_column)) in
             cell(place.y).flat_map(|row| cell(place.x).map(move |column| (row, column)))

@@ -12,10 +12,45 @@ const LAYERS: usize = 3;
 const FIRST_BLUR: f32 = 1.4;
 /// No octave is smaller than this.
 const LEAST_SIDE: usize = 8;
-/// Weaker peaks are noise. It is about what a spot of 2% contrast gives.
-const FAINTEST: f32 = 0.004;
-/// Takes out the peaks along edges, whose place is uncertain.
-const EDGE_PENALTY: f32 = 0.1;
+
+/// Which blobs are found, and how they are described. A model stores it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Finder {
+    /// Blobs are sought in the image at this mean side,
+    pub(crate) working_side: f32,
+    /// and so many are kept, each in up to two directions.
+    pub(crate) count: usize,
+    /// Weaker peaks are noise. It is about what a spot of 2% contrast gives.
+    pub(crate) faintest: f32,
+    /// Takes out the peaks along edges, whose place is uncertain.
+    pub(crate) edge_penalty: f32,
+    /// A second direction is kept if it has this share of the first one's weight.
+    pub(crate) second: f32,
+    /// How many of its sizes around a blob decide its direction.
+    pub(crate) direction_reach: f32,
+    /// How many are described. Objects of one class share their layout more than their details, so it is wide.
+    pub(crate) descriptor_reach: f32,
+}
+
+impl Default for Finder {
+    fn default() -> Self {
+        Self {
+            working_side: 180.0,
+            count: 200,
+            faintest: 0.004,
+            edge_penalty: 0.1,
+            second: 0.7,
+            direction_reach: 5.0,
+            descriptor_reach: 9.0,
+        }
+    }
+}
+
+impl Finder {
+    pub(crate) fn find(&self, pyramid: &Pyramid) -> Vec<Blob> {
+        blobs(pyramid, (pyramid.image().bounds().area().sqrt() / self.working_side).max(0.5), self)
+    }
+}
 
 /// An interest point. Its frame's size is its blur, in image pixels.
 #[derive(Debug, Clone)]
@@ -33,8 +68,8 @@ struct Peak {
     strength: f32,
 }
 
-/// The `count` strongest blobs, each in up to two directions. The finest octave has `scale` image pixels to one.
-pub(crate) fn blobs(pyramid: &Pyramid, scale: f32, count: usize) -> Vec<Blob> {
+/// The strongest blobs. The finest octave has `scale` image pixels to one.
+fn blobs(pyramid: &Pyramid, scale: f32, finder: &Finder) -> Vec<Blob> {
     let image = pyramid.image();
     let [width, height] = [image.width(), image.height()].map(|side| (side as f32 / scale).round() as usize);
     let lightness =
@@ -49,19 +84,19 @@ pub(crate) fn blobs(pyramid: &Pyramid, scale: f32, count: usize) -> Vec<Blob> {
         }
         let (rows, columns) = layers[LAYERS].dim();
         first = plane::resample(layers[LAYERS].view(), &Pose::scaled(2.0), columns / 2, rows / 2);
-        peaks.extend(find_peaks(&layers, octaves.len()));
+        peaks.extend(find_peaks(&layers, octaves.len(), finder));
         octaves.push(layers);
     }
     // Large blobs are few and say more about the whole, so they need less contrast.
     let merit = |peak: &Peak| peak.strength * (peak.blur * (peak.octave as f32).exp2()).sqrt();
     peaks.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
-    let described = peaks.iter().take(count).flat_map(|peak| {
+    let described = peaks.iter().take(finder.count).flat_map(|peak| {
         let (layer, factor) = (&octaves[peak.octave][peak.layer], scale * (peak.octave as f32).exp2());
-        directions(layer, peak.at, peak.blur).into_iter().map(move |direction| {
+        directions(layer, peak.at, peak.blur, finder).into_iter().map(move |direction| {
             let frame = Frame { at: peak.at, axis: direction * peak.blur };
             Blob {
                 frame: Frame { at: frame.at * factor, axis: frame.axis * factor },
-                descriptor: describe(layer, frame),
+                descriptor: describe(layer, frame, finder.descriptor_reach),
             }
         })
     });
@@ -73,7 +108,7 @@ fn blur(layer: f32) -> f32 {
 }
 
 /// The root of the Hessian's determinant, in units that do not depend on the blur.
-fn strengths(layer: &Array2<f32>, blur: f32) -> Array2<f32> {
+fn strengths(layer: &Array2<f32>, blur: f32, edge_penalty: f32) -> Array2<f32> {
     let ((rows, columns), values) = (layer.dim(), layer.as_slice().unwrap_or_default());
     let mut result = vec![0.0; values.len()];
     for (y, out) in result.chunks_exact_mut(columns).enumerate().take(rows - 1).skip(1) {
@@ -82,20 +117,24 @@ fn strengths(layer: &Array2<f32>, blur: f32) -> Array2<f32> {
             let (xx, yy) = (h[0] + h[2] - 2.0 * h[1], a[1] + b[1] - 2.0 * h[1]);
             let xy = 0.25 * (a[0] + b[2] - a[2] - b[0]);
             let (determinant, square) = (xx * yy - xy * xy, xx * xx + yy * yy + 2.0 * xy * xy);
-            *out = (determinant - EDGE_PENALTY * square).max(0.0).sqrt() * blur * blur;
+            *out = (determinant - edge_penalty * square).max(0.0).sqrt() * blur * blur;
         }
     }
     Array2::from_shape_vec((rows, columns), result).unwrap_or_default()
 }
 
-fn find_peaks(layers: &[Array2<f32>], octave: usize) -> Vec<Peak> {
-    let maps: Vec<_> = layers.iter().enumerate().map(|(layer, plane)| strengths(plane, blur(layer as f32))).collect();
+fn find_peaks(layers: &[Array2<f32>], octave: usize, finder: &Finder) -> Vec<Peak> {
+    let maps: Vec<_> = layers
+        .iter()
+        .enumerate()
+        .map(|(layer, plane)| strengths(plane, blur(layer as f32), finder.edge_penalty))
+        .collect();
     let ((rows, columns), mut peaks) = (maps[0].dim(), Vec::new());
     for layer in 1..=LAYERS {
         for (y, x) in (2..rows - 2).flat_map(|y| (2..columns - 2).map(move |x| (y, x))) {
             let (here, strength) = (&maps[layer], maps[layer][[y, x]]);
             let beats = |map: &Array2<f32>| (0..9).all(|step| map[[y + step / 3 - 1, x + step % 3 - 1]] <= strength);
-            if strength > FAINTEST && beats(here) && beats(&maps[layer - 1]) && beats(&maps[layer + 1]) {
+            if strength > finder.faintest && beats(here) && beats(&maps[layer - 1]) && beats(&maps[layer + 1]) {
                 let shift = |before: f32, after: f32| summit(before, strength, after);
                 let at = Point::new(
                     x as f32 + 0.5 + shift(here[[y, x - 1]], here[[y, x + 1]]),
@@ -131,7 +170,7 @@ mod tests {
     }
 
     fn strongest(image: &Image) -> Vec<Blob> {
-        blobs(&Pyramid::new(image), 1.0, 1)
+        blobs(&Pyramid::new(image), 1.0, &Finder { count: 1, ..Finder::default() })
     }
 
     #[test]

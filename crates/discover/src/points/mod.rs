@@ -6,6 +6,6 @@ mod frame;
 mod projection;
 
 pub(crate) use describe::RAW;
-pub(crate) use detect::{Blob, blobs};
+pub(crate) use detect::{Blob, Finder};
 pub(crate) use frame::Frame;
 pub(crate) use projection::{LENGTH, Points, Projection};

@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2, ArrayView1, Axis, s};
 
 use super::describe::reflected;
-use super::{Blob, Frame, RAW};
+use super::{Blob, Finder, Frame, RAW};
 use crate::Error;
 use crate::statistics::principal_axes;
 
@@ -16,6 +16,8 @@ const WHITENING: f32 = 0.35;
 /// The principal axes of descriptors, each divided by its spread.
 #[derive(Debug, Clone)]
 pub(crate) struct Projection {
+    /// Of the blobs that it was learned on.
+    pub(crate) finder: Finder,
     pub(crate) centre: Array1<f32>,
     /// (axis, raw feature).
     pub(crate) axes: Array2<f32>,
@@ -30,7 +32,7 @@ pub(crate) struct Points {
 }
 
 impl Projection {
-    pub(crate) fn learn(images: &[Vec<Blob>]) -> Result<Self, Error> {
+    pub(crate) fn learn(finder: Finder, images: &[Vec<Blob>]) -> Result<Self, Error> {
         let step = images.iter().map(Vec::len).sum::<usize>().div_ceil(MOST_SAMPLES).max(1);
         let rows: Vec<_> = images
             .iter()
@@ -46,7 +48,7 @@ impl Projection {
         for (mut axis, variance) in axes.outer_iter_mut().zip(variances) {
             axis *= (variance + 1e-6).powf(-WHITENING);
         }
-        Ok(Self { centre, axes })
+        Ok(Self { finder, centre, axes })
     }
 
     /// The points as they are, or as they lie in the plane whose x axis is reversed.

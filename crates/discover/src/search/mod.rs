@@ -1,104 +1,159 @@
-//! From an image to its objects, for a model of aspects.
+//! A model of aspects at work on one image, in the form that `aog-detect` searches.
 
 mod candidates;
 mod parts;
-mod range;
 
-use aog_rcm::suppress;
-use aog_vision::{Detection, Findings, Image, ParseSettings, Pyramid};
-use rayon::prelude::*;
+use aog_detect::{Class, Detail, Detector, Range, Sampling, Seen, View};
+use aog_vision::{Detection, Image, ParseSettings, Pyramid, Rotation};
 
-pub(crate) use candidates::{Candidate, Searcher};
-pub(crate) use range::{Range, describe};
+use candidates::Reading;
 
 use crate::Error;
-use crate::model::Aspects;
+use crate::edgelets::{LEAST_SCALE, SCALES_PER_OCTAVE};
+use crate::model::{Aspect, Aspects, Cues};
+use crate::points::Points;
 
-const NEAR_MISSES: usize = 10;
-/// The most candidates of one aspect in one image.
-const CANDIDATES: usize = 60;
-/// The candidates whose poses are polished whatever their evidence.
-const POLISHED: usize = 3;
-/// The most evidence that polishing and the other cues are expected to add to an edgelet fit.
-const HOPE: f32 = 2.0;
-/// Evidence per point of score: about its standard deviation over the objects of a class.
-const SCORE_UNIT: f32 = 3.0;
-/// An object with this share of its mask on a better one is that object again.
-const ECHO: f32 = 0.35;
+/// Learning looks at objects from a quarter of the image's mean side up to all of it, and keeps no sizes. The first
+/// pass of a search reaches a little below that from these shares.
+const SHARES: (f32, f32) = (0.33, 1.0);
+/// The least length of that pass as a share of the mean side, and the greatest that is worth it as one of the longer side.
+const USUAL_LENGTHS: (f32, f32) = (0.22, 1.2);
+/// Templates and springs bear half of this many degrees.
+const ANGLE_STEP: f32 = 15.0;
+/// Model pixels along a side of a tile. Each is read with a margin of half a template, so small ones would waste time.
+const TILE: usize = 1024;
+/// Rejected objects that are examined in a row: of all aspects together, enough to fill the near misses, and at least
+/// this many of each.
+const PATIENCE: (usize, usize) = (10, 3);
+/// Boxes that share more than this of the smaller one claim the same evidence.
+const OVERLAP: f32 = 0.6;
+/// A proposal whose box overlaps an object's by more than this is that object again.
+const SAME_OBJECT: f32 = 0.4;
 
-/// The candidates that overlap no better one, best first: all that may reach `least` evidence, and `others` more.
-pub(crate) fn rank(searcher: &Searcher, least: f32, others: usize) -> Result<Vec<Candidate>, Error> {
-    let mut proposed = searcher.propose(CANDIDATES)?.concat();
-    proposed.sort_by(|a, b| searcher.evidence(b).total_cmp(&searcher.evidence(a)));
-    // Each aspect's best is examined, since aspects differ in how much their other cues count.
-    let is_first = |rank: usize| proposed[..rank].iter().all(|better| better.aspect != proposed[rank].aspect);
-    let is_hopeful = |rank: usize| rank < POLISHED || searcher.evidence(&proposed[rank]) + HOPE >= least;
-    let (mut chosen, mut spare) = (Vec::new(), others);
-    for rank in 0..proposed.len() {
-        let is_free = spare > 0 && !proposed[..rank].iter().any(|better| better.clashes_with(&proposed[rank]));
-        if is_hopeful(rank) || is_first(rank) || is_free {
-            spare -= usize::from(is_free && !is_hopeful(rank));
-            chosen.push((proposed[rank].clone(), is_hopeful(rank)));
+type Candidate = aog_detect::Candidate<Reading>;
+
+/// The settings, with the sizes that learning looked at unless they have their own.
+pub(crate) fn with_usual_sizes(image: &Image, settings: &ParseSettings) -> ParseSettings {
+    let (frame, mut settings) = (image.bounds(), settings.clone());
+    let least = (USUAL_LENGTHS.0 * frame.area().sqrt()).max(1.0);
+    settings.size.get_or_insert((least, USUAL_LENGTHS.1 * frame.width.max(frame.height)));
+    settings
+}
+
+/// The sizes and poses of [`with_usual_sizes`], in words.
+pub(crate) fn describe_usual(settings: &ParseSettings) -> String {
+    let sizes = match settings.size {
+        Some((least, greatest)) => format!("{least} to {greatest} pixels long"),
+        None => format!("from {:.0}% of the image's mean side up to the whole image", 100.0 * USUAL_LENGTHS.0),
+    };
+    format!("{sizes}; {}", settings.describe_poses())
+}
+
+/// What the search must know of each aspect.
+pub(crate) fn classes(model: &Aspects) -> Vec<Class> {
+    let class = |aspect: &Aspect| Class {
+        label: aspect.label.clone(),
+        length: aspect.bounds.width.max(aspect.bounds.height),
+        seen: Seen { shares: Some(SHARES), ..Seen::UPRIGHT },
+        symmetric: false,
+        other_turns: Rotation::None,
+        sampling: Sampling {
+            scale_step: SCALES_PER_OCTAVE.recip().exp2(),
+            anchor: None,
+            least_scale: LEAST_SCALE,
+            angle_step: ANGLE_STEP,
+            turns_itself: false,
+            tile: (TILE, TILE),
+            patience: Some(PATIENCE.0.div_ceil(model.aspects.len()).max(PATIENCE.1)),
+        },
+        calibration: model.calibration,
+    };
+    model.aspects.iter().map(class).collect()
+}
+
+pub(crate) struct Searcher<'a> {
+    model: &'a Aspects,
+    pyramid: &'a Pyramid<'a>,
+    classes: Vec<Class>,
+    /// As they are, and mirrored.
+    points: Option<[Points; 2]>,
+    /// Whether points may show an object at any turn.
+    turns_freely: bool,
+    /// Whether candidates for the same pixels compete.
+    is_contest: bool,
+}
+
+impl<'a> Searcher<'a> {
+    pub(crate) fn new(model: &'a Aspects, pyramid: &'a Pyramid<'a>, rotation: Rotation) -> Self {
+        let points = model.projection.as_ref().map(|projection| {
+            let blobs = projection.finder.find(pyramid);
+            [false, true].map(|mirrored| projection.apply(&blobs, mirrored))
+        });
+        let turns_freely = rotation == Rotation::AsTrained;
+        // All aspects share their sheets, and the levels follow the frame, so that its resolution changes no view.
+        let (mut classes, frame) = (classes(model), pyramid.image().bounds());
+        let shortest = classes.iter().map(|class| class.length).fold(f32::INFINITY, f32::min);
+        let anchor = USUAL_LENGTHS.1 * frame.width.max(frame.height) / shortest;
+        classes.iter_mut().for_each(|class| class.sampling.anchor = Some(anchor));
+        Self { model, pyramid, classes, points, turns_freely, is_contest: true }
+    }
+
+    /// The cues of each aspect's best proposal, which need no weights yet.
+    pub(crate) fn best_cues(mut self) -> Result<Vec<Option<Cues>>, Error> {
+        self.is_contest = false;
+        self.classes.iter_mut().for_each(|class| class.sampling.patience = Some(1));
+        let mut settings = with_usual_sizes(self.image(), &ParseSettings::default());
+        settings.threshold = f32::MAX;
+        let mut cues = vec![None; self.classes.len()];
+        for best in aog_detect::rank(&self, &settings, &aog_detect::unobserved)? {
+            cues[best.candidate.class] = Some(best.candidate.parse.cues);
         }
+        Ok(cues)
     }
-    let examined = chosen.into_par_iter().map(|(candidate, polish)| searcher.examine(candidate, polish));
-    let examined = examined.collect::<Result<Vec<_>, _>>()?;
-    Ok(suppress(examined, usize::MAX, |one| -f64::from(searcher.evidence(one)), Candidate::clashes_with))
 }
 
-pub(crate) fn detect(model: &Aspects, image: &Image, settings: &ParseSettings) -> Result<Findings, Error> {
-    if settings.exact && model.projection.is_some() {
-        return Err(Error::NotExact);
+impl Detector for Searcher<'_> {
+    type Parse = Reading;
+    type Error = Error;
+
+    fn image(&self) -> &Image {
+        self.pyramid.image()
     }
-    let pyramid = Pyramid::new(image);
-    let searcher = Searcher::new(model, &pyramid, Range::new(image, settings));
-    let ranked = rank(&searcher, model.thresholds[1] + settings.threshold * SCORE_UNIT, NEAR_MISSES)?;
-    let score = |rank: usize| (searcher.evidence(&ranked[rank]) - model.thresholds[rank.min(1)]) / SCORE_UNIT;
-    let accepted = (0..ranked.len()).take_while(|&rank| score(rank) >= settings.threshold).count();
-    let detection = |rank: usize| -> Result<Detection, Error> {
-        let (candidate, aspect) = (&ranked[rank], &model.aspects[ranked[rank].aspect]);
-        let mask =
-            aspect.silhouette.as_ref().filter(|_| rank < accepted).map(|shape| shape.mask(&pyramid, &candidate.pose));
-        let mut parse = parts::tree(&searcher, candidate, rank < accepted)?;
-        let bounds = mask.as_ref().and_then(|mask| mask.bounds());
-        (parse.bounds, parse.score) = (bounds.unwrap_or(candidate.bounds.intersection(&image.bounds())), score(rank));
+
+    fn classes(&self) -> &[Class] {
+        &self.classes
+    }
+
+    fn propose(&self, view: &View) -> Result<Vec<Candidate>, Error> {
+        self.scan(view)
+    }
+
+    fn propose_anywhere(&self, aspect: usize, limits: &Range) -> Result<Vec<Candidate>, Error> {
+        self.follow_points(aspect, limits)
+    }
+
+    fn refine(&self, proposals: Vec<Candidate>, limits: &Range, promising: f32) -> Result<Option<Candidate>, Error> {
+        proposals.into_iter().next().map(|best| self.examine(best, limits, promising)).transpose()
+    }
+
+    fn clashes(&self, a: &Candidate, b: &Candidate) -> bool {
+        self.is_contest && a.bounds.intersection(&b.bounds).area() > OVERLAP * a.bounds.area().min(b.bounds.area())
+    }
+
+    /// A whole covers its pieces, but a piece must not hide its whole.
+    fn covers(&self, object: &Candidate, proposal: &Candidate) -> bool {
+        object.bounds.intersection(&proposal.bounds).area() > OVERLAP * proposal.bounds.area()
+            || object.bounds.iou(&proposal.bounds) > SAME_OBJECT
+    }
+
+    fn finish(&self, candidate: &Candidate, detail: Detail) -> Result<Detection, Error> {
+        let (aspect, is_accepted) = (&self.model.aspects[candidate.class], detail == Detail::Full);
+        let mut parse = parts::tree(self, candidate, is_accepted)?;
+        parse.bounds = candidate.bounds.intersection(&self.image().bounds());
         let mut detection = Detection::new(&aspect.label, parse);
-        (detection.mirrored, detection.mask) = (candidate.pose.mirrored, mask);
+        detection.mirrored = candidate.pose.mirrored;
+        detection.mask =
+            aspect.silhouette.as_ref().filter(|_| is_accepted).map(|it| it.mask(self.pyramid, &candidate.pose));
         Ok(detection)
-    };
-    let detections = (0..ranked.len().min(accepted + NEAR_MISSES)).into_par_iter().map(detection);
-    let mut findings = Findings::default();
-    findings.objects = detections.collect::<Result<_, _>>()?;
-    findings.near_misses = findings.objects.split_off(accepted);
-    findings.objects = without_echoes(findings.objects);
-    Ok(findings)
-}
-
-/// A mirror image can fit one symmetric end of an object well, while its box lies mostly beside the object's.
-fn without_echoes(best_first: Vec<Detection>) -> Vec<Detection> {
-    let is_echo = |better: &Detection, object: &Detection| match (&better.mask, &object.mask) {
-        (Some(better), Some(mask)) => better.overlap(mask) as f32 > ECHO * mask.area() as f32,
-        _ => false,
-    };
-    // Equal energies keep the order, which scores would not: the first object has a threshold of its own.
-    suppress(best_first, usize::MAX, |_| 0.0, is_echo)
-}
-
-#[cfg(test)]
-mod tests {
-    use aog_vision::{Mask, Part, Rect};
-
-    use super::*;
-
-    #[test]
-    fn an_echo_goes_and_a_neighbour_stays() {
-        let object = |(label, start): (&str, usize)| {
-            let mut object = Detection::new(label, Part::new("whole", Rect::default(), 0.0));
-            object.mask = Some(Mask::from_fn(30, 4, |x, _| (start..start + 10).contains(&x)));
-            object
-        };
-        // The neighbour lies mostly on the echo, which has no claim.
-        let kept = without_echoes([("best", 0), ("echo", 5), ("neighbour", 8)].map(object).into());
-        assert_eq!(kept.iter().map(|object| object.label.as_str()).collect::<Vec<_>>(), ["best", "neighbour"]);
     }
 }

@@ -31,14 +31,14 @@ fn group(name: impl Into<String>, pose: &Pose, score: f32, children: Vec<Part>) 
 
 /// With `thorough`, the hierarchy's concept is looked for too; it has no say in the score.
 pub(super) fn tree(searcher: &Searcher, candidate: &Candidate, thorough: bool) -> Result<Part, Error> {
-    let (aspect, pose) = (&searcher.model.aspects[candidate.aspect], &candidate.pose);
+    let (aspect, pose) = (&searcher.model.aspects[candidate.class], &candidate.pose);
     let mut root = part(&aspect.label, pose, aspect.bounds, 0.0);
-    root.children.extend(aspect.points.as_ref().map(|model| points(model, pose, candidate.points.as_ref())));
+    root.children.extend(aspect.points.as_ref().map(|model| points(model, pose, candidate.parse.points.as_ref())));
     if let Some(shape) = aspect.shape.as_ref().filter(|_| thorough) {
         root.children.extend(concept(searcher, shape, pose)?);
     }
-    root.children.extend(aspect.silhouette.as_ref().map(|_| part(MASK, pose, aspect.bounds, candidate.cues[1])));
-    root.children.extend(candidate.fit.as_ref().map(|fit| edgelets(fit, &searcher.pyramid.image().bounds())));
+    root.children.extend(aspect.silhouette.as_ref().map(|_| part(MASK, pose, aspect.bounds, candidate.parse.cues[1])));
+    root.children.extend(candidate.parse.fit.as_ref().map(|fit| edgelets(fit, &searcher.pyramid.image().bounds())));
     Ok(root)
 }
 
