@@ -134,3 +134,10 @@ fn an_observer_cancels_at_any_stage() {
         assert_eq!(planted.views().is_empty(), stage == "scanning");
     }
 }
+#[test]
+fn a_poor_upright_fit_does_not_hide_a_good_turned_one() {
+    let mut planted = Planted::new(480, [object(MIDDLE, 120.0, 0.2), turned(object(MIDDLE, 120.0, 2.0), 180.0)]);
+    planted.classes[0].other_turns = Rotation::Quarters;
+    assert_eq!(planted.find().objects.iter().map(|object| object.parse.angle).collect::<Vec<_>>(), [180.0]);
+}
+
