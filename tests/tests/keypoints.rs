@@ -136,6 +136,14 @@ fn objects_that_face_every_way_are_searched_for_so() {
 }
 
 #[test]
+fn a_model_of_upright_objects_places_the_points_of_turned_ones() {
+    for (seed, angle) in [(100, 180.0), (101, 90.0), (102, -130.0)] {
+        let error = mean_error(&FACES, &face(seed, angle));
+        assert!(error < 2.0, "{error} at {angle}°");
+    }
+}
+
+#[test]
 fn a_covered_point_is_hidden_and_placed_from_the_others() {
     let example = face(100, 0.0);
     let eye = points(&example.objects[0].keypoints)[0].unwrap().position;

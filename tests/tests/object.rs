@@ -1,8 +1,9 @@
 //! The object model through its library interface, on generated animals whose true masks are known.
 
+use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
-use aog::object::{Kernel, Learner, ObjectModel, TrainReport, TrainSettings, train};
+use aog::object::{Kernel, Learner, ObjectModel, TrainReport, TrainSettings, compact, train};
 use aog::synthetic::{Animal, example};
 use aog::vision::{Annotation, Point, Pose, Pyramid, Rect};
 use aog::{Detection, Example, Image, Mask, ParseSettings, Part, Rotation};
@@ -114,7 +115,7 @@ fn objects_that_face_every_way_are_aligned_and_searched_for_so() {
     let (model, _) = trained(&(0..6).map(turned).collect::<Vec<_>>());
     let mut settings = sized(90.0, 140.0);
     let search = model.describe_search(&settings);
-    assert!(search.ends_with("turned up to 180° either way"), "{search}");
+    assert!(search.ends_with("at any turn"), "{search}");
     assert!(DEER.describe_search(&settings).ends_with("upright"));
     let found = |example: Example| iou(&best(&model, &example.image, &settings), &example) as f32;
     assert!(median((100..103).map(turned).map(found).collect()) > 0.75);
@@ -247,6 +248,10 @@ fn a_stored_model_parses_alike_and_a_damaged_one_is_refused() {
         ("/parts", serde_json::json!([])),
         ("/weights/1", (-1.0).into()),
         ("/form/Outline/0/1", serde_json::json!([0.0])),
+        ("/form/Outline/0/2", serde_json::json!([])),
+        ("/usual_evidence", (-1000.0).into()),
+        ("/feature_parameters/0", 0.0.into()),
+        ("/verifier/surface/0/0/1", 0.0.into()),
         ("/length", 0.0.into()),
         ("/turn", 181.0.into()),
         ("/weights", serde_json::json!(vec![1.0; 351])),
@@ -260,13 +265,58 @@ fn a_stored_model_parses_alike_and_a_damaged_one_is_refused() {
 }
 
 #[test]
-fn a_model_of_colour_photos_accepts_grey_objects_but_no_blank() {
-    let grey = |image: &Image| Image::from_fn(image.width(), image.height(), |x, y| [image.pixel(x, y)[0]; 3]);
-    let (example, settings) = (deer(100), ParseSettings::default());
-    let mut tinted = grey(&example.image).rgb().to_vec();
-    tinted[0] ^= 8;
-    let tinted = Image::from_rgb(example.image.width(), example.image.height(), tinted).unwrap();
-    let found = best(&DEER, &grey(&example.image), &settings);
-    assert!(found.score > best(&DEER, &tinted, &settings).score + 0.1 && iou(&found, &example) > 0.8);
-    assert!(DEER.parse(&Image::from_fn(360, 270, |_, _| [128; 3]), &settings).unwrap().objects.is_empty());
+fn a_model_of_colour_photos_finds_grey_and_dark_objects() {
+    for example in (100..103).map(deer) {
+        let dark = Image::from_fn(360, 270, |x, y| example.image.pixel(x, y).map(|value| value / 2));
+        for image in [example.image.without_colour(), dark] {
+            assert!(iou(&best(&DEER, &image, &ParseSettings::default()), &example) > 0.75);
+        }
+    }
+}
+
+#[test]
+fn without_backgrounds_nothing_is_found_where_nothing_is() {
+    let finds = |image: &Image| DEER.parse(image, &ParseSettings::default()).unwrap().objects.len();
+    assert_eq!(finds(&Image::from_fn(360, 270, |_, _| [128; 3])), 0);
+    assert_eq!((100..106).map(|seed| finds(&example(seed, &[]).image)).sum::<usize>(), 0);
+    assert!((100..106).map(|seed| finds(&example(seed, &[Animal::Goose]).image)).sum::<usize>() <= 1);
+}
+
+#[test]
+fn an_object_is_found_in_a_frame_three_times_as_wide_and_at_three_times_its_size() {
+    for (scale, width, height) in [(1.0, 1080, 810), (1.0 / 3.0, 1080, 810)] {
+        let example = moved(&deer(102), Pose::scaled(scale), width, height);
+        assert!(iou(&best(&DEER, &example.image, &ParseSettings::default()), &example) > 0.75, "{scale}");
+    }
+}
+
+#[test]
+fn what_covers_an_object_is_mostly_not_in_its_mask() {
+    let shares = (100..105).map(deer).map(|example| {
+        let middle = Point::mean(truth(&example).pixels().map(|(x, y)| Point::new(x as f32, y as f32)));
+        let cover = Mask::from_box(360, 270, Rect::around([middle]).grown(15.0));
+        let image =
+            Image::from_fn(360, 270, |x, y| if cover.get(x, y) { [30, 60, 230] } else { example.image.pixel(x, y) });
+        let mask = best(&DEER, &image, &ParseSettings::default()).mask.unwrap();
+        cover.pixels().filter(|&(x, y)| mask.get(x, y)).count() as f32 / cover.area() as f32
+    });
+    let share = median(shares.collect());
+    assert!(share < 0.3, "{share}");
+}
+
+#[test]
+fn shrinking_large_photos_first_changes_nothing_and_keeps_their_sizes() {
+    let large = moved(&deer(0), Pose::scaled(0.14), 1800, 1500);
+    let compacted = compact(large.clone());
+    assert!(compacted.image.width() < 900);
+    let [whole, shrunk] = [large.clone(), compacted].map(|it| serde_json::to_value(trained(&[it]).0).unwrap());
+    assert!(whole == shrunk);
+    let (bounds, pixels) = (large.objects[0].bounds, shrunk["classes"][0]["pixels"][0].as_f64().unwrap());
+    assert!((pixels as f32 / bounds.width.max(bounds.height) - 1.0).abs() < 0.02);
+}
+
+#[test]
+fn a_parse_can_be_cancelled() {
+    let cancelled = DEER.parse_observed(&deer(100).image, &ParseSettings::default(), &|_| ControlFlow::Break(()));
+    assert!(matches!(cancelled, Err(aog::object::Error::Search(aog::detect::Error::Cancelled))));
 }

@@ -56,15 +56,26 @@ impl Model {
     /// Finds, parses and segments the objects in an image, on the current rayon pool. A scene model labels its
     /// pixels instead, and has no use for the settings.
     pub fn parse(&self, image: &Image, settings: &ParseSettings) -> Result<Findings, Error> {
+        self.parse_observed(image, settings, &aog_detect::unobserved)
+    }
+
+    /// The same, with an observer that is told of a search's progress and may cancel it. A scene model does not search,
+    /// and never calls it.
+    pub fn parse_observed(
+        &self,
+        image: &Image,
+        settings: &ParseSettings,
+        observer: aog_detect::Observer,
+    ) -> Result<Findings, Error> {
         match self {
-            Self::Object(model) => Ok(model.parse(image, settings)?),
-            Self::Parts(model) => Ok(model.parse(image, settings)?),
+            Self::Object(model) => Ok(model.parse_observed(image, settings, observer)?),
+            Self::Parts(model) => Ok(model.parse_observed(image, settings, observer)?),
             Self::Scene(model) => {
                 let mut findings = Findings::default();
                 findings.scene = Some(model.parse(image)?);
                 Ok(findings)
             }
-            Self::Discovered(model) => Ok(model.parse(image, settings)?),
+            Self::Discovered(model) => Ok(model.parse_observed(image, settings, observer)?),
             Self::Mixture(_) => Err(Error::NotForImages),
         }
     }

@@ -25,6 +25,8 @@ const KEYS: [&str; 3] = ["Data", "Options", "Split"];
 const TOLERANCE: f64 = 0.015;
 /// The same for an error, which is a smaller number.
 const ERROR_TOLERANCE: f64 = 0.005;
+/// The same for false finds, of which a few more or fewer lie just at the threshold.
+const FALSE_FIND_TOLERANCE: f64 = 0.03;
 
 /// One table.
 pub struct Sheet {
@@ -116,9 +118,10 @@ impl<'a> Results<'a> {
             let (recorded, figure): (f64, _) = (value.parse().context("its figure is no number")?, sheet.figures[0]);
             let values = self.trial(row, split).map(|trial| (row.measure)(&trial)).transpose()?;
             let measured = values.and_then(|values| values.first().copied());
-            let holds = |measured: f64| match figure.ends_with("error") {
-                true => measured <= recorded + ERROR_TOLERANCE,
-                false => measured >= recorded - TOLERANCE,
+            let holds = |measured: f64| match figure {
+                figures::FALSE_FINDS => measured <= recorded + FALSE_FIND_TOLERANCE,
+                _ if figure.ends_with("error") => measured <= recorded + ERROR_TOLERANCE,
+                _ => measured >= recorded - TOLERANCE,
             };
             let name = format!("{}: {}, {figure} on {split}", sheet.name, row.name());
             Ok(Check { name, recorded, measured, has_dropped: !measured.is_none_or(holds) })
@@ -188,6 +191,8 @@ mod tests {
         assert_eq!(dropped(&["IoU"], 0.82, true), [Some(true)]);
         assert_eq!(dropped(&["Landmark error"], 0.82, true), [Some(false)]);
         assert_eq!(dropped(&["Landmark error"], 0.79, true), [Some(true)]);
+        assert_eq!(dropped(&[figures::FALSE_FINDS], 0.9, true), [Some(false)]);
+        assert_eq!(dropped(&[figures::FALSE_FINDS], 0.7, true), [Some(true)]);
     }
 
     #[test]

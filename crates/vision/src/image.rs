@@ -59,6 +59,11 @@ impl Image {
         Pyramid::new(self).picture(&Pose::scaled(factor), width, height)
     }
 
+    /// The image in shades of grey.
+    pub fn without_colour(&self) -> Self {
+        Self::from_fn(self.width, self.height, |x, y| [crate::luma(self.pixel(x, y)); 3])
+    }
+
     /// The colour at a column and row; beyond the image, that of the nearest pixel.
     pub fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
         let at = 3 * (y.min(self.height - 1) * self.width + x.min(self.width - 1));

@@ -7,7 +7,8 @@ use crate::error::require;
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Rotation {
-    /// The turns that the model saw in training: for most models, none.
+    /// The turns that the model saw in training. Symbols are also tried at right angles, and landmarks at other turns
+    /// where those fit poorly.
     #[default]
     AsTrained,
     /// Only upright.
@@ -18,43 +19,14 @@ pub enum Rotation {
     Quarters,
 }
 
-impl Rotation {
-    /// The same, but [`AsTrained`](Self::AsTrained) becomes the range of a model that saw turns of up to `degrees`
-    /// either way.
-    #[doc(hidden)]
-    pub fn or_trained(self, degrees: f32) -> Self {
-        match self {
-            Self::AsTrained if degrees > 0.0 => Self::Within(degrees),
-            Self::AsTrained => Self::None,
-            chosen => chosen,
-        }
-    }
-
-    /// The turns to try, in degrees. Those of a range are evenly spaced, at most `step` apart, and include 0; a step
-    /// under one degree counts as one.
-    #[doc(hidden)]
-    pub fn angles(self, step: f32) -> Vec<f32> {
-        match self {
-            Self::AsTrained | Self::None => vec![0.0],
-            Self::Quarters => vec![0.0, 90.0, 180.0, -90.0],
-            Self::Within(limit) => {
-                let limit = limit.clamp(0.0, 180.0);
-                let count = (limit / step.max(1.0)).ceil() as i32;
-                let first = if limit == 180.0 { 1 - count.max(1) } else { -count };
-                (first..=count).map(|step| limit * step as f32 / count.max(1) as f32).collect()
-            }
-        }
-    }
-}
-
 /// How to search an image. Start from [`default`](Self::default) and change fields.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ParseSettings {
     /// Which turns to search.
     pub rotation: Rotation,
-    /// The least and greatest length of the object's longer side, in pixels. By default, each model has a
-    /// range near the sizes that it saw in training.
+    /// The least and greatest length of the object's longer side, in pixels. By default, from a third to three
+    /// times the sizes that training saw.
     pub size: Option<(f32, f32)>,
     /// Whether to search mirror images too.
     pub mirror: bool,
@@ -92,17 +64,5 @@ impl ParseSettings {
             Rotation::Within(degrees) => format!("{facing}; turned up to {degrees}° either way"),
             Rotation::Quarters => format!("{facing}; at the four right angles"),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn turns_are_evenly_spaced_and_none_is_tried_twice() {
-        assert_eq!(Rotation::Within(20.0).angles(15.0), [-20.0, -10.0, 0.0, 10.0, 20.0]);
-        assert_eq!(Rotation::Within(180.0).angles(90.0), [-90.0, 0.0, 90.0, 180.0]);
-        assert_eq!(Rotation::Within(0.0).angles(15.0), [0.0]);
     }
 }

@@ -12,20 +12,27 @@ use crate::fixture::{Place, checked_in, is_blessing};
 /// Another CPU rounds otherwise, which may tip a part onto the next cell.
 const PIXELS: f64 = 6.0;
 const SCORE: f64 = 0.25;
+const MIGRATED_SCORE: f64 = 0.75;
+const KEYPOINT_SCORE: f64 = 0.35;
+/// One step of refinement.
+const DEGREES: f64 = 8.0;
+const SCALE: f64 = 0.13;
 const SHARE: f64 = 0.03;
 
 /// Each form that a model's file can take: its name, how it is made, and the image that it parses.
-const SAMPLES: [(&str, &str, &str); 9] = [
+const SAMPLES: [(&str, &str, &str); 8] = [
     ("object-masks", "train object deer --kernel rbf", "deer"),
     ("object-keypoints", "train object people", "person"),
     ("object-boxes", "train object sheet --class lamp", "sheet"),
     ("parts", "train parts sheet", "sheet"),
-    ("parts-2", "train parts sheet", "sheet"),
     ("scene", "train scene scenes --depth 3", "scene"),
     ("discovered-hierarchy", "discover toys/images --rounds 0", "toy"),
     ("discovered-taught", "discover toys/images --examples 6", "toy"),
     ("discovered-grammar", "discover toys/images --method grammar", "toy"),
 ];
+/// What follows a sample's name: for format 1, and for the format that is saved today.
+const OLDER: &str = "";
+const NEWEST: &str = "-2";
 
 fn sheet() -> DrawingSettings {
     let mut settings = DrawingSettings::default();
@@ -73,6 +80,7 @@ fn add_samples() {
     place.scenes("scenes", 0..2);
     place.toys("toys", Some(Toy::Fish), 0..10, 0.0);
     for (name, command, photo) in SAMPLES {
+        let name = &format!("{name}{NEWEST}");
         let file = |name: &str, extension| checked_in(&format!("tests/models/{name}.{extension}"));
         if !file(photo, "png").exists() {
             write_image(file(photo, "png"), &image(photo)).unwrap();
@@ -87,40 +95,45 @@ fn add_samples() {
     }
 }
 
-/// Every key that was released is still there. Objects are compared by value, and their parts by name.
-fn assert_like(found: &Value, expected: &Value, path: &str) {
+/// Every key that was released is still there, and has about its value. A migrated model has one threshold where it
+/// had two, so its scores may differ by `score`.
+fn assert_like(found: &Value, expected: &Value, path: &str, score: f64) {
     match expected {
         Value::Object(fields) => {
-            fields.iter().for_each(|(key, value)| assert_like(&found[key], value, &format!("{path}/{key}")));
+            fields.iter().for_each(|(key, value)| assert_like(&found[key], value, &format!("{path}/{key}"), score));
         }
         Value::Array(items) => {
             assert_eq!(found.as_array().map(Vec::len), Some(items.len()), "{path}");
-            items.iter().enumerate().for_each(|(index, item)| assert_like(&found[index], item, path));
+            items.iter().enumerate().for_each(|(index, item)| assert_like(&found[index], item, path, score));
         }
         Value::Number(number) => {
             let (found, expected) = (found.as_f64().unwrap_or(f64::NAN), number.as_f64().unwrap());
+            let is_part = path.contains("/children/");
             let tolerance = match path.rsplit('/').next().unwrap() {
-                _ if path.contains("/parse/") => f64::INFINITY,
-                "box" | "keypoints" => PIXELS,
-                "score" => SCORE,
-                "keypoint_scores" => f64::INFINITY,
+                "box" | "keypoints" | "x" | "y" => PIXELS,
+                "angle" => DEGREES,
+                "scale" => SCALE * expected,
+                // A part's type, and with it its own response, may tip where it lies.
+                "branch" | "score" if is_part => f64::MAX,
+                "score" => score,
+                "keypoint_scores" => KEYPOINT_SCORE,
                 _ => SHARE * expected.max(1.0),
             };
             assert!((found - expected).abs() <= tolerance, "{path} is {found}, and was {expected}");
         }
-        Value::Bool(_) if path.contains("/parse/") => assert!(found.is_boolean(), "{path}"),
+        Value::Bool(_) if path.contains("/children/") => assert!(found.is_boolean(), "{path}"),
         _ => assert_eq!(found, expected, "{path}"),
     }
 }
 
-fn assert_opens_whole(name: &str) {
+/// Saved again, a model keeps all that it holds: its very bytes, or those of its migrated form.
+fn assert_opens_whole(name: &str, is_migrated: bool) {
     let file = format!("{name}.aog");
     let place = with(&[&file]);
     Model::load(place.path(&file)).unwrap().save(place.path("again.aog")).unwrap();
-    // An older format is saved in the newest, which must then keep all that it holds.
     Model::load(place.path("again.aog")).unwrap().save(place.path("third.aog")).unwrap();
-    let settled = if name == "parts" { "third.aog" } else { &file };
-    assert!(place.bytes("again.aog") == place.bytes(settled), "{name}");
+    assert!(place.bytes("again.aog") == place.bytes(if is_migrated { "third.aog" } else { &file }), "{name}");
+    assert!(place.bytes("again.aog").len() as f64 >= 0.99 * place.bytes(&file).len() as f64, "{name} lost something");
 }
 
 #[test]
@@ -128,11 +141,12 @@ fn every_kind_parses_as_it_did() {
     if is_blessing() {
         add_samples();
     }
-    for (name, _, photo) in SAMPLES {
+    for ((name, _, photo), format) in SAMPLES.into_iter().flat_map(|sample| [(sample, OLDER), (sample, NEWEST)]) {
+        let (name, score) = (&format!("{name}{format}"), if format == NEWEST { SCORE } else { MIGRATED_SCORE });
         let expected = with(&[&format!("{name}.json")]).json_lines(&format!("{name}.json")).remove(0);
         assert!(expected["objects"][0].is_object() || expected["classes"].is_object(), "{name} found nothing");
-        assert_like(&parse(name, photo), &expected, name);
-        assert_opens_whole(name);
+        assert_like(&parse(name, photo), &expected, name, score);
+        assert_opens_whole(name, format != NEWEST);
     }
 }
 
@@ -141,7 +155,7 @@ fn a_mixture_assigns_rows_as_it_did() {
     for name in ["mixture-shared", "mixture-per-bit"] {
         let place = with(&[&format!("{name}.aog"), &format!("{name}.json"), "rows.csv"]);
         let found = place.run(&format!("cluster rows.csv --model {name}.aog -o out --json"), 0).json();
-        assert_like(&found, &place.json_lines(&format!("{name}.json"))[0], name);
-        assert_opens_whole(name);
+        assert_like(&found, &place.json_lines(&format!("{name}.json"))[0], name, SCORE);
+        assert_opens_whole(name, false);
     }
 }

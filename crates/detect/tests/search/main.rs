@@ -140,4 +140,3 @@ fn a_poor_upright_fit_does_not_hide_a_good_turned_one() {
     planted.classes[0].other_turns = Rotation::Quarters;
     assert_eq!(planted.find().objects.iter().map(|object| object.parse.angle).collect::<Vec<_>>(), [180.0]);
 }
-

@@ -1,7 +1,7 @@
 //! Test photos on which a model gains nothing from their size, or from where the object sits.
 
 use anyhow::{Context as _, Result};
-use aog::vision::{Annotation, Point, Pose, Pyramid, Rect};
+use aog::vision::{Annotation, Keypoint, Keypoints, Point, Pose, Pyramid, Rect};
 use aog::{Example, Image, Mask};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -15,6 +15,8 @@ const FRAME: (usize, usize) = (320, 240);
 const LONGER_SIDE: std::ops::Range<f32> = 200.0..320.0;
 const MOST_DEGREES: f32 = 30.0;
 const COVERED_SHARE: f32 = 0.15;
+/// Two and a half times the canvas.
+const PADDED: (usize, usize) = (1600, 1200);
 
 /// What else happens to a moved photo.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -22,6 +24,8 @@ pub(super) enum Extra {
     Nothing,
     Turned,
     Covered,
+    /// The canvas is set anywhere in a grey frame.
+    Padded,
 }
 
 /// Each photo and its mask, scaled, mirrored half of the time, and pasted anywhere on a background.
@@ -53,7 +57,37 @@ fn moved_one(example: &Example, backgrounds: &[Example], extra: Extra, random: &
         None => behind.pixel(x, y),
     });
     let seen = Mask::from_fn(width, height, |x, y| whole.get(x, y) && !cover.get(x, y));
+    let (image, seen) = if extra == Extra::Padded { padded(&image, &seen, random) } else { (image, seen) };
     Ok(Example::new(&example.name, image, vec![Annotation::from_mask(&object.label, seen)?]))
+}
+
+fn padded(canvas: &Image, mask: &Mask, random: &mut ChaCha8Rng) -> (Image, Mask) {
+    let corner = [PADDED.0 - CANVAS.0, PADDED.1 - CANVAS.1].map(|room| random.random_range(0..=room) as f32);
+    let pose = Pose::scaled(1.0).shifted(Point::new(-corner[0], -corner[1]));
+    let source = |x, y| pixel_in(canvas, &pose, x, y);
+    (
+        Image::from_fn(PADDED.0, PADDED.1, |x, y| source(x, y).map_or([128; 3], |(x, y)| canvas.pixel(x, y))),
+        Mask::from_fn(PADDED.0, PADDED.1, |x, y| source(x, y).is_some_and(|(x, y)| mask.get(x, y))),
+    )
+}
+
+pub(super) fn grey(mut example: Example) -> Example {
+    example.image = example.image.without_colour();
+    example
+}
+
+/// The photo and its keypoints, turned by half a circle.
+pub(super) fn upside_down(Example { name, image, mut objects, .. }: Example) -> Result<Example> {
+    let (width, height) = (image.width(), image.height());
+    let turned = |point: Point| Point::new(width as f32, height as f32) - point;
+    for object in &mut objects {
+        object.bounds = Rect::around(object.bounds.corners().map(turned));
+        if let Some(all) = &mut object.keypoints {
+            let points = all.points().iter().map(|it| it.map(|it| Keypoint::new(turned(it.position), it.visible)));
+            *all = Keypoints::new(all.skeleton().clone(), points.collect())?;
+        }
+    }
+    Ok(Example::new(name, Image::from_fn(width, height, |x, y| image.pixel(width - 1 - x, height - 1 - y)), objects))
 }
 
 /// The canvas as a frame in the photo, such that the whole photo is on it.

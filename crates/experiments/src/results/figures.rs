@@ -1,6 +1,7 @@
 //! From what was found in test photos to the figures of a row.
 
 use aog::vision::Rect;
+use aog::vision::conventions::mean;
 use aog::vision::metrics::{BoxScores, KeypointScores, Yardstick};
 use aog::{Evaluation, Example, Findings};
 
@@ -47,6 +48,33 @@ pub(super) fn people(examples: &[Example], found: &[Findings]) -> Vec<f64> {
     let scores = keypoints(examples, found);
     [scores.pcp(), scores.pck()].map(Option::unwrap_or_default).into()
 }
+
+pub(super) const LANDMARKS: &[&str] = &["Found", "Landmark error"];
+
+/// By the best accepted object of each photo. An error is over the distance between the specimen's farthest points, and
+/// the specimen is found if that is under a tenth.
+pub(super) fn landmarks(examples: &[Example], found: &[Findings]) -> Vec<f64> {
+    let error = |(example, found): (&Example, &Findings)| {
+        let (truth, placed) =
+            (example.objects.first()?.keypoints.as_ref()?, found.objects.first()?.keypoints.as_ref()?);
+        let pairs =
+            truth.points().iter().zip(placed.points()).filter_map(|(a, b)| Some(((*a)?.position, (*b)?.position)));
+        let length = pairs.clone().flat_map(|a| pairs.clone().map(move |b| (a.0 - b.0).length())).fold(0.0, f32::max);
+        Some((mean(pairs.map(|(truth, placed)| (truth - placed).length())) / length).min(1.0))
+    };
+    let errors: Vec<f32> = examples.iter().zip(found).map(|pair| error(pair).unwrap_or(1.0)).collect();
+    vec![mean(errors.iter().map(|&error| f32::from(error < 0.1))).into(), mean(errors).into()]
+}
+
+pub(super) const RECALL: &[&str] = &["Recall", "Precision"];
+
+pub(super) fn recall(examples: &[Example], found: &[Findings]) -> Vec<f64> {
+    let boxes = evaluation(examples, found).boxes;
+    vec![boxes.recall(), boxes.precision()]
+}
+
+/// The share of photos without the object in which one is accepted.
+pub(super) const FALSE_FINDS: &str = "False finds";
 
 /// The share of images in which an object is accepted.
 pub(super) fn accepted(_: &[Example], found: &[Findings]) -> Vec<f64> {

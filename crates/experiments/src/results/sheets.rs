@@ -74,6 +74,7 @@ impl Run {
         let photos = Photos::Moved(self.photos.needs()[0].to_owned(), extra);
         match extra {
             Extra::Nothing => self.on("moved", photos),
+            Extra::Padded => self.on("moved and padded", photos),
             Extra::Covered => self.on("covered", photos),
             Extra::Turned => {
                 self.on("turned", photos).with("`--rotate 30`", |run| run.search.rotation = Rotation::Within(30.0))

@@ -21,12 +21,19 @@ pub(super) enum Photos {
     Reframed(String),
     /// Labelled, and pasted on backgrounds.
     Moved(String, disturb::Extra),
+    /// Labelled, and without colour.
+    Grey(String),
+    UpsideDown(String),
+    /// Those of several folders.
+    Pooled(Vec<String>),
 }
 
 impl Photos {
     pub(super) fn needs(&self) -> Vec<&str> {
         match self {
             Self::Labelled(folder) | Self::Unlabelled(folder) | Self::Reframed(folder) => vec![folder],
+            Self::Grey(folder) | Self::UpsideDown(folder) => vec![folder],
+            Self::Pooled(folders) => folders.iter().map(String::as_str).collect(),
             Self::Moved(folder, _) => vec![folder, BACKGROUNDS],
         }
     }
@@ -51,6 +58,9 @@ impl Trial<'_> {
             Photos::Unlabelled(folder) => unlabelled(folder),
             Photos::Reframed(folder) => Ok(unlabelled(folder)?.par_iter().map(disturb::reframed).collect()),
             Photos::Moved(folder, extra) => disturb::moved(&labelled(folder)?, &unlabelled(BACKGROUNDS)?, *extra),
+            Photos::Grey(folder) => Ok(labelled(folder)?.into_iter().map(disturb::grey).collect()),
+            Photos::UpsideDown(folder) => labelled(folder)?.into_iter().map(disturb::upside_down).collect(),
+            Photos::Pooled(folders) => Ok(folders.iter().map(|it| labelled(it)).collect::<Result<Vec<_>>>()?.concat()),
         }
     }
 

@@ -8,7 +8,7 @@ use crate::results::recipe::{Kind, OBJECT};
 use crate::results::trial::{BACKGROUNDS, Photos};
 use crate::results::{Guard, Row, Sheet, figures};
 
-const ANIMALS: [&str; 2] = ["animals/elephant", "animals/butterfly"];
+const ANIMALS: [&str; 3] = ["horses", "animals/elephant", "animals/butterfly"];
 
 pub(super) fn sheets() -> Vec<Sheet> {
     let (faces, people) = (Run::new(OBJECT, "faces", figures::faces), Run::new(OBJECT, "people", figures::people));
@@ -16,11 +16,14 @@ pub(super) fn sheets() -> Vec<Sheet> {
     let sheet = |name, figures, rows| Sheet { name, figures, rows };
     vec![
         sheet("results-masks", figures::MASKS, masks()),
-        sheet("results-backgrounds", &["Images with an accepted object"], backgrounds()),
+        sheet("results-accepted", &["Images with an accepted object"], accepted()),
+        sheet("results-backgrounds", &[figures::FALSE_FINDS], false_finds()),
         sheet("results-ingredients", figures::MASKS, ingredients()),
         sheet("results-boxes", figures::CARS, boxes()),
         sheet("results-faces", figures::FACES, vec![faces.row(Guard::Full), faces.few(10).row(Guard::None)]),
+        sheet("results-wings", figures::LANDMARKS, wings()),
         sheet("results-people", figures::PEOPLE, vec![people.row(Guard::Full)]),
+        sheet("results-few-people", figures::RECALL, vec![few_people().row(Guard::Full)]),
         sheet("results-parts", figures::CARS, parts()),
         sheet("results-scenes", figures::SCENES, vec![scenes.row(Guard::Full)]),
     ]
@@ -32,26 +35,43 @@ fn horses() -> Run {
 
 fn masks() -> Vec<Row> {
     let mut rows = vec![horses().row(Guard::Quick), horses().few(5).row(Guard::Full), horses().few(1).row(Guard::Full)];
-    let moved = [Extra::Nothing, Extra::Turned, Extra::Covered].map(|extra| horses().sized(80.0, 400.0).moved(extra));
-    let animals = ANIMALS.map(|set| Run::new(OBJECT, set, figures::masks));
-    rows.extend(moved.iter().chain(&animals).map(|run| run.row(Guard::None)));
+    let grey = horses().on("grey", Photos::Grey("horses/SPLIT".to_owned()));
+    let moved = [Extra::Padded, Extra::Covered].map(|extra| horses().moved(extra));
+    let animals = ANIMALS[1..].iter().map(|set| Run::new(OBJECT, set, figures::masks));
+    rows.extend([grey].into_iter().chain(moved).chain(animals).map(|run| run.row(Guard::Full)));
+    rows.extend([Extra::Nothing, Extra::Turned].map(|extra| horses().moved(extra).row(Guard::None)));
     rows
 }
 
-fn backgrounds() -> Vec<Row> {
-    let warned = |run: &Run| run.with("`--background`", |run| run.recipe.with_backgrounds = true);
-    let without = |run: &Run| run.on("on backgrounds", Photos::Unlabelled(BACKGROUNDS.to_owned()));
-    let [horses, elephants, butterflies] =
-        ["horses", ANIMALS[0], ANIMALS[1]].map(|set| Run::new(OBJECT, set, figures::accepted));
-    let runs = [
-        &horses,
-        &without(&horses),
-        &warned(&horses),
-        &without(&warned(&horses)),
-        &without(&elephants),
-        &without(&butterflies),
-    ];
-    runs.map(|run| run.row(Guard::None)).into()
+fn with_backgrounds(run: &Run) -> Run {
+    run.with("`--background`", |run| run.recipe.with_backgrounds = true)
+}
+
+fn accepted() -> Vec<Row> {
+    let runs = ANIMALS.map(|set| Run::new(OBJECT, set, figures::accepted));
+    runs.iter().map(|run| run.row(Guard::Full)).chain([with_backgrounds(&runs[0]).row(Guard::None)]).collect()
+}
+
+fn false_finds() -> Vec<Row> {
+    let run = |set| Run::new(OBJECT, set, figures::accepted);
+    let empty = ANIMALS.map(|set| run(set).on("on backgrounds", Photos::Unlabelled(BACKGROUNDS.to_owned())));
+    let others = ANIMALS.map(|set| {
+        let folders = ANIMALS.iter().filter(|other| **other != set).map(|other| format!("{other}/SPLIT"));
+        run(set).on("on the other two", Photos::Pooled(folders.collect()))
+    });
+    let rows = empty.iter().chain(&others).map(|run| run.row(Guard::Full));
+    rows.chain([with_backgrounds(&empty[0]).row(Guard::None)]).collect()
+}
+
+fn wings() -> Vec<Row> {
+    let wings = Run::new(OBJECT, "wings", figures::landmarks);
+    let turned = wings.on("upside down", Photos::UpsideDown("wings/SPLIT".to_owned()));
+    vec![wings.row(Guard::Full), turned.row(Guard::Full)]
+}
+
+/// One draw, since people take long to learn and to search for.
+fn few_people() -> Run {
+    Run { seeds: 1, ..Run::new(OBJECT, "people", figures::recall).few(10) }
 }
 
 fn ingredients() -> Vec<Row> {

@@ -58,10 +58,6 @@ pub(super) fn disguise(specimen: &Specimen, random: &mut ChaCha8Rng) -> (Image, 
     (image, Mask::from_fn(width, height, |x, y| coverage[[y, x]] >= 0.5), is_covered)
 }
 
-pub(super) fn without_colour(image: &Image) -> Image {
-    Image::from_fn(image.width(), image.height(), |x, y| [luma(image.pixel(x, y)); 3])
-}
-
 /// Lays a box or an ellipse on the object: of clutter, or of the photo in false colours.
 fn cover(pixels: &mut Array3<f32>, coverage: &mut Array2<f32>, object: &Rect, photo: &Image, random: &mut ChaCha8Rng) {
     let (share, aspect) = (random.random_range(COVER_SHARES).sqrt(), random.random_range(-0.5..0.5f32).exp());

@@ -21,7 +21,6 @@ use rayon::prelude::*;
 
 use alignment::align;
 use calibration::{calibrate, grey_allowance};
-use disguise::without_colour;
 use folds::Folds;
 use negatives::mine;
 use rehearsal::{Guise, Rehearsal, rehearse, train_segmenter};
@@ -140,7 +139,7 @@ fn whitening(specimens: &[Specimen], backgrounds: &[&Image], seed: u64) -> Resul
             )
         })
         .collect();
-    let greys: Vec<Image> = specimens.par_iter().take(VIEWS / 2).map(|one| without_colour(one.image)).collect();
+    let greys: Vec<Image> = specimens.par_iter().take(VIEWS / 2).map(|one| one.image.without_colour()).collect();
     let photos = specimens
         .iter()
         .cycle()

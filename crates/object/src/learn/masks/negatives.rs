@@ -9,7 +9,6 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::disguise::without_colour;
 use super::specimen::Specimen;
 use crate::Error;
 use crate::detector::ObjectDetector;
@@ -77,7 +76,7 @@ pub(super) fn mine(
     let search = |&(source, index): &(Source, usize)| {
         let found = match source {
             Source::Generated => best(class, &image(index), scales, None),
-            Source::Grey => best(class, &without_colour(&image(index)), scales, None),
+            Source::Grey => best(class, &image(index).without_colour(), scales, None),
             Source::Stranger => {
                 let Stranger { image, bounds } =
                     strangers[index * strangers.len() / strangers.len().min(MOST_STRANGERS)];

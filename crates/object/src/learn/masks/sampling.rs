@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::alignment::Aligned;
-use super::disguise::{restage, without_colour};
+use super::disguise::restage;
 use super::folds::Folds;
 use crate::features::{CELL, Extractor, Maps, View};
 use crate::learn::lesson::Lesson;
@@ -30,7 +30,7 @@ pub(super) fn samples(objects: &[Aligned], nodes: &[Node], extractor: &Extractor
     let poses = (SAMPLES / objects.len()).clamp(1, MOST_POSES);
     let samples = objects.par_iter().enumerate().flat_map_iter(|(index, object)| {
         let (pyramid, mut random) = (Pyramid::new(object.specimen.image), generator(seed, Stream::Jitter, index));
-        let grey = (poses > 1).then(|| without_colour(object.specimen.image));
+        let grey = (poses > 1).then(|| object.specimen.image.without_colour());
         let grey = grey.as_ref().map(Pyramid::new);
         let posed = |copy: usize| {
             let pose = if copy == 0 { object.specimen.pose } else { JITTER.around(&object.specimen.pose, &mut random) };
