@@ -162,10 +162,10 @@ pub(crate) struct Check {
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub(crate) struct Search {
-    /// Search turns of up to DEGREES either way (180 is every turn), or the four right angles [default: as in training]
+    /// Search turns of up to DEGREES either way (180 is every turn), or the four right angles [default: as in training, and other turns of symbols and keypoints]
     #[arg(long, value_name = "DEGREES|quarters", value_parser = rotation, allow_negative_numbers = true)]
     rotate: Option<Rotation>,
-    /// Bounds on the object's longer side, in pixels [default: about as large in the frame as in training; for a parts model, as many pixels]
+    /// Bounds on the object's longer side, in pixels [default: a third to three times as large as in training]
     #[arg(long, value_name = "MIN:MAX", value_parser = size)]
     size: Option<(f32, f32)>,
     /// Do not search mirror images

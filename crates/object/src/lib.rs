@@ -55,6 +55,7 @@ mod search;
 mod segment;
 mod settings;
 
+pub use aog_detect as detect;
 pub use aog_graph as graph;
 pub use aog_structured::Learner;
 pub use aog_vision as vision;
