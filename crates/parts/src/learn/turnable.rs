@@ -9,6 +9,8 @@ use crate::PartsModel;
 use crate::matching::Turn;
 use crate::model::Class;
 
+/// Photos of parts from one machine agree this well in their shading.
+const MACHINE_MADE: f32 = 0.85;
 /// So many examples of each class are tried under the others, turned.
 const TRIED: usize = 3;
 /// A turn makes one class into another if it gains this much, and comes this close to how the other's own examples fit.
@@ -19,8 +21,9 @@ const SAME_SIDES: f32 = 1.3;
 
 pub(super) fn decide(model: &mut PartsModel, learned: &[Learned]) {
     let shows_turns = model.classes.iter().any(|class| class.quarters[1..].contains(&true));
+    let is_photo = model.terminals == TerminalKind::Gabor;
     // Writing stands upright, and its loose shapes would fit much clutter once turned.
-    if model.terminals == TerminalKind::Gabor || !(is_printed(learned) || shows_turns) {
+    if !(is_photo || is_printed(learned) || shows_turns) {
         return;
     }
     let classes = &model.classes;
@@ -29,7 +32,10 @@ pub(super) fn decide(model: &mut PartsModel, learned: &[Learned]) {
     let are_twins = |a: usize, b: usize| classes[a].cell == classes[b].cell && confuses(a, b) && confuses(b, a);
     let pairs = (0..classes.len()).flat_map(|a| (0..a).map(move |b| [a, b]));
     let twins: Vec<usize> = pairs.filter(|&[a, b]| are_twins(a, b)).flatten().collect();
-    model.classes.iter_mut().enumerate().for_each(|(index, class)| class.may_turn = !twins.contains(&index));
+    for (index, class) in model.classes.iter_mut().enumerate() {
+        // Parts on a bench lie any way round. Things that vary, such as cars, are seen from the ground.
+        class.may_turn = !twins.contains(&index) && (!is_photo || class.shadings[0].agreement() >= MACHINE_MADE);
+    }
 }
 
 /// Whether a turn that training never showed makes `class` look like most of the examples of `other`.

@@ -48,12 +48,17 @@ pub(crate) struct Shading {
 }
 
 impl Shading {
+    /// Its length: 1 for a lone example, or for examples that are all the same.
+    pub(crate) fn agreement(&self) -> f32 {
+        dot(&self.slopes, &self.slopes).sqrt()
+    }
+
     /// How far the slopes around an anchor fall short of it: 0 for its own pattern, and about its length for clutter.
     pub(crate) fn mismatch(&self, slopes: &Slopes, anchor: Cell, turn: Turn) -> f32 {
         let seen = slopes.pattern(self.cells.iter().map(|&at| plus(anchor, turn.cell(at))));
         let [along_x, along_y] = turn.pose().axes();
-        let agreement = self.slopes.iter().zip(seen).map(|(own, seen)| (along_x * own.x + along_y * own.y).dot(seen));
-        dot(&self.slopes, &self.slopes).sqrt() - agreement.sum::<f32>()
+        let products = self.slopes.iter().zip(seen).map(|(own, seen)| (along_x * own.x + along_y * own.y).dot(seen));
+        self.agreement() - products.sum::<f32>()
     }
 }
 

@@ -21,13 +21,14 @@ fn chip(x: usize, y: usize) -> f32 {
     }
 }
 
-/// Chips at `c`, and at `n` things with the same edges but light for dark.
+/// Chips at `c`, upright ones at `u`, and at `n` things with the same edges but light for dark.
 fn board(rows: &[&str], seed: u64) -> Image {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     Image::from_fn(PITCH.0 * rows[0].len(), PITCH.1 * rows.len(), |x, y| {
         let (across, down) = ((x % PITCH.0).wrapping_sub(18), (y % PITCH.1).wrapping_sub(15));
         let grey = match rows[y / PITCH.1].as_bytes()[x / PITCH.0] {
             b'c' if across < SIDES.0 && down < SIDES.1 => chip(across, down),
+            b'u' if (12..72).contains(&across) && y % PITCH.1 < SIDES.0 => chip(y % PITCH.1, across - 12),
             b'n' if across < SIDES.0 && down < SIDES.1 => 255.0 - chip(across, down),
             _ => 110.0,
         };
@@ -36,15 +37,16 @@ fn board(rows: &[&str], seed: u64) -> Image {
 }
 
 #[test]
-fn one_crop_finds_its_copies_and_not_their_negatives() {
+fn one_crop_finds_its_copies_at_any_right_angle_and_not_their_negatives() {
     let photo = board(&["c"], 0);
     let crop = Image::from_fn(SIDES.0, SIDES.1, |x, y| photo.pixel(x + 18, y + 15));
     let examples = [Example::new("crop", crop.clone(), vec![Annotation::from_box("chip", crop.bounds()).unwrap()])];
     let (model, report) = train(&examples, &[], &TrainSettings::default(), &|_| {}).unwrap();
     assert_eq!(report.terminals, TerminalKind::Gabor);
 
-    let found = model.parse(&board(&["cnc", "nc "], 1), &ParseSettings::default()).unwrap().objects;
+    let found = model.parse(&board(&["cnc", "ncu"], 1), &ParseSettings::default()).unwrap().objects;
     let chips = [(18.0, 15.0), (258.0, 15.0), (138.0, 105.0)].map(|(x, y)| Rect::new(x, y, 84.0, 60.0));
+    let chips = [&chips[..], &[Rect::new(270.0, 90.0, 60.0, 84.0)]].concat();
     assert!(chips.iter().all(|chip| found.iter().any(|found| found.bounds.iou(chip) > 0.7)), "{found:?}");
     assert_eq!(found.len(), chips.len());
     assert!(model.parse(&board(&["nn", " n"], 2), &ParseSettings::default()).unwrap().objects.is_empty());
