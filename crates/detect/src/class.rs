@@ -5,9 +5,13 @@ use aog_vision::{Rect, Rotation};
 use crate::Calibration;
 
 /// The first pass reaches this factor below the least share of the frame that training saw.
-pub(crate) const BELOW_SHARES: f32 = 1.5;
+const BELOW_SHARES: f32 = 1.5;
 /// Crops say nothing of the frame, so it then starts a little below their size.
 const BELOW_CROPS: f32 = 0.8;
+/// Below this many image pixels per model pixel, an object that training saw much larger has lost too much to be told
+/// from clutter. Much larger is by this factor.
+const LEGIBLE_SCALE: f32 = 0.5;
+const MUCH_LARGER: f32 = 2.25;
 
 /// One kind of object that a [`Detector`](crate::Detector) finds.
 #[derive(Debug, Clone, PartialEq)]
@@ -26,6 +30,14 @@ pub struct Class {
     pub sampling: Sampling,
     /// What its evidence means.
     pub calibration: Calibration,
+}
+
+impl Class {
+    /// The least scale to which the search of a photo is widened.
+    pub(crate) fn least_legible(&self) -> f32 {
+        let seen = self.seen.pixels.map_or(1.0, |(least, _)| least / MUCH_LARGER / self.length);
+        seen.min(LEGIBLE_SCALE).max(self.sampling.least_scale)
+    }
 }
 
 /// The sizes and turns of a class's objects in training. A size is the length of an object's longer side.

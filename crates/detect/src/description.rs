@@ -29,7 +29,10 @@ fn sizes(classes: &[Class], medium: Medium, settings: &ParseSettings) -> String 
         let (least, greatest) = classes.iter().filter_map(seen).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         Some((least / WIDENING, greatest * WIDENING))
     };
-    let pixels = widened(|class| class.seen.pixels).map(|(least, most)| format!("{least:.0} to {most:.0} pixels long"));
+    let legible = classes.iter().filter(|_| medium == Medium::Photo).map(|class| class.least_legible() * class.length);
+    let legible = legible.reduce(f32::min).unwrap_or(0.0);
+    let pixels = widened(|class| class.seen.pixels)
+        .map(|(least, most)| format!("{:.0} to {most:.0} pixels long", least.max(legible)));
     let shares = widened(|class| class.seen.shares).map(|(least, greatest)| {
         let greatest = if greatest < 1.0 { format!("{:.0}%", 100.0 * greatest) } else { "all".to_owned() };
         format!("from {:.1}% to {greatest} of the image's mean side", 100.0 * least)

@@ -34,11 +34,12 @@ impl<'a> Pyramid<'a> {
         self.image
     }
 
-    /// Whether the image has no colour.
+    /// Whether the image has no colour, but for a mark such as a time stamp.
     pub fn is_grey(&self) -> bool {
         // Lossy formats leave a grey photo's channels a level or two apart.
         let is_grey = |&[red, green, blue]: &[u8; 3]| red.abs_diff(green).max(blue.abs_diff(green)) <= 2;
-        *self.is_grey.get_or_init(|| self.image.rgb().as_chunks().0.iter().all(is_grey))
+        let pixels = self.image.rgb().as_chunks().0;
+        *self.is_grey.get_or_init(|| pixels.iter().filter(|pixel| !is_grey(pixel)).nth(pixels.len() / 1000).is_none())
     }
 
     /// The red, green and blue planes, from 0 to 1, of the `width` × `height` model pixels that start at the pose's

@@ -1,22 +1,22 @@
 //! The search of a photo, from coarse to fine.
 //!
 //! Each octave of smaller sizes costs four times the one before it. So the sizes that training saw, and all larger
-//! ones, come first. Smaller sizes and other turns follow only while nothing fits well, or while the objects that were
-//! found are among the smallest searched. A size or turn that training never showed pays a price, since it has so many
-//! more places to get lucky in.
+//! ones, come first. Smaller sizes follow unless the photo shows its objects as training did, and other turns only while
+//! nothing fits well. A size or turn that training never showed pays a price, since it has so many more places to get
+//! lucky in.
 
 use aog_vision::{ParseSettings, Rect, Rotation};
 
-use crate::class::BELOW_SHARES;
 use crate::range::WIDENING;
 use crate::search::{GOOD_FIT, Search, Sweep};
 use crate::{Candidate, Class, Detector, Range};
 
+/// An object that scores less may be clutter, and does not keep the search from widening.
+const SURE: f32 = 0.25;
 /// Sizes are searched down to this factor below the smallest object found.
 const BELOW_FOUND: f32 = 1.6;
-/// Below this many image pixels per model pixel, an object that training saw larger has lost too much to be told from
-/// clutter.
-const LEAST_WIDENED_SCALE: f32 = 0.5;
+/// An object up to this factor above the shares of the frame that training saw is framed as usual.
+const ABOVE_SHARES: f32 = 1.25;
 /// The most model pixels, in millions, of a level that only widens the search.
 const MOST_WIDENED_MEGAPIXELS: f32 = 16.0;
 /// In points of score: for each octave below the first pass, and for any turn that training never showed.
@@ -48,10 +48,8 @@ impl Plan {
         let first =
             (class.seen.least_usual(frame).unwrap_or(least), shares.map_or(f32::INFINITY, |_| greatest * WIDENING));
         let usual = Range::new(class, settings.size.unwrap_or(first), frame, settings);
-        let legible =
-            LEAST_WIDENED_SCALE.min(class.seen.pixels.map_or(1.0, |seen| seen.0 / BELOW_SHARES / class.length));
         let affordable = side / (1e6 * MOST_WIDENED_MEGAPIXELS).sqrt();
-        let widest = (least / WIDENING / class.length).max(legible).max(affordable).max(class.sampling.least_scale);
+        let widest = (least / WIDENING / class.length).max(class.least_legible()).max(affordable);
         Self {
             floor: if settings.size.is_some() { usual.scales.0 } else { widest.min(usual.scales.0) },
             reached: usual.scales.0,
@@ -98,7 +96,7 @@ pub(crate) fn run<D: Detector>(search: &mut Search<D>) -> Result<(), D::Error> {
     pass(search, &plans, first)?;
     try_turns(search, &plans, |_| Rotation::Quarters)?;
     loop {
-        let wanted = smallest_wanted(search);
+        let wanted = smallest_wanted(search, &plans);
         let widen =
             |(class, plan): (usize, &mut Plan)| plan.widen(class, wanted[class], classes[class].sampling.scale_step);
         let sweeps: Vec<Sweep> = plans.iter_mut().enumerate().filter_map(widen).collect();
@@ -119,21 +117,27 @@ fn try_turns<D: Detector>(
     plans: &[Plan],
     turns: fn(&Plan) -> Rotation,
 ) -> Result<(), D::Error> {
-    let poor = plans.iter().enumerate().filter(|&(class, _)| !has_good_fit(search, class));
+    let poor = plans.iter().enumerate().filter(|&(class, _)| !has_fit(search, class, GOOD_FIT));
     let sweeps = poor.filter_map(|(class, plan)| plan.turn(class, turns(plan))).collect();
     pass(search, plans, sweeps)
 }
 
-fn has_good_fit<D: Detector>(search: &Search<D>, class: usize) -> bool {
-    search.found.iter().any(|found| found.candidate.class == class && found.score >= GOOD_FIT)
+fn has_fit<D: Detector>(search: &Search<D>, class: usize, least: f32) -> bool {
+    search.found.iter().any(|found| found.candidate.class == class && found.score >= least)
 }
 
 /// For each class, the scale down to which the search should go, given what it has found.
-fn smallest_wanted<D: Detector>(search: &Search<D>) -> Vec<f32> {
-    let wanted = |class: usize| {
-        let objects = search.found.iter().filter(|found| found.candidate.class == class && found.score >= 0.0);
-        let smallest = objects.map(|object| object.candidate.pose.scale).fold(f32::INFINITY, f32::min);
-        if has_good_fit(search, class) { smallest / BELOW_FOUND } else { 0.0 }
+fn smallest_wanted<D: Detector>(search: &Search<D>, plans: &[Plan]) -> Vec<f32> {
+    let wanted = |(index, (class, plan)): (usize, (&Class, &Plan))| {
+        let objects = search.found.iter().filter(|found| found.candidate.class == index && found.score >= 0.0);
+        let scales = objects.map(|object| object.candidate.pose.scale);
+        let (smallest, largest) = scales.fold((f32::INFINITY, 0.0f32), |span, it| (span.0.min(it), span.1.max(it)));
+        // A photo that is framed otherwise than those of training says nothing of what else it holds.
+        let is_framed_as_usual = class.seen.shares.is_none_or(|(_, greatest)| {
+            let side = search.frame().area().sqrt();
+            smallest >= plan.usual.scales.0 && largest * class.length <= ABOVE_SHARES * greatest * side
+        });
+        if is_framed_as_usual && has_fit(search, index, SURE) { smallest / BELOW_FOUND } else { 0.0 }
     };
-    (0..search.detector.classes().len()).map(wanted).collect()
+    search.detector.classes().iter().zip(plans).enumerate().map(wanted).collect()
 }

@@ -5,12 +5,13 @@ use aog_vision::{Point, plane};
 use ndarray::{Array2, Axis};
 
 use super::canvas::Canvas;
+use super::cover;
 use super::matte::{self, Matte};
 use super::spread::Edges;
 use crate::model::OBJECT_SIZE;
 
 /// The number of cues. A stored network reads the first so many, so new ones go last.
-pub(crate) const CUES: usize = FIXED + GUESSED + matte::FIXED + matte::GUESSED;
+pub(crate) const CUES: usize = FIXED + GUESSED + matte::FIXED + matte::GUESSED + cover::CUES;
 const FIXED: usize = 16;
 const GUESSED: usize = 16;
 /// The plain rule's weights of the shape prior and of the colour ratio, and its lean towards the object, without which
@@ -30,6 +31,7 @@ pub(crate) struct Cues<'a> {
     shape_odds: Array2<f32>,
     fixed: [Array2<f32>; FIXED],
     matte: Matte,
+    cover: [Array2<f32>; cover::CUES],
 }
 
 /// All cues for one guess, and the log odds of the plain rule, which the network corrects.
@@ -37,6 +39,7 @@ pub(crate) struct Reading<'a> {
     fixed: &'a [Array2<f32>; FIXED],
     guessed: [Array2<f32>; GUESSED],
     matte: (&'a [Array2<f32>; matte::FIXED], [Array2<f32>; matte::GUESSED]),
+    cover: &'a [Array2<f32>; cover::CUES],
     pub(crate) plain_odds: Array2<f32>,
 }
 
@@ -47,6 +50,7 @@ impl Reading<'_> {
             .chain(&self.guessed)
             .chain(self.matte.0)
             .chain(&self.matte.1)
+            .chain(self.cover)
             .map(|plane| plane.as_slice().unwrap_or_default())
             .collect()
     }
@@ -66,7 +70,9 @@ impl<'a> Cues<'a> {
             let (first, right, down) = (at(0.5, 0.5), at(1.0, 0.0) - at(0.0, 0.0), at(0.0, 1.0) - at(0.0, 0.0));
             Array2::from_shape_fn(canvas.size(), |(y, x)| first + right * x as f32 + down * y as f32)
         };
-        let matte = Matte::new(canvas, light.clone(), blur(&gradient, 1.0));
+        let roughness = blur(&gradient, 1.0);
+        let cover = cover::cues(canvas, &roughness, &edges);
+        let matte = Matte::new(canvas, light.clone(), roughness.clone());
         let fixed = [
             &shape_odds * 0.5,
             &canvas.prior * 2.0 - 1.0,
@@ -80,13 +86,13 @@ impl<'a> Cues<'a> {
             // Hue itself would teach the network the coats of the training objects.
             (&red - &blur(&red, 5.0)) * 0.15,
             (&yellow - &blur(&yellow, 5.0)) * 0.15,
-            blur(&gradient, 1.0),
+            roughness,
             blur(&gradient, 4.0),
             edges.smooth(&gradient, 12.0, 60.0),
             along(|at| at.x),
             along(|at| at.y),
         ];
-        Self { canvas, edges, shape_odds, fixed, matte }
+        Self { canvas, edges, shape_odds, fixed, matte, cover }
     }
 
     /// `guess` is the probability of the object at each pixel.
@@ -121,6 +127,6 @@ impl<'a> Cues<'a> {
             Array2::from_elem(guess.dim(), agreement - 2.0),
         ];
         let matte = (&self.matte.fixed, self.matte.read(guess, &self.edges));
-        Reading { fixed: &self.fixed, guessed, matte, plain_odds }
+        Reading { fixed: &self.fixed, guessed, matte, cover: &self.cover, plain_odds }
     }
 }

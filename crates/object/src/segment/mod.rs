@@ -1,6 +1,7 @@
 //! From a parse to a mask: a shape prior, colour models of this one object, a pixel classifier and a graph cut.
 
 mod canvas;
+mod cover;
 mod cues;
 mod matte;
 mod network;

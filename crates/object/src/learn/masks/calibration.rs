@@ -7,12 +7,15 @@ use super::negatives::Source;
 
 /// The threshold lies this much evidence above the usual generated negative, or this many standard deviations if that
 /// is more. About one photo without the object in twenty then reaches it.
-const ABOVE_GENERATED: (f32, f32) = (4.5, 1.7);
+const ABOVE_GENERATED: (f32, f32) = (4.0, 1.7);
 /// Generated negatives are only a guess at the user's other photos, which is no ground for missing their objects. So
 /// the threshold is at least this many standard deviations below the usual held-out object...
 const MISS_MARGIN: f32 = 1.2;
 /// ...as long as it stays this much evidence above the usual negative.
 const LEAST_LEAD: f32 = 0.5;
+/// Negatives from plain photos are plain too. So where even disguised objects lie this many standard deviations above
+/// the threshold, it goes half of the way there.
+const SAFE_MARGIN: f32 = 3.5;
 /// Against backgrounds or other classes it lies at the equal-error point, but at most so many of their standard
 /// deviations above their mean: where no object could be held out, and where some were.
 const ABOVE_GIVEN: (f32, f32) = (1.0, 2.5);
@@ -22,13 +25,15 @@ const USUAL_WEIGHT: f32 = 3.0;
 /// A usual object is taken to lie at least this far above the threshold, and just so far where none could be held out.
 const LEAST_HEADROOM: f32 = 6.0;
 
-/// From the evidence of held-out objects, and the best of each search for negatives: the calibration, and the share of
+/// From the evidence of held-out objects, plain and in disguise, and the best of each search for negatives: the calibration, and the share of
 /// those searches that it lets through.
-pub(super) fn calibrate(objects: &[f32], negatives: &[(Source, f32)]) -> (Calibration, f32) {
+pub(super) fn calibrate(objects: &[f32], disguised: &[f32], negatives: &[(Source, f32)]) -> (Calibration, f32) {
     let spread = |source: Source| Spread::of(from(negatives, source), USUAL_DEVIATION, USUAL_WEIGHT);
-    let objects = Spread::of(objects.iter().copied(), USUAL_DEVIATION, USUAL_WEIGHT);
+    let [objects, disguised] =
+        [objects, disguised].map(|all| Spread::of(all.iter().copied(), USUAL_DEVIATION, USUAL_WEIGHT));
     let generated = spread(Source::Generated).map(|wrong| {
         let strict = (wrong.mean + ABOVE_GENERATED.0).max(wrong.at(ABOVE_GENERATED.1));
+        let strict = disguised.map_or(strict, |it| strict.max(strict.midpoint(it.at(-SAFE_MARGIN))));
         objects.map_or(strict, |objects| objects.at(-MISS_MARGIN).clamp(wrong.mean + LEAST_LEAD, strict))
     });
     // What the user gives only ever raises the bar.
@@ -61,19 +66,24 @@ mod tests {
     fn threshold(objects: &[f32], given: &[f32]) -> f32 {
         let generated = [9.0, 10.0, 11.0].repeat(10).into_iter().map(|evidence| (Source::Generated, evidence));
         let negatives: Vec<_> = generated.chain(given.iter().map(|&it| (Source::Background, it))).collect();
-        calibrate(objects, &negatives).0.threshold
+        calibrate(objects, objects, &negatives).0.threshold
     }
 
     #[test]
     fn weak_objects_lower_the_bar_but_never_to_the_usual_negative() {
-        assert_eq!(threshold(&[25.0, 27.0], &[]), 14.5);
+        assert_eq!(threshold(&[19.0, 21.0], &[]), 14.0);
         assert!((11.0..13.0).contains(&threshold(&[14.0, 16.0], &[])));
         assert_eq!(threshold(&[8.0, 9.0], &[]), 10.5);
     }
 
     #[test]
+    fn strong_objects_raise_the_bar_less_than_half_of_the_way() {
+        assert!((20.0..27.0).contains(&threshold(&[39.0, 41.0], &[])));
+    }
+
+    #[test]
     fn backgrounds_only_raise_the_bar() {
-        assert_eq!(threshold(&[25.0, 27.0], &[1.0, 2.0, 3.0]), 14.5);
-        assert!((20.0..25.0).contains(&threshold(&[25.0, 27.0], &[17.0, 18.0, 19.0])));
+        assert_eq!(threshold(&[19.0, 21.0], &[1.0, 2.0, 3.0]), 14.0);
+        assert!((17.0..19.0).contains(&threshold(&[19.0, 21.0], &[15.0, 16.0, 17.0])));
     }
 }

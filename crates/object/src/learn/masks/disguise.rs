@@ -21,9 +21,9 @@ const RETINT: f32 = 0.3;
 const GREY: f64 = 0.5;
 const DARK: f64 = 0.25;
 const BLURRED: f64 = 0.25;
-const COVERED: f64 = 0.25;
+const COVERED: f64 = 0.4;
 /// The share of the object's box that a cover hides.
-const COVER_SHARES: std::ops::Range<f32> = 0.05..0.2;
+const COVER_SHARES: std::ops::Range<f32> = 0.08..0.22;
 
 /// The object and its surroundings in disguise, its mask, and whether it is covered.
 pub(super) fn disguise(specimen: &Specimen, random: &mut ChaCha8Rng) -> (Image, Mask, bool) {
@@ -80,13 +80,15 @@ fn cover(pixels: &mut Array3<f32>, coverage: &mut Array2<f32>, object: &Rect, ph
             [(); 3].map(|()| random.random_range(0..3)),
         )
     };
-    let gamma = random.random_range(-1.2..0.5f32).exp();
+    let gammas = [(); 3].map(|()| random.random_range(-0.5..0.5f32));
+    let gamma = random.random_range(-1.5..0.5f32);
     for ((y, x), share) in coverage.indexed_iter_mut() {
         let (u, v) = ((x as f32 - middle.x) / half.x, (y as f32 - middle.y) / half.y);
         if (if is_round { u.hypot(v) } else { u.abs().max(v.abs()) }) < 1.0 {
             let colour = texture.pixel(((u + 1.0) * half.x) as usize, ((v + 1.0) * half.y) as usize);
             (0..3).for_each(|channel| {
-                pixels[[channel, y, x]] = (f32::from(colour[channels[channel]]) / 255.0).powf(gamma)
+                pixels[[channel, y, x]] =
+                    (f32::from(colour[channels[channel]]) / 255.0).powf((gamma + gammas[channel]).exp())
             });
             *share = 0.0;
         }

@@ -105,13 +105,20 @@ pub(super) fn learn(
     class.finish = Finish::Mask(verifier.clone(), Segmenter::default());
     let negatives = mine(&class, specimens, strangers, backgrounds, seed)?;
     let allowance = grey_allowance(&negatives);
-    let unseen = rehearsals.par_iter().filter(|one| one.guise == Guise::Plain && folds.is_some()).map(|one| {
-        let verifier = Verifier { grey_allowance: allowance, ..learn_verifier(&rehearsals, Some(one.unit)) };
-        (one, verifier.evidence(&one.observation))
-    });
-    let (unseen, evidence): (Vec<&Rehearsal>, Vec<f32>) = unseen.unzip();
-    let (calibration, false_alarms) = calibrate(&evidence, &negatives);
-    let accepted = unseen.into_iter().zip(evidence).filter(|(_, evidence)| *evidence >= calibration.threshold);
+    let unseen = |guise: Guise| -> (Vec<&Rehearsal>, Vec<f32>) {
+        let evidence = |one: &Rehearsal| {
+            Verifier { grey_allowance: allowance, ..learn_verifier(&rehearsals, Some(one.unit)) }
+                .evidence(&one.observation)
+        };
+        rehearsals
+            .par_iter()
+            .filter(|one| one.guise == guise && folds.is_some())
+            .map(|one| (one, evidence(one)))
+            .unzip()
+    };
+    let (plain, evidence) = unseen(Guise::Plain);
+    let (calibration, false_alarms) = calibrate(&evidence, &unseen(Guise::Disguised).1, &negatives);
+    let accepted = plain.into_iter().zip(evidence).filter(|(_, evidence)| *evidence >= calibration.threshold);
     let accepted: Vec<&Rehearsal> = accepted.map(|(one, _)| one).collect();
     let held_out_iou = folds.is_some().then(|| total_iou(&segmenter, &accepted) / held_out.len() as f32);
     verifier.grey_allowance = allowance;

@@ -25,8 +25,8 @@ const MOST_STRANGERS: usize = 40;
 const MOST_BACKGROUNDS: usize = 200;
 /// Parses that are refined in one search.
 const REFINED: usize = 6;
-/// The width and height of a generated image, in lengths of the object, and its most pixels per model pixel.
-const LENGTHS: [f32; 2] = [2.0, 1.5];
+/// The model pixels by which a generated image is wider and higher than the objects, and its most pixels for each.
+const ROOM: [f32; 2] = [125.0, 90.0];
 const GREATEST_ZOOM: f32 = 1.6;
 /// The sizes that are searched in it, over that of the objects.
 const SIZES: (f32, f32) = (0.6, 1.5);
@@ -64,7 +64,9 @@ pub(super) fn mine(
     // Coarse pixels lower the evidence, so negatives must not be finer than the objects.
     let zoom = mean(specimens.iter().map(|one| one.pose.scale.ln())).exp().min(GREATEST_ZOOM);
     let scales = (SIZES.0 * zoom, SIZES.1 * zoom);
-    let [width, height] = LENGTHS.map(|lengths| (lengths * class.sizes.length * zoom) as usize + 1);
+    let extents: Vec<Rect> = specimens.iter().map(|one| Rect::around(one.outline.iter().copied())).collect();
+    let usual = [mean(extents.iter().map(|it| it.width)), mean(extents.iter().map(|it| it.height))];
+    let [width, height] = [0, 1].map(|axis| ((usual[axis] + ROOM[axis]) * zoom) as usize + 1);
     // Even numbers are clutter, and odd ones collages.
     let image = |index: usize| {
         let mut random = generator(seed, Stream::Rivals, index);

@@ -21,7 +21,7 @@ use crate::segment::{Canvas, Cues, ROUNDS, Segmenter, ZOOM, ensemble};
 /// Sizes within this factor of the true one are searched.
 const SIZE_DOUBT: f32 = 1.4;
 /// Held-out parses of disguises: in all, and of one object.
-const DISGUISES: usize = 100;
+const DISGUISES: usize = 130;
 const MOST_DISGUISES: usize = 8;
 /// Pixels that each network learns from.
 const PIXELS: usize = 300_000;
