@@ -140,3 +140,9 @@ fn a_poor_upright_fit_does_not_hide_a_good_turned_one() {
     planted.classes[0].other_turns = Rotation::Quarters;
     assert_eq!(planted.find().objects.iter().map(|object| object.parse.angle).collect::<Vec<_>>(), [180.0]);
 }
+
+#[test]
+fn an_unusually_large_object_does_not_hide_a_small_one() {
+    let planted = Planted::new(480, [object((150.0, 150.0), 260.0, 2.0), object((400.0, 400.0), 50.0, 2.0)]);
+    assert_eq!(planted.find().objects.len(), 2);
+}
