@@ -49,7 +49,7 @@ fn parts_and_facings_are_found_without_labels() {
     let left = (1..13).filter(|&seed| faces_left(seed)).count();
     assert_eq!((report.classes[0].learned_from, report.classes[0].mirrored), (LabelKind::Boxes, left.min(12 - left)));
     let model_faces_left = faces_left(1) != only(&model, &plain(1)).mirrored;
-    assert!(!model.segments() && !model.describe_search(&ParseSettings::default()).contains("180"));
+    assert!(!model.segments() && !model.describe_search(&ParseSettings::default()).ends_with("at any turn"));
     for seed in 100..104u64 {
         let found = only(&model, &plain(seed));
         assert_eq!(found.mirrored, faces_left(seed) != model_faces_left);

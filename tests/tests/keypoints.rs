@@ -128,8 +128,8 @@ fn an_object_in_profile_is_found_facing_either_way_with_its_sides_swapped_by_nam
 #[test]
 fn objects_that_face_every_way_are_searched_for_so() {
     let (model, _) = trained(&faces(45.0), |_| {});
-    assert!(model.describe_search(&ParseSettings::default()).contains("180"));
-    assert!(!FACES.describe_search(&ParseSettings::default()).contains("180"));
+    assert!(model.describe_search(&ParseSettings::default()).ends_with("at any turn"));
+    assert!(FACES.describe_search(&ParseSettings::default()).ends_with("where that fits poorly"));
     for angle in [20.0, 160.0, 250.0] {
         assert!(mean_error(&model, &face(100, angle)) < 1.0, "{angle}");
     }

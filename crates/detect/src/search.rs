@@ -13,8 +13,6 @@ const MOST_MEGAPIXELS: f32 = 2048.0;
 const SAME_OBJECT: f32 = 0.5;
 /// Degrees within which two candidates have the same turn.
 const SAME_TURN: f32 = 10.0;
-/// A score from which a fit is good, and no other pose need be tried.
-pub(crate) const GOOD_FIT: f32 = 0.5 * USUAL_SCORE;
 /// A candidate is promising if it is accepted, or its score is within this of its class's best.
 const BELOW_BEST: f32 = 0.6;
 /// Misses in a row that end a pruned pass once the class has an object: further ones rank close behind it.
@@ -108,10 +106,10 @@ impl<'a, D: Detector> Search<'a, D> {
         let mut best = f32::NEG_INFINITY;
         for earlier in self.found.iter().filter(|earlier| earlier.candidate.class == class) {
             best = best.max(earlier.score);
-            // A poor fit must not keep the same object from being tried at another turn.
+            // A fit that is worse than usual must not keep the same object from being tried at another turn.
             let is_settled = |proposal: &Candidate<_>| {
                 let is_turned = wrapped(proposal.pose.angle - earlier.candidate.pose.angle).abs() > SAME_TURN;
-                earlier.score >= if is_turned { bar.max(GOOD_FIT) } else { bar }
+                earlier.score >= if is_turned { bar.max(USUAL_SCORE) } else { bar }
             };
             proposals.retain(|proposal| !(is_settled(proposal) && detector.covers(&earlier.candidate, proposal)));
         }

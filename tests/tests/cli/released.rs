@@ -11,6 +11,8 @@ use crate::fixture::{Place, checked_in, is_blessing};
 
 /// Another CPU rounds otherwise, which may tip a part onto the next cell.
 const PIXELS: f64 = 6.0;
+/// A part's box has two sides that may each tip.
+const PART_PIXELS: f64 = 10.0;
 const SCORE: f64 = 0.25;
 const MIGRATED_SCORE: f64 = 0.75;
 const KEYPOINT_SCORE: f64 = 0.35;
@@ -110,6 +112,7 @@ fn assert_like(found: &Value, expected: &Value, path: &str, score: f64) {
             let (found, expected) = (found.as_f64().unwrap_or(f64::NAN), number.as_f64().unwrap());
             let is_part = path.contains("/children/");
             let tolerance = match path.rsplit('/').next().unwrap() {
+                "box" | "x" | "y" if is_part => PART_PIXELS,
                 "box" | "keypoints" | "x" | "y" => PIXELS,
                 "angle" => DEGREES,
                 "scale" => SCALE * expected,

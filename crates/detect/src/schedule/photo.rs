@@ -8,9 +8,11 @@
 use aog_vision::{ParseSettings, Rect, Rotation};
 
 use crate::range::WIDENING;
-use crate::search::{GOOD_FIT, Search, Sweep};
-use crate::{Candidate, Class, Detector, Range};
+use crate::search::{Search, Sweep};
+use crate::{Candidate, Class, Detector, Range, USUAL_SCORE};
 
+/// A score from which a fit is good, and other turns need be tried only where it lies.
+const GOOD_FIT: f32 = 0.5 * USUAL_SCORE;
 /// An object that scores less may be clutter, and does not keep the search from widening.
 const SURE: f32 = 0.25;
 /// Sizes are searched down to this factor below the smallest object found.
@@ -95,6 +97,7 @@ pub(crate) fn run<D: Detector>(search: &mut Search<D>) -> Result<(), D::Error> {
     let first = plans.iter().enumerate().map(|(class, plan)| plan.sweep(class, plan.usual.clone())).collect();
     pass(search, &plans, first)?;
     try_turns(search, &plans, |_| Rotation::Quarters)?;
+    turn_in_place(search, &plans)?;
     loop {
         let wanted = smallest_wanted(search, &plans);
         let widen =
@@ -120,6 +123,20 @@ fn try_turns<D: Detector>(
     let poor = plans.iter().enumerate().filter(|&(class, _)| !has_fit(search, class, GOOD_FIT));
     let sweeps = poor.filter_map(|(class, plan)| plan.turn(class, turns(plan))).collect();
     pass(search, plans, sweeps)
+}
+
+/// Tries the other turns of each object that fits worse than usual, where it lies. A specimen that looks somewhat like
+/// itself upside down fits well enough the wrong way round.
+fn turn_in_place<D: Detector>(search: &mut Search<D>, plans: &[Plan]) -> Result<(), D::Error> {
+    let doubtful = search.found.iter().filter(|found| (GOOD_FIT..USUAL_SCORE).contains(&found.score));
+    let sweep = |Candidate { class, pose, bounds, .. }: &Candidate<D::Parse>| {
+        let mut sweep = plans[*class].turn(*class, plans[*class].other_turns)?;
+        sweep.range.scales = (pose.scale, pose.scale);
+        sweep.range.area = Some(Rect::around([bounds.centre()]).grown(bounds.width.min(bounds.height) / 4.0));
+        Some(sweep)
+    };
+    let sweeps: Vec<Sweep> = doubtful.filter_map(|found| sweep(&found.candidate)).collect();
+    sweeps.into_iter().try_for_each(|sweep| pass(search, plans, vec![sweep]))
 }
 
 fn has_fit<D: Detector>(search: &Search<D>, class: usize, least: f32) -> bool {

@@ -49,7 +49,7 @@ fn each_place_is_in_one_tile_of_a_level() {
 
 #[test]
 fn the_search_widens_only_while_nothing_fits_well() {
-    let [good, empty] = [Some(object(MIDDLE, 240.0, 2.0)), None].map(|objects| Planted::new(480, objects));
+    let [good, empty] = [Some(object(MIDDLE, 140.0, 2.0)), None].map(|objects| Planted::new(480, objects));
     assert_eq!([good.find().objects.len(), empty.find().objects.len()], [1, 0]);
     assert!(least_scale(&empty.views()) < 0.7 * least_scale(&good.views()));
 }
@@ -87,8 +87,9 @@ fn other_turns_are_tried_when_the_upright_fit_is_poor() {
         let found = planted(-0.2, angle).find().objects;
         assert!(matches!(&found[..], [best] if best.parse.angle == angle && best.score < 2.0), "{angle}");
     }
-    let good = planted(1.9, 180.0);
-    assert_eq!(scores(&good.find().objects), [1.9]);
+    assert_eq!(scores(&planted(1.9, 180.0).find().objects), [1.9]);
+    let good = planted(2.0, 180.0);
+    assert_eq!(scores(&good.find().objects), [2.0]);
     assert!(good.views().iter().all(|view| view.pose.angle == 0.0));
     assert!(planted(-0.2, 180.0).find_with(|settings| settings.rotation = Rotation::None).unwrap().objects.is_empty());
 }
@@ -136,9 +137,12 @@ fn an_observer_cancels_at_any_stage() {
 }
 #[test]
 fn a_poor_upright_fit_does_not_hide_a_good_turned_one() {
-    let mut planted = Planted::new(480, [object(MIDDLE, 120.0, 0.2), turned(object(MIDDLE, 120.0, 2.0), 180.0)]);
-    planted.classes[0].other_turns = Rotation::Quarters;
-    assert_eq!(planted.find().objects.iter().map(|object| object.parse.angle).collect::<Vec<_>>(), [180.0]);
+    for upright in [0.2, 1.3] {
+        let mut planted =
+            Planted::new(480, [object(MIDDLE, 120.0, upright), turned(object(MIDDLE, 120.0, 2.0), 180.0)]);
+        planted.classes[0].other_turns = Rotation::Quarters;
+        assert_eq!(planted.find().objects.iter().map(|object| object.parse.angle).collect::<Vec<_>>(), [180.0]);
+    }
 }
 
 #[test]

@@ -49,6 +49,7 @@ impl From<&ObjectModel> for ModelV2 {
             } else {
                 VerifierV2::default()
             },
+            oddest_hue: if let Finish::Mask(_, segmenter) = &class.finish { segmenter.oddest_hue } else { None },
             threshold: class.calibration.threshold,
             usual_evidence: class.calibration.usual,
             length: class.sizes.length,
@@ -162,7 +163,7 @@ impl ClassV2 {
         let whole_types = parts.last().map_or(0, |whole| whole.types.len());
         require(self.surprises.len() == whole_types, "the whole has the wrong number of surprises")?;
         bounded(&self.surprises)?;
-        let (form, finish) = self.form.open(self.verifier, parts.len(), whole_types)?;
+        let (form, finish) = self.form.open((self.verifier, self.oddest_hue), parts.len(), whole_types)?;
         Ok(Class {
             hierarchy: Hierarchy { surprises: self.surprises, ..Hierarchy::new(parts, extractor, form)? },
             label: self.label,
@@ -175,10 +176,15 @@ impl ClassV2 {
 }
 
 impl FormV1 {
-    fn open(self, verifier: VerifierV2, parts: usize, whole_types: usize) -> Result<(Form, Finish), Error> {
+    fn open(
+        self,
+        (verifier, oddest_hue): (VerifierV2, Option<f32>),
+        parts: usize,
+        whole_types: usize,
+    ) -> Result<(Form, Finish), Error> {
         Ok(match self {
             Self::Outline(networks) => {
-                (Form::Outline, Finish::Mask(verifier.open()?, outline::open_segmenter(networks)?))
+                (Form::Outline, Finish::Mask(verifier.open()?, outline::open_segmenter(networks, oddest_hue)?))
             }
             Self::Rigid(landmarks) => (Form::Rigid, Finish::Keypoints(landmarks.open(parts)?)),
             Self::Jointed(landmarks) => (Form::Jointed, Finish::Keypoints(landmarks.open(parts)?)),

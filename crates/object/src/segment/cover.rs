@@ -10,9 +10,15 @@ pub(super) const CUES: usize = 4;
 /// Pixels over which a patch is averaged.
 const PATCH: [f32; 2] = [5.0, 5.0];
 
-/// How odd each pixel's surroundings are for the object: in lightness, hue and roughness, and in all of them as far as
-/// the next edges.
-pub(super) fn cues(canvas: &Canvas, roughness: &Array2<f32>, edges: &Edges) -> [Array2<f32>; CUES] {
+pub(super) struct Cover {
+    /// How odd each pixel's surroundings are for the object: in lightness, hue and roughness, and in all of them as far
+    /// as the next edges.
+    pub(super) cues: [Array2<f32>; CUES],
+    /// How odd both its own hue and that of its surroundings are.
+    pub(super) odd_hue: Array2<f32>,
+}
+
+pub(super) fn cover(canvas: &Canvas, roughness: &Array2<f32>, edges: &Edges) -> Cover {
     let inside = canvas.prior.mapv(|share| share.powi(4));
     // Squared deviations in units of the usual one. Outliers get less weight in a second round, or a large cover would
     // pass for usual.
@@ -32,6 +38,9 @@ pub(super) fn cues(canvas: &Canvas, roughness: &Array2<f32>, edges: &Edges) -> [
     let rough = oddness(smooth_along(roughness.clone(), PATCH), 0.15);
     let compressed = |squares: Array2<f32>| squares.mapv_into(|square| ln(1.0 + square) - 1.0);
     let all = compressed(&light + &hue + &rough);
-    let patch = |squares: Array2<f32>| smooth_along(compressed(squares), PATCH);
-    [patch(light), patch(hue), compressed(rough), edges.smooth(&all, 12.0, 40.0)]
+    let mut odd_hue = compressed(hue);
+    let patch_hue = smooth_along(odd_hue.clone(), PATCH);
+    odd_hue.zip_mut_with(&patch_hue, |own, patch| *own = own.min(patch + 1.0));
+    let cues = [smooth_along(compressed(light), PATCH), patch_hue, compressed(rough), edges.smooth(&all, 12.0, 40.0)];
+    Cover { cues, odd_hue }
 }

@@ -5,7 +5,7 @@ use aog_vision::{Point, plane};
 use ndarray::{Array2, Axis};
 
 use super::canvas::Canvas;
-use super::cover;
+use super::cover::{self, Cover};
 use super::matte::{self, Matte};
 use super::spread::Edges;
 use crate::model::OBJECT_SIZE;
@@ -31,7 +31,7 @@ pub(crate) struct Cues<'a> {
     shape_odds: Array2<f32>,
     fixed: [Array2<f32>; FIXED],
     matte: Matte,
-    cover: [Array2<f32>; cover::CUES],
+    cover: Cover,
 }
 
 /// All cues for one guess, and the log odds of the plain rule, which the network corrects.
@@ -71,7 +71,7 @@ impl<'a> Cues<'a> {
             Array2::from_shape_fn(canvas.size(), |(y, x)| first + right * x as f32 + down * y as f32)
         };
         let roughness = blur(&gradient, 1.0);
-        let cover = cover::cues(canvas, &roughness, &edges);
+        let cover = cover::cover(canvas, &roughness, &edges);
         let matte = Matte::new(canvas, light.clone(), roughness.clone());
         let fixed = [
             &shape_odds * 0.5,
@@ -93,6 +93,11 @@ impl<'a> Cues<'a> {
             along(|at| at.y),
         ];
         Self { canvas, edges, shape_odds, fixed, matte, cover }
+    }
+
+    /// How unlike the rest of the object each pixel is in hue.
+    pub(crate) fn odd_hue(&self) -> &Array2<f32> {
+        &self.cover.odd_hue
     }
 
     /// `guess` is the probability of the object at each pixel.
@@ -127,6 +132,6 @@ impl<'a> Cues<'a> {
             Array2::from_elem(guess.dim(), agreement - 2.0),
         ];
         let matte = (&self.matte.fixed, self.matte.read(guess, &self.edges));
-        Reading { fixed: &self.fixed, guessed, matte, cover: &self.cover, plain_odds }
+        Reading { fixed: &self.fixed, guessed, matte, cover: &self.cover.cues, plain_odds }
     }
 }

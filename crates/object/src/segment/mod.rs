@@ -23,12 +23,16 @@ pub(crate) const ROUNDS: usize = 2;
 /// weighed each pixel's neighbours.
 const PLAIN_BOND: f32 = 2.0;
 const NETWORK_BOND: f32 = 1.0;
+/// The log odds of the object where it is covered.
+const COVER_ODDS: f32 = -4.0;
 
 /// Decides which pixels of a canvas are the object.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Segmenter {
     /// A correction to the plain rule for each round; none if there was no held-out parse to learn them from.
     pub(crate) networks: Vec<Network>,
+    /// A patch whose [hue is odder](Cues::odd_hue) than this covers the object, whatever the shape prior says.
+    pub(crate) oddest_hue: Option<f32>,
 }
 
 impl Segmenter {
@@ -51,7 +55,13 @@ impl Segmenter {
     }
 
     pub(crate) fn segment(&self, canvas: &Canvas) -> Segment {
-        let (_, odds) = self.guess(canvas, &Cues::new(canvas), ROUNDS);
+        let cues = Cues::new(canvas);
+        let (_, mut odds) = self.guess(canvas, &cues, ROUNDS);
+        if let Some(oddest) = self.oddest_hue {
+            odds.zip_mut_with(cues.odd_hue(), |odds, &odd| {
+                *odds = if odd > oddest { odds.min(COVER_ODDS) } else { *odds }
+            });
+        }
         let bond = if self.networks.is_empty() { PLAIN_BOND } else { NETWORK_BOND };
         Segment::new(&canvas.crop, &odds, bond, &canvas.prior)
     }

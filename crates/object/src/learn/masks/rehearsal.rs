@@ -29,6 +29,8 @@ const PIXELS: usize = 300_000;
 const LEAST_OBJECTS: usize = 10;
 /// A network learned from this many objects is believed by half.
 const DISTRUST: f32 = 15.0;
+/// Few objects may all be plain, and the next have a white blaze. Up to this oddness, no hue is taken for a cover.
+const LEAST_ODD_HUE: f32 = 3.2;
 /// A parse whose box overlaps the true one less than this has found something else.
 const LEAST_OVERLAP: f32 = 0.4;
 
@@ -100,9 +102,20 @@ fn parse_held_out(
     Ok(candidate.region.map(|region| Rehearsal { unit, guise, observation: region.observation, canvas, truth }))
 }
 
+/// The oddest hue that the objects show themselves, but for the few pixels that a loose mask takes in.
+fn oddest_hue(rehearsals: &[Rehearsal]) -> f32 {
+    let oddest = |Rehearsal { canvas, truth, .. }: &Rehearsal| {
+        let cues = Cues::new(canvas);
+        let mut own: Vec<f32> = cues.odd_hue().iter().zip(truth).filter(|it| *it.1 > 0.9).map(|it| *it.0).collect();
+        own.sort_by(|a, b| b.total_cmp(a));
+        own.get(own.len() / 25).copied().unwrap_or(0.0)
+    };
+    rehearsals.par_iter().filter(|one| one.guise == Guise::Plain).map(oddest).reduce(|| LEAST_ODD_HUE, f32::max)
+}
+
 /// Learns a network for each round, each from the guesses that those before it make.
 pub(super) fn train_segmenter(rehearsals: &[Rehearsal], seed: u64) -> Segmenter {
-    let mut segmenter = Segmenter::default();
+    let mut segmenter = Segmenter { oddest_hue: Some(oddest_hue(rehearsals)), ..Segmenter::default() };
     let objects = rehearsals.iter().filter(|rehearsal| rehearsal.guise == Guise::Plain).count();
     for round in (0..ROUNDS).filter(|_| objects >= LEAST_OBJECTS) {
         let pixels = rehearsals.par_iter().enumerate().flat_map_iter(|(index, Rehearsal { canvas, truth, .. })| {

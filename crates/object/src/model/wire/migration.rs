@@ -30,6 +30,7 @@ impl From<ClassV1> for ClassV2 {
             feature_means: class.feature_means,
             weights: class.weights,
             verifier: VerifierV2 { cue_weights, grey_allowance: class.grey_allowance, ..VerifierV2::default() },
+            oddest_hue: None,
             threshold,
             usual_evidence: threshold + 2.0 * SCORE_UNIT,
             length: class.length,

@@ -34,8 +34,8 @@ impl VerifierV2 {
     }
 }
 
-pub(super) fn open_segmenter(networks: Vec<[Vec<f32>; 3]>) -> Result<Segmenter, Error> {
-    bounded(networks.iter().flatten().flatten())?;
+pub(super) fn open_segmenter(networks: Vec<[Vec<f32>; 3]>, oddest_hue: Option<f32>) -> Result<Segmenter, Error> {
+    bounded(networks.iter().flatten().flatten().chain(&oddest_hue))?;
     require(networks.len() <= ROUNDS, "it has too many pixel networks")?;
     // The last layer has one output, so the layers' lengths give their shapes.
     let layer = |values: Vec<f32>, outputs: usize| matrix(values.len() / outputs.max(1), outputs, values);
@@ -45,5 +45,5 @@ pub(super) fn open_segmenter(networks: Vec<[Vec<f32>; 3]>) -> Result<Segmenter, 
         let network = Network { layers: [layer(first, second.nrows().saturating_sub(1))?, second, last] };
         require(network.can_run_on(CUES), "a pixel network has the wrong shape").map(|()| network)
     };
-    Ok(Segmenter { networks: networks.into_iter().map(network).collect::<Result<_, Error>>()? })
+    Ok(Segmenter { networks: networks.into_iter().map(network).collect::<Result<_, Error>>()?, oddest_hue })
 }
