@@ -17,11 +17,13 @@ const GOOD_FIT: f32 = 0.5 * USUAL_SCORE;
 const SURE: f32 = 0.25;
 /// Sizes are searched down to this factor below the smallest object found.
 const BELOW_FOUND: f32 = 1.6;
+/// Sizes within this factor of those seen are near them.
+const NEAR: f32 = 1.5;
 /// An object up to this factor above the shares of the frame that training saw is framed as usual.
 const ABOVE_SHARES: f32 = 1.25;
 /// The most model pixels, in millions, of a level that only widens the search.
 const MOST_WIDENED_MEGAPIXELS: f32 = 16.0;
-/// In points of score: for each octave below the first pass, and for any turn that training never showed.
+/// In points of score: for each octave below the sizes near those seen, and for any turn that training never showed.
 const OCTAVE_PRICE: f32 = 0.2;
 const TURN_PRICE: f32 = 0.3;
 /// Other turns are scanned this many times as far apart as usual ones. Refinement climbs from there.
@@ -31,6 +33,10 @@ const COARSER_TURNS: f32 = 2.0;
 struct Plan {
     /// The first pass.
     usual: Range,
+    /// The greatest scale that is near those of training. Levels fall alike below it, however far the pass reaches above.
+    near: f32,
+    /// The least scale that pays no price: as a share of the frame, or in pixels, it is near one that training saw.
+    free: f32,
     /// The least scale that later passes may reach.
     floor: f32,
     /// The least scale that has been searched.
@@ -54,6 +60,8 @@ impl Plan {
         let widest = (least / WIDENING / class.length).max(class.least_legible()).max(affordable);
         Self {
             floor: if settings.size.is_some() { usual.scales.0 } else { widest.min(usual.scales.0) },
+            near: shares.filter(|_| settings.size.is_none()).map_or(f32::INFINITY, |it| NEAR * it.1 / class.length),
+            free: usual.scales.0.min(class.seen.pixels.map_or(f32::INFINITY, |it| it.0 / NEAR / class.length)),
             reached: usual.scales.0,
             other_turns: if settings.rotation == Rotation::AsTrained { class.other_turns } else { Rotation::None },
             usual,
@@ -63,6 +71,14 @@ impl Plan {
     /// Refinement may reach every size of the plan.
     fn sweep(&self, class: usize, range: Range) -> Sweep {
         Sweep { class, limits: Range { scales: (self.floor, self.usual.scales.1), ..range.clone() }, range }
+    }
+
+    /// The sizes near those of training, and the larger ones.
+    fn first(&self, class: usize) -> impl Iterator<Item = Sweep> {
+        let (least, greatest) = self.usual.scales;
+        let near = self.near.max(least);
+        let spans = [Some((least, near.min(greatest))), (near < greatest).then_some((near, greatest))];
+        spans.into_iter().flatten().map(move |scales| self.sweep(class, Range { scales, ..self.usual.clone() }))
     }
 
     /// The next octave down, but not far below `wanted`.
@@ -87,14 +103,14 @@ impl Plan {
 
     fn price<P>(&self, Candidate { pose, .. }: &Candidate<P>) -> f32 {
         let is_turned = self.other_turns != Rotation::None && self.usual.degrees_beyond(pose.angle) > 1.0;
-        OCTAVE_PRICE * (self.usual.scales.0 / pose.scale).log2().max(0.0) + TURN_PRICE * f32::from(is_turned)
+        OCTAVE_PRICE * (self.free / pose.scale).log2().max(0.0) + TURN_PRICE * f32::from(is_turned)
     }
 }
 
 pub(crate) fn run<D: Detector>(search: &mut Search<D>) -> Result<(), D::Error> {
     let classes = search.detector.classes();
     let mut plans: Vec<Plan> = classes.iter().map(|class| Plan::new(class, &search.frame(), search.settings)).collect();
-    let first = plans.iter().enumerate().map(|(class, plan)| plan.sweep(class, plan.usual.clone())).collect();
+    let first = plans.iter().enumerate().flat_map(|(class, plan)| plan.first(class)).collect();
     pass(search, &plans, first)?;
     try_turns(search, &plans, |_| Rotation::Quarters)?;
     turn_in_place(search, &plans)?;

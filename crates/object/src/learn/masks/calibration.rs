@@ -7,7 +7,10 @@ use super::negatives::Source;
 
 /// The threshold lies this much evidence above the usual generated negative, or this many standard deviations if that
 /// is more. About one photo without the object in twenty then reaches it.
-const ABOVE_GENERATED: (f32, f32) = (4.0, 1.7);
+const ABOVE_GENERATED: (f32, f32) = (4.0, 1.55);
+/// From fewer objects than this, the templates know little of how the class varies, and new objects fall far short of
+/// held-out ones. That lead then shrinks with the root of their number.
+const ENOUGH_OBJECTS: f32 = 16.0;
 /// Generated negatives are only a guess at the user's other photos, which is no ground for missing their objects. So
 /// the threshold is at least this many standard deviations below the usual held-out object...
 const MISS_MARGIN: f32 = 1.2;
@@ -29,10 +32,11 @@ const LEAST_HEADROOM: f32 = 6.0;
 /// those searches that it lets through.
 pub(super) fn calibrate(objects: &[f32], disguised: &[f32], negatives: &[(Source, f32)]) -> (Calibration, f32) {
     let spread = |source: Source| Spread::of(from(negatives, source), USUAL_DEVIATION, USUAL_WEIGHT);
+    let trust = (objects.len().max(1) as f32 / ENOUGH_OBJECTS).sqrt().min(1.0);
     let [objects, disguised] =
         [objects, disguised].map(|all| Spread::of(all.iter().copied(), USUAL_DEVIATION, USUAL_WEIGHT));
     let generated = spread(Source::Generated).map(|wrong| {
-        let strict = (wrong.mean + ABOVE_GENERATED.0).max(wrong.at(ABOVE_GENERATED.1));
+        let strict = wrong.mean + trust * ABOVE_GENERATED.0.max(ABOVE_GENERATED.1 * wrong.deviation);
         let strict = disguised.map_or(strict, |it| strict.max(strict.midpoint(it.at(-SAFE_MARGIN))));
         objects.map_or(strict, |objects| objects.at(-MISS_MARGIN).clamp(wrong.mean + LEAST_LEAD, strict))
     });
@@ -66,13 +70,13 @@ mod tests {
     fn threshold(objects: &[f32], given: &[f32]) -> f32 {
         let generated = [9.0, 10.0, 11.0].repeat(10).into_iter().map(|evidence| (Source::Generated, evidence));
         let negatives: Vec<_> = generated.chain(given.iter().map(|&it| (Source::Background, it))).collect();
-        calibrate(objects, objects, &negatives).0.threshold
+        calibrate(&objects.repeat(8), objects, &negatives).0.threshold
     }
 
     #[test]
     fn weak_objects_lower_the_bar_but_never_to_the_usual_negative() {
         assert_eq!(threshold(&[19.0, 21.0], &[]), 14.0);
-        assert!((11.0..13.0).contains(&threshold(&[14.0, 16.0], &[])));
+        assert!((12.5..13.9).contains(&threshold(&[14.0, 16.0], &[])));
         assert_eq!(threshold(&[8.0, 9.0], &[]), 10.5);
     }
 
@@ -82,8 +86,13 @@ mod tests {
     }
 
     #[test]
+    fn one_object_gets_a_quarter_of_the_lead() {
+        assert_eq!(calibrate(&[], &[], &[(Source::Generated, 10.0)]).0.threshold, 11.0);
+    }
+
+    #[test]
     fn backgrounds_only_raise_the_bar() {
         assert_eq!(threshold(&[19.0, 21.0], &[1.0, 2.0, 3.0]), 14.0);
-        assert!((17.0..19.0).contains(&threshold(&[19.0, 21.0], &[15.0, 16.0, 17.0])));
+        assert!((17.0..19.5).contains(&threshold(&[19.0, 21.0], &[15.0, 16.0, 17.0])));
     }
 }
