@@ -1,5 +1,7 @@
 //! A whole detector: bright discs on a dark ground, at any size.
 
+#![allow(clippy::print_stdout)]
+
 use aog_detect::vision::{Detection, Image, ParseSettings, Part, Point, Pyramid, Rect, Rotation};
 use aog_detect::{Calibration, Candidate, Class, Detail, Detector, Error, Sampling, Seen, View, detect, unobserved};
 

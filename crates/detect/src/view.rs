@@ -69,7 +69,12 @@ pub(crate) fn levels<'a>(classes: &[Class], ranges: impl IntoIterator<Item = (us
                 });
                 let facings = [false, true].into_iter().filter(|&mirrored| range.mirror || !mirrored);
                 let quarters = quarters.rem_euclid(4.0) as u8;
-                levels[index].targets.extend(facings.map(|mirrored| Target { class, quarters, mirrored }));
+                for target in facings.map(|mirrored| Target { class, quarters, mirrored }) {
+                    // Two ranges that meet may share a level.
+                    if !levels[index].targets.contains(&target) {
+                        levels[index].targets.push(target);
+                    }
+                }
             }
         }
     }

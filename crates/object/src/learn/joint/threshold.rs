@@ -16,7 +16,7 @@ const THRESHOLDS: (f32, f32) = (0.42, 0.55);
 const SOME_OBJECTS: f32 = 100.0;
 /// The threshold lies at least this share of the gap below the usual held-out object.
 const MISS_MARGIN: f32 = 0.18;
-/// What new objects are taken to keep of the gap where none can be held out.
+/// What new objects are taken to keep of the gap where training has only one.
 const ASSUMED_SHARE: f32 = 0.5;
 /// A usual object is taken to have at least this much more evidence than the threshold.
 const LEAST_HEADROOM: f32 = 4.0;
@@ -50,7 +50,10 @@ pub(in crate::learn) fn held_out_share(
         let gap = (clutter - mean(energies(false)?)).max(1e-3);
         shares.extend(energies(true)?.into_iter().map(|energy| (clutter - energy) / gap));
     }
-    Ok(if shares.is_empty() { ASSUMED_SHARE } else { mean(shares) })
+    // Several objects of one photo are taken to stand for their class, as the symbols of a sheet do.
+    let is_alone = shots.iter().all(|shot| shot.subject.bounds == shots[0].subject.bounds);
+    let assumed = if is_alone { ASSUMED_SHARE } else { 1.0 };
+    Ok(if shares.is_empty() { assumed } else { mean(shares) })
 }
 
 impl Weighted {

@@ -19,7 +19,9 @@ impl From<ModelV1> for ModelV2 {
 
 impl From<ClassV1> for ClassV2 {
     fn from(class: ClassV1) -> Self {
-        let threshold = class.first_threshold + STRICTNESS * (class.further_threshold - class.first_threshold);
+        // Boxed objects mostly come several to an image, where the strict threshold was the one that counted.
+        let strictness = if matches!(class.form, FormV1::Boxed(_)) { 1.0 } else { STRICTNESS };
+        let threshold = class.first_threshold + strictness * (class.further_threshold - class.first_threshold);
         let cue_weights = if matches!(class.form, FormV1::Outline(_)) { CUE_WEIGHTS.into() } else { Vec::new() };
         Self {
             label: class.label,
