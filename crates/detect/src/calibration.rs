@@ -2,6 +2,8 @@
 
 /// The score of a usual object that training has not seen. The threshold has 0.
 pub const USUAL_SCORE: f32 = 2.0;
+/// A score from which a fit is good.
+pub(crate) const GOOD_FIT: f32 = 0.5 * USUAL_SCORE;
 
 /// The two values of a class's evidence that fix its scores.
 #[derive(Debug, Clone, Copy, PartialEq)]

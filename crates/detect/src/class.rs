@@ -4,8 +4,8 @@ use aog_vision::{Rect, Rotation};
 
 use crate::Calibration;
 
-/// The first pass reaches this factor below the least share of the frame that training saw.
-const BELOW_SHARES: f32 = 1.5;
+/// Sizes within this factor of those seen are near them. The first pass reaches so far below the least share of the frame.
+pub(crate) const NEAR: f32 = 1.5;
 /// Crops say nothing of the frame, so it then starts a little below their size.
 const BELOW_CROPS: f32 = 0.8;
 /// Below this many image pixels per model pixel, an object that training saw much larger has lost too much to be told
@@ -59,7 +59,7 @@ impl Seen {
 
     /// The least size, in pixels, that the first pass over a photo searches.
     pub fn least_usual(&self, frame: &Rect) -> Option<f32> {
-        let by_share = self.shares.map(|(least, _)| least * frame.area().sqrt() / BELOW_SHARES);
+        let by_share = self.shares.map(|(least, _)| least * frame.area().sqrt() / NEAR);
         by_share.or(self.pixels.map(|(least, _)| least * BELOW_CROPS))
     }
 }

@@ -27,34 +27,13 @@ pub enum Error {
     /// There is nothing to learn from.
     #[error("no example has a usable box; draw a box of 6 pixels or more around at least one object")]
     NoObjects,
-    /// The smallest size asked for would enlarge the image too much.
-    #[error(
-        "objects of {size:.0} pixels in an image of {width}×{height} need {megapixels:.0} megapixels of search, \
-         above the limit of {limit:.0}; raise the least size"
-    )]
-    #[non_exhaustive]
-    SearchTooLarge {
-        /// The least size searched.
-        size: f32,
-        /// The image's width.
-        width: usize,
-        /// The image's height.
-        height: usize,
-        /// The cells that the image would have, in millions.
-        megapixels: f32,
-        /// The most that are searched.
-        limit: f32,
-    },
-    /// The observer asked to stop.
-    #[error("the search was cancelled")]
-    Cancelled,
-    /// The search failed for another reason.
+    /// The search was too large or cancelled, or its settings are out of range.
     #[error(transparent)]
-    Search(aog_detect::Error),
+    Search(#[from] aog_detect::Error),
     /// A stored model breaks a rule that every trained model keeps.
     #[error("the parts model is invalid: {0}")]
     InvalidModel(&'static str),
-    /// A search setting is out of range.
+    /// An image or its features are invalid.
     #[error(transparent)]
     Vision(#[from] aog_vision::Error),
     /// An operation on bits failed.
@@ -69,19 +48,6 @@ pub enum Error {
     /// An error rate could not be computed.
     #[error(transparent)]
     Pac(#[from] aog_pac::Error),
-}
-
-impl From<aog_detect::Error> for Error {
-    fn from(error: aog_detect::Error) -> Self {
-        match error {
-            aog_detect::Error::SearchTooLarge { size, width, height, megapixels, limit, .. } => {
-                Self::SearchTooLarge { size, width, height, megapixels, limit }
-            }
-            aog_detect::Error::Cancelled => Self::Cancelled,
-            aog_detect::Error::Settings(error) => Self::Vision(error),
-            other => Self::Search(other),
-        }
-    }
 }
 
 pub(crate) fn require(holds: bool, name: &'static str, requirement: &'static str) -> Result<(), Error> {

@@ -112,7 +112,7 @@ impl PartsModel {
     ///
     /// # Errors
     ///
-    /// As [`parse`](Self::parse), or [`Error::Cancelled`].
+    /// As [`parse`](Self::parse), or if the observer cancels.
     pub fn parse_observed(
         &self,
         image: &Image,

@@ -7,18 +7,16 @@
 
 use aog_vision::{ParseSettings, Rect, Rotation};
 
+use crate::calibration::GOOD_FIT;
+use crate::class::NEAR;
 use crate::range::WIDENING;
 use crate::search::{Search, Sweep};
 use crate::{Candidate, Class, Detector, Range, USUAL_SCORE};
 
-/// A score from which a fit is good, and other turns need be tried only where it lies.
-const GOOD_FIT: f32 = 0.5 * USUAL_SCORE;
 /// An object that scores less may be clutter, and does not keep the search from widening.
 const SURE: f32 = 0.25;
 /// Sizes are searched down to this factor below the smallest object found.
 const BELOW_FOUND: f32 = 1.6;
-/// Sizes within this factor of those seen are near them.
-const NEAR: f32 = 1.5;
 /// An object up to this factor above the shares of the frame that training saw is framed as usual.
 const ABOVE_SHARES: f32 = 1.25;
 /// The most model pixels, in millions, of a level that only widens the search.

@@ -33,7 +33,7 @@ fn tiny_and_blank_images_hold_nothing_and_tiny_sizes_are_refused() {
     }
     settings.size = Some((1.0, 30.0));
     let refusal = model.parse(&Image::from_fn(1500, 1500, |_, _| [0; 3]), &settings);
-    assert!(matches!(refusal, Err(Error::SearchTooLarge { .. })), "{refusal:?}");
+    assert!(matches!(refusal, Err(Error::Search(aog_detect::Error::SearchTooLarge { .. }))), "{refusal:?}");
 }
 
 #[test]

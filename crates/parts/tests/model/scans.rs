@@ -130,5 +130,5 @@ fn a_usual_symbol_scores_about_two() {
 fn an_observer_can_cancel() {
     let image = rows(&kinds(), &[0.0]).image();
     let cancelled = MODEL.parse_observed(&image, &ParseSettings::default(), &|_| ControlFlow::Break(()));
-    assert_eq!(cancelled, Err(Error::Cancelled));
+    assert_eq!(cancelled, Err(Error::Search(aog_detect::Error::Cancelled)));
 }

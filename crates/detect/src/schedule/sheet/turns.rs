@@ -2,12 +2,12 @@
 
 use aog_vision::Rotation;
 
+use crate::calibration::GOOD_FIT;
 use crate::search::Search;
 use crate::{Detector, Range, Scored, USUAL_SCORE, suppress};
 
 /// A turned match earns its place if it beats every other there by so many points, and has a good score.
 const MARGIN: f32 = 0.5 * USUAL_SCORE;
-const GOOD_FIT: f32 = 0.5 * USUAL_SCORE;
 /// On a poor scan, this share of the sheet's best score is good.
 const SHARE_OF_BEST: f32 = 0.7;
 /// A sheet has symbols at all right angles if one in so many good matches is such a one, and at least two are.
