@@ -4,6 +4,7 @@ use aog_vision::conventions::wrapped;
 use aog_vision::{ParseSettings, Progress, Rect};
 use rayon::prelude::*;
 
+use crate::calibration::GOOD_FIT;
 use crate::view::{Level, levels};
 use crate::{Candidate, Detector, Error, Observer, Range, Scored, USUAL_SCORE, View, suppress};
 
@@ -13,6 +14,8 @@ const MOST_MEGAPIXELS: f32 = 2048.0;
 const SAME_OBJECT: f32 = 0.5;
 /// Degrees within which two candidates have the same turn.
 const SAME_TURN: f32 = 10.0;
+/// By this factor, a proposal is too small to be the same object as the one that covers it.
+const MUCH_SMALLER: f32 = 1.3;
 /// A candidate is promising if it is accepted, or its score is within this of its class's best.
 const BELOW_BEST: f32 = 0.6;
 /// Misses in a row that end a pruned pass once the class has an object: further ones rank close behind it.
@@ -109,9 +112,9 @@ impl<'a, D: Detector> Search<'a, D> {
             // A fit that is worse than usual must not keep the same object from being tried at another turn.
             let is_settled = |proposal: &Candidate<_>| {
                 let is_turned = wrapped(proposal.pose.angle - earlier.candidate.pose.angle).abs() > SAME_TURN;
-                earlier.score >= if is_turned { bar.max(USUAL_SCORE) } else { bar }
+                (!is_turned || earlier.score >= USUAL_SCORE) && self.settles(earlier, proposal)
             };
-            proposals.retain(|proposal| !(is_settled(proposal) && detector.covers(&earlier.candidate, proposal)));
+            proposals.retain(|proposal| !is_settled(proposal));
         }
         proposals.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
         let total = proposals.len();
@@ -130,11 +133,19 @@ impl<'a, D: Detector> Search<'a, D> {
             best = best.max(scored.score);
             if scored.score >= bar {
                 misses = 0;
-                proposals.retain(|proposal| !detector.covers(&scored.candidate, proposal));
+                proposals.retain(|proposal| !self.settles(&scored, proposal));
             }
             self.found.push(scored);
         }
         Ok(())
+    }
+
+    /// Whether an accepted object makes a proposal needless. A weak one may be clutter around a smaller, true object.
+    fn settles(&self, object: &Scored<D::Parse>, proposal: &Candidate<D::Parse>) -> bool {
+        let is_smaller = MUCH_SMALLER * proposal.pose.scale < object.candidate.pose.scale;
+        object.score >= self.settings.threshold
+            && (!is_smaller || object.score >= GOOD_FIT)
+            && self.detector.covers(&object.candidate, proposal)
     }
 
     pub(crate) fn scored(&self, candidate: Candidate<D::Parse>, price: Price<D::Parse>) -> Scored<D::Parse> {

@@ -20,8 +20,8 @@ const PATIENCE: usize = 12;
 /// The coarse pass ranks rigid objects well, and refining clutter would take a third of their search.
 const RIGID_PATIENCE: usize = 3;
 /// Of two outlines for the same pixels, the one that is e times as large gets this much score more. It explains more of
-/// the image, and had fewer places to get lucky in.
-const LARGER_FAVOUR: f32 = 1.0;
+/// the image, and had fewer places to get lucky in. With much more, rejected clutter suppresses a small object within it.
+const LARGER_FAVOUR: f32 = 0.4;
 
 /// What the search must know of a class.
 pub(crate) fn search_class(class: &Class, exact: bool) -> aog_detect::Class {

@@ -150,3 +150,10 @@ fn an_unusually_large_object_does_not_hide_a_small_one() {
     let planted = Planted::new(480, [object((150.0, 150.0), 260.0, 2.0), object((400.0, 400.0), 50.0, 2.0)]);
     assert_eq!(planted.find().objects.len(), 2);
 }
+
+#[test]
+fn weak_clutter_does_not_hide_a_smaller_object_within_it() {
+    let planted = Planted::new(480, [object(MIDDLE, 95.0, 0.3), object(MIDDLE, 64.0, 2.0)]);
+    let found = planted.find().objects;
+    assert_eq!(found.iter().map(|object| object.bounds.width).collect::<Vec<_>>(), [64.0]);
+}
