@@ -13,11 +13,13 @@ pub(crate) const CASES: &[Case] = &[
     ("hamming_one_to_many", || hamming(1, 20_000, 4096)),
     ("hamming_short", || hamming(256, 100, 256)),
     ("count_all", || {
-        let (matrix, mut counts) = (matrix(20_000, 4050), vec![0; 4050]);
+        let matrix = matrix(20_000, 4050);
+        let mut counts = vec![0; 4050];
         work(move || matrix.view().count_into(&mut counts).unwrap())
     }),
     ("count_chosen", || {
-        let (matrix, mut counts) = (matrix(1000, 4050), vec![0; 4050]);
+        let matrix = matrix(1000, 4050);
+        let mut counts = vec![0; 4050];
         let chosen: Vec<_> = (0..900).step_by(3).collect();
         work(move || matrix.view().count_chosen_into(&chosen, &mut counts).unwrap())
     }),
@@ -26,7 +28,8 @@ pub(crate) const CASES: &[Case] = &[
         work(move || BitMatrix::from_bytes(2000, 4050, &bytes, 1).unwrap())
     }),
     ("noise", || {
-        let (mut matrix, mut random) = (matrix(2000, 4050), random());
+        let mut matrix = matrix(2000, 4050);
+        let mut random = random();
         work(move || matrix.add_noise(0.1, &mut random).unwrap())
     }),
     ("window_dense", || window(Template::hamming(&image((1, 32, 32), 0.5)).unwrap(), 1)),
@@ -36,7 +39,8 @@ pub(crate) const CASES: &[Case] = &[
         window(Template::masked(&pattern, &pattern.turned(1)).unwrap(), 1)
     }),
     ("window_threshold", || {
-        let (template, image) = (sparse(), page(18));
+        let template = sparse();
+        let image = page(18);
         work(move || template.at_least(&image, 10).unwrap())
     }),
     ("shift", || on_page(|image| image.shifted(3, 5))),
@@ -63,17 +67,21 @@ fn page(channels: usize) -> BitImage {
 
 /// 48 ON bits over 18 channels of 32 × 32.
 fn sparse() -> Template {
-    let (mut random, mut wanted, mut left) = (random(), 48, 18 * 32 * 32);
+    let mut random = random();
+    let mut wanted = 48;
+    let mut left = 18 * 32 * 32;
     let pattern = BitImage::from_fn((18, 32, 32), |_, _, _| {
         let is_on = random.random_ratio(wanted, left);
-        (wanted, left) = (wanted - u32::from(is_on), left - 1);
+        wanted -= u32::from(is_on);
+        left -= 1;
         is_on
     });
     Template::hits(&pattern.unwrap()).unwrap()
 }
 
 fn hamming(rows: usize, others: usize, columns: usize) -> Work {
-    let (all, mut distances) = (matrix(rows + others, columns), vec![0; rows * others]);
+    let all = matrix(rows + others, columns);
+    let mut distances = vec![0; rows * others];
     work(move || all.view().slice(0..rows).hamming_into(all.view().slice(rows..rows + others), &mut distances).unwrap())
 }
 

@@ -35,7 +35,8 @@ struct Tree {
 
 impl Tree {
     fn new(side: usize) -> Self {
-        let (mut builder, mut random) = (GraphBuilder::new(), random());
+        let mut builder = GraphBuilder::new();
+        let mut random = random();
         let mut level: Vec<_> = (0..27).map(|_| builder.leaf("leaf")).collect();
         while level.len() > 1 {
             level = level.chunks(OFFSETS.len()).map(|children| builder.and("part", children.to_vec())).collect();

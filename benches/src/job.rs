@@ -15,7 +15,8 @@ pub(crate) const CASES: &[Case] = &[
         work(move || trained(&examples))
     }),
     ("parse", || {
-        let (model, image) = (trained(&examples()), example(100, &[Animal::Deer]).image);
+        let model = trained(&examples());
+        let image = example(100, &[Animal::Deer]).image;
         // Without an object there would be nothing to segment.
         work(move || assert!(!model.parse(&image, &ParseSettings::default()).unwrap().objects.is_empty()))
     }),

@@ -12,7 +12,8 @@ pub(crate) const CASES: &[Case] = &[
         work(move || Em::new(10).fit(&rows).unwrap())
     }),
     ("two_round", || {
-        let (rows, mut learner) = (planted(2000, 4050, 0.5, 0.1).1, Em::new(10));
+        let rows = planted(2000, 4050, 0.5, 0.1).1;
+        let mut learner = Em::new(10);
         learner.method = Method::TwoRound;
         work(move || learner.fit(&rows).unwrap())
     }),

@@ -12,10 +12,15 @@ pub(crate) const CASES: &[Case] = &[
         work(move || trained(&examples))
     }),
     ("parse_sheet", || {
-        let (mut sheet, mut settings) = (DrawingSettings::default(), ParseSettings::default());
-        (sheet.size, sheet.each, sheet.wires, sheet.quarter_turns) = ((2000, 1500), 12, 60, true);
+        let mut sheet = DrawingSettings::default();
+        let mut settings = ParseSettings::default();
+        sheet.size = (2000, 1500);
+        sheet.each = 12;
+        sheet.wires = 60;
+        sheet.quarter_turns = true;
         settings.rotation = Rotation::Quarters;
-        let (model, image) = (trained(&examples()), drawing(1, &sheet).image);
+        let model = trained(&examples());
+        let image = drawing(1, &sheet).image;
         work(move || model.parse(&image, &settings).unwrap())
     }),
 ];

@@ -2,7 +2,7 @@
 
 use aog::synthetic::{Animal, example};
 use aog::vision::filters::{Bank, Padded};
-use aog::vision::{GaborBank, Pose, Pyramid, cells};
+use aog::vision::{GaborBank, Pose, Pyramid, hog};
 use ndarray::{Array3, Array4, Axis};
 use rand::RngExt;
 
@@ -11,17 +11,18 @@ use crate::{Case, random, work};
 pub(crate) const CASES: &[Case] = &[
     ("features", || {
         let planes = planes();
-        work(move || cells::features(planes.view()))
+        work(move || hog::features(planes.view()))
     }),
     ("gabor", || {
-        let (bank, planes) = (GaborBank::new(8, 8.0, 3.0, 8).unwrap(), planes());
+        let bank = GaborBank::new(8, 8.0, 3.0, 8).unwrap();
+        let planes = planes();
         work(move || bank.responses(planes.index_axis(Axis(0), 0)))
     }),
     ("template_bank", || {
         let mut random = random();
-        let templates = Array4::from_shape_simple_fn((12, cells::CHANNELS, 5, 5), || random.random_range(-1.0..1.0));
-        let (bank, map) =
-            (Bank::new(templates.view()).unwrap(), Padded::new(cells::features(planes().view()).view(), 2));
+        let templates = Array4::from_shape_simple_fn((12, hog::CHANNELS, 5, 5), || random.random_range(-1.0..1.0));
+        let bank = Bank::new(templates.view()).unwrap();
+        let map = Padded::new(hog::features(planes().view()).view(), 2);
         work(move || bank.respond(&map, 1, (0, 0), map.size()).unwrap())
     }),
 ];

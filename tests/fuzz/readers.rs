@@ -48,7 +48,8 @@ fn labels(file: &str, bytes: &[u8]) {
 }
 
 fn image(bytes: &[u8]) {
-    let (file, mut settings) = (FOLDER.file("image"), ReadSettings::default());
+    let file = FOLDER.file("image");
+    let mut settings = ReadSettings::default();
     settings.max_pixels = MAX_PIXELS;
     FOLDER.write("image", bytes);
     for image in (1..=aog_io::count_pages(&file).min(3)).flat_map(|page| aog_io::read_page(&file, page, &settings)) {

@@ -8,7 +8,8 @@ use aog::{Detection, Example, Image, ParseSettings};
 /// A deer with only its box, in a picture that is mirrored, turned, and `squeeze` times as wide.
 fn deer(seed: u64, angle: f32, mirrored: bool, squeeze: f32) -> Example {
     let plain = example(seed, &[Animal::Deer]);
-    let (origin, side) = (plain.objects[0].bounds.centre(), 300);
+    let origin = plain.objects[0].bounds.centre();
+    let side = 300;
     let pose = Pose { origin, scale: 1.0, angle, mirrored }.shifted(Point::new(-0.5, -0.5) * side as f32);
     let turned = Pyramid::new(&plain.image).picture(&pose, side, side);
     let image =

@@ -176,7 +176,8 @@ fn each_object_takes_the_branch_that_has_its_points() {
     let mut builder = GraphBuilder::new();
     let [a, b, c, d, e] = ["a", "b", "c", "d", "e"].map(|name| builder.leaf(name));
     let branches = [builder.and("both", [a, b, d]), builder.and("one", [a, b]), builder.and("other", [a])];
-    let (eyes, mouth) = (builder.or("eyes", branches), builder.and("mouth", [c, e]));
+    let eyes = builder.or("eyes", branches);
+    let mouth = builder.and("mouth", [c, e]);
     let root = builder.and("mask", [eyes, mouth]);
     let examples: Vec<Example> = faces(0.0).into_iter().chain((20..26).map(one_eyed)).collect();
     let (model, report) = trained(&examples, |settings| settings.graph = Some(builder.build([root]).unwrap()));
@@ -208,7 +209,8 @@ fn one_object_with_one_labelled_point_is_enough_to_start() {
 
 #[test]
 fn a_stored_model_parses_alike_and_a_damaged_one_is_refused() {
-    let (stored, example) = (serde_json::to_value(&*FACES).unwrap(), face(100, 0.0));
+    let stored = serde_json::to_value(&*FACES).unwrap();
+    let example = face(100, 0.0);
     assert_eq!(best(&serde_json::from_value(stored.clone()).unwrap(), &example), best(&FACES, &example));
     let damages = [
         ("/twins/0", 1.into()),

@@ -24,19 +24,20 @@ mod re_exports {
 }
 
 /// Names without the `aog-` prefix. The facade `aog` may depend on every library.
-const LIBRARIES: [(&str, &[&str]); 14] = [
+const LIBRARIES: [(&str, &[&str]); 15] = [
     ("bits", &[]),
     ("pac", &[]),
     ("structured", &[]),
     ("mixture", &["bits"]),
     ("graph", &["bits"]),
     ("rcm", &["graph", "structured"]),
-    ("vision", &["bits"]),
-    ("detect", &["vision"]),
-    ("parts", &["vision", "detect", "bits", "mixture", "graph", "pac"]),
-    ("object", &["vision", "detect", "graph", "rcm", "structured"]),
-    ("scene", &["vision", "graph", "rcm", "structured"]),
-    ("discover", &["vision", "detect", "graph", "rcm", "object"]),
+    ("numeric", &[]),
+    ("vision", &["bits", "numeric"]),
+    ("detect", &["numeric", "vision"]),
+    ("parts", &["numeric", "vision", "detect", "bits", "mixture", "graph", "pac"]),
+    ("object", &["numeric", "vision", "detect", "graph", "rcm", "structured"]),
+    ("scene", &["numeric", "vision", "graph", "rcm", "structured"]),
+    ("discover", &["numeric", "vision", "detect", "graph", "rcm", "object"]),
     ("io", &["bits", "vision"]),
     ("draw", &["vision", "graph"]),
 ];
@@ -81,7 +82,8 @@ fn crates_depend_only_on_the_layers_below() {
     let members: Vec<_> = packages.iter().map(short_name).collect();
     assert!(members.contains(&"aog"), "the workspace was not read");
     for package in packages {
-        let (name, allowed) = (short_name(package), allowed(short_name(package)));
+        let name = short_name(package);
+        let allowed = allowed(short_name(package));
         for dependency in package["dependencies"].as_array().unwrap().iter().map(short_name) {
             let is_fine = !members.contains(&dependency) || allowed.contains(&dependency);
             assert!(is_fine, "{name} may depend on {allowed:?}, but not on {dependency}");

@@ -64,7 +64,8 @@ fn median(mut values: Vec<f32>) -> f32 {
 #[test]
 fn points_lie_on_the_true_outline() {
     for example in (100..104).map(deer) {
-        let (found, mask) = (best(&DEER, &example.image, &ParseSettings::default()), truth(&example));
+        let found = best(&DEER, &example.image, &ParseSettings::default());
+        let mask = truth(&example);
         let on_outline = |&(x, y): &(usize, usize)| {
             ![(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)].iter().all(|&(x, y)| mask.get(x, y))
         };
@@ -120,19 +121,22 @@ fn objects_that_face_every_way_are_aligned_and_searched_for_so() {
     let found = |example: Example| iou(&best(&model, &example.image, &settings), &example) as f32;
     assert!(median((100..103).map(turned).map(found).collect()) > 0.75);
 
-    (settings.rotation, settings.threshold) = (Rotation::None, f32::NEG_INFINITY);
+    settings.rotation = Rotation::None;
+    settings.threshold = f32::NEG_INFINITY;
     assert_eq!(best(&model, &turned(100).image, &settings).parse.angle, 0.0);
 }
 
 #[test]
 fn other_learners_and_kernels_give_other_models_that_work_and_can_be_stored() {
-    let (examples, test) = ([deer(0), deer(1)], deer(100));
+    let examples = [deer(0), deer(1)];
+    let test = deer(100);
     let mut scores = Vec::new();
     let choices =
         [(Learner::ClosedForm, Kernel::Rbf), (Learner::Perceptron, Kernel::Rbf), (Learner::MaxMargin, Kernel::Linear)];
     for (learner, kernel) in choices {
         let mut settings = TrainSettings::default();
-        (settings.learner, settings.kernel) = (Some(learner), kernel);
+        settings.learner = Some(learner);
+        settings.kernel = kernel;
         let (model, _) = train(&examples, &[], &settings, &|_| {}).unwrap();
         let found = best(&model, &test.image, &ParseSettings::default());
         assert!(iou(&found, &test) > 0.7 && !scores.contains(&found.score), "{learner:?}, {kernel:?}");
@@ -150,7 +154,8 @@ fn a_small_object_is_found_in_an_image_of_many_tiles() {
 
 #[test]
 fn covered_parts_are_hidden_and_the_others_are_not() {
-    let (mut covered, mut open) = (Vec::new(), Vec::new());
+    let mut covered = Vec::new();
+    let mut open = Vec::new();
     for example in (100..106).map(deer) {
         let bounds = truth(&example).bounds().unwrap();
         let cover =
@@ -194,7 +199,9 @@ fn images_of_any_size_give_finite_scores() {
     for (width, height) in [(1, 1), (2, 300), (300, 1), (9, 9), (17, 40), (64, 48)] {
         for size in [None, Some((1.0, 20.0)), Some((5000.0, 9000.0))] {
             let mut settings = ParseSettings::default();
-            (settings.size, settings.threshold, settings.rotation) = (size, f32::NEG_INFINITY, Rotation::Within(15.0));
+            settings.size = size;
+            settings.threshold = f32::NEG_INFINITY;
+            settings.rotation = Rotation::Within(15.0);
             let findings = DEER.parse(&Image::from_fn(width, height, texture), &settings).unwrap();
             assert!(findings.objects.iter().all(|object| object.score.is_finite()), "{width}×{height}");
         }
@@ -230,7 +237,8 @@ fn odd_masks_are_learned_or_named() {
 
 #[test]
 fn a_stored_model_parses_alike_and_a_damaged_one_is_refused() {
-    let (stored, image) = (serde_json::to_value(&*DEER).unwrap(), deer(100).image);
+    let stored = serde_json::to_value(&*DEER).unwrap();
+    let image = deer(100).image;
     let opened: ObjectModel = serde_json::from_value(stored.clone()).unwrap();
     assert_eq!(
         opened.parse(&image, &ParseSettings::default()).unwrap(),
@@ -311,7 +319,8 @@ fn shrinking_large_photos_first_changes_nothing_and_keeps_their_sizes() {
     assert!(compacted.image.width() < 900);
     let [whole, shrunk] = [large.clone(), compacted].map(|it| serde_json::to_value(trained(&[it]).0).unwrap());
     assert!(whole == shrunk);
-    let (bounds, pixels) = (large.objects[0].bounds, shrunk["classes"][0]["pixels"][0].as_f64().unwrap());
+    let bounds = large.objects[0].bounds;
+    let pixels = shrunk["classes"][0]["pixels"][0].as_f64().unwrap();
     assert!((pixels as f32 / bounds.width.max(bounds.height) - 1.0).abs() < 0.02);
 }
 

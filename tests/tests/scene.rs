@@ -21,8 +21,8 @@ fn blotchy(example: &Example) -> Evidence {
 }
 
 fn trained(change: impl FnOnce(&mut TrainSettings)) -> Result<SceneModel, Error> {
-    let (examples, mut settings): (Vec<_>, _) =
-        ((0..4).map(|seed| countryside(seed, 120)).collect(), TrainSettings::default());
+    let examples: Vec<_> = (0..4).map(|seed| countryside(seed, 120)).collect();
+    let mut settings = TrainSettings::default();
     settings.depth = 4;
     change(&mut settings);
     Ok(train_on_evidence(&examples, &examples.iter().map(blotchy).collect::<Vec<_>>(), &settings)?.0)
@@ -31,7 +31,8 @@ fn trained(change: impl FnOnce(&mut TrainSettings)) -> Result<SceneModel, Error>
 /// The share of pixels that the evidence, the leaves and the snapped labels get right.
 fn accuracies(model: &SceneModel) -> [f64; 3] {
     let example = countryside(101, 120);
-    let (truth, evidence) = (example.scene.as_ref().unwrap(), blotchy(&example));
+    let truth = example.scene.as_ref().unwrap();
+    let evidence = blotchy(&example);
     let Scene { classes, labels, mut levels, .. } = model.parse_with(&example.image, &evidence).unwrap();
     let stages = [evidence.likeliest(), levels.pop().unwrap(), labels];
     stages.map(|labels| LabelScores::of_image(truth, &Scene::new(classes.clone(), labels)).pixel_accuracy())
@@ -58,7 +59,8 @@ fn settings_and_evidence_that_do_not_fit_are_refused() {
     assert!(changes.into_iter().all(|change| matches!(trained(change), Err(Error::Setting { .. }))));
     assert!([-1.0, f32::NAN, f32::INFINITY].iter().all(|&bad| Evidence::new((2, 1, 1), &[bad; 2]).is_err()));
 
-    let (model, image) = (trained(|settings| settings.depth = 1).unwrap(), countryside(0, 30).image);
+    let model = trained(|settings| settings.depth = 1).unwrap();
+    let image = countryside(0, 30).image;
     assert!([1, 3].iter().all(|&count| Evidence::new((2, 1, 1), &vec![0.5; count]).is_err()));
     let silent = Evidence::new((2, 1, 1), &[0.0; 2]).unwrap();
     assert_eq!(silent.probabilities(), [0.5; 2]);
@@ -101,7 +103,8 @@ fn one_blank_pixel_trains_a_model_that_can_be_stored_and_is_refused_when_damaged
 #[test]
 fn a_model_is_judged_by_the_parameters_that_it_stores() {
     let (model, _) = train(&[countryside(0, 64)], &[], &TrainSettings::default(), &|_| {}).unwrap();
-    let (stored, image) = (serde_json::to_value(&model).unwrap(), countryside(1, 64).image);
+    let stored = serde_json::to_value(&model).unwrap();
+    let image = countryside(1, 64).image;
     let labels = |stored| serde_json::from_value::<SceneModel>(stored).unwrap().parse(&image).unwrap().labels;
     let own = labels(stored.clone());
     assert_eq!(own, model.parse(&image).unwrap().labels);
@@ -114,7 +117,8 @@ fn a_model_is_judged_by_the_parameters_that_it_stores() {
 
 #[test]
 fn large_photos_give_the_same_model_whether_or_not_they_are_compacted_first() {
-    let (large, mut settings) = (countryside(0, 600), TrainSettings::default());
+    let large = countryside(0, 600);
+    let mut settings = TrainSettings::default();
     settings.depth = 2;
     let small = aog::scene::compact(large.clone());
     assert!(small.image.width() < large.image.width());
@@ -131,9 +135,11 @@ fn photos_that_share_no_class_are_learned_and_backgrounds_are_not_counted_among_
         let scene = Scene::new(classes.clone(), LabelMap::from_fn(64, 64, |_, y| Some(first + y / 32)));
         Example::from_scene("halves", Image::from_fn(64, 64, |_, y| colours[first + y / 32]), scene)
     };
-    let (examples, grey, mut settings) =
-        ([0, 2].map(halves), Image::from_fn(64, 64, |_, _| colours[4]), TrainSettings::default());
-    (settings.examples, settings.depth) = (Some(1), 3);
+    let examples = [0, 2].map(halves);
+    let grey = Image::from_fn(64, 64, |_, _| colours[4]);
+    let mut settings = TrainSettings::default();
+    settings.examples = Some(1);
+    settings.depth = 3;
     let (model, report) = train(&examples, &[grey.clone(), grey.clone()], &settings, &|_| {}).unwrap();
     assert_eq!((report.photos, report.class_photos), (vec![0, 1], vec![1, 1, 1, 1, 2]));
     for Example { image, scene, .. } in &examples {

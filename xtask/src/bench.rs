@@ -38,8 +38,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     ensure!(!suite.cases.is_empty(), "no case's name contains any of {:?}", arguments.filters);
     let measure = if arguments.check.is_some() { Suite::instructions } else { Suite::time };
 
-    let (host, commit) = (host(), tree.commit()?);
-    let (mut entries, mut regressed) = (Vec::new(), Vec::new());
+    let host = host();
+    let commit = tree.commit()?;
+    let mut entries = Vec::new();
+    let mut regressed = Vec::new();
     let heading = revision.map(|revision| format!("{revision:>14.12}{:>8}", "ratio")).unwrap_or_default();
     println!("{:<28}{:>14}{heading}", "case", "working tree");
     let skips_slow = arguments.check.is_some() && arguments.filters.is_empty();

@@ -26,7 +26,8 @@ impl Figure {
             Self::Time { spread, .. } => ("ns", spread),
             Self::Instructions(_) => ("instructions", 0.0),
         };
-        let (range, extra) = (format!("± {spread:.0}"), format!("host: {host}\ncommit: {commit}"));
+        let range = format!("± {spread:.0}");
+        let extra = format!("host: {host}\ncommit: {commit}");
         json!({"name": case, "unit": unit, "value": self.value().round(), "range": range, "extra": extra})
     }
 }

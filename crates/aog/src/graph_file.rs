@@ -30,7 +30,8 @@ struct Fault(usize, String);
 
 /// Reads a graph for [`TrainSettings::graph`](aog_object::TrainSettings::graph) from a TOML file of at most 1 MiB.
 pub fn read_graph(path: impl AsRef<Path>, skeleton: &Skeleton) -> Result<Graph, Error> {
-    let (path, mut bytes) = (path.as_ref(), Vec::new());
+    let path = path.as_ref();
+    let mut bytes = Vec::new();
     let read = std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
     read.map_err(|cause| aog_io::Error::new(path, cause))?;
     let graph = match std::str::from_utf8(&bytes) {

@@ -56,6 +56,7 @@ pub use aog_draw as draw;
 pub use aog_graph as graph;
 pub use aog_io as io;
 pub use aog_mixture as mixture;
+pub use aog_numeric as numeric;
 pub use aog_object as object;
 pub use aog_pac as pac;
 pub use aog_parts as parts;

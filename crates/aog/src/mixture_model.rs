@@ -72,11 +72,12 @@ impl MixtureModel {
     /// An OR of the templates, each an AND of its ON bits.
     pub(crate) fn graph(&self) -> Option<&Graph> {
         let build = || {
-            let (mut builder, templates) = (GraphBuilder::new(), self.mixture.templates().view());
+            let mut builder = GraphBuilder::new();
+            let templates = self.mixture.templates().view();
             let bits: Vec<NodeId> = (0..templates.columns()).map(|bit| builder.leaf(format!("bit{bit}"))).collect();
             let mut template = |row: usize| {
-                let (name, on): (_, Vec<_>) =
-                    (format!("cluster{row}"), templates.ones(row).map(|bit| bits[bit]).collect());
+                let name = format!("cluster{row}");
+                let on: Vec<_> = templates.ones(row).map(|bit| bits[bit]).collect();
                 if on.is_empty() { builder.leaf(name) } else { builder.and(name, on) }
             };
             let branches: Vec<NodeId> = (0..templates.rows()).map(&mut template).collect();

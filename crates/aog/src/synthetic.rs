@@ -73,7 +73,9 @@ fn place(canvas: &mut Canvas, animal: Animal, plot: usize, rng: &mut ChaCha8Rng)
         Animal::Deer => animals::deer(rng),
         Animal::Goose => animals::goose(rng),
     };
-    let (scale, angle, mirrored) = (rng.random_range(SCALES), rng.random_range(-4.0..4.0), rng.random());
+    let scale = rng.random_range(SCALES);
+    let angle = rng.random_range(-4.0..4.0);
+    let mirrored = rng.random();
     let mut pose = Pose { origin: Point::default(), scale, angle, mirrored };
     let bounds = canvas::bounds(limbs.iter().map(|limb| limb.placed(&pose))).grown(MARGIN);
     let free = Point::new(PLOT.0 as f32 - bounds.width, PLOT.1 as f32 - bounds.height);

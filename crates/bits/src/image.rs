@@ -50,7 +50,8 @@ impl BitImage {
     /// The image that was [`flattened`](Self::flattened) into this row.
     pub fn from_row(shape: (usize, usize, usize), rows: BitRows, row: usize) -> Result<Self, Error> {
         same("the length of a row", matrix_rows(shape)? * shape.2, rows.columns())?;
-        let (words, mut image) = (rows.row_words(row)?, Self::blank(shape));
+        let words = rows.row_words(row)?;
+        let mut image = Self::blank(shape);
         for (index, line) in image.lines_mut().enumerate() {
             copy_bits(words, index * shape.2, line, 0, shape.2);
         }
@@ -101,7 +102,8 @@ impl BitImage {
     /// The rows of one channel; none if there is no such channel.
     #[inline]
     pub fn channel(&self, channel: usize) -> BitRows<'_> {
-        let (channel, height) = (channel.min(self.channels), self.height());
+        let channel = channel.min(self.channels);
+        let height = self.height();
         self.view().slice(channel * height..(channel + 1) * height)
     }
 

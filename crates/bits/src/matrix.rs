@@ -80,10 +80,12 @@ impl BitMatrix {
     fn push_with(&mut self, fill: impl FnOnce(&mut [u64])) {
         // Growing the words is far quicker than growing the bits, and neither conversion copies.
         let mut words = std::mem::take(&mut self.bits).into_vec();
-        let (start, stride) = (words.len() - SPARE, self.columns.div_ceil(64));
+        let start = words.len() - SPARE;
+        let stride = self.columns.div_ceil(64);
         words.resize(words.len() + stride, 0);
         fill(&mut words[start..start + stride]);
-        (self.bits, self.rows) = (BitVec::from_vec(words), self.rows.saturating_add(1));
+        self.bits = BitVec::from_vec(words);
+        self.rows = self.rows.saturating_add(1);
     }
 
     /// Removes all rows and keeps their memory, for data that comes in chunks.

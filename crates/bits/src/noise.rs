@@ -21,7 +21,8 @@ pub(crate) fn flip(words: &mut [u64], probability: f64, random: &mut impl Rng) -
 /// All are drawn together, digit by digit, and each is decided by its first digit that differs. That takes about
 /// seven random words, not 64.
 fn below(mut digits: u64, random: &mut impl Rng) -> u64 {
-    let (mut below, mut undecided) = (0, u64::MAX);
+    let mut below = 0;
+    let mut undecided = u64::MAX;
     while undecided != 0 && digits != 0 {
         let differing = undecided & random.next_u64();
         below |= differing & (digits >> 63).wrapping_neg();

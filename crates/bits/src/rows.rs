@@ -44,7 +44,8 @@ impl<'a> BitRows<'a> {
     /// Those of the rows in `range` that exist.
     #[inline]
     pub fn slice(self, range: Range<usize>) -> Self {
-        let (end, stride) = (range.end.min(self.rows), self.stride());
+        let end = range.end.min(self.rows);
+        let stride = self.stride();
         let start = range.start.min(end);
         Self { padded: &self.padded[start * stride..end * stride + SPARE], rows: end - start, ..self }
     }

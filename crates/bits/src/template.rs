@@ -65,7 +65,8 @@ impl Template {
     fn weighted(pattern: &BitImage, counted: usize, weight: impl Fn(Place) -> i8) -> Result<Self, Error> {
         at_most("the number of a template's bits that count", u16::MAX.into(), counted)?;
         let (channels, height, width) = pattern.shape();
-        let (mut whole, mut step) = (Sum::default(), Sum::default());
+        let mut whole = Sum::default();
+        let mut step = Sum::default();
         for (channel, row) in (0..channels).flat_map(|channel| (0..=height).map(move |row| (channel, row))) {
             for column in 0..width {
                 let place = (channel, row, column);

@@ -18,8 +18,12 @@ pub(crate) fn trim(words: &mut [u64], columns: usize) {
 pub(crate) fn copy_bits(source: &[u64], from: usize, target: &mut [u64], to: usize, length: usize) {
     let head = length.min(to.wrapping_neg() % 64);
     copy_within_word(source, from, target, to, head);
-    let (from, to, length) = (from + head, to + head, length - head);
-    let (words, whole, shift) = (&source[from / 64..], &mut target[to / 64..][..length / 64], from % 64);
+    let from = from + head;
+    let to = to + head;
+    let length = length - head;
+    let words = &source[from / 64..];
+    let whole = &mut target[to / 64..][..length / 64];
+    let shift = from % 64;
     if shift == 0 {
         whole.copy_from_slice(&words[..length / 64]);
     } else {
@@ -36,7 +40,8 @@ pub(crate) fn copy_bits(source: &[u64], from: usize, target: &mut [u64], to: usi
 fn copy_within_word(source: &[u64], from: usize, target: &mut [u64], to: usize, length: usize) {
     if length > 0 {
         let pair = u128::from(source[from / 64]) | u128::from(source[(from + length - 1) / 64]) << 64;
-        let (bits, mask) = ((pair >> (from % 64)) as u64, last_mask(length));
+        let bits = (pair >> (from % 64)) as u64;
+        let mask = last_mask(length);
         target[to / 64] = target[to / 64] & !(mask << (to % 64)) | (bits & mask) << (to % 64);
     }
 }

@@ -31,7 +31,8 @@ fn crops_pastes_and_shifts_move_each_bit() {
         let part = image.cropped((top, left), (rows, columns)).unwrap();
         assert_eq!(part, plain((channels, rows, columns), |c, y, x| image.get(c, top + y, left + x)));
 
-        let (down, right) = (around(random, height), around(random, width));
+        let down = around(random, height);
+        let right = around(random, width);
         let source = |y: usize, x: usize| (y.wrapping_sub_signed(down), x.wrapping_sub_signed(right));
         assert_eq!(image.shifted(down, right), plain(shape, |c, y, x| image.get(c, source(y, x).0, source(y, x).1)));
         let mut pasted = image.clone();
@@ -47,7 +48,9 @@ fn crops_pastes_and_shifts_move_each_bit() {
 #[test]
 fn flips_and_turns_move_each_bit() {
     at_every_width(0.5, |image, shape @ (channels, height, width), _| {
-        let (bottom, right, across) = (height - 1, width - 1, (channels, width, height));
+        let bottom = height - 1;
+        let right = width - 1;
+        let across = (channels, width, height);
         assert_eq!(image.mirrored(), plain(shape, |c, y, x| image.get(c, y, right - x)));
         assert_eq!(image.flipped(), plain(shape, |c, y, x| image.get(c, bottom - y, x)));
         assert_eq!(image.turned(1), plain(across, |c, y, x| image.get(c, bottom - x, y)));
@@ -70,7 +73,8 @@ fn logic_stacking_and_flattening_keep_each_bit() {
             plain((2 * channels, height, width), |c, y, x| [image, &other][c / channels].get(c % channels, y, x));
         assert_eq!(BitImage::stack([image, &other]), Ok(stacked));
 
-        let (flat, bytes) = (image.flattened(), image.view().to_bytes());
+        let flat = image.flattened();
+        let bytes = image.view().to_bytes();
         assert_eq!(flat.view().to_bytes(), bytes);
         assert_eq!(image.count_ones(), bytes.iter().filter(|&&byte| byte == 1).count());
         assert_eq!(BitImage::from_row(shape, flat.view(), 0).as_ref(), Ok(image));
@@ -91,7 +95,8 @@ fn dilation_is_the_or_of_a_square() {
 
 #[test]
 fn bad_input_is_an_error() {
-    let (mut image, other) = (plain((1, 4, 5), |_, _, _| true), plain((2, 4, 6), |_, _, _| true));
+    let mut image = plain((1, 4, 5), |_, _, _| true);
+    let other = plain((2, 4, 6), |_, _, _| true);
     assert_eq!(BitImage::zeros((1, 3, 0)), Err(Error::EmptyImage));
     assert_eq!(BitImage::stack([]), Err(Error::EmptyImage));
     assert!(matches!(BitImage::zeros((usize::MAX, 2, 2)), Err(Error::TooLarge { .. })));

@@ -11,7 +11,8 @@ fn all_ways_in_and_out_agree_at_every_width() {
         let bytes: Vec<u8> = (0..3 * columns).map(|_| random.random_range(0..2)).collect();
         let matrix = BitMatrix::from_bytes(3, columns, &bytes, 1).unwrap();
         assert_eq!(matrix.view().to_bytes(), bytes);
-        let (mut of_bytes, mut of_words) = (matrix.clone(), BitMatrix::with_columns(columns));
+        let mut of_bytes = matrix.clone();
+        let mut of_words = BitMatrix::with_columns(columns);
         of_bytes.clear();
         for row in 0..3 {
             let bytes = &bytes[row * columns..][..columns];
@@ -32,7 +33,9 @@ fn all_ways_in_and_out_agree_at_every_width() {
 
 #[test]
 fn noise_is_binomial_and_independent() {
-    let (rows, columns, random) = (4000, 100, &mut ChaCha8Rng::seed_from_u64(1));
+    let rows = 4000;
+    let columns = 100;
+    let random = &mut ChaCha8Rng::seed_from_u64(1);
     for probability in [0.0, 0.003, 0.1, 0.5, 0.77, 1.0] {
         let mut matrix = BitMatrix::from_fn(rows, columns, |_, _| true);
         matrix.add_noise(probability, random).unwrap();
@@ -65,8 +68,8 @@ fn bad_input_is_an_error() {
 #[cfg(feature = "serde")]
 #[test]
 fn the_stored_form_is_words_and_is_validated() {
-    let (matrix, stored) =
-        (BitMatrix::from_fn(2, 3, |row, column| row < column), r#"{"rows":2,"columns":3,"words":[6,4]}"#);
+    let matrix = BitMatrix::from_fn(2, 3, |row, column| row < column);
+    let stored = r#"{"rows":2,"columns":3,"words":[6,4]}"#;
     assert_eq!(serde_json::to_string(&matrix).unwrap(), stored);
     let load = |text: &str| serde_json::from_str::<BitMatrix>(text).ok();
     assert_eq!(load(&stored.replace('6', "14")), Some(matrix), "unused bits are dropped");

@@ -65,7 +65,8 @@ impl<'a> Backgrounds<'a> {
         session: &Session,
     ) -> Result<Vec<Image>> {
         let read = |&index: &usize| {
-            let (page, image) = (&self.pages[index], self.pages[index].read(&session.reading)?);
+            let page = &self.pages[index];
+            let image = self.pages[index].read(&session.reading)?;
             let copy = Likeness::find(photos, &image).map(|photo| (page.clone(), photo.name.clone()));
             Ok::<_, Skip>(copy.map_or_else(|| Ok(prepare(image)), Err))
         };

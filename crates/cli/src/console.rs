@@ -66,7 +66,8 @@ impl Console {
 
     /// Shows a bar and the time that is left, on a terminal only, until the next line is printed.
     pub(crate) fn progress(&self, task: &str, done: usize, total: usize) {
-        let (now, mut state) = (Instant::now(), self.state());
+        let now = Instant::now();
+        let mut state = self.state();
         let pace = Pace::after(state.pace.take(), done, total, now);
         let estimate = state.pace.insert(pace).estimate(now);
         drop(state);

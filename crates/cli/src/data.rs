@@ -35,7 +35,8 @@ impl Selection<'_> {
 
     pub(crate) fn settings(self, session: &Session) -> ReadSettings {
         let mut settings = session.reading.clone();
-        (settings.classes, settings.split) = (self.classes.to_vec(), self.split);
+        settings.classes = self.classes.to_vec();
+        settings.split = self.split;
         settings
     }
 }
@@ -84,7 +85,8 @@ pub(crate) fn map_examples<Done: Send>(
         Err(error) if matches!(error.cause, Cause::UnknownLabel { .. }) => Err(error),
         Err(error) => Ok((Err(error.into()), Vec::new(), Vec::new())),
     };
-    let (mut results, mut all_notes) = (Vec::new(), Vec::new());
+    let mut results = Vec::new();
+    let mut all_notes = Vec::new();
     session.for_each(task, dataset.entries(), load, |loaded| {
         let (result, problems, notes) = loaded?;
         problems.iter().for_each(|problem| session.console.skip(&problem.into()));

@@ -66,7 +66,8 @@ impl Guard {
     /// The same, and also fails if the file is part of any labelled data.
     pub(crate) fn protect(&self, file: &Path) -> Result<()> {
         self.writes(file)?;
-        let (name, place) = (file.display(), resolve(file));
+        let name = file.display();
+        let place = resolve(file);
         ensure!(!is_label_file(&place), "{name} holds labels, which not even --force replaces; choose another output");
         match labels_of_picture(&place) {
             Some(labels) => Err(among_labels(file, &labels)),

@@ -74,7 +74,9 @@ mod tests {
     fn results_keep_their_order_and_nested_work_admits_no_further_items() {
         let items: Vec<usize> = (0..200).collect();
         for threads in [1, 3, 20] {
-            let (busy, most_busy, mut results) = (AtomicUsize::new(0), AtomicUsize::new(0), Vec::new());
+            let busy = AtomicUsize::new(0);
+            let most_busy = AtomicUsize::new(0);
+            let mut results = Vec::new();
             let work = |&item: &usize| {
                 most_busy.fetch_max(busy.fetch_add(1, SeqCst) + 1, SeqCst);
                 rayon::join(std::thread::yield_now, std::thread::yield_now);

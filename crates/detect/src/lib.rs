@@ -27,7 +27,7 @@ mod suppression;
 mod view;
 
 pub use aog_vision as vision;
-pub use calibration::{Calibration, Spread, USUAL_SCORE};
+pub use calibration::{Calibration, USUAL_SCORE};
 pub use class::{Class, Medium, Sampling, Seen};
 pub use description::describe;
 pub use detector::{Candidate, Detail, Detector, Observer, Scored, unobserved};

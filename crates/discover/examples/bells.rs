@@ -5,7 +5,9 @@ use aog_discover::{DiscoverSettings, Error, discover};
 
 /// A bell somewhere on stripes, and its pixels.
 fn picture(index: usize) -> (Image, Mask) {
-    let (left, top, size) = ((index * 37 % 90) as f32, (index * 23 % 50) as f32, 80.0 + (index * 11 % 25) as f32);
+    let left = (index * 37 % 90) as f32;
+    let top = (index * 23 % 50) as f32;
+    let size = 80.0 + (index * 11 % 25) as f32;
     let bell = Mask::from_fn(200, 160, |x, y| {
         let (x, y) = ((x as f32 - left) / size - 0.5, (y as f32 - top) / size);
         let body = (0.0..0.8).contains(&y) && x.abs() < 0.25 * (4.0 * y).tanh() + 0.5 * y.powi(4);

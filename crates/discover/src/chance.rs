@@ -40,7 +40,8 @@ fn decoy(image: &Image, random: &mut ChaCha8Rng) -> Image {
 
 /// Where each pixel along one side is read from. It rises from the first pixel to the last.
 fn uneven(length: usize, random: &mut ChaCha8Rng) -> Vec<f32> {
-    let (phase, first) = (random.random::<f32>(), usize::from(random.random::<bool>()));
+    let phase = random.random::<f32>();
+    let first = usize::from(random.random::<bool>());
     let steps: Vec<f32> =
         (0..=BANDS).map(|band| ([1.0, -1.0][(band + first) % 2] * random.random_range(STRETCHES)).exp()).collect();
     let step = |at: usize| steps[((at * BANDS) as f32 / length as f32 + phase) as usize];

@@ -238,7 +238,9 @@ impl Whole {
         let bounds = self.silhouette.bounds(0.4).unwrap_or(alignment.region);
         // Each photo gives a rival for every few scales, first against the mean and then against what that taught.
         let ranges: Vec<_> = corpus.rivals().flat_map(|photo| photo.sheets.chunks(3)).collect();
-        let (mut template, mut scores, mut rivals) = (alignment.pool().template(None)?, Vec::new(), Vec::new());
+        let mut template = alignment.pool().template(None)?;
+        let mut scores = Vec::new();
+        let mut rivals = Vec::new();
         for _ in 0..2 {
             let found = ranges.par_iter().filter_map(|sheets| best_sighting(&template, sheets, true, true).transpose());
             rivals.extend(found.collect::<Result<Vec<_>, _>>()?);
@@ -246,7 +248,8 @@ impl Whole {
         }
         let member = |((photo, one), edgelets): ((usize, &Sighting), f32)| Member { photo, pose: one.pose, edgelets };
         let members = alignment.ranked().zip(scores).map(member).collect();
-        let (silhouette, template) = (Some(self.silhouette), Some(template));
+        let silhouette = Some(self.silhouette);
+        let template = Some(template);
         Ok((Aspect { silhouette, template, ..Aspect::new(label, bounds) }, members))
     }
 }

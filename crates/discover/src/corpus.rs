@@ -58,8 +58,8 @@ impl<'a> Corpus<'a> {
         seed: u64,
     ) -> Result<Self, Error> {
         let decoys = decoys.iter().filter(|_| backgrounds.len() < ENOUGH_BACKGROUNDS);
-        let (images, chance): (Vec<&Image>, Vec<&Image>) =
-            (images.iter().collect(), backgrounds.iter().chain(decoys).collect());
+        let images: Vec<&Image> = images.iter().collect();
+        let chance: Vec<&Image> = backgrounds.iter().chain(decoys).collect();
         let whitening = Whitening::learn(&[&images[..], &chance[..]].concat())?;
         let [photos, chance] =
             [images, chance].map(|images| images.into_par_iter().map(|image| Photo::new(image, &whitening)).collect());

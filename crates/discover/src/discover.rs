@@ -30,7 +30,8 @@ pub fn discover(
     observer: &(dyn Fn(Progress) + Sync),
 ) -> Result<(DiscoveredModel, DiscoverReport), Error> {
     let rounds = if settings.method == Method::Hierarchy { settings.rounds } else { 0 };
-    let (done, total) = (Cell::new(0), if settings.method == Method::Hierarchy { rounds.saturating_add(5) } else { 6 });
+    let done = Cell::new(0);
+    let total = if settings.method == Method::Hierarchy { rounds.saturating_add(5) } else { 6 };
     let begin = |stage| observer(Progress::new(None, stage, done.replace(done.get() + 1), total));
     let mut report = DiscoverReport::default();
     let chosen = usable(images, settings, &mut report.warnings)?;

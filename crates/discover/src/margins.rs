@@ -49,7 +49,8 @@ fn without_margins(image: &Image, area: &Area, colour: [u8; 3]) -> Area {
         if share(1 - axis) < 0.95 && share(0) * share(1) < LEAST_PHOTO {
             return area[axis].clone();
         }
-        let (all, lines) = (area[axis].clone(), content[axis].clone());
+        let all = area[axis].clone();
+        let lines = content[axis].clone();
         let is_solid = |line: &usize| filled(&content, axis, *line) > SOLID;
         // One more line goes, since it is part margin.
         let start =
@@ -68,14 +69,16 @@ impl<'a> Trimmed<'a> {
             let [x, y] = area.clone().map(|lines| if last { lines.end - 1 } else { lines.start });
             area = without_margins(image, &area, image.pixel(x, y));
         }
-        let (corner, size) = (area.clone().map(|lines| lines.start), area.map(|lines| lines.len()));
+        let corner = area.clone().map(|lines| lines.start);
+        let size = area.map(|lines| lines.len());
         let cut = || Image::from_fn(size[0], size[1], |x, y| image.pixel(corner[0] + x, corner[1] + y));
         Self { image: if size == whole { Cow::Borrowed(image) } else { Cow::Owned(cut()) }, corner, whole }
     }
 
     /// Moves what was found in the photo into the whole image.
     pub(crate) fn restore(&self, mut findings: Findings) -> Findings {
-        let ([left, top], [width, height]) = (self.corner, self.whole);
+        let [left, top] = self.corner;
+        let [width, height] = self.whole;
         let by = Point::new(left as f32, top as f32);
         for found in findings.objects.iter_mut().chain(&mut findings.near_misses) {
             found.bounds = moved(found.bounds, by);
@@ -95,7 +98,8 @@ fn moved(bounds: Rect, by: Point) -> Rect {
 }
 
 fn shift(part: &mut Part, by: Point) {
-    (part.position, part.bounds) = (part.position + by, moved(part.bounds, by));
+    part.position = part.position + by;
+    part.bounds = moved(part.bounds, by);
     part.children.iter_mut().for_each(|child| shift(child, by));
 }
 
@@ -119,10 +123,12 @@ mod tests {
         });
         assert_eq!(*Trimmed::new(&disc).image, disc);
 
-        let (bounds, mut findings) = (Rect::new(2.0, 3.0, 4.0, 5.0), Findings::default());
+        let bounds = Rect::new(2.0, 3.0, 4.0, 5.0);
+        let mut findings = Findings::default();
         findings.objects.push(Detection::new("object", Part::new("object", bounds, 1.0)));
         findings.objects[0].mask = Some(Mask::from_window(88, 68, 2..6, 3..8, |_, _| true));
-        let (found, wanted) = (&photo.restore(findings).objects[0], Rect::new(13.0, 19.0, 4.0, 5.0));
+        let found = &photo.restore(findings).objects[0];
+        let wanted = Rect::new(13.0, 19.0, 4.0, 5.0);
         assert_eq!([found.bounds, found.parse.bounds, found.mask.as_ref().unwrap().bounds().unwrap()], [wanted; 3]);
     }
 }

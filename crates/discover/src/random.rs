@@ -1,4 +1,3 @@
-use aog_vision::conventions;
 use rand_chacha::ChaCha8Rng;
 
 /// What a stream of random numbers is for.
@@ -10,5 +9,5 @@ pub(crate) enum Stream {
 }
 
 pub(crate) fn generator(seed: u64, stream: Stream, item: usize) -> ChaCha8Rng {
-    conventions::generator(seed, stream as u8, item as u64)
+    aog_numeric::generator(seed, stream as u8, item as u64)
 }

@@ -34,7 +34,8 @@ pub(crate) fn compacted(image: &Image) -> Image {
 }
 
 pub(crate) fn can_hold_a_shape(image: &Image) -> bool {
-    let (short, long) = (image.width().min(image.height()), image.width().max(image.height()));
+    let short = image.width().min(image.height());
+    let long = image.width().max(image.height());
     short >= LEAST_SIDE && !Photo::scales(image).is_empty() && long <= GREATEST_ASPECT * short
 }
 
@@ -44,7 +45,8 @@ pub(crate) fn usable(
     settings: &DiscoverSettings,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<usize>, Error> {
-    let (mut chosen, mut seen) = (settings.choose(images.len()), HashSet::new());
+    let mut chosen = settings.choose(images.len());
+    let mut seen = HashSet::new();
     let mut leave_out = |why: &str, keep: &mut dyn FnMut(&usize) -> bool| {
         let before = chosen.len();
         chosen.retain(keep);
@@ -70,7 +72,8 @@ mod tests {
         let sky = |x: usize, y: usize| if y < 96 { [(y / 8 * 20) as u8; 3] } else { [(x * 7) as u8, (y * 5) as u8, 0] };
         for (zoom, is_shrunk) in [(1, false), (4, true)] {
             let image = Image::from_fn(240 * zoom, 240 * zoom, |x, y| sky(x / zoom, y / zoom));
-            let (compact, seen) = (compact_image(image.clone()), compacted(&image));
+            let compact = compact_image(image.clone());
+            let seen = compacted(&image);
             assert_eq!(compact != image, is_shrunk);
             assert!(seen.height() < compact.height());
             assert_eq!(compacted(&compact), seen);

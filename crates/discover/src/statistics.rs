@@ -1,6 +1,6 @@
 //! Small summaries of samples.
 
-pub(crate) use aog_vision::conventions::mean;
+pub(crate) use aog_numeric::mean;
 use faer::{Accum, Mat, MatRef, Par, Side};
 use ndarray::Array2;
 

@@ -20,9 +20,12 @@ pub(crate) fn teach(
     rounds: usize,
     begin: &dyn Fn(),
 ) -> Result<Option<ObjectModel>, Error> {
-    let (members, mut teacher) = (&members[..members.len().min(MOST_EXAMPLES)], None::<DiscoveredModel>);
-    let (mut settings, mut search) = (TrainSettings::default(), ParseSettings::default());
-    (settings.seed, search.threshold) = (corpus.seed, -1.0);
+    let members = &members[..members.len().min(MOST_EXAMPLES)];
+    let mut teacher = None::<DiscoveredModel>;
+    let mut settings = TrainSettings::default();
+    let mut search = ParseSettings::default();
+    settings.seed = corpus.seed;
+    search.threshold = -1.0;
     let mut model = None;
     for _ in 0..rounds {
         begin();

@@ -22,12 +22,15 @@ const DENSITY: f32 = 1.5;
 
 /// Draws the graphs of one or more classes, one below the other, as a self-contained SVG document.
 pub fn sketch_svg(classes: &[PartSketch]) -> String {
-    let (mut body, mut width, mut top) = (String::new(), LEGEND_WIDTH, MARGIN + LEGEND_HEIGHT);
+    let mut body = String::new();
+    let mut width = LEGEND_WIDTH;
+    let mut top = MARGIN + LEGEND_HEIGHT;
     legend(&mut body);
     for class in classes {
         let (root, extent) = layout::place(class, Point::new(MARGIN, top));
         draw_part(&mut body, &root, 0, Colour::ROOT);
-        (width, top) = (width.max(extent.x + 2.0 * MARGIN), top + extent.y + CLASS_GAP);
+        width = width.max(extent.x + 2.0 * MARGIN);
+        top = top + extent.y + CLASS_GAP;
     }
     let (width, height) = (width.ceil(), (top - CLASS_GAP + MARGIN).ceil());
     format!(
@@ -77,7 +80,8 @@ fn edge(parent: &Placed, child: &Placed) -> String {
     let (from, to) = (parent.outlet, child.inlet);
     match parent.rail {
         Some(rail) => {
-            let (bend, turn) = (from.x + 16.0, to.x - 6.0);
+            let bend = from.x + 16.0;
+            let turn = to.x - 6.0;
             format!("M{} {}C{bend} {1} {bend} {rail} {} {rail}H{turn}q6 0 6 6V{}", from.x, from.y, bend + 16.0, to.y)
         }
         None => {
@@ -101,7 +105,8 @@ fn card(svg: &mut String, part: &Placed, colour: Colour) {
 
 /// A disc with the logical sign, drawn as a path because few fonts have it.
 fn gate(svg: &mut String, kind: Gate, Point { x, y }: Point, colour: Colour) {
-    let (colour, white) = (colour.to_string(), "#fff".to_owned());
+    let colour = colour.to_string();
+    let white = "#fff".to_owned();
     let (disc, sign, stroke) = match kind {
         Gate::And => (&colour, &white, "m-3 2.5l3-6 3 6"),
         Gate::Or => (&white, &colour, "m-3-2.5l3 6 3-6"),

@@ -81,7 +81,8 @@ fn figure(svg: &mut String, keypoints: &Keypoints) {
         }
     }
     for point in keypoints.points().iter().flatten() {
-        let (Point { x, y }, fill) = (point.position, if point.visible { "white" } else { "none" });
+        let Point { x, y } = point.position;
+        let fill = if point.visible { "white" } else { "none" };
         put!(svg, r#"<circle cx="{x}" cy="{y}" r="3.5" fill="{fill}" stroke-width="1.5"/>"#);
     }
 }

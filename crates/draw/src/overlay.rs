@@ -34,7 +34,8 @@ pub fn overlay(image: &Image, findings: &Findings) -> Image {
     }
     findings.objects.iter().rev().filter_map(Figure::of).for_each(|figure| skeleton(&mut layer, &figure));
     Image::from_fn(image.width(), image.height(), |x, y| {
-        let (paint, photo) = (layer.get_pixel(x as u32, y as u32).0.map(u32::from), image.pixel(x, y).map(u32::from));
+        let paint = layer.get_pixel(x as u32, y as u32).0.map(u32::from);
+        let photo = image.pixel(x, y).map(u32::from);
         [0, 1, 2].map(|channel| ((paint[channel] * paint[3] + photo[channel] * (255 - paint[3]) + 127) / 255) as u8)
     })
 }
@@ -54,7 +55,8 @@ fn skeleton(layer: &mut RgbaImage, figure: &Figure<'_>) {
         });
     }
     for joint in &figure.joints {
-        let (area, hole) = (Rect::around([joint.position]).grown(radius + 2.0), 0.6 * radius);
+        let area = Rect::around([joint.position]).grown(radius + 2.0);
+        let hole = 0.6 * radius;
         let distance = |place: Point| (place - joint.position).length();
         paint(layer, area, Colour::LINK, |place| 0.5 - (distance(place) - radius - 0.4).abs());
         paint(layer, area, joint.colour, |place| {

@@ -21,7 +21,8 @@ pub(crate) fn fitted(image: &Image, side: u32) -> (u32, u32) {
 
 /// A data address of a JPEG whose longer side is at most `side`.
 pub(crate) fn jpeg_address(image: &Image, side: u32) -> String {
-    let (full, small) = ((image.width() as u32, image.height() as u32), fitted(image, side));
+    let full = (image.width() as u32, image.height() as u32);
+    let small = fitted(image, side);
     let mut bytes = Vec::new();
     let encoder = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY);
     let pixels = ImageBuffer::<Rgb<u8>, _>::from_raw(full.0, full.1, image.rgb());

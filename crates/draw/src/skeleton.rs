@@ -28,9 +28,11 @@ pub(crate) struct Joint<'a> {
 
 impl<'a> Figure<'a> {
     pub(crate) fn of(object: &'a Detection) -> Option<Self> {
-        let (keypoints, leaves) = (object.keypoints.as_ref()?, leaves(&object.parse));
+        let keypoints = object.keypoints.as_ref()?;
+        let leaves = leaves(&object.parse);
         let joint = |index: usize| {
-            let (name, point) = (keypoints.skeleton().names()[index].as_str(), keypoints.points()[index]?);
+            let name = keypoints.skeleton().names()[index].as_str();
+            let point = keypoints.points()[index]?;
             let colour = nearest_colour(&leaves, point.position);
             Some(Joint { name, position: point.position, visible: point.visible, score: point.score, colour })
         };

@@ -16,13 +16,15 @@ fn sketch(name: &str) -> PartSketch {
 
 /// Carts in the left half of the image, each with a hidden back wheel.
 fn findings(image: &Image, label: &str, carts: usize) -> Findings {
-    let (half, height) = (image.width() as f32 / 2.0, image.height() as f32);
+    let half = image.width() as f32 / 2.0;
+    let height = image.height() as f32;
     let mut root = Part::new(label, Rect::new(0.0, 0.0, half, height), 1.25);
     root.children = [("front", 0.0), ("back", half / 2.0)]
         .map(|(name, x)| Part::new(name, Rect::new(x, 0.0, half / 2.0, height), 0.75))
         .into();
     root.children[1].visible = false;
-    let (mut findings, mut cart) = (Findings::default(), Detection::new(label, root));
+    let mut findings = Findings::default();
+    let mut cart = Detection::new(label, root);
     findings.near_misses.push(cart.clone());
     cart.mask = Some(Mask::from_fn(image.width(), image.height(), |x, _| x < image.width() / 2));
     findings.objects = vec![cart; carts];
@@ -87,7 +89,8 @@ fn a_card_stops_growing() {
 fn symbols(count: usize) -> Findings {
     let mut findings = Findings::default();
     for index in 0..count {
-        let (label, bounds) = (["pump", AWKWARD_NAME][index % 2], Rect::new(10.0 * index as f32 - 1.0, 1.0, 8.0, 8.0));
+        let label = ["pump", AWKWARD_NAME][index % 2];
+        let bounds = Rect::new(10.0 * index as f32 - 1.0, 1.0, 8.0, 8.0);
         findings.objects.push(Detection::new(label, Part::new(label, bounds, 1.0)));
     }
     findings
@@ -112,7 +115,8 @@ fn a_sheet_shows_every_box_and_counts_each_class() {
 
 #[test]
 fn keypoints_are_joined_by_bones_and_hidden_ones_are_hollow() {
-    let (image, mut findings) = (grey(200, 200), symbols(1));
+    let image = grey(200, 200);
+    let mut findings = symbols(1);
     let skeleton = Skeleton::new(["hip", AWKWARD_NAME, "far"].map(String::from).into(), vec![[0, 1]]).unwrap();
     let points = [(40.5, true), (160.5, false), (-1e9, true)].map(|(x, seen)| Keypoint::new(Point::new(x, 50.5), seen));
     findings.objects[0].keypoints = Keypoints::new(skeleton.into(), points.map(Some).into()).ok();

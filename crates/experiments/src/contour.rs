@@ -42,7 +42,8 @@ impl Contour {
             let steps = along.y.atan2(along.x) / std::f32::consts::PI * ORIENTATIONS as f32;
             (edgelets[steps.round().rem_euclid(ORIENTATIONS as f32) as usize], points[index])
         };
-        let (mut level, mut offsets): (Vec<_>, _) = ((0..points.len()).map(leaf).collect(), vec![vec![]; ORIENTATIONS]);
+        let mut level: Vec<_> = (0..points.len()).map(leaf).collect();
+        let mut offsets = vec![vec![]; ORIENTATIONS];
         while level.len() > 1 {
             let join = |children: &[(NodeId, Point)]| {
                 let centre = Point::mean(children.iter().map(|child| child.1));

@@ -25,15 +25,17 @@ impl Hybrid {
         let found = classes.iter().map(|class| class.parse(&model)).collect::<Result<Vec<_>>>()?;
         let mut table =
             Table::new("hybrid", &["aspect", "named", "training images", "of that class", "test images", "right"]);
-        let (mut names, mut all_right) = (Vec::new(), 0);
+        let mut names = Vec::new();
+        let mut all_right = 0;
         for aspect in report.aspects {
             let votes = |name: &str| aspect.images.iter().filter(|&&image| truth[image] == name).count();
             let named =
                 (0..classes.len()).max_by_key(|&class| votes(classes[class].name)).context("there is no class")?;
             let given =
                 |found: &[Findings]| found.iter().filter_map(best).filter(|best| best.label == aspect.label).count();
-            let (name, total, right) =
-                (classes[named].name, found.iter().map(|one| given(one)).sum::<usize>(), given(&found[named]));
+            let name = classes[named].name;
+            let total = found.iter().map(|one| given(one)).sum::<usize>();
+            let right = given(&found[named]);
             table.push(&[&aspect.label, &name, &aspect.images.len(), &votes(name), &total, &right]);
             names.push((aspect.label, name));
             all_right += right;

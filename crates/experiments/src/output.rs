@@ -30,9 +30,11 @@ pub fn write_outcome(root: &Path, experiment: &Experiment, context: &Context, ou
 
 /// Writes `index.html` for all experiments that have been written under `root`, and returns its path.
 pub fn write_index(root: &Path) -> Result<PathBuf> {
-    let (mut contents, mut sections) = (String::new(), String::new());
+    let mut contents = String::new();
+    let mut sections = String::new();
     for Experiment { name, title, .. } in EXPERIMENTS {
-        let (path, title) = (root.join(name).join(SECTION_FILE), escaped(title));
+        let path = root.join(name).join(SECTION_FILE);
+        let title = escaped(title);
         if path.exists() {
             sections += &fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
             contents += &format!("<li><a href=\"#{name}\">{title}</a></li>\n");
@@ -40,7 +42,8 @@ pub fn write_index(root: &Path) -> Result<PathBuf> {
             contents += &format!("<li class=\"absent\">{title} (not run)</li>\n");
         }
     }
-    let (path, head) = (root.join("index.html"), include_str!("output/head.html"));
+    let path = root.join("index.html");
+    let head = include_str!("output/head.html");
     let page = format!("{head}<nav><ul>\n{contents}</ul></nav>\n{sections}</body>\n</html>\n");
     write_atomically(&path, page.as_bytes())?;
     Ok(path)

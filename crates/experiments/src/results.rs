@@ -89,7 +89,8 @@ impl<'a> Results<'a> {
     /// Measures a table on `test` splits where those are present, and otherwise on `dev`. A row without data keeps what
     /// `recorded` says. With the table comes the split that each row was measured on, if any.
     pub fn table(&self, sheet: &Sheet, recorded: &Document) -> Result<(Table, Vec<Option<&str>>)> {
-        let (mut table, mut splits) = (Table::new(sheet.name, &[&KEYS, sheet.figures].concat()), Vec::new());
+        let mut table = Table::new(sheet.name, &[&KEYS, sheet.figures].concat());
+        let mut splits = Vec::new();
         for row in &sheet.rows {
             let is_whole = row.needs.iter().any(|folder| UNSPLIT.iter().any(|set| folder.starts_with(set)));
             let trial = SPLITS
@@ -115,7 +116,8 @@ impl<'a> Results<'a> {
         let check = |row: &Row| {
             let cells = recorded.row(sheet.name, &row.data, &row.options)?.unwrap_or_default();
             let [_, _, split, value, ..] = &cells[..] else { anyhow::bail!("it is not recorded") };
-            let (recorded, figure): (f64, _) = (value.parse().context("its figure is no number")?, sheet.figures[0]);
+            let recorded: f64 = value.parse().context("its figure is no number")?;
+            let figure = sheet.figures[0];
             let values = self.trial(row, split).map(|trial| (row.measure)(&trial)).transpose()?;
             let measured = values.and_then(|values| values.first().copied());
             let holds = |measured: f64| match figure {
@@ -173,7 +175,8 @@ mod tests {
 
     #[test]
     fn a_table_prefers_test_and_keeps_the_rows_without_data() {
-        let (root, mut document) = (data(), document(0.1));
+        let root = data();
+        let mut document = document(0.1);
         document.replace(&Results::new(root.path()).table(&sheet(&["IoU"]), &document).unwrap().0).unwrap();
         let table = "| Data | Options | Split | IoU |\n|---|---|---|---|\n\
                      | a | | test | 0.500 |\n| b | | dev | 0.800 |\n| c | | dev | 0.1 |\n";

@@ -25,7 +25,8 @@ impl Share {
 
     /// Wilson's 95% interval, which keeps a width where no trial, or every one, succeeds.
     pub(crate) fn interval(self) -> (f64, f64) {
-        let (share, trials) = (self.value(), self.trials as f64);
+        let share = self.value();
+        let trials = self.trials as f64;
         let middle = share + Z * Z / (2.0 * trials);
         let half = Z * (share * (1.0 - share) / trials + (Z / (2.0 * trials)).powi(2)).sqrt();
         let scale = 1.0 + Z * Z / trials;

@@ -93,7 +93,8 @@ impl BooleanGraph {
             return Err(Error::MismatchedRules);
         }
         for (node, &rule) in graph.nodes().zip(&rules) {
-            let (name, children) = (|| graph.name(node).into(), graph.children(node).len());
+            let name = || graph.name(node).into();
+            let children = graph.children(node).len();
             match (graph.kind(node), rule) {
                 (Kind::Leaf, Rule::Reads(Literal { terminal, .. })) if terminal >= terminals => {
                     return Err(Error::UnknownTerminal { name: name(), terminal, terminals });

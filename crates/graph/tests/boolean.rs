@@ -9,7 +9,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 fn random_graph(terminals: usize, rng: &mut ChaCha8Rng) -> BooleanGraph {
-    let (mut builder, mut nodes) = (BooleanBuilder::new(terminals), Vec::new());
+    let mut builder = BooleanBuilder::new(terminals);
+    let mut nodes = Vec::new();
     for _ in 0..8 {
         let terminal = rng.random_range(0..terminals);
         nodes.push(if rng.random_bool(0.8) { builder.on("on", terminal) } else { builder.off("off", terminal) });
@@ -103,7 +104,8 @@ fn the_normal_form_samples_overlapping_terms_uniformly() {
     let pair = builder.and("pair", [b, c]);
     let root = builder.or("root", [a, pair]);
     let dnf = builder.build(root).unwrap().to_dnf(10).unwrap();
-    let (mut rng, mut counts) = (ChaCha8Rng::seed_from_u64(2), HashMap::new());
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
+    let mut counts = HashMap::new();
     (0..10_000).for_each(|_| *counts.entry(dnf.sample(&mut rng).unwrap()).or_insert(0) += 1);
     // Four standard deviations are 120.
     assert!(counts.len() == 10 && counts.values().all(|count| (880..1120).contains(count)), "{counts:?}");
@@ -133,7 +135,8 @@ fn the_shape_counts_pairs_of_merged_layers() {
 
 #[test]
 fn the_error_of_a_vote_is_a_binomial_tail() {
-    let (graph, is_whole) = (vote(6, 8), |input: &[bool]| input.iter().all(|&bit| bit));
+    let graph = vote(6, 8);
+    let is_whole = |input: &[bool]| input.iter().all(|&bit| bit);
     let noisy = |input: &[bool]| input.iter().map(|&bit| if bit { 9.0 } else { 1.0 }).product();
     let exact = graph.exact_error(is_whole, noisy).unwrap();
     assert_relative_eq!(exact.false_alarms, 8.0 * 0.9f64.powi(7) * 0.1 + 28.0 * 0.9f64.powi(6) * 0.01, epsilon = 1e-12);

@@ -26,7 +26,8 @@ fn tower(steps: usize, layer: impl Fn(&mut GraphBuilder, NodeId) -> NodeId) -> R
 }
 
 fn obeys_the_rules(graph: &Graph, tree: &ParseTree) -> bool {
-    let (all, selected) = (graph.children(tree.node()), tree.children().iter().map(ParseTree::node));
+    let all = graph.children(tree.node());
+    let selected = tree.children().iter().map(ParseTree::node);
     match (graph.kind(tree.node()), tree.branch()) {
         (Kind::Or, Some(branch)) => selected.eq([all[branch]]),
         (Kind::And | Kind::Leaf, None) => selected.eq(all.iter().copied()),
@@ -89,7 +90,8 @@ fn trees_too_large_to_build_are_counted_and_refused() {
 
 #[test]
 fn sampling_is_uniform_over_trees_not_branches() {
-    let ((graph, root), mut rng) = (lopsided(), ChaCha8Rng::seed_from_u64(0));
+    let (graph, root) = lopsided();
+    let mut rng = ChaCha8Rng::seed_from_u64(0);
     let mut seen = HashMap::new();
     for _ in 0..8000 {
         *seen.entry(graph.sample(root, &mut rng).unwrap()).or_insert(0) += 1;

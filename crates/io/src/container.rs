@@ -74,15 +74,19 @@ impl ModelFile {
     }
 
     fn unpack(path: &Path) -> Result<Self, Cause> {
-        let (mut file, mut start) = (File::open(path)?, Vec::new());
+        let mut file = File::open(path)?;
+        let mut start = Vec::new();
         if file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start)? == 0 {
             return Err(Cause::Empty);
         }
         if !MAGIC.starts_with(&start) {
             return Err(Cause::NotAModel);
         }
-        let (kind, version, length) = (field::<KIND_BYTES>(&mut file)?, field(&mut file)?, field(&mut file)?);
-        let (expected, body_bytes) = (field(&mut file)?, u64::from_le_bytes(length));
+        let kind = field::<KIND_BYTES>(&mut file)?;
+        let version = field(&mut file)?;
+        let length = field(&mut file)?;
+        let expected = field(&mut file)?;
+        let body_bytes = u64::from_le_bytes(length);
         if body_bytes > MAX_BODY_BYTES as u64 {
             return Err(Cause::ModelTooLarge);
         }

@@ -26,7 +26,8 @@ pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
     }
     let mut drawn = HashSet::new();
     let is_wanted = |entry: &walkdir::DirEntry| {
-        let (place, name) = (entry.path(), entry.file_name());
+        let place = entry.path();
+        let name = entry.file_name();
         if entry.depth() > 0 && entry.file_type().is_dir() {
             drawn.extend(drawn_pictures(place));
         }

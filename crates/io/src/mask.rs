@@ -18,7 +18,9 @@ use crate::decode::ImageFile;
 /// One mask for each object that the file marks, none if it is blank; and whether they are dark on light.
 pub(crate) fn read_objects(path: &Path, polarity: &Polarity, max_pixels: u64) -> Result<(Vec<Mask>, bool), Cause> {
     let values = Values::decode(&ImageFile::read(path, max_pixels)?, max_pixels)?;
-    let (mut regions, size, mut is_inverted) = (values.regions(), (values.width, values.height), false);
+    let mut regions = values.regions();
+    let size = (values.width, values.height);
+    let mut is_inverted = false;
     // Ids tell objects apart by themselves; a single figure may hold several.
     if let [figure] = regions.as_slice() {
         is_inverted = polarity.is_ground(figure, size, max_pixels);

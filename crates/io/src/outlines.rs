@@ -17,10 +17,12 @@ pub(crate) struct Outline {
 /// The outline of each piece and each hole, with every one before those that lie inside it.
 pub(crate) fn outlines(mask: &Mask) -> Vec<Outline> {
     let tolerance = (TOLERANCE_SHARE * (mask.area() as f32).sqrt()).max(LEAST_TOLERANCE);
-    let (mut edges, mut outlines) = (edges(mask), Vec::new());
+    let mut edges = edges(mask);
+    let mut outlines = Vec::new();
     // The least corner is at the top left of a loop, and no loop around it is left.
     while let Some((&start, _)) = edges.first_key_value() {
-        let (mut corners, mut at) = (Vec::new(), start);
+        let mut corners = Vec::new();
+        let mut at = start;
         while let Some(ends) = edges.get_mut(&at).filter(|_| at != start || corners.is_empty()) {
             corners.push(Point::new(at.1 as f32, at.0 as f32));
             let next = ends.pop().unwrap_or(start);
@@ -55,9 +57,11 @@ fn edges(mask: &Mask) -> BTreeMap<Corner, Vec<Corner>> {
 
 /// Douglas and Peucker's method, on a loop that ends with its first point. That end is left out.
 fn simplified(points: &[Point], tolerance: f32) -> Vec<Point> {
-    let (mut kept, mut open) = (Vec::new(), vec![(0, points.len() - 1)]);
+    let mut kept = Vec::new();
+    let mut open = vec![(0, points.len() - 1)];
     while let Some((first, last)) = open.pop() {
-        let (from, axis) = (points[first], points[last] - points[first]);
+        let from = points[first];
+        let axis = points[last] - points[first];
         let distance = |at: usize| {
             let along = ((points[at] - from).dot(axis) / axis.dot(axis).max(f32::EPSILON)).clamp(0.0, 1.0);
             (points[at] - from - axis * along).length()

@@ -26,7 +26,9 @@ pub(crate) fn runs<Value: Copy + PartialEq, Key: PartialEq>(
     let mut at = 0;
     std::iter::from_fn(move || {
         let &first = values.get(at)?;
-        let (row, start, shared) = (at / width, at % width, key(first));
+        let row = at / width;
+        let start = at % width;
+        let shared = key(first);
         let rest = &values[at..(row + 1) * width];
         let length = rest.iter().take_while(|&&value| value == first || key(value) == shared).count();
         at += length;
@@ -86,7 +88,8 @@ impl Region {
             }
             let touches = |above: &Run| above.row + 1 == run.row && above.columns.start <= run.columns.end;
             for above in (first..index).take_while(|&above| touches(&self.runs[above])) {
-                let (one, other) = (root(&mut parents, above), root(&mut parents, index));
+                let one = root(&mut parents, above);
+                let other = root(&mut parents, index);
                 parents[one.max(other)] = one.min(other);
             }
         }

@@ -14,7 +14,8 @@ use crate::turn::Size;
 /// assert_eq!(aog_io::run_lengths(&mask), "321");
 /// ```
 pub fn run_lengths(mask: &Mask) -> String {
-    let (runs, mut text) = (column_runs(mask), String::new());
+    let runs = column_runs(mask);
+    let mut text = String::new();
     for (index, &run) in runs.iter().enumerate() {
         // From the fourth on, a run is stored as its difference from the last of the same colour.
         push_number(&mut text, run as i64 - if index > 2 { runs[index - 2] as i64 } else { 0 });
@@ -43,7 +44,8 @@ pub(crate) struct ColumnRuns {
 impl ColumnRuns {
     /// From the lengths of alternating runs of ground and object, if they fill the size.
     pub(crate) fn new(size: Size, lengths: &[usize]) -> Option<Self> {
-        let (mut at, mut stretches) = (0usize, Vec::new());
+        let mut at = 0usize;
+        let mut stretches = Vec::new();
         for (index, &length) in lengths.iter().enumerate() {
             let end = at.checked_add(length)?;
             stretches.extend((index % 2 == 1 && length > 0).then_some(at..end));
@@ -58,7 +60,8 @@ impl ColumnRuns {
     }
 
     pub(crate) fn to_mask(&self) -> Mask {
-        let ((width, height), (columns, rows)) = (self.size, self.window());
+        let (width, height) = self.size;
+        let (columns, rows) = self.window();
         let place = |x: usize, y: usize| (x - columns.start) * rows.len() + y - rows.start;
         let mut inside = vec![false; columns.len() * rows.len()];
         for stretch in &self.stretches {
@@ -83,7 +86,9 @@ impl ColumnRuns {
 
 /// The lengths in a `counts` string.
 pub(crate) fn read_counts(text: &str) -> Option<Vec<usize>> {
-    let (mut lengths, mut number, mut shift) = (Vec::<usize>::new(), 0i64, 0);
+    let mut lengths = Vec::<usize>::new();
+    let mut number = 0i64;
+    let mut shift = 0;
     for character in text.bytes() {
         let bits = character.checked_sub(b'0').filter(|&bits| bits < 0x40 && shift < 60)?;
         number |= i64::from(bits & 0x1f) << shift;
@@ -92,7 +97,8 @@ pub(crate) fn read_counts(text: &str) -> Option<Vec<usize>> {
             number -= i64::from(bits >> 4) << shift;
             let earlier = if lengths.len() > 2 { lengths[lengths.len() - 2] } else { 0 };
             lengths.push(earlier.checked_add_signed(number.try_into().ok()?)?);
-            (number, shift) = (0, 0);
+            number = 0;
+            shift = 0;
         }
     }
     (shift == 0).then_some(lengths)

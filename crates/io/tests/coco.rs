@@ -109,7 +109,8 @@ fn boxes_follow_a_resized_photo_but_not_a_turned_one() {
     let folder = Folder::with_photos(&["a.png"]);
     let sized = |width: usize, height: usize| {
         let mut document: Value = document(&["a.png"], &[object(0, 0)]).parse().unwrap();
-        (document["images"][0]["width"], document["images"][0]["height"]) = (width.into(), height.into());
+        document["images"][0]["width"] = width.into();
+        document["images"][0]["height"] = height.into();
         folder.open(document.to_string(), &[]).unwrap()
     };
     assert_eq!(first_box(&sized(160, 80)), Rect::new(-1.25, 2.0, 10.125, 5.0));
@@ -226,7 +227,8 @@ fn keypoints_are_visible_hidden_or_unlabelled_and_follow_a_resized_photo() {
     let mut document = labelled(json!([4, 6, 2, null, null, 0, "10", 8, 1.0]));
     assert_eq!(points(&document), Some(vec![at(4.0, 6.0, true), None, at(10.0, 8.0, false)]));
     assert_eq!(points(&labelled(json!([[4, 6, 2], [0, 0, 0], [10, 8, 1]]))), points(&document));
-    (document["images"][0]["width"], document["images"][0]["height"]) = (160.into(), 80.into());
+    document["images"][0]["width"] = 160.into();
+    document["images"][0]["height"] = 80.into();
     assert_eq!(points(&document), Some(vec![at(2.0, 3.0, true), None, at(5.0, 4.0, false)]));
     // A file without any 2 marks with 1 what is labelled.
     assert_eq!(points(&labelled(json!([4, 6, 1, 0, 0, 0, 0, 0, 0]))), Some(vec![at(4.0, 6.0, true), None, None]));
@@ -241,7 +243,8 @@ fn skeletons_are_read_as_tools_write_them() {
         let skeleton = object.keypoints.unwrap().skeleton().clone();
         (skeleton.names().join(" "), skeleton.bones().to_vec())
     };
-    let (names, bones) = ("hip knee paw".to_owned(), vec![[0, 1], [1, 2]]);
+    let names = "hip knee paw".to_owned();
+    let bones = vec![[0, 1], [1, 2]];
     for skeleton in [json!([[1, 2], [2, 3]]), json!([[0, 1], [1, 2]]), json!([[1, 2], [2, 1], [2, 2], [2, 3]])] {
         assert_eq!(read(with(leg(), "skeleton", skeleton)), (names.clone(), bones.clone()));
     }

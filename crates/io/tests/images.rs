@@ -60,7 +60,8 @@ fn transparency_lies_on_white_and_deep_samples_keep_their_contrast() {
 #[test]
 fn bad_files_are_named_with_the_cause() {
     let folder = tempdir().unwrap();
-    let (path, whole) = (folder.path().join("bad.jpg"), jpeg(None));
+    let path = folder.path().join("bad.jpg");
+    let whole = jpeg(None);
     assert!(matches!(read_image(&path).unwrap_err().cause, Cause::Missing));
     let cases: [(&[u8], &str); 4] = [
         (b"", "is empty"),
@@ -78,7 +79,8 @@ fn bad_files_are_named_with_the_cause() {
 #[test]
 fn the_pixel_limit_is_a_setting() {
     let folder = tempdir().unwrap();
-    let (path, mut settings) = (folder.path().join("photo.png"), ReadSettings::default());
+    let path = folder.path().join("photo.png");
+    let mut settings = ReadSettings::default();
     write_image(&path, &ramp()).unwrap();
     settings.max_pixels = 512;
     assert_eq!(read_image_with(&path, &settings).unwrap(), ramp());

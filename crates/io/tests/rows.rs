@@ -11,7 +11,8 @@ use proptest::prelude::*;
 use tempfile::tempdir;
 
 fn read_at(bytes: impl AsRef<[u8]>, threshold: Option<f64>) -> Result<Rows, Error> {
-    let (folder, mut settings) = (tempdir().unwrap(), RowSettings::default());
+    let folder = tempdir().unwrap();
+    let mut settings = RowSettings::default();
     settings.threshold = threshold;
     fs::write(folder.path().join("data"), bytes).unwrap();
     read_rows(folder.path().join("data"), &settings)
@@ -49,7 +50,8 @@ fn pattern(row: usize, column: usize) -> bool {
 
 #[test]
 fn every_type_and_order_of_array_gives_the_same_bits() {
-    let (single, double) = (1f32.to_le_bytes(), 1f64.to_le_bytes());
+    let single = 1f32.to_le_bytes();
+    let double = 1f64.to_le_bytes();
     let integers = [("b1", 1), ("u1", 1), ("i1", 1), ("u2", 2), ("i2", 2), ("u4", 4), ("i4", 4), ("u8", 8), ("i8", 8)];
     let integers = integers.map(|(name, bytes)| (name, &[1, 0, 0, 0, 0, 0, 0, 0][..bytes]));
     for (name, one) in integers.into_iter().chain([("f2", &[0, 0x3c][..]), ("f4", &single), ("f8", &double)]) {
@@ -136,7 +138,8 @@ fn faults_are_named_with_their_place() {
 
 #[test]
 fn a_folder_gives_a_row_for_each_image_that_can_be_read() {
-    let (folder, settings) = (tempdir().unwrap(), RowSettings::default());
+    let folder = tempdir().unwrap();
+    let settings = RowSettings::default();
     assert!(matches!(read_rows(&folder, &settings).unwrap_err().cause, Cause::NoImages));
     let draw = |name, width, lit| {
         let image = Image::from_fn(width, 2, |x, y| [if (x, y) == lit { 200 } else { 10 }; 3]);

@@ -46,7 +46,8 @@ fn tiff(pages: &[Page]) -> Vec<u8> {
 }
 
 fn read_all(bytes: &[u8]) -> Vec<Result<Image, Error>> {
-    let (folder, mut settings) = (tempdir().unwrap(), ReadSettings::default());
+    let folder = tempdir().unwrap();
+    let mut settings = ReadSettings::default();
     let path = folder.path().join("scan.TIF");
     fs::write(&path, bytes).unwrap();
     settings.max_pixels = 1 << 16;
@@ -58,7 +59,8 @@ fn pages() -> Vec<(Page, Image)> {
     let fax = |ink: u8| {
         Image::from_fn(16, 8, |x, y| [if (3..9).contains(&x) && (2..6).contains(&y) { ink } else { !ink }; 3])
     };
-    let (coded, reversed) = (GROUP_4.iter().copied(), GROUP_4.iter().map(|byte| byte.reverse_bits()));
+    let coded = GROUP_4.iter().copied();
+    let reversed = GROUP_4.iter().map(|byte| byte.reverse_bits());
     vec![
         (page((2, 1), &[(BITS, 8)], [7, 200]), row(&[7, 200])),
         (page((1, 2), &[(BITS, 8), (ORIENTATION, 6)], [7, 200]), row(&[200, 7])),

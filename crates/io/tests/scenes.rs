@@ -32,7 +32,8 @@ fn grey(samples: &[u8]) -> Vec<u8> {
 
 /// The name of each pixel's class.
 fn read(table: Option<&str>, labels: &[u8], classes: &[&str]) -> Result<String, Error> {
-    let (root, mut settings) = (tempfile::tempdir().unwrap(), ReadSettings::default());
+    let root = tempfile::tempdir().unwrap();
+    let mut settings = ReadSettings::default();
     let folder = root.path().join("train");
     for (file, bytes) in [("images/a.png", &rgb(&[7; 12])[..]), ("labels/a_GT.png", labels)] {
         fs::create_dir_all(folder.join(file).parent().unwrap()).unwrap();

@@ -15,12 +15,14 @@ const SEEDS: u64 = 20;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     for count in [20_000, 200_000] {
-        let (mut times, mut exact) = (Vec::new(), 0);
+        let mut times = Vec::new();
+        let mut exact = 0;
         for seed in 0..SEEDS {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             let templates = BitMatrix::from_fn(COMPONENTS, 4050, |_, _| random.random());
             let truth = Mixture::with_shared_noise(vec![0.1; COMPONENTS], templates, 0.1)?;
-            let (rows, mut learner) = (truth.sample(count, &mut random)?.0, Em::new(COMPONENTS));
+            let rows = truth.sample(count, &mut random)?.0;
+            let mut learner = Em::new(COMPONENTS);
             learner.seed = seed;
 
             let start = Instant::now();

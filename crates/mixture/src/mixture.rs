@@ -97,7 +97,8 @@ impl Mixture {
 
     /// The probability that each bit is ON, for one component after the other.
     pub fn probabilities(&self) -> Vec<f64> {
-        let (columns, flip) = (self.columns(), self.noise_level);
+        let columns = self.columns();
+        let flip = self.noise_level;
         let shared = |at: usize| if self.templates.get(at / columns, at % columns) { 1.0 - flip } else { flip };
         self.probabilities.clone().unwrap_or_else(|| (0..self.components() * columns).map(shared).collect())
     }
@@ -131,7 +132,8 @@ impl Mixture {
     }
 
     pub(crate) fn penalty(&self, rows: usize) -> f64 {
-        let (components, price) = (self.components() as f64, (rows.max(1) as f64).ln());
+        let components = self.components() as f64;
+        let price = (rows.max(1) as f64).ln();
         let bits = components * self.columns() as f64;
         match self.noise() {
             Noise::Shared => 2.0 * LN_2 * bits + components * price,
@@ -183,7 +185,8 @@ impl Mixture {
         rows: BitRows,
         read: impl Fn(&mut [f64], &mut Vec<Item>) + Sync,
     ) -> Result<Vec<Item>, Error> {
-        let (scorer, mut all) = (self.scorer(), Vec::new());
+        let scorer = self.scorer();
+        let mut all = Vec::new();
         scorer.check(rows)?;
         let work = |chunk: BitRows| {
             let mut items = Vec::with_capacity(chunk.rows());
@@ -200,7 +203,8 @@ impl Mixture {
     pub(crate) fn assembled(&self, components: &[(&Self, usize, f64)]) -> Result<Self, Error> {
         let total: f64 = components.iter().map(|component| component.2).sum();
         let weights = components.iter().map(|component| component.2 / total).collect();
-        let (mut templates, mut probabilities) = (BitMatrix::with_columns(self.columns()), Vec::new());
+        let mut templates = BitMatrix::with_columns(self.columns());
+        let mut probabilities = Vec::new();
         for &(source, index, _) in components {
             templates.push_words(source.templates.view().slice(index..index + 1).words())?;
             if let Some(all) = &source.probabilities {

@@ -64,9 +64,11 @@ pub struct Progress {
 impl Fit {
     /// `statistics` are the mixture's own, of all rows.
     pub(crate) fn new(mixture: Mixture, statistics: &Statistics, stop: Stop, rounds: usize) -> Self {
-        let (components, log_likelihood) = (mixture.components(), statistics.log_likelihood);
+        let components = mixture.components();
+        let log_likelihood = statistics.log_likelihood;
         let empty = (0..components).filter(|&component| statistics.masses[component] < LEAST_ROWS).collect();
-        let (templates, mut firsts) = (mixture.templates().view(), HashMap::new());
+        let templates = mixture.templates().view();
+        let mut firsts = HashMap::new();
         let twins = (0..components)
             .map(|one| (*firsts.entry(templates.slice(one..one + 1).words()).or_insert(one), one))
             .filter(|(first, one)| first != one)

@@ -34,7 +34,8 @@ struct Lanes([f64; LANES]);
 
 impl<'a> Scorer<'a> {
     pub(crate) fn binary(weights: &[f64], templates: &'a BitMatrix, noise_level: f64) -> Self {
-        let (columns, right) = (templates.columns(), (-noise_level).ln_1p());
+        let columns = templates.columns();
+        let right = (-noise_level).ln_1p();
         let biases = weights.iter().map(|weight| weight.ln() + columns as f64 * right).collect();
         Self { columns, biases, slopes: Slopes::Hamming { templates, slope: noise_level.ln() - right } }
     }
@@ -51,7 +52,8 @@ impl<'a> Scorer<'a> {
         for (component, values) in values.chunks_exact(columns).enumerate() {
             for (slopes, &value) in table[component / LANES * columns..].iter_mut().zip(values) {
                 let [off, on] = logs(value);
-                (biases[component], slopes.0[component % LANES]) = (biases[component] + off, on - off);
+                biases[component] += off;
+                slopes.0[component % LANES] = on - off;
             }
         }
         Self { columns, biases, slopes: Slopes::Table(table) }
@@ -62,13 +64,16 @@ impl<'a> Scorer<'a> {
     }
 
     pub(crate) fn check(&self, rows: BitRows) -> Result<(), Error> {
-        let (expected, found) = (self.columns, rows.columns());
+        let expected = self.columns;
+        let found = rows.columns();
         if expected == found { Ok(()) } else { Err(Error::Width { expected, found }) }
     }
 
     /// Hands `visit` each row's number and its log-probability with each component, in order.
     pub(crate) fn for_each_row(&self, rows: BitRows, mut visit: impl FnMut(usize, &mut [f64])) -> Result<(), Error> {
-        let (mut logs, mut scratch, components) = (Vec::new(), Vec::new(), self.components());
+        let mut logs = Vec::new();
+        let mut scratch = Vec::new();
+        let components = self.components();
         for (index, block) in split(rows, BLOCK_ROWS).enumerate() {
             logs.resize(block.rows() * components, 0.0);
             match &self.slopes {

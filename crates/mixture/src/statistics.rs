@@ -37,8 +37,8 @@ impl Statistics {
     /// Adds what the same mixture has seen of other rows.
     pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
         other.check_size(self.masses.len(), self.columns())?;
-        (self.rows, self.log_likelihood) =
-            (self.rows.saturating_add(other.rows), self.log_likelihood + other.log_likelihood);
+        self.rows = self.rows.saturating_add(other.rows);
+        self.log_likelihood += other.log_likelihood;
         for (sums, more) in [(&mut self.masses, &other.masses), (&mut self.ones, &other.ones)] {
             sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
         }
@@ -72,7 +72,8 @@ impl Statistics {
 
     fn of_chunk(scorer: &Scorer, rows: BitRows) -> Result<Self, Error> {
         let mut statistics = Self { rows: rows.rows() as u64, ..Self::empty(scorer.components(), rows.columns()) };
-        let (mut members, mut on) = (vec![Vec::new(); scorer.components()], Vec::new());
+        let mut members = vec![Vec::new(); scorer.components()];
+        let mut on = Vec::new();
         scorer.for_each_row(rows, |row, shares| {
             let (best, log_likelihood) = normalise(shares);
             statistics.log_likelihood += log_likelihood;
@@ -128,12 +129,15 @@ impl Statistics {
         if self.rows == 0 {
             return Err(Error::NoRows);
         }
-        let (columns, total) = (self.columns(), self.masses.iter().map(|mass| mass.max(LEAST_MASS)).sum::<f64>());
+        let columns = self.columns();
+        let total = self.masses.iter().map(|mass| mass.max(LEAST_MASS)).sum::<f64>();
         let weights = self.masses.iter().map(|mass| mass.max(LEAST_MASS) / total).collect();
         if noise == Noise::PerBit {
             return Mixture::with_probabilities(weights, self.smoothed_means(total));
         }
-        let (mut templates, mut flips, mut bytes) = (BitMatrix::with_columns(columns), 0.0, vec![0; columns]);
+        let mut templates = BitMatrix::with_columns(columns);
+        let mut flips = 0.0;
+        let mut bytes = vec![0; columns];
         for (mass, ones) in self.by_component() {
             bytes.iter_mut().zip(ones).for_each(|(byte, &on)| *byte = u8::from(2.0 * on > mass));
             templates.push_bytes(&bytes, 1)?;

@@ -28,7 +28,9 @@ struct StatisticsV1 {
 
 impl Serialize for Mixture {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (weights, columns, noise_level) = (self.weights.clone(), self.columns(), self.noise_level);
+        let weights = self.weights.clone();
+        let columns = self.columns();
+        let noise_level = self.noise_level;
         match self.probabilities.clone() {
             None => MixtureV1::Shared { weights, columns, words: self.templates.view().words().to_vec(), noise_level },
             Some(probabilities) => MixtureV1::PerBit { weights, probabilities },

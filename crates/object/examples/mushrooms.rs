@@ -9,8 +9,10 @@ use aog_object::{TrainSettings, train};
 
 /// A mushroom on stripes, and its pixels. The index decides its place, its width and how its stem leans.
 fn picture(index: usize) -> (Image, Mask) {
-    let (middle, rim) = (70.0 + (index * 37 % 60) as f32, 55.0 + (index * 13 % 25) as f32);
-    let (radius, lean) = (42.0 + (index * 5 % 12) as f32, 0.1 * (index * 3 % 5) as f32 - 0.2);
+    let middle = 70.0 + (index * 37 % 60) as f32;
+    let rim = 55.0 + (index * 13 % 25) as f32;
+    let radius = 42.0 + (index * 5 % 12) as f32;
+    let lean = 0.1 * (index * 3 % 5) as f32 - 0.2;
     let mask = Mask::from_fn(200, 160, |x, y| {
         let (x, y) = (x as f32 - middle, y as f32 - rim);
         if y < 0.0 { x.hypot(1.3 * y) < radius } else { y < 60.0 && (x - lean * y).abs() < 12.0 }

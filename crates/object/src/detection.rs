@@ -16,9 +16,13 @@ pub(crate) fn detection(
     reading: &Reading,
     detail: Detail,
 ) -> Result<Detection, Error> {
-    let (Class { hierarchy, label, finish, .. }, image) = (class, searcher.pyramid.image());
-    let (frame, mut placement) = (image.bounds(), reading.placement.clone());
-    let (mut mask, mut keypoints, mut bounds) = (None, None, placement.bounds);
+    let Class { hierarchy, label, finish, .. } = class;
+    let image = searcher.pyramid.image();
+    let frame = image.bounds();
+    let mut placement = reading.placement.clone();
+    let mut mask = None;
+    let mut keypoints = None;
+    let mut bounds = placement.bounds;
     let visible = match finish {
         Finish::Mask(_, segmenter) => {
             if detail == Detail::Full {
@@ -31,7 +35,8 @@ pub(crate) fn detection(
         }
         Finish::Keypoints(landmarks) => {
             let located = landmarks.locate(searcher, reading, detail != Detail::Parse)?;
-            (keypoints, bounds) = (Some(landmarks.named(&located, placement.pose.mirrored)?), located.bounds);
+            keypoints = Some(landmarks.named(&located, placement.pose.mirrored)?);
+            bounds = located.bounds;
             landmarks.amend(&mut placement, &located, &frame)
         }
         Finish::Box => placement.seen(&frame),
@@ -39,14 +44,18 @@ pub(crate) fn detection(
     let (mut parse, _) = part(class, &placement, &visible, hierarchy.root());
     parse.bounds = bounds;
     let mut detection = Detection::new(label, parse);
-    (detection.mirrored, detection.mask, detection.keypoints) = (placement.pose.mirrored, mask, keypoints);
+    detection.mirrored = placement.pose.mirrored;
+    detection.mask = mask;
+    detection.keypoints = keypoints;
     Ok(detection)
 }
 
 /// A part and those below it, with the sum of their templates' weights. Its score is minus its energy over that sum:
 /// the mean response of its templates, in standard deviations of ordinary photos, less what it pays for its shape.
 fn part(class: &Class, placement: &Placement, visible: &[bool], index: usize) -> (Part, f32) {
-    let (models, placed, pose) = (&class.hierarchy.parts, placement.parts[index], placement.pose);
+    let models = &class.hierarchy.parts;
+    let placed = placement.parts[index];
+    let pose = placement.pose;
     let (children, weights): (Vec<_>, Vec<_>) =
         placement.children(&class.hierarchy, index).map(|child| part(class, placement, visible, child)).unzip();
     let weight = class.weights[Term::Appearance.index(index)] as f32 + weights.iter().sum::<f32>();
@@ -55,7 +64,11 @@ fn part(class: &Class, placement: &Placement, visible: &[bool], index: usize) ->
     let score = placed.energy.map_or(0.0, |energy| -energy / weight.max(1e-3));
     let name = models[index].types[placed.branch].name.as_ref().unwrap_or(&models[index].name);
     let mut node = Part::new(name, bounds, score);
-    (node.branch, node.position, node.visible) = (placed.branch, placement.in_image(index), visible[index]);
-    (node.angle, node.scale, node.children) = (wrapped(pose.angle), pose.scale, children);
+    node.branch = placed.branch;
+    node.position = placement.in_image(index);
+    node.visible = visible[index];
+    node.angle = wrapped(pose.angle);
+    node.scale = pose.scale;
+    node.children = children;
     (node, weight)
 }

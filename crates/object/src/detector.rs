@@ -86,7 +86,8 @@ impl<'a> ObjectDetector<'a> {
 }
 
 fn candidate(class: usize, reading: Reading) -> Candidate<Reading> {
-    let (pose, bounds) = (reading.placement.pose, reading.placement.bounds);
+    let pose = reading.placement.pose;
+    let bounds = reading.placement.bounds;
     Candidate { class, pose, bounds, evidence: reading.evidence, parse: reading }
 }
 
@@ -105,7 +106,8 @@ impl Detector for ObjectDetector<'_> {
     fn propose(&self, view: &View) -> Result<Vec<Candidate<Reading>>, Error> {
         let mut proposals = Vec::new();
         for targets in view.targets.chunk_by(|a, b| a.class == b.class) {
-            let (class, facings) = (targets[0].class, targets.iter().map(|target| target.mirrored));
+            let class = targets[0].class;
+            let facings = targets.iter().map(|target| target.mirrored);
             let found = self.searcher(class).scan(view, facings)?;
             proposals.extend(found.into_iter().map(|placement| candidate(class, Reading::unverified(placement))));
         }

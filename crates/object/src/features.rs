@@ -1,20 +1,20 @@
 //! An image as the templates see it: cell features of a view, less their mean, at three degrees of smoothing.
 
 use aog_vision::filters::Padded;
-use aog_vision::{Point, Pose, Pyramid, Rect, cells, plane};
+use aog_vision::{Point, Pose, Pyramid, Rect, hog, plane};
 use ndarray::{Array2, Array3, Axis, Zip, s};
 
 use crate::model::Level;
 
 /// The side of a cell, in model pixels.
-pub(crate) const CELL: f32 = cells::SIDE as f32;
+pub(crate) const CELL: f32 = hog::SIDE as f32;
 
 /// How pixels become the features that a class's templates were trained on.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Extractor {
-    pub(crate) parameters: cells::Parameters,
+    pub(crate) parameters: hog::Parameters,
     /// The mean of each feature over ordinary photos.
-    pub(crate) means: [f32; cells::CHANNELS],
+    pub(crate) means: [f32; hog::CHANNELS],
 }
 
 /// A rectangle of model pixels, in whole cells, laid on an image.
@@ -50,7 +50,7 @@ impl View {
 
     /// Its width and height in model pixels.
     pub(crate) fn size(&self) -> (usize, usize) {
-        (self.columns * cells::SIDE, self.rows * cells::SIDE)
+        (self.columns * hog::SIDE, self.rows * hog::SIDE)
     }
 
     pub(crate) fn pixels(&self, pyramid: &Pyramid) -> Array3<f32> {
@@ -81,13 +81,14 @@ impl View {
 
     /// The same before any smoothing.
     pub(crate) fn cells(&self, pixels: &Array3<f32>, pyramid: &Pyramid, extractor: &Extractor) -> Array3<f32> {
-        let (mut plain, inside) = (extractor.parameters.features(pixels.view()), self.inside(pyramid));
+        let mut plain = extractor.parameters.features(pixels.view());
+        let inside = self.inside(pyramid);
         for (mut plane, mean) in plain.outer_iter_mut().zip(extractor.means) {
             Zip::from(&mut plane).and(&inside).for_each(|value, inside| *value = (*value - mean) * inside);
         }
         // A grey photo does not say that things are grey: it says nothing of their colour.
         if pyramid.is_grey() {
-            plain.slice_mut(s![cells::CHROMA, .., ..]).fill(0.0);
+            plain.slice_mut(s![hog::CHROMA, .., ..]).fill(0.0);
         }
         plain
     }
@@ -119,8 +120,8 @@ pub(crate) struct Features {
 
 impl Features {
     pub(crate) fn new(plain: Array3<f32>) -> Self {
-        let smooth = cells::smoothed(plain.view(), 1);
-        let smoother = cells::smoothed(smooth.view(), 2);
+        let smooth = hog::smoothed(plain.view(), 1);
+        let smoother = hog::smoothed(smooth.view(), 2);
         Self { by_smoothing: [plain, smooth, smoother] }
     }
 
@@ -131,10 +132,11 @@ impl Features {
             let levels = Level::ALL.into_iter().filter(|level| level.spacing() == spacing && spacing >= step);
             let margin = levels.map(|level| level.side() / 2 * spacing / step).max()?;
             let features = &self.by_smoothing[smoothing];
-            let (stride, last) = (step as isize, features.dim().2 - 1);
+            let stride = step as isize;
+            let last = features.dim().2 - 1;
             Some(if mirrored {
                 let kept = features.slice(s![.., ..;stride, last % step..;stride]);
-                Padded::new(cells::mirrored(kept).view(), margin)
+                Padded::new(hog::mirrored(kept).view(), margin)
             } else {
                 Padded::new(features.slice(s![.., ..;stride, ..;stride]), margin)
             })

@@ -54,8 +54,8 @@ impl Landmarks {
             points[point].score = placed.response / usual;
             points[point].visible = is_inside && points[point].score >= FAINT;
         }
-        let (tight, [sideways, up, down]) =
-            (Rect::around(positions), self.margins.map(|margin| margin * placement.pose.scale));
+        let tight = Rect::around(positions);
+        let [sideways, up, down] = self.margins.map(|margin| margin * placement.pose.scale);
         let (width, height) = ((tight.width + 2.0 * sideways).max(1.0), (tight.height + up + down).max(1.0));
         Ok(Located { points, bounds: Rect::new(tight.x - sideways, tight.y - up, width, height) })
     }

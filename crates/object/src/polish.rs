@@ -1,6 +1,6 @@
 //! Moves keypoints from the cells of a parse to where the image has them, below a pixel.
 
-use aog_vision::{Point, Pose, Pyramid, Rect, cells};
+use aog_vision::{Point, Pose, Pyramid, Rect, hog};
 use ndarray::{Array1, Array3, aview1};
 
 use crate::features::{CELL, View};
@@ -9,7 +9,7 @@ use crate::model::{Landmarks, Stage, fit_pose};
 /// Taps along each side of the square around a keypoint, one cell apart.
 const SIDE: usize = 5;
 /// The features of a keypoint, and a constant.
-pub(crate) const FEATURES: usize = SIDE * SIDE * cells::CHANNELS + 1;
+pub(crate) const FEATURES: usize = SIDE * SIDE * hog::CHANNELS + 1;
 
 /// Features that can be read between the cells.
 pub(crate) struct Surface {
@@ -22,7 +22,7 @@ pub(crate) struct Surface {
 impl Surface {
     /// The surface around `points`, and `reach` further. Both are in the frame of `pose`.
     pub(crate) fn new(
-        (pyramid, parameters): (&Pyramid, &cells::Parameters),
+        (pyramid, parameters): (&Pyramid, &hog::Parameters),
         pose: &Pose,
         zoom: f32,
         points: &[Point],
@@ -39,17 +39,21 @@ impl Surface {
     /// Writes the features around a point of the model's frame.
     pub(crate) fn read(&self, point: Point, features: &mut [f32]) {
         let (rows, columns, channels) = self.cells.dim();
-        let (corner, cells) = (self.frame.to_image(point), self.cells.as_slice().unwrap_or_default());
+        let corner = self.frame.to_image(point);
+        let cells = self.cells.as_slice().unwrap_or_default();
         let split = |at: f32, count: usize| {
             let first = (at - SIDE as f32 / 2.0).clamp(0.0, (count - SIDE) as f32 - 0.001);
             (first as usize, first.fract())
         };
-        let ((left, across), (top, down)) = (split(corner.x, columns), split(corner.y, rows));
+        let (left, across) = split(corner.x, columns);
+        let (top, down) = split(corner.y, rows);
         for (row, features) in (top..).zip(features.chunks_exact_mut(SIDE * channels)) {
             let line = |y: usize, x: usize| &cells[((row + y) * columns + left + x) * channels..][..SIDE * channels];
-            let (upper, lower) = (line(0, 0).iter().zip(line(0, 1)), line(1, 0).iter().zip(line(1, 1)));
+            let upper = line(0, 0).iter().zip(line(0, 1));
+            let lower = line(1, 0).iter().zip(line(1, 1));
             for (feature, ((a, b), (c, d))) in features.iter_mut().zip(upper.zip(lower)) {
-                let (upper, lower) = (a + (b - a) * across, c + (d - c) * across);
+                let upper = a + (b - a) * across;
+                let lower = c + (d - c) * across;
                 *feature = upper + (lower - upper) * down;
             }
         }
@@ -60,11 +64,12 @@ impl Surface {
 impl Stage {
     /// The likeliest shape, given the features around `points`.
     fn step(&self, surface: &Surface, mean: &[Point], points: &[Point]) -> Vec<Point> {
-        let (mut features, mut pulls) = (vec![0.0; FEATURES], Array1::zeros(2 * points.len()));
+        let mut features = vec![0.0; FEATURES];
+        let mut pulls = Array1::zeros(2 * points.len());
         for (index, (&point, [xx, xy, yy])) in points.iter().zip(&self.precisions).enumerate() {
             surface.read(point, &mut features);
-            let (hint, off) =
-                (|axis: usize| self.hints.row(2 * index + axis).dot(&aview1(&features)), point - mean[index]);
+            let hint = |axis: usize| self.hints.row(2 * index + axis).dot(&aview1(&features));
+            let off = point - mean[index];
             pulls[2 * index] = hint(0) + xx * off.x + xy * off.y;
             pulls[2 * index + 1] = hint(1) + xy * off.x + yy * off.y;
         }
@@ -87,7 +92,7 @@ impl Landmarks {
     /// The points, in the image, after every stage.
     pub(crate) fn polished(
         &self,
-        photo: (&Pyramid, &cells::Parameters),
+        photo: (&Pyramid, &hog::Parameters),
         mirrored: bool,
         mut points: Vec<Point>,
     ) -> Vec<Point> {

@@ -99,8 +99,10 @@ impl EmProblem {
         self.validate()?;
         require(dimension > 0, "the dimension", 0.0, "at least 1")?;
         require(examples > 0, "the number of examples", 0.0, "at least 1")?;
-        let (dimension, examples) = (dimension as f64, examples as f64);
-        let (noise, size) = (self.on_noise(), self.on_dimension(dimension, examples));
+        let dimension = dimension as f64;
+        let examples = examples as f64;
+        let noise = self.on_noise();
+        let size = self.on_dimension(dimension, examples);
         let mut all = [&noise[..], &size, &self.on_examples(dimension, examples)].concat();
         all.sort_by_key(|condition| (condition.name.len(), condition.name));
         Ok(all)
@@ -142,7 +144,9 @@ impl EmProblem {
     }
 
     fn on_dimension(&self, dimension: f64, examples: f64) -> [Condition; 4] {
-        let (q, c, seeds) = (self.noise, self.separation, self.seed_count());
+        let q = self.noise;
+        let c = self.separation;
+        let seeds = self.seed_count();
         let [decay, margin] = [self.decay(), self.margin()].map(|value| (value > 0.0).then_some(value));
         let for_seeds = decay.map(|decay| (2.0 / (c * decay) * (8.0 * seeds / c).ln()).max(24.0));
         let for_contrast = 3456.0 * q * (8.0 * E * seeds).ln();
@@ -206,7 +210,8 @@ fn above(name: &'static str, meaning: &'static str, value: f64, bound: Option<f6
 
 /// The least size that suffices, given that every larger one does too.
 fn least(suffices: impl Fn(u64) -> bool) -> Option<u64> {
-    let (mut too_small, mut enough) = (0, suffices(LARGEST_SIZE).then_some(LARGEST_SIZE)?);
+    let mut too_small = 0;
+    let mut enough = suffices(LARGEST_SIZE).then_some(LARGEST_SIZE)?;
     while enough - too_small > 1 {
         let middle = enough.midpoint(too_small);
         if suffices(middle) { enough = middle } else { too_small = middle }

@@ -22,7 +22,8 @@ fn bounds(count: usize, capacity: Magnitude) -> bool {
 
 #[test]
 fn the_worked_examples_come_out() {
-    let (graphs, flat) = (GraphSpace::new(2, 5, 5, 4050).unwrap(), NormalForm::new(50, 4050).unwrap());
+    let graphs = GraphSpace::new(2, 5, 5, 4050).unwrap();
+    let flat = NormalForm::new(50, 4050).unwrap();
     let local = graphs.localised_capacity(450).unwrap();
     for (capacity, expected) in [
         (flat.capacity(), 1.635_221_624_832_479e180),

@@ -36,7 +36,8 @@ fn each_condition_has_its_worked_value() {
         assert_relative_eq!(condition.bound.unwrap(), bound, max_relative = 1e-12);
     }
     assert_eq!(failing(problem, 4050, 1000), ["C3", "C4", "T4"]);
-    (problem.noise, problem.separation) = (0.2, 0.025);
+    problem.noise = 0.2;
+    problem.separation = 0.025;
     assert_eq!(failing(problem, 4050, 1000), ["B", "E", "C1", "C2", "C3", "C4", "T3", "T4"]);
     problem.least_weight = 0.6;
     assert!(problem.least_sizes().unwrap_err().to_string().contains("at most 1/2"));

@@ -81,7 +81,9 @@ pub fn train(
         .map(|at| used.contains(&at).then(|| Terminals::with_filters(&examples[at].image, kind, filters)))
         .collect();
 
-    let (mut dictionary, mut learned, total) = (Dictionary::new(kind, settings), Vec::new(), by_class.len() + 1);
+    let mut dictionary = Dictionary::new(kind, settings);
+    let mut learned = Vec::new();
+    let total = by_class.len() + 1;
     for (done, ((&label, objects), cell)) in by_class.iter().zip(objects::cells(&by_class, kind, settings)).enumerate()
     {
         observer(Progress::new(Some(label), "learning parts", done, total));

@@ -73,7 +73,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let centre = [120.0, 80.0];
     let mut builder = GraphBuilder::new();
     let star = builder.leaf("star");
-    let (mut groups, mut offsets, mut stars) = (Vec::new(), vec![Vec::new()], Vec::new());
+    let mut groups = Vec::new();
+    let mut offsets = vec![Vec::new()];
+    let mut stars = Vec::new();
     for (name, group, members) in GROUPS {
         groups.push(builder.and(name, vec![star; members.len()]));
         offsets.push(members.to_vec());

@@ -136,7 +136,8 @@ impl<'a, M: Model> Choices<'a, M> {
         if all.min(limit) > MAX_COMBINATIONS {
             return Err(Error::TooManyCombinations { name: self.terms.0.graph().name(self.node).into() });
         }
-        let (mut picks, mut states) = (Vec::new(), Vec::new());
+        let mut picks = Vec::new();
+        let mut states = Vec::new();
         let score = |slots: &[Vec<Pick>], places: &[usize]| {
             picks.clear();
             picks.extend(slots.iter().zip(places).map(|(picks, &place)| picks[place]));

@@ -42,7 +42,8 @@ pub(crate) fn check_parse<M: Model>(model: &M, parse: &Parse<M::State>) -> Resul
         return Err(aog_graph::Error::UnknownNode { index: parse.node.index() }.into());
     }
     for parse in parse.subtrees() {
-        let (kind, children) = (graph.kind(parse.node), graph.children(parse.node));
+        let kind = graph.kind(parse.node);
+        let children = graph.children(parse.node);
         let is_lacking = |slot| parse.child(slot).is_none() && model.missing(parse.node, slot).is_none();
         let fault = if parse.children.len() != children.len() {
             "needs one entry for each of its children"

@@ -17,7 +17,8 @@ fn noise(key: impl Hash) -> f32 {
 }
 
 fn photo(classes: &Arc<[SceneClass]>, index: usize) -> Result<(Example, Evidence), aog_scene::Error> {
-    let (horizon, pond) = (20 + index * 7 % 25, 25 + index * 19 % 45);
+    let horizon = 20 + index * 7 % 25;
+    let pond = 25 + index * 19 % 45;
     let class = |x: usize, y: usize| match x.abs_diff(pond).pow(2) + 4 * y.abs_diff(70).pow(2) {
         ..600 => 2,
         _ => usize::from(y > horizon),
@@ -40,7 +41,8 @@ fn main() -> Result<(), aog_scene::Error> {
     let (model, _report) = train_on_evidence(&examples, &evidence, &TrainSettings::default())?;
 
     let (unseen, evidence) = photo(&classes, 5)?;
-    let (guessed, parsed) = (Scene::new(classes, evidence.likeliest()), model.parse_with(&unseen.image, &evidence)?);
+    let guessed = Scene::new(classes, evidence.likeliest());
+    let parsed = model.parse_with(&unseen.image, &evidence)?;
     if let Some(truth) = &unseen.scene {
         let [before, after] =
             [guessed, parsed].map(|found| 100.0 * LabelScores::of_image(truth, &found).pixel_accuracy());

@@ -25,7 +25,8 @@ fn matrix<'a>(view: ArrayView2<'a, f32>) -> Option<MatRef<'a, f32>> {
 /// The matrices side by side. They have equally many rows.
 pub(crate) fn side_by_side(blocks: &[Array2<f32>]) -> Array2<f32> {
     let (rows, columns) = (blocks.first().map_or(0, Array2::nrows), blocks.iter().map(Array2::ncols).sum());
-    let (mut joined, mut start) = (Array2::zeros((rows, columns)), 0);
+    let mut joined = Array2::zeros((rows, columns));
+    let mut start = 0;
     for block in blocks {
         joined.slice_axis_mut(Axis(1), (start..start + block.ncols()).into()).assign(block);
         start += block.ncols();

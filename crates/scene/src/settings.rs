@@ -22,7 +22,8 @@ pub struct TrainSettings {
 
 impl Default for TrainSettings {
     fn default() -> Self {
-        let (templates, learner) = (Template::dictionary(), Learner::MaxMargin);
+        let templates = Template::dictionary();
+        let learner = Learner::MaxMargin;
         Self { seed: 0, examples: None, depth: 5, templates, learner, balance: 0.5, without: Vec::new() }
     }
 }

@@ -45,7 +45,8 @@ pub(crate) fn snap(
         snapping;
     let classes: Vec<usize> = (0..).zip(leaves.areas()).filter(|&(_, area)| area > 0).map(|(class, _)| class).collect();
     let (_, height, width) = lab.dim();
-    let (leaves, size) = (leaves.resized(width, height), ((width * height) as f32).sqrt());
+    let leaves = leaves.resized(width, height);
+    let size = ((width * height) as f32).sqrt();
     let mut odds = Array3::zeros((height, width, classes.len()));
     for (mut plane, &class) in odds.axis_iter_mut(Axis(2)).zip(&classes) {
         let own = Array2::from_shape_fn((height, width), |(y, x)| f32::from(leaves.get(x, y) == Some(class)));
@@ -54,7 +55,8 @@ pub(crate) fn snap(
             *odds = of_tree * (near + least_probability).ln() + of_evidence * (seen + least_probability).ln();
         });
     }
-    let (gates, mut shares) = (gates(lab, reach * size, step), odds.clone());
+    let gates = gates(lab, reach * size, step);
+    let mut shares = odds.clone();
     for round in 0..=ROUNDS {
         if round > 0 {
             (0..2).for_each(|axis| seep(&mut shares, &gates[axis], Axis(axis)));
@@ -94,7 +96,8 @@ fn seep(shares: &mut Array3<f32>, gates: &Array2<f32>, axis: Axis) {
 
 /// Where the four nearest places differ, each has a say by how near it is and how alike its colour.
 fn enlarged(shares: &Array3<f32>, classes: &[usize], image: &Image, unlike: f32) -> LabelMap {
-    let ((height, width, _), best) = (shares.dim(), shares.map_axis(Axis(2), |own| argmax(own.iter().copied())));
+    let (height, width, _) = shares.dim();
+    let best = shares.map_axis(Axis(2), |own| argmax(own.iter().copied()));
     let between = |place: usize, from: usize, to: usize| {
         let at = ((place as f64 + 0.5) * to as f64 / from as f64 - 0.5).max(0.0);
         [(at as usize, 1.0 - at.fract() as f32), ((at as usize + 1).min(to - 1), at.fract() as f32)]

@@ -51,7 +51,8 @@ impl Latent {
     /// As for [`MaxMargin::fit`].
     pub fn fit<P: LatentProblem + ?Sized>(&self, problem: &mut P) -> Result<LatentFit, Error<P::Error>> {
         require(self.rounds > 0, "rounds", "at least 1")?;
-        let (mut fit, mut rounds) = (self.learner.fit(problem)?, Vec::new());
+        let mut fit = self.learner.fit(problem)?;
+        let mut rounds = Vec::new();
         loop {
             rounds.push(fit.report);
             let changed =

@@ -57,7 +57,8 @@ impl Learner {
                 Perceptron { epochs, learning_rate: step, seed, batch, start, lower_bounds }.fit(problem)?.weights
             }
             Self::MaxMargin => {
-                let (centre, rest) = (Some(start), MaxMargin::default());
+                let centre = Some(start);
+                let rest = MaxMargin::default();
                 MaxMargin { epochs, c: step, seed, batch, centre, lower_bounds, measure: false, ..rest }
                     .fit(problem)?
                     .weights

@@ -58,7 +58,8 @@ impl Perceptron {
         problem: &P,
         mut observer: impl FnMut(&PerceptronProgress<'_>) -> ControlFlow<()>,
     ) -> Result<PerceptronFit, Error<P::Error>> {
-        let (dimension, examples) = (problem.dimension(), problem.examples());
+        let dimension = problem.dimension();
+        let examples = problem.examples();
         self.check(dimension, examples)?;
         let start = self.start.clone().unwrap_or_else(|| vec![0.0; dimension]);
         let mut run = Run {
@@ -124,7 +125,8 @@ impl Run<'_> {
                 let outcome =
                     update(&mut self.weights, comparison, self.learning_rate).ok_or(Error::Overflow { example })?;
                 self.weights.record();
-                let (loss, ends_epoch) = (comparison.loss, order.last() == Some(&example));
+                let loss = comparison.loss;
+                let ends_epoch = order.last() == Some(&example);
                 totals.count(outcome, loss);
                 if observer(&PerceptronProgress { epoch, ends_epoch, example, outcome, loss, history: &self.weights })
                     .is_break()

@@ -48,12 +48,14 @@ impl CrossValidation {
         let mut order: Vec<usize> = (0..problem.examples()).collect();
         order.shuffle(&mut ChaCha8Rng::seed_from_u64(self.learner.seed));
 
-        let (mut learner, mut losses) = (self.learner.clone(), vec![0.0; self.candidates.len()]);
+        let mut learner = self.learner.clone();
+        let mut losses = vec![0.0; self.candidates.len()];
         for fold in 0..folds {
             let held_out = &order[fold * order.len() / folds..(fold + 1) * order.len() / folds];
             let mut is_kept = vec![true; order.len()];
             held_out.iter().for_each(|&example| is_kept[example] = false);
-            let (rest, mut earlier) = (Without { problem, is_kept }, None::<MarginFit>);
+            let rest = Without { problem, is_kept };
+            let mut earlier = None::<MarginFit>;
             for (&c, loss) in self.candidates.iter().zip(&mut losses) {
                 learner.c = c;
                 let fit = earlier.map_or_else(|| learner.fit(&rest), |earlier| learner.refit(&rest, earlier, &[]))?;

@@ -94,10 +94,13 @@ fn perceptron(change: impl FnOnce(&mut Perceptron)) -> Perceptron {
 
 #[test]
 fn the_result_is_the_mean_of_all_iterates() {
-    let (start, bounds) = ([0.3, -0.2, 0.0, 1.0], [0.0, f64::NEG_INFINITY, -0.1, 0.2]);
+    let start = [0.3, -0.2, 0.0, 1.0];
+    let bounds = [0.0, f64::NEG_INFINITY, -0.1, 0.2];
     let settings = perceptron(|settings| {
-        (settings.epochs, settings.learning_rate) = (30, 0.25);
-        (settings.start, settings.lower_bounds) = (Some(start.into()), Some(bounds.into()));
+        settings.epochs = 30;
+        settings.learning_rate = 0.25;
+        settings.start = Some(start.into());
+        settings.lower_bounds = Some(bounds.into());
     });
     for (problem, stop) in [(Listed::noisy(), Stop::EpochLimit), (Listed::separable(), Stop::Converged)] {
         let mut order = Vec::new();
@@ -110,9 +113,11 @@ fn the_result_is_the_mean_of_all_iterates() {
 
         // The literal rule also runs the passes that convergence made needless.
         let iterates = 30 * problem.examples();
-        let (mut weights, mut mean) = (start, [0.0; DIMENSION]);
+        let mut weights = start;
+        let mut mean = [0.0; DIMENSION];
         for &example in order.iter().cycle().take(iterates) {
-            let (truth, rival) = (problem.0[example][2], problem.0[example][problem.predict(&weights, example)]);
+            let truth = problem.0[example][2];
+            let rival = problem.0[example][problem.predict(&weights, example)];
             for index in 0..DIMENSION {
                 weights[index] = (weights[index] + 0.25 * (rival[index] - truth[index])).max(bounds[index]);
                 mean[index] += weights[index] / iterates as f64;
@@ -165,7 +170,8 @@ fn a_start_is_raised_to_its_bound_and_a_blocked_step_is_skipped() {
 
 #[test]
 fn an_observer_can_stop_and_keep_the_weights_it_saw() {
-    let (mut seen, mut updates) = (Vec::new(), 0);
+    let mut seen = Vec::new();
+    let mut updates = 0;
     let fit = Perceptron::default()
         .fit_observed(&Listed::noisy(), |progress| {
             seen = progress.weights();

@@ -1,3 +1,5 @@
+//! Luma (Rec. 601) and CIE L\*a\*b\*.
+
 use ndarray::{Array3, ArrayView3};
 
 use crate::simd::vectorised;
@@ -22,11 +24,15 @@ pub(crate) fn convert(planes: &mut [f32]) {
     let (first, rest) = planes.split_at_mut(planes.len() / 3);
     let (second, third) = rest.split_at_mut(first.len());
     for ((first, second), third) in first.iter_mut().zip(second).zip(third) {
-        let (red, green, blue) = (linear(*first), linear(*second), linear(*third));
+        let red = linear(*first);
+        let green = linear(*second);
+        let blue = linear(*third);
         let x = compress(0.433_95 * red + 0.376_21 * green + 0.189_84 * blue);
         let y = compress(0.212_67 * red + 0.715_16 * green + 0.072_17 * blue);
         let z = compress(0.017_76 * red + 0.109_48 * green + 0.872_76 * blue);
-        (*first, *second, *third) = (116.0 * y - 16.0, 500.0 * (x - y), 200.0 * (y - z));
+        *first = 116.0 * y - 16.0;
+        *second = 500.0 * (x - y);
+        *third = 200.0 * (y - z);
     }
 }
 

@@ -75,7 +75,8 @@ impl Flow {
     fn maximise(&mut self) {
         for pixel in self.pixels.iter_mut().filter(|pixel| pixel.excess != 0) {
             pixel.tree = if pixel.excess > 0 { Tree::Source } else { Tree::Sink };
-            (pixel.parent, pixel.depth) = (TERMINAL, 1);
+            pixel.parent = TERMINAL;
+            pixel.depth = 1;
         }
         for at in 0..self.pixels.len() {
             let tree = self.pixels[at].tree;
@@ -124,7 +125,8 @@ impl Flow {
     fn grow(&mut self, at: usize) -> Option<(usize, u8)> {
         let Pixel { tree, checked, depth, .. } = self.pixels[at];
         for direction in (0..8).filter(|_| tree != Tree::Free) {
-            let (edge, next) = (self.edge(tree, at, direction), self.step(at, direction));
+            let edge = self.edge(tree, at, direction);
+            let next = self.step(at, direction);
             if self.room(edge) == 0 || self.pixels[next].tree == tree {
                 continue;
             }
@@ -205,7 +207,8 @@ impl Flow {
 
     /// The steps from a pixel to its terminal, unless the way leads through an orphan. Remembers them along the way.
     fn depth_if_rooted(&mut self, start: usize) -> Option<u32> {
-        let (mut at, mut steps) = (start, 0);
+        let mut at = start;
+        let mut steps = 0;
         let depth = loop {
             match self.pixels[at] {
                 Pixel { parent: ORPHAN, .. } => return None,
@@ -216,7 +219,8 @@ impl Flow {
         };
         at = start;
         for step in 0..steps {
-            (self.pixels[at].checked, self.pixels[at].depth) = (self.time, depth - step);
+            self.pixels[at].checked = self.time;
+            self.pixels[at].depth = depth - step;
             at = self.step(at, self.pixels[at].parent);
         }
         Some(depth)
@@ -241,7 +245,8 @@ mod tests {
             let figure = graph_cut(preference.view(), bond);
 
             let mut network = petgraph::Graph::<(), u32>::new();
-            let (source, sink) = (network.add_node(()), network.add_node(()));
+            let source = network.add_node(());
+            let sink = network.add_node(());
             let nodes = preference.map(|_| network.add_node(()));
             let mut cost = 0.0;
             for (a, &wish) in preference.indexed_iter() {

@@ -1,3 +1,5 @@
+//! What a model found: objects, and the parse tree of each.
+
 use crate::{Image, Keypoints, Mask, Point, Rect, Scene};
 
 /// What a model found in one image.
@@ -35,7 +37,9 @@ pub struct Detection {
 impl Detection {
     /// An unmirrored detection without a mask, which takes its score and box from the root of its parse.
     pub fn new(label: impl Into<String>, parse: Part) -> Self {
-        let (label, score, bounds) = (label.into(), parse.score, parse.bounds);
+        let label = label.into();
+        let score = parse.score;
+        let bounds = parse.bounds;
         Self { label, score, bounds, mirrored: false, mask: None, keypoints: None, parse }
     }
 }
@@ -67,7 +71,8 @@ pub struct Part {
 impl Part {
     /// A visible, upright part of unit scale in the middle of its box, without children.
     pub fn new(node: impl Into<String>, bounds: Rect, score: f32) -> Self {
-        let (node, position) = (node.into(), bounds.centre());
+        let node = node.into();
+        let position = bounds.centre();
         Self { node, branch: 0, position, angle: 0.0, scale: 1.0, bounds, score, visible: true, children: Vec::new() }
     }
 }

@@ -1,3 +1,5 @@
+//! The errors of this crate.
+
 /// Why an image, an annotation or a setting was refused.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

@@ -1,3 +1,5 @@
+//! A labelled image, as every model learns from it.
+
 use crate::{Error, Image, Keypoints, Mask, Rect, Scene};
 
 /// One labelled object, or one labelled part of an object.

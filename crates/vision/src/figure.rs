@@ -1,7 +1,8 @@
-//! Cutting one object out of a photo, given a guess at where it is.
+//! Figure-ground segmentation of one object, after GrabCut (Rother, Kolmogorov and Blake).
 //!
 //! A [`Crop`] holds the pixels. Its [`Colours`] turn a guess at the mask into log odds for each pixel, and a
-//! [`Segment`] turns log odds into a mask whose outline follows the photo's edges.
+//! [`Segment`] turns log odds into a mask by a graph cut. Unlike GrabCut's Gaussian mixtures, the colour models are
+//! histograms, global and local, and they start from a soft shape prior in place of a box.
 
 mod colours;
 mod crop;

@@ -36,7 +36,9 @@ impl Padded {
         let (rows, columns) = self.size();
         let reach = (side / 2).checked_mul(spacing).filter(|&reach| reach <= self.margin)?;
         (row < rows && column < columns && spacing > 0).then(|| {
-            let (top, left, step) = (row + self.margin - reach, column + self.margin - reach, spacing as isize);
+            let top = row + self.margin - reach;
+            let left = column + self.margin - reach;
+            let step = spacing as isize;
             self.values.slice(s![.., top..=top + 2 * reach; step, left..=left + 2 * reach; step])
         })
     }
@@ -192,7 +194,9 @@ mod tests {
     #[test]
     fn every_back_end_equals_the_plain_dot_product_at_every_size() {
         for (columns, level) in (1..28).flat_map(|columns| [(columns, Level::new()), (columns, Level::baseline())]) {
-            let (count, rows, spacing) = (1 + columns % 14, 1 + columns % 6, 1 + columns % 3);
+            let count = 1 + columns % 14;
+            let rows = 1 + columns % 6;
+            let spacing = 1 + columns % 3;
             let features =
                 Array3::from_shape_fn((2, rows + 1, columns + 2), |(c, y, x)| ((c + 3 * y + x * x) % 7) as f32);
             let templates =

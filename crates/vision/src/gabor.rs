@@ -118,7 +118,8 @@ impl GaborBank {
 
     fn responses_with(&self, level: Level, plane: ArrayView2<f32>) -> GaborResponses {
         let shape = (self.orientations, plane.nrows(), plane.ncols());
-        let (mut even, mut odd) = (Array3::zeros(shape), Array3::zeros(shape));
+        let mut even = Array3::zeros(shape);
+        let mut odd = Array3::zeros(shape);
         if let (Some(even), Some(odd)) = (even.as_slice_mut(), odd.as_slice_mut()) {
             dispatch!(level, simd => self.filter(simd, plane, &mut Pairs(even, odd)));
         }
@@ -128,7 +129,8 @@ impl GaborBank {
     /// Works a row at a time, so that all but the results stays in the cache.
     #[inline(always)]
     fn filter<S: Simd>(&self, simd: S, plane: ArrayView2<f32>, sink: &mut impl Sink) {
-        let ((height, width), radius) = (plane.dim(), self.radius());
+        let (height, width) = plane.dim();
+        let radius = self.radius();
         if plane.is_empty() {
             return;
         }
@@ -197,7 +199,8 @@ impl Wave {
         for x in (0..lines[0].len()).step_by(LANES) {
             let mut sums = [f32x16::splat(simd, 0.0); 2];
             for (&[below, above], &[cos, sin]) in rows.iter().zip(&self.down) {
-                let (below, above) = (load(simd, below, x), load(simd, above, x));
+                let below = load(simd, below, x);
+                let above = load(simd, above, x);
                 sums[0] = (below + above).mul_add(f32x16::splat(simd, cos), sums[0]);
                 sums[1] = (below - above).mul_add(f32x16::splat(simd, sin), sums[1]);
             }
@@ -219,9 +222,11 @@ impl Wave {
             for (step, &[cos, sin]) in self.across.iter().enumerate() {
                 let (cos, sin) = (f32x16::splat(simd, cos), f32x16::splat(simd, sin));
                 let (right, left) = (load(simd, cosine_line, radius + step), load(simd, cosine_line, radius - step));
-                (cos_cos, sin_cos) = ((right + left).mul_add(cos, cos_cos), (right - left).mul_add(sin, sin_cos));
+                cos_cos = (right + left).mul_add(cos, cos_cos);
+                sin_cos = (right - left).mul_add(sin, sin_cos);
                 let (right, left) = (load(simd, sine_line, radius + step), load(simd, sine_line, radius - step));
-                (cos_sin, sin_sin) = ((right + left).mul_add(cos, cos_sin), (right - left).mul_add(sin, sin_sin));
+                cos_sin = (right + left).mul_add(cos, cos_sin);
+                sin_sin = (right - left).mul_add(sin, sin_sin);
             }
             let sums = [cos_cos - sin_sin, cos_sin + sin_cos, cos_cos + sin_sin, cos_sin - sin_cos];
             for (sum, result) in sums.iter().zip(results.iter_mut()) {

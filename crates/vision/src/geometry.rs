@@ -1,3 +1,5 @@
+//! Points, boxes, and poses: similarity transforms with an optional mirror.
+
 use std::ops::{Add, Mul, Sub};
 
 /// A position or an offset, in pixels.

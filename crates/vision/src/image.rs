@@ -1,4 +1,6 @@
-use crate::{Error, Pose, Pyramid, Rect};
+//! An image in memory.
+
+use crate::{Error, Rect};
 
 /// An 8-bit sRGB image of at least one pixel. A grey image has three equal channels.
 #[derive(Clone, PartialEq, Eq)]
@@ -50,13 +52,6 @@ impl Image {
     /// Rows of interleaved red, green and blue bytes.
     pub fn rgb(&self) -> &[u8] {
         &self.rgb
-    }
-
-    /// The image at `1 / factor` of its size, without aliasing. A factor below 1 counts as 1.
-    pub fn shrunk(&self, factor: f32) -> Self {
-        let factor = factor.max(1.0);
-        let [width, height] = [self.width, self.height].map(|side| (side as f32 / factor).round() as usize);
-        Pyramid::new(self).picture(&Pose::scaled(factor), width, height)
     }
 
     /// The image in shades of grey.

@@ -1,3 +1,5 @@
+//! Named landmarks, and the bones between them.
+
 use std::sync::Arc;
 
 use crate::error::require;

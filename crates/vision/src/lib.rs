@@ -34,7 +34,7 @@
 //!
 //! # Features and cuts
 //!
-//! A [`GaborBank`] gives the energy `√(even² + odd²)` of each orientation at each pixel, and [`terminals`] turn an image
+//! [`hog`] gives the features of the object models, and [`figure`] their masks. A [`GaborBank`] gives the energy `√(even² + odd²)` of each orientation at each pixel, and [`terminals`] turn an image
 //! into bits. [`graph_cut`] finds the figure `F` that minimises
 //!
 //! ```text
@@ -52,28 +52,22 @@
 //!
 //! Each has a `merge`, so images can be scored one at a time.
 
-#[doc(hidden)]
-pub mod cells;
 mod colour;
-#[doc(hidden)]
 pub mod conventions;
 mod cut;
 mod detection;
 mod error;
 mod example;
-#[doc(hidden)]
 pub mod figure;
-#[doc(hidden)]
 pub mod filters;
 mod gabor;
 mod geometry;
+pub mod hog;
 mod image;
 mod keypoints;
-mod kmeans;
 mod mask;
 pub mod metrics;
 mod outline;
-#[doc(hidden)]
 pub mod plane;
 mod progress;
 mod pyramid;
@@ -83,7 +77,6 @@ mod simd;
 pub mod terminals;
 
 pub use aog_bits as bits;
-#[doc(hidden)]
 pub use colour::{lab, luma};
 pub use cut::graph_cut;
 pub use detection::{Detection, Findings, Part, PartSketch};
@@ -93,12 +86,9 @@ pub use gabor::{GaborBank, GaborResponses};
 pub use geometry::{Point, Pose, Rect};
 pub use image::Image;
 pub use keypoints::{Keypoint, Keypoints, Skeleton};
-#[doc(hidden)]
-pub use kmeans::kmeans;
 pub use mask::Mask;
 /// The version of `ndarray` that this crate's functions take and give.
 pub use ndarray;
-#[doc(hidden)]
 pub use outline::{outline, pieces};
 pub use progress::Progress;
 pub use pyramid::Pyramid;

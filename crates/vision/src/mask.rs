@@ -1,3 +1,5 @@
+//! A binary mask, as bits.
+
 use std::ops::Range;
 
 use crate::Rect;

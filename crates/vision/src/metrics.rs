@@ -1,13 +1,14 @@
 //! How well results match the truth.
 
 mod boxes;
+mod compared;
 mod keypoints;
 mod labels;
 mod masks;
-mod yardstick;
+mod protocol;
 
 pub use boxes::BoxScores;
 pub use keypoints::{KeypointErrors, KeypointScores};
 pub use labels::LabelScores;
 pub use masks::MaskScores;
-pub use yardstick::Yardstick;
+pub use protocol::KeypointProtocol;

@@ -1,3 +1,5 @@
+//! Connected components, and contour tracing.
+
 use ndarray::{Array2, ArrayView2};
 
 use crate::Point;
@@ -11,7 +13,8 @@ pub fn pieces(figure: ArrayView2<bool>) -> Array2<usize> {
         if labels[seed] != 0 {
             continue;
         }
-        let (label, mut size) = (sizes.len(), 0);
+        let label = sizes.len();
+        let mut size = 0;
         labels[seed] = label;
         stack.push(seed);
         while let Some((y, x)) = stack.pop() {
@@ -62,7 +65,8 @@ pub fn outline(figure: ArrayView2<bool>, count: usize) -> Vec<Point> {
 fn evenly_spaced(path: &[Point], count: usize) -> Vec<Point> {
     let sides = || path.iter().zip(path.iter().cycle().skip(1)).map(|(&from, &to)| (from, to - from));
     let spacing = sides().map(|(_, side)| f64::from(side.length())).sum::<f64>() / count as f64;
-    let (mut points, mut walked) = (Vec::with_capacity(count), 0.0);
+    let mut points = Vec::with_capacity(count);
+    let mut walked = 0.0;
     for (from, side) in sides() {
         let length = f64::from(side.length());
         while points.len() < count && points.len() as f64 * spacing < walked + length {

@@ -28,7 +28,8 @@ pub(crate) fn convolve(plane: ArrayView2<f32>, taps: &[f32]) -> Array2<f32> {
 
 #[inline(always)]
 fn convolve_rows(source: &[f32], width: usize, taps: &[f32], result: &mut [f32]) {
-    let (radius, height) = (taps.len() / 2, source.len() / width);
+    let radius = taps.len() / 2;
+    let height = source.len() / width;
     let mut line = vec![0.0; width + 2 * radius];
     let across: Vec<usize> = (0..taps.len()).collect();
     let mut down = across.clone();
@@ -89,14 +90,18 @@ fn resample_rows(source: &[f32], stride: usize, pose: &Pose, width: usize, resul
     let rows = source.len() / stride;
     let [along_x, along_y] = pose.axes();
     let first = pose.to_image(Point::new(0.5, 0.5)) - Point::new(0.5, 0.5);
-    let (mut places, mut shares_x, mut shares_y) = (vec![0u32; width], vec![0f32; width], vec![0f32; width]);
+    let mut places = vec![0u32; width];
+    let mut shares_x = vec![0f32; width];
+    let mut shares_y = vec![0f32; width];
     for (y, out) in result.chunks_exact_mut(width).enumerate() {
         let start = first + along_y * y as f32;
         for x in 0..width {
             let step = x as i32 as f32;
             let (column, share_x) = split(start.x + along_x.x * step, stride);
             let (row, share_y) = split(start.y + along_x.y * step, rows);
-            (places[x], shares_x[x], shares_y[x]) = (row.wrapping_mul(stride as u32) + column, share_x, share_y);
+            places[x] = row.wrapping_mul(stride as u32) + column;
+            shares_x[x] = share_x;
+            shares_y[x] = share_y;
         }
         for x in 0..width {
             // On the last row or column the far neighbour has no share, so any value will do for it.

@@ -1,3 +1,5 @@
+//! What training and search tell an observer.
+
 /// How far training or discovery has come. It displays as what is being done, such as `horse: learning weights`.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]

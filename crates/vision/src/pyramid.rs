@@ -1,3 +1,5 @@
+//! An image pyramid, sampled at any pose.
+
 use std::sync::OnceLock;
 
 use ndarray::Array3;
@@ -94,6 +96,15 @@ fn to_byte(value: f32) -> u8 {
     (value * 255.0 + 0.5) as u8
 }
 
+impl Image {
+    /// The image at `1 / factor` of its size, without aliasing. A factor below 1 counts as 1.
+    pub fn shrunk(&self, factor: f32) -> Self {
+        let factor = factor.max(1.0);
+        let [width, height] = [self.width(), self.height()].map(|side| (side as f32 / factor).round() as usize);
+        Pyramid::new(self).picture(&Pose::scaled(factor), width, height)
+    }
+}
+
 impl Level {
     fn from_rows(width: usize, height: usize, mut fill: impl FnMut(usize, &mut [u32])) -> Self {
         let mut pixels = vec![0; (width + 1) * (height + 1)];
@@ -142,24 +153,33 @@ impl Level {
     /// Bilinear sampling in three passes a row, of which only the middle one, the fetch, cannot be vectorised.
     #[inline(always)]
     fn sample(&self, first: Point, along_x: Point, along_y: Point, width: usize, planes: &mut [f32]) {
-        let (pixels, stride) = (self.pixels.as_slice(), self.width + 1);
+        let pixels = self.pixels.as_slice();
+        let stride = self.width + 1;
         let plane_length = planes.len() / 3;
-        let (mut places, mut shares_x, mut shares_y) = (vec![0u32; width], vec![0f32; width], vec![0f32; width]);
+        let mut places = vec![0u32; width];
+        let mut shares_x = vec![0f32; width];
+        let mut shares_y = vec![0f32; width];
         // A row for each corner: pairs of words would halve the lanes of the last pass.
-        let (mut top_left, mut top_right) = (vec![0u32; width], vec![0u32; width]);
-        let (mut bottom_left, mut bottom_right) = (vec![0u32; width], vec![0u32; width]);
+        let mut top_left = vec![0u32; width];
+        let mut top_right = vec![0u32; width];
+        let mut bottom_left = vec![0u32; width];
+        let mut bottom_right = vec![0u32; width];
         for y in 0..plane_length / width {
             let start = first + along_y * y as f32 - Point::new(0.5, 0.5);
             for x in 0..width {
                 let step = x as i32 as f32;
                 let (column, share_x) = split(start.x + along_x.x * step, self.width);
                 let (row, share_y) = split(start.y + along_x.y * step, self.height);
-                (places[x], shares_x[x], shares_y[x]) = (row.wrapping_mul(stride as u32) + column, share_x, share_y);
+                places[x] = row.wrapping_mul(stride as u32) + column;
+                shares_x[x] = share_x;
+                shares_y[x] = share_y;
             }
             for x in 0..width {
                 let block = &pixels[places[x] as usize..][..stride + 2];
-                (top_left[x], top_right[x]) = (block[0], block[1]);
-                (bottom_left[x], bottom_right[x]) = (block[stride], block[stride + 1]);
+                top_left[x] = block[0];
+                top_right[x] = block[1];
+                bottom_left[x] = block[stride];
+                bottom_right[x] = block[stride + 1];
             }
             for (plane, shift) in planes.chunks_exact_mut(plane_length).zip([0, 8, 16]) {
                 let out = &mut plane[y * width..][..width];

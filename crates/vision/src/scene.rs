@@ -1,3 +1,5 @@
+//! A class for every pixel.
+
 use std::sync::Arc;
 
 use crate::Image;

@@ -54,15 +54,4 @@ impl ParseSettings {
         }
         require(!self.threshold.is_nan(), "threshold", "a number")
     }
-
-    /// The facings and turns that are searched, in words, such as `facing either way; upright`.
-    #[doc(hidden)]
-    pub fn describe_poses(&self) -> String {
-        let facing = if self.mirror { "facing either way" } else { "not mirrored" };
-        match self.rotation {
-            Rotation::AsTrained | Rotation::None => format!("{facing}; upright"),
-            Rotation::Within(degrees) => format!("{facing}; turned up to {degrees}° either way"),
-            Rotation::Quarters => format!("{facing}; at the four right angles"),
-        }
-    }
 }

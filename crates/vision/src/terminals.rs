@@ -14,89 +14,16 @@
 mod elements;
 mod filters;
 mod grey;
+mod kind;
 mod map;
 mod paper;
 
-#[doc(hidden)]
 pub use filters::Filters;
+pub use kind::TerminalKind;
 pub use map::TerminalMap;
 use paper::Paper;
 
-use crate::{Image, Point, Pose, Rect};
-
-/// Below this size in pixels, strokes are too short to have a direction.
-const LEAST_SKETCH_SIZE: f32 = 16.0;
-/// The share of a drawing that is bare paper, at least. Photos of cars reach a third, and handwritten digits 0.8.
-const LEAST_PAPER: f32 = 0.55;
-
-/// What a terminal says about its cell.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TerminalKind {
-    /// One channel: the cell holds ink, be that dark on light or light on dark.
-    Ink,
-    /// Eight channels: the cell holds the edge of a stroke. In channel `c` the ink lies `c`·45° clockwise of the x axis.
-    Sketch,
-    /// Eight channels: a Gabor filter responds more than its surroundings do. The wave of channel `c` runs `c`·22.5°
-    /// clockwise of the x axis.
-    Gabor,
-}
-
-impl TerminalKind {
-    /// The kind that suits these objects: Gabor for photos, sketch for drawings, and ink for very small drawings.
-    pub fn choose<'a>(objects: impl IntoIterator<Item = (&'a Image, Rect)>) -> Self {
-        let (mut count, mut drawn, mut small) = (0, 0, 0);
-        for (image, bounds) in objects {
-            count += 1;
-            drawn += usize::from(paper::bare_share(image, bounds.grown(0.1 * bounds.area().sqrt())) >= LEAST_PAPER);
-            small += usize::from(bounds.area().sqrt() < LEAST_SKETCH_SIZE);
-        }
-        match (2 * drawn > count, 2 * small > count) {
-            (false, _) => Self::Gabor,
-            (true, false) => Self::Sketch,
-            (true, true) => Self::Ink,
-        }
-    }
-
-    /// The number of channels, at most 8.
-    pub fn channels(self) -> usize {
-        if self == Self::Ink { 1 } else { 8 }
-    }
-
-    /// The channel in which an element of this one is seen after a mirroring, if any, and then so many right angles
-    /// clockwise.
-    #[doc(hidden)]
-    pub fn turned_channel(self, channel: usize, mirrored: bool, quarters: usize) -> usize {
-        let (channel, quarters) = (channel % 8, quarters % 4);
-        match self {
-            Self::Ink => 0,
-            Self::Sketch => (if mirrored { 12 - channel } else { channel } + 2 * quarters) % 8,
-            Self::Gabor => (if mirrored { 8 - channel } else { channel } + 4 * quarters) % 8,
-        }
-    }
-
-    /// The unit vector across the strokes of a channel; `None` for ink, which has no direction.
-    #[doc(hidden)]
-    pub fn normal(self, channel: usize) -> Option<Point> {
-        let degrees: f32 = match self {
-            Self::Ink => return None,
-            Self::Sketch => 45.0,
-            Self::Gabor => 22.5,
-        };
-        let (sin, cos) = (degrees * channel as f32).to_radians().sin_cos();
-        Some(Point::new(cos, sin))
-    }
-}
-
-impl std::fmt::Display for TerminalKind {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(match self {
-            Self::Ink => "ink",
-            Self::Sketch => "sketch",
-            Self::Gabor => "gabor",
-        })
-    }
-}
+use crate::{Image, Point, Pose};
 
 /// An image that is ready to be read as terminals, a window at a time. It keeps no copy of the image.
 #[derive(Debug, Clone, Copy)]
@@ -114,7 +41,6 @@ impl<'a> Terminals<'a> {
     }
 
     /// The same with the filters that a model was trained with.
-    #[doc(hidden)]
     pub fn with_filters(image: &'a Image, kind: TerminalKind, filters: Filters) -> Self {
         let paper =
             if kind == TerminalKind::Gabor { Paper::PHOTO } else { Paper::measure(image, filters.least_contrast) };
@@ -129,9 +55,9 @@ impl<'a> Terminals<'a> {
 
     /// The same for a scan at `zoom` times the usual resolution. It is first brought to the usual one, so that its edges
     /// are as many cells wide as those that a model was trained on.
-    #[doc(hidden)]
     pub fn read_zoomed(&self, pose: &Pose, zoom: f32, width: usize, height: usize) -> TerminalMap {
-        let (filters, usual) = (&self.filters, pose.scale / zoom);
+        let filters = &self.filters;
+        let usual = pose.scale / zoom;
         if !(pose.scale > 0.0 && usual > 0.0 && usual.is_finite()) || width == 0 || height == 0 {
             return TerminalMap::blank(self.kind, width, height);
         }
@@ -160,7 +86,6 @@ impl<'a> Terminals<'a> {
     }
 
     /// The mean tone of each of the same cells. Black and white are 1 apart in a photo.
-    #[doc(hidden)]
     pub fn tones(&self, pose: &Pose, width: usize, height: usize) -> ndarray::Array2<f32> {
         grey::window(self.image, &self.paper, pose, width, height)
     }

@@ -22,7 +22,8 @@ fn assert_says(arguments: &str, words: &[&str]) {
 
 #[test]
 fn capacity_gives_the_worked_examples_with_their_caveat() {
-    let (anywhere, local) = (answer(CAPACITY), answer(&format!("{CAPACITY} --locality 450 --examples 409593")));
+    let anywhere = answer(CAPACITY);
+    let local = answer(&format!("{CAPACITY} --locality 450 --examples 409593"));
     assert_near(&anywhere["capacity"], 5191.5451);
     assert_near(&anywhere["unordered_capacity"], 4444.5422);
     assert_near(&local["capacity"], 4092.9328);

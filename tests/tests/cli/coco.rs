@@ -15,7 +15,8 @@ fn list(place: &Place, file: &str, images: Value, categories: Value) {
 fn without_an_annotation_file_images_are_numbered_and_results_are_those_of_the_parses() {
     let place = Place::with(&DEER, 2);
     place.run("parse model.aog data/images -o out --coco", 0).complains("numbers images and classes from 1");
-    let (results, lines) = (results(&place), place.json_lines("out/parses.jsonl"));
+    let results = results(&place);
+    let lines = place.json_lines("out/parses.jsonl");
     assert_eq!([column(&results, "image_id"), column(&results, "category_id")], [json!([1, 2]), json!([1, 1])]);
     for (theirs, ours) in [("bbox", "box"), ("score", "score"), ("segmentation", "mask")] {
         assert_eq!(results[1][theirs], lines[1]["objects"][0][ours]);

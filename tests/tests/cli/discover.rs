@@ -87,7 +87,8 @@ fn every_object_faces_one_bar_and_a_search_can_be_cancelled() {
 
 #[test]
 fn a_model_scores_by_the_parameters_that_it_stores() {
-    let (stored, image) = (serde_json::to_value(grammar()).unwrap(), planted(100, Some(Toy::Fish), 0.0).image);
+    let stored = serde_json::to_value(grammar()).unwrap();
+    let image = planted(100, Some(Toy::Fish), 0.0).image;
     let parse = |stored| {
         let model: DiscoveredModel = serde_json::from_value(stored).unwrap();
         model.parse(&image, &ParseSettings::default()).unwrap().objects.first().map(|object| object.parse.clone())

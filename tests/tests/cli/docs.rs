@@ -53,7 +53,8 @@ fn the_tutorial_can_be_followed() {
     // Both folders count from 0, so that their names clash.
     for (folder, seeds) in [("photos", 0..3), ("new-photos", 100..102)] {
         for seed in seeds {
-            let (example, name) = (synthetic::example(seed, &[Animal::Deer]), format!("{}.png", seed % 100));
+            let example = synthetic::example(seed, &[Animal::Deer]);
+            let name = format!("{}.png", seed % 100);
             photo(&place, &format!("{folder}/{name}"), &example);
             let mut outline = Detection::new("deer", Part::new("deer", example.objects[0].bounds, 1.0));
             outline.mask.clone_from(&example.objects[0].mask);
@@ -103,8 +104,11 @@ fn the_readme_can_be_followed_with_keypoints() {
 
 #[test]
 fn the_readme_can_be_followed_with_symbols() {
-    let (place, mut settings) = (Place::new(), DrawingSettings::default());
-    (settings.size, settings.wires, settings.symbols) = ((480, 320), 2, vec![Symbol::Lamp]);
+    let place = Place::new();
+    let mut settings = DrawingSettings::default();
+    settings.size = (480, 320);
+    settings.wires = 2;
+    settings.symbols = vec![Symbol::Lamp];
     place.sheet("marked", 1, &settings);
     photo(&place, "sheets/a.png", &synthetic::drawing(2, &settings));
     follow(&place, &["Find symbols"]);

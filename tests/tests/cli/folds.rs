@@ -32,7 +32,8 @@ fn parts_models_are_cross_validated_and_stay_the_same() {
 
 #[test]
 fn too_few_or_too_many_folds_are_refused_before_training() {
-    let (place, mut settings) = (Place::new(), DrawingSettings::default());
+    let place = Place::new();
+    let mut settings = DrawingSettings::default();
     settings.symbols = vec![Symbol::Lamp];
     place.sheet("data", 1, &settings);
     place.run("train parts data -o model.aog --folds 1", 2).complains("at least 2");

@@ -54,8 +54,8 @@ fn the_scores_are_those_of_the_points_that_parse_writes() {
     labels["annotations"][0]["keypoints"][2] = 0.into();
     place.write("data/annotations.json", labels.to_string().as_bytes());
     place.run("parse model.aog data -o out", 0);
-    let (truth, found) =
-        (points(&labels["annotations"][0]), points(&place.json_lines("out/parses.jsonl")[0]["objects"][0]));
+    let truth = points(&labels["annotations"][0]);
+    let found = points(&place.json_lines("out/parses.jsonl")[0]["objects"][0]);
     let misses: Vec<_> =
         truth.iter().zip(found).filter(|(it, _)| it[2] > 0.0).map(|(&it, at)| distance(it, at)).collect();
     let expected = misses.iter().sum::<f64>() / misses.len() as f64 / distance(truth[2], truth[13]);

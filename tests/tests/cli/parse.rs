@@ -42,7 +42,8 @@ fn the_output_files_keep_their_form_and_agree() {
     let [line] = &place.json_lines("out/parses.jsonl")[..] else { panic!("one line is expected") };
     assert_eq!(keys(line), "checksum height image near_misses objects page width");
     assert_eq!([&line["page"], &line["width"], &line["height"]], [1, 360, 270]);
-    let (object, mask) = (&line["objects"][0], place.mask("out/masks/100.png"));
+    let object = &line["objects"][0];
+    let mask = place.mask("out/masks/100.png");
     assert_eq!(keys(object), "area box label mask mirrored parse score");
     assert_eq!(object["mask"], json!({"size": [270, 360], "counts": run_lengths(&mask)}));
     assert_eq!(object["area"], mask.area());
@@ -51,8 +52,9 @@ fn the_output_files_keep_their_form_and_agree() {
     assert_eq!(keys(&line["near_misses"][0]), "box label mirrored parse score");
     assert!(mask.iou(&place.mask("data/masks/100.png")) > 0.8);
 
-    let (image, score, [x, y, width, height]) =
-        (line["image"].as_str().unwrap(), &object["score"], [0, 1, 2, 3].map(|at| &object["box"][at]));
+    let image = line["image"].as_str().unwrap();
+    let score = &object["score"];
+    let [x, y, width, height] = [0, 1, 2, 3].map(|at| &object["box"][at]);
     let rest = format!("{},{},{}", mask.area(), object["parse"]["angle"], object["mirrored"]);
     let header = "image,page,object,label,score,x,y,width,height,area,angle,mirrored";
     assert_eq!(
@@ -134,7 +136,8 @@ fn a_run_that_parses_nothing_fails_and_writes_nothing() {
 
 #[test]
 fn bad_models_are_refused() {
-    let (place, mut changed) = (Place::with(&DEER, 1), DEER.clone());
+    let place = Place::with(&DEER, 1);
+    let mut changed = DEER.clone();
     changed[100] ^= 1;
     for (bytes, cause) in [(&DEER[..100], "cut short"), (&changed, "checksum"), (b"a photo?", "not an aog model")] {
         place.write("bad.aog", bytes);

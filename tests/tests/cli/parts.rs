@@ -18,8 +18,10 @@ static CIRCUIT: LazyLock<Vec<u8>> = LazyLock::new(|| {
 
 fn sheet(symbols: &[Symbol], labelled: Option<usize>) -> DrawingSettings {
     let mut settings = DrawingSettings::default();
-    (settings.size, settings.wires) = ((600, 400), 4);
-    (settings.symbols, settings.labelled) = (symbols.to_vec(), labelled);
+    settings.size = (600, 400);
+    settings.wires = 4;
+    settings.symbols = symbols.to_vec();
+    settings.labelled = labelled;
     settings
 }
 
@@ -40,8 +42,10 @@ fn symbols_are_counted_by_class_and_no_masks_are_written() {
 
 #[test]
 fn eval_scores_the_boxes_of_objects_and_not_of_their_parts() {
-    let (place, mut settings) = (Place::with(&CIRCUIT, 0), sheet(&SYMBOLS, None));
-    (settings.part_boxes, settings.quarter_turns) = (true, true);
+    let place = Place::with(&CIRCUIT, 0);
+    let mut settings = sheet(&SYMBOLS, None);
+    settings.part_boxes = true;
+    settings.quarter_turns = true;
     place.sheet("data", 3, &settings);
     let scores = place.run("eval model.aog data --json", 0).json();
     assert_eq!([&scores["objects"], &crate::fixture::class(&scores, "lamp")["objects"]], [12, 4]);
@@ -52,7 +56,8 @@ fn eval_scores_the_boxes_of_objects_and_not_of_their_parts() {
 
 #[test]
 fn the_options_reach_the_learner_and_the_threads_change_nothing() {
-    let (place, mut settings) = (Place::new(), sheet(&SYMBOLS, None));
+    let place = Place::new();
+    let mut settings = sheet(&SYMBOLS, None);
     settings.part_boxes = true;
     place.sheet("data", 4, &settings);
     place.sheet("empty", 5, &sheet(&[], None));

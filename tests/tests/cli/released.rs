@@ -38,7 +38,9 @@ const NEWEST: &str = "-2";
 
 fn sheet() -> DrawingSettings {
     let mut settings = DrawingSettings::default();
-    (settings.size, settings.wires, settings.symbols) = ((480, 320), 2, vec![Symbol::Lamp, Symbol::Junction]);
+    settings.size = (480, 320);
+    settings.wires = 2;
+    settings.symbols = vec![Symbol::Lamp, Symbol::Junction];
     settings
 }
 
@@ -62,7 +64,8 @@ fn with(files: &[&str]) -> Place {
 
 /// What a model finds, less the near misses and the pixels of masks.
 fn parse(model: &str, image: &str) -> Value {
-    let (model, image) = (format!("{model}.aog"), format!("{image}.png"));
+    let model = format!("{model}.aog");
+    let image = format!("{image}.png");
     let place = with(&[&model, &image]);
     place.run(&format!("parse {model} {image} -o out"), 0);
     let mut line = place.json_lines("out/parses.jsonl").remove(0);
@@ -109,7 +112,8 @@ fn assert_like(found: &Value, expected: &Value, path: &str, score: f64) {
             items.iter().enumerate().for_each(|(index, item)| assert_like(&found[index], item, path, score));
         }
         Value::Number(number) => {
-            let (found, expected) = (found.as_f64().unwrap_or(f64::NAN), number.as_f64().unwrap());
+            let found = found.as_f64().unwrap_or(f64::NAN);
+            let expected = number.as_f64().unwrap();
             let is_part = path.contains("/children/");
             let tolerance = match path.rsplit('/').next().unwrap() {
                 "box" | "x" | "y" if is_part => PART_PIXELS,
@@ -145,7 +149,8 @@ fn every_kind_parses_as_it_did() {
         add_samples();
     }
     for ((name, _, photo), format) in SAMPLES.into_iter().flat_map(|sample| [(sample, OLDER), (sample, NEWEST)]) {
-        let (name, score) = (&format!("{name}{format}"), if format == NEWEST { SCORE } else { MIGRATED_SCORE });
+        let name = &format!("{name}{format}");
+        let score = if format == NEWEST { SCORE } else { MIGRATED_SCORE };
         let mut expected = with(&[&format!("{name}.json")]).json_lines(&format!("{name}.json")).remove(0);
         assert!(expected["objects"][0].is_object() || expected["classes"].is_object(), "{name} found nothing");
         let mut found = parse(name, photo);

@@ -25,11 +25,13 @@ fn unseen() -> Place {
 fn eval_agrees_with_the_label_images_that_parse_writes() {
     let place = unseen();
     place.run("parse model.aog data -o out --report", 0);
-    let (mut right, mut labelled) = (0.0, 0.0);
+    let mut right = 0.0;
+    let mut labelled = 0.0;
     for (seed, line) in (100..104).zip(place.json_lines("out/parses.jsonl")) {
         let [truth, found] =
             ["data", "out"].map(|it| read_image(place.path(format!("{it}/labels/{seed}.png"))).unwrap());
-        let (truth, found) = (truth.rgb().as_chunks::<3>().0, found.rgb().as_chunks::<3>().0);
+        let truth = truth.rgb().as_chunks::<3>().0;
+        let found = found.rgb().as_chunks::<3>().0;
         labelled += truth.iter().filter(|&&colour| colour != [0; 3]).count() as f64;
         right += truth.iter().zip(found).filter(|(truth, found)| truth == found).count() as f64;
         let sky = found.iter().filter(|&&colour| colour == [135, 200, 245]).count() as f64 / found.len() as f64;
@@ -51,7 +53,8 @@ fn eval_agrees_with_the_label_images_that_parse_writes() {
 
 #[test]
 fn any_size_gets_a_label_for_each_pixel() {
-    let (place, sizes) = (Place::with(&MODEL, 0), [(1, 1), (1, 700), (900, 2), (400, 300)]);
+    let place = Place::with(&MODEL, 0);
+    let sizes = [(1, 1), (1, 700), (900, 2), (400, 300)];
     for (width, height) in sizes {
         write_image(
             place.new_file(&format!("in/{width}x{height}.png")),

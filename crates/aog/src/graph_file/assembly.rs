@@ -41,7 +41,8 @@ pub(super) fn assemble(statements: &[Statement], keypoints: &[String]) -> Result
 fn check_names(statements: &[Statement], keypoints: &[String]) -> Result<(), Fault> {
     let points = || keypoints.iter().map(String::as_str);
     let known = || points().chain(statements.iter().map(|statement| statement.node.name.as_str()));
-    let (is_point, is_known): (HashSet<_>, HashSet<_>) = (points().collect(), known().collect());
+    let is_point: HashSet<_> = points().collect();
+    let is_known: HashSet<_> = known().collect();
     for Statement { node, children, .. } in statements {
         if is_point.contains(node.name.as_str()) {
             return Err(Fault(node.at, format!("`{}` is a keypoint; give the node another name", node.name)));
@@ -89,14 +90,17 @@ impl<'a> Assembly<'a> {
     }
 
     fn join(&mut self, Statement { node, is_and, children }: &'a Statement) -> Result<Built<'a>, Fault> {
-        let (mut ids, mut level, mut owners) = (Vec::new(), 0, BTreeMap::new());
+        let mut ids = Vec::new();
+        let mut level = 0;
+        let mut owners = BTreeMap::new();
         self.path.push(&node.name);
         for child in children {
             let built = self.build(child)?;
             for keypoint in built.keypoints {
                 // Children choose their branches freely, so if both may hold a point then some parse holds it twice.
                 if let Some(earlier) = owners.insert(keypoint, &child.name).filter(|_| *is_and) {
-                    let (parent, later) = (&node.name, &child.name);
+                    let parent = &node.name;
+                    let later = &child.name;
                     let fault =
                         format!("`{parent}` uses the keypoint `{keypoint}` twice, in `{earlier}` and `{later}`");
                     return Err(Fault(child.at, fault));

@@ -55,7 +55,8 @@ fn statement(node: Mention, value: &DeValue<'_>) -> Result<Statement, Fault> {
 
 fn children(parent: &str, list: &Spanned<DeValue<'_>>) -> Result<Vec<Mention>, Fault> {
     let not_names = |at| Fault(at, format!("the children of `{parent}` must be a list of names in quotes"));
-    let (items, mut seen) = (list.get_ref().as_array().ok_or_else(|| not_names(list.span().start))?, HashSet::new());
+    let items = list.get_ref().as_array().ok_or_else(|| not_names(list.span().start))?;
+    let mut seen = HashSet::new();
     if items.is_empty() {
         return Err(Fault(list.span().start, format!("`{parent}` has no children")));
     }

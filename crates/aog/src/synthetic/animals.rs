@@ -21,16 +21,20 @@ pub(super) fn step(from: Point, heading: f32, length: f32) -> Point {
 
 pub(super) fn deer(rng: &mut ChaCha8Rng) -> Vec<Stroke> {
     let coat = Colour::among(&COATS, rng);
-    let (pale, girth) = (coat.mixed(Colour::WHITE, 0.55), rng.random_range(0.155..0.185));
-    let (shoulder, hip) = (Point::new(-0.25, 0.0), Point::new(rng.random_range(0.23..0.29), -0.005));
-    let (front_stride, hind_stride) = (rng.random_range(-24.0..24.0), rng.random_range(-20.0..20.0));
+    let pale = coat.mixed(Colour::WHITE, 0.55);
+    let girth = rng.random_range(0.155..0.185);
+    let shoulder = Point::new(-0.25, 0.0);
+    let hip = Point::new(rng.random_range(0.23..0.29), -0.005);
+    let front_stride = rng.random_range(-24.0..24.0);
+    let hind_stride = rng.random_range(-20.0..20.0);
     let mut strokes = Vec::new();
     strokes.extend(deer_leg(shoulder, 92.0 - front_stride, -rng.random_range(0.0..22.0), 0.07, coat.shaded(0.78)));
     strokes.extend(deer_leg(hip, 76.0 - hind_stride, rng.random_range(10.0..28.0), 0.09, coat.shaded(0.78)));
     let dock = hip + Point::new(0.12, -0.08);
     strokes.push(Stroke::new(dock, step(dock, rng.random_range(-60.0..35.0), 0.15), (0.045, 0.022), pale));
     strokes.push(Stroke::new(shoulder, hip, (girth, girth - 0.015), coat));
-    let (belly, underside) = (girth - 0.03, coat.mixed(Colour::WHITE, 0.22));
+    let belly = girth - 0.03;
+    let underside = coat.mixed(Colour::WHITE, 0.22);
     strokes.push(Stroke::new(Point::new(-0.22, belly), Point::new(0.2, belly - 0.022), (0.045, 0.04), underside));
     strokes.extend(deer_leg(shoulder, 92.0 + front_stride, -rng.random_range(0.0..22.0), 0.085, coat));
     strokes.extend(deer_leg(hip, 76.0 + hind_stride, rng.random_range(10.0..28.0), 0.125, coat));
@@ -57,8 +61,10 @@ fn deer_leg(top: Point, heading: f32, bend: f32, thigh: f32, coat: Colour) -> [S
 
 fn deer_head(withers: Point, coat: Colour, rng: &mut ChaCha8Rng) -> [Stroke; 7] {
     let raised = rng.random_range(208.0..255.0);
-    let (skull, gaze) = (step(withers, raised, rng.random_range(0.3..0.36)), raised - rng.random_range(58.0..80.0));
-    let (muzzle, crown) = (step(skull, gaze, 0.17), step(skull, gaze + 140.0, 0.06));
+    let skull = step(withers, raised, rng.random_range(0.3..0.36));
+    let gaze = raised - rng.random_range(58.0..80.0);
+    let muzzle = step(skull, gaze, 0.17);
+    let crown = step(skull, gaze + 140.0, 0.06);
     let ear = |heading: f32, colour| Stroke::new(crown, step(crown, gaze + heading, 0.13), (0.036, 0.012), colour);
     [
         ear(rng.random_range(100.0..120.0), coat.shaded(0.78)),
@@ -73,7 +79,9 @@ fn deer_head(withers: Point, coat: Colour, rng: &mut ChaCha8Rng) -> [Stroke; 7] 
 
 pub(super) fn goose(rng: &mut ChaCha8Rng) -> Vec<Stroke> {
     let plumage = Colour::among(&PLUMAGES, rng);
-    let (breast, rump, stride) = (Point::new(-0.12, 0.0), Point::new(0.2, 0.0), rng.random_range(-25.0..25.0));
+    let breast = Point::new(-0.12, 0.0);
+    let rump = Point::new(0.2, 0.0);
+    let stride = rng.random_range(-25.0..25.0);
     let mut strokes = Vec::new();
     for (heading, colour) in [(90.0 - stride, BILL.shaded(0.8)), (90.0 + stride, BILL)] {
         let hip = Point::new(0.03, 0.16);
@@ -81,9 +89,11 @@ pub(super) fn goose(rng: &mut ChaCha8Rng) -> Vec<Stroke> {
         strokes.push(Stroke::new(hip, foot, (0.032, 0.022), colour));
         strokes.push(Stroke::new(foot, step(foot, 178.0, 0.1), (0.022, 0.018), colour));
     }
-    let (throat, raised) = (breast + Point::new(-0.11, -0.08), rng.random_range(235.0..270.0));
+    let throat = breast + Point::new(-0.11, -0.08);
+    let raised = rng.random_range(235.0..270.0);
     let bend = step(throat, raised, 0.22);
-    let (skull, gaze) = (step(bend, raised + rng.random_range(5.0..25.0), 0.24), rng.random_range(160.0..190.0));
+    let skull = step(bend, raised + rng.random_range(5.0..25.0), 0.24);
+    let gaze = rng.random_range(160.0..190.0);
     strokes.extend([
         Stroke::new(rump, step(rump, rng.random_range(-35.0..-10.0), 0.31), (0.15, 0.02), plumage),
         Stroke::new(breast, rump, (rng.random_range(0.21..0.24), 0.165), plumage),

@@ -57,7 +57,8 @@ impl Stroke {
 
     /// The share of a pixel that it covers.
     fn coverage(&self, x: usize, y: usize) -> f32 {
-        let (axis, offset) = (self.to - self.from, centre_of(x, y) - self.from);
+        let axis = self.to - self.from;
+        let offset = centre_of(x, y) - self.from;
         let along = (offset.dot(axis) / axis.dot(axis).max(f32::EPSILON)).clamp(0.0, 1.0);
         let radius = self.radii.0 + (self.radii.1 - self.radii.0) * along;
         (radius + 0.5 - (offset - axis * along).length()).clamp(0.0, 1.0)
@@ -129,7 +130,8 @@ impl Canvas {
         let (columns, rows) = self.window(area);
         for y in rows {
             for x in columns.clone() {
-                let ((colour, opacity), pixel) = (paint(x, y), &mut self.pixels[y * self.width + x]);
+                let (colour, opacity) = paint(x, y);
+                let pixel = &mut self.pixels[y * self.width + x];
                 *pixel = pixel.mixed(colour, opacity);
             }
         }

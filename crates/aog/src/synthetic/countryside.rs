@@ -30,7 +30,8 @@ const BOAT: usize = 5;
 /// ```
 pub fn countryside(seed: u64, width: usize) -> Example {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-    let (height, unit) = (width * 2 / 3, width as f32 / 1.5);
+    let height = width * 2 / 3;
+    let unit = width as f32 / 1.5;
     let class = layout(seed % 2 == 1, rng);
     let class = |x: usize, y: usize| class((x as f32 + 0.5) / unit, (y as f32 + 0.5) / unit);
     let tints = CLASSES.map(|(_, _, usual)| {
@@ -38,7 +39,9 @@ pub fn countryside(seed: u64, width: usize) -> Example {
         usual.map(|level| level + light + rng.random_range(-12.0..12.0))
     });
     let image = Image::from_fn(width, height, |x, y| {
-        let (u, v, noise) = (96.0 * x as f32 / unit, 96.0 * y as f32 / unit, rng.random_range(-1.0..1.0));
+        let u = 96.0 * x as f32 / unit;
+        let v = 96.0 * y as f32 / unit;
+        let noise = rng.random_range(-1.0..1.0);
         let texture = match class(x, y) {
             SKY => 0.2 * v,
             GRASS => 14.0 * noise,
@@ -55,9 +58,12 @@ pub fn countryside(seed: u64, width: usize) -> Example {
 
 /// The class at each point of a picture of 1.5 × 1.
 fn layout(has_lake: bool, rng: &mut ChaCha8Rng) -> impl Fn(f32, f32) -> usize + use<> {
-    let (horizon, shore, phase) = (rng.random_range(0.35..0.5), rng.random_range(0.6..0.7), rng.random_range(0.0..6.0));
+    let horizon = rng.random_range(0.35..0.5);
+    let shore = rng.random_range(0.6..0.7);
+    let phase = rng.random_range(0.0..6.0);
     let trees = [(); 2].map(|()| (rng.random_range(0.3..1.4), rng.random_range(0.13..0.2)));
-    let (house, boat) = (rng.random_range(0.25..1.25), rng.random_range(0.25..1.25));
+    let house = rng.random_range(0.25..1.25);
+    let boat = rng.random_range(0.25..1.25);
     move |x: f32, y: f32| {
         let swell = 0.04 * (3.0 * x + phase).sin();
         let roof = horizon - 0.22 + 0.7 * (x - house).abs();

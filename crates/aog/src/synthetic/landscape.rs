@@ -18,7 +18,8 @@ type Painter = fn(&mut Canvas, Point, &mut ChaCha8Rng);
 
 pub(super) fn paint(canvas: &mut Canvas, rng: &mut ChaCha8Rng) {
     let (width, height) = (canvas.width as f32, canvas.height as f32);
-    let (sky, ground) = (Colour::among(&SKIES, rng), Colour::among(&GROUNDS, rng));
+    let sky = Colour::among(&SKIES, rng);
+    let ground = Colour::among(&GROUNDS, rng);
     let horizon = height * rng.random_range(0.4..0.56);
     canvas.wash(|place| (sky.mixed(Colour::WHITE, 0.7 * place.y / horizon), 1.0));
     let scatter = |canvas: &mut Canvas, rng: &mut ChaCha8Rng, painter: Painter, spacing: f32, top: f32, bottom: f32| {
@@ -38,7 +39,8 @@ pub(super) fn paint(canvas: &mut Canvas, rng: &mut ChaCha8Rng) {
 }
 
 fn hill(canvas: &mut Canvas, level: f32, swell: f32, colour: Colour, rng: &mut ChaCha8Rng) {
-    let (phase, wavelength) = (rng.random_range(0.0..100.0), rng.random_range(45.0..90.0));
+    let phase = rng.random_range(0.0..100.0);
+    let wavelength = rng.random_range(45.0..90.0);
     canvas.wash(|place| {
         let along = place.x / wavelength + phase;
         let depth = place.y - level - swell * (along.sin() + 0.35 * (2.3 * along).sin());
@@ -56,7 +58,8 @@ fn clump(canvas: &mut Canvas, centre: Point, spread: Point, radius: f32, colour:
 }
 
 fn cloud(canvas: &mut Canvas, centre: Point, rng: &mut ChaCha8Rng) {
-    let (reach, white) = (Point::new(rng.random_range(14.0..30.0), 0.0), Colour([248.0, 249.0, 252.0]));
+    let reach = Point::new(rng.random_range(14.0..30.0), 0.0);
+    let white = Colour([248.0, 249.0, 252.0]);
     canvas.stroke(Stroke::new(centre - reach, centre + reach, (7.0, 7.0), white));
     canvas.stroke(Stroke::disc(centre - reach * 0.3 - Point::new(0.0, 6.0), 12.0, white));
     canvas.stroke(Stroke::disc(centre + reach * 0.4 - Point::new(0.0, 4.0), 9.0, white));
@@ -75,8 +78,8 @@ fn bush(canvas: &mut Canvas, foot: Point, rng: &mut ChaCha8Rng) {
 }
 
 fn fence(canvas: &mut Canvas, middle: Point, rng: &mut ChaCha8Rng) {
-    let (wood, bay) =
-        (Colour::among(&WOODS, rng), Point::new(rng.random_range(24.0..36.0), rng.random_range(-2.0..2.0)));
+    let wood = Colour::among(&WOODS, rng);
+    let bay = Point::new(rng.random_range(24.0..36.0), rng.random_range(-2.0..2.0));
     let up = |height: f32| middle - Point::new(0.0, height);
     for rail in [up(10.0), up(22.0)] {
         canvas.stroke(Stroke::new(rail - bay * 2.3, rail + bay * 2.3, (1.6, 1.6), wood.shaded(0.9)));
@@ -87,7 +90,8 @@ fn fence(canvas: &mut Canvas, middle: Point, rng: &mut ChaCha8Rng) {
 }
 
 fn rock(canvas: &mut Canvas, centre: Point, rng: &mut ChaCha8Rng) {
-    let (radius, stone) = (rng.random_range(5.0..12.0), Colour::among(&ROCKS, rng));
+    let radius = rng.random_range(5.0..12.0);
+    let stone = Colour::among(&ROCKS, rng);
     let flank = centre + Point::new(rng.random_range(-1.4..1.4), 0.35) * radius;
     canvas.stroke(Stroke::new(centre, flank, (radius, radius * 0.65), stone.shaded(0.85)));
     canvas.stroke(Stroke::disc(centre - Point::new(0.0, radius * 0.25), radius * 0.7, stone));

@@ -42,9 +42,10 @@ pub fn person(seed: u64) -> Example {
     let mut canvas = Canvas::new(SIDE, SIDE);
     landscape::paint(&mut canvas, rng);
     let joints = joints(rng);
-    let (mut strokes, mut end) =
-        (flesh(&joints, rng), |odds| rng.random_bool(odds).then(|| ENDS[rng.random_range(0..4)]));
-    let (covered, unlabelled) = (end(BALL_ODDS).map(|end| joints[end]), end(UNLABELLED_ODDS));
+    let mut strokes = flesh(&joints, rng);
+    let mut end = |odds| rng.random_bool(odds).then(|| ENDS[rng.random_range(0..4)]);
+    let covered = end(BALL_ODDS).map(|end| joints[end]);
+    let unlabelled = end(UNLABELLED_ODDS);
     strokes.extend(covered.map(|centre| Stroke::disc(centre, BALL_RADIUS, Colour::among(&SHIRTS, rng))));
 
     let mut pose = Pose { angle: rng.random_range(-5.0..5.0), ..Pose::scaled(rng.random_range(SCALES)) };
@@ -71,7 +72,8 @@ fn annotation(bounds: Rect, points: Vec<Option<Keypoint>>) -> Result<Annotation,
 
 fn joints(rng: &mut ChaCha8Rng) -> [Point; 14] {
     let lean = rng.random_range(-7.0..7.0);
-    let (chest, neck) = (step(Point::default(), 270.0 + lean, 0.3), step(Point::default(), 270.0 + lean, 0.35));
+    let chest = step(Point::default(), 270.0 + lean, 0.3);
+    let neck = step(Point::default(), 270.0 + lean, 0.35);
     // The person's left is on the right of the picture. `spread` turns a hanging limb outwards.
     let limb = |top: Point, side: f32, spread: f32, bend: f32, length: f32| {
         let middle = step(top, 90.0 - side * spread, length);
@@ -94,13 +96,15 @@ fn joints(rng: &mut ChaCha8Rng) -> [Point; 14] {
 fn flesh(joints: &[Point; 14], rng: &mut ChaCha8Rng) -> Vec<Stroke> {
     let [lank, lkne, lhip, rhip, rkne, rank, lwr, lelb, lsho, rsho, relb, rwr, neck, crown] = *joints;
     let [shirt, trousers, skin] = [&SHIRTS[..], &TROUSERS, &SKINS].map(|colours| Colour::among(colours, rng));
-    let (head, mut strokes) = (Point::mean([neck, crown]), Vec::new());
+    let head = Point::mean([neck, crown]);
+    let mut strokes = Vec::new();
     for (hip, knee, ankle) in [(lhip, lkne, lank), (rhip, rkne, rank)] {
         strokes.push(Stroke::new(hip, knee, (0.052, 0.04), trousers));
         strokes.push(Stroke::new(knee, ankle, (0.04, 0.028), trousers));
         strokes.push(Stroke::disc(ankle + Point::new(0.0, 0.02), 0.036, Colour::DARK));
     }
-    let (chest, pelvis) = (Point::mean([lsho, rsho]), Point::mean([lhip, rhip]));
+    let chest = Point::mean([lsho, rsho]);
+    let pelvis = Point::mean([lhip, rhip]);
     strokes.push(Stroke::new(chest * 0.8, pelvis + chest * 0.2, (0.1, 0.095), shirt));
     strokes.push(Stroke::new(lsho, rsho, (0.038, 0.038), shirt));
     for (shoulder, elbow, wrist) in [(lsho, lelb, lwr), (rsho, relb, rwr)] {

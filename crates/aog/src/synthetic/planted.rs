@@ -102,7 +102,8 @@ impl Toy {
 /// assert_eq!(planted(7, Some(Toy::Fish), 0.0).objects[0].label, "fish");
 /// ```
 pub fn planted(seed: u64, toy: Option<Toy>, turn: f32) -> Example {
-    let (rng, mut canvas) = (&mut ChaCha8Rng::seed_from_u64(seed), Canvas::new(SIZE.0, SIZE.1));
+    let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+    let mut canvas = Canvas::new(SIZE.0, SIZE.1);
     let ground = Colour::among(&CLUTTER, rng);
     canvas.wash(|_| (ground, 1.0));
     for index in 0..CLUTTER_STROKES {
@@ -122,7 +123,8 @@ pub fn planted(seed: u64, toy: Option<Toy>, turn: f32) -> Example {
 }
 
 fn plant(canvas: &mut Canvas, toy: Toy, turn: f32, rng: &mut ChaCha8Rng) -> Option<Annotation> {
-    let ((bars, spots), coat) = (toy.design(), Colour::among(&COATS, rng));
+    let (bars, spots) = toy.design();
+    let coat = Colour::among(&COATS, rng);
     let bars = bars.iter().map(|&[x, y, to_x, to_y, start, end]| {
         Stroke::new(Point::new(x, y), Point::new(to_x, to_y), (start, end), coat)
     });

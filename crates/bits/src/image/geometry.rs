@@ -34,7 +34,8 @@ impl BitImage {
     pub fn stack<'a>(images: impl IntoIterator<Item = &'a Self>) -> Result<Self, Error> {
         let mut images = images.into_iter().peekable();
         let (_, height, width) = images.peek().ok_or(Error::EmptyImage)?.shape();
-        let (mut channels, mut words) = (0, Vec::new());
+        let mut channels = 0;
+        let mut words = Vec::new();
         for image in images {
             same("the height", height, image.height())?;
             same("the width", width, image.width())?;
@@ -47,7 +48,8 @@ impl BitImage {
     /// The image with left and right exchanged.
     #[must_use]
     pub fn mirrored(&self) -> Self {
-        let (mut mirrored, mut reversed) = (Self::blank(self.shape()), Vec::new());
+        let mut mirrored = Self::blank(self.shape());
+        let mut reversed = Vec::new();
         for (line, target) in self.lines().zip(mirrored.lines_mut()) {
             reversed.clear();
             reversed.extend(line.iter().rev().map(|word| word.reverse_bits()));
@@ -59,7 +61,8 @@ impl BitImage {
     /// The image with top and bottom exchanged.
     #[must_use]
     pub fn flipped(&self) -> Self {
-        let (mut flipped, stride) = (Self::blank(self.shape()), self.view().stride());
+        let mut flipped = Self::blank(self.shape());
+        let stride = self.view().stride();
         let lines = (0..self.channels).flat_map(|channel| self.channel(channel).words().chunks_exact(stride).rev());
         lines.zip(flipped.lines_mut()).for_each(|(line, target)| target.copy_from_slice(line));
         flipped
@@ -78,7 +81,8 @@ impl BitImage {
 
     fn transposed(&self) -> Self {
         let (channels, height, width) = self.shape();
-        let (mut turned, stride) = (Self::blank((channels, width, height)), height.div_ceil(64));
+        let mut turned = Self::blank((channels, width, height));
+        let stride = height.div_ceil(64);
         for (channel, target) in turned.matrix.words_mut().chunks_exact_mut(width * stride).enumerate() {
             for down in 0..stride {
                 let band = self.channel(channel).slice(64 * down..64 * (down + 1));
@@ -95,7 +99,8 @@ impl BitImage {
     }
 
     fn overwrite(&mut self, other: &Self, (top, left): (isize, isize)) {
-        let (height, stride) = (self.height(), self.view().stride());
+        let height = self.height();
+        let stride = self.view().stride();
         let (from_row, to_row, rows) = overlap(top, other.height(), height);
         let (from, to, length) = overlap(left, other.width(), self.width());
         for (channel, target) in self.matrix.words_mut().chunks_exact_mut(height * stride).enumerate() {

@@ -43,7 +43,8 @@ pub(crate) fn all_pairs(level: Level, rows: BitRows, others: BitRows, distances:
 
 /// Rows shorter than the widest vector. Given their length, the compiler vectorises across rows.
 fn short<const WORDS: usize>(level: Level, rows: BitRows, others: BitRows, distances: &mut [u32]) {
-    let (rows, others) = (rows.words().as_chunks::<WORDS>().0, others.words().as_chunks::<WORDS>().0);
+    let rows = rows.words().as_chunks::<WORDS>().0;
+    let others = others.words().as_chunks::<WORDS>().0;
     // With one other row, both orders write the same list, and this one has the long inner loop.
     let (rows, others) = if others.len() == 1 { (others, rows) } else { (rows, others) };
     dispatch!(level, _simd => {
@@ -62,7 +63,8 @@ fn short<const WORDS: usize>(level: Level, rows: BitRows, others: BitRows, dista
 #[inline(always)]
 fn long<S: Simd>(simd: S, outer: BitRows, inner: BitRows, steps: (usize, usize), distances: &mut [u32]) {
     let stride = outer.stride();
-    let (outer_block, inner_block) = (OUTER_WORDS.div_ceil(stride), INNER_WORDS.div_ceil(stride * TILE) * TILE);
+    let outer_block = OUTER_WORDS.div_ceil(stride);
+    let inner_block = INNER_WORDS.div_ceil(stride * TILE) * TILE;
     let fresh = S::u64s::from_fn(simd, |lane| if lane + stride % S::u64s::LEN >= S::u64s::LEN { !0 } else { 0 });
     for outer_start in (0..outer.rows).step_by(outer_block) {
         for inner_start in (0..inner.rows).step_by(inner_block) {

@@ -20,9 +20,11 @@ const LEAST_ROWS: usize = 512;
 
 /// For two nibbles in a byte, their distances to each of the sixteen nibbles, in the same halves.
 static DISTANCES: [[u8; 16]; 256] = {
-    let (mut table, mut index) = ([[0; 16]; 256], 0usize);
+    let mut table = [[0; 16]; 256];
+    let mut index = 0usize;
     while index < 256 * 16 {
-        let (pair, nibble) = (index / 16, index % 16);
+        let pair = index / 16;
+        let nibble = index % 16;
         table[pair][nibble] = (((pair % 16) ^ nibble).count_ones() + 16 * ((pair / 16) ^ nibble).count_ones()) as u8;
         index += 1;
     }
@@ -89,7 +91,8 @@ fn words(rows: BitRows, row: usize, group: usize) -> [u64; GROUP] {
 fn lay_out<S: Simd>(members: BitRows, panel: &mut [Group<S>]) {
     for (index, group) in panel.iter_mut().enumerate() {
         for member in 0..members.rows.min(VECTORS * S::u8s::LEN) {
-            let (vector, lane) = (member / S::u8s::LEN, member % S::u8s::LEN);
+            let vector = member / S::u8s::LEN;
+            let lane = member % S::u8s::LEN;
             for (place, word) in words(members, member, index).into_iter().enumerate() {
                 for (nibble, vectors) in group.iter_mut().enumerate() {
                     vectors[place][vector].as_mut_slice()[lane] = (word >> (4 * nibble)) as u8 & 15;
@@ -109,7 +112,8 @@ fn add_group<S: Simd>(simd: S, group: &Group<S>, [first, second]: [[u64; GROUP];
         pairs[1][place] = (first >> 4 & LOW | second & !LOW).to_le_bytes();
     }
     let zero = S::u8s::splat(simd, 0);
-    let (mut plain, mut shifted) = ([zero; VECTORS], [zero; VECTORS]);
+    let mut plain = [zero; VECTORS];
+    let mut shifted = [zero; VECTORS];
     for (nibble, vectors) in group.iter().enumerate() {
         let mut found = [zero; VECTORS];
         for (pairs, vectors) in pairs[nibble % 2].iter().zip(vectors) {
@@ -147,7 +151,8 @@ fn separate<S: Simd>(plain: S::u8s, shifted: S::u8s) -> [S::u8s; 2] {
 fn store<S: Simd>(sums: &Sums<S>, distances: &mut [u32]) {
     for (distances, sums) in distances.chunks_mut(S::u16s::LEN).zip(sums.as_flattened()) {
         if distances.len() == S::u16s::LEN {
-            let ((left, right), halves) = (sums.widen(), distances.split_at_mut(S::u32s::LEN));
+            let (left, right) = sums.widen();
+            let halves = distances.split_at_mut(S::u32s::LEN);
             left.store_slice(halves.0);
             right.store_slice(halves.1);
         } else {

@@ -43,7 +43,8 @@ mod tests {
     #[test]
     fn every_back_end_equals_plain_comparison_at_every_width() {
         for columns in 0..=600 {
-            let (random, threshold) = (&mut random(columns), columns as u8);
+            let random = &mut random(columns);
+            let threshold = columns as u8;
             let bytes: Vec<u8> = (0..3 * columns).map(|_| random.random()).collect();
             let wanted = BitMatrix::from_fn(3, columns, |row, column| bytes[row * columns + column] >= threshold);
             for level in levels() {

@@ -32,7 +32,8 @@ impl Tap {
     /// The bit under this tap for the 512 positions from the start of `words`.
     #[inline(always)]
     fn bits<S: Simd>(&self, simd: S, words: &[u64]) -> u64x8<S> {
-        let (run, shift) = (run_of::<{ LANES + 1 }>(words, self.word), self.shift % 64);
+        let run = run_of::<{ LANES + 1 }>(words, self.word);
+        let shift = self.shift % 64;
         let (low, high) = (u64x8::from_slice(simd, &run[..LANES]), u64x8::from_slice(simd, &run[1..]));
         // In two steps, since a shift by 64 is not defined.
         (low >> shift) | (high << 1 << (63 - shift))
@@ -53,7 +54,8 @@ impl<T> Sums<T> {
         let taps = |sum: &Sum| sum.each_ref().map(|places| places.iter().map(|&place| tap(place)).collect());
         // Taps of weight two start a plane higher, and still need all the hot planes.
         let depth = ((usize::BITS - template.greatest().leading_zeros()) as usize).max(HOT_PLANES + 1);
-        let (whole, step) = (taps(&template.whole), template.step.as_ref().map(taps));
+        let whole = taps(&template.whole);
+        let step = template.step.as_ref().map(taps);
         Self { whole, step, on_blank: template.on_blank() as u64, depth }
     }
 
@@ -92,7 +94,8 @@ fn invert_if<S: Simd>(wanted: bool, planes: &mut [u64x8<S>]) {
 
 /// `size` is the number of rows and columns of positions, and `output` must have room for exactly those.
 pub(crate) fn scan(level: Level, template: &Template, image: &BitImage, size: (usize, usize), output: Output) {
-    let (strands, taps) = (&template.strands, template.taps());
+    let strands = &template.strands;
+    let taps = template.taps();
     let height = image.height() - size.0 + 1;
     if (LEAST_READS * strands.len()).max((height + 1) * strands.len() / MOST_RUNS) < taps {
         let strand = |channel, column| strands.partition_point(|&other| other < (channel, column));
@@ -138,7 +141,8 @@ fn through_ring<S: Simd>(
     let height = image.height() - size.0 + 1;
     let mut ring = vec![u64x8::splat(simd, 0); ((height + 1) * strands.len()).next_power_of_two()];
     let mut planes = [u64x8::splat(simd, 0); MAX_PLANES];
-    let (planes, wrap) = (&mut planes[..sums.depth], ring.len().checked_sub(1).expect("the ring is not empty"));
+    let planes = &mut planes[..sums.depth];
+    let wrap = ring.len().checked_sub(1).expect("the ring is not empty");
     for strip in 0..size.1.div_ceil(64 * LANES) {
         for bottom in 0..image.height() {
             let words = &image.view().padded[bottom * image.view().stride() + strip * LANES..];
@@ -146,7 +150,8 @@ fn through_ring<S: Simd>(
                 ring[(bottom * strands.len() + index) & wrap] = strand.bits(simd, words);
             }
             if let Some(row) = (bottom + 1).checked_sub(height) {
-                let (ring, start) = (&ring[..=wrap], sums.top(row) * strands.len());
+                let ring = &ring[..=wrap];
+                let start = sums.top(row) * strands.len();
                 sums.advance(
                     simd,
                     planes,

@@ -50,7 +50,8 @@ fn check_random(seed: usize, image: Place, pattern: Place) -> [bool; 3] {
 fn every_back_end_equals_plain_counting_at_every_width() {
     let stepped: Vec<_> = (1..=600)
         .map(|width| {
-            let (channels, height) = (1 + width % 2, 1 + width % 11);
+            let channels = 1 + width % 2;
+            let height = 1 + width % 11;
             check_random(width, (channels, height + 2, width), (channels, height, width.min(1 + width % 7)))
         })
         .collect();

@@ -48,7 +48,8 @@ enum Noise {
 impl Cluster {
     pub(crate) fn learner(&self, seed: u64) -> Em {
         let mut learner = Em::auto();
-        (learner.components, learner.seed) = (self.components.unwrap_or(learner.components), seed);
+        learner.components = self.components.unwrap_or(learner.components);
+        learner.seed = seed;
         learner.method = match self.method {
             Method::Best => mixture::Method::Best,
             Method::TwoRound => mixture::Method::TwoRound,

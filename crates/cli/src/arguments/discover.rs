@@ -55,7 +55,8 @@ enum Propagation {
 impl Discover {
     pub(crate) fn settings(&self, seed: u64) -> DiscoverSettings {
         let mut settings = DiscoverSettings::default();
-        (settings.seed, settings.examples) = (seed, self.examples.map(usize::from));
+        settings.seed = seed;
+        settings.examples = self.examples.map(usize::from);
         settings.rounds = self.rounds.map_or(settings.rounds, usize::from);
         settings.method = match self.method {
             Method::Hierarchy => discover::Method::Hierarchy,

@@ -61,7 +61,8 @@ fn thumbnail(image: &Image, place: Rect) -> Thumbnail {
     let Rect { x, y, width, height } = place.stretched(image.width() as f32, image.height() as f32);
     let (columns, rows) = (spans(x, width, image.width()), spans(y, height, image.height()));
     std::array::from_fn(|cell| {
-        let (mut sum, mut area) = (0.0, 0.0);
+        let mut sum = 0.0;
+        let mut area = 0.0;
         for &(y, down) in &rows[cell / CELLS] {
             for &(x, across) in &columns[cell % CELLS] {
                 sum += across * down * f32::from(luma(image.pixel(x, y)));

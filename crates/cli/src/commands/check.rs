@@ -32,14 +32,17 @@ pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
     session.guard.reads(pages.clone().map(|page| &page.file))?;
     session.guard.reads(sets.iter().flat_map(|set| &set.dataset).flat_map(Dataset::files))?;
     let mut pictures = arguments.output.as_deref().map(|folder| Pictures::claim(folder, pages, session)).transpose()?;
-    let (mut total, mut lines, mut each, mut notes) = (Census::default(), Vec::new(), Vec::new(), Vec::new());
+    let mut total = Census::default();
+    let mut lines = Vec::new();
+    let mut each = Vec::new();
+    let mut notes = Vec::new();
     for set in &sets {
         let census = survey(set, pictures.as_mut(), &mut notes, session)?;
         let format = set.dataset.as_ref().map_or("no labels", Dataset::format);
         lines.push(format!("{}: {format}; {}", set.path.display(), census.describe(set.dataset.is_some())));
         let mut json = census.json();
-        (json["data"], json["format"]) =
-            (set.path.to_string_lossy().into(), set.dataset.as_ref().map(Dataset::format).into());
+        json["data"] = set.path.to_string_lossy().into();
+        json["format"] = set.dataset.as_ref().map(Dataset::format).into();
         each.push(json);
         total.merge(census);
     }
@@ -121,7 +124,8 @@ fn survey(set: &Set, mut pictures: Option<&mut Pictures>, notes: &mut Vec<Note>,
         let drawn = names.as_ref().map(|names| pictures::draw(&names[index], page, &example, &classes));
         Ok::<_, Skip>((Census::of(&example), oddities::measure(page, &example), problems, notes, drawn))
     };
-    let (mut total, mut boxes) = (Census::default(), Vec::new());
+    let mut total = Census::default();
+    let mut boxes = Vec::new();
     session.for_each("checking", &(0..set.pages.len()).collect::<Vec<_>>(), work, |result| {
         let Ok((census, measured, problems, own_notes, drawn)) = result.map_err(|skip| session.console.skip(&skip))
         else {

@@ -123,9 +123,12 @@ fn assign(mixture: &Mixture, rows: &Rows, files: &ClusterFiles, data: &Path) -> 
     let mut sizes = vec![0usize; mixture.components()];
     assignments.iter().for_each(|assignment| sizes[assignment.component] += 1);
     let total: f64 = assignments.iter().map(|assignment| assignment.log_likelihood).sum();
-    let (count, mean, noise_level) = (assignments.len(), total / assignments.len() as f64, mixture.noise_level());
+    let count = assignments.len();
+    let mean = total / assignments.len() as f64;
+    let noise_level = mixture.noise_level();
 
-    let (bits, clusters) = (counted(mixture.columns(), "bit"), counted(sizes.len(), "cluster"));
+    let bits = counted(mixture.columns(), "bit");
+    let clusters = counted(sizes.len(), "cluster");
     let mut text = format!("{} of {bits} in {clusters}", counted(count, "row"));
     if sizes.len() <= LISTED {
         text += &format!(" of {}", sizes.iter().map(usize::to_string).collect::<Vec<_>>().join(", "));

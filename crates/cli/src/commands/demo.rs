@@ -29,8 +29,9 @@ pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
         "{} is not empty; --force overwrites the demo's files in it",
         root.display()
     );
-    let (data, unseen, model_file) =
-        (root.join("train"), root.join("test"), root.join(ANIMAL.label()).with_extension("aog"));
+    let data = root.join("train");
+    let unseen = root.join("test");
+    let model_file = root.join(ANIMAL.label()).with_extension("aog");
     session.guard.claim_folder(&root)?;
     check_is_own(&data, TRAINING)?;
     check_is_own(&unseen, UNSEEN)?;
@@ -43,14 +44,17 @@ pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
     generate(&data, TRAINING, session)?;
     generate(&unseen, UNSEEN, session)?;
 
-    let (label, model_name) = (ANIMAL.label(), model_file.display());
+    let label = ANIMAL.label();
+    let model_name = model_file.display();
     session.console.note(format_args!("\n$ aog train object {} --class {label} -o {model_name}", data.display()));
     let training = Training { data, output: model_file.clone(), classes: vec![label.into()], ..Training::default() };
     session.console.note(train::object::run(&ObjectTraining { training, method: Method::default() }, session)?.text);
 
-    let (model, settings) = (Model::load(&model_file)?, ParseSettings::default());
+    let model = Model::load(&model_file)?;
+    let settings = ParseSettings::default();
     let extras = Extras { report: true, ..Extras::default() };
-    let (out, photos) = (OutputFolder::new(&root.join("out"), &model, extras), unseen.join("images"));
+    let out = OutputFolder::new(&root.join("out"), &model, extras);
+    let photos = unseen.join("images");
     session.console.note(format_args!(
         "\n$ aog parse {model_name} {} -o {} --report",
         photos.display(),
@@ -76,7 +80,8 @@ pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
 
 /// A second run neither fails nor overwrites the first.
 fn default_folder(session: &Session) -> PathBuf {
-    let (mut folder, mut number) = (PathBuf::from(DEFAULT_FOLDER), 1);
+    let mut folder = PathBuf::from(DEFAULT_FOLDER);
+    let mut number = 1;
     while !session.force && !is_free(&folder) {
         number += 1;
         folder = format!("{DEFAULT_FOLDER}-{number}").into();

@@ -16,7 +16,8 @@ use crate::session::Session;
 use crate::stream;
 
 pub(super) fn run(arguments: &Discover, session: &Session) -> Result<Summary> {
-    let (output, settings) = (&arguments.output, arguments.settings(session.seed));
+    let output = &arguments.output;
+    let settings = arguments.settings(session.seed);
     session.guard.claim_model(output)?;
     arguments.idle_option().iter().for_each(|words| session.console.warn(words));
     let listed = list_photos(arguments, session)?;

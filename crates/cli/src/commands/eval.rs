@@ -1,8 +1,8 @@
 //! `aog eval`.
 
+mod protocols;
 mod scenes;
 mod scoring;
-mod yardsticks;
 
 use anyhow::{Context, Result, ensure};
 use aog::io::Split;
@@ -16,7 +16,8 @@ use crate::output::{check_writable, write_file};
 use crate::session::Session;
 
 pub(super) fn run(arguments: &Eval, session: &Session) -> Result<Summary> {
-    let (model, settings) = (super::parse::load_parser(&arguments.model)?, arguments.search.settings());
+    let model = super::parse::load_parser(&arguments.model)?;
+    let settings = arguments.search.settings();
     super::parse::announce_search(&model, &settings, session);
     let data = Selection { path: &arguments.data, classes: &arguments.classes, split: Some(Split::Validation) };
     let Model::Scene(model) = &model else {
@@ -44,8 +45,9 @@ pub(super) fn evaluate(
     measure: &Measure,
     session: &Session,
 ) -> Result<Summary> {
-    let (data, dataset) = (selection.path, selection.objects(session)?);
-    yardsticks::check(measure, &dataset.skeletons()).with_context(|| data.display().to_string())?;
+    let data = selection.path;
+    let dataset = selection.objects(session)?;
+    protocols::check(measure, &dataset.skeletons()).with_context(|| data.display().to_string())?;
     let classes = dataset.classes();
     // What was discovered has no name of its own, so it is taken for the data's class if there is only one.
     let is_nameless = classes.is_empty() || classes.len() == 1 && matches!(model, Model::Discovered(_));

@@ -24,7 +24,8 @@ pub(super) fn run(arguments: &Parse, session: &Session) -> Result<Summary> {
         ensure!(!(is_scene && is_given), "{flag} lists objects, and a scene model finds none");
     }
     let extras = Extras { report: arguments.report, coco: arguments.coco.clone(), labelme: arguments.labelme };
-    let (folder, settings) = (OutputFolder::new(&arguments.output, &model, extras), arguments.search.settings());
+    let folder = OutputFolder::new(&arguments.output, &model, extras);
+    let settings = arguments.search.settings();
     Run::new(&arguments.model, &model, &settings, &folder, session)?.parse_all(&arguments.images, arguments.resume)
 }
 

@@ -33,7 +33,8 @@ fn summarise(model: &Model) -> Summary {
         return summarise_scene(model.kind(), scene);
     }
     let search = model.describe_search(&ParseSettings::default());
-    let (mut text, mut classes) = (format!("Kind: {}\n", model.kind()), Vec::new());
+    let mut text = format!("Kind: {}\n", model.kind());
+    let mut classes = Vec::new();
     for ((label, graph), sketch) in model.graphs().into_iter().zip(model.sketches()) {
         // As in training's report, the whole counts among an object model's parts but not among a parts model's.
         let is_whole_a_part = !matches!(model, Model::Parts(_));
@@ -69,7 +70,9 @@ fn count_json(count: Count) -> Value {
 }
 
 fn summarise_scene(kind: &str, model: &SceneModel) -> Summary {
-    let (depth, nodes, templates) = (model.depth(), model.graph().len(), model.templates().len());
+    let depth = model.depth();
+    let nodes = model.graph().len();
+    let templates = model.templates().len();
     let names: Vec<&str> = model.labels();
     let classes: Value =
         model.classes().iter().map(|class| json!({"label": class.name, "colour": class.colour})).collect();
@@ -86,7 +89,9 @@ fn summarise_scene(kind: &str, model: &SceneModel) -> Summary {
 }
 
 fn summarise_mixture(kind: &str, mixture: &Mixture) -> Summary {
-    let (clusters, bits, level) = (mixture.components(), mixture.columns(), mixture.noise_level());
+    let clusters = mixture.components();
+    let bits = mixture.columns();
+    let level = mixture.noise_level();
     let noise = if mixture.noise() == Noise::Shared { "shared" } else { "per-bit" };
     let size = format!("{} of {}", counted(clusters, "cluster"), counted(bits, "bit"));
     Summary {

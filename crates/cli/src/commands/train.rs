@@ -71,14 +71,17 @@ impl Training {
 
         warnings.iter().for_each(|warning| session.console.warn(warning));
         model.save(output)?;
-        (json["model"], json["warnings"]) = (output.to_string_lossy().into(), warnings.into());
-        (json["images"], json["backgrounds"]) = (examples.len().into(), backgrounds.len().into());
+        json["model"] = output.to_string_lossy().into();
+        json["warnings"] = warnings.into();
+        json["images"] = examples.len().into();
+        json["backgrounds"] = backgrounds.len().into();
         text += &format!("Wrote {}", output.display());
         if let Some(folds) = &folds {
             let retrain = |others: &[Example], prefix: &str| Ok(learn(others, prefix)?.0);
             let measured = folds::cross_validate(folds, retrain, model.segments(), session)
                 .with_context(|| format!("{} was written, but --folds failed", output.display()))?;
-            (text, json["cross_validation"]) = (format!("{text}\n\n{}", measured.text), measured.json);
+            text = format!("{text}\n\n{}", measured.text);
+            json["cross_validation"] = measured.json;
         }
         Ok(Summary { text, json })
     }

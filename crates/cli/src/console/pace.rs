@@ -25,7 +25,8 @@ impl Pace {
 
     /// Such as `about 3 min left`, if the rest goes as fast as what has been done.
     pub(super) fn estimate(&self, now: Instant) -> Option<String> {
-        let (elapsed, steps) = (now - self.start, self.done - self.first);
+        let elapsed = now - self.start;
+        let steps = self.done - self.first;
         if elapsed < SETTLING || steps == 0 || self.done >= self.total {
             return None;
         }

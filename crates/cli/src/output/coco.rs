@@ -58,7 +58,8 @@ impl CocoIds {
     }
 
     fn explain(&self, file: &Path, images: usize, labels: &[&str], session: &Session) {
-        let (file, console) = (file.display(), &session.console);
+        let file = file.display();
+        let console = &session.console;
         console.note(format_args!("coco.json takes its ids from {file}"));
         if self.photos.len() < images {
             let others = counted(images - self.photos.len(), "image");

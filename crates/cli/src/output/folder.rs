@@ -91,7 +91,9 @@ impl OutputFolder {
     pub(crate) fn inputs(&self, arguments: &[PathBuf]) -> Result<Vec<Result<Input, Skip>>> {
         let masks = self.masks.as_ref().and_then(|masks| masks.canonicalize().ok());
         let is_output = |place: &Path| masks.as_ref().is_some_and(|masks| place.starts_with(masks));
-        let (mut pages, mut places, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut pages = Vec::new();
+        let mut places = Vec::new();
+        let mut seen = HashSet::new();
         for argument in arguments {
             ensure!(!is_output(&locate(argument)), "{} lies where the masks are to be written", argument.display());
             for page in list(argument) {

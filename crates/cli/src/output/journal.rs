@@ -66,8 +66,8 @@ impl Journal {
         let key = |file: &Path, page| (locate(Path::new(&*file.to_string_lossy())), page);
         let keys: Vec<_> = inputs.iter().map(|input| key(&input.page.file, input.page.number)).collect();
         let mut named: HashMap<_, _> = keys.iter().map(|key| (key.clone(), Vec::new())).collect();
-        let (mut reader, mut bytes) =
-            (BufReader::new(File::open(&self.path).with_context(|| name.to_string())?), vec![]);
+        let mut reader = BufReader::new(File::open(&self.path).with_context(|| name.to_string())?);
+        let mut bytes = vec![];
         for number in 1.. {
             bytes.clear();
             let length = reader.read_until(b'\n', &mut bytes).with_context(|| name.to_string())? as u64;
@@ -100,7 +100,8 @@ impl Journal {
     pub(super) fn append(&mut self, line: &ImageLine) -> Result<()> {
         let mut bytes = serde_json::to_vec(line)?;
         bytes.push(b'\n');
-        let (start, file) = (self.length, self.open()?);
+        let start = self.length;
+        let file = self.open()?;
         // A full disk may take half a line.
         let written = file.write_all(&bytes).inspect_err(|_| _ = file.set_len(start));
         written.with_context(|| self.path.display().to_string())?;
@@ -122,7 +123,8 @@ impl Journal {
     }
 
     fn copy_in_order(&self, target: &Path) -> io::Result<()> {
-        let (mut source, mut target) = (File::open(&self.path)?, BufWriter::new(File::create(target)?));
+        let mut source = File::open(&self.path)?;
+        let mut target = BufWriter::new(File::create(target)?);
         self.order.iter().try_for_each(|span| target.write_all(&bytes_of(&mut source, span)?))?;
         target.into_inner()?.sync_all()
     }

@@ -74,7 +74,8 @@ pub(super) struct Node {
 impl ImageLine {
     pub(super) fn new(page: &Page, checksum: Option<String>, image: &Image, findings: &Findings) -> Self {
         let listed = |list: &Vec<Detection>| findings.scene.is_none().then(|| list.iter().map(Object::new).collect());
-        let (objects, near_misses) = (listed(&findings.objects), listed(&findings.near_misses));
+        let objects = listed(&findings.objects);
+        let near_misses = listed(&findings.near_misses);
         let shares = findings.scene.iter().flat_map(Scene::shares);
         let classes = shares.map(|(class, share)| (class.name.clone(), rounded(share, SHARE_DECIMALS))).collect();
         let (width, height) = (image.width(), image.height());

@@ -19,11 +19,13 @@ pub(crate) fn label_line(page: &Page, example: &Example, picture: &Path) -> Valu
             item["keypoints"] = keypoints.points().iter().map(|point| json!(point.as_ref().map(triple))).collect();
         }
         if let Some(mask) = mask.as_ref().map(|mask| mask.resized(width, height)) {
-            (item["area"], item["mask"]) = (mask.area().into(), json!(RunLengths::new(&mask)));
+            item["area"] = mask.area().into();
+            item["mask"] = json!(RunLengths::new(&mask));
         }
         item
     };
-    let (image, picture) = (page.file.to_string_lossy(), picture.to_string_lossy());
+    let image = page.file.to_string_lossy();
+    let picture = picture.to_string_lossy();
     let mut line = json!({"image": image, "page": page.number, "width": width, "height": height, "picture": picture});
     if let Some(scene) = &example.scene {
         let shares = scene.shares().into_iter().map(|(class, share)| (&class.name, rounded(share, SHARE_DECIMALS)));

@@ -22,7 +22,8 @@ pub(crate) fn output_names(pages: &[Page]) -> Vec<PathBuf> {
         if *number > 1 {
             base.add_extension(format!("page{number}"));
         }
-        let (mut name, mut number) = (base.with_added_extension("png"), 1);
+        let mut name = base.with_added_extension("png");
+        let mut number = 1;
         while !taken.insert(folded(&name)) {
             number += 1;
             name = base.with_added_extension(format!("{number}.png"));

@@ -9,13 +9,15 @@ use super::json::{ImageLine, Node, Object, RunLengths};
 pub(super) fn findings(line: &ImageLine, model: &Model) -> Findings {
     let restored = |list: &Option<Vec<Object>>| list.iter().flatten().map(|it| detection(it, line, model)).collect();
     let mut findings = Findings::default();
-    (findings.objects, findings.near_misses) = (restored(&line.objects), restored(&line.near_misses));
+    findings.objects = restored(&line.objects);
+    findings.near_misses = restored(&line.near_misses);
     findings
 }
 
 fn detection(object: &Object, line: &ImageLine, model: &Model) -> Detection {
     let mut detection = Detection::new(&object.label, part(&object.parse));
-    (detection.score, detection.bounds) = (object.score as f32, rect(object.bounds));
+    detection.score = object.score as f32;
+    detection.bounds = rect(object.bounds);
     detection.mirrored = object.mirrored;
     let decoded = |RunLengths { counts, .. }: &RunLengths| mask_from_run_lengths(counts, line.width, line.height);
     detection.mask = object.mask.as_ref().and_then(decoded);
@@ -31,9 +33,11 @@ fn detection(object: &Object, line: &ImageLine, model: &Model) -> Detection {
 
 fn part(node: &Node) -> Part {
     let mut part = Part::new(&node.node, rect(node.bounds), node.score as f32);
-    (part.branch, part.visible) = (node.branch, node.visible);
-    (part.position, part.angle, part.scale) =
-        (Point::new(node.x as f32, node.y as f32), node.angle as f32, node.scale as f32);
+    part.branch = node.branch;
+    part.visible = node.visible;
+    part.position = Point::new(node.x as f32, node.y as f32);
+    part.angle = node.angle as f32;
+    part.scale = node.scale as f32;
     part.children = node.children.iter().map(self::part).collect();
     part
 }

@@ -21,7 +21,8 @@ impl Table {
 
     pub(super) fn add(&mut self, line: &ImageLine) -> csv::Result<()> {
         for (object, number) in line.objects().iter().zip(1..) {
-            let (image, label) = (as_text(&line.image), as_text(&object.label));
+            let image = as_text(&line.image);
+            let label = as_text(&object.label);
             let rest = (object.score, object.bounds, object.area, object.parse.angle, object.mirrored);
             self.0.serialize((image, line.page, number, label, rest))?;
         }

@@ -117,8 +117,8 @@ impl<'a> Writer<'a> {
         let table = |path: &PathBuf| Table::begin(create(path)?, self.has_accents).with_context(|| name(path));
         let table = self.folder.table.as_ref().map(table).transpose()?;
         let begin = |path: &PathBuf| -> Result<_> {
-            let (title, search) =
-                (format!("Parses: {}", subject(self.model)), format!("Searched for {}.", self.search));
+            let title = format!("Parses: {}", subject(self.model));
+            let search = format!("Searched for {}.", self.search);
             let report = HtmlReport::begin(BufWriter::new(create(path)?), &title, &search, &self.model.sketches());
             Ok((report.with_context(|| name(path))?, path.clone()))
         };

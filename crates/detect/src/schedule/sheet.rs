@@ -9,14 +9,13 @@ mod coverage;
 mod leaders;
 mod turns;
 
-use aog_vision::Rotation;
 use rayon::prelude::*;
 
-use self::coverage::Coverage;
+use self::coverage::{Coverage, range};
 use self::leaders::Leaders;
 use crate::range::WIDENING;
 use crate::search::{Search, Sweep};
-use crate::{Class, Detector, Range, Scored};
+use crate::{Detector, Scored};
 
 /// The model pixels of the first sample: at zoom 1, and at each other zoom.
 const FIRST_LOOK: f32 = 1e6;
@@ -54,13 +53,6 @@ pub(crate) fn run<D: Detector>(search: &mut Search<D>) -> Result<(), D::Error> {
     }
     turns::drop_implausible(search);
     Ok(())
-}
-
-/// These lengths, at every turn that is searched.
-fn range<D: Detector>(search: &Search<D>, class: &Class, lengths: (f32, f32)) -> Range {
-    let range = Range::new(class, lengths, &search.frame(), search.settings);
-    let is_widened = search.settings.rotation == Rotation::AsTrained && class.other_turns != Rotation::None;
-    if is_widened { range.turned(class.other_turns) } else { range }
 }
 
 fn at_best_zoom<D: Detector>(search: &Search<D>) -> Result<Vec<Scored<D::Parse>>, D::Error> {
@@ -134,8 +126,11 @@ fn likeliest_other<D: Detector>(search: &Search<D>, usual: &mut Coverage<D::Pars
     let count = WIDENING.log(step).round() as i32;
     let zooms = (-count..=count).filter(|&power| power != 0).map(|power| step.powi(power));
     let mut probes: Vec<_> = zooms.map(|zoom| Coverage::probe(search, zoom)).collect();
-    let (budget, mut sample) = (usual.area + SPARE, FIRST_PROBE);
-    let (mut best, mut best_merit, mut is_convincing) = (None, 0.0, false);
+    let budget = usual.area + SPARE;
+    let mut sample = FIRST_PROBE;
+    let mut best = None;
+    let mut best_merit = 0.0;
+    let mut is_convincing = false;
     loop {
         probes.par_iter_mut().try_for_each(|probe| probe.extend(search, sample))?;
         let mut ranked: Vec<_> = probes.iter().map(|probe| (Leaders::of(search, probe), probe)).collect();
@@ -144,7 +139,9 @@ fn likeliest_other<D: Detector>(search: &Search<D>, usual: &mut Coverage<D::Pars
             let tuned = leaders.tuned(search)?;
             let merit = tuned.strength() - price(tuned.zoom);
             if merit > f32::max(best_merit, CREDIBLE * probe.chance()) {
-                (best, best_merit, is_convincing) = (Some(tuned.zoom), merit, merit >= probe.chance());
+                best = Some(tuned.zoom);
+                best_merit = merit;
+                is_convincing = merit >= probe.chance();
             }
         }
         let open = probes.iter().filter(|probe| !probe.is_done()).count() as f32;

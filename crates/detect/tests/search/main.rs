@@ -29,11 +29,13 @@ fn tiles_find_what_one_view_does() {
     let objects = rows((1..=16).map(|rank| rank as f32)).zip([0.0, 30.0, -60.0].into_iter().cycle());
     let mut planted = Planted::new(480, objects.map(|(object, angle)| turned(object, angle)));
     let any_turn = |settings: &mut ParseSettings| settings.rotation = Rotation::Within(180.0);
-    let (whole, views) = (planted.find_with(any_turn).unwrap().objects, planted.views().len());
+    let whole = planted.find_with(any_turn).unwrap().objects;
+    let views = planted.views().len();
     assert_eq!(whole.len(), 16);
 
     planted.classes[0].sampling.tile = (50, 36);
-    let (tiled, tiles) = (planted.find_with(any_turn).unwrap().objects, planted.views());
+    let tiled = planted.find_with(any_turn).unwrap().objects;
+    let tiles = planted.views();
     assert!(tiles.len() > 4 * views && tiles.iter().all(|tile| tile.width <= 50 && tile.height <= 36));
     assert_eq!(scores(&tiled), scores(&whole));
 }

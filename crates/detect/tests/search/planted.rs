@@ -52,7 +52,8 @@ pub(crate) struct Planted {
 impl Planted {
     /// In a square image.
     pub(crate) fn new(side: usize, objects: impl IntoIterator<Item = Candidate<()>>) -> Self {
-        let (image, objects) = (Image::from_fn(side, side, |_, _| [0; 3]), objects.into_iter().collect());
+        let image = Image::from_fn(side, side, |_, _| [0; 3]);
+        let objects = objects.into_iter().collect();
         Self { image, classes: vec![class("thing")], objects, views: Mutex::default() }
     }
 

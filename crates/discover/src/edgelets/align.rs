@@ -145,13 +145,16 @@ impl Alignment {
     }
 
     pub(crate) fn pool(&self) -> Pooled {
-        let (mut sum, mut own) = (Array3::<f32>::zeros((CHANNELS, SIDE, SIDE)), Array2::<f32>::zeros((SIDE, SIDE)));
-        let (mut total, mut squares) = (0.0, 0.0);
+        let mut sum = Array3::<f32>::zeros((CHANNELS, SIDE, SIDE));
+        let mut own = Array2::<f32>::zeros((SIDE, SIDE));
+        let mut total = 0.0;
+        let mut squares = 0.0;
         let energy = |patch: &Array3<f32>| (patch * patch).sum_axis(Axis(0)) / CHANNELS as f32;
         for Sighting { weight, patch, .. } in self.members() {
             sum.scaled_add(*weight, patch);
             own.scaled_add(weight * weight, &energy(patch));
-            (total, squares) = (total + weight, squares + weight * weight);
+            total += weight;
+            squares += weight * weight;
         }
         // The mean product of two different sightings holds no noise on average.
         let shared = (energy(&sum) - &own) / (total * total - squares).max(1e-6);

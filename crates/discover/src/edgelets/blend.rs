@@ -17,7 +17,8 @@ const POWER_ROUNDS: usize = 30;
 impl Alignment {
     /// The photos of the smaller camp, if the members form two and that has at least `least`.
     pub(crate) fn strangers(&self, least: usize) -> Option<Vec<usize>> {
-        let (members, weights) = (self.ranked().collect::<Vec<_>>(), self.pool().trust.mapv(f32::sqrt));
+        let members = self.ranked().collect::<Vec<_>>();
+        let weights = self.pool().trust.mapv(f32::sqrt);
         let rows: Vec<f32> = members.iter().flat_map(|(_, member)| &member.patch * &weights).collect();
         let rows = Array2::from_shape_vec((members.len(), members.first()?.1.patch.len()), rows).ok()?;
         Some(smaller_camp(rows.dot(&rows.t()), least)?.into_iter().map(|member| members[member].0).collect())
@@ -48,7 +49,8 @@ fn smaller_camp(mut likeness: Array2<f32>, least: usize) -> Option<Vec<usize>> {
     let across = Array1::from(pairs(&small, &large));
     // Two camps of one shape share the geometric mean of their own likenesses, however faint or mixed one of them is.
     let [one, other] = [&small, &large].map(|camp| mean(pairs(camp, camp)).max(0.0));
-    let (shared, within) = (across.mean()?, (one * other).sqrt());
+    let shared = across.mean()?;
+    let within = (one * other).sqrt();
     let are_unlike = shared < MOST_SHARED * within && within - shared > LEAST_GAP * across.std(0.0);
     (small.len() >= least && are_unlike).then_some(small)
 }

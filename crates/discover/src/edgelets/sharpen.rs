@@ -22,7 +22,8 @@ pub(crate) fn sharpen(alignment: &Alignment, rivals: &[Sighting]) -> Result<(Tem
     // Tiles that the mean has no use for stay out.
     let used = pooled.template(None)?.weights.mapv(|weight| f32::from(weight != 0.0));
     let root = used * pooled.trust.mapv(f32::sqrt);
-    let (count, length) = (members.len() + rivals.len(), CHANNELS * SIDE * SIDE);
+    let count = members.len() + rivals.len();
+    let length = CHANNELS * SIDE * SIDE;
     let values = members.iter().copied().chain(rivals).flat_map(|one| (&one.patch * &root).into_iter()).collect();
     let patches = Array2::from_shape_vec((count, length), values)
         .map_err(|_| Error::Learning("a patch has the wrong size".into()))?;

@@ -3,13 +3,13 @@
 use aog_detect::View;
 use aog_rcm::grid::{Cell, Window};
 use aog_vision::filters::Padded;
-use aog_vision::{Image, Point, Pose, Pyramid, Rect, cells};
+use aog_vision::{Image, Point, Pose, Pyramid, Rect, hog};
 use ndarray::{Array3, ArrayView3, s};
 
 use super::{FILTER, SIDE, TILE, Whitening};
 
 /// The side of a cell, in model pixels.
-pub(crate) const CELL: f32 = 2.0 * cells::SIDE as f32;
+pub(crate) const CELL: f32 = 2.0 * hog::SIDE as f32;
 /// A model is scaled so that its object's box has the area of a square of this many model pixels.
 pub(crate) const OBJECT_SIZE: f32 = 112.0;
 /// The features of [`cells`] without the colours, which differ from one object of a class to the next.
@@ -133,14 +133,14 @@ fn cells_over(pose: &Pose, area: Rect) -> (Pose, [usize; 2]) {
 /// The strength of each kind of edgelet in each of so many columns and rows of cells.
 pub(super) fn measure(
     pyramid: &Pyramid,
-    features: &cells::Parameters,
+    features: &hog::Parameters,
     pose: &Pose,
     [columns, rows]: [usize; 2],
 ) -> Array3<f32> {
     const TAPS: [f32; 4] = [0.125, 0.375, 0.375, 0.125];
     // One fine cell more on each side feeds the outer taps.
-    let start = pose.shifted(Point::new(1.0, 1.0) * -(cells::SIDE as f32));
-    let [width, height] = [columns, rows].map(|count| (2 * count + 2) * cells::SIDE);
+    let start = pose.shifted(Point::new(1.0, 1.0) * -(hog::SIDE as f32));
+    let [width, height] = [columns, rows].map(|count| (2 * count + 2) * hog::SIDE);
     let fine = features.features(pyramid.view(&start, width, height).view());
     let mut map = Array3::zeros((CHANNELS, rows, columns));
     let mut line = ndarray::Array1::zeros(2 * columns + 2);
@@ -173,7 +173,7 @@ mod tests {
         let paint =
             |x: usize, y: usize| [(x * x / 9 + y * 3) as u8, if x + 2 * y > 70 { 200 } else { 30 }, (y * y / 5) as u8];
         let [own, other] = [Image::from_fn(64, 48, paint), Image::from_fn(64, 48, |x, y| paint(63 - x, y))]
-            .map(|image| measure(&Pyramid::new(&image), &cells::Parameters::default(), &Pose::scaled(1.0), [8, 6]));
+            .map(|image| measure(&Pyramid::new(&image), &hog::Parameters::default(), &Pose::scaled(1.0), [8, 6]));
         assert!((mirrored(own.view()) - &other).iter().all(|error| error.abs() < 0.02));
         assert!((own - other).iter().any(|error| error.abs() > 0.1));
     }

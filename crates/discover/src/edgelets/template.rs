@@ -119,7 +119,8 @@ impl Template {
         let responses = self.bank.respond(facing.map, 1, (0, 0), facing.map.size()).unwrap_or_default();
         let stiffness = supple.then_some(self.stiffness);
         let laid = Laid { template: self, responses, origins, stiffness };
-        let (solution, root) = (grid::solve(&laid)?, self.graph.roots()[0]);
+        let solution = grid::solve(&laid)?;
+        let root = self.graph.roots()[0];
         let parses = match count {
             1 => Vec::from_iter(solution.best(root)),
             _ => solution.minima(root).into_iter().take(count).filter_map(|(at, _)| solution.parse(root, at)).collect(),
@@ -224,7 +225,8 @@ impl Grid for Laid<'_> {
 
     fn window(&self, node: NodeId) -> Window {
         let Some((offset, _)) = self.template.tiles.get(node.index()) else { return self.origins };
-        let (corner, reach) = (self.origins.corner(), usize::from(self.stiffness.is_some()));
+        let corner = self.origins.corner();
+        let reach = usize::from(self.stiffness.is_some());
         let [x, y] = [corner.x + offset.x, corner.y + offset.y].map(|start| start - reach as i32);
         Window::new(x, y, self.origins.width() + 2 * reach, self.origins.height() + 2 * reach)
     }
@@ -235,7 +237,8 @@ impl Grid for Laid<'_> {
 
     fn spring(&self, _: NodeId, slot: usize) -> Spring {
         let (offset, norm) = self.template.tiles[slot];
-        let (reach, stiffness) = (u16::from(self.stiffness.is_some()), self.stiffness.unwrap_or(0.0) * norm);
+        let reach = u16::from(self.stiffness.is_some());
+        let stiffness = self.stiffness.unwrap_or(0.0) * norm;
         Spring::new([offset.x as f32, offset.y as f32], [stiffness; 2]).within([reach; 2])
     }
 }

@@ -5,7 +5,7 @@
 //! deviations, and the mean of some aligned patches is their linear discriminant against ordinary photos.
 
 use aog_vision::filters::{Bank, Padded};
-use aog_vision::{Image, Pyramid, cells, plane};
+use aog_vision::{Image, Pyramid, hog, plane};
 use ndarray::{Array1, Array2, Array3, Array4, Axis};
 use rayon::prelude::*;
 
@@ -31,7 +31,7 @@ pub(crate) struct Whitening {
     /// (whitened channel, channel, row, column).
     pub(crate) filters: Array4<f32>,
     /// Those of the edgelets that it was learned on.
-    pub(crate) features: cells::Parameters,
+    pub(crate) features: hog::Parameters,
     pub(crate) energy_floor: f32,
     bank: Bank,
 }
@@ -40,7 +40,7 @@ impl Whitening {
     pub(crate) fn new(
         centre: Array1<f32>,
         filters: Array4<f32>,
-        features: cells::Parameters,
+        features: hog::Parameters,
         energy_floor: f32,
     ) -> Result<Self, Error> {
         let fits = centre.len() == CHANNELS && filters.dim() == (CHANNELS, CHANNELS, FILTER, FILTER);
@@ -57,9 +57,10 @@ impl Whitening {
     /// Measures the images at several scales, each as it is and mirrored, so that whitening and mirroring commute.
     pub(crate) fn learn(images: &[&Image]) -> Result<Self, Error> {
         let chosen: Vec<&Image> = images.iter().copied().step_by(images.len().div_ceil(MOST_IMAGES).max(1)).collect();
-        let features = cells::Parameters::default();
+        let features = hog::Parameters::default();
         let measured = |image: &&Image| -> Vec<Array3<f32>> {
-            let (pyramid, scales) = (Pyramid::new(image), Photo::scales(image));
+            let pyramid = Pyramid::new(image);
+            let scales = Photo::scales(image);
             let views = scales.into_iter().step_by(3).map(|scale| cover(image, scale, 0.0));
             views.map(|(pose, size)| measure(&pyramid, &features, &pose, size)).collect()
         };

@@ -114,7 +114,8 @@ pub(crate) fn members(aspects: &[Grown], aspect: usize) -> Vec<usize> {
 
 /// Grows aspects under an OR whose last branch is chance. There are none if no triplet pays for itself.
 pub(crate) fn grow(sample: &Sample, dictionary: &[Entry]) -> Result<Vec<Grown>, Error> {
-    let (mut aspects, images) = (Vec::<Grown>::new(), sample.images.len());
+    let mut aspects = Vec::<Grown>::new();
+    let images = sample.images.len();
     let mut unused: Vec<usize> = (0..dictionary.len()).collect();
     while let Some(Step { entry, joins, gain }) = best_step(&aspects, dictionary, &unused, images) {
         if gain < price(images) {
@@ -166,7 +167,8 @@ pub(crate) fn regrow(
 ) -> Result<Option<Constellation>, Error> {
     let members: Vec<usize> = (0..frames.len()).filter(|&image| frames[image].is_some()).collect();
     let bare = |frame: &Option<Frame>| frame.map(|frame| Sighting { frame, evidence: 0.0, triplets: Vec::new() });
-    let (mut sightings, mut triplets) = (frames.iter().map(bare).collect::<Vec<_>>(), Vec::new());
+    let mut sightings = frames.iter().map(bare).collect::<Vec<_>>();
+    let mut triplets = Vec::new();
     let mut grown = None;
     while triplets.len() < MOST_TRIPLETS {
         let known: Vec<_> = members.iter().filter_map(|&image| Some((image, sightings[image].as_ref()?))).collect();

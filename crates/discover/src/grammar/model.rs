@@ -117,7 +117,9 @@ impl Constellation {
 
     fn infer(&self, points: &Points, count: usize, frame: Option<Frame>) -> Result<Vec<Parse<State>>, Error> {
         let mut settings = Compositional::default();
-        (settings.beam, settings.parses, settings.refinements) = (BEAM, count, 0);
+        settings.beam = BEAM;
+        settings.parses = count;
+        settings.refinements = 0;
         Ok(settings.infer(&self.over(points, frame))?.parses)
     }
 
@@ -168,7 +170,8 @@ impl Laid<'_> {
 
     /// The points most like a word; where the aspect's frame is given, of those near its place.
     fn matches(&self, point: usize) -> Vec<State> {
-        let (word, likeness) = (self.word(point), &self.likeness[point]);
+        let word = self.word(point);
+        let likeness = &self.likeness[point];
         let expected = self.frame.map(|frame| frame.then(self.model.triplets[point / 3].1).then(word.place));
         let Terms { point_slack, match_evidence, evidence_slope, .. } = self.model.terms;
         let is_near = |index: usize| {
@@ -192,7 +195,8 @@ impl Laid<'_> {
             let (place, slack) = self.rest(node, other);
             // An error in the voter's direction grows with the distance from it.
             let lever = (place.at - rest.at).length() / place.size();
-            let (expected, slack) = (guess.then(place), (slack.0.hypot(slack.1 * lever), 1.4 * slack.1));
+            let expected = guess.then(place);
+            let slack = (slack.0.hypot(slack.1 * lever), 1.4 * slack.1);
             let energy = |one: &Proposal<State>| one.energy as f32 + strain(expected, one.state.frame, slack);
             let best = proposals.iter().map(|one| (energy(one), one.state.frame)).min_by(|a, b| a.0.total_cmp(&b.0))?;
             (other != slot && best.0 < 0.0).then_some((place, best.1))
@@ -211,7 +215,8 @@ impl Model for Laid<'_> {
 
     fn data(&self, node: NodeId, state: &State) -> f64 {
         let (Role::Point(point), Some(found)) = (self.role(node), state.point) else { return 0.0 };
-        let (word, terms) = (self.word(point), &self.model.terms);
+        let word = self.word(point);
+        let terms = &self.model.terms;
         f64::from(
             -terms.match_evidence
                 - terms.evidence_slope * (self.likeness[point][found] - word.bar)
@@ -278,7 +283,8 @@ mod tests {
 
     #[test]
     fn the_energy_ignores_turn_and_scale_and_a_missing_point_costs_its_evidence() {
-        let (model, each) = (model(), f64::from(TERMS.match_evidence + 0.5 * TERMS.evidence_slope));
+        let model = model();
+        let each = f64::from(TERMS.match_evidence + 0.5 * TERMS.evidence_slope);
         let places: Vec<Frame> =
             model.triplets.iter().flat_map(|(words, at)| words.iter().map(|word| at.then(word.place))).collect();
         for frame in [Frame::UNIT, Frame { at: Point::new(300.0, 40.0), axis: Point::new(-5.0, 3.0) }] {

@@ -124,8 +124,11 @@ pub(super) fn propagate(
 
 /// Adds one aspect after another, each from the best leads in the photos that the others leave unexplained.
 pub(super) fn find_wholes(corpus: &Corpus, dictionary: &[Entry], grown: &[Grown]) -> Result<Vec<Whole>, Error> {
-    let (mut leads, mut wholes, photos) = (leads(dictionary, grown), Vec::new(), corpus.photos.len());
-    let (mut bars, least) = (vec![BAR; photos], (LEAST_MEMBERS.1 * photos as f32).max(LEAST_MEMBERS.0 as f32));
+    let mut leads = leads(dictionary, grown);
+    let mut wholes = Vec::new();
+    let photos = corpus.photos.len();
+    let mut bars = vec![BAR; photos];
+    let least = (LEAST_MEMBERS.1 * photos as f32).max(LEAST_MEMBERS.0 as f32);
     let mut failures = 0;
     while wholes.len() < MOST_ASPECTS && failures < PATIENCE {
         let is_open: Vec<bool> = bars.iter().map(|own| *own < EXPLAINED).collect();

@@ -121,7 +121,8 @@ impl Sample {
 
     /// The triplets of one image whose points have their best matches, in the same arrangement, in the most others.
     fn draw(&self, source: usize, count: usize) -> Vec<Triplet> {
-        let (own, total) = (&self.images[source], self.images.len());
+        let own = &self.images[source];
+        let total = self.images.len();
         let witnesses = (1..total).step_by((total - 1).div_ceil(WITNESSES).max(1));
         // For each witness and point, the transforms that carry the point onto its two best matches.
         let transforms = |offset: usize| -> Vec<Vec<Frame>> {
@@ -184,7 +185,8 @@ impl Sample {
             let members: Vec<_> = members.filter(|(_, one)| one.evidence >= least).collect();
             triplet = self.estimate(&triplet, &members, 3 * members.len() / 2);
         }
-        let (found, by_chance) = (occurrences(&triplet, &self.images)?, occurrences(&triplet, &self.chance)?);
+        let found = occurrences(&triplet, &self.images)?;
+        let by_chance = occurrences(&triplet, &self.chance)?;
         let cost = search_cost(by_chance.iter().map(evidence));
         let usual = |all: &[Option<Occurrence>]| mean(all.iter().map(|one| benefit(evidence(one) - cost)));
         let gain = (usual(&found) - usual(&by_chance)) * found.len() as f32;

@@ -64,7 +64,8 @@ impl Dictionary {
 
     /// Only what one entry is made of, with that entry alone on top.
     pub(crate) fn pruned(&self, level: usize, entry: usize) -> Self {
-        let (mut levels, mut wanted) = (Vec::new(), vec![entry]);
+        let mut levels = Vec::new();
+        let mut wanted = vec![entry];
         for below in (0..level).rev() {
             let mut concepts: Vec<Concept> = wanted.drain(..).map(|entry| self.levels[below][entry]).collect();
             for child in concepts.iter_mut().flatten().filter(|_| below > 0) {

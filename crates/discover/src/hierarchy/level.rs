@@ -66,13 +66,15 @@ struct Learner {
 
 /// Learns the level above a dictionary's top.
 pub(super) fn learn(corpus: &Corpus, dictionary: &Dictionary) -> Result<Steps, Error> {
-    let (below, detector) = (dictionary.levels.len(), Detector::new(dictionary)?);
+    let below = dictionary.levels.len();
+    let detector = Detector::new(dictionary)?;
     let detect = |photos: &[Photo], most: usize| -> Result<Vec<Responses>, Error> {
         let spacing = (SIBLINGS[below].0 * 2 / 3).max(1) + i32::from(below == 1);
         photos.par_iter().take(most).map(|photo| Responses::new(&detector, photo, spacing)).collect()
     };
     let shapes = (0..dictionary.len(below)).map(|entry| dictionary.shape(below, entry)).collect();
-    let (photos, decoys) = (detect(&corpus.photos, TRIAL_PHOTOS)?, detect(&corpus.chance, DECOYS)?);
+    let photos = detect(&corpus.photos, TRIAL_PHOTOS)?;
+    let decoys = detect(&corpus.chance, DECOYS)?;
     let learner = Learner { below, shapes, photos, decoys };
 
     let composed = learner.compose(corpus.seed);
@@ -107,7 +109,8 @@ fn centred(mut concept: Concept) -> Concept {
 impl Learner {
     /// Draws different triplets of neighbouring instances.
     fn compose(&self, seed: u64) -> Vec<Concept> {
-        let (random, (least, greatest)) = (&mut generator(seed, Stream::Triplets, self.below), SIBLINGS[self.below]);
+        let random = &mut generator(seed, Stream::Triplets, self.below);
+        let (least, greatest) = SIBLINGS[self.below];
         let mut draw = || {
             let instances = &self.photos.choose(random)?.layers.choose(random)?.instances;
             // The lesser of two draws leans to the strong instances, which come first.
@@ -154,7 +157,8 @@ impl Learner {
         let own: Vec<f32> = members.iter().map(|member| member.score).collect();
         let variance = |all: &[f32]| Spread::of(all.iter().copied()).deviation.powi(2) / all.len().max(1) as f32;
         let error = (variance(&own) + variance(&chance)).sqrt().max(1e-3);
-        let (lead, edgelets) = (typical(own) - typical(chance), 3.0 * self.shapes[concept[0].entry].len() as f32);
+        let lead = typical(own) - typical(chance);
+        let edgelets = 3.0 * self.shapes[concept[0].entry].len() as f32;
         Cluster { concept, members, suspicion: lead / edgelets.sqrt(), errors: lead / error }
     }
 
@@ -174,7 +178,8 @@ impl Learner {
     /// Gives one slot the entry, and the place nearby, that suit the members best.
     fn refit(&self, concept: Concept, slot: usize, members: &[Instance]) -> Concept {
         let score = |child| self.photos.iter().zip(members).map(|(photo, at)| photo.score(at, child)).sum::<f32>();
-        let ([x, y], present) = (concept[slot].offset, score(concept[slot]));
+        let [x, y] = concept[slot].offset;
+        let present = score(concept[slot]);
         let places = (0..9).map(|step| [x + step % 3 - 1, y + step / 3 - 1]);
         let children = places.flat_map(|offset| (0..self.shapes.len()).map(move |entry| Child { entry, offset }));
         let mut better: Vec<(f32, Child)> =

@@ -35,9 +35,12 @@ impl Responses {
     /// Detects the dictionary's top level. Instances are kept at least `spacing` cells apart.
     pub(super) fn new(detector: &Detector, photo: &Photo, spacing: i32) -> Result<Self, Error> {
         let layer = |sheet: &crate::edgelets::Sheet| {
-            let (laid, window) = (detector.over(sheet.facing(false)), sheet.facing(false).window());
-            let (solution, roots) = (grid::solve(&laid)?, detector.graph.roots());
-            let (mut loose, mut best) = (Vec::with_capacity(roots.len() * window.area()), Vec::new());
+            let laid = detector.over(sheet.facing(false));
+            let window = sheet.facing(false).window();
+            let solution = grid::solve(&laid)?;
+            let roots = detector.graph.roots();
+            let mut loose = Vec::with_capacity(roots.len() * window.area());
+            let mut best = Vec::new();
             best.extend(window.cells().map(|at| (Child { entry: 0, offset: [at.x, at.y] }, f32::INFINITY)));
             for (entry, &root) in roots.iter().enumerate() {
                 let node = detector.graph.children(root)[0];
@@ -45,7 +48,8 @@ impl Responses {
                     loose.push((-solution.energy(root, cell(child.offset)) / UNIT).clamp(-LIMIT, LIMIT) as i16);
                     let energy = solution.energy(node, cell(child.offset));
                     if energy < *least {
-                        (child.entry, *least) = (entry, energy);
+                        child.entry = entry;
+                        *least = energy;
                     }
                 }
             }

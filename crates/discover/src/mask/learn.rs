@@ -56,7 +56,8 @@ pub(crate) fn learn(
 
 /// A map over a crop, on the silhouette's pixels. Beyond the crop is ground.
 fn in_model_frame(crop: &Crop, pose: &Pose, map: &Array2<f32>) -> Array2<f32> {
-    let (seen, (rows, columns)) = (grid_at(pose).seen_from(&crop.frame()), crop.size());
+    let seen = grid_at(pose).seen_from(&crop.frame());
+    let (rows, columns) = crop.size();
     let mut view = plane::resample(map.view(), &seen, PIXELS, PIXELS);
     let [right, down] = seen.axes();
     Zip::indexed(&mut view).for_each(|(y, x), value| {

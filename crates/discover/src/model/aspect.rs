@@ -72,7 +72,8 @@ impl Aspect {
 
     /// An AND of its models.
     pub(crate) fn graph(&self) -> Result<Graph, Error> {
-        let (mut builder, mut children) = (GraphBuilder::new(), Vec::new());
+        let mut builder = GraphBuilder::new();
+        let mut children = Vec::new();
         if let Some(points) = &self.points {
             let triplets = add_triplets(&mut builder, points.triplets.len());
             children.push(builder.and(POINTS, triplets));

@@ -41,7 +41,8 @@ impl Canvas {
     }
 
     fn line(&mut self, from: Point, to: Point, colour: [f32; 3], opacity: f32) {
-        let (from, along) = (self.pose.to_model(from), (to - from) * self.pose.scale.recip());
+        let along = (to - from) * self.pose.scale.recip();
+        let from = self.pose.to_model(from);
         let half_width = (0.08 * along.length()).clamp(0.6, 2.0).min(if colour == INK { 2.0 } else { 0.6 });
         self.paint(colour, |_, at| {
             let share = ((at - from).dot(along) / along.dot(along).max(1e-6)).clamp(0.0, 1.0);
@@ -78,7 +79,8 @@ impl Canvas {
 
     /// A circle, and a radius in the point's direction.
     fn point(&mut self, Frame { at, axis }: Frame) {
-        let (middle, radius) = (self.pose.to_model(at), 1.5 * axis.length() / self.pose.scale);
+        let middle = self.pose.to_model(at);
+        let radius = 1.5 * axis.length() / self.pose.scale;
         self.paint(POINT_INK, |_, pixel| 1.1 - ((pixel - middle).length() - radius).abs());
         self.line(at, at + axis * 1.5, POINT_INK, 1.0);
     }

@@ -177,8 +177,10 @@ impl AspectsV2 {
         require(has_points == projection.is_some(), "its points and their projection do not go together")?;
         numbers(&[threshold, usual_evidence])?;
         require(threshold < usual_evidence, "its threshold is above its usual object")?;
-        let (features, [energy_floor]) = (checked(Some(self.feature_parameters))?, checked(Some([self.energy_floor]))?);
-        let (centre, filters) = (array(CHANNELS, centre)?, array((CHANNELS, CHANNELS, FILTER, FILTER), filters)?);
+        let features = checked(Some(self.feature_parameters))?;
+        let [energy_floor] = checked(Some([self.energy_floor]))?;
+        let centre = array(CHANNELS, centre)?;
+        let filters = array((CHANNELS, CHANNELS, FILTER, FILTER), filters)?;
         let whitening = Whitening::new(centre, filters, features.into(), energy_floor)?;
         let aspects =
             aspects.into_iter().zip(parameters).map(|(aspect, parameters)| parameters.apply(aspect.try_into()?));
@@ -200,7 +202,8 @@ impl ParametersV2 {
     fn apply(self, mut aspect: Aspect) -> Result<Aspect, Error> {
         if let Some(points) = &mut aspect.points {
             let [shift, twist, triplet_shift, triplet_twist, match_evidence, evidence_slope] = checked(self.points)?;
-            let (point_slack, triplet_slack) = ((shift, twist), (triplet_shift, triplet_twist));
+            let point_slack = (shift, twist);
+            let triplet_slack = (triplet_shift, triplet_twist);
             points.terms = Terms { point_slack, triplet_slack, match_evidence, evidence_slope };
         }
         if let Some(silhouette) = &mut aspect.silhouette {

@@ -25,7 +25,8 @@ fn gradients(layer: &Array2<f32>, frame: Frame, reach: f32) -> impl Iterator<Ite
     let patch = plane::resample(layer.view(), &frame.then(corner).pose(false), SAMPLES + 1, SAMPLES + 1);
     (0..SAMPLES * SAMPLES).map(move |index| {
         let (y, x) = (index / SAMPLES, index % SAMPLES);
-        let (falling, rising) = (patch[[y + 1, x + 1]] - patch[[y, x]], patch[[y, x + 1]] - patch[[y + 1, x]]);
+        let falling = patch[[y + 1, x + 1]] - patch[[y, x]];
+        let rising = patch[[y, x + 1]] - patch[[y + 1, x]];
         let (across, down) = (falling + rising, falling - rising);
         let place = Point::new(x as f32 + 0.5, y as f32 + 0.5) * (2.0 / SAMPLES as f32) - Point::new(1.0, 1.0);
         (place, (across * across + down * down).sqrt(), down.atan2(across) / TAU + 1.0)
@@ -36,7 +37,8 @@ fn gradients(layer: &Array2<f32>, frame: Frame, reach: f32) -> impl Iterator<Ite
 pub(super) fn directions(layer: &Array2<f32>, at: Point, blur: f32, finder: &Finder) -> Vec<Point> {
     let mut bins = [0.0; DIRECTION_BINS];
     for (place, length, turns) in gradients(layer, Frame { at, axis: Point::new(blur, 0.0) }, finder.direction_reach) {
-        let (bin, weight) = (turns * DIRECTION_BINS as f32, length * (1.0 - place.dot(place)).max(0.0));
+        let bin = turns * DIRECTION_BINS as f32;
+        let weight = length * (1.0 - place.dot(place)).max(0.0);
         bins[bin as usize % DIRECTION_BINS] += weight * (1.0 - bin.fract());
         bins[(bin as usize + 1) % DIRECTION_BINS] += weight * bin.fract();
     }
@@ -84,7 +86,9 @@ pub(super) fn describe(layer: &Array2<f32>, frame: Frame, reach: f32) -> [f32; R
 /// The descriptor of the same blob in a mirror.
 pub(super) fn reflected(descriptor: &[f32; RAW]) -> [f32; RAW] {
     std::array::from_fn(|index| {
-        let (row, column, bin) = (index / (CELLS * BINS), index / BINS % CELLS, index % BINS);
+        let row = index / (CELLS * BINS);
+        let column = index / BINS % CELLS;
+        let bin = index % BINS;
         descriptor[((CELLS - 1 - row) * CELLS + column) * BINS + (BINS - bin) % BINS]
     })
 }

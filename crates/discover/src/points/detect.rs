@@ -74,7 +74,8 @@ fn blobs(pyramid: &Pyramid, scale: f32, finder: &Finder) -> Vec<Blob> {
     let [width, height] = [image.width(), image.height()].map(|side| (side as f32 / scale).round() as usize);
     let lightness =
         pyramid.view(&Pose::scaled(scale), width, height).sum_axis(Axis(0)).mapv_into(|sum| (sum / 3.0).sqrt());
-    let (mut octaves, mut peaks) = (Vec::new(), Vec::new());
+    let mut octaves = Vec::new();
+    let mut peaks = Vec::new();
     let mut first = plane::blur(lightness.view(), (FIRST_BLUR.powi(2) - 0.25).sqrt());
     while first.nrows().min(first.ncols()) >= LEAST_SIDE {
         let mut layers = vec![first];
@@ -91,7 +92,8 @@ fn blobs(pyramid: &Pyramid, scale: f32, finder: &Finder) -> Vec<Blob> {
     let merit = |peak: &Peak| peak.strength * (peak.blur * (peak.octave as f32).exp2()).sqrt();
     peaks.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
     let described = peaks.iter().take(finder.count).flat_map(|peak| {
-        let (layer, factor) = (&octaves[peak.octave][peak.layer], scale * (peak.octave as f32).exp2());
+        let layer = &octaves[peak.octave][peak.layer];
+        let factor = scale * (peak.octave as f32).exp2();
         directions(layer, peak.at, peak.blur, finder).into_iter().map(move |direction| {
             let frame = Frame { at: peak.at, axis: direction * peak.blur };
             Blob {
@@ -109,14 +111,17 @@ fn blur(layer: f32) -> f32 {
 
 /// The root of the Hessian's determinant, in units that do not depend on the blur.
 fn strengths(layer: &Array2<f32>, blur: f32, edge_penalty: f32) -> Array2<f32> {
-    let ((rows, columns), values) = (layer.dim(), layer.as_slice().unwrap_or_default());
+    let (rows, columns) = layer.dim();
+    let values = layer.as_slice().unwrap_or_default();
     let mut result = vec![0.0; values.len()];
     for (y, out) in result.chunks_exact_mut(columns).enumerate().take(rows - 1).skip(1) {
         let [above, here, below] = [y - 1, y, y + 1].map(|y| values[y * columns..][..columns].windows(3));
         for (out, ((a, h), b)) in out[1..].iter_mut().zip(above.zip(here).zip(below)) {
-            let (xx, yy) = (h[0] + h[2] - 2.0 * h[1], a[1] + b[1] - 2.0 * h[1]);
+            let xx = h[0] + h[2] - 2.0 * h[1];
+            let yy = a[1] + b[1] - 2.0 * h[1];
             let xy = 0.25 * (a[0] + b[2] - a[2] - b[0]);
-            let (determinant, square) = (xx * yy - xy * xy, xx * xx + yy * yy + 2.0 * xy * xy);
+            let determinant = xx * yy - xy * xy;
+            let square = xx * xx + yy * yy + 2.0 * xy * xy;
             *out = (determinant - edge_penalty * square).max(0.0).sqrt() * blur * blur;
         }
     }
@@ -129,10 +134,12 @@ fn find_peaks(layers: &[Array2<f32>], octave: usize, finder: &Finder) -> Vec<Pea
         .enumerate()
         .map(|(layer, plane)| strengths(plane, blur(layer as f32), finder.edge_penalty))
         .collect();
-    let ((rows, columns), mut peaks) = (maps[0].dim(), Vec::new());
+    let (rows, columns) = maps[0].dim();
+    let mut peaks = Vec::new();
     for layer in 1..=LAYERS {
         for (y, x) in (2..rows - 2).flat_map(|y| (2..columns - 2).map(move |x| (y, x))) {
-            let (here, strength) = (&maps[layer], maps[layer][[y, x]]);
+            let here = &maps[layer];
+            let strength = maps[layer][[y, x]];
             let beats = |map: &Array2<f32>| (0..9).all(|step| map[[y + step / 3 - 1, x + step % 3 - 1]] <= strength);
             if strength > finder.faintest && beats(here) && beats(&maps[layer - 1]) && beats(&maps[layer + 1]) {
                 let shift = |before: f32, after: f32| summit(before, strength, after);

@@ -60,16 +60,23 @@ impl Frame {
     /// ratio of sizes plus the squared angle.
     #[inline]
     pub(crate) fn gap(self, other: Self) -> (f32, f32) {
-        let (shift, twist, square) = (other.at - self.at, other.axis - self.axis, self.axis.dot(self.axis));
+        let shift = other.at - self.at;
+        let twist = other.axis - self.axis;
+        let square = self.axis.dot(self.axis);
         (shift.dot(shift) / square, twist.dot(twist) / (square * other.axis.dot(other.axis)).sqrt())
     }
 
     /// The mean of frames that roughly agree.
     pub(crate) fn mean(frames: impl IntoIterator<Item = Self>) -> Option<Self> {
-        let (mut at, mut direction, mut log_size, mut count) = (Point::default(), Point::default(), 0.0, 0.0);
+        let mut at = Point::default();
+        let mut direction = Point::default();
+        let mut log_size = 0.0;
+        let mut count = 0.0;
         for frame in frames {
-            (at, direction) = (at + frame.at, direction + frame.axis * frame.size().recip());
-            (log_size, count) = (log_size + frame.size().ln(), count + 1.0);
+            at = at + frame.at;
+            direction = direction + frame.axis * frame.size().recip();
+            log_size += frame.size().ln();
+            count += 1.0;
         }
         let axis = direction * ((log_size / count).exp() / direction.length());
         (direction.length() > 1e-3).then_some(Self { at: at * (1.0 / count), axis })

@@ -35,8 +35,8 @@ pub(crate) struct Reading {
 impl Searcher<'_> {
     /// Until all its cues are known, its evidence is that of its edgelets.
     fn proposal(&self, aspect: usize, pose: Pose, fit: Option<Fit>) -> Candidate {
-        let (bounds, evidence) =
-            (placed(self.model.aspects[aspect].bounds, &pose), fit.as_ref().map_or(0.0, |fit| fit.score));
+        let bounds = placed(self.model.aspects[aspect].bounds, &pose);
+        let evidence = fit.as_ref().map_or(0.0, |fit| fit.score);
         let parse = Reading { fit, points: None, cues: [0.0, 0.0, evidence] };
         Candidate { class: aspect, pose, bounds, evidence, parse }
     }
@@ -56,7 +56,8 @@ impl Searcher<'_> {
     /// The poses that the edgelet models propose.
     pub(super) fn scan(&self, view: &View) -> Result<Vec<Candidate>, Error> {
         let count = FITS_PER_VIEW.max((view.bounds().area() / OBJECT_SIZE.powi(2) / AREA_PER_FIT) as usize);
-        let (mut sheet, mut found) = (None, Vec::new());
+        let mut sheet = None;
+        let mut found = Vec::new();
         for target in &view.targets {
             let Some(template) = &self.model.aspects[target.class].template else { continue };
             let sheet = sheet.get_or_insert_with(|| Sheet::of_view(self.pyramid, view, &self.model.whitening));
@@ -70,7 +71,8 @@ impl Searcher<'_> {
 
     /// The poses that an aspect's points propose.
     pub(super) fn follow_points(&self, index: usize, limits: &Range) -> Result<Vec<Candidate>, Error> {
-        let (aspect, mut found) = (&self.model.aspects[index], Vec::new());
+        let aspect = &self.model.aspects[index];
+        let mut found = Vec::new();
         let (Some(constellation), Some(points)) = (&aspect.points, &self.points) else { return Ok(found) };
         let count = if aspect.template.is_some() { 1 } else { POINT_PARSES };
         for mirrored in [false, true].into_iter().filter(|&mirrored| limits.mirror || !mirrored) {
@@ -106,7 +108,9 @@ impl Searcher<'_> {
     }
 
     fn complete(&self, mut candidate: Candidate) -> Result<Candidate, Error> {
-        let (aspect, pose, reading) = (&self.model.aspects[candidate.class], candidate.pose, &mut candidate.parse);
+        let aspect = &self.model.aspects[candidate.class];
+        let pose = candidate.pose;
+        let reading = &mut candidate.parse;
         if let (Some(constellation), Some(points)) = (&aspect.points, &self.points) {
             reading.points = constellation.fit(&points[usize::from(pose.mirrored)], Frame::of(&pose))?;
             reading.cues[0] = reading.points.as_ref().map_or(0.0, |parse| -parse.energy as f32);

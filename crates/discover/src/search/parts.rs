@@ -16,7 +16,8 @@ use crate::points::Frame;
 /// A part with this box in the frame of a pose.
 fn part(name: impl Into<String>, pose: &Pose, bounds: Rect, score: f32) -> Part {
     let mut part = Part::new(name, placed(bounds, pose), score);
-    (part.angle, part.scale) = (wrapped(pose.angle), pose.scale);
+    part.angle = wrapped(pose.angle);
+    part.scale = pose.scale;
     part
 }
 
@@ -24,14 +25,16 @@ fn part(name: impl Into<String>, pose: &Pose, bounds: Rect, score: f32) -> Part 
 fn group(name: impl Into<String>, pose: &Pose, score: f32, children: Vec<Part>) -> Part {
     let mut group = part(name, pose, Rect::default(), score);
     group.bounds = Rect::around(children.iter().flat_map(|child| child.bounds.corners()));
-    (group.position, group.visible) = (group.bounds.centre(), children.iter().any(|child| child.visible));
+    group.position = group.bounds.centre();
+    group.visible = children.iter().any(|child| child.visible);
     group.children = children;
     group
 }
 
 /// With `thorough`, the hierarchy's concept is looked for too; it has no say in the score.
 pub(super) fn tree(searcher: &Searcher, candidate: &Candidate, thorough: bool) -> Result<Part, Error> {
-    let (aspect, pose) = (&searcher.model.aspects[candidate.class], &candidate.pose);
+    let aspect = &searcher.model.aspects[candidate.class];
+    let pose = &candidate.pose;
     let mut root = part(&aspect.label, pose, aspect.bounds, 0.0);
     root.children.extend(aspect.points.as_ref().map(|model| points(model, pose, candidate.parse.points.as_ref())));
     if let Some(shape) = aspect.shape.as_ref().filter(|_| thorough) {
@@ -64,7 +67,8 @@ fn points(model: &Constellation, pose: &Pose, parse: Option<&Parse<State>>) -> P
             let found = child(found, slot);
             let own = found.map_or(frame.then(words[slot].place), |found| found.state.frame).pose(pose.mirrored);
             let mut point = part(point_name(index, slot), &own, Rect::default(), score(found));
-            (point.bounds, point.visible) = (point.bounds.grown(2.0 * own.scale), found.is_some());
+            point.bounds = point.bounds.grown(2.0 * own.scale);
+            point.visible = found.is_some();
             point.scale /= place.then(words[slot].place).size();
             point
         };
@@ -78,10 +82,13 @@ fn concept(searcher: &Searcher, shape: &Shape, pose: &Pose) -> Result<Option<Par
     const REACH: i32 = SIDE as i32 * 2 / 3;
     let sheet =
         Sheet::around(searcher.pyramid, &pose.compose(&shape.place), [REACH as usize; 2], &searcher.model.whitening);
-    let (laid, graph) = (shape.detector.over(sheet.facing(false)), &shape.detector.graph);
+    let laid = shape.detector.over(sheet.facing(false));
+    let graph = &shape.detector.graph;
     let loose = grid::solve(&laid)?.parse(graph.roots()[0], Cell::new(REACH, REACH));
     fn convert(parse: &Parse<Cell>, graph: &aog_graph::Graph, facing: Facing) -> Part {
-        let (name, pose, score) = (graph.name(parse.node), facing.pose_at(parse.state), -parse.energy as f32);
+        let name = graph.name(parse.node);
+        let pose = facing.pose_at(parse.state);
+        let score = -parse.energy as f32;
         let children: Vec<Part> = parse.selected().map(|(_, child)| convert(child, graph, facing)).collect();
         if children.is_empty() {
             part(name, &pose, Rect::default().grown(CELL / 2.0), score)

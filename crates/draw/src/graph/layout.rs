@@ -47,7 +47,8 @@ impl<'a> Placed<'a> {
     fn measure(sketch: &'a PartSketch) -> Self {
         let children: Vec<_> = sketch.children.iter().map(Self::measure).collect();
         let level = children.iter().map(|child| child.level + 1).max().unwrap_or(0);
-        let (frames, title) = (frames(sketch, level), title(&sketch.node));
+        let frames = frames(sketch, level);
+        let title = title(&sketch.node);
         let pictures = Rect::around(frames.iter().flat_map(Rect::corners));
         let width = pictures.width.max(title.chars().count() as f32 * CHARACTER_WIDTH) + 2.0 * PADDING;
         let card = Rect::new(0.0, 0.0, width, TITLE_HEIGHT + pictures.height + FOOT_HEIGHT);
@@ -90,7 +91,8 @@ impl<'a> Placed<'a> {
 
     /// Moves the subtree to `corner`, given the widths of its column and those after it. Returns its right edge.
     fn arrange(&mut self, corner: Point, widths: &[f32]) -> f32 {
-        let (height, gap) = (self.height(), self.gap());
+        let height = self.height();
+        let gap = self.gap();
         self.move_card(Point::new(corner.x, corner.y + (height - self.card.height) / 2.0));
         let mut next = corner + Point::new(widths[0] + COLUMN_GAP, (height - self.children_height()) / 2.0);
         self.rail = (self.level == 1).then_some(next.y + 1.0);
@@ -99,7 +101,8 @@ impl<'a> Placed<'a> {
             if self.rail.is_some() {
                 child.move_card(next + Point::new(0.0, RAIL_HEIGHT));
                 child.inlet = Point::new(child.outlet.x - PADDING - 2.0, child.card.y);
-                (right, next.x) = (child.outlet.x, next.x + widths[1] + gap);
+                right = child.outlet.x;
+                next.x = next.x + widths[1] + gap;
             } else {
                 right = right.max(child.arrange(next, &widths[1..]));
                 next.y += child.height() + gap;
@@ -110,7 +113,8 @@ impl<'a> Placed<'a> {
 
     fn move_card(&mut self, corner: Point) {
         for rect in self.frames.iter_mut().chain([&mut self.card]) {
-            (rect.x, rect.y) = (rect.x + corner.x, rect.y + corner.y);
+            rect.x += corner.x;
+            rect.y += corner.y;
         }
         self.inlet = Point::new(self.card.x, self.card.centre().y);
         self.outlet = self.inlet + Point::new(self.card.width, 0.0);

@@ -19,7 +19,9 @@ pub fn confusion(scores: &LabelScores) -> Drawing {
         format!("{} {}", scores.classes()[shown[place]].chars().take(LONGEST).collect::<String>(), place + 1)
     };
     let longest = (0..shown.len()).map(|place| name(place).chars().count()).max().unwrap_or(0);
-    let (left, top, side) = (LETTER * longest.max(8) as f64 + 20.0, 2.0 * CELL, CELL * shown.len() as f64);
+    let left = LETTER * longest.max(8) as f64 + 20.0;
+    let top = 2.0 * CELL;
+    let side = CELL * shown.len() as f64;
     let mut drawing = Drawing::new(left + side.max(3.0 * CELL) + 12.0, top + side + 12.0);
     drawing.text("labelled", (left - 8.0, top - CELL / 2.0), TEXT + 1.0, Align::Right);
     drawing.text("found, in %", (left + side.max(3.0 * CELL) / 2.0, CELL * 0.7), TEXT + 1.0, Align::Centre);

@@ -53,7 +53,8 @@ impl<'a> Legend<'a> {
     }
 
     fn entry(&self, series: &Series) -> Drawing {
-        let (colour, middle) = (self.colour(series), LINE_HEIGHT / 2.0);
+        let colour = self.colour(series);
+        let middle = LINE_HEIGHT / 2.0;
         let mut drawing = Drawing::new(SWATCH_WIDTH + GAPS.0 + text_width(&series.name, TEXT_SIZE), LINE_HEIGHT);
         if series.kind == Kind::Bars {
             drawing.rectangle((SWATCH_WIDTH - 14.0, middle - 5.0), (14.0, 10.0), Style::fill(rgb(colour), 1.0));

@@ -56,7 +56,8 @@ impl Plot {
     }
 
     fn draw(&self, legend: &Legend) -> Drawing {
-        let (frame, mut drawing) = (self.frame(), Drawing::new(self.size.0, self.size.1));
+        let frame = self.frame();
+        let mut drawing = Drawing::new(self.size.0, self.size.1);
         frame.draw_ticks(&mut drawing);
         let bars: Vec<_> = self.series.iter().filter(|series| series.kind == Kind::Bars).collect();
         for (index, series) in bars.iter().enumerate() {
@@ -146,7 +147,8 @@ impl Frame {
             let Some((left, right)) = self.x(x + offset - width / 2.0).zip(self.x(x + offset + width / 2.0)) else {
                 continue;
             };
-            let (base, top) = (self.clamped_y(0.0), self.clamped_y(height));
+            let base = self.clamped_y(0.0);
+            let top = self.clamped_y(height);
             drawing.rectangle((left + 0.5, top), (right - left - 1.0, base - top), Style::fill(colour, 1.0));
         }
         self.draw_whiskers(drawing, series, offset, INK);
@@ -157,7 +159,8 @@ impl Frame {
             return self.draw_whiskers(drawing, series, 0.0, colour);
         }
         let intervals = self.intervals(series, 0.0);
-        let (lows, highs) = (intervals.iter().map(|one| (one.0, one.1)), intervals.iter().map(|one| (one.0, one.2)));
+        let lows = intervals.iter().map(|one| (one.0, one.1));
+        let highs = intervals.iter().map(|one| (one.0, one.2));
         drawing.line(lows.chain(highs.rev()), Style::fill(colour, BAND_OPACITY));
     }
 

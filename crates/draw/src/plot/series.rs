@@ -28,7 +28,8 @@ pub struct Series {
 impl Series {
     /// A line without marks, as for a formula.
     pub fn line(name: impl Into<String>, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        let (name, points) = (name.into(), points.into_iter().collect());
+        let name = name.into();
+        let points = points.into_iter().collect();
         Self { name, kind: Kind::Line, points, band: Vec::new(), colour: None, is_dashed: false }
     }
 

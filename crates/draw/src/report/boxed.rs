@@ -25,7 +25,8 @@ const CROP_MARGIN: f32 = 0.1;
 pub(super) fn write(html: &mut String, image: &Image, findings: &Findings, misses: &[Detection]) {
     let frame = Frame { scale: SHEET_SIDE as f32 / image.width().max(image.height()) as f32 };
     let classes = classes(&findings.objects);
-    let ((width, height), layout) = (fitted(image, SHEET_SIDE), if image.width() >= WIDE_FROM { " wide" } else { "" });
+    let (width, height) = fitted(image, SHEET_SIDE);
+    let layout = if image.width() >= WIDE_FROM { " wide" } else { "" };
     put!(html, r#"<svg class="photo{layout}" viewBox="0 0 {width} {height}">"#);
     put!(html, r#"<image width="{width}" height="{height}" href="{}"/>"#, jpeg_address(image, SHEET_SIDE));
     html.push_str(r#"<g class="outlines">"#);

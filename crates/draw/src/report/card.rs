@@ -40,10 +40,13 @@ impl Card {
             scene::write(&mut html, image, found, PHOTO_SIDE);
             return Self { html: html + "</article>\n", objects: None };
         }
-        let (objects, misses) = (findings.objects.as_slice(), first(&findings.near_misses, MAX_NEAR_MISSES));
+        let objects = findings.objects.as_slice();
+        let misses = first(&findings.near_misses, MAX_NEAR_MISSES);
         let frame = Frame { scale: PHOTO_SIDE as f32 / image.width().max(image.height()) as f32 };
         let mut html = String::from(if objects.is_empty() { r#"<article class="empty">"# } else { "<article>" });
-        let (width, height, count) = (image.width(), image.height(), counted(objects.len(), "object"));
+        let width = image.width();
+        let height = image.height();
+        let count = counted(objects.len(), "object");
         put!(html, "<h2>{} <small>{width}×{height} · {count}</small></h2>", Text(name));
         if !objects.is_empty() && objects.iter().all(is_only_a_box) {
             boxed::write(&mut html, image, findings, misses);
@@ -87,7 +90,8 @@ fn boxes(html: &mut String, class: &str, detections: &[Detection], frame: Frame)
     for detection in detections {
         let Rect { x, y, width, height } = frame.rect(detection.bounds);
         put!(html, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}"/>"#);
-        let (left, baseline) = (x.max(0.0) + 3.0, (y - 6.0).max(16.0));
+        let left = x.max(0.0) + 3.0;
+        let baseline = (y - 6.0).max(16.0);
         put!(html, r#"<text x="{left}" y="{baseline}">{} {:.2}</text>"#, Text(&detection.label), detection.score);
     }
     html.push_str("</g>");
@@ -100,7 +104,8 @@ fn points(html: &mut String, objects: &[Detection], frame: Frame) {
         leaves(&object.parse).into_iter().map(move |(leaf, colour)| (leaf, colour, radius))
     });
     for (leaf, colour, radius) in sized.take(MAX_POINTS) {
-        let (centre, class) = (leaf.position * frame.scale, if leaf.visible { "" } else { r#" class="hidden""# });
+        let centre = leaf.position * frame.scale;
+        let class = if leaf.visible { "" } else { r#" class="hidden""# };
         put!(html, r#"<circle cx="{:.0}" cy="{:.0}" r="{radius:.1}" color="{colour}"{class}/>"#, centre.x, centre.y);
     }
     html.push_str("</g>");
@@ -109,7 +114,8 @@ fn points(html: &mut String, objects: &[Detection], frame: Frame) {
 fn skeletons(html: &mut String, objects: &[Detection], frame: Frame) {
     let mut room = MAX_POINTS;
     for figure in objects.iter().filter_map(Figure::of) {
-        let (radius, joints) = ((figure.radius * frame.scale).clamp(2.0, 7.0), first(&figure.joints, room));
+        let radius = (figure.radius * frame.scale).clamp(2.0, 7.0);
+        let joints = first(&figure.joints, room);
         put!(html, r#"<g class="points skeleton" stroke-width="{:.1}">"#, 0.6 * radius);
         for (ends, colour) in first(&figure.bones, 2 * room) {
             let [from, to] = ends.map(|end| end * frame.scale);
@@ -119,7 +125,8 @@ fn skeletons(html: &mut String, objects: &[Detection], frame: Frame) {
             put!(html, r#"<path d="M{:.1} {:.1}L{:.1} {:.1}" stroke="{colour}"/>"#, from.x, from.y, to.x, to.y);
         }
         for &Joint { name, position, visible, score, colour } in joints {
-            let (centre, class) = (position * frame.scale, if visible { "" } else { r#" class="hidden""# });
+            let centre = position * frame.scale;
+            let class = if visible { "" } else { r#" class="hidden""# };
             put!(html, r#"<circle cx="{:.1}" cy="{:.1}" r="{radius:.1}" color="{colour}"{class}>"#, centre.x, centre.y);
             put!(html, "<title>{} {score:.2}{}</title></circle>", Text(name), if visible { "" } else { ", hidden" });
         }

@@ -30,7 +30,9 @@ pub(super) fn write(html: &mut String, image: &Image, scene: &Scene, side: u32) 
     for (index, class) in scene.classes.iter().enumerate() {
         let share = shares.iter().find(|(other, _)| std::ptr::eq(*other, class)).map(|&(_, share)| 100.0 * share);
         if share.is_some() || scene.levels.iter().any(|level| level.areas().get(index) > Some(&0)) {
-            let (colour, name, share) = (Colour(class.colour), Text(&class.name), share.unwrap_or(0.0));
+            let colour = Colour(class.colour);
+            let name = Text(&class.name);
+            let share = share.unwrap_or(0.0);
             put!(html, r#"<li><i style="background:{colour}"></i>{name} <small>{share:.0}%</small></li>"#);
         }
     }

@@ -67,8 +67,11 @@ impl PartWriter<'_> {
     fn part(&mut self, part: &Part, depth: usize, colour: Option<Colour>) {
         let Some(room) = self.room.checked_sub(1) else { return };
         self.room = room;
-        let (name, branch, is_leaf) = (Text(&part.node), part.branch, part.children.is_empty());
-        let (kind, state) = (if is_leaf { "leaf" } else { "" }, if part.visible { "" } else { " hidden" });
+        let name = Text(&part.node);
+        let branch = part.branch;
+        let is_leaf = part.children.is_empty();
+        let kind = if is_leaf { "leaf" } else { "" };
+        let state = if part.visible { "" } else { " hidden" };
         put!(self.html, r#"<li class="{kind}{state}" data-box="{}""#, self.frame.numbers(part.bounds));
         if let Some(colour) = colour {
             put!(self.html, r#" style="--part:{colour}""#);

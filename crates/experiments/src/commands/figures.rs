@@ -47,7 +47,8 @@ pub(crate) fn run(Arguments { only, quick, data, seed, output, record }: Argumen
     ensure!(results.is_some() || !asks_for_tables, "the tables of results need --data DIR, without --quick");
     std::fs::create_dir_all(&output).with_context(|| format!("cannot create {}", output.display()))?;
 
-    let (context, mut failed) = (Context { quick, data: data.clone(), seed }, Vec::new());
+    let context = Context { quick, data: data.clone(), seed };
+    let mut failed = Vec::new();
     // One failure should not cost the minutes that the others took.
     let mut attempt = |name: &'static str, work: &dyn Fn() -> Result<String>| {
         eprint!("{name:<20}");

@@ -27,7 +27,8 @@ pub(crate) fn photos(context: &Context, count: usize) -> Result<(Photo, Vec<Phot
     let ([training, test], stand_in) = datasets::horses(context, 1, count)?;
     let first = Photo::new(&training[0], false)?;
     let facing = |example| -> Result<Photo> {
-        let (plain, mirrored) = (Photo::new(example, false)?, Photo::new(example, true)?);
+        let plain = Photo::new(example, false)?;
+        let mirrored = Photo::new(example, true)?;
         Ok(if mirrored.likeness(&first) > plain.likeness(&first) { mirrored } else { plain })
     };
     let others = test.iter().map(facing).collect::<Result<_>>()?;
@@ -36,14 +37,16 @@ pub(crate) fn photos(context: &Context, count: usize) -> Result<(Photo, Vec<Phot
 
 impl Photo {
     fn new(example: &Example, mirrored: bool) -> Result<Self> {
-        let (full_width, full_height) = (example.image.width(), example.image.height());
+        let full_width = example.image.width();
+        let full_height = example.image.height();
         let mask = example.objects.iter().find_map(|object| object.mask.as_ref());
         let mask = mask.with_context(|| format!("{} has no mask", example.name))?.resized(full_width, full_height);
         let scale = (mask.area() as f32).sqrt() / OBJECT_SIZE;
         let [width, height] = [full_width, full_height].map(|side| (side as f32 / scale) as usize);
         let origin = Point::new(if mirrored { full_width as f32 } else { 0.0 }, 0.0);
         let pose = Pose { origin, scale, angle: 0.0, mirrored };
-        let (pyramid, window) = (Pyramid::new(&example.image), Window::new(0, 0, width, height));
+        let pyramid = Pyramid::new(&example.image);
+        let window = Window::new(0, 0, width, height);
         let cells = pyramid.picture(&pose, width, height);
         let is_object = |x: usize, y: usize| {
             let place = pose.to_image(Point::new(x as f32 + 0.5, y as f32 + 0.5));

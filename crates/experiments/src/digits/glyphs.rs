@@ -62,6 +62,7 @@ fn cut_corners(line: &[Point]) -> Vec<Point> {
 }
 
 fn distance(point: Point, (from, to): (Point, Point)) -> f32 {
-    let (axis, offset) = (to - from, point - from);
+    let axis = to - from;
+    let offset = point - from;
     (offset - axis * (offset.dot(axis) / axis.dot(axis).max(f32::EPSILON)).clamp(0.0, 1.0)).length()
 }

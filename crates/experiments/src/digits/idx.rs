@@ -16,9 +16,11 @@ const BYTES: u8 = 0x08;
 pub(crate) fn read(folder: &Path, split: &str) -> Result<Vec<Digit>> {
     let [images, labels] = ["images-idx3", "labels-idx1"].map(|kind| folder.join(format!("{split}-{kind}-ubyte.gz")));
     let load = |path: &Path, shape| items(path, shape).with_context(|| format!("cannot read {}", path.display()));
-    let (pixels, classes) = (load(&images, &[SIDE, SIDE][..])?, load(&labels, &[])?);
+    let pixels = load(&images, &[SIDE, SIDE][..])?;
+    let classes = load(&labels, &[])?;
     let (frames, _) = pixels.as_chunks::<PIXELS>();
-    let (images, labels) = (images.display(), labels.display());
+    let images = images.display();
+    let labels = labels.display();
     ensure!(
         frames.len() == classes.len(),
         "{images} has {} images, but {labels} has {} labels",
@@ -44,7 +46,8 @@ fn items(path: &Path, shape: &[usize]) -> Result<Vec<u8>> {
     let sides = shape.iter().map(|_| Ok(u32::from_be_bytes(word()?) as usize)).collect::<Result<Vec<_>>>()?;
     ensure!(sides == shape, "its items have the shape {sides:?}, not {shape:?}");
     ensure!(count > 0, "it is empty");
-    let (length, mut bytes) = (count * shape.iter().product::<usize>() as u64, Vec::new());
+    let length = count * shape.iter().product::<usize>() as u64;
+    let mut bytes = Vec::new();
     // Asking for one more byte finds a surplus, and makes the decoder reach its checksum.
     file.take(length + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 == length, "it does not hold the {count} items that its header gives");
@@ -84,7 +87,8 @@ mod tests {
 
     #[test]
     fn a_malformed_file_is_named() {
-        let (images, labels) = (file(&[1, 28, 28], &[9; PIXELS]), file(&[1], &[4]));
+        let images = file(&[1, 28, 28], &[9; PIXELS]);
+        let labels = file(&[1], &[4]);
         let complaint = |images: &[u8], labels: &[u8]| format!("{:#}", read_pair(images, labels).unwrap_err());
         for wrong in [
             b"not gzip at all".to_vec(),

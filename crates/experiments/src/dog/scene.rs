@@ -49,12 +49,14 @@ impl Stage {
         let corner = place((SIDE, SIDE), FIELD, random);
         let cover = place((COVER, COVER), SIDE, random);
         let cover = (corner.0 + cover.0, corner.1 + cover.1);
-        let (mut face, mut clutter) = (blank(FIELD)?, blank(FIELD)?);
+        let mut face = blank(FIELD)?;
+        let mut clutter = blank(FIELD)?;
         face.paste(&self.truth.sample(CLASS, random)?, signed(corner))?;
         face.paste(&blank(COVER)?, signed(cover))?;
         for _ in 0..STRAY_PARTS {
             let patterns = self.library[random.random_range(0..self.library.len())].patterns();
-            let (bits, mut stray) = (patterns[random.random_range(0..patterns.len())].bits(), blank(FIELD)?);
+            let bits = patterns[random.random_range(0..patterns.len())].bits();
+            let mut stray = blank(FIELD)?;
             stray.paste(bits, signed(place((bits.height(), bits.width()), FIELD, random)))?;
             clutter = clutter.or(&stray)?;
         }
@@ -73,7 +75,8 @@ impl Scene {
     /// The image with a box around the face, off by up to `error` cells along each axis, and then one around each part.
     /// Covered parts have boxes too.
     pub(crate) fn labelled(&self, noise: f64, error: usize, random: &mut ChaCha8Rng) -> Result<Labelled> {
-        let (image, (top, left)) = (self.image(noise, random)?, signed(self.corner));
+        let image = self.image(noise, random)?;
+        let (top, left) = signed(self.corner);
         let mut slip = || random.random_range(0..=2 * error) as isize - error as isize;
         let mut example = Labelled::new(image).with(CLASS, Window::new((top + slip(), left + slip()), (SIDE, SIDE)));
         for (design, corner) in &FACE {

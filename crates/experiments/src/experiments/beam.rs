@@ -43,7 +43,8 @@ fn run(context: &Context) -> Result<Outcome> {
     let exact = trial(&searches, &least, Search::exact)?;
     let pruned = |beam: usize, refinements: usize| {
         let mut settings = Compositional::default();
-        (settings.beam, settings.refinements) = (beam, refinements);
+        settings.beam = beam;
+        settings.refinements = refinements;
         trial(&searches, &least, |search| settings.infer(&search)?.parses.pop().context("no parse was found"))
     };
     let both = |&beam: &usize| Ok((beam, [pruned(beam, 0)?, pruned(beam, Compositional::default().refinements)?]));
@@ -55,7 +56,8 @@ fn run(context: &Context) -> Result<Outcome> {
     let [narrow, wide] = [sweep[0], sweep[sweep.len() - 1]].map(|(beam, [rough, refined])| {
         format!("A beam of {beam} reaches {}; with refinement, {}.", words(rough), words(refined))
     });
-    let (count, cells) = (photos.len(), photos.iter().map(|photo| photo.window.area()).sum::<usize>() / photos.len());
+    let count = photos.len();
+    let cells = photos.iter().map(|photo| photo.window.area()).sum::<usize>() / photos.len();
     Ok(Outcome {
         figures: vec![Figure::new("beam", "Means over the photos. Times are for one thread.", curves(&sweep, exact))],
         tables: vec![table(&sweep, exact)],

@@ -26,7 +26,8 @@ const NAMES: [&str; 3] = ["Example 1\nflat", "Example 2\ngraph", "Example 3\nloc
 const PRINTED: [f64; 3] = [1e180, 5192.0, 4093.0];
 
 fn run(_: &Context) -> Result<Outcome> {
-    let (flat, graphs) = (NormalForm::new(TERM_WIDTH, TERMINALS)?, graphs(TERMINALS)?);
+    let flat = NormalForm::new(TERM_WIDTH, TERMINALS)?;
+    let graphs = graphs(TERMINALS)?;
     let ours = [flat.capacity(), graphs.capacity(), graphs.localised_capacity(NEIGHBOURS)?];
     let unordered = [flat.unordered_capacity(), graphs.unordered_capacity()];
     let needed =

@@ -40,7 +40,8 @@ struct Trial {
 
 fn run(context: &Context) -> Result<Outcome> {
     let ([training, test], stand_in) = data(context)?;
-    let (plan, mut trials) = (context.pick(if stand_in.is_none() { FULL } else { GENERATED }, QUICK), Vec::new());
+    let plan = context.pick(if stand_in.is_none() { FULL } else { GENERATED }, QUICK);
+    let mut trials = Vec::new();
     for &(size, draws) in plan {
         let purpose = format!("cars {size:?}");
         trials.extend(context.repeat(&purpose, draws, |random| trial(&training, &test, size, random.random()))?);
@@ -90,14 +91,17 @@ fn data(context: &Context) -> Result<([Vec<Example>; 2], Option<String>)> {
 
 fn trial(training: &[Example], test: &[Example], examples: Option<usize>, seed: u64) -> Result<Trial> {
     let mut settings = TrainSettings::default();
-    (settings.seed, settings.examples, settings.terminals) = (seed, examples, Some(TerminalKind::Gabor));
+    settings.seed = seed;
+    settings.examples = examples;
+    settings.terminals = Some(TerminalKind::Gabor);
     let (model, _) = train(training, &[], &settings, &|_| {})?;
     let parse = |example: &Example| {
         let findings = model.parse(&example.image, &ParseSettings::default())?;
         let scores = Evaluation::of_example(example, &findings).boxes;
         Ok((findings, scores))
     };
-    let (parses, mut total) = (test.par_iter().map(parse).collect::<Result<Vec<_>>>()?, BoxScores::default());
+    let parses = test.par_iter().map(parse).collect::<Result<Vec<_>>>()?;
+    let mut total = BoxScores::default();
     parses.iter().for_each(|(_, scores)| total.merge(scores));
     // The examples given, since those that training keeps differ from draw to draw.
     let all: usize = training.iter().map(|example| example.objects.len()).sum();

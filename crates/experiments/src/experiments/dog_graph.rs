@@ -32,7 +32,8 @@ fn run(context: &Context) -> Result<Outcome> {
     let hierarchy = dog::hierarchy()?;
     let graph = hierarchy.graph(CLASS)?;
     let count = |kind| graph.graph().nodes().filter(|&node| graph.graph().kind(node) == kind).count();
-    let (shape, [ands, ors, leaves]) = (graph.shape()?, [Kind::And, Kind::Or, Kind::Leaf].map(count));
+    let shape = graph.shape()?;
+    let [ands, ors, leaves] = [Kind::And, Kind::Or, Kind::Leaf].map(count);
     let mut table =
         Table::new("graph", &["depth", "and_branching", "or_branching", "terminals", "ands", "ors", "leaves"]);
     table.push(&[&shape.depth, &shape.and_branching, &shape.or_branching, &shape.terminals, &ands, &ors, &leaves]);
@@ -65,9 +66,12 @@ fn draw(face: &Drawing, parts: &[Part]) -> Drawing {
     let branches: Vec<_> = parts.iter().map(branch).collect();
     let width = branches.iter().map(|branch| branch.size().0 + MARGIN).sum::<f64>() + MARGIN;
     let height = branches.iter().map(|branch| branch.size().1).fold(0.0, f64::max) + MARGIN;
-    let (mut drawing, root, mut left) = (Drawing::new(width, height), (width / 2.0, LEVELS[0]), MARGIN);
+    let mut drawing = Drawing::new(width, height);
+    let root = (width / 2.0, LEVELS[0]);
+    let mut left = MARGIN;
     for branch in &branches {
-        let (middle, rail) = (left + branch.size().0 / 2.0, LEVELS[0] + 28.0);
+        let middle = left + branch.size().0 / 2.0;
+        let rail = LEVELS[0] + 28.0;
         drawing.line([root, (root.0, rail), (middle, rail), (middle, LEVELS[1] - 32.0)], EDGE);
         drawing.place(branch, (left, 0.0));
         left += branch.size().0 + MARGIN;
@@ -87,10 +91,12 @@ fn draw(face: &Drawing, parts: &[Part]) -> Drawing {
 /// A part, from its name down to the pictures of its appearances.
 fn branch(part: &Part) -> Drawing {
     let pictures: Vec<_> = part.patterns().iter().map(|pattern| sketches::picture(pattern.bits(), CELL)).collect();
-    let ((each, height), top) = (pictures[0].size(), LEVELS[2] + 2.0 * RADIUS);
+    let (each, height) = pictures[0].size();
+    let top = LEVELS[2] + 2.0 * RADIUS;
     let used = (each + GAP) * pictures.len() as f64 - GAP;
     let width = used.max(NAME_WIDTH);
-    let (mut drawing, fork) = (Drawing::new(width, top + height), (width / 2.0, LEVELS[1]));
+    let mut drawing = Drawing::new(width, top + height);
+    let fork = (width / 2.0, LEVELS[1]);
     drawing.text(part.name(), (fork.0, fork.1 - 21.0), 11.0, Align::Centre);
     for (index, picture) in pictures.iter().enumerate() {
         let left = (width - used) / 2.0 + (each + GAP) * index as f64;

@@ -45,10 +45,12 @@ const SINGLE: [(usize, &str); 2] = [(0, "Upright strokes only"), (4, "Level stro
 
 fn run(context: &Context) -> Result<Outcome> {
     let (photos, stand_in) = photos(context)?;
-    let (mut panels, mut pairs) = (Vec::new(), Vec::new());
+    let mut panels = Vec::new();
+    let mut pairs = Vec::new();
     let mut table = Table::new("bits", &["photo", "bits", "share ON", "ON lost to grain", "OFF gained from grain"]);
     for (index, example @ Example { name, .. }) in photos.iter().enumerate() {
-        let (image, random) = (&close_up(example), &mut context.random(name));
+        let image = &close_up(example);
+        let random = &mut context.random(name);
         let grainy = Image::from_fn(image.width(), image.height(), |x, y| {
             let grain = random.random_range(-GRAIN..=GRAIN);
             image.pixel(x, y).map(|level| level.saturating_add_signed(grain))
@@ -176,8 +178,8 @@ mod tests {
     #[test]
     fn responses_are_sparse_and_most_survive_grain() {
         let outcome = super::EXPERIMENT.quick();
-        let (on, lost) =
-            (outcome.tables[0].numbers("share ON", &[]), outcome.tables[0].numbers("ON lost to grain", &[]));
+        let on = outcome.tables[0].numbers("share ON", &[]);
+        let lost = outcome.tables[0].numbers("ON lost to grain", &[]);
         assert!(outcome.stand_in.is_some() && on.len() == 2);
         assert!(
             on.iter().all(|share| (0.01..0.4).contains(share)) && lost.iter().all(|&share| share < 0.5),

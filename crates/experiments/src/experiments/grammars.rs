@@ -46,7 +46,8 @@ fn run(context: &Context) -> Result<Outcome> {
     let butterflies = Class::masked(context, "butterflies", "animals/butterfly", counts)?;
     // One class shows the stages well enough where all are generated, and alike.
     let staged = classes.iter().take(if root.is_some() { context.pick(3, 1) } else { 1 }).chain(&butterflies);
-    let (mut stages, mut galleries) = (Table::new("propagation", &["images", "models", "presence", "iou"]), Vec::new());
+    let mut stages = Table::new("propagation", &["images", "models", "presence", "iou"]);
+    let mut galleries = Vec::new();
     for class in staged {
         galleries.push(propagate(context, class, &background, &mut stages)?);
     }
@@ -82,7 +83,9 @@ fn run(context: &Context) -> Result<Outcome> {
 
 fn settings(context: &Context, propagation: Propagation) -> DiscoverSettings {
     let mut settings = DiscoverSettings::default();
-    (settings.seed, settings.method, settings.propagation) = (context.seed, Method::Grammar, propagation);
+    settings.seed = context.seed;
+    settings.method = Method::Grammar;
+    settings.propagation = propagation;
     settings
 }
 

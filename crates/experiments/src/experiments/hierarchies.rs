@@ -34,10 +34,13 @@ fn run(context: &Context) -> Result<Outcome> {
     classes.truncate(context.pick(3, 1));
     // The hierarchy itself is measured, not the object model that it can teach.
     let mut settings = DiscoverSettings::default();
-    (settings.seed, settings.rounds) = (context.seed, 0);
+    settings.seed = context.seed;
+    settings.rounds = 0;
 
     let mut table = Table::new("objects", &["images", "levels", "iou", "pixel accuracy"]);
-    let (mut rows, mut first, mut results) = (Vec::new(), None, Vec::new());
+    let mut rows = Vec::new();
+    let mut first = None;
+    let mut results = Vec::new();
     for class in &classes {
         let (model, report) = match discover(&class.images(), &[], &settings, &|_| {}) {
             Err(Error::NothingRepeats { .. }) => {

@@ -36,7 +36,8 @@ struct Trial {
 fn run(context: &Context) -> Result<Outcome> {
     let plan = context.pick(PLAN, QUICK_PLAN);
     let ([training, test], stand_in) = datasets::horses(context, plan[plan.len() - 1].0, context.pick(30, 2))?;
-    let (training, random): (Vec<_>, _) = (training.into_iter().map(compact).collect(), &mut context.random("horses"));
+    let training: Vec<_> = training.into_iter().map(compact).collect();
+    let random = &mut context.random("horses");
     let sizes = plan.iter().flat_map(|&(examples, draws)| std::iter::repeat_n(examples, draws));
     let trials = sizes.map(|size| trial(&training, &test, size, random.random())).collect::<Result<Vec<_>>>()?;
 
@@ -77,14 +78,16 @@ fn run(context: &Context) -> Result<Outcome> {
 
 fn trial(training: &[Example], test: &[Example], examples: usize, seed: u64) -> Result<Trial> {
     let mut settings = TrainSettings::default();
-    (settings.seed, settings.examples) = (seed, Some(examples));
+    settings.seed = seed;
+    settings.examples = Some(examples);
     let (model, report) = train(training, &[], &settings, &|_| {})?;
     let parse = |example: &Example| {
         let findings = model.parse(&example.image, &ParseSettings::default())?;
         let scores = Evaluation::of_example(example, &findings).masks;
         Ok((findings, scores))
     };
-    let (parses, mut total) = (test.par_iter().map(parse).collect::<Result<Vec<_>>>()?, MaskScores::default());
+    let parses = test.par_iter().map(parse).collect::<Result<Vec<_>>>()?;
+    let mut total = MaskScores::default();
     parses.iter().for_each(|(_, scores)| total.merge(scores));
     Ok(Trial { examples: report.classes.iter().map(|class| class.objects).sum(), parses, total })
 }

@@ -75,7 +75,8 @@ fn run(context: &Context) -> Result<Outcome> {
         let mut random = context.random(purpose);
         examples.iter().map(|example| Photo::new(example, &mut random)).collect::<Result<Vec<_>>>()
     };
-    let (training, test) = (photos("training views", &training)?, photos("test views", &test)?);
+    let training = photos("training views", &training)?;
+    let test = photos("test views", &test)?;
     let (c, trials) = trials(context, &Stars::new(&training, &training)?, &Stars::new(&training, &test)?)?;
 
     let mut table = Table::new("learners", &["learner", "passes", "accuracy", "near zero", "accuracy without those"]);
@@ -107,17 +108,26 @@ fn run(context: &Context) -> Result<Outcome> {
 
 /// The chosen C, and both learners after each number of passes.
 fn trials(context: &Context, training: &Stars, test: &Stars) -> Result<(f64, Vec<Trial>)> {
-    let (problem, mut perceptron, mut margin) = (Bridge::new(training), Perceptron::default(), MaxMargin::default());
-    (perceptron.seed, perceptron.lower_bounds) = (context.seed, Some(Stars::lower_bounds()));
-    (margin.seed, margin.lower_bounds, margin.measure) = (context.seed, Some(Stars::lower_bounds()), false);
+    let problem = Bridge::new(training);
+    let mut perceptron = Perceptron::default();
+    let mut margin = MaxMargin::default();
+    perceptron.seed = context.seed;
+    perceptron.lower_bounds = Some(Stars::lower_bounds());
+    margin.seed = context.seed;
+    margin.lower_bounds = Some(Stars::lower_bounds());
+    margin.measure = false;
     let mut validation = CrossValidation::default();
-    (validation.learner, validation.candidates, validation.folds) = (margin.clone(), CANDIDATES.into(), FOLDS);
+    validation.learner = margin.clone();
+    validation.candidates = CANDIDATES.into();
+    validation.folds = FOLDS;
     validation.learner.epochs = context.pick(VALIDATION_PASSES, 1);
     margin.c = validation.run(&problem).map_err(|error| anyhow!("{error}"))?.c;
 
     let trial = |&passes: &usize| {
-        let (mut perceptron, mut margin) = (perceptron.clone(), margin.clone());
-        (perceptron.epochs, margin.epochs) = (passes, passes);
+        let mut perceptron = perceptron.clone();
+        let mut margin = margin.clone();
+        perceptron.epochs = passes;
+        margin.epochs = passes;
         let fits = [perceptron.fit(&problem).map(|fit| fit.weights), margin.fit(&problem).map(|fit| fit.weights)];
         let trial = |(learner, fit): (_, Result<_, _>)| {
             Trial::new(learner, passes, fit.map_err(|error| anyhow!("{error}"))?, test)

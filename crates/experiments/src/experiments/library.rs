@@ -21,14 +21,19 @@ fn run(_: &Context) -> Result<Outcome> {
     let mut table = Table::new("parts", &columns);
     for (index, part) in library.iter().enumerate() {
         // The templates of a part are designed with equal numbers of sketches.
-        let (first, in_dog) = (&part.patterns()[0], if index < FACE.len() { "yes" } else { "no" });
+        let first = &part.patterns()[0];
+        let in_dog = if index < FACE.len() { "yes" } else { "no" };
         let [low, high] = [first.rates(0.1, 0.1)?, first.rates(0.2, 0.2)?].map(|(miss, _)| format!("{miss:.4}"));
-        let (bits, templates) = (first.bits(), part.patterns().len());
-        let (height, width, votes) = (bits.height(), bits.width(), bits.count_ones());
+        let bits = first.bits();
+        let templates = part.patterns().len();
+        let height = bits.height();
+        let width = bits.width();
+        let votes = bits.count_ones();
         table.push(&[&part.name(), &in_dog, &height, &width, &templates, &votes, &first.quorum(), &low, &high]);
     }
     let range = |column| table.numbers(column, &[]).into_iter().fold((f64::MAX, 0.0), |(a, b), c| (c.min(a), c.max(b)));
-    let (sketches, misses) = (range("sketches"), range("miss_at_q_0.1"));
+    let sketches = range("sketches");
+    let misses = range("miss_at_q_0.1");
     let measured = format!(
         "Our {} parts have {} templates of {} to {} sketches. By the binomial formula, a majority vote misses a \
          template with a probability from {} to {} at q = 0.1.",

@@ -109,7 +109,9 @@ fn trial(pool: &[Digit], test: &[Digit], examples: usize, random: &mut ChaCha8Rn
 /// The class of the best object, if there is any.
 fn classify(model: &PartsModel, digit: &Digit) -> Result<Option<u8>> {
     let mut settings = ParseSettings::default();
-    (settings.mirror, settings.rotation, settings.threshold) = (false, Rotation::None, f32::NEG_INFINITY);
+    settings.mirror = false;
+    settings.rotation = Rotation::None;
+    settings.threshold = f32::NEG_INFINITY;
     Ok(model.parse(&digit.image(), &settings)?.objects.first().map(|best| best.label.parse()).transpose()?)
 }
 

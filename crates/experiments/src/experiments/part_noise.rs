@@ -108,8 +108,8 @@ fn against_the_formula(context: &Context, parts: &[&Part]) -> Result<(Table, Plo
         let formula = |noise: f64| Ok((noise, part.patterns()[0].rates(noise, noise)?.0));
         let mut marks = Vec::new();
         for noise in NOISE_LEVELS {
-            let (Errors { misses, false_alarms }, tail) =
-                (trials::measure(context, part, Rule::Vote, noise)?, formula(noise)?.1);
+            let Errors { misses, false_alarms } = trials::measure(context, part, Rule::Vote, noise)?;
+            let tail = formula(noise)?.1;
             let [expected, miss, false_alarm] =
                 [tail, misses.value(), false_alarms.value()].map(|rate| format!("{rate:.6}"));
             table.push(&[

@@ -9,7 +9,7 @@ use aog::draw::overlay;
 use aog::draw::plot::Drawing;
 use aog::graph::{Graph, Kind, NodeId};
 use aog::object::{Learner, TrainSettings, compact, train};
-use aog::vision::metrics::{KeypointErrors, Yardstick};
+use aog::vision::metrics::KeypointErrors;
 use aog::{Detection, Example, Findings, ParseSettings, Part};
 use rayon::prelude::*;
 
@@ -35,15 +35,18 @@ fn run(context: &Context) -> Result<Outcome> {
     let ([training, test], stand_in) = datasets::people(context, context.pick(24, 3), context.pick(20, 2))?;
     let labelled = training.iter().flat_map(|example| &example.objects).find_map(|object| object.keypoints.as_ref());
     let graph = aog::graph_from_toml(BODY, labelled.context("the people have no keypoints")?.skeleton())?;
-    let (training, mut settings): (Vec<_>, _) = (training.into_iter().map(compact).collect(), TrainSettings::default());
-    (settings.seed, settings.graph) = (context.seed, Some(graph.clone()));
+    let training: Vec<_> = training.into_iter().map(compact).collect();
+    let mut settings = TrainSettings::default();
+    settings.seed = context.seed;
+    settings.graph = Some(graph.clone());
     settings.learner = Some(Learner::ClosedForm);
     let (model, _) = train(&training, &[], &settings, &|_| {})?;
     let label = model.labels().into_iter().next().context("the model has no class")?;
     let possible = model.topologies(label).context("the model has no topologies")?;
 
     let parse = |example: &Example| Ok(model.parse(&example.image, &ParseSettings::default())?);
-    let (findings, mut errors) = (test.par_iter().map(parse).collect::<Result<Vec<_>>>()?, KeypointErrors::default());
+    let findings = test.par_iter().map(parse).collect::<Result<Vec<_>>>()?;
+    let mut errors = KeypointErrors::default();
     let mut poses = BTreeMap::<Topology<'_>, Vec<Parsed<'_>>>::new();
     for (example, findings) in test.iter().zip(&findings) {
         errors.merge(&KeypointErrors::of_image(&example.objects, findings, label, KeypointErrors::OVERLAP));
@@ -53,7 +56,7 @@ fn run(context: &Context) -> Result<Outcome> {
     }
     let mut poses: Vec<_> = poses.into_iter().collect();
     poses.sort_by_key(|(_, photos)| std::cmp::Reverse(photos.len()));
-    let pcp = errors.scores(&Yardstick::choose(&errors)).pcp().context("no limb is labelled")?;
+    let pcp = errors.scores(&errors.protocol()).pcp().context("no limb is labelled")?;
 
     let mut table = Table::new("poses", &["examples", "topologies", "photos", "topologies_found", "pcp"]);
     table.push(&[&training.len(), &possible, &test.len(), &poses.len(), &format!("{pcp:.3}")]);
@@ -68,7 +71,8 @@ fn run(context: &Context) -> Result<Outcome> {
     let difference = "The graph is ours, from crates/aog/examples/body.toml. Its leaves are 14 joints and not points of \
                       the outline, and its branches are clusters of shapes that training finds. Weights stay at their \
                       closed-form start, to keep the run short.";
-    let (figures, differences) = (figures(&graph, &poses)?, vec![difference.into()]);
+    let figures = figures(&graph, &poses)?;
+    let differences = vec![difference.into()];
     Ok(Outcome { figures, tables: vec![table], measured: vec![measured], differences, stand_in })
 }
 

@@ -24,7 +24,8 @@ const SHOWN: [usize; 5] = [150, 12, 5, 3, 3];
 
 fn run(context: &Context) -> Result<Outcome> {
     let (first, photos, stand_in) = contour::photos(context, 1)?;
-    let (contour, photo) = (&Contour::new(&first)?, &photos[0]);
+    let contour = &Contour::new(&first)?;
+    let photo = &photos[0];
     let mut settings = Compositional::default();
     settings.beam = context.pick(300, 30);
     let found = settings.infer(&Search { contour, photo, triangles: true })?;
@@ -35,10 +36,12 @@ fn run(context: &Context) -> Result<Outcome> {
     for (number, level) in found.levels.iter().enumerate() {
         levels.push(&[&(number + 1), &level.nodes, &level.proposed, &level.scored, &level.kept]);
     }
-    let (mut passes, mut words) = (Table::new("passes", &["pass", "energy", "edgelets", "iou"]), Vec::new());
+    let mut passes = Table::new("passes", &["pass", "energy", "edgelets", "iou"]);
+    let mut words = Vec::new();
     let mut outlines = Vec::new();
     for (pass, parse) in [("bottom-up", &rough), ("top-down", refined)] {
-        let (energy, iou) = (format!("{:.1}", parse.energy), format!("{:.3}", contour.iou(parse, photo)));
+        let energy = format!("{:.1}", parse.energy);
+        let iou = format!("{:.3}", contour.iou(parse, photo));
         passes.push(&[&pass, &energy, &edgelets(parse).count(), &iou]);
         words
             .push(format!("{pass}, {} edgelets at an energy of {energy} and an IoU of {iou}", edgelets(parse).count()));
@@ -78,7 +81,8 @@ fn proposals(contour: &Contour, found: &Composition<Cell>, level: usize, photo: 
         for (index, parse) in
             nodes.iter().enumerate().filter_map(|(index, &node)| Some((index, found.parse(node, rank)?)))
         {
-            let (colour, mut points) = (PALETTE[index % PALETTE.len()], contour.trace(&parse));
+            let colour = PALETTE[index % PALETTE.len()];
+            let mut points = contour.trace(&parse);
             if let [middle] = points[..] {
                 let (sin, cos) = (index as f32 / ORIENTATIONS as f32 * std::f32::consts::PI).sin_cos();
                 points = [-1.2, 1.2].map(|reach| middle + Point::new(cos, sin) * reach).into();
@@ -90,7 +94,8 @@ fn proposals(contour: &Contour, found: &Composition<Cell>, level: usize, photo: 
 }
 
 fn outline(contour: &Contour, parse: &Parse<Cell>, photo: &Photo) -> Drawing {
-    let (mut sheet, points) = (backdrop(photo, 1.5 * WIDTH), contour.trace(parse));
+    let mut sheet = backdrop(photo, 1.5 * WIDTH);
+    let points = contour.trace(parse);
     sheet.line(points.iter().chain(points.first()).copied(), Style::stroke(PALETTE[0], 1.6));
     edgelets(parse).for_each(|place| sheet.dot(place, 2.4, PALETTE[1]));
     sheet.drawing

@@ -29,7 +29,9 @@ struct Measured {
 }
 
 fn run(context: &Context) -> Result<Outcome> {
-    let (cells, trials, mut all) = (grid::cells(context), context.pick(10, 4), Vec::new());
+    let cells = grid::cells(context);
+    let trials = context.pick(10, 4);
+    let mut all = Vec::new();
     for &cell in &cells {
         // Judged on other draws than the methods are, which would otherwise flatter the vote.
         let votes = context.repeat(&format!("feasible {cell:?}"), 2 * trials, |random| {

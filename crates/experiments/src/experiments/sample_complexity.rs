@@ -48,7 +48,8 @@ impl Record {
 }
 
 fn run(context: &Context) -> Result<Outcome> {
-    let (world, runs) = (World::new()?, context.pick(400, 10));
+    let world = World::new()?;
+    let runs = context.pick(400, 10);
     let record = |&model: &Model| {
         let capacity = model.capacity(&world.faces, &world.library)?;
         let histories = context.repeat("examples", runs, |random| world.teach(model, random))?;
@@ -128,7 +129,8 @@ fn draw(records: &[Record]) -> Result<(Table, Drawing)> {
         Axis::linear("error").range(0.0, 0.5),
     );
     for (colour, record) in records.iter().enumerate() {
-        let (mut errors, mut bounds) = (Vec::new(), Vec::new());
+        let mut errors = Vec::new();
+        let mut bounds = Vec::new();
         for &count in &counts {
             let error = record.quantile(|history| history.error_after(count));
             let bound = error_bound(record.capacity, count, DELTA)?;

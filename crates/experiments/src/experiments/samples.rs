@@ -18,7 +18,8 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
 const SHOWN: usize = 12;
 
 fn run(context: &Context) -> Result<Outcome> {
-    let (hierarchy, draws) = (dog::hierarchy()?, context.pick(6400, 1280));
+    let hierarchy = dog::hierarchy()?;
+    let draws = context.pick(6400, 1280);
     let graph = hierarchy.graph(CLASS)?;
     let samples = context.repeat("samples", draws, |random| Ok(hierarchy.sample(CLASS, random)?))?;
     let verdicts = samples.iter().map(|sample| graph.evaluate_rows(&sample.flattened()));

@@ -36,7 +36,8 @@ type Stages = [(LabelMap, LabelScores); 3];
 fn run(context: &Context) -> Result<Outcome> {
     let ([training, test], stand_in) = datasets::scenes(context)?;
     let mut settings = TrainSettings::default();
-    (settings.seed, settings.depth) = (context.seed, context.pick(settings.depth, 3));
+    settings.seed = context.seed;
+    settings.depth = context.pick(settings.depth, 3);
     let (model, report) = train(&training, &[], &settings, &|_| {})?;
     let training: Vec<Example> = report.photos.iter().map(|&index| training[index].clone()).collect();
     let evidence = test.par_iter().map(|photo| model.evidence(&photo.image)).collect::<Result<Vec<_>, _>>()?;

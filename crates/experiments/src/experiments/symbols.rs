@@ -59,7 +59,8 @@ struct Trial {
 fn run(context: &Context) -> Result<Outcome> {
     let (base, seeds) = context.pick((BASE, 5), (QUICK_BASE, 1));
     let mut table = Table::new("sweeps", &["swept", "value", "ap", "f1", "precision", "recall"]);
-    let (mut plots, mut measured) = (Vec::new(), vec![method(base, seeds)]);
+    let mut plots = Vec::new();
+    let mut measured = vec![method(base, seeds)];
     for sweep in &SWEEPS {
         let points = sweep.measure(context, base, seeds)?;
         for (value, scores) in &points {
@@ -94,7 +95,8 @@ fn run(context: &Context) -> Result<Outcome> {
 }
 
 fn method(base: Setting, seeds: usize) -> String {
-    let (Setting { kinds, examples, noise, wires }, (width, height)) = (base, base.size());
+    let Setting { kinds, examples, noise, wires } = base;
+    let (width, height) = base.size();
     format!(
         "A sheet of {width} × {height} pixels has {EACH} each of {kinds} kinds of symbol, at any right angle. Unless swept, \
          {examples} of each kind are marked, the scanner flips a pixel with probability {noise}, and there are {wires} \
@@ -105,7 +107,8 @@ fn method(base: Setting, seeds: usize) -> String {
 impl Sweep {
     /// The scores of each seed at each value.
     fn measure(&self, context: &Context, base: Setting, seeds: usize) -> Result<Vec<(f64, BoxScores)>> {
-        let (ends, mut points) = ([self.values[0], self.values[self.values.len() - 1]], Vec::new());
+        let ends = [self.values[0], self.values[self.values.len() - 1]];
+        let mut points = Vec::new();
         for &value in context.pick(self.values, &ends) {
             let mut setting = base;
             (self.set)(&mut setting, value);
@@ -124,9 +127,12 @@ impl Setting {
 
     fn trial(&self, random: &mut ChaCha8Rng) -> Result<Trial> {
         let mut sheets = DrawingSettings::default();
-        (sheets.size, sheets.each, sheets.quarter_turns) = (self.size(), EACH, true);
+        sheets.size = self.size();
+        sheets.each = EACH;
+        sheets.quarter_turns = true;
         sheets.symbols.truncate(self.kinds);
-        (sheets.noise, sheets.wires) = (self.noise as f32, self.wires as usize);
+        sheets.noise = self.noise as f32;
+        sheets.wires = self.wires as usize;
         let sheet = drawing(random.random(), &sheets);
         sheets.labelled = Some(self.examples as usize);
         let (model, _) = train(&[drawing(random.random(), &sheets)], &[], &TrainSettings::default(), &|_| {})?;
@@ -148,7 +154,8 @@ fn parsed(Trial { sheet, findings, scores }: &Trial) -> Figure {
     let mut picture = pictures::fitted(&paled, (columns as f64, rows as f64));
     for object in &findings.objects {
         let kind = Symbol::ALL.iter().position(|symbol| symbol.label() == object.label).unwrap_or(0);
-        let (colour, bounds) = (PALETTE[kind % PALETTE.len()], object.bounds.grown(CLEARANCE));
+        let colour = PALETTE[kind % PALETTE.len()];
+        let bounds = object.bounds.grown(CLEARANCE);
         let [x, y, width, height] = [bounds.x, bounds.y, bounds.width, bounds.height].map(f64::from);
         picture.rectangle((x, y), (width, height), Style::stroke(colour, 2.0));
         picture.rectangle((x, y + height), (width, TAG_HEIGHT), Style::stroke(colour, 2.0).filled([255; 3], 1.0));

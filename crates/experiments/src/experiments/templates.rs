@@ -24,8 +24,8 @@ const PHOTO: f64 = 215.0;
 
 fn run(context: &Context) -> Result<Outcome> {
     let ([_, photos], stand_in) = datasets::scenes(context)?;
-    let (mut table, mut lost) =
-        (Table::new("approximation", &["templates", "level", "pixels wrong", "class mean wrong"]), vec![]);
+    let mut table = Table::new("approximation", &["templates", "level", "pixels wrong", "class mean wrong"]);
+    let mut lost = vec![];
     for count in DICTIONARIES {
         let levels = scores(&photos, count)?;
         for (level, scores) in levels.iter().enumerate() {
@@ -35,7 +35,8 @@ fn run(context: &Context) -> Result<Outcome> {
         }
         lost.push(levels.iter().map(|scores| 100.0 * (1.0 - scores.pixel_accuracy())).collect::<Vec<_>>());
     }
-    let (plain, full) = (&lost[0], &lost[lost.len() - 1]);
+    let plain = &lost[0];
+    let full = &lost[lost.len() - 1];
     let each: Vec<_> = full.iter().map(|lost| format!("{lost:.1}%")).collect();
     let richest = photos.iter().max_by_key(|photo| photo.scene.as_ref().map(|scene| scene.shares().len()));
     let caption = "The top three levels of the tree, and the templates. Two regions of a template may have one class.";

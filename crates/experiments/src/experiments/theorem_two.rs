@@ -70,10 +70,12 @@ const SWEEPS: [Sweep; 4] = [
 type Point = (f64, [Share; 2]);
 
 fn run(context: &Context) -> Result<Outcome> {
-    let (runs, limits) = (context.pick(100, 5), limits()?);
+    let runs = context.pick(100, 5);
+    let limits = limits()?;
     let mut table =
         Table::new("sweeps", &["swept", "value", "two-round EM", "true labels", "runs", "conditions that fail"]);
-    let (mut plots, mut reaches) = (Vec::new(), Vec::new());
+    let mut plots = Vec::new();
+    let mut reaches = Vec::new();
     for (sweep, limit) in SWEEPS.iter().zip(limits) {
         let mut points = Vec::new();
         for &value in sweep.values {
@@ -86,8 +88,8 @@ fn run(context: &Context) -> Result<Outcome> {
         reaches.push(reach(sweep.name, &points));
         plots.push(plot(sweep, &points, limit));
     }
-    let (Setting { examples, bits, noise, separation }, [least_examples, least_bits, most_noise, least_separation]) =
-        (BASE, limits);
+    let Setting { examples, bits, noise, separation } = BASE;
+    let [least_examples, least_bits, most_noise, least_separation] = limits;
     let caption = format!(
         "Two templates; {examples} examples, {bits} bits, noise {noise} and separation {separation} unless swept; {runs} \
          runs a point, with 95% bands. Where the curves coincide, that of EM is on top. The theorem needs at least \
@@ -132,7 +134,8 @@ impl Setting {
             let templates = BitMatrix::from_fn(2, first.len(), |row, bit| first[bit] != (row == 1 && bit < differing));
             let problem = Planted::new(templates, self.noise, self.examples as usize, random)?;
             let mut learner = Em::new(2);
-            (learner.method, learner.seed) = (Method::TwoRound, random.random());
+            learner.method = Method::TwoRound;
+            learner.seed = random.random();
             Ok([learner.fit(&problem.rows)?.mixture.templates(), &problem.vote()?]
                 .map(|found| problem.is_recovered(found)))
         })?;

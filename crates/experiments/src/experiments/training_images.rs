@@ -21,9 +21,11 @@ const NOISE_LEVELS: [f64; 4] = [0.01, 0.03, 0.1, 0.2];
 const CELL: f64 = 8.4;
 
 fn run(context: &Context) -> Result<Outcome> {
-    let (stage, count) = (Stage::new()?, context.pick(2000, 200));
+    let stage = Stage::new()?;
+    let count = context.pick(2000, 200);
     let mut table = Table::new("images", &["q", "visible_face_bits", "clutter_bits", "flipped_bits", "share_flipped"]);
-    let (mut clean, mut noisy) = (Vec::new(), Vec::new());
+    let mut clean = Vec::new();
+    let mut noisy = Vec::new();
     for noise in NOISE_LEVELS {
         let images = context.repeat(&format!("scenes {noise}"), count, |random| {
             let scene = stage.cluttered(random)?;

@@ -26,9 +26,11 @@ type Coloured<'a> = (&'a Part, [u8; 3]);
 
 fn run(context: &Context) -> Result<Outcome> {
     let ([training, test], stand_in) = datasets::horses(context, context.pick(8, 1), 1)?;
-    let (training, mut settings): (Vec<_>, _) = (training.into_iter().map(compact).collect(), TrainSettings::default());
+    let training: Vec<_> = training.into_iter().map(compact).collect();
+    let mut settings = TrainSettings::default();
     // The hierarchy is settled before any weight is trained.
-    (settings.seed, settings.learner) = (context.seed, Some(Learner::ClosedForm));
+    settings.seed = context.seed;
+    settings.learner = Some(Learner::ClosedForm);
     let (model, _) = train(&training, &[], &settings, &|_| {})?;
     let findings = model.parse(&test[0].image, &ParseSettings::default())?;
     let root = &findings.objects.iter().chain(&findings.near_misses).next().context("nothing was found")?.parse;
@@ -93,7 +95,8 @@ fn tree(levels: &[Vec<Coloured<'_>>]) -> Drawing {
     let mut drawing = Drawing::new(TREE_WIDTH, LEVEL_HEIGHT * levels.len() as f64);
     let mut below: Vec<((f64, f64), [u8; 3])> = Vec::new();
     for (depth, parts) in levels.iter().enumerate().rev() {
-        let (y, mut waiting) = (LEVEL_HEIGHT * (depth as f64 + 0.5), std::mem::take(&mut below).into_iter());
+        let y = LEVEL_HEIGHT * (depth as f64 + 0.5);
+        let mut waiting = std::mem::take(&mut below).into_iter();
         for (index, &(part, colour)) in parts.iter().enumerate() {
             let children: Vec<_> = waiting.by_ref().take(part.children.len()).collect();
             let even = LABEL_WIDTH + (TREE_WIDTH - LABEL_WIDTH) * (index as f64 + 0.5) / (parts.len() as f64 + 0.5);
@@ -112,7 +115,8 @@ mod tests {
     #[test]
     fn each_level_is_made_of_the_one_below_and_the_lowest_in_threes() {
         let table = &super::EXPERIMENT.quick().tables[0];
-        let (parts, children) = (table.numbers("parts", &[]), table.numbers("children", &[]));
+        let parts = table.numbers("parts", &[]);
+        let children = table.numbers("children", &[]);
         assert_eq!(children[1..], parts[..parts.len() - 1]);
         assert_eq!((parts[0], parts.last()), (3.0 * parts[1], Some(&1.0)));
     }

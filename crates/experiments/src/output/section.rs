@@ -35,7 +35,8 @@ fn block(class: &str, heading: &str, paragraphs: &[impl AsRef<str>]) -> String {
 }
 
 fn figure(folder: &str, figure: &Figure) -> String {
-    let (stem, caption) = (format!("{folder}/{}", escaped(&figure.name)), escaped(&figure.caption));
+    let stem = format!("{folder}/{}", escaped(&figure.name));
+    let caption = escaped(&figure.caption);
     format!(
         "<figure><img src=\"{stem}.svg\" alt=\"{}\">\n<figcaption>{caption} <a href=\"{stem}.svg\">SVG</a>, \
          <a href=\"{stem}.png\">PNG</a></figcaption></figure>\n",

@@ -25,11 +25,14 @@ impl Labels {
         file: &Path,
         objects: impl FnOnce([f64; 2]) -> Vec<Value>,
     ) -> Result<()> {
-        let (image, [images, annotations]) = (read_image(file)?, self.splits.entry(split.to_owned()).or_default());
-        let (id, name) = (images.len() + 1, format!("images/{}", file_name(file)));
+        let image = read_image(file)?;
+        let [images, annotations] = self.splits.entry(split.to_owned()).or_default();
+        let id = images.len() + 1;
+        let name = format!("images/{}", file_name(file));
         images.push(json!({"id": id, "file_name": name, "width": image.width(), "height": image.height()}));
         for mut object in objects([image.width() as f64, image.height() as f64]) {
-            (object["id"], object["image_id"]) = ((annotations.len() + 1).into(), id.into());
+            object["id"] = (annotations.len() + 1).into();
+            object["image_id"] = id.into();
             annotations.push(object);
         }
         target.count(split);
@@ -56,7 +59,8 @@ pub(super) fn pointed(points: &[[f64; 2]]) -> Value {
     let extreme = |pick: fn(f64, f64) -> f64| {
         [0, 1].map(|axis| points.iter().map(|point| point[axis]).reduce(pick).unwrap_or_default())
     };
-    let ([left, top], [right, bottom]) = (extreme(f64::min), extreme(f64::max));
+    let [left, top] = extreme(f64::min);
+    let [right, bottom] = extreme(f64::max);
     let mut object = boxed([left, top, right - left, bottom - top]);
     object["keypoints"] = points.iter().flat_map(|&[x, y]| [json!(rounded(x)), json!(rounded(y)), json!(2)]).collect();
     object["num_keypoints"] = points.len().into();

@@ -22,7 +22,8 @@ struct Landmark {
 }
 
 fn convert(source: &Source, target: &mut Target) -> Result<()> {
-    let (mut labels, mut bones) = (Labels::default(), BTreeSet::new());
+    let mut labels = Labels::default();
+    let mut bones = BTreeSet::new();
     for (person, file) in numbered(source.top, "", ".asf")? {
         let shape = shape(&read_text(&file)?).with_context(|| file.display().to_string())?;
         let links = shape.iter().enumerate().filter(|(own, point)| *own != point.next);

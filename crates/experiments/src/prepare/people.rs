@@ -19,7 +19,8 @@ const BONES: [[usize; 2]; 13] =
     [[1, 2], [2, 3], [4, 5], [5, 6], [7, 8], [8, 9], [10, 11], [11, 12], [13, 14], [3, 9], [4, 10], [9, 13], [10, 13]];
 
 fn convert(source: &Source, target: &mut Target) -> Result<()> {
-    let (file, mut labels) = (source.top.join("labels.mat"), Labels::default());
+    let file = source.top.join("labels.mat");
+    let mut labels = Labels::default();
     let poses = poses(&file).with_context(|| format!("cannot read {}", file.display()))?;
     for (number, photo) in numbered(source.top, "im", ".jpg")? {
         let pose = number.checked_sub(1).and_then(|index| poses.get(index));

@@ -43,7 +43,8 @@ fn convert(source: &Source, target: &mut Target) -> Result<()> {
     let lists = lists.context("its splits are missing: unpack TextonBoostSplits.zip beside it")?;
     for (split, list) in LISTS {
         for name in read_text(&lists.join(list))?.split_whitespace().map(|name| file_name(Path::new(name))) {
-            let (stem, photo) = (name.trim_end_matches(".bmp"), source.top.join("Images").join(&name));
+            let stem = name.trim_end_matches(".bmp");
+            let photo = source.top.join("Images").join(&name);
             if !photo.exists() {
                 continue;
             }

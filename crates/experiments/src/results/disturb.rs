@@ -37,10 +37,12 @@ pub(super) fn moved(examples: &[Example], backgrounds: &[Example], extra: Extra)
 }
 
 fn moved_one(example: &Example, backgrounds: &[Example], extra: Extra, random: &mut ChaCha8Rng) -> Result<Example> {
-    let (photo, (width, height)) = (&example.image, CANVAS);
+    let photo = &example.image;
+    let (width, height) = CANVAS;
     let object = example.objects.first().with_context(|| format!("{} has no object", example.name))?;
     let mask = object.mask.as_ref().with_context(|| format!("{} has no mask", example.name))?;
-    let (mask, pose) = (mask.resized(photo.width(), photo.height()), placing(photo.bounds(), extra, random));
+    let mask = mask.resized(photo.width(), photo.height());
+    let pose = placing(photo.bounds(), extra, random);
     let source = |x: usize, y: usize| pixel_in(photo, &pose, x, y);
     let whole = Mask::from_fn(width, height, |x, y| source(x, y).is_some_and(|(x, y)| mask.get(x, y)));
     let cover = whole.bounds().filter(|_| extra == Extra::Covered).map(|bounds| piece_of(bounds, random));
@@ -50,7 +52,9 @@ fn moved_one(example: &Example, backgrounds: &[Example], extra: Extra, random: &
         let image = &backgrounds.choose(random).context("there is no background")?.image;
         anyhow::Ok(Pyramid::new(image).picture(&centred(image, CANVAS, f32::min), width, height))
     };
-    let (behind, before, pasted) = (background()?, background()?, Pyramid::new(photo).picture(&pose, width, height));
+    let behind = background()?;
+    let before = background()?;
+    let pasted = Pyramid::new(photo).picture(&pose, width, height);
     let image = Image::from_fn(width, height, |x, y| match source(x, y) {
         _ if cover.get(x, y) => before.pixel(x, y),
         Some(_) => pasted.pixel(x, y),
@@ -108,7 +112,8 @@ fn piece_of(bounds: Rect, random: &mut ChaCha8Rng) -> Rect {
 
 /// The whole image, as large as it fits in a grey frame.
 pub(super) fn reframed(Example { name, image, .. }: &Example) -> Example {
-    let (pose, (width, height)) = (centred(image, FRAME, f32::max), FRAME);
+    let pose = centred(image, FRAME, f32::max);
+    let (width, height) = FRAME;
     let fitted = Pyramid::new(image).picture(&pose, width, height);
     let colour = |x, y| pixel_in(image, &pose, x, y).map_or([128; 3], |_| fitted.pixel(x, y));
     Example::new(name, Image::from_fn(width, height, colour), Vec::new())
@@ -116,7 +121,8 @@ pub(super) fn reframed(Example { name, image, .. }: &Example) -> Example {
 
 /// A frame on the image's middle, at the one of the two scales, across and down, that `pick` takes.
 fn centred(image: &Image, (width, height): (usize, usize), pick: fn(f32, f32) -> f32) -> Pose {
-    let (bounds, size) = (image.bounds(), Point::new(width as f32, height as f32));
+    let bounds = image.bounds();
+    let size = Point::new(width as f32, height as f32);
     let scale = pick(bounds.width / size.x, bounds.height / size.y);
     Pose { origin: bounds.centre(), ..Pose::scaled(scale) }.shifted(size * -0.5)
 }

@@ -1,8 +1,8 @@
 //! From what was found in test photos to the figures of a row.
 
+use aog::numeric::mean;
 use aog::vision::Rect;
-use aog::vision::conventions::mean;
-use aog::vision::metrics::{BoxScores, KeypointScores, Yardstick};
+use aog::vision::metrics::{BoxScores, KeypointScores};
 use aog::{Evaluation, Example, Findings};
 
 pub(super) type Figures = fn(&[Example], &[Findings]) -> Vec<f64>;
@@ -30,7 +30,7 @@ pub(super) fn scenes(examples: &[Example], found: &[Findings]) -> Vec<f64> {
 fn keypoints(examples: &[Example], found: &[Findings]) -> KeypointScores {
     let mut total = KeypointScores::default();
     for errors in evaluation(examples, found).keypoints_by_class.values() {
-        total.merge(&errors.scores(&Yardstick::choose(errors)));
+        total.merge(&errors.scores(&errors.protocol()));
     }
     total
 }
@@ -55,8 +55,8 @@ pub(super) const LANDMARKS: &[&str] = &["Found", "Landmark error"];
 /// the specimen is found if that is under a tenth.
 pub(super) fn landmarks(examples: &[Example], found: &[Findings]) -> Vec<f64> {
     let error = |(example, found): (&Example, &Findings)| {
-        let (truth, placed) =
-            (example.objects.first()?.keypoints.as_ref()?, found.objects.first()?.keypoints.as_ref()?);
+        let truth = example.objects.first()?.keypoints.as_ref()?;
+        let placed = found.objects.first()?.keypoints.as_ref()?;
         let pairs =
             truth.points().iter().zip(placed.points()).filter_map(|(a, b)| Some(((*a)?.position, (*b)?.position)));
         let length = pairs.clone().flat_map(|a| pairs.clone().map(move |b| (a.0 - b.0).length())).fold(0.0, f32::max);

@@ -58,7 +58,9 @@ impl Recipe {
             Kind::Object { learner, kernel, triplets } => {
                 let mut settings = object::TrainSettings::default();
                 (settings.seed, settings.examples) = chosen;
-                (settings.learner, settings.kernel, settings.triplets) = (learner, kernel, triplets);
+                settings.learner = learner;
+                settings.kernel = kernel;
+                settings.triplets = triplets;
                 let backgrounds: Vec<_> = backgrounds.into_iter().map(object::compact_image).collect();
                 object::train(&labelled(object::compact)?, &backgrounds, &settings, &|_| {})?.0.into()
             }
@@ -76,7 +78,8 @@ impl Recipe {
                 let mut settings = DiscoverSettings::default();
                 (settings.seed, settings.examples) = chosen;
                 if let Kind::Grammar(propagation) = self.kind {
-                    (settings.method, settings.propagation) = (Method::Grammar, propagation);
+                    settings.method = Method::Grammar;
+                    settings.propagation = propagation;
                 }
                 let [photos, backgrounds]: [Vec<_>; 2] = [images(&self.folder)?, backgrounds]
                     .map(|all| all.into_iter().map(discover::compact_image).collect());

@@ -83,7 +83,8 @@ impl Run {
     }
 
     fn measure(&self, trial: &Trial) -> Result<Vec<f64>> {
-        let (examples, mut means) = (trial.examples(&self.photos)?, Vec::new());
+        let examples = trial.examples(&self.photos)?;
+        let mut means = Vec::new();
         for seed in 0..self.seeds {
             let found = trial.parse(&Recipe { seed, ..self.recipe.clone() }, &examples, &self.search)?;
             let values = (self.figures)(&examples, &found);
@@ -94,7 +95,8 @@ impl Run {
     }
 
     fn row(&self, guard: Guard) -> Row {
-        let (run, needs) = (self.clone(), self.recipe.needs().chain(self.photos.needs()).map(str::to_owned).collect());
+        let run = self.clone();
+        let needs = self.recipe.needs().chain(self.photos.needs()).map(str::to_owned).collect();
         let options = self.options.join(" ");
         Row { data: self.data.clone(), options, needs, guard, measure: Box::new(move |trial| run.measure(trial)) }
     }

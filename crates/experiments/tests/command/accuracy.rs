@@ -20,7 +20,8 @@ fn a_figure_holds_or_drops_against_its_record() {
     assert!(!passed && words.contains("the data of no headline figure"), "{words}");
 
     for (seed, split) in [(0, "train"), (1, "dev")] {
-        let (deer, file) = (example(seed, &[Animal::Deer]), |kind| format!("horses/{split}/{kind}/a.png"));
+        let deer = example(seed, &[Animal::Deer]);
+        let file = |kind| format!("horses/{split}/{kind}/a.png");
         write_image(new_file(place.path(), &file("images")), &deer.image).unwrap();
         write_mask(new_file(place.path(), &file("masks")), deer.objects[0].mask.as_ref().unwrap()).unwrap();
     }

@@ -48,7 +48,8 @@ impl BooleanGraph {
         mut concept: impl FnMut(&[bool]) -> bool,
         mut weight: impl FnMut(&[bool]) -> f64,
     ) -> Result<Disagreement, Error> {
-        let (table, mut bits) = (self.truth_table()?, vec![false; self.terminals]);
+        let table = self.truth_table()?;
+        let mut bits = vec![false; self.terminals];
         Disagreement::weigh(table.map(|(input, is_accepted)| {
             bits.iter_mut().enumerate().for_each(|(terminal, bit)| *bit = input >> terminal & 1 == 1);
             (concept(&bits), is_accepted, weight(&bits))

@@ -54,7 +54,8 @@ impl BooleanGraph {
     ///
     /// If a step would make more than `max_terms` terms, counted before the redundant ones are dropped.
     pub fn to_dnf(&self, max_terms: usize) -> Result<Dnf, Error> {
-        let (flattener, mut forms) = (Flattener { max_terms }, vec![Vec::new(); self.graph.len()]);
+        let flattener = Flattener { max_terms };
+        let mut forms = vec![Vec::new(); self.graph.len()];
         for node in self.reached() {
             let children: Vec<&[Term]> =
                 self.graph.children(node).iter().map(|child| &forms[child.index()][..]).collect();

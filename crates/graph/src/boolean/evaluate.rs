@@ -32,8 +32,10 @@ impl BooleanGraph {
         let tile_of = |node| word_of(node).map_or(0, |word| words.partition_point(|&other| other < word));
         let tile_of: Vec<_> = self.graph.nodes().map(tile_of).collect();
 
-        let (mut tiles, mut values) = (vec![[0; 64]; words.len()], Vec::new());
-        let (row_words, mut accepted) = (self.terminals.div_ceil(64), Vec::with_capacity(rows.rows()));
+        let mut tiles = vec![[0; 64]; words.len()];
+        let mut values = Vec::new();
+        let row_words = self.terminals.div_ceil(64);
+        let mut accepted = Vec::with_capacity(rows.rows());
         for block in rows.words().chunks(64 * row_words) {
             for (tile, &word) in tiles.iter_mut().zip(&words) {
                 tile.iter_mut().zip(block.chunks_exact(row_words)).for_each(|(lane, row)| *lane = row[word]);
@@ -65,7 +67,8 @@ impl BooleanGraph {
 /// Each lane counts its votes in binary, a digit to a word. It starts `needed` short of overflowing, so that a carry
 /// out of the top digit is the answer.
 fn at_least(needed: usize, votes: impl Iterator<Item = u64>) -> u64 {
-    let (capacity, mut digits) = (needed.next_power_of_two(), [0; usize::BITS as usize]);
+    let capacity = needed.next_power_of_two();
+    let mut digits = [0; usize::BITS as usize];
     let digits = &mut digits[..capacity.ilog2() as usize];
     for (place, digit) in digits.iter_mut().enumerate() {
         *digit = if (capacity - needed) >> place & 1 == 1 { !0 } else { 0 };

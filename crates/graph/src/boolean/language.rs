@@ -51,7 +51,8 @@ impl BooleanGraph {
     }
 
     fn derive(&self, rng: &mut (impl Rng + ?Sized)) -> Vec<bool> {
-        let (mut input, mut is_chosen) = (vec![false; self.terminals], vec![false; self.graph.len()]);
+        let mut input = vec![false; self.terminals];
+        let mut is_chosen = vec![false; self.graph.len()];
         is_chosen[self.root().index()] = true;
         for node in self.graph.nodes().rev() {
             match self.rules[node.index()] {
@@ -68,7 +69,8 @@ impl BooleanGraph {
     /// Every input as a number whose lowest bit is terminal 0, and whether it is accepted.
     pub(super) fn truth_table(&self) -> Result<impl Iterator<Item = (u64, bool)>, Error> {
         at_most("the number of terminals whose inputs are listed", MAX_LISTED_TERMINALS, self.terminals)?;
-        let (mut values, mut lanes) = (Vec::new(), 0);
+        let mut values = Vec::new();
+        let mut lanes = 0;
         Ok((0..1u64 << self.terminals).map(move |input| {
             if input % 64 == 0 {
                 let constant = |terminal: usize| if input >> terminal & 1 == 1 { !0 } else { 0 };

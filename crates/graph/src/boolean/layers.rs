@@ -46,9 +46,11 @@ impl BooleanGraph {
     pub fn merge_layers(&self) -> Result<Self, Error> {
         // For each node, the one that takes its place, and its own children once merged.
         let mut stand_ins: Vec<_> = self.graph.nodes().collect();
-        let (mut merged, mut edges) = (vec![Vec::new(); self.graph.len()], 0);
+        let mut merged = vec![Vec::new(); self.graph.len()];
+        let mut edges = 0;
         for node in self.reached() {
-            let (gate, mut children) = (self.gate(node), Vec::new());
+            let gate = self.gate(node);
+            let mut children = Vec::new();
             for child in self.graph.children(node).iter().map(|child| stand_ins[child.index()]) {
                 let is_alike = gate != Gate::Vote && self.gate(child) == gate;
                 let taken = if is_alike { &merged[child.index()][..] } else { &[child] };
@@ -106,7 +108,8 @@ impl BooleanGraph {
 
     /// The nodes that `root` reaches when they have these children.
     fn rebuild(&self, root: NodeId, children: &[Vec<NodeId>]) -> Result<Self, Error> {
-        let (mut builder, mut renumbered) = (BooleanBuilder::new(self.terminals), vec![root; self.graph.len()]);
+        let mut builder = BooleanBuilder::new(self.terminals);
+        let mut renumbered = vec![root; self.graph.len()];
         for node in self.reached_from(root, |node| &children[node.index()]) {
             let children: Vec<_> = children[node.index()].iter().map(|child| renumbered[child.index()]).collect();
             let (kind, rule) = match self.gate(node) {

@@ -19,7 +19,8 @@ const NOT_PRESENT: f32 = i32::MAX as f32;
 pub(super) fn read(file: &Path) -> Result<Labelling, Cause> {
     let text = xml::read(file)?;
     let document = Xml::parse(&text, "dataset", FORMAT)?;
-    let (mut labelling, finder) = (Labelling::new("dlib"), PhotoFinder::of_file(file));
+    let mut labelling = Labelling::new("dlib");
+    let finder = PhotoFinder::of_file(file);
     for image in children(document.root(), "images").flat_map(|images| children(images, "image")) {
         let Some(name) = field(image, "file") else {
             labelling.report(file, Err(Cause::at(document.place(image), "it has no `file`")));

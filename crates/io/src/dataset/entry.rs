@@ -165,7 +165,8 @@ impl Entry {
             let (masks, is_inverted) =
                 read_objects(path, polarity, self.max_pixels).map_err(|cause| Error::new(path, cause))?;
             let Some(size) = masks.first().map(|mask| (mask.width(), mask.height())) else { continue };
-            let (turn, label) = (fitting.turn(path, size)?, class.as_ref().unwrap_or(&self.class));
+            let turn = fitting.turn(path, size)?;
+            let label = class.as_ref().unwrap_or(&self.class);
             objects.extend(masks.into_iter().flat_map(|mask| Annotation::from_mask(label, turn.mask(mask))));
             let inverted = || Note::new(path, "its border is light, so what is dark is taken for the object");
             fitting.notes.extend(is_inverted.then(inverted));

@@ -62,7 +62,8 @@ impl Frame {
     }
 
     fn point(&self, point: Point) -> Point {
-        let ((x, y), (across, down)) = (self.turn.pair((point.x, point.y)), self.stretch);
+        let (x, y) = self.turn.pair((point.x, point.y));
+        let (across, down) = self.stretch;
         let place = |at: f32, is_reversed: bool, side: usize| if is_reversed { side as f32 - at } else { at };
         Point::new(
             place(x * across, self.turn.reverses_x, self.photo.0),
@@ -98,7 +99,8 @@ impl Frame {
     }
 
     fn fitted(&self, mask: Mask) -> Mask {
-        let (mask, (width, height)) = (self.turn.mask(mask), self.photo);
+        let mask = self.turn.mask(mask);
+        let (width, height) = self.photo;
         if (mask.width(), mask.height()) == self.photo { mask } else { mask.resized(width, height) }
     }
 }

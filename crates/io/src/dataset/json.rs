@@ -11,8 +11,12 @@ use crate::Cause;
 /// The file's text within the limit on nesting, and with `null` for the `NaN` and `Infinity` that Python writes.
 pub(super) fn read(path: &Path) -> Result<String, Cause> {
     let text = text::read(path)?;
-    let (bytes, mut mended) = (text.as_bytes(), String::new());
-    let (mut at, mut copied, mut depth, mut is_quoted) = (0, 0, 0usize, false);
+    let bytes = text.as_bytes();
+    let mut mended = String::new();
+    let mut at = 0;
+    let mut copied = 0;
+    let mut depth = 0usize;
+    let mut is_quoted = false;
     while let Some(&byte) = bytes.get(at) {
         match (is_quoted, byte) {
             (_, b'"') => is_quoted = !is_quoted,

@@ -86,7 +86,8 @@ impl Labelling {
         };
         self.marks_mut().filter(|mark| is_nameless(mark)).for_each(|mark| name.clone_into(&mut mark.label));
         let used: BTreeSet<&str> = self.marks().map(|mark| mark.label.as_str()).filter(|it| !it.is_empty()).collect();
-        let (used, notes) = (used.iter().map(|&it| it.to_owned()).collect::<Vec<_>>(), lookalikes(&used, data));
+        let notes = lookalikes(&used, data);
+        let used = used.iter().map(|&it| it.to_owned()).collect::<Vec<_>>();
         self.labels.extend(used);
         self.notes.extend(notes);
         self.keep_classes(&wanted)?;
@@ -101,7 +102,8 @@ impl Labelling {
         is_wanted: impl Fn(&Marks) -> bool,
         labels: impl Fn(Marks) -> Labels,
     ) -> Dataset {
-        let (mut problems, mut found) = (self.problems, BTreeMap::<_, Marks>::new());
+        let mut problems = self.problems;
+        let mut found = BTreeMap::<_, Marks>::new();
         for (path, photo) in self.photos {
             match path.map(|path| found.entry((path, photo.page.max(1)))) {
                 Ok(Slot::Vacant(slot)) => _ = slot.insert(photo),

@@ -43,7 +43,8 @@ struct Document {
 }
 
 pub(super) fn read(folder: &Path, files: &[PathBuf], settings: &ReadSettings) -> Labelling {
-    let (mut labelling, finder) = (Labelling::new("LabelMe"), PhotoFinder::of_folder(folder));
+    let mut labelling = Labelling::new("LabelMe");
+    let finder = PhotoFinder::of_folder(folder);
     for file in files {
         let added = add(&mut labelling, file, &finder, settings.max_pixels);
         labelling.report(file, added);

@@ -144,7 +144,8 @@ pub(super) fn results_folder(file: &Path) -> Option<&Path> {
 }
 
 fn survey(folder: &Path) -> BTreeMap<Kind, Vec<PathBuf>> {
-    let (mut found, mut unknown) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+    let mut found = BTreeMap::<_, Vec<_>>::new();
+    let mut unknown = Vec::new();
     // Results are read if they are named, and not because they lie in a folder that is.
     let is_result = |file: &PathBuf| results_folder(file).is_some_and(|it| it.starts_with(folder) && has_parses(it));
     let (mut results, files): (Vec<_>, Vec<_>) =

@@ -77,7 +77,8 @@ impl PhotoFinder {
     }
 
     fn new(home: &Path, split: &str) -> Self {
-        let (parent, images) = (above(home), above(home).join("images"));
+        let parent = above(home);
+        let images = above(home).join("images");
         let own = [home.to_owned(), home.join("images"), home.join("JPEGImages")];
         let folders = own.into_iter().chain([parent.join(split), images.join(split), images, parent]).collect();
         Self { folders, index: OnceCell::new(), neighbours: RefCell::default() }
@@ -136,7 +137,8 @@ impl PhotoFinder {
     fn best(&self, stem: &OsStr, like: &Path, least: usize, name: &str) -> Result<PathBuf, Cause> {
         let index = self.index.get_or_init(|| self.list());
         let folders = |path: &Path| path.iter().rev().skip(1).map(folded).collect::<Vec<_>>();
-        let (wanted, extension) = (folders(like), like.extension().map(folded));
+        let wanted = folders(like);
+        let extension = like.extension().map(folded);
         let fit = |other: &Path| {
             let shared = folders(other).iter().zip(&wanted).take_while(|(a, b)| a == b).count();
             let is_usual = self.folders.iter().any(|folder| other.parent() == Some(folder));
@@ -160,7 +162,8 @@ impl PhotoFinder {
     }
 
     fn list(&self) -> Index {
-        let (home, parent) = (&self.folders[0], above(&self.folders[0]));
+        let home = &self.folders[0];
+        let parent = above(&self.folders[0]);
         let is_photo = |root: &Path, path: &Path| {
             let mut folders = path.strip_prefix(root).unwrap_or(path).iter().rev().skip(1).map(folded);
             is_image(path) && !folders.any(|folder| NOT_PHOTOS.iter().any(|word| folder.contains(word)))

@@ -35,10 +35,12 @@ impl Picture {
             return Err(Cause::ShadedLabels);
         }
         let image = file.decode(max_pixels)?;
-        let (width, is_grey) = (image.width() as usize, !image.color().has_color());
+        let width = image.width() as usize;
+        let is_grey = !image.color().has_color();
         if image.color().bytes_per_pixel() == 2 * image.color().channel_count() {
             let value = |&[red, green, blue, alpha]: &[u16; 4]| {
-                let (levels, number) = ([red, green, blue], (red == green && green == blue).then_some(red.into()));
+                let levels = [red, green, blue];
+                let number = (red == green && green == blue).then_some(red.into());
                 // An 8-bit level is stretched to 16 bits by repeating its byte.
                 let is_colour = number.is_none() || !is_grey && red.is_multiple_of(257);
                 let colour = is_colour.then(|| levels.map(|level| (level >> 8) as u8));

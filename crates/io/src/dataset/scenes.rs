@@ -45,7 +45,8 @@ impl Legend {
     fn new(rows: &[Row], wanted: &[String], files: &[&PathBuf]) -> Result<Self, Cause> {
         check_known(wanted, rows.iter().filter(|row| !row.is_void).map(|row| row.name.clone()).collect())?;
         let mut classes = Vec::<SceneClass>::new();
-        let (mut of_colour, mut of_number) = (HashMap::new(), HashMap::from(VOID_NUMBERS.map(|void| (void, None))));
+        let mut of_colour = HashMap::new();
+        let mut of_number = HashMap::from(VOID_NUMBERS.map(|void| (void, None)));
         for Row { name, number, colour, is_void } in rows {
             let class = (!is_void && (wanted.is_empty() || wanted.contains(name))).then(|| {
                 classes.iter().position(|class| class.name == *name).unwrap_or_else(|| {
@@ -56,7 +57,8 @@ impl Legend {
             of_colour.extend(colour.map(|colour| (colour, class)));
             of_number.insert(*number, class);
         }
-        let (files, hold_numbers) = (files.iter().copied().cloned().collect(), OnceLock::new());
+        let files = files.iter().copied().cloned().collect();
+        let hold_numbers = OnceLock::new();
         match classes.len() {
             0 => Err(Cause::NoClasses),
             1..=LabelMap::MAX_CLASSES => {
@@ -113,7 +115,9 @@ impl Legend {
 /// A row for each colour of the images, or for each number if they hold only those. Black is void beside two or more
 /// other colours. A file that cannot be read is named when it is loaded.
 fn unnamed(labels: &[&PathBuf], settings: &ReadSettings) -> Result<Vec<Row>, Error> {
-    let (mut numbers, mut colours, mut are_plain) = (BTreeSet::new(), BTreeSet::new(), true);
+    let mut numbers = BTreeSet::new();
+    let mut colours = BTreeSet::new();
+    let mut are_plain = true;
     for file in labels {
         let values = match Picture::read(file, settings.max_pixels) {
             Err(cause @ Cause::ShadedLabels) => return Err(Error::new(file, cause)),

@@ -49,7 +49,9 @@ pub(super) fn fill(corners: &[Point], (width, height): Size) -> Region {
     });
     let mut waiting: Vec<_> = sides.filter(|(rows, _)| !rows.is_empty()).collect();
     waiting.sort_by_key(|(rows, _)| std::cmp::Reverse(rows.start));
-    let (mut active, mut crossings, mut region) = (Vec::new(), Vec::new(), Region::default());
+    let mut active = Vec::new();
+    let mut crossings = Vec::new();
+    let mut region = Region::default();
     let all = waiting.last().map_or(0, |it| it.0.start)..waiting.iter().map(|it| it.0.end).max().unwrap_or(0);
     for row in all {
         active.extend(std::iter::from_fn(|| waiting.pop_if(|(rows, _)| rows.start == row)));

@@ -66,10 +66,14 @@ pub(super) fn read(file: &Path) -> Result<Labelling, Cause> {
     };
     style.has_three_states = !flags.is_empty() && rows().any(has_two);
     let in_fractions = style.is_fractions || columns.in_percent;
-    let (mut labelling, finder) = (Labelling::new("table"), PhotoFinder::of_file(file));
-    let (mut photos, mut objects, mut order) = (HashMap::new(), HashMap::<ObjectKey, usize>::new(), Vec::new());
+    let mut labelling = Labelling::new("table");
+    let finder = PhotoFinder::of_file(file);
+    let mut photos = HashMap::new();
+    let mut objects = HashMap::<ObjectKey, usize>::new();
+    let mut order = Vec::new();
     for (line, cells) in rows() {
-        let (place, row) = (format!("line {line}"), Row { cells: &cells, names: &names, columns: &columns, style });
+        let place = format!("line {line}");
+        let row = Row { cells: &cells, names: &names, columns: &columns, style };
         let swallows_rows =
             |cell: &String| cell.lines().skip(1).any(|it| it.split(char::from(separator)).count() == names.len());
         if cells.iter().any(swallows_rows) {

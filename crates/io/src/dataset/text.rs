@@ -20,7 +20,8 @@ pub(super) fn read(path: &Path) -> Result<String, Cause> {
 }
 
 pub(super) fn read_any(path: &Path) -> Result<String, Cause> {
-    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    let file = File::open(path)?;
+    let mut bytes = Vec::new();
     let length = file.metadata()?.len();
     if length > MOST_BYTES {
         return Err(Cause::AnnotationsTooLarge);

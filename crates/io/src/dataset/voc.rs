@@ -51,10 +51,12 @@ pub(super) fn read(folder: &Path, boxes: &[PathBuf], is_whole: bool, settings: &
 
 /// The photos of a list, which has one name on each line.
 pub(super) fn read_listed(list: &Path, settings: &ReadSettings) -> Result<Labelling, Cause> {
-    let (text, root) = (text::read(list)?, root_of_list(list).unwrap_or_default());
+    let text = text::read(list)?;
+    let root = root_of_list(list).unwrap_or_default();
     let annotations = subfolder(&root, "Annotations").into_iter().flat_map(|folder| files_below(&folder, LISTED_DEPTH));
     let photos = gather(&root, &annotations.filter(|file| has_extension(file, &["xml"])).collect::<Vec<_>>(), true);
-    let (mut chosen, mut unknown) = (BTreeSet::new(), Vec::new());
+    let mut chosen = BTreeSet::new();
+    let mut unknown = Vec::new();
     for (number, line) in text::lines(&text).filter(|(_, line)| !line.is_empty()) {
         // The list of one class has 1, 0 or -1 after each name.
         let names = [line, line.rsplit_once(char::is_whitespace).map_or(line, |(name, _)| name)].map(portable);
@@ -102,7 +104,8 @@ fn read_files<'a>(
     photos: impl Iterator<Item = &'a Files>,
     settings: &ReadSettings,
 ) -> Labelling {
-    let (mut labelling, names) = (Labelling::new("Pascal VOC"), Names::find(folder));
+    let mut labelling = Labelling::new("Pascal VOC");
+    let names = Names::find(folder);
     for Files { boxes, pictures } in photos {
         let Some(file) = boxes.as_ref().or(pictures.iter().flatten().next()) else { continue };
         let read = boxes.as_ref().map_or(Ok((None, Marks::new(file, None))), |file| boxes::read(file, &mut labelling));

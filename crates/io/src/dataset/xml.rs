@@ -30,7 +30,8 @@ pub(super) struct Xml<'a> {
 
 impl<'a> Xml<'a> {
     pub(super) fn parse(text: &'a str, root: &str, format: &'static str) -> Result<Self, Cause> {
-        let (whole, text) = (text, text.trim_start());
+        let whole = text;
+        let text = text.trim_start();
         if is_too_deep(text) {
             return Err(Cause::TooDeep);
         }
@@ -62,7 +63,8 @@ impl<'a> Xml<'a> {
 
 /// Told from the text, since the parser recurses.
 fn is_too_deep(text: &str) -> bool {
-    let (mut rest, mut depth) = (text, 0usize);
+    let mut rest = text;
+    let mut depth = 0usize;
     while let Some((_, tag)) = rest.split_once('<') {
         let unparsed = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>"), ("!", "")];
         if let Some((_, end)) = unparsed.iter().find(|(start, _)| tag.starts_with(start)) {

@@ -23,13 +23,15 @@ const LEVELS_ABOVE: usize = 3;
 
 /// The photos of the splits that the YAML file names.
 pub(super) fn read_configured(file: &Path, settings: &ReadSettings) -> Result<Labelling, Cause> {
-    let (config, mut labelling) = (Config::read(file)?, Labelling::new("YOLO"));
+    let config = Config::read(file)?;
+    let mut labelling = Labelling::new("YOLO");
     let preferred: &[&str] = match settings.split {
         Some(Split::Training) => &["train"],
         Some(Split::Validation) => &["val", "test", "train"],
         None => &["train", "val", "test"],
     };
-    let (mut photos, mut missing) = (BTreeSet::new(), Vec::new());
+    let mut photos = BTreeSet::new();
+    let mut missing = Vec::new();
     for (split, sources) in preferred.iter().filter_map(|&split| Some((split, config.splits.get(split)?))) {
         for source in sources {
             match config.locate(source, None) {
@@ -70,10 +72,12 @@ pub(super) fn read_folder(folder: &Path, files: &[PathBuf], is_whole: bool) -> R
     let folders: Vec<_> =
         std::iter::successors(Some(folder.to_owned()), |it| Some(above(it))).take(LEVELS_ABOVE).collect();
     let near = files.first().and_then(|file| file.parent()).into_iter().chain(folders.iter().map(PathBuf::as_path));
-    let (config, mut labelling) = (Config::find(near)?, Labelling::new("YOLO"));
+    let config = Config::find(near)?;
+    let mut labelling = Labelling::new("YOLO");
     let photos = swapped(folder, "labels", "images").filter(|it| it.is_dir()).unwrap_or(Path::new(".").join(folder));
     let photos = photos.strip_prefix(".").ok().filter(|it| it.is_dir()).unwrap_or(&photos);
-    let (mut index, mut paired) = (TextFiles::default(), Vec::new());
+    let mut index = TextFiles::default();
+    let mut paired = Vec::new();
     if is_whole {
         paired.extend(list_images(photos).into_iter().flatten().map(|photo| (index.take(&photo), Ok(photo))));
     }
@@ -147,7 +151,8 @@ struct TextFiles(BTreeMap<PathBuf, BTreeMap<String, PathBuf>>);
 impl TextFiles {
     /// A photo's file lies in `labels/` as the photo does in `images/`, or else beside it.
     fn take(&mut self, photo: &Path) -> Option<PathBuf> {
-        let (own, stem) = (photo.parent()?, photo.file_stem()?);
+        let own = photo.parent()?;
+        let stem = photo.file_stem()?;
         // Case counts only between files that differ in nothing else; the later of those gets its exact name and a slash.
         let exact = |stem: &OsStr| composed(stem) + "/";
         let list = |folder: &PathBuf| {

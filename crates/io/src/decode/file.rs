@@ -30,7 +30,8 @@ pub(crate) struct ImageFile {
 
 impl ImageFile {
     pub(crate) fn read(path: &Path, max_pixels: u64) -> Result<Self, Cause> {
-        let (mut file, mut bytes) = (BufReader::new(File::open(path)?), Vec::new());
+        let mut file = BufReader::new(File::open(path)?);
+        let mut bytes = Vec::new();
         file.by_ref().take(SIGNATURE_BYTES).read_to_end(&mut bytes)?;
         let format = format_of(&bytes)?;
         if file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)? as u64 == HEAD_BYTES {
@@ -78,7 +79,8 @@ pub(super) fn decode_stored(
     format: ImageFormat,
     max_pixels: u64,
 ) -> Result<(DynamicImage, Orientation), Cause> {
-    let (mut reader, mut limits) = (ImageReader::with_format(source, format), Limits::no_limits());
+    let mut reader = ImageReader::with_format(source, format);
+    let mut limits = Limits::no_limits();
     limits.max_alloc = Some(most_bytes(max_pixels));
     reader.limits(limits);
     let mut decoder = reader.into_decoder().map_err(image_cause)?;

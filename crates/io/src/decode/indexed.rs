@@ -24,7 +24,9 @@ pub(super) fn decode(bytes: &[u8], max_pixels: u64) -> Option<Image> {
         BitDepth::Eight => expand_row::<3>,
         BitDepth::Sixteen => return None,
     };
-    let (width, height, table) = (info.width as usize, info.height as usize, table(info)?);
+    let width = info.width as usize;
+    let height = info.height as usize;
+    let table = table(info)?;
     let mut rgb = vec![0; width.checked_mul(height)?.checked_mul(3)?];
     for row in rgb.chunks_exact_mut(3 * width.max(1)) {
         expand(reader.next_row().ok()??.data(), &table, row);

@@ -10,7 +10,9 @@ const SENSOR_BITS: [u32; 4] = [8, 10, 12, 14];
 const PIXELS_PER_HOT_ONE: usize = 20_000;
 
 pub(super) fn to_photo(image: DynamicImage) -> Result<Image, Cause> {
-    let (width, height, colour) = (image.width() as usize, image.height() as usize, image.color());
+    let width = image.width() as usize;
+    let height = image.height() as usize;
+    let colour = image.color();
     let rgb = if let DynamicImage::ImageLuma16(grey) = &image {
         let shift = spare_bits(grey.iter().copied());
         grey.iter().flat_map(|level| [(level >> shift).min(255) as u8; 3]).collect()

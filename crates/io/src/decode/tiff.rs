@@ -44,8 +44,8 @@ fn decode_page(mut file: impl Read + Seek, page: usize, max_pixels: u64) -> Resu
     let mut file = Patched::new(file, patches)?;
     let mut decoder = open(&mut file, max_pixels)?;
     let mut tag = |tag| decoder.find_tag_unsigned_vec::<u16>(tag).ok().flatten().unwrap_or_default();
-    let (is_reversed, is_unsigned) =
-        (tag(Tag::FillOrder) == [LOWEST_BIT_FIRST], tag(Tag::SampleFormat).iter().all(|&format| format == UNSIGNED));
+    let is_reversed = tag(Tag::FillOrder) == [LOWEST_BIT_FIRST];
+    let is_unsigned = tag(Tag::SampleFormat).iter().all(|&format| format == UNSIGNED);
     let orientation = tag(Tag::Orientation).first().and_then(|&tag| Orientation::from_exif(tag.try_into().ok()?));
     // The decoder panics on these.
     if tag(Tag::PlanarConfiguration) == [PLANES]

@@ -63,7 +63,8 @@ impl Piece {
     }
 
     fn owns(&self, piece: &Self) -> bool {
-        let (gap, length) = (self.gap(piece), self.bounds.width.max(self.bounds.height));
+        let gap = self.gap(piece);
+        let length = self.bounds.width.max(self.bounds.height);
         let is_part = piece.area < PART_SHARE * self.area && gap <= PART_REACH * length;
         let is_large = piece.area >= STRAY.0 * self.area;
         is_part || is_large && gap <= CUT_REACH * length && !self.is_copy(piece) && self.is_cut_from(piece)
@@ -71,7 +72,8 @@ impl Piece {
 
     /// The distance between the boxes.
     fn gap(&self, other: &Self) -> f32 {
-        let (one, other) = (self.bounds, other.bounds);
+        let one = self.bounds;
+        let other = other.bounds;
         let across = (one.x - other.x - other.width).max(other.x - one.x - one.width);
         let down = (one.y - other.y - other.height).max(other.y - one.y - one.height);
         across.max(0.0).hypot(down.max(0.0))

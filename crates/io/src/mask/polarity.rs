@@ -33,7 +33,8 @@ impl Polarity {
 
     /// Whether the light figure of a mask is the ground.
     pub(super) fn is_ground(&self, figure: &Region, size: Size, max_pixels: u64) -> bool {
-        let (border, area) = (border_share(figure, size), figure.area() as f64 / (size.0 * size.1) as f64);
+        let border = border_share(figure, size);
+        let area = figure.area() as f64 / (size.0 * size.1) as f64;
         let is_sure = border >= SURE_SHARE && area < FILLING_SHARE;
         is_sure || border > 1.0 - GROUND_SHARE && *self.are_inverted.get_or_init(|| self.vote(max_pixels))
     }
@@ -63,7 +64,8 @@ fn border_share(figure: &Region, (width, height): Size) -> f64 {
 
 /// The other pixels, for runs in reading order.
 pub(super) fn complement(figure: &Region, (width, height): Size) -> Region {
-    let (mut runs, mut rest) = (Vec::new(), figure.runs.iter().peekable());
+    let mut runs = Vec::new();
+    let mut rest = figure.runs.iter().peekable();
     for row in 0..height {
         let mut start = 0;
         while let Some(run) = rest.next_if(|run| run.row == row) {

@@ -68,7 +68,9 @@ impl Array {
         packer: &mut Packer,
     ) -> Result<BitMatrix, Cause> {
         let line_bytes = length * self.element.bytes();
-        let (mut bits, mut chunk, mut values) = (BitMatrix::with_columns(length), Vec::new(), Vec::new());
+        let mut bits = BitMatrix::with_columns(length);
+        let mut chunk = Vec::new();
+        let mut values = Vec::new();
         while bits.rows() < lines {
             let wanted = (CHUNK_BYTES / line_bytes).clamp(1, lines - bits.rows()) * line_bytes;
             chunk.clear();
@@ -105,7 +107,8 @@ impl Array {
     /// Turns the lines of a Fortran array into rows, 64 rows at a time so that the writes stay in the cache.
     fn transpose(&self, lines: &BitMatrix) -> Result<BitMatrix, Cause> {
         let (rows, columns) = (lines.columns(), lines.rows());
-        let (blocks, row_words) = (rows.div_ceil(64), columns.div_ceil(64));
+        let blocks = rows.div_ceil(64);
+        let row_words = columns.div_ceil(64);
         let places: Vec<_> = (0..columns).map(|line| self.column_of(line)).collect();
         let mut bits = BitMatrix::with_columns(columns);
         for block in 0..blocks {

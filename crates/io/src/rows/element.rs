@@ -65,7 +65,8 @@ impl Decoder<'_> {
 
 /// IEEE 754 binary16: a sign, five bits of exponent and ten of fraction.
 fn half_precision(bits: u16) -> f64 {
-    let (exponent, fraction) = (bits >> 10 & 0x1f, f64::from(bits & 0x3ff));
+    let exponent = bits >> 10 & 0x1f;
+    let fraction = f64::from(bits & 0x3ff);
     let size = match exponent {
         0 => fraction / f64::from(1 << 24),
         0x1f if fraction == 0.0 => f64::INFINITY,

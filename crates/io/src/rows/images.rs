@@ -11,7 +11,9 @@ use crate::{Cause, Error, ReadSettings, RowSettings, list_images, read_image_wit
 
 pub(super) fn read(folder: &Path, packer: &mut Packer, settings: &RowSettings) -> Result<Rows, Error> {
     let reading = ReadSettings { max_pixels: settings.max_pixels, ..ReadSettings::default() };
-    let (mut rows, mut names, mut has_colour) = (Rows::new(BitMatrix::default()), Vec::new(), false);
+    let mut rows = Rows::new(BitMatrix::default());
+    let mut names = Vec::new();
+    let mut has_colour = false;
     for listed in list_images(folder) {
         let (image, path) = match listed.and_then(|path| Ok((read_image_with(&path, &reading)?, path))) {
             Ok(read) => read,

@@ -16,7 +16,8 @@ const MAX_DIMENSIONS: usize = 64;
 const ALIGNMENT: usize = 64;
 
 pub(super) fn read_header(file: &mut dyn Read) -> Result<Array, Cause> {
-    let (mut start, mut length) = ([0; MAGIC.len() + 2], [0; 4]);
+    let mut start = [0; MAGIC.len() + 2];
+    let mut length = [0; 4];
     file.read_exact(&mut start)?;
     match start[MAGIC.len()] {
         1 => file.read_exact(&mut length[..2])?,

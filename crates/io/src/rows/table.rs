@@ -32,7 +32,8 @@ pub(super) fn read(start: &[u8], rest: &mut dyn Read, packer: &mut Packer) -> Re
     let layout = Layout::guess(&sample).ok_or(Cause::NoRows)?;
 
     let mut rows = Rows::new(BitMatrix::with_columns(layout.values.len()));
-    let (mut names, mut values) = (Vec::new(), Vec::new());
+    let mut names = Vec::new();
+    let mut values = Vec::new();
     let numbered = (comments.len() + 1..).zip(sample.into_iter().map(Ok).chain(records));
     for (row, record) in numbered.skip(layout.has_header.into()) {
         let record = record?;

@@ -38,7 +38,8 @@ fn outlines() {
         let folder = Folder::copy_of(&sample);
         for object in folder.open("").unwrap().entries().iter().flat_map(|entry| entry.load().unwrap().objects) {
             // Each is its box without five rows of the right half.
-            let (whole, middle) = (Mask::from_box(80, 40, object.bounds), object.bounds.centre().x as usize);
+            let whole = Mask::from_box(80, 40, object.bounds);
+            let middle = object.bounds.centre().x as usize;
             let is_on = |x, y| whole.get(x, y) && (x < middle || y >= object.bounds.y as usize + 5);
             assert_eq!(object.mask, Some(Mask::from_fn(80, 40, is_on)), "{}", sample.display());
         }

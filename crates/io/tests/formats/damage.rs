@@ -38,7 +38,8 @@ fn every_reader_bears_any_edit() {
     let edits = prop::collection::vec((any::<Index>(), 0..6usize, select(&PIECES[..])), 1..4);
     for sample in ["boxes", "outlines", "points"].into_iter().flat_map(samples) {
         for file in files(&sample).into_iter().take(2) {
-            let (folder, whole) = (Folder::copy_of(&sample), fs::read(sample.join(&file)).unwrap());
+            let folder = Folder::copy_of(&sample);
+            let whole = fs::read(sample.join(&file)).unwrap();
             let outcome = TestRunner::new(config.clone()).run(&edits, |edits| {
                 let mut bytes = whole.clone();
                 for (at, length, piece) in edits {

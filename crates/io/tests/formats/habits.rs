@@ -40,7 +40,8 @@ fn voc_object(name: &str, more: &str) -> String {
 #[test]
 fn the_challenge_counts_from_one_and_has_parts_and_difficult_objects() {
     let part = format!("<part>{}</part>", voc_object("head", ""));
-    let (dog, cat) = (voc_object("cat & dog", &part), voc_object("cat", "<difficult>1</difficult>"));
+    let dog = voc_object("cat & dog", &part);
+    let cat = voc_object("cat", "<difficult>1</difficult>");
     let source = "<source><annotation>PASCAL VOC2007</annotation></source>";
     let folder =
         with_file("a.xml", format!("<annotation>{source}<object>{dog}</object><object>{cat}</object></annotation>"));

@@ -44,7 +44,8 @@ fn every_kind_of_shape_is_read() {
 
 #[test]
 fn an_embedded_photo_needs_no_file() {
-    let (folder, image) = (with_file("notes.txt", ""), Image::from_fn(5, 4, |x, y| [x as u8, y as u8, 7]));
+    let folder = with_file("notes.txt", "");
+    let image = Image::from_fn(5, 4, |x, y| [x as u8, y as u8, 7]);
     let found = Detection::new("dog", Part::new("dog", Rect::new(1.0, 1.0, 2.5, 2.0), 1.0));
     write_labelme(folder.file("scan.json"), "gone.tif", (5, 4), &[found], Some(&image)).unwrap();
     let dataset = folder.open("scan.json").unwrap();
@@ -56,8 +57,8 @@ fn an_embedded_photo_needs_no_file() {
 
 #[test]
 fn keypoints_come_back_with_their_bones() {
-    let (folder, skeleton) =
-        (Folder::new(), Arc::new(Skeleton::new(vec!["z".into(), "a".into()], vec![[0, 1]]).unwrap()));
+    let folder = Folder::new();
+    let skeleton = Arc::new(Skeleton::new(vec!["z".into(), "a".into()], vec![[0, 1]]).unwrap());
     let mut found = Detection::new("dog", Part::new("dog", Rect::new(1.0, 1.0, 20.0, 20.0), 1.0));
     let points = [(2.5, true), (60.0, false)].map(|(x, visible)| Some(Keypoint::new(Point::new(x, 3.0), visible)));
     found.keypoints = Keypoints::new(skeleton, points.to_vec()).ok();
@@ -76,7 +77,8 @@ proptest! {
             (1, 0) => false,
             (column, row) => cells[row * 8 + column],
         });
-        let (folder, mut found) = (Folder::new(), Detection::new("dog", Part::new("dog", mask.bounds().unwrap(), 1.0)));
+        let folder = Folder::new();
+        let mut found = Detection::new("dog", Part::new("dog", mask.bounds().unwrap(), 1.0));
         found.mask = Some(mask);
         write_labelme(folder.file("a.json"), folder.file("images/a.png"), (80, 40), &[found.clone()], None).unwrap();
         let objects = folder.open("a.json").unwrap().entries()[0].load().unwrap().objects;

@@ -25,7 +25,8 @@ fn fits(orientation: u8, (width, height): (u32, u32), [left, top, right, bottom]
     let shapes = json!([{"label": "patch", "points": points}]);
     folder.write("turned.json", json!({"shapes": shapes, "imageWidth": width, "imageHeight": height}).to_string());
     let loaded = folder.open("turned.json").unwrap().entries()[0].load_in_full().unwrap();
-    let (image, mask) = (&loaded.example.image, loaded.example.objects[0].mask.as_ref().unwrap());
+    let image = &loaded.example.image;
+    let mask = loaded.example.objects[0].mask.as_ref().unwrap();
     (mask.area() == 128 && mask.pixels().all(|(x, y)| image.pixel(x, y)[0] > 128), loaded.notes.len())
 }
 

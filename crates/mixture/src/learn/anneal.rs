@@ -16,8 +16,10 @@ const SHARPNESS: (f64, f64) = (2.0, 4.0);
 
 /// A mixture with shared noise, to start EM from. The weights are held equal, so that no component starves meanwhile.
 pub(super) fn anneal(rows: BitRows, start: &Mixture) -> Result<Mixture, Error> {
-    let (mut statistics, flip) = (start.statistics(rows)?, start.noise_level().min(GREATEST_NOISE));
-    let (weights, gap) = (vec![1.0 / start.components() as f64; start.components()], 1.0 - 2.0 * flip);
+    let mut statistics = start.statistics(rows)?;
+    let flip = start.noise_level().min(GREATEST_NOISE);
+    let weights = vec![1.0 / start.components() as f64; start.components()];
+    let gap = 1.0 - 2.0 * flip;
     for round in 0..ROUNDS {
         let sharpness = SHARPNESS.0 * (SHARPNESS.1 / SHARPNESS.0).powf(round as f64 / (ROUNDS - 1) as f64);
         let mut probabilities = Vec::with_capacity(statistics.ones.len());

@@ -30,7 +30,8 @@ fn gram(rows: BitRows) -> Result<Vec<f32>, Error> {
     let mut distances = vec![0; count * count];
     rows.hamming_into(rows, &mut distances)?;
     let mean = |line: &[u32]| line.iter().map(|&distance| u64::from(distance)).sum::<u64>() as f32 / line.len() as f32;
-    let (means, overall) = (distances.chunks_exact(count).map(mean).collect::<Vec<_>>(), mean(&distances));
+    let means = distances.chunks_exact(count).map(mean).collect::<Vec<_>>();
+    let overall = mean(&distances);
     let mut gram = Vec::with_capacity(distances.len());
     for (line, own) in distances.chunks_exact(count).zip(&means) {
         gram.extend(line.iter().zip(&means).map(|(&distance, other)| 0.5 * (own + other - overall - distance as f32)));
@@ -62,7 +63,8 @@ fn iterate(gram: &[f32], axes: &mut [Vec<f32>], variances: &mut [f32]) {
 
 #[inline(always)]
 fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let (a_blocks, a_rest) = a.as_chunks::<LANES>();
+    let (b_blocks, b_rest) = b.as_chunks::<LANES>();
     let mut sums = [0.0; LANES];
     for (a, b) in a_blocks.iter().zip(b_blocks) {
         for lane in 0..LANES {

@@ -14,7 +14,8 @@ pub(super) fn converge<E: From<Error>>(
     settings: &Em,
     mut pass: impl FnMut(&Mixture) -> Result<Statistics, E>,
 ) -> Result<Run, E> {
-    let (mut rounds, mut before) = (0, f64::NEG_INFINITY);
+    let mut rounds = 0;
+    let mut before = f64::NEG_INFINITY;
     loop {
         let statistics = pass(&mixture)?;
         let next = mixture.updated(&statistics)?;
@@ -22,7 +23,8 @@ pub(super) fn converge<E: From<Error>>(
         // A template's last wrong bit hardly shows in the likelihood, but is worth another round.
         let has_settled = mixture.probabilities.is_some() || next.templates == mixture.templates;
         let has_converged = gain < settings.tolerance && has_settled;
-        (rounds, before) = (rounds + 1, statistics.log_likelihood);
+        rounds += 1;
+        before = statistics.log_likelihood;
         if has_converged || rounds > settings.max_rounds {
             let stop = if has_converged { Stop::Converged } else { Stop::RoundLimit };
             return Ok(Run { mixture, statistics, stop, rounds });

@@ -82,7 +82,8 @@ impl Search<'_> {
         let run = self.run(start)?;
         let gain = (run.statistics.log_likelihood - best.statistics.log_likelihood) / self.rows.rows() as f64;
         let is_better = gain > self.settings.tolerance;
-        (self.tried, self.kept) = (self.tried + 1, self.kept + usize::from(is_better));
+        self.tried += 1;
+        self.kept += usize::from(is_better);
         if is_better {
             *best = run;
         }

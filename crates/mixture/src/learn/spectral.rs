@@ -30,9 +30,11 @@ fn square_distance(a: &[f32], b: &[f32]) -> f64 {
 
 /// The members of each cluster, and the sum of their squared distances from its centre.
 fn k_means(points: &[Vec<f32>], clusters: usize, random: &mut ChaCha8Rng) -> (Vec<Vec<usize>>, f64) {
-    let (mut centres, mut best) = (spread_centres(points, clusters, random), (Vec::new(), f64::INFINITY));
+    let mut centres = spread_centres(points, clusters, random);
+    let mut best = (Vec::new(), f64::INFINITY);
     for _ in 0..MOST_STEPS {
-        let (mut members, mut scatter) = (vec![Vec::new(); clusters], 0.0);
+        let mut members = vec![Vec::new(); clusters];
+        let mut scatter = 0.0;
         for (index, point) in points.iter().enumerate() {
             let (nearest, closeness) = greatest(centres.iter().map(|centre| -square_distance(point, centre)));
             members[nearest].push(index);

@@ -42,7 +42,9 @@ pub(super) fn learn(
 
 /// Step 2: the q₀ for which two noisy copies of a template are as far apart as the closest two starts.
 fn first_noise_level(starts: &BitMatrix) -> Result<f64, Error> {
-    let (starts, mut distances, mut least) = (starts.view(), vec![0; starts.rows()], u32::MAX);
+    let mut least = u32::MAX;
+    let mut distances = vec![0; starts.rows()];
+    let starts = starts.view();
     for later in 1..starts.rows() {
         starts.slice(later..later + 1).hamming_into(starts.slice(0..later), &mut distances[..later])?;
         least = distances[..later].iter().copied().fold(least, u32::min);
@@ -78,7 +80,9 @@ fn soft_templates(statistics: &Statistics, chosen: &[usize]) -> Vec<Vec<f64>> {
 
 /// Step 6: from `first` on, always the template that is farthest from all that are kept.
 fn far_apart(mut templates: Vec<Vec<f64>>, first: usize, components: usize) -> Vec<Vec<f64>> {
-    let (mut nearest, mut next, mut kept) = (vec![f64::INFINITY; templates.len()], first, Vec::new());
+    let mut nearest = vec![f64::INFINITY; templates.len()];
+    let mut next = first;
+    let mut kept = Vec::new();
     while kept.len() < components {
         let template = templates.remove(next);
         nearest.remove(next);
@@ -93,7 +97,8 @@ fn far_apart(mut templates: Vec<Vec<f64>>, first: usize, components: usize) -> V
 
 fn l1_distance(a: &[f64], b: &[f64]) -> f64 {
     // Several sums at once, so that the additions need not wait for each other.
-    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let (a_blocks, a_rest) = a.as_chunks::<8>();
+    let (b_blocks, b_rest) = b.as_chunks::<8>();
     let add =
         |sums: [f64; 8], (a, b): (&[f64; 8], &[f64; 8])| std::array::from_fn(|at| sums[at] + (a[at] - b[at]).abs());
     let sums = a_blocks.iter().zip(b_blocks).fold([0.0; 8], add);
@@ -102,8 +107,9 @@ fn l1_distance(a: &[f64], b: &[f64]) -> f64 {
 
 /// Steps 7 to 9. A bit's L1 distance to a soft template is `mean` if it is OFF, and `1 − mean` if it is ON.
 fn second_round(rows: BitRows, templates: &[Vec<f64>], noise_level: f64) -> Result<Statistics, Error> {
-    let (weights, wrong, right) =
-        (vec![1.0 / templates.len() as f64; templates.len()], noise_level.ln(), (-noise_level).ln_1p());
+    let weights = vec![1.0 / templates.len() as f64; templates.len()];
+    let wrong = noise_level.ln();
+    let right = (-noise_level).ln_1p();
     let logs = |mean: f64| [mean, 1.0 - mean].map(|distance| right + distance * (wrong - right));
     Statistics::gather(&Scorer::per_bit(&weights, &templates.concat(), logs), rows)
 }

@@ -80,7 +80,8 @@ fn bic_finds_the_number_of_components() {
     let random = &mut generator(0);
     let shared = [1, 4, 19].map(|count| planted(&vec![1.0 / count as f64; count], 200, 0.3, 0.1, random));
     for truth in shared.into_iter().chain([per_bit(&[0.25; 4], 60, random)]) {
-        let (rows, mut learner) = (truth.sample(1000, random).unwrap().0, Em::auto());
+        let rows = truth.sample(1000, random).unwrap().0;
+        let mut learner = Em::auto();
         learner.noise = truth.noise();
         let fit = learner.fit(&rows).unwrap();
         assert_eq!(fit.mixture.components(), truth.components());
@@ -93,7 +94,8 @@ fn bic_finds_the_number_of_components() {
 fn refining_never_lowers_the_likelihood_and_says_why_it_stopped() {
     let random = &mut generator(0);
     let rows = planted(&[0.25; 4], 50, 0.5, 0.3, random).sample(500, random).unwrap().0;
-    let (start, mut seen) = (planted(&[0.25; 4], 50, 0.5, 0.45, random), Vec::new());
+    let start = planted(&[0.25; 4], 50, 0.5, 0.45, random);
+    let mut seen = Vec::new();
     let mut pass = |mixture: &Mixture| mixture.statistics(&rows).inspect(|it| seen.push(it.log_likelihood()));
     let fit = Em::new(4).refine(start.clone(), &mut pass).unwrap();
     assert!(seen.len() > 3 && seen.is_sorted(), "{seen:?}");

@@ -6,7 +6,8 @@ use serde_json::json;
 use crate::{generator, per_bit, planted};
 
 fn both_kinds(components: usize, columns: usize) -> [Mixture; 2] {
-    let (random, total) = (&mut generator(columns as u64), (components * (components + 1) / 2) as f64);
+    let random = &mut generator(columns as u64);
+    let total = (components * (components + 1) / 2) as f64;
     let weights: Vec<f64> = (1..=components).map(|rank| rank as f64 / total).collect();
     [planted(&weights, columns, 0.5, 0.3, random), per_bit(&weights, columns, random)]
 }
@@ -24,7 +25,8 @@ fn scores_equal_plain_products() {
     for (components, columns) in [(1, 1), (2, 63), (16, 64), (17, 65), (35, 200)] {
         for mixture in both_kinds(components, columns) {
             let rows = mixture.sample(150, &mut generator(1)).unwrap().0;
-            let (shares, mut total) = (mixture.responsibilities(&rows).unwrap(), 0.0);
+            let shares = mixture.responsibilities(&rows).unwrap();
+            let mut total = 0.0;
             for (row, assignment) in mixture.predict(&rows).unwrap().into_iter().enumerate() {
                 let joints = joints(&mixture, &rows, row);
                 let sum: f64 = joints.iter().sum();
@@ -69,7 +71,9 @@ fn a_round_equals_the_textbook_update() {
     for mixture in [both_kinds(3, 9), both_kinds(3, 300)].into_iter().flatten() {
         let (rows, columns) = (mixture.sample(200, &mut generator(3)).unwrap().0, mixture.columns());
         let next = mixture.updated(&mixture.statistics(&rows).unwrap()).unwrap();
-        let (shares, found, mut flips) = (mixture.responsibilities(&rows).unwrap(), next.probabilities(), 0.0);
+        let shares = mixture.responsibilities(&rows).unwrap();
+        let found = next.probabilities();
+        let mut flips = 0.0;
         for (component, bit) in (0..3).flat_map(|component| (0..columns).map(move |bit| (component, bit))) {
             let on = || (0..200).filter(|&row| rows.get(row, bit));
             let mass: f64 = (0..200).map(|row| shares[3 * row + component]).sum();
@@ -93,8 +97,8 @@ fn a_round_equals_the_textbook_update() {
 fn merged_chunks_equal_the_whole() {
     for mixture in both_kinds(4, 30) {
         let rows = mixture.sample(9000, &mut generator(4)).unwrap().0;
-        let (whole, mut merged) =
-            (mixture.statistics(&rows).unwrap(), mixture.statistics(rows.view().slice(0..0)).unwrap());
+        let whole = mixture.statistics(&rows).unwrap();
+        let mut merged = mixture.statistics(rows.view().slice(0..0)).unwrap();
         for range in [0..1, 1..5000, 5000..9000] {
             let sent = serde_json::to_string(&mixture.statistics(rows.view().slice(range)).unwrap()).unwrap();
             merged.merge(&serde_json::from_str(&sent).unwrap()).unwrap();
@@ -108,8 +112,10 @@ fn merged_chunks_equal_the_whole() {
 
 #[test]
 fn what_does_not_fit_is_refused() {
-    let ([mixture, _], [other, _]) = (both_kinds(2, 10), both_kinds(3, 10));
-    let (rows, none) = (BitMatrix::from_fn(4, 11, |_, _| true), BitMatrix::with_columns(10));
+    let [mixture, _] = both_kinds(2, 10);
+    let [other, _] = both_kinds(3, 10);
+    let rows = BitMatrix::from_fn(4, 11, |_, _| true);
+    let none = BitMatrix::with_columns(10);
     assert_eq!(mixture.predict(&rows), Err(Error::Width { expected: 10, found: 11 }));
     assert_eq!(mixture.updated(&mixture.statistics(&none).unwrap()), Err(Error::NoRows));
     assert_eq!(mixture.updated(&other.statistics(other.templates()).unwrap()), Err(Error::ForeignStatistics));

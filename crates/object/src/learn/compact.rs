@@ -52,7 +52,8 @@ pub(super) fn compacted(example: &Example) -> Cow<'_, Example> {
     };
     let mut compacted = Example::new(&example.name, image, example.objects.iter().map(shrunk).collect());
     compacted.ignored = example.ignored.iter().map(shrunk).collect();
-    (compacted.scene, compacted.shrunk_by) = (example.scene.clone(), example.shrunk_by * factor);
+    compacted.scene = example.scene.clone();
+    compacted.shrunk_by = example.shrunk_by * factor;
     Cow::Owned(compacted)
 }
 

@@ -52,8 +52,10 @@ pub struct ClassReport {
 
 impl ClassReport {
     pub(super) fn new(class: &Class, learned_from: LabelKind, objects: usize) -> Self {
-        let (label, parts) = (class.label.clone(), &class.hierarchy.parts);
-        let (parts, types) = (parts.len(), parts.iter().map(|part| part.types.len()).sum());
+        let label = class.label.clone();
+        let parts = &class.hierarchy.parts;
+        let types = parts.iter().map(|part| part.types.len()).sum();
+        let parts = parts.len();
         Self {
             label,
             learned_from,

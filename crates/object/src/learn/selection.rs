@@ -110,7 +110,8 @@ impl Selector<'_> {
         let (outlined, boxed): (Vec<_>, Vec<Labelled>) = objects.iter().partition(|it| it.annotation.mask.is_some());
         if let Some(first) = outlined.first() {
             if let Some(other) = boxed.first() {
-                let (label, name) = (&first.annotation.label, &self.examples[other.photo].name);
+                let label = &first.annotation.label;
+                let name = &self.examples[other.photo].name;
                 self.warnings.push(format!(
                     "`{label}` is learned from masks, so {} with only a box are left out; the first is in {name}",
                     boxed.len()
@@ -136,7 +137,8 @@ impl Selector<'_> {
     ) -> Option<Vec<T>> {
         let mut kept = Vec::new();
         for (outcome, object) in objects.par_iter().map(&usable).collect::<Vec<_>>().into_iter().zip(objects) {
-            let (name, label) = (&self.examples[object.photo].name, &object.annotation.label);
+            let name = &self.examples[object.photo].name;
+            let label = &object.annotation.label;
             match outcome {
                 Some(outcome) => kept.push(outcome),
                 None => self.warnings.push(format!("{name}: left out one `{label}`, {fault}")),

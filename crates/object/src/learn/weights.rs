@@ -39,14 +39,16 @@ pub(super) fn train_weights(
     let curves =
         if kernel == Kernel::Rbf { flat_curves(&responses, start.len() / Term::ALL.len()) } else { Vec::new() };
     let whole = [start, &curves].concat();
-    let (floors, lessons) =
-        (floors(&whole, start.len() / Term::ALL.len()), Lessons { lessons, dimension: whole.len() });
+    let floors = floors(&whole, start.len() / Term::ALL.len());
+    let lessons = Lessons { lessons, dimension: whole.len() };
     let problem = Bridge::new(&lessons);
     if learner == Learner::ClosedForm {
         return closed_form(&problem, whole, start.len());
     }
     let mut schedule = Schedule::new(EPOCHS, if learner == Learner::Perceptron { LEARNING_RATE } else { SLACK_PRICE });
-    (schedule.seed, schedule.batch, schedule.lower_bounds) = (seed, BATCH, Some(floors));
+    schedule.seed = seed;
+    schedule.batch = BATCH;
+    schedule.lower_bounds = Some(floors);
     learner.fit(&problem, whole, schedule).map_err(|error| Error::Learning(error.to_string()))
 }
 
@@ -69,7 +71,8 @@ pub(super) fn flat_curves(responses: &[Vec<(usize, f32)>], parts: usize) -> Vec<
 /// that of the true ones, as in a Parzen classifier.
 fn closed_form(problem: &Bridge<Lessons>, start: Vec<f64>, plain: usize) -> Result<Vec<f64>, Error> {
     let compare = |example| {
-        let (mut truth, mut rival) = (Features::new(start.len()), Features::new(start.len()));
+        let mut truth = Features::new(start.len());
+        let mut rival = Features::new(start.len());
         problem.compare(&start, example, &mut truth, &mut rival).map(|_| (truth, rival))
     };
     let comparisons: Vec<_> = (0..problem.examples()).into_par_iter().map(compare).collect::<Result<_, _>>()?;

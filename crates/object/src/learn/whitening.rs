@@ -3,7 +3,7 @@
 //! With `C` the covariance of patches taken anywhere and `m` the mean patch of a part, the template is
 //! `w = (C + λI)⁻¹ m`, scaled until `wᵀCw = 1`. One `C` serves all parts of a level, so a template costs one solve.
 
-use aog_vision::{Point, Pose, Pyramid, Rect, cells};
+use aog_vision::{Point, Pose, Pyramid, Rect, hog};
 use faer::linalg::solvers::{Llt, Solve};
 use faer::{Mat, MatMut, MatRef, Side};
 use ndarray::{Array2, ArrayView2, Axis};
@@ -59,12 +59,13 @@ impl Whitener {
 /// The rows times a square matrix or its transpose. Few rows are the usual case, where packing the matrix would cost
 /// more than the product.
 fn product(rows: ArrayView2<f32>, square: &Array2<f32>, transposed: bool) -> Array2<f32> {
-    let (rows, mut result) = (rows.as_standard_layout(), Array2::zeros(rows.dim()));
+    let mut result = Array2::zeros(rows.dim());
+    let rows = rows.as_standard_layout();
     let (count, side) = rows.dim();
     if let (Some(rows), Some(square), Some(out)) = (rows.as_slice(), square.as_slice(), result.as_slice_mut()) {
         let square = MatRef::from_column_major_slice(square, side, side);
-        let (out, rows) =
-            (MatMut::from_column_major_slice_mut(out, side, count), MatRef::from_column_major_slice(rows, side, count));
+        let out = MatMut::from_column_major_slice_mut(out, side, count);
+        let rows = MatRef::from_column_major_slice(rows, side, count);
         let square = if transposed { square.transpose() } else { square };
         faer::linalg::matmul::matmul(out, faer::Accum::Replace, square, rows, 1.0, faer::Par::Seq);
     }
@@ -77,16 +78,16 @@ impl Whitening {
     }
 
     pub(super) fn of_levels(sources: &[Source], levels: &[Level], ridge: f32, seed: u64) -> Result<Self, Error> {
-        let views: Vec<(View, [f32; cells::CHANNELS])> = (sources.par_iter().enumerate())
+        let views: Vec<(View, [f32; hog::CHANNELS])> = (sources.par_iter().enumerate())
             .map(|(index, source)| {
                 let pyramid = Pyramid::new(source.image);
                 let view = random_view(source, &pyramid, &mut generator(seed, Stream::Views, index));
-                let features = cells::features(view.pixels(&pyramid).view());
+                let features = hog::features(view.pixels(&pyramid).view());
                 (view, std::array::from_fn(|channel| features.index_axis(Axis(0), channel).mean().unwrap_or(0.0)))
             })
             .collect();
         let mean = |channel: usize| views.iter().map(|(_, means)| means[channel]).sum::<f32>() / views.len() as f32;
-        let extractor = Extractor { parameters: cells::Parameters::default(), means: std::array::from_fn(mean) };
+        let extractor = Extractor { parameters: hog::Parameters::default(), means: std::array::from_fn(mean) };
         let patches: Vec<[Vec<f32>; 4]> = (sources.par_iter().zip(&views).enumerate())
             .map(|(index, (source, (view, _)))| {
                 let maps = view.features(&Pyramid::new(source.image), &extractor).maps(1, false);
@@ -111,7 +112,8 @@ impl Whitening {
     }
 
     pub(super) fn whitener(&self, level: Level) -> Whitener {
-        let (factors, taps) = (&self.by_level[level as usize].1, level.taps());
+        let factors = &self.by_level[level as usize].1;
+        let taps = level.taps();
         let mut inverse = Mat::<f32>::identity(taps, taps);
         factors.L().solve_lower_triangular_in_place(&mut inverse);
         let array =
@@ -144,7 +146,8 @@ fn factorise<'a>(
     ridge: f32,
     batches: impl Iterator<Item = &'a Vec<f32>>,
 ) -> Result<(Array2<f32>, Llt<f32>), Error> {
-    let (mut sums, mut count) = (Mat::<f32>::zeros(taps, taps), 0);
+    let mut sums = Mat::<f32>::zeros(taps, taps);
+    let mut count = 0;
     for batch in batches.filter(|batch| !batch.is_empty()) {
         let patches = MatRef::from_column_major_slice(batch, taps, batch.len() / taps);
         faer::linalg::matmul::matmul(&mut sums, faer::Accum::Add, patches, patches.transpose(), 1.0, faer::Par::Seq);

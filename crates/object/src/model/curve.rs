@@ -58,7 +58,8 @@ impl<'a> Curve<'a> {
 
     /// The block of a flat curve, whose landmarks cover these responses.
     pub(crate) fn flat(responses: &[f32]) -> [f64; BLOCK] {
-        let (count, values) = (responses.len().max(1) as f64, || responses.iter().map(|&value| f64::from(value)));
+        let count = responses.len().max(1) as f64;
+        let values = || responses.iter().map(|&value| f64::from(value));
         let mean = values().sum::<f64>() / count;
         let deviation = (values().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt();
         let mut block = [0.0; BLOCK];

@@ -81,7 +81,7 @@ pub(crate) struct Looks {
 
 impl Looks {
     pub(crate) fn new(level: Level, types: usize, templates: Vec<f32>) -> Result<Self, Error> {
-        let shape = (types, aog_vision::cells::CHANNELS, level.side(), level.side());
+        let shape = (types, aog_vision::hog::CHANNELS, level.side(), level.side());
         let templates = Array4::from_shape_vec(shape, templates).map_err(|_| misshapen())?;
         Ok(Self { bank: Bank::new(templates.view()).ok_or_else(misshapen)?, templates })
     }
@@ -100,7 +100,7 @@ impl PartModel {
         children.dedup();
         let silhouettes =
             Array4::from_shape_fn((types.len(), 1, level.side(), level.side()), |(branch, _, row, column)| {
-                let pitch = level.spacing() * aog_vision::cells::SIDE;
+                let pitch = level.spacing() * aog_vision::hog::SIDE;
                 let [y, x] =
                     [row, column].map(|tap| level.silhouette_radius() + tap * pitch - level.side() / 2 * pitch);
                 let share = types[branch]

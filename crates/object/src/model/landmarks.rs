@@ -45,7 +45,8 @@ pub(crate) fn fit_pose(model: &[Point], points: &[Option<Point>], mirrored: bool
     let (from, to) = (Point::mean(pairs().map(|pair| pair.0)), Point::mean(pairs().map(|pair| pair.1)));
     let sum = |term: fn(Point, Point) -> f32| pairs().map(|(a, b)| term(a - from, b - to)).sum::<f32>();
     let (along, across) = (sum(Point::dot), sum(Point::cross));
-    let (own, theirs) = (sum(|a, _| a.dot(a)), sum(|_, b| b.dot(b)));
+    let own = sum(|a, _| a.dot(a));
+    let theirs = sum(|_, b| b.dot(b));
     let scale = Some(along.hypot(across) / own).filter(|scale| scale.is_normal()).unwrap_or(1.0);
     let pose = Pose { origin: to, scale, angle: across.atan2(along).to_degrees(), mirrored };
     let left = 1.0 - (along * along + across * across) / (own * theirs).max(f32::MIN_POSITIVE);

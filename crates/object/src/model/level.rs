@@ -29,7 +29,7 @@ impl Level {
 
     /// The number of weights in a template.
     pub(crate) fn taps(self) -> usize {
-        aog_vision::cells::CHANNELS * self.side().pow(2)
+        aog_vision::hog::CHANNELS * self.side().pow(2)
     }
 
     /// Pixels from the middle of a silhouette to its edge.

@@ -48,7 +48,8 @@ impl Wiring {
         for (part, model) in parts.iter().enumerate().rev() {
             model.children.iter().for_each(|&child| reached[child] = reached[part] && parts[child].level >= lowest);
         }
-        let (mut builder, mut roles) = (GraphBuilder::new(), Vec::new());
+        let mut builder = GraphBuilder::new();
+        let mut roles = Vec::new();
         let mut type_nodes: Vec<Vec<NodeId>> = vec![Vec::new(); parts.len()];
         for (part, model) in parts.iter().enumerate().filter(|&(part, _)| reached[part]) {
             for (branch, kind) in model.types.iter().enumerate() {
@@ -75,7 +76,8 @@ impl Wiring {
 /// The parse trees that differ in more than the types of one named branch; `None` if no branch has a name.
 pub(super) fn topologies(parts: &[PartModel]) -> Option<Count> {
     parts.last()?.types.first()?.name.as_ref()?;
-    let (mut builder, mut nodes) = (GraphBuilder::new(), Vec::<NodeId>::new());
+    let mut builder = GraphBuilder::new();
+    let mut nodes = Vec::<NodeId>::new();
     for part in parts {
         let mut branches = Vec::new();
         for kind in part.types.chunk_by(|a, b| a.name == b.name).map(|alike| &alike[0]) {

@@ -98,7 +98,8 @@ impl<'a> Field<'a> {
 
     /// A type's responses along the rest of a row of its window, from `cell` on.
     pub(crate) fn responses(&self, part: usize, branch: usize, cell: Cell) -> Option<&[f32]> {
-        let (model, window) = (&self.hierarchy.parts[part], self.windows[part]);
+        let model = &self.hierarchy.parts[part];
+        let window = self.windows[part];
         let responses = self.responses[part].get_or_init(|| {
             let respond = |bank: &Bank, maps: &Maps| {
                 let (map, spacing) = maps.for_level(model.level)?;
@@ -121,7 +122,8 @@ impl<'a> Field<'a> {
     pub(crate) fn plain_spring(&self, node: NodeId, slot: usize) -> Option<(usize, Spring)> {
         let Role::Type { part, branch } = self.wiring.role(node) else { return None };
         let model = &self.hierarchy.parts[part];
-        let (link, pitch) = (&model.types[branch].links[slot], self.pitch());
+        let link = &model.types[branch].links[slot];
+        let pitch = self.pitch();
         let variance = link.variance.map(|variance| variance / (pitch * pitch) + ROUNDING_VARIANCE);
         let reach = variance.map(|variance| ((REACH * variance.sqrt()).min(FARTHEST_STRETCH / pitch) + 0.5) as u16);
         let offset = [link.offset.x / pitch, link.offset.y / pitch];
@@ -180,7 +182,8 @@ impl Grid for Field<'_> {
         let Some(responses) = self.responses(part, branch, window.corner()) else {
             return energies.fill(f32::INFINITY);
         };
-        let (weight, stride) = (self.weight(Term::Appearance, part), self.windows[part].width());
+        let weight = self.weight(Term::Appearance, part);
+        let stride = self.windows[part].width();
         let row_length = if window.width() == stride { energies.len() } else { window.width() };
         for (row, energies) in energies.chunks_mut(row_length.max(1)).enumerate() {
             for (energy, response) in energies.iter_mut().zip(&responses[row * stride..]) {

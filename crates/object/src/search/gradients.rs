@@ -1,6 +1,6 @@
 //! A parse's histograms of oriented gradients (HOG), with their contrast divided out.
 
-use aog_vision::{Point, Rect, cells};
+use aog_vision::{Point, Rect, hog};
 use ndarray::Array3;
 
 use super::{Placement, Searcher};
@@ -15,10 +15,11 @@ impl Searcher<'_> {
     /// The features on a rigid grid and around the parts. Each block has a fixed
     /// length, so that contrast drops out.
     pub(super) fn gradients(&self, placement: &Placement) -> Vec<f32> {
-        let (middle, reach) = (placement.parts[self.hierarchy.root()].position, GRID_SPAN * self.length / 2.0);
+        let middle = placement.parts[self.hierarchy.root()].position;
+        let reach = GRID_SPAN * self.length / 2.0;
         let view = View::covering(&placement.pose.shifted(middle), &Rect::default().grown(reach + 2.0 * CELL));
         let plain = view.cells(&view.pixels(self.pyramid), self.pyramid, &self.hierarchy.extractor);
-        let features = cells::smoothed(plain.view(), 1);
+        let features = hog::smoothed(plain.view(), 1);
         let corner = middle - Point::new(1.0, 1.0) * (reach + 2.0 * CELL);
         let square = |centre: Point, side: usize, pitch: f32| {
             let tap = move |at: usize| (at as f32 - (side - 1) as f32 / 2.0) * pitch;
@@ -28,12 +29,13 @@ impl Searcher<'_> {
             let parts = placement.parts.iter().zip(&self.hierarchy.parts).filter(|(_, model)| model.level == level);
             parts.flat_map(|(placed, _)| square(placed.position, side, 2.0 * CELL)).collect()
         };
-        let (grid, triplets) = (square(middle, GRID, 2.0 * reach / GRID as f32).collect(), around(Level::Triplet, 3));
+        let grid = square(middle, GRID, 2.0 * reach / GRID as f32).collect();
+        let triplets = around(Level::Triplet, 3);
         let blocks = [
-            (&grid, 0..cells::STRENGTH, 1.0),
-            (&triplets, 0..cells::STRENGTH, 1.0),
-            (&triplets, cells::STRENGTH..cells::STRENGTH + 1, 0.7),
-            (&around(Level::Group, 7), cells::CHROMA.end..cells::CHANNELS, 0.7),
+            (&grid, 0..hog::STRENGTH, 1.0),
+            (&triplets, 0..hog::STRENGTH, 1.0),
+            (&triplets, hog::STRENGTH..hog::STRENGTH + 1, 0.7),
+            (&around(Level::Group, 7), hog::CHROMA.end..hog::CHANNELS, 0.7),
         ];
         blocks.into_iter().flat_map(|(taps, channels, length)| block(&features, taps, channels, length)).collect()
     }

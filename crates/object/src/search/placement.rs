@@ -43,7 +43,8 @@ impl Placement {
         for subtree in parse.subtrees() {
             if let Role::Type { part, branch } = field.wiring.role(subtree.node) {
                 let response = field.responses(part, branch, subtree.state).map_or(0.0, |row| row[0]);
-                let (position, energy) = (field.position(subtree.state), Some(subtree.energy as f32));
+                let position = field.position(subtree.state);
+                let energy = Some(subtree.energy as f32);
                 parts[part] = Placed { position, branch, response, unrest: field.unrest(part), energy, unused: false };
             }
         }
@@ -53,7 +54,8 @@ impl Placement {
             for (link, unused) in others.chain(model.types[branch].links.iter().map(|link| (link, unused))) {
                 if parts[link.child].energy.is_none() {
                     let likeliest = link.surprises.iter().enumerate().min_by(|a, b| a.1.total_cmp(b.1));
-                    let (branch, position) = (likeliest.map_or(0, |(branch, _)| branch), position + link.offset);
+                    let branch = likeliest.map_or(0, |(branch, _)| branch);
+                    let position = position + link.offset;
                     parts[link.child] = Placed { position, branch, unused, ..Placed::default() };
                 }
             }
@@ -63,8 +65,11 @@ impl Placement {
         placement.bounds = match &field.hierarchy.form {
             Form::Boxed(sizes) => {
                 // Turned, an object fills its box about as an ellipse does.
-                let (size, [along_x, along_y]) = (sizes[placement.parts[root].branch] * 0.5, pose.axes());
-                let (a, b, middle) = (along_x * size.x, along_y * size.y, placement.in_image(root));
+                let size = sizes[placement.parts[root].branch] * 0.5;
+                let [along_x, along_y] = pose.axes();
+                let a = along_x * size.x;
+                let b = along_y * size.y;
+                let middle = placement.in_image(root);
                 let half = Point::new(a.x.hypot(b.x), a.y.hypot(b.y));
                 Rect::around([middle - half, middle + half])
             }

@@ -47,10 +47,12 @@ impl Reading {
         }
         let (small, large) =
             if ours.figure.frame.scale < theirs.figure.frame.scale { (ours, theirs) } else { (theirs, ours) };
-        let (mut own, mut shared) = (0.0, 0.0);
+        let mut own = 0.0;
+        let mut shared = 0.0;
         for ((y, x), share) in small.shape.indexed_iter().step_by(7) {
             let at = small.figure.frame.to_image(Point::new(x as f32 + 0.5, y as f32 + 0.5));
-            (own, shared) = (own + share, shared + share * large.share_at(at));
+            own += share;
+            shared += share * large.share_at(at);
         }
         shared > CLASH * own
     }

@@ -50,8 +50,8 @@ impl Searcher<'_> {
                 let start = best.energy;
                 for _ in 0..MOST_CLIMBS {
                     let mut pose = best.centred(self.hierarchy);
-                    (pose.scale, pose.angle) =
-                        (pose.scale * f32::powf(factor, direction), pose.angle + turn * direction);
+                    pose.scale *= f32::powf(factor, direction);
+                    pose.angle += turn * direction;
                     if !limits.holds(pose.scale, pose.angle) {
                         break;
                     }

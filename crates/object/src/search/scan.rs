@@ -36,7 +36,8 @@ impl Searcher<'_> {
             let maps = features.maps(if self.exact || self.hierarchy.form == Form::Jointed { 1 } else { 2 }, mirrored);
             let pose = if mirrored { view.mirrored().pose } else { view.pose };
             let field = Field::dense(self.hierarchy, self.weights, &maps);
-            let (solution, root) = (grid::solve(&field)?, field.wiring.root);
+            let solution = grid::solve(&field)?;
+            let root = field.wiring.root;
             let too_close =
                 |a: &(_, f32), b: &(_, f32)| (field.position(a.0) - field.position(b.0)).length() < SEPARATION;
             let proposals = suppress(solution.minima(root), keep, |proposal| proposal.1.into(), too_close);

@@ -70,7 +70,8 @@ fn texture(canvas: &Canvas, Regions { roughness, core, .. }: &Regions) -> [f32; 
 /// At twice the canvas's resolution: how sparse the gradients are, how much a blur takes of them, their strength, and
 /// whether fine lines are light or dark.
 fn grain(pyramid: &Pyramid, canvas: &Canvas, core: &Array2<f32>) -> [f32; 4] {
-    let (frame, (rows, columns)) = (canvas.crop.frame(), canvas.size());
+    let frame = canvas.crop.frame();
+    let (rows, columns) = canvas.size();
     let pixels = pyramid.view(&Pose { scale: frame.scale / 2.0, ..frame }, 2 * columns + 1, 2 * rows + 1);
     let fine = pixels.index_axis(Axis(0), 1).mapv(f32::sqrt);
     let soft = plane::blur(fine.view(), 1.0);

@@ -27,7 +27,8 @@ pub(crate) struct Canvas {
 impl Canvas {
     /// The canvas of an ensemble of parses, of which the first is the main one.
     pub(crate) fn new(searcher: &Searcher, members: &[Placement], zoom: f32) -> Self {
-        let (main, image) = (&members[0], searcher.pyramid.image());
+        let main = &members[0];
+        let image = searcher.pyramid.image();
         let whole = image.bounds();
         let area = main.bounds.grown(MARGIN * main.pose.scale).intersection(&whole);
         let crop = Crop::new(searcher.pyramid, area, main.pose.scale / zoom, GRAIN * zoom);

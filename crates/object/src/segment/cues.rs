@@ -67,7 +67,9 @@ impl<'a> Cues<'a> {
             let at = |x: f32, y: f32| {
                 axis(canvas.object.to_model(canvas.crop.frame().to_image(Point::new(x, y)))) / (OBJECT_SIZE / 2.0)
             };
-            let (first, right, down) = (at(0.5, 0.5), at(1.0, 0.0) - at(0.0, 0.0), at(0.0, 1.0) - at(0.0, 0.0));
+            let first = at(0.5, 0.5);
+            let right = at(1.0, 0.0) - at(0.0, 0.0);
+            let down = at(0.0, 1.0) - at(0.0, 0.0);
             Array2::from_shape_fn(canvas.size(), |(y, x)| first + right * x as f32 + down * y as f32)
         };
         let roughness = blur(&gradient, 1.0);

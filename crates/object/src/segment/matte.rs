@@ -35,7 +35,8 @@ struct Side {
 impl Matte {
     pub(super) fn new(canvas: &Canvas, light: Array2<f32>, roughness: Array2<f32>) -> Self {
         let [right, below] = canvas.crop.contrast();
-        let (lean, total) = (right - below, right + below);
+        let lean = right - below;
+        let total = right + below;
         let upright = |sigma: f32| plane::blur(lean.view(), sigma) / (plane::blur(total.view(), sigma) + 2.0) * 3.0;
         let fixed = [
             Array2::from_elem(canvas.size(), f32::from(canvas.is_grey) * 2.0 - 1.0),

@@ -33,7 +33,8 @@ impl Network {
     fn run<S: Simd>(&self, simd: S, planes: &[&[f32]], odds: &mut [f32]) {
         let [first, second, last] = self.layers.each_ref().map(|layer| layer.as_slice().unwrap_or_default());
         let [cues, wide, narrow] = self.layers.each_ref().map(|layer| layer.nrows() - 1);
-        let (mut inputs, mut outputs) = ([[0.0; BLOCK]; WIDEST], [[0.0; BLOCK]; WIDEST]);
+        let mut inputs = [[0.0; BLOCK]; WIDEST];
+        let mut outputs = [[0.0; BLOCK]; WIDEST];
         for (block, odds) in odds.chunks_mut(BLOCK).enumerate() {
             for (input, plane) in inputs.iter_mut().zip(planes).take(cues) {
                 match plane[block * BLOCK..].first_chunk() {

@@ -62,7 +62,8 @@ pub(super) fn shape_prior(
 }
 
 fn paste(hierarchy: &Hierarchy, placement: &Placement, corner: Point, size: (usize, usize)) -> [Array2<f32>; 2] {
-    let (mut sums, mut weights) = (vec![0.0; size.0 * size.1], vec![1e-6; size.0 * size.1]);
+    let mut sums = vec![0.0; size.0 * size.1];
+    let mut weights = vec![1e-6; size.0 * size.1];
     let mut maps = [Array2::zeros(size), Array2::zeros(size)];
     for level in Level::ALL.into_iter().rev() {
         let radius = level.silhouette_radius();
@@ -74,12 +75,14 @@ fn paste(hierarchy: &Hierarchy, placement: &Placement, corner: Point, size: (usi
             let silhouette = &model.types[placed.branch].silhouette;
             for ((y, shares), down) in (top..).zip(silhouette.outer_iter()).zip(&fade) {
                 let Some(shares) = shares.as_slice().filter(|_| (0..size.0 as isize).contains(&y)) else { continue };
-                let (skip, start) = ((-left).max(0) as usize, left.max(0) as usize);
+                let skip = (-left).max(0) as usize;
+                let start = left.max(0) as usize;
                 let row = y as usize * size.1 + start..(y as usize + 1) * size.1;
                 let targets = sums[row.clone()].iter_mut().zip(&mut weights[row]);
                 for ((sum, weight), (&share, across)) in targets.zip(shares[skip..].iter().zip(&fade[skip..])) {
                     let vote = LEVEL_WEIGHTS[level as usize] * down * across;
-                    (*sum, *weight) = (*sum + vote * f32::from(share), *weight + vote);
+                    *sum += vote * f32::from(share);
+                    *weight += vote;
                 }
             }
         }

@@ -52,7 +52,8 @@ fn transposed(values: &Array2<f32>) -> Array2<f32> {
 /// A blur over about so many pixels down and across, whatever the edges.
 pub(super) fn smooth_along(mut values: Array2<f32>, reaches: [f32; 2]) -> Array2<f32> {
     for reach in reaches {
-        let (width, links) = (values.ncols(), vec![exp(-1.4 / reach); values.len()]);
+        let width = values.ncols();
+        let links = vec![exp(-1.4 / reach); values.len()];
         if let Some(values) = values.as_slice_mut() {
             dispatch!(Level::new(), _simd => down_and_up(values, &links, width, |own, before, link| own + (before - own) * link));
         }

@@ -52,7 +52,9 @@ fn settled(boxes: &[Surroundings], mut shifts: Vec<Shift>, mut tally: Tally, rea
 /// The shifts less their mean, and within reach.
 fn centred(shifts: &[Shift], reach: usize) -> Vec<Shift> {
     let mean = |of: fn(&Shift) -> isize| (shifts.iter().map(of).sum::<isize>() as f64 / shifts.len() as f64).round();
-    let (down, right, reach) = (mean(|shift| shift.0) as isize, mean(|shift| shift.1) as isize, reach as isize);
+    let down = mean(|shift| shift.0) as isize;
+    let right = mean(|shift| shift.1) as isize;
+    let reach = reach as isize;
     shifts.iter().map(|shift| ((shift.0 - down).clamp(-reach, reach), (shift.1 - right).clamp(-reach, reach))).collect()
 }
 
@@ -61,7 +63,8 @@ struct Surroundings(Vec<(usize, isize, isize)>);
 
 impl Surroundings {
     fn new(image: &BitImage, window: Window, margin: usize) -> Result<Self, Error> {
-        let (crop, margin) = (window.grown(margin).crop(image)?, margin as isize);
+        let crop = window.grown(margin).crop(image)?;
+        let margin = margin as isize;
         let from_corner = |(channel, row, column)| (channel, row as isize - margin, column as isize - margin);
         Ok(Self(ones(&crop).map(from_corner).collect()))
     }

@@ -19,7 +19,8 @@ pub(super) fn choose<'a>(pool: &'a [Pattern], crops: &[BitImage]) -> Vec<(&'a Pa
     let ratios = |pattern: &&Pattern| crops.iter().map(|crop| log_ratio(pattern, crop, noise)).collect();
     let ratios: Vec<Vec<f64>> = fitting.iter().map(ratios).collect();
 
-    let (mut chosen, mut likelihood) = (Vec::new(), 0.0);
+    let mut chosen = Vec::new();
+    let mut likelihood = 0.0;
     loop {
         let with = |next: usize| (next, log_likelihood(&ratios, &[&chosen[..], &[next]].concat()));
         let best =

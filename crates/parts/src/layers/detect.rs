@@ -58,7 +58,8 @@ impl Padded {
 
     /// Those of them that no neighbour beats.
     pub(super) fn maxima(&self, part: &Part) -> Result<BitImage, Error> {
-        let ((height, width), leads) = (self.size, self.leads(part)?);
+        let (height, width) = self.size;
+        let leads = self.leads(part)?;
         let around = |middle: usize, side: usize| middle.saturating_sub(1)..side.min(middle + 2);
         let is_maximum = |row: usize, column: usize, lead: u16| {
             around(row, height)
@@ -72,12 +73,14 @@ impl Padded {
 
     /// For each anchor, the most hits that a pattern would have to lose to fall short of its quorum.
     fn leads(&self, part: &Part) -> Result<Vec<u16>, Error> {
-        let (mut leads, mut hits) = (vec![0; self.size.0 * self.size.1], Vec::new());
+        let mut leads = vec![0; self.size.0 * self.size.1];
+        let mut hits = Vec::new();
         for pattern in part.patterns() {
             let (rows, columns) = pattern.template().positions(&self.image)?;
             hits.resize(rows * columns, 0);
             pattern.template().count_into(&self.image, &mut hits)?;
-            let ((top, left), too_few) = (self.first_position(pattern), (pattern.quorum() - 1) as u16);
+            let (top, left) = self.first_position(pattern);
+            let too_few = (pattern.quorum() - 1) as u16;
             for (leads, hits) in leads.chunks_exact_mut(self.size.1).zip(hits.chunks_exact(columns).skip(top)) {
                 for (lead, hits) in leads.iter_mut().zip(&hits[left..]) {
                     *lead = hits.saturating_sub(too_few).max(*lead);

@@ -64,7 +64,8 @@ impl Unfolding<'_> {
     }
 
     fn part(&mut self, level: usize, channel: usize, place: Place) -> Result<NodeId, Error> {
-        let (part, mut votes) = (&self.layers[level - 1][channel], Vec::new());
+        let part = &self.layers[level - 1][channel];
+        let mut votes = Vec::new();
         for (index, pattern) in part.patterns().iter().enumerate() {
             let children = pattern.children();
             let children = children.map(|(child, to)| self.nearby(level - 1, child, (place.0 + to.0, place.1 + to.1)));

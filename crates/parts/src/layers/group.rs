@@ -19,7 +19,8 @@ pub(crate) struct Group {
 pub(crate) fn group_by_size(sizes: &[(usize, usize)]) -> Vec<Group> {
     let is_near = |a: usize, b: usize| a.max(b) as f64 <= SIDE_RATIO * a.min(b) as f64;
     let is_alike = |a: (usize, usize), b: (usize, usize)| is_near(a.0, b.0) && is_near(a.1, b.1);
-    let (mut left, mut groups): (Vec<usize>, _) = ((0..sizes.len()).collect(), Vec::new());
+    let mut left: Vec<usize> = (0..sizes.len()).collect();
+    let mut groups = Vec::new();
     loop {
         let mut candidates: Vec<_> = left.iter().map(|&index| sizes[index]).collect();
         candidates.sort_unstable();

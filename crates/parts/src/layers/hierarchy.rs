@@ -123,7 +123,8 @@ fn reach(part: &Part, below: Option<(&[Part], &[Reach])>) -> Reach {
     let mut most = [0; 4];
     let mut cover = |reach: Reach| most = std::array::from_fn(|side| reach[side].max(most[side]));
     for pattern in part.patterns() {
-        let ((top, left), (_, height, width)) = (pattern.anchor(), pattern.bits().shape());
+        let (top, left) = pattern.anchor();
+        let (_, height, width) = pattern.bits().shape();
         cover([top, left, height - 1 - top, width - 1 - left].map(|cells| cells as isize));
         let Some((parts, reaches)) = below else { continue };
         for (child, (down, right)) in pattern.children() {

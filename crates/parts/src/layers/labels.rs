@@ -69,7 +69,8 @@ pub(super) fn roles<'a>(examples: &'a [Labelled], borrowed: &[Vec<Part>]) -> Res
         roles.entry(parent).or_default().layer = layer;
     }
     for (parent, child) in edges {
-        let (below, child) = (roles[parent].layer - 1, roles.entry(child).or_default());
+        let below = roles[parent].layer - 1;
+        let child = roles.entry(child).or_default();
         child.last_layer = child.last_layer.max(below);
     }
     let top = roles.values().map(|role| role.layer).fold(borrowed.len(), usize::max);

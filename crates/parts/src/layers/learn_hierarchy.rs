@@ -56,7 +56,8 @@ struct Climb<'a> {
 
 impl Climb<'_> {
     fn next_layer(&self) -> Result<Vec<Part>, Error> {
-        let (index, below) = (self.layers.len(), self.layers.last().map_or(&[][..], Vec::as_slice));
+        let index = self.layers.len();
+        let below = self.layers.last().map_or(&[][..], Vec::as_slice);
         let borrowed = self.settings.borrowed_layers.get(index).into_iter().flatten();
         let mut layer = borrowed.map(|part| part.widened(below.len())).collect::<Result<Vec<_>, _>>()?;
         for (&name, role) in &self.roles {

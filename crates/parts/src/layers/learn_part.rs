@@ -129,7 +129,8 @@ impl Lesson<'_> {
     }
 
     fn pattern(&self, Cluster { template, members }: &Cluster, crops: &[BitImage]) -> Result<Pattern, Error> {
-        let (bits, blank) = (thinned(template, |channel| self.spread(channel))?, template.clone().inverted());
+        let bits = thinned(template, |channel| self.spread(channel))?;
+        let blank = template.clone().inverted();
         let on = |mask: &BitImage, index: usize| Ok::<_, Error>(mask.clone().and(&crops[index])?.count_ones());
         let counts = members.iter().map(|&index| Ok((on(&bits, index)?, on(&blank, index)?)));
         let mut counts = counts.collect::<Result<Vec<_>, Error>>()?;
@@ -142,14 +143,16 @@ impl Lesson<'_> {
         let share = |on: usize, mask: &BitImage| on as f64 / (counts.len() * mask.count_ones()).max(1) as f64;
         // Few or clean examples do not show that there is no noise. With both rates at this floor, a majority decides.
         let floor = 0.5 / (counts.len() * bits.count_ones() + 1) as f64;
-        let (loss, background) = (1.0 - share(hits, &bits), share(strays, &blank));
+        let loss = 1.0 - share(hits, &bits);
+        let background = share(strays, &blank);
         Pattern::balanced(bits, loss.max(floor), background.max(floor))
     }
 }
 
 /// The cluster whose template has the most hits over misses, anywhere within reach of the box.
 fn likeliest(clusters: &[Cluster], image: &BitImage, window: Window, reach: usize) -> Result<usize, Error> {
-    let (around, mut hits) = (window.grown(reach).crop(image)?, vec![0; (2 * reach + 1).pow(2)]);
+    let around = window.grown(reach).crop(image)?;
+    let mut hits = vec![0; (2 * reach + 1).pow(2)];
     let mut best = (isize::MIN, 0);
     for (index, Cluster { template, .. }) in clusters.iter().enumerate() {
         Template::hits(template)?.count_into(&around, &mut hits)?;

@@ -46,7 +46,8 @@ impl Pattern {
         pattern.rates(loss, background)?;
         let votes = pattern.votes();
         // Misses rise and false alarms fall, so a step up pays until the misses pass the false alarms before it.
-        let (mut quorum, mut too_high) = (1, votes + 1);
+        let mut quorum = 1;
+        let mut too_high = votes + 1;
         while too_high - quorum > 1 {
             let middle = quorum.midpoint(too_high);
             if at_least(votes - middle + 1, votes, loss)? <= TIE * at_least(middle - 1, votes, background)? {

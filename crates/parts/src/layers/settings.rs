@@ -67,7 +67,8 @@ impl Settings {
             Components::Exactly(patterns) => Components::Exactly(patterns.min(boxes)),
             other => other,
         };
-        (learner.method, learner.seed) = (self.method, self.seed);
+        learner.method = self.method;
+        learner.seed = self.seed;
         learner
     }
 }

@@ -50,7 +50,8 @@ impl Window {
 
 /// The channel, row and column of each ON bit, in that order.
 pub(crate) fn ones(image: &BitImage) -> impl Iterator<Item = (usize, usize, usize)> + '_ {
-    let (rows, height) = (image.view(), image.height());
+    let rows = image.view();
+    let height = image.height();
     (0..rows.rows()).flat_map(move |row| rows.ones(row).map(move |column| (row / height, row % height, column)))
 }
 

@@ -43,8 +43,8 @@ pub(super) fn find(specimens: Vec<Specimen>, seed: u64) -> Result<Vec<Aspect>, E
             aspects.extend(by_likeness(members));
         } else {
             // Printed symbols gain from being averaged, and handwritten ones from being split.
-            let (few, many) =
-                (by_likeness(members.clone()), by_mixture(Aspect::learn(members, None), components, seed)?);
+            let few = by_likeness(members.clone());
+            let many = by_mixture(Aspect::learn(members, None), components, seed)?;
             let price = (BRANCH_PRICE * components as f32 - SMALL_VOTE_LOSS).min(MOST_PRICE);
             aspects.extend(if held_out(&many) > held_out(&few) + price { many } else { few });
         }
@@ -56,7 +56,8 @@ pub(super) fn find(specimens: Vec<Specimen>, seed: u64) -> Result<Vec<Aspect>, E
 /// How well the aspects fit examples that had no vote in them.
 fn held_out(aspects: &[Aspect]) -> f32 {
     let of_aspect = |aspect: &Aspect| {
-        let (branch, gaps) = (aspect.draft()?, aspect.optimism()?);
+        let branch = aspect.draft()?;
+        let gaps = aspect.optimism()?;
         Some(
             aspect
                 .members
@@ -102,7 +103,8 @@ pub(super) fn most_typical<'s, 'a>(specimens: &'s [Specimen<'a>]) -> Option<(&'s
 fn by_likeness(mut left: Vec<Specimen>) -> Vec<Aspect> {
     let mut aspects = Vec::new();
     while let Some((seed, fits)) = most_typical(&left).filter(|_| aspects.len() < DRAWN.1) {
-        let (start, seed) = (seed.elements(), (seed.object, seed.anchor));
+        let start = seed.elements();
+        let seed = (seed.object, seed.anchor);
         let mut fits = fits.into_iter();
         let is_like =
             |other: &mut Specimen| fits.next().is_some_and(|fit| fit >= ALIKE) || (other.object, other.anchor) == seed;

@@ -1,6 +1,7 @@
 //! Thresholds that balance misses and false alarms, and the quality of a usual object.
 
-use aog_detect::{Calibration, Spread};
+use aog_detect::Calibration;
+use aog_numeric::Spread;
 use aog_vision::terminals::TerminalKind;
 
 use super::rehearsal::Rehearsal;
@@ -30,7 +31,8 @@ const LEAST_LEAD: f32 = 0.06;
 
 pub(super) fn calibrate(model: &mut PartsModel, rehearsals: &[Rehearsal]) {
     let held_out: Vec<f32> = rehearsals.iter().flat_map(|rehearsal| rehearsal.held_out.clone()).collect();
-    let (pooled, is_photo) = (leaning(&held_out, USUAL_DRAWING, PRIOR_WEIGHT), model.terminals == TerminalKind::Gabor);
+    let pooled = leaning(&held_out, USUAL_DRAWING, PRIOR_WEIGHT);
+    let is_photo = model.terminals == TerminalKind::Gabor;
     for (class, rehearsal) in model.classes.iter_mut().zip(rehearsals) {
         let (threshold, usual) =
             if is_photo { for_photos(rehearsal) } else { for_drawings(rehearsal, pooled, &held_out) };
@@ -49,7 +51,7 @@ fn leaning(values: &[f32], prior: Spread, weight: f32) -> Spread {
 }
 
 fn spread(values: &[f32]) -> Option<Spread> {
-    Spread::of(values.iter().copied(), USUAL_DEVIATION, PRIOR_WEIGHT)
+    Spread::shrunk(values.iter().copied(), USUAL_DEVIATION, PRIOR_WEIGHT)
 }
 
 /// Some kinds of clutter are nothing like a class. Only the worse half tells what it must fear.
@@ -70,7 +72,7 @@ fn for_drawings(rehearsal: &Rehearsal, pooled: Spread, all_held_out: &[f32]) -> 
     let against_strangers = (own.mean - STRANGER_GAP.max(DRAWING_DEVIATIONS * own.deviation)).min(STRICTEST);
     let against_clutter = worst(&rehearsal.clutter)
         .map(|clutter| clutter.at(CLUTTER_DEVIATIONS).min(own.mean - STRANGER_GAP).min(STRICTEST));
-    let against_backgrounds = spread(&rehearsal.backgrounds).map(|backgrounds| own.balance(backgrounds));
+    let against_backgrounds = spread(&rehearsal.backgrounds).map(|backgrounds| own.equal_error(backgrounds));
     ([against_clutter, against_backgrounds].into_iter().flatten().fold(against_strangers, f32::max), usual)
 }
 
@@ -78,7 +80,7 @@ fn for_photos(rehearsal: &Rehearsal) -> (f32, f32) {
     let perturbed = spread(&rehearsal.perturbed).map(|copies| Spread { deviation: LONE_PHOTO_DEVIATION, ..copies });
     let own = spread(&rehearsal.held_out).or(perturbed).unwrap_or(USUAL_DRAWING);
     // Held-out fits of a few photos run low, since the vote without one of them is much poorer.
-    let against = |others: Spread| own.balance(others).max(others.at(CLUTTER_DEVIATIONS));
+    let against = |others: Spread| own.equal_error(others).max(others.at(CLUTTER_DEVIATIONS));
     let thresholds = [worst(&rehearsal.clutter), spread(&rehearsal.backgrounds)].into_iter().flatten().map(against);
     (thresholds.reduce(f32::max).unwrap_or(own.at(-CLUTTER_DEVIATIONS)), own.mean)
 }

@@ -111,11 +111,13 @@ impl Page {
     /// Patches of parallel lines, grids and lattices.
     fn hatched(mut self, random: &mut ChaCha8Rng) -> Self {
         for patch in squares(Rect::new(0.0, 0.0, PAGE.0, PAGE.1), 0.5 * PAGE.1) {
-            let (families, pitch) = (random.random_range(1..=4), random.random_range(4.0..16.0));
+            let families = random.random_range(1..=4);
+            let pitch = random.random_range(4.0..16.0);
             let first = [0.0, 45.0, 90.0][random.random_range(0..3)];
             for family in 0..families {
                 let (sin, cos) = f32::to_radians(first + 180.0 * family as f32 / families as f32).sin_cos();
-                let (across, inked) = (Point::new(cos, sin) * f32::recip(pitch), 2.0 * PEN / pitch);
+                let across = Point::new(cos, sin) * f32::recip(pitch);
+                let inked = 2.0 * PEN / pitch;
                 self.fill(patch, |at| ((at.dot(across) + PAGE.0).fract() < inked).then_some(0));
             }
         }

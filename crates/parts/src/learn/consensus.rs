@@ -51,7 +51,8 @@ impl<'a> Aspect<'a> {
     /// For each member, how much better the shape fits it than one that the others vote for. `None` for a lone member.
     pub(super) fn optimism(&self) -> Option<Vec<f32>> {
         let count = Some(self.members.len()).filter(|&count| count > 1)?;
-        let (whole, folds) = (self.draft(), count.min(FOLDS));
+        let whole = self.draft();
+        let folds = count.min(FOLDS);
         let without = |fold: usize| draft(&self.vote(|member| member % folds != fold, NEAR_SHARE), self.bounds);
         let others: Vec<_> = (0..folds).into_par_iter().map(without).collect();
         let gap = |(index, member): (usize, &Specimen)| {
@@ -120,19 +121,22 @@ impl<'a> Aspect<'a> {
     fn vote(&self, takes_part: impl Fn(usize) -> bool, near_share: f32) -> Vec<Element> {
         let voters: Vec<_> =
             self.members.iter().zip(&self.warps).enumerate().filter(|(index, _)| takes_part(*index)).collect();
-        let (mut elements, clutter) =
-            (Vec::new(), (self.members[0].kind() == TerminalKind::Gabor).then(|| self.clutter()));
+        let mut elements = Vec::new();
+        let clutter = (self.members[0].kind() == TerminalKind::Gabor).then(|| self.clutter());
         for (index, at) in self.cells().enumerate() {
             let [mut on, mut near, mut asked] = [[0u32; 8]; 3];
             for (_, (member, warp)) in &voters {
-                let (strokes, at) = (&member.strokes, warp[index]);
+                let strokes = &member.strokes;
+                let at = warp[index];
                 let bits = [strokes.own(at), strokes.own_near(at), strokes.own_near(at) | !strokes.foreign_near(at)];
                 for (counts, bits) in [&mut on, &mut near, &mut asked].into_iter().zip(bits) {
                     counts.iter_mut().zip(0..).for_each(|(count, channel)| *count += u32::from(bits >> channel & 1));
                 }
             }
             let wins = |&channel: &usize| {
-                let (asked, on, near) = (asked[channel] as f32, on[channel] as f32, near[channel] as f32);
+                let asked = asked[channel] as f32;
+                let on = on[channel] as f32;
+                let near = near[channel] as f32;
                 if let Some(clutter) = clutter {
                     return on > 0.0 && on >= asked * remarkable(clutter[channel], asked);
                 }

@@ -40,7 +40,8 @@ impl Dictionary {
 
     /// Pieces that together make the shape of so many examples: known ones where they fit, and new ones for the rest.
     pub(super) fn express(&mut self, elements: &[Element], examples: usize) -> Vec<Child> {
-        let (mut left, mut children) = (elements.to_vec(), Vec::new());
+        let mut left = elements.to_vec();
+        let mut children = Vec::new();
         let first = Canvas::new(self.kind, &left);
         let mut promising: Vec<_> = self.pieces.par_iter().filter(|node| first.find(node).is_some()).cloned().collect();
         promising.sort_by(|a, b| b.size().total_cmp(&a.size()));
@@ -85,7 +86,8 @@ impl Canvas {
 
     /// Where the piece lies wholly on the elements, if anywhere.
     fn find(&self, piece: &Node) -> Option<Cell> {
-        let (branch, map) = (&piece.branches[0], &self.field.map);
+        let branch = &piece.branches[0];
+        let map = &self.field.map;
         let width = (map.width() + 1).checked_sub(branch.bounds.width as usize).filter(|&width| width > 0)?;
         let height = (map.height() + 1).checked_sub(branch.bounds.height as usize).filter(|&height| height > 0)?;
         let corner = minus((0, 0), cell(branch.bounds.grown(-0.5).corners()[0]));

@@ -66,20 +66,23 @@ impl<'a> Reader<'_, 'a> {
             return stances;
         };
         let best = |index: usize| {
-            let (plain, factor) = (stances[index], factors[index]);
+            let plain = stances[index];
+            let factor = factors[index];
             let other_sizes =
                 [factor.sqrt(), factor].into_iter().filter(|other| (other / plain.factor).ln().abs() > 0.04);
             let resized: Vec<_> =
                 other_sizes.filter_map(|other| Some((other, self.read(index, upright(other))?))).collect();
             let resized = resized.iter().map(|(factor, specimen)| (*factor, specimen, SIZE_GAIN));
-            let (mut best, mut needed) = (plain, specimens[index].quality(&branch, plain.turn).max(ALIKE - SIZE_GAIN));
+            let mut best = plain;
+            let mut needed = specimens[index].quality(&branch, plain.turn).max(ALIKE - SIZE_GAIN);
             for (factor, specimen, gain) in std::iter::once((plain.factor, &specimens[index], 0.0)).chain(resized) {
                 for turn in Turn::all() {
                     let gain =
                         gain + if turn == plain.turn { 0.0 } else { TURN_GAIN + 0.02 * f32::from(turn.mirrored) };
                     let quality = specimen.quality(&branch, turn) - gain;
                     if quality > needed && (turn == plain.turn || quality + gain >= SURE) {
-                        (best, needed) = (Stance { factor, turn }, quality);
+                        best = Stance { factor, turn };
+                        needed = quality;
                     }
                 }
             }

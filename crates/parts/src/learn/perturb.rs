@@ -22,7 +22,9 @@ const SURROUND: f32 = 10.0;
 pub(super) fn copy(object: &Object, cell: f32, scale: f32, random: &mut ChaCha8Rng) -> Image {
     let mut within = |most: f32| random.random_range(-most..=most);
     let pose = Pose { origin: object.bounds.centre(), angle: within(DEGREES), ..Pose::scaled(cell) };
-    let (wider, taller, phases) = (1.0 + within(STRETCH), 1.0 + within(STRETCH), [within(4.0), within(4.0)]);
+    let wider = 1.0 + within(STRETCH);
+    let taller = 1.0 + within(STRETCH);
+    let phases = [within(4.0), within(4.0)];
     let size = Point::new(object.bounds.width / cell + 2.0 * SURROUND, object.bounds.height / cell + 2.0 * SURROUND);
     Image::from_fn((size.x * scale) as usize, (size.y * scale) as usize, |x, y| {
         let at = Point::new(x as f32 + 0.5, y as f32 + 0.5) * scale.recip() - size * 0.5;

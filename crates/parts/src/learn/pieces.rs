@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aog_vision::{Point, Rect, kmeans};
+use aog_numeric::kmeans;
+use aog_vision::{Point, Rect};
 use ndarray::Array2;
 
 use crate::model::{Branch, Cell, Child, Element, Node, cell, minus, plus, point};
@@ -40,7 +41,8 @@ pub(super) fn cut(elements: &[Element], cells_a_piece: f32) -> Vec<Vec<Element>>
     let (strokes, crumbs): (Vec<_>, Vec<_>) = connected(elements.iter().map(|element| element.at).collect())
         .into_iter()
         .partition(|cells| cells.len() as f32 >= 0.4 * cells_a_piece);
-    let (mut owners, mut count) = (BTreeMap::new(), 0);
+    let mut owners = BTreeMap::new();
+    let mut count = 0;
     for cells in strokes {
         let places = Array2::from_shape_fn((cells.len(), 2), |(at, axis)| [cells[at].0, cells[at].1][axis] as f32);
         let clusters = kmeans(places.view(), (cells.len() as f32 / cells_a_piece).round().max(1.0) as usize, 2, 0);
@@ -63,7 +65,8 @@ pub(super) fn cut(elements: &[Element], cells_a_piece: f32) -> Vec<Vec<Element>>
 fn connected(mut left: BTreeSet<Cell>) -> Vec<Vec<Cell>> {
     let mut groups = Vec::new();
     while let Some(first) = left.pop_first() {
-        let (mut group, mut next) = (vec![first], 0);
+        let mut group = vec![first];
+        let mut next = 0;
         while let Some(&at) = group.get(next) {
             group.extend((0..9).filter_map(|step| left.take(&plus(at, (step % 3 - 1, step / 3 - 1)))));
             next += 1;

@@ -55,7 +55,8 @@ pub(super) fn rehearse(
     let pages: Vec<_> = pages.iter().map(|pages| read(model, pages.iter())).collect();
     let mut rehearsals = Vec::new();
     for own @ Learned { class, objects, trials } in learned {
-        let (cell, scale) = (class.cell, scale(class.cell));
+        let cell = class.cell;
+        let scale = scale(class.cell);
         let held_out: Vec<f32> = trials.iter().filter_map(|trial| trial.held_out).collect();
         let originals = trials.iter().cycle().take(if held_out.is_empty() { COPIES } else { 0 });
         let copies: Vec<_> =

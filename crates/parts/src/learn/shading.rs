@@ -17,7 +17,8 @@ pub(super) fn learn(bounds: Rect, trials: &mut [Trial]) -> Shading {
     };
     let Some(patterns) = trials.iter().map(pattern).collect::<Option<Vec<_>>>() else { return Shading::default() };
     let slopes: Vec<_> = (0..cells.len()).map(|at| Point::mean(patterns.iter().map(|pattern| pattern[at]))).collect();
-    let (count, length) = (trials.len() as f32, dot(&slopes, &slopes).sqrt());
+    let count = trials.len() as f32;
+    let length = dot(&slopes, &slopes).sqrt();
     for (trial, own) in trials.iter_mut().zip(&patterns) {
         if let Some(quality) = &mut trial.held_out {
             let agreement = (count * dot(&slopes, own) - dot(own, own)) / (count - 1.0);

@@ -47,7 +47,8 @@ pub(super) fn learn(label: &str, specimens: &mut [Specimen], dictionary: &mut Di
     let is_below = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
     let labels = specimens.iter().flat_map(|specimen| &specimen.parts).map(|part| part.0);
     let labels: BTreeSet<&str> = labels.filter(|inner| is_below(inner, label)).collect();
-    let (mut slots, mut boxes) = (Vec::new(), Vec::new());
+    let mut slots = Vec::new();
+    let mut boxes = Vec::new();
     for &name in labels.iter().filter(|name| !labels.iter().any(|outer| is_below(name, outer))) {
         let mut crops = Vec::new();
         for specimen in specimens.iter() {
@@ -99,7 +100,9 @@ fn borrowed(node: &Arc<Node>, specimens: &mut [Specimen]) -> Option<Slot> {
 
 /// Erases each copy of a part from a specimen, the best first, and says where they were.
 fn erase_all(node: &Node, specimen: &mut Specimen) -> Vec<(usize, Cell)> {
-    let (kind, side, mut sightings) = (specimen.kind(), 2 * SLACK + 1, Vec::new());
+    let kind = specimen.kind();
+    let side = 2 * SLACK + 1;
+    let mut sightings = Vec::new();
     let centres = cells_in(specimen.bounds).filter(|(x, y)| x % side == 0 && y % side == 0);
     let mut found: Vec<_> = centres.map(|centre| locate(node, specimen, Window::around(centre, SLACK))).collect();
     found.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -43,7 +43,8 @@ impl<'a> Specimen<'a> {
         factor: f32,
         turn: Turn,
     ) -> Self {
-        let (centre, scale) = (object.bounds.centre(), cell * factor);
+        let centre = object.bounds.centre();
+        let scale = cell * factor;
         // Square, so that it can be matched at any turn.
         let half = (0.5 * object.bounds.width.max(object.bounds.height) / scale).ceil() as i32 + MARGIN;
         let pose = Pose { origin: Point::new(centre.x.round(), centre.y.round()), scale, ..turn.pose() };
@@ -52,7 +53,8 @@ impl<'a> Specimen<'a> {
             moved(Rect::around(bounds.corners().map(|corner| pose.to_model(corner))), Point::new(-0.5, -0.5))
         };
         let field = Field::read(sheet, &pose, factor, 2 * half as usize, 2 * half as usize);
-        let (bounds, parts) = (in_cells(object.bounds), object.parts.iter());
+        let bounds = in_cells(object.bounds);
+        let parts = object.parts.iter();
         let parts = parts.map(|part| (part.label.as_str(), in_cells(part.bounds))).collect();
         let mut strokes = Strokes::new(&field.map, bounds);
         if field.kind() == TerminalKind::Gabor {

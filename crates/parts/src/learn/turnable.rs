@@ -42,7 +42,8 @@ pub(super) fn decide(model: &mut PartsModel, learned: &[Learned]) {
 fn turns_into(class: &Class, other: &Class, examples: &Learned) -> bool {
     let bounds = class.root.branches[0].bounds;
     let passes = |specimen: &Specimen, turn: Turn| {
-        let (turned, own) = (turn.bounds(bounds), specimen.bounds);
+        let turned = turn.bounds(bounds);
+        let own = specimen.bounds;
         let ratios = [turned.width / own.width, turned.height / own.height];
         ratios.iter().all(|ratio| ratio.max(ratio.recip()) < SAME_SIDES) && {
             let quality = specimen.class_quality(class, &[turn]);

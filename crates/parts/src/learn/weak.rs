@@ -14,7 +14,8 @@ const LOOKS_LIKE: f32 = 0.7;
 
 /// Warns of weak examples, and removes those that are plainly of another class.
 pub(super) fn review(model: &mut PartsModel, learned: &mut [Learned]) -> Vec<String> {
-    let (before, mut warnings) = (model.clone(), Vec::new());
+    let before = model.clone();
+    let mut warnings = Vec::new();
     for (class, learned) in model.classes.iter_mut().zip(learned) {
         let used: HashSet<usize> = learned.trials.iter().map(|trial| trial.specimen.object).collect();
         for object in (0..learned.objects.len()).filter(|object| !used.contains(object)) {
@@ -32,7 +33,8 @@ fn remove_mislabelled(model: &PartsModel, class: &mut Class, learned: &mut Learn
     if learned.trials.iter().all(|trial| trial.held_out.is_none()) {
         return Vec::new();
     }
-    let (mut warnings, mut removed) = (Vec::new(), HashSet::new());
+    let mut warnings = Vec::new();
+    let mut removed = HashSet::new();
     for trial in learned.trials.iter().filter(|trial| trial.held_out.is_none()) {
         if let Some(other) = rival(model, class, trial) {
             let object = learned.objects[trial.specimen.object].describe(class.label());
@@ -43,7 +45,8 @@ fn remove_mislabelled(model: &PartsModel, class: &mut Class, learned: &mut Learn
     if !removed.is_empty() {
         let kept = (0..class.shadings.len()).filter(|index| !removed.contains(index));
         let (branches, shadings) = kept.map(|at| (class.root.branches[at].clone(), class.shadings[at].clone())).unzip();
-        (class.root, class.shadings) = (Node::new(class.label(), branches), shadings);
+        class.root = Node::new(class.label(), branches);
+        class.shadings = shadings;
         class.derived = Derived::default();
         learned.trials.retain(|trial| !removed.contains(&trial.branch));
     }

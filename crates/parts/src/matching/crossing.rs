@@ -84,11 +84,13 @@ impl Ray {
         let aside = if way.x.abs() > way.y.abs() { (0, 1) } else { (1, 0) };
         let mut ray = Self { start, step: (step.x as i32, step.y as i32), aside, length: 0, hits: 0 };
         let gap = if map.kind().channels() == 1 { 0 } else { EDGE_GAP };
-        let (mut distance, cell) = (0, |(x, y): Cell| map.cell(x as isize, y as isize) & bit);
+        let mut distance = 0;
+        let cell = |(x, y): Cell| map.cell(x as isize, y as isize) & bit;
         // A speck at the rim must not claim a stroke of the symbol that lies in line with it.
         while distance <= ray.length + if ray.hits < ROOTED { gap.min(1) } else { gap } {
             let [on, before, after] = ray.across(distance);
-            let (on, beside) = (cell(on), cell(before) | cell(after));
+            let on = cell(on);
+            let beside = cell(before) | cell(after);
             distance += 1;
             ray.length = if on | beside == 0 { ray.length } else { distance };
             ray.hits += usize::from(on | beside != 0) + usize::from(on != 0);

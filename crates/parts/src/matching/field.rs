@@ -35,7 +35,8 @@ fn near_credit(kind: TerminalKind) -> u8 {
 
 impl Field {
     pub(crate) fn new(map: TerminalMap) -> Self {
-        let (spread, near) = (map.spread(), near_credit(map.kind()));
+        let spread = map.spread();
+        let near = near_credit(map.kind());
         let padding = ROWS * map.width() + LANES;
         let mut credits = Vec::with_capacity(map.kind().channels() * map.cells().len() + padding);
         for bit in (0..map.kind().channels()).map(|channel| 1 << channel) {
@@ -88,7 +89,8 @@ impl Field {
             ((isize::from(channel) * height + (y + corner.1) as isize) * width + (x + corner.0) as isize) as usize
         };
         let starts: Vec<usize> = elements.map(start).collect();
-        let (rows, step) = (sums.len() / stride, width as usize);
+        let rows = sums.len() / stride;
+        let step = width as usize;
         for starts in starts.chunks((u8::MAX / FULL_CREDIT).into()) {
             for (top, left) in
                 (0..rows).step_by(ROWS).flat_map(|top| (0..stride).step_by(LANES).map(move |left| (top, left)))

@@ -15,7 +15,8 @@ pub(crate) struct Tally {
 
 impl Tally {
     pub(crate) fn of(placement: &Placement, turn: Turn, field: &Field, strokes: &Strokes) -> Self {
-        let (kind, weights) = (field.kind(), field.weights);
+        let kind = field.kind();
+        let weights = field.weights;
         let mut tally = Self::default();
         placement.visit(&mut |part| {
             tally.stretch += part.stretch;
@@ -27,7 +28,8 @@ impl Tally {
                     () if has(strokes.foreign_near(at)) => (0.0, weights.hidden),
                     () => (0.0, 1.0),
                 };
-                (tally.hits, tally.expected) = (tally.hits + hits, tally.expected + expected);
+                tally.hits += hits;
+                tally.expected += expected;
             }
         });
         tally
@@ -49,16 +51,21 @@ pub(crate) struct Fit {
 
 impl Fit {
     pub(crate) fn of(placement: &Placement, turn: Turn, field: &Field, strokes: &Strokes) -> Self {
-        let (tally, weights) = (Tally::of(placement, turn, field, strokes), field.weights);
+        let tally = Tally::of(placement, turn, field, strokes);
+        let weights = field.weights;
         let found = tally.found();
         if weights.unexplained == 0.0 {
             return Self { found, unexplained: 0.0 };
         }
         let bounds = moved(turn.bounds(placement.branch.bounds), point(placement.at));
         let explained = placement.footprint(turn, field.kind());
-        let (mut seen, mut left, mut askew, mut excused) = (0, 0, 0, 0);
+        let mut seen = 0;
+        let mut left = 0;
+        let mut askew = 0;
+        let mut excused = 0;
         for at in cells_in(bounds.grown(weights.rim)) {
-            let (own, all) = (strokes.own(at), field.map.cell(at.0 as isize, at.1 as isize));
+            let own = strokes.own(at);
+            let all = field.map.cell(at.0 as isize, at.1 as isize);
             if all == 0 {
                 continue;
             }
@@ -68,8 +75,10 @@ impl Fit {
             if strokes.foreign_near(at) != 0 {
                 excused += (all & !(own & near)).count_ones();
             } else {
-                let (rest, beside) = (own & !near, near.rotate_left(1) | near.rotate_right(1));
-                (left, askew) = (left + (rest & !beside).count_ones(), askew + (rest & beside).count_ones());
+                let rest = own & !near;
+                let beside = near.rotate_left(1) | near.rotate_right(1);
+                left += (rest & !beside).count_ones();
+                askew += (rest & beside).count_ones();
             }
         }
         let excess = (excused as f32 - weights.crossing * placement.branch.size).max(0.0);

@@ -59,12 +59,13 @@ impl Placement<'_> {
     pub(crate) fn growth(&self, turn: Turn) -> Point {
         let middle = Point::mean(self.branch.children.iter().map(|child| point(child.at)));
         let along = |axis: Cell| {
-            let (mut outwards, mut spread) = (0.0, 0.0);
+            let mut outwards = 0.0;
+            let mut spread = 0.0;
             for (child, placed) in self.branch.children.iter().zip(&self.children) {
                 let moved = minus(placed.at, plus(self.at, turn.cell(child.at)));
                 let lever = (point(child.at) - middle).dot(point(axis));
-                (outwards, spread) =
-                    (outwards + lever * point(moved).dot(point(turn.cell(axis))), spread + lever * lever);
+                outwards += lever * point(moved).dot(point(turn.cell(axis)));
+                spread += lever * lever;
             }
             (1.0 + outwards / f32::max(spread, LEAST_SPREAD)).clamp(0.5, 2.0)
         };
@@ -96,7 +97,8 @@ impl<'f> Matcher<'f> {
 
     /// Places a child whose parent's anchor is at `parent`.
     pub(crate) fn place_child<'a>(&self, child: &'a Child, parent: Cell) -> Placement<'a> {
-        let (rest, price) = (plus(parent, self.turn.cell(child.at)), price(child, self.field.weights));
+        let rest = plus(parent, self.turn.cell(child.at));
+        let price = price(child, self.field.weights);
         let window = Window::around(rest, child.slack);
         let stretch = |(x, y): Cell| price * ((x - rest.0).pow(2) + (y - rest.1).pow(2)) as f32;
         let ((choice, at), _) = greatest(child.node.branches.iter().enumerate().map(|(choice, branch)| {
@@ -111,7 +113,8 @@ impl<'f> Matcher<'f> {
     }
 
     fn values(&self, branch: &Branch, window: Window) -> Vec<f32> {
-        let (stride, kind) = (window.stride(), self.field.kind());
+        let stride = window.stride();
+        let kind = self.field.kind();
         let mut values = vec![-0.5 * branch.elements.len() as f32; stride * window.height];
         if !branch.elements.is_empty() {
             let elements = branch.elements.iter().map(|&element| self.turn.element(element, kind));

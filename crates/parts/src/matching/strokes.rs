@@ -22,7 +22,9 @@ pub(crate) struct Strokes {
 impl Strokes {
     pub(crate) fn new(map: &TerminalMap, bounds: Rect) -> Self {
         let [start, _, end, _] = bounds.grown(APRON as f32).corners().map(cell);
-        let (kind, width, height) = (map.kind(), (end.0 - start.0 + 1) as usize, (end.1 - start.1 + 1) as usize);
+        let kind = map.kind();
+        let width = (end.0 - start.0 + 1) as usize;
+        let height = (end.1 - start.1 + 1) as usize;
         let at = |x: usize, y: usize| map.cell(start.0 as isize + x as isize, start.1 as isize + y as isize);
         let mut own = TerminalMap::from_fn(kind, width, height, at);
         let crossing = if kind == TerminalKind::Gabor { Vec::new() } else { crossing(&own) };
@@ -51,7 +53,9 @@ impl Strokes {
 
     /// Forgets the own terminals that a part accounts for.
     pub(crate) fn erase(&mut self, channels: impl Fn(Cell) -> u8) {
-        let (kind, width, height) = (self.own.kind(), self.own.width(), self.own.height());
+        let kind = self.own.kind();
+        let width = self.own.width();
+        let height = self.own.height();
         self.own = TerminalMap::from_fn(kind, width, height, |x, y| {
             self.own.cells()[y * width + x] & !channels(plus(self.corner, (x as i32, y as i32)))
         });

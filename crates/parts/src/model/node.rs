@@ -72,7 +72,8 @@ pub(crate) fn moved(bounds: Rect, by: Point) -> Rect {
 
 /// Whether a cell's middle lies in a box.
 pub(crate) fn holds(bounds: Rect, at: Cell) -> bool {
-    let ([start, _, end, _], at) = (bounds.corners(), point(at));
+    let [start, _, end, _] = bounds.corners();
+    let at = point(at);
     (start.x..end.x).contains(&at.x) && (start.y..end.y).contains(&at.y)
 }
 
@@ -86,7 +87,9 @@ pub(crate) fn cells_in(bounds: Rect) -> impl Iterator<Item = Cell> + Clone {
 /// The elements as terminals, in a map with a blank rim, and the cell at which that map starts.
 pub(crate) fn drawn(kind: TerminalKind, elements: &[Element]) -> (TerminalMap, Cell) {
     let bounds = Rect::around(elements.iter().map(|element| point(element.at))).grown(1.0);
-    let (corner, width, height) = (cell(bounds.corners()[0]), bounds.width as usize + 1, bounds.height as usize + 1);
+    let corner = cell(bounds.corners()[0]);
+    let width = bounds.width as usize + 1;
+    let height = bounds.height as usize + 1;
     let mut cells = vec![0; width * height];
     for element in elements {
         let (x, y) = minus(element.at, corner);
@@ -166,7 +169,8 @@ pub(crate) fn descendants<'a>(roots: impl IntoIterator<Item = &'a Arc<Node>>) ->
             order.push(node);
         }
     }
-    let (mut seen, mut order) = (HashSet::new(), Vec::new());
+    let mut seen = HashSet::new();
+    let mut order = Vec::new();
     roots.into_iter().for_each(|root| visit(root, &mut seen, &mut order));
     order
 }

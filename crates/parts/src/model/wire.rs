@@ -135,7 +135,9 @@ fn earlier(nodes: &[Loaded], index: u32) -> Result<&Loaded, Error> {
 
 impl NodeV1 {
     fn load(self, nodes: &[Loaded], terminals: TerminalKind) -> Result<Loaded, Error> {
-        let (mut branches, mut depth, mut unfolded) = (Vec::new(), 1, 1);
+        let mut branches = Vec::new();
+        let mut depth = 1;
+        let mut unfolded = 1;
         for (branch, quorum_percent) in self.branches {
             let branch = match branch {
                 BranchV1::Elements(elements) => {
@@ -154,7 +156,8 @@ impl NodeV1 {
                     for (index, x, y, slack) in uses {
                         let child = earlier(nodes, index)?;
                         require(slack <= MOST_SLACK, "a part moves too far")?;
-                        (depth, unfolded) = (depth.max(child.depth + 1), unfolded + child.unfolded);
+                        depth = depth.max(child.depth + 1);
+                        unfolded += child.unfolded;
                         children.push(Child {
                             node: child.node.clone(),
                             at: (x.into(), y.into()),
@@ -196,7 +199,8 @@ impl ClassV2 {
         )?;
         require((1e-3..=4.0).contains(&(usual - threshold)), "a usual object is not above the threshold")?;
         require(quarters.contains(&true), "a class stands at no angle")?;
-        let (root, calibration) = (earlier(nodes, root)?.node.clone(), Calibration { threshold, usual });
+        let root = earlier(nodes, root)?.node.clone();
+        let calibration = Calibration { threshold, usual };
         let is_sound = |stored: &Vec<(i16, i16, f32, f32)>| {
             stored.len() <= MOST_UNFOLDED && stored.iter().all(|&(_, _, x, y)| x.abs() <= 2.0 && y.abs() <= 2.0)
         };

@@ -67,9 +67,12 @@ impl Place {
 impl<'a> Tile<'a> {
     /// Fits the peaks that may win their place, and either be accepted or be among the best that are not.
     pub(super) fn fit_promising(&self, field: &Field, mut peaks: Vec<Peak>) -> Vec<Fitted<'a>> {
-        let (settings, bonuses) = (self.spotter.settings, &self.spotter.bonuses);
+        let settings = self.spotter.settings;
+        let bonuses = &self.spotter.bonuses;
         peaks.sort_by(|a, b| b.hope.total_cmp(&a.hope));
-        let (mut places, mut fitted, mut long_shots) = (HashMap::<Cell, Place>::new(), Vec::new(), 0);
+        let mut places = HashMap::<Cell, Place>::new();
+        let mut fitted = Vec::new();
+        let mut long_shots = 0;
         for peak in peaks {
             if self.view.is_probe && fitted.len() == FITS_A_PROBE {
                 break;
@@ -97,8 +100,11 @@ impl<'a> Tile<'a> {
     }
 
     fn fit(&self, field: &Field, peak: Peak, place: &mut Place) -> Option<Fitted<'a>> {
-        let (Peak { turn, at, .. }, class) = (peak, &self.spotter.model.classes[peak.class]);
-        let (aspect, matcher, weights) = (&class.root.branches[peak.aspect], Matcher { field, turn }, field.weights);
+        let Peak { turn, at, .. } = peak;
+        let class = &self.spotter.model.classes[peak.class];
+        let aspect = &class.root.branches[peak.aspect];
+        let matcher = Matcher { field, turn };
+        let weights = field.weights;
         let bounds = self.in_image(aspect, at, turn);
         if bounds.intersection(&self.spotter.image.bounds()).area() < LEAST_INSIDE * bounds.area() {
             return None;
@@ -108,7 +114,8 @@ impl<'a> Tile<'a> {
             let strokes = place.strokes(field, moved(turn.bounds(placement.branch.bounds), point(at)));
             (Fit::of(&placement, turn, field, &strokes), placement, strokes)
         };
-        let (mut best, mut factors) = (lay(aspect, at), Point::new(1.0, 1.0));
+        let mut best = lay(aspect, at);
+        let mut factors = Point::new(1.0, 1.0);
         if class.calibration.score(best.0.found) > WORTH_RESHAPING
             && let Some((copy, stretch)) =
                 class.proportions(peak.aspect).suggested(aspect, best.1.growth(turn), weights.reshaping)
@@ -117,11 +124,13 @@ impl<'a> Tile<'a> {
             other.0.found -= weights.reshaped;
             // Not by quality, or a symbol would shrink away from the strokes that tell against it.
             if other.0.found > best.0.found {
-                (best, factors) = (other, stretch);
+                best = other;
+                factors = stretch;
             }
         }
         let (fit, placement, strokes) = best;
-        let (bounds, growth) = (self.in_image(placement.branch, placement.at, turn), placement.growth(turn));
+        let bounds = self.in_image(placement.branch, placement.at, turn);
+        let growth = placement.growth(turn);
         // The longer side tells the size better.
         let wide = aspect.bounds.width.powi(2) / (aspect.bounds.width.powi(2) + aspect.bounds.height.powi(2));
         let growth = (growth.x * factors.x).powf(wide) * (growth.y * factors.y).powf(1.0 - wide);

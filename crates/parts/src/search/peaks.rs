@@ -36,12 +36,14 @@ pub(super) struct Peak {
 
 impl Tile<'_> {
     pub(super) fn peaks(&self, field: &Field) -> Result<Vec<Peak>, Error> {
-        let (model, is_exact) = (self.spotter.model, self.spotter.settings.exact);
+        let model = self.spotter.model;
+        let is_exact = self.spotter.settings.exact;
         // A photo shows so few of an object's elements that any quorum which finds it also fires on most clutter.
         let is_voted = !is_exact && field.kind() != TerminalKind::Gabor && self.width * self.height > FEWEST_TO_VOTE;
         let mut votes = is_voted.then(|| Votes::new(field)).flatten();
         let quest = |&Target { class, quarters, mirrored }| (Turn { mirrored, quarters }, class);
-        let (mut quests, mut peaks): (Vec<_>, _) = (self.view.targets.iter().map(quest).collect(), Vec::new());
+        let mut quests: Vec<_> = self.view.targets.iter().map(quest).collect();
+        let mut peaks = Vec::new();
         quests.sort_unstable();
         // For each class and aspect, the turns that have been voted on, with their blocks.
         let mut voted = HashMap::<(usize, usize), Vec<(Turn, Vec<Window>)>>::new();
@@ -88,9 +90,12 @@ impl Tile<'_> {
 
     /// Blocks that cover the anchors with a vote. Each starts at the top of a blob, and is centred on it.
     fn blocks_around(&self, votes: &BitImage, side: usize) -> Vec<Window> {
-        let (rows, skip, half) = (votes.channel(0), self.margin / 2, side / 2);
+        let rows = votes.channel(0);
+        let skip = self.margin / 2;
+        let half = side / 2;
         // For each column, the first row that no block covers yet.
-        let (mut covered, mut blocks) = (vec![0; self.width.div_ceil(2)], Vec::new());
+        let mut covered = vec![0; self.width.div_ceil(2)];
+        let mut blocks = Vec::new();
         for y in 0..self.height.div_ceil(2) {
             for x in rows.ones(skip + y).filter_map(|x| x.checked_sub(skip)) {
                 if covered.get(x).is_some_and(|&from| from <= y) {

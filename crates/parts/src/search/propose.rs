@@ -39,7 +39,8 @@ impl Votes {
     /// ON at each pair of rows and columns where the branch may have its anchor.
     pub(super) fn for_branch(&mut self, branch: &Branch, turn: Turn) -> Result<BitImage, Error> {
         if turn != self.turn {
-            (self.turn, self.maps) = (turn, HashMap::new());
+            self.turn = turn;
+            self.maps = HashMap::new();
         }
         if branch.children.is_empty() {
             let elements = branch.elements.iter().map(|&element| turn.element(element, self.kind));

@@ -41,10 +41,8 @@ impl<'a> Tile<'a> {
         let shortest = aspects.map(|aspect| aspect.bounds.width.min(aspect.bounds.height)).reduce(f32::min)?;
         let frame = Rect::around(spotter.image.bounds().corners().map(|corner| view.pose.to_model(corner)));
         let anchors = view.bounds().intersection(&frame.grown(-LEAST_INSET * shortest));
-        let (corner, margin) = (
-            Point::new(anchors.x.floor(), anchors.y.floor()),
-            classes.map(|class| margin(class, spotter.model.weights.reshaping)).max()?,
-        );
+        let corner = Point::new(anchors.x.floor(), anchors.y.floor());
+        let margin = classes.map(|class| margin(class, spotter.model.weights.reshaping)).max()?;
         (anchors.area() > 0.0).then(|| Self {
             spotter,
             view,
@@ -85,7 +83,8 @@ impl<'a> Tile<'a> {
             return Rect::around(moved(turn.bounds(branch.bounds), anchor).corners().map(|at| self.pose.to_image(at)));
         }
         let cells: Vec<Cell> = branch.resting_elements().iter().map(|element| element.at).collect();
-        let (own, drawn) = (Rect::around(cells.iter().map(|&at| point(at))), branch.bounds);
+        let own = Rect::around(cells.iter().map(|&at| point(at)));
+        let drawn = branch.bounds;
         let room = 0.25 * (drawn.width - own.width + drawn.height - own.height);
         let tight = Rect::around(cells.iter().map(|&at| self.pose.to_image(anchor + point(turn.cell(at)))));
         tight.grown((room * self.pose.scale).max(0.5 - 0.5 * tight.width.min(tight.height)))
@@ -111,8 +110,10 @@ impl<'a> Tile<'a> {
         let found = Tally::of(placement, turn, field, strokes).found();
         let mut part = Part::new(name, self.in_image(placement.branch, placement.at, turn), found);
         let angle = self.pose.angle + turn.pose().angle;
-        (part.angle, part.scale) = (wrapped(angle), self.pose.scale);
-        (part.branch, part.visible) = (placement.choice, found >= 0.5);
+        part.angle = wrapped(angle);
+        part.scale = self.pose.scale;
+        part.branch = placement.choice;
+        part.visible = found >= 0.5;
         let children = placement.branch.children.iter().zip(&placement.children);
         part.children =
             children.map(|(child, placed)| self.part(&child.node.name, placed, turn, field, strokes)).collect();

@@ -25,9 +25,12 @@ fn solid(votes: usize) -> BitImage {
 /// The most hits beyond a quorum; negative if no pattern reaches its own.
 fn surplus(part: &Part, image: &BitImage, row: usize, column: usize) -> isize {
     let of = |pattern: &Pattern| {
-        let ((channels, height, width), (top, left)) = (pattern.bits().shape(), pattern.anchor());
+        let (channels, height, width) = pattern.bits().shape();
+        let (top, left) = pattern.anchor();
         let is_hit = |bit: &usize| {
-            let (channel, down, right) = (bit / (height * width), bit / width % height, bit % width);
+            let channel = bit / (height * width);
+            let down = bit / width % height;
+            let right = bit % width;
             pattern.bits().get(channel, down, right)
                 && image.get(channel, (row + down).wrapping_sub(top), (column + right).wrapping_sub(left))
         };
@@ -38,9 +41,11 @@ fn surplus(part: &Part, image: &BitImage, row: usize, column: usize) -> isize {
 
 #[test]
 fn both_paths_equal_a_plain_loop() {
-    let (random, mut suppressed) = (&mut seeded(0), 0);
+    let random = &mut seeded(0);
+    let mut suppressed = 0;
     for (height, width) in [(1, 1), (2, 3), (9, 63), (7, 64), (12, 131)].repeat(4) {
-        let (part, image) = (random_part("part", 3, random), speckled((3, height, width), 0.4, random));
+        let part = random_part("part", 3, random);
+        let image = speckled((3, height, width), 0.4, random);
         let at = |row, column| surplus(&part, &image, row, column);
         let near = |middle: usize, side: usize| middle.saturating_sub(1)..side.min(middle + 2);
         let quorate = BitImage::from_fn((1, height, width), |_, row, column| at(row, column) >= 0).unwrap();
@@ -58,13 +63,15 @@ fn both_paths_equal_a_plain_loop() {
 
 #[test]
 fn a_class_responds_where_its_graph_accepts() {
-    let (random, mut accepted) = (&mut seeded(1), 0);
+    let random = &mut seeded(1);
+    let mut accepted = 0;
     for _ in 0..10 {
         let mut layer = |names: &[&str], below| names.iter().map(|name| random_part(name, below, random)).collect();
         let mut layers: Vec<Vec<Part>> = vec![layer(&["a", "b", "c"], 2), layer(&["d", "e"], 3), layer(&["top"], 2)];
         layers[2][0] = Part::new("top", layers[2][0].patterns().to_vec(), 0).unwrap();
         let hierarchy = Hierarchy::new(layers).unwrap();
-        let (graph, frame) = (hierarchy.graph("top").unwrap(), hierarchy.frame("top").unwrap());
+        let graph = hierarchy.graph("top").unwrap();
+        let frame = hierarchy.frame("top").unwrap();
         let responds = |image: &BitImage| {
             hierarchy.respond(image).unwrap()[2].get(0, -frame.corner.0 as usize, -frame.corner.1 as usize)
         };
@@ -80,7 +87,8 @@ fn a_class_responds_where_its_graph_accepts() {
 
 #[test]
 fn measured_rates_follow_the_binomial_tails() {
-    let (random, shape) = (&mut seeded(2), (7, 300, 300));
+    let random = &mut seeded(2);
+    let shape = (7, 300, 300);
     for (loss, background) in [(0.2, 0.2), (0.3, 0.1), (0.05, 0.6)] {
         let pattern = Pattern::balanced(solid(7), loss, background).unwrap();
         let (miss, false_alarm) = pattern.rates(loss, background).unwrap();
@@ -114,7 +122,8 @@ fn samples_follow_the_weights() {
         Pattern::new(bit, 1).unwrap().with_weight(weight).unwrap()
     };
     let coin = Part::new("coin", vec![pattern(0, 0.1), pattern(1, 0.4)], 0).unwrap();
-    let (hierarchy, random) = (Hierarchy::new(vec![vec![coin]]).unwrap(), &mut seeded(3));
+    let hierarchy = Hierarchy::new(vec![vec![coin]]).unwrap();
+    let random = &mut seeded(3);
     let rare = (0..2000).filter(|_| hierarchy.sample("coin", random).unwrap().get(0, 0, 0)).count();
     assert!((340..460).contains(&rare), "{rare}");
 }

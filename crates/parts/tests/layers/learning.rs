@@ -72,10 +72,12 @@ fn two_layers_are_recovered_exactly() {
 
 #[test]
 fn rough_boxes_need_alignment() {
-    let (dogs, mut settings) = (examples(&DOG, 80, 0, 1, &mut seeded(1)), Settings::default());
+    let dogs = examples(&DOG, 80, 0, 1, &mut seeded(1));
+    let mut settings = Settings::default();
     settings.patterns_of.extend([("ear", 2), ("eye", 1), ("nose", 1)].map(|(name, count)| (name.into(), count)));
     assert!(matches!(Hierarchy::learn(&dogs, &settings), Err(Error::NothingInCommon(_))));
-    (settings.part_shift, settings.object_shift) = (1, 1);
+    settings.part_shift = 1;
+    settings.object_shift = 1;
     assert_is_the_dog(&Hierarchy::learn(&dogs, &settings).unwrap());
 }
 
@@ -89,7 +91,8 @@ fn slack_lets_parts_stray_and_each_keeps_one_vote() {
 #[test]
 fn each_size_of_box_gives_its_own_pattern() {
     let random = &mut seeded(3);
-    let (small, large) = (shape(0), speckled((CHANNELS, 9, 4), 0.1, random));
+    let small = shape(0);
+    let large = speckled((CHANNELS, 9, 4), 0.1, random);
     let whole = |image: &BitImage| Window::new((0, 0), (image.height(), image.width()));
     let boxes = [&large, &small, &small, &small].map(|image| (image, whole(image)));
     let part = Part::learn("part", &boxes, &Settings::default()).unwrap();

@@ -25,7 +25,8 @@ fn nothing_to_learn_is_an_error() {
 
 #[test]
 fn tiny_and_blank_images_hold_nothing_and_tiny_sizes_are_refused() {
-    let (model, mut settings) = (one_flag().train(&TrainSettings::default()).0, ParseSettings::default());
+    let model = one_flag().train(&TrainSettings::default()).0;
+    let mut settings = ParseSettings::default();
     settings.rotation = Rotation::Within(45.0);
     for (width, height) in [(1, 1), (1, 300), (300, 20), (120, 120)] {
         let findings = model.parse(&Image::from_fn(width, height, |_, _| [200; 3]), &settings).unwrap();
@@ -57,7 +58,8 @@ fn random_boxes_on_scribbles_give_finite_scores() {
         // Such models fit everywhere, so a search of every scale and turn is slow.
         let mut search = ParseSettings::default();
         if seed >= 3 {
-            (search.size, search.rotation) = (Some((40.0, 40.0)), Rotation::None);
+            search.size = Some((40.0, 40.0));
+            search.rotation = Rotation::None;
         }
         let findings = model.parse(&sheet.image(), &search).unwrap();
         assert!(findings.objects.iter().chain(&findings.near_misses).all(|found| found.score.is_finite()));

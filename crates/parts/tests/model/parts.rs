@@ -54,7 +54,8 @@ fn a_borrowed_or_brings_the_alternative_that_no_example_showed() {
     let unseen = animals("dog", &square(24.0), &[[1, 1]], false);
     for (part_boxes, borrow_alternatives) in [(false, true), (true, true), (false, false)] {
         let mut settings = TrainSettings::default();
-        (settings.borrow, settings.borrow_alternatives) = (Some(cats()), borrow_alternatives);
+        settings.borrow = Some(cats());
+        settings.borrow_alternatives = borrow_alternatives;
         let marked = animals("dog", &square(24.0), &[[0, 0], [0, 0]], part_boxes);
         let (model, report) = marked.train(&settings);
         assert!(report.classes[0].borrowed > 0 && model.labels().into_iter().eq(["dog"]));

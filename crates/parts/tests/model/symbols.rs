@@ -45,7 +45,8 @@ fn symbols_that_contain_each_other_are_told_apart_under_crossing_lines() {
     for line in [[(0.0, 99.0), (719.0, 99.0)], [(0.0, 50.0), (719.0, 130.0)], [(96.0, 0.0), (96.0, 179.0)]] {
         sheet.draw(&vec![line.to_vec()], at(0.0, 0.0));
     }
-    let (model, image) = (&TRAINED.0, sheet.image());
+    let model = &TRAINED.0;
+    let image = sheet.image();
     sheet.assert_found(&model.parse(&image, &ParseSettings::default()).unwrap());
     sheet.assert_found(&model.parse(&image, &searching(|settings| settings.exact = true)).unwrap());
     let chalk = Image::from_fn(720, 180, |x, y| if image.pixel(x, y)[0] == 0 { [230; 3] } else { [20, 40, 120] });
@@ -115,7 +116,8 @@ fn a_symbol_is_found_once_wherever_tiles_meet() {
 
 #[test]
 fn examples_may_be_turned_and_their_boxes_rough() {
-    let (mut sheet, shape) = (Sheet::new(330, 110), &kinds()[2].1);
+    let mut sheet = Sheet::new(330, 110);
+    let shape = &kinds()[2].1;
     for (column, (angle, growth, shift)) in
         [(0.0, 0.0, 0.0), (90.0, 5.0, 3.0), (0.0, -1.0, -2.0)].into_iter().enumerate()
     {

@@ -53,7 +53,9 @@ impl Default for Compositional {
 impl Compositional {
     /// Settings that prune and refine nothing. The result is exact over the states that the model proposes.
     pub fn unpruned() -> Self {
-        let (beam, shortlist, combinations) = (usize::MAX, usize::MAX, usize::MAX);
+        let beam = usize::MAX;
+        let shortlist = usize::MAX;
+        let combinations = usize::MAX;
         Self { beam, shortlist, combinations, suppression: false, refinements: 0, ..Self::default() }
     }
 
@@ -65,7 +67,8 @@ impl Compositional {
     pub fn infer<M: Composable>(&self, model: &M) -> Result<Composition<M::State>, Error> {
         self.check()?;
         let (chart, levels) = bottom_up::propose(model, self)?;
-        let (mut parses, mut refinement_scored) = (Vec::new(), 0);
+        let mut parses = Vec::new();
+        let mut refinement_scored = 0;
         for mut parse in chart.best_first(model.graph().roots()) {
             if parses.iter().any(|better| model.overlaps(better, &parse)) {
                 continue;

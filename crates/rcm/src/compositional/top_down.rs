@@ -94,7 +94,8 @@ fn solve<M: Composable>(
     let terms = Terms(model);
     let mut chart = Chart::new(model.graph());
     for &node in nodes {
-        let (known, mut row) = (&mut known[node.index()], Vec::new());
+        let known = &mut known[node.index()];
+        let mut row = Vec::new();
         for state in std::mem::take(&mut states[node.index()]) {
             let Some(mut candidate) = chart.compose(model, node, state, clique)? else { continue };
             let data = match known.iter().find(|(state, _)| *state == candidate.state) {

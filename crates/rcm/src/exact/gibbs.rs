@@ -76,7 +76,8 @@ impl<'m, M: Listed> Gibbs<'m, M> {
         if mass == 0.0 {
             return Ok(());
         }
-        let (state, children) = (&self.table.row(node)[index].state, self.table.model.graph().children(node));
+        let state = &self.table.row(node)[index].state;
+        let children = self.table.model.graph().children(node);
         let totals: Vec<f64> = self.table.decide(node, state)?.into_iter().map(SoftMinimum::energy).collect();
         self.table.choices(node, state).for_each(|decision, picks, energy| {
             let share = mass * (totals[decision] - energy).exp();

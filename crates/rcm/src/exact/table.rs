@@ -21,7 +21,8 @@ pub(super) struct Table<'m, M: Listed> {
 
 impl<'m, M: Listed> Table<'m, M> {
     pub(super) fn fill<R: Reduce>(model: &'m M) -> Result<Self, Error> {
-        let (graph, terms) = (model.graph(), Terms(model));
+        let graph = model.graph();
+        let terms = Terms(model);
         let mut table = Self { model, rows: vec![Vec::new(); graph.len()] };
         for node in reachable(graph, graph.roots())? {
             let mut row = Vec::new();

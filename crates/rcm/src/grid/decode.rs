@@ -26,7 +26,8 @@ impl<G: Grid> Solution<'_, G> {
     /// as long as that lowers the energy; the energies in the parse include those terms.
     pub fn parse(&self, node: NodeId, cell: Cell) -> Option<Parse<Cell>> {
         self.energy(node, cell).is_finite().then_some(())?;
-        let (grid, nodes) = (self.grid, self.grid.graph().children(node));
+        let grid = self.grid;
+        let nodes = self.grid.graph().children(node);
         let mut energy = [0.0];
         grid.add_data(node, Window::new(cell.x, cell.y, 1, 1), &mut energy);
         let [mut energy] = energy.map(f64::from);
@@ -73,7 +74,9 @@ impl<G: Grid> Solution<'_, G> {
                 let old = std::mem::replace(&mut places[slot], place);
                 let new_clique = if old == place { clique } else { self.grid.clique(node, cell, &places) };
                 if cost + new_clique < costs[slot] + clique {
-                    (costs[slot], clique, moved) = (cost, new_clique, true);
+                    costs[slot] = cost;
+                    clique = new_clique;
+                    moved = true;
                 } else {
                     places[slot] = old;
                 }
@@ -87,7 +90,8 @@ impl<G: Grid> Solution<'_, G> {
 
     /// A child's `count` best choices under a parent at `cell`, best first.
     fn choices(&self, node: NodeId, slot: usize, cell: Cell, count: usize) -> Vec<Choice> {
-        let (map, spring) = (self.map(self.grid.graph().children(node)[slot]), self.grid.spring(node, slot));
+        let map = self.map(self.grid.graph().children(node)[slot]);
+        let spring = self.grid.spring(node, slot);
         let mut best: Vec<Choice> = Vec::with_capacity(count + 1);
         let mut worst_kept = f32::INFINITY;
         let mut offer = |place: Option<Cell>, energy: f32| {

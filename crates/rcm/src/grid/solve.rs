@@ -63,7 +63,8 @@ impl<G: Grid> Solution<'_, G> {
 
     #[inline(always)]
     fn fill<S: Simd>(&mut self, simd: S) -> Result<(), Error> {
-        let (grid, mut scratch) = (self.grid, Scratch::default());
+        let grid = self.grid;
+        let mut scratch = Scratch::default();
         let graph = grid.graph();
         for node in graph.nodes() {
             let (window, start) = self.places[node.index()];

@@ -54,7 +54,8 @@ impl Window {
 
     /// Its cells, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        let (corner, end) = (self.corner, self.end());
+        let corner = self.corner;
+        let end = self.end();
         (corner.y..end.y).flat_map(move |y| (corner.x..end.x).map(move |x| Cell::new(x, y)))
     }
 

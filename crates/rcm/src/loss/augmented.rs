@@ -34,7 +34,8 @@ impl<G: Grid, P: Place<Cell>> Grid for Augmented<'_, G, P> {
             Target::Unlabelled => {}
             Target::WrongBranch => energies.iter_mut().for_each(|energy| *energy -= 1.0),
             Target::At(place) => {
-                let (corner, sigma) = (window.corner(), self.loss.sigma());
+                let corner = window.corner();
+                let sigma = self.loss.sigma();
                 for (row, y) in energies.chunks_mut(window.width().max(1)).zip(corner.y..) {
                     for (column, energy) in row.iter_mut().enumerate() {
                         *energy -= f32::from(place.is_far(&Cell::new(corner.x + column as i32, y), sigma));

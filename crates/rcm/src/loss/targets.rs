@@ -56,7 +56,8 @@ impl<'g, P> Loss<'g, P> {
         if sigma.is_nan() || sigma <= 0.0 {
             return Err(Error::Setting { name: "sigma", requirement: "positive" });
         }
-        let (mut targets, mut labelled) = (Vec::new(), Vec::<f64>::new());
+        let mut targets = Vec::new();
+        let mut labelled = Vec::<f64>::new();
         for node in graph.nodes() {
             let below = graph.children(node).iter().map(|child| labelled[child.index()]);
             let (own, below) = match graph.kind(node) {

@@ -16,7 +16,8 @@ struct Chain {
 
 /// Where the third point lies in the frame of the first two, which ignores position, rotation and scale.
 fn triangle([a, b, c]: [Point; 3]) -> Point {
-    let (base, side) = ((b.0 - a.0, b.1 - a.1), (c.0 - a.0, c.1 - a.1));
+    let base = (b.0 - a.0, b.1 - a.1);
+    let side = (c.0 - a.0, c.1 - a.1);
     let length = base.0 * base.0 + base.1 * base.1;
     ((side.0 * base.0 + side.1 * base.1) / length, (side.1 * base.0 - side.0 * base.1) / length)
 }

@@ -25,7 +25,8 @@ impl RandomGrid {
         let mut builder = GraphBuilder::new();
         let mut nodes = vec![builder.leaf("a"), builder.leaf("b")];
         for name in ["c", "d", "e", "f"] {
-            let (last, other) = (nodes[nodes.len() - 1], nodes[random.random_range(0..nodes.len() - 1)]);
+            let last = nodes[nodes.len() - 1];
+            let other = nodes[random.random_range(0..nodes.len() - 1)];
             nodes.push(if random.random_bool(0.6) {
                 builder.and(name, [last, other])
             } else {
@@ -100,7 +101,9 @@ impl Grid for RandomGrid {
 fn transforms_find_the_exact_optimum_at_every_cell() {
     let mut parsed = 0;
     for model in (0..300).map(|seed| OnGrid(RandomGrid::new(seed, 0.0))) {
-        let (solution, exact, root) = (grid::solve(&model.0).unwrap(), Exact::new(&model).unwrap(), model.0.root());
+        let solution = grid::solve(&model.0).unwrap();
+        let exact = Exact::new(&model).unwrap();
+        let root = model.0.root();
         for cell in model.0.window(root).cells() {
             let wanted = exact.proposals(root).iter().find(|proposal| proposal.state == cell);
             let wanted = wanted.map(|proposal| proposal.energy).filter(|energy| energy.is_finite());
@@ -119,12 +122,15 @@ fn transforms_find_the_exact_optimum_at_every_cell() {
 
 #[test]
 fn cliques_are_counted_and_move_children_towards_the_optimum() {
-    let (mut gap_before, mut gap_after) = (0.0, 0.0);
+    let mut gap_before = 0.0;
+    let mut gap_after = 0.0;
     for seed in 0..100 {
-        let (star, model) = (RandomGrid::new(seed, 0.0), OnGrid(RandomGrid::new(seed, 0.5)));
+        let star = RandomGrid::new(seed, 0.0);
+        let model = OnGrid(RandomGrid::new(seed, 0.5));
         let Some(mut blind) = grid::solve(&star).unwrap().best(star.root()) else { continue };
         let mut aware = grid::solve(&model.0).unwrap().best(star.root()).unwrap();
-        let (reported, least) = (aware.energy, Exact::new(&model).unwrap().best().unwrap().unwrap().energy);
+        let reported = aware.energy;
+        let least = Exact::new(&model).unwrap().best().unwrap().unwrap().energy;
         assert_abs_diff_eq!(rescore(&model, &mut aware).unwrap(), reported, epsilon = 1e-3);
         assert!(reported >= least - 1e-3);
         gap_before += rescore(&model, &mut blind).unwrap() - least;
@@ -137,7 +143,8 @@ fn cliques_are_counted_and_move_children_towards_the_optimum() {
 fn a_plateau_has_one_minimum() {
     let mut model = RandomGrid::new(0, 0.0);
     let leaf = model.graph.nodes().next().unwrap();
-    (model.windows[0], model.data[0]) = (Window::new(0, 0, 4, 2), vec![1.0, 1.0, 5.0, f32::NAN, 1.0, 1.0, 5.0, 0.0]);
+    model.windows[0] = Window::new(0, 0, 4, 2);
+    model.data[0] = vec![1.0, 1.0, 5.0, f32::NAN, 1.0, 1.0, 5.0, 0.0];
     assert_eq!(grid::solve(&model).unwrap().minima(leaf), [(Cell::new(3, 1), 0.0), (Cell::new(0, 0), 1.0)]);
 }
 
@@ -145,8 +152,10 @@ fn a_plateau_has_one_minimum() {
 fn data_that_is_not_finite_forbids_its_cell() {
     let mut model = RandomGrid::new(0, 0.0);
     let leaf = model.graph.nodes().next().unwrap();
-    let (window, data) = (Window::new(0, 0, 45, 1), [f32::NAN, -2.5, f32::NEG_INFINITY, f32::MIN, f32::INFINITY]);
-    (model.windows[0], model.data[0]) = (window, data.repeat(9));
+    let window = Window::new(0, 0, 45, 1);
+    let data = [f32::NAN, -2.5, f32::NEG_INFINITY, f32::MIN, f32::INFINITY];
+    model.windows[0] = window;
+    model.data[0] = data.repeat(9);
     let solution = grid::solve(&model).unwrap();
     let energies: Vec<f32> = window.cells().map(|cell| solution.energy(leaf, cell)).collect();
     assert_eq!(energies, [f32::INFINITY, -2.5, f32::INFINITY, f32::MIN, f32::INFINITY].repeat(9));

@@ -42,7 +42,8 @@ fn rescoring_equals_enumeration() {
 #[test]
 fn exact_equals_enumeration() {
     for model in models(SEEDS) {
-        let (exact, parses) = (Exact::new(&model).unwrap(), model.parses());
+        let exact = Exact::new(&model).unwrap();
+        let parses = model.parses();
         let best = exact.best().unwrap();
         assert_same_energy(lowest(&best), lowest(&parses));
         best.iter().for_each(|best| assert_true_energies(&model, best));
@@ -64,7 +65,8 @@ fn exact_equals_enumeration() {
 #[test]
 fn compositional_without_pruning_equals_exact() {
     for model in models(SEEDS) {
-        let (exact, found) = (Exact::new(&model).unwrap(), Compositional::unpruned().infer(&model).unwrap());
+        let exact = Exact::new(&model).unwrap();
+        let found = Compositional::unpruned().infer(&model).unwrap();
         assert_same_energy(lowest(&found.parses), lowest(&exact.best().unwrap()));
         for node in model.graph().nodes() {
             let allowed = exact.proposals(node).iter().filter(|proposal| proposal.energy.is_finite());
@@ -80,7 +82,11 @@ fn compositional_without_pruning_equals_exact() {
 #[test]
 fn pruned_parses_are_true_sorted_and_separated() {
     let mut settings = Compositional::default();
-    (settings.beam, settings.shortlist, settings.combinations, settings.margin, settings.parses) = (2, 2, 2, 1.0, 3);
+    settings.beam = 2;
+    settings.shortlist = 2;
+    settings.combinations = 2;
+    settings.margin = 1.0;
+    settings.parses = 3;
     for model in models(SEEDS) {
         let found = settings.infer(&model).unwrap();
         for (rank, parse) in found.parses.iter().enumerate() {
@@ -99,7 +105,8 @@ fn pruned_parses_are_true_sorted_and_separated() {
 fn refinement_improves_the_worst_parse_and_mostly_to_the_best() {
     let mut settings = Compositional::unpruned();
     settings.refinements = 10;
-    let (mut tried, mut optimal) = (0, 0);
+    let mut tried = 0;
+    let mut optimal = 0;
     for model in models(SEEDS) {
         let parses = model.parses_of(model.graph().roots()[0]);
         let Some(worst) = parses.iter().max_by(|a, b| a.energy.total_cmp(&b.energy)) else { continue };

@@ -76,7 +76,8 @@ impl Trap {
 
     fn assert_learned(&self) {
         let mut perceptron = Perceptron::default();
-        (perceptron.epochs, perceptron.start) = (100, Some(START.into()));
+        perceptron.epochs = 100;
+        perceptron.start = Some(START.into());
         let fit = perceptron.fit(&Bridge::new(self)).unwrap();
         assert_eq!(fit.report.stop, Stop::Converged);
         assert_eq!(leaf_states(&self.search(&fit.weights).parses[0]), [0]);
@@ -151,7 +152,8 @@ fn only_the_parse(composition: aog_rcm::Composition<usize>) -> Prediction<usize>
 
 #[test]
 fn stepping_on_whole_pruned_parses_diverges() {
-    let (trap, mut weights) = (Trap::new(1), START);
+    let trap = Trap::new(1);
+    let mut weights = START;
     for _ in 0..100 {
         // The truth has no features, so the step is the rival's.
         let mut step = Features::new(2);
@@ -170,7 +172,8 @@ fn the_bridge_converges_where_whole_parses_diverge() {
 #[test]
 fn the_bridge_compares_whole_parses_unless_the_search_failed() {
     let compare = |trap: Trap, weights: [f64; 2]| {
-        let (mut truth, mut rival) = (Features::new(2), Features::new(2));
+        let mut truth = Features::new(2);
+        let mut rival = Features::new(2);
         let loss = Bridge::new(&trap).compare(&weights, 0, &mut truth, &mut rival).unwrap();
         (loss, rival.as_slice().to_vec())
     };

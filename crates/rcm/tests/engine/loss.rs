@@ -57,7 +57,8 @@ fn augmentation_takes_away_exactly_the_loss_and_inference_finds_the_least() {
     let mut total = 0.0;
     for (shift, model) in models(200).enumerate() {
         let loss = mixed_loss(model.graph(), shift);
-        let (augmented, mut least) = (Augmented::new(&model, &loss), None::<f64>);
+        let augmented = Augmented::new(&model, &loss);
+        let mut least = None::<f64>;
         for mut parse in model.parses() {
             let wanted = parse.energy - loss.of(&parse);
             assert_abs_diff_eq!(rescore(&augmented, &mut parse).unwrap(), wanted, epsilon = 1e-9);

@@ -63,7 +63,8 @@ fn the_objective_is_that_of_every_enumerated_parse() {
     let fit = learner.fit(&Bridge::new(&examples)).unwrap();
 
     let slack = |example: usize| {
-        let (model, mut truth) = (examples.model(&fit.weights, example).unwrap(), examples.0[example].1.clone());
+        let model = examples.model(&fit.weights, example).unwrap();
+        let mut truth = examples.0[example].1.clone();
         let loss = mixed_loss(model.graph(), 0);
         let bar = aog_rcm::rescore(&model, &mut truth).unwrap() - loss.of(&truth);
         model.parses().iter().map(|parse| bar - (parse.energy - loss.of(parse))).fold(0.0, f64::max)

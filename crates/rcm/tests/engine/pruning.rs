@@ -17,7 +17,8 @@ fn pruning_saves_data_terms_and_counts_them() {
     let exact = Exact::new(&model).unwrap().best().unwrap().unwrap();
     let exact_calls = model.data_calls.take();
     let mut settings = Compositional::default();
-    (settings.beam, settings.shortlist) = (3, 10);
+    settings.beam = 3;
+    settings.shortlist = 10;
     let found = settings.infer(&model).unwrap();
     assert_eq!(found.parses, [exact]);
     assert_eq!(found.scored(), model.data_calls.get());
@@ -49,7 +50,8 @@ fn refinement_finds_parts_that_pruning_lost() {
     // The stray head on the left outshines the figure's own, and a beam of one holds a single foot.
     let model = Figure::new("H....................h..k..f..Kf..");
     let mut settings = Compositional::default();
-    (settings.beam, settings.refinements) = (1, 0);
+    settings.beam = 1;
+    settings.refinements = 0;
     let mut rough = settings.infer(&model).unwrap().parses.remove(0);
     assert_eq!(rough.selected().count(), 1);
     settings.refinements = 4;

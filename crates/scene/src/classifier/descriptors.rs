@@ -130,7 +130,8 @@ mod tests {
         let lab = Array3::from_shape_fn((3, 9, 61), |(channel, y, x)| ((x * x + 31 * y * (channel + 1)) % 47) as f32);
         // With even spacings, the bins lie symmetrically around a pixel.
         for kind in [Kind::Colours([2, 6]), Kind::Gradients([2, 6])] {
-            let (plain, mirrored) = (kind.describe(lab.view(), 1.0), kind.describe(lab.slice(s![.., .., ..;-1]), 1.0));
+            let plain = kind.describe(lab.view(), 1.0);
+            let mirrored = kind.describe(lab.slice(s![.., .., ..;-1]), 1.0);
             for (index, row) in plain.outer_iter().enumerate() {
                 let twin = mirrored.row(index - index % 15 + 14 - index % 15);
                 assert!(row.iter().zip(twin).all(|(one, other)| (one - other).abs() < 0.01), "row {index}");

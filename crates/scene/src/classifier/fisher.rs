@@ -18,8 +18,8 @@ pub(crate) fn vectors(photo: &Photo, kind: usize, vocabulary: &Vocabulary, regio
     let factors = vocabulary.shares.mapv(|share| share.sqrt().recip());
     let mut sums = vec![[[0.0; AXES]; 2]; photo.segments() * WORDS];
     for (segment, token) in photo.placed(kind) {
-        let ([first, second], factor) =
-            (&mut sums[segment * WORDS + token.word as usize], factors[token.word as usize]);
+        let [first, second] = &mut sums[segment * WORDS + token.word as usize];
+        let factor = factors[token.word as usize];
         for axis in 0..AXES {
             let residual = f32::from(token.residual[axis]) / STEPS;
             first[axis] += factor * residual;

@@ -33,8 +33,10 @@ impl Photo {
             .par_iter()
             .zip(vocabularies)
             .map(|(kind, words)| words.tokens(kind.describe(lab, parameters.faint).view()));
-        let ((owners, count), [across, down]) = (segment(lab, &parameters), slopes(lab.index_axis(Axis(0), 0)));
-        let (mut sums, mut areas) = (Array2::<f32>::zeros((count, 10)), Array1::<f32>::zeros(count));
+        let (owners, count) = segment(lab, &parameters);
+        let [across, down] = slopes(lab.index_axis(Axis(0), 0));
+        let mut sums = Array2::<f32>::zeros((count, 10));
+        let mut areas = Array1::<f32>::zeros(count);
         for ((y, x), &owner) in owners.indexed_iter() {
             let [l, a, b] = [0, 1, 2].map(|channel| lab[[channel, y, x]]);
             let [across, down] = [&across, &down].map(|slope| slope[[y, x]].abs());
@@ -49,9 +51,11 @@ impl Photo {
             (3 | 4, slope) => (slope + 0.5).ln(),
             (_, square) => 0.5 * ((square - means[[segment, tone - 5]].powi(2)).max(0.0).sqrt() + 1.0).ln(),
         };
-        let (middle, pixels) = (Point::new(owners.ncols() as f32, owners.nrows() as f32) * 0.5, owners.len() as f32);
+        let middle = Point::new(owners.ncols() as f32, owners.nrows() as f32) * 0.5;
+        let pixels = owners.len() as f32;
         let centres = means.outer_iter().map(|mean| (Point::new(mean[8], mean[9]) - middle) * pixels.sqrt().recip());
-        let (centres, tones) = (centres.collect(), Array2::from_shape_fn((count, TONES), tone));
+        let centres = centres.collect();
+        let tones = Array2::from_shape_fn((count, TONES), tone);
         Self { parameters, owners, areas: areas / pixels, centres, tones, tokens: tokens.collect() }
     }
 

@@ -50,7 +50,8 @@ pub(crate) fn means(photo: &Photo, regions: &Array2<f32>, rows: ArrayView2<f32>)
 
 /// Up to `count` of the regions, each around the segment that those before it cover least.
 pub(crate) fn covering(memberships: &Array2<f32>, count: usize) -> Array2<f32> {
-    let (mut cover, mut chosen) = (ndarray::Array1::<f32>::zeros(memberships.nrows()), Vec::new());
+    let mut cover = ndarray::Array1::<f32>::zeros(memberships.nrows());
+    let mut chosen = Vec::new();
     for _ in 0..count.min(memberships.nrows()) {
         let next = argmax(cover.iter().map(|cover| -cover));
         cover += &memberships.row(next);

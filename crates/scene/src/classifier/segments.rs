@@ -42,13 +42,15 @@ fn centres(points: &Array2<[f32; 5]>, owners: &Array2<u32>, count: usize) -> Vec
     let mut sums = vec![([0.0; 5], 0.0); count];
     for (point, &owner) in points.iter().zip(owners) {
         let (sum, area) = &mut sums[owner as usize];
-        (*sum, *area) = (std::array::from_fn(|axis| sum[axis] + point[axis]), *area + 1.0);
+        *sum = std::array::from_fn(|axis| sum[axis] + point[axis]);
+        *area += 1.0;
     }
     sums.into_iter().map(|(sum, area)| (area > 0.0).then(|| sum.map(|sum| sum / area))).collect()
 }
 
 fn renumbered(mut owners: Array2<u32>, most: usize) -> (Array2<u32>, usize) {
-    let (mut numbers, mut count) = (vec![None; most], 0);
+    let mut numbers = vec![None; most];
+    let mut count = 0;
     for owner in &mut owners {
         *owner = *numbers[*owner as usize].get_or_insert_with(|| {
             count += 1;

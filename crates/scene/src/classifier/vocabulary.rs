@@ -30,10 +30,12 @@ impl Vocabulary {
     pub(crate) fn tokens(&self, descriptors: ArrayView2<f32>) -> Vec<Token> {
         let points = product(descriptors, self.axes.view());
         let halves = self.centres.map_axis(Axis(1), |centre| 0.5 * centre.dot(&centre));
-        let (nearness, factors) = (product(points.view(), self.centres.t()) - halves, STEPS / &self.spreads);
+        let nearness = product(points.view(), self.centres.t()) - halves;
+        let factors = STEPS / &self.spreads;
         let token = |(point, nearness): (ndarray::ArrayView1<f32>, ndarray::ArrayView1<f32>)| {
             let word = argmax(nearness.iter().copied());
-            let (centre, factors) = (self.centres.row(word), factors.row(word));
+            let centre = self.centres.row(word);
+            let factors = factors.row(word);
             let residual = std::array::from_fn(|axis| ((point[axis] - centre[axis]) * factors[axis]) as i8);
             Token { word: word as u8, residual }
         };

@@ -50,7 +50,8 @@ impl<'a> Material<'a> {
         let mut photos = Vec::new();
         for (index, Example { name, image, scene, .. }) in examples.iter().enumerate() {
             let Some(scene) = scene else { continue };
-            let (areas, fail) = (scene.labels.areas(), |fault| Err(Error::Example { name: name.clone(), fault }));
+            let areas = scene.labels.areas();
+            let fail = |fault| Err(Error::Example { name: name.clone(), fault });
             if scene.classes != classes {
                 return fail("its classes are not those of the photos before it");
             } else if areas.len() > classes.len() {

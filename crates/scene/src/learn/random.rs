@@ -1,4 +1,4 @@
-use aog_vision::conventions::generator;
+use aog_numeric::generator;
 use rand_chacha::ChaCha8Rng;
 
 /// What a stream of random numbers is for.

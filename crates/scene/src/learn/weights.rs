@@ -41,7 +41,8 @@ pub(super) fn learn(
     let is_bias = |index: usize| index >= shape.depth * Feature::ALL.len();
     let step = if settings.learner == Learner::Perceptron { RATE } else { C };
     let mut schedule = Schedule::new(PASSES, step / shape.area(0));
-    (schedule.seed, schedule.batch) = (settings.seed, BATCH);
+    schedule.seed = settings.seed;
+    schedule.batch = BATCH;
     schedule.lower_bounds =
         Some((0..start.len()).map(|index| if is_bias(index) { f64::NEG_INFINITY } else { 0.0 }).collect());
 
@@ -90,7 +91,8 @@ impl Training for Course<'_> {
 
     fn model<'a>(&'a self, weights: &'a [f64], example: usize) -> Result<Lesson<'a>, Error> {
         let Self { shape, priors, units, used, material, evidence } = *self;
-        let (photo, evidence) = (material.photos[example], &evidence[example]);
+        let photo = material.photos[example];
+        let evidence = &evidence[example];
         // Evidence in the void would be set against a truth that is only a guess.
         let labels = photo.labels.resized(shape.side(), shape.side());
         let lab = frame::planes(photo.image, material.pixels);

@@ -149,7 +149,9 @@ impl ModelV2 {
         let templates: Option<Vec<_>> = templates.iter().map(template).collect();
         let shape = templates.and_then(|templates| Shape::new(depth.into(), &templates, classes.len()).ok());
         let shape = shape.ok_or(Error::InvalidModel("its depth, templates or classes are out of range"))?;
-        let ([of_templates, placed, pairs], count, pixels) = (priors, classes.len(), pixels as usize);
+        let [of_templates, placed, pairs] = priors;
+        let count = classes.len();
+        let pixels = pixels as usize;
         let priors = Priors {
             templates: array((shape.depth, shape.templates.len()), of_templates)?,
             classes: array((shape.templates.len(), REGIONS, count), placed)?,

@@ -39,12 +39,15 @@ impl Observed {
         evidence: &Evidence,
         is_heard: impl Fn(usize, usize) -> bool,
     ) -> Self {
-        let (side, classes, (_, height, width)) = (shape.side(), shape.classes, lab.dim());
+        let side = shape.side();
+        let classes = shape.classes;
+        let (_, height, width) = lab.dim();
         let mut finest = Array3::zeros((side, side, 2 * classes + 3));
         let surprise = |probability: f32| -(probability + units.least_probability).ln();
         let surprises = (evidence.table.nrows() < side * side).then(|| evidence.table.mapv(surprise));
         for (y, x) in (0..side).flat_map(|y| (0..side).map(move |x| (y, x))) {
-            let (mut cell, row) = (finest.slice_mut(s![y, x, ..]), evidence.row((y, x), (side, side)));
+            let mut cell = finest.slice_mut(s![y, x, ..]);
+            let row = evidence.row((y, x), (side, side));
             for class in (0..classes).filter(|_| is_heard(y, x)) {
                 cell[class] = evidence.table[[row, class]];
                 cell[classes + class] =
@@ -71,7 +74,9 @@ impl Field<'_> {
     /// Gives the index and the value of each feature of a node in a state. All are in proportion to its area.
     fn of_node(&self, node: NodeId, state: &State, mut take: impl FnMut(usize, f64)) {
         let Self { shape, priors, observed: Observed(grids), .. } = self;
-        let (level, areas, template) = (shape.site(node).level, shape.areas(state), usize::from(state.template));
+        let level = shape.site(node).level;
+        let areas = shape.areas(state);
+        let template = usize::from(state.template);
         let areas = || areas.into_iter().filter(|&(mask, _)| mask != 0);
         if level + 1 == shape.depth {
             areas().for_each(|(mask, class)| take(shape.depth * Feature::ALL.len() + class, share(mask).into()));
@@ -109,7 +114,8 @@ impl Field<'_> {
     #[inline]
     fn of_link(&self, node: NodeId, slot: usize, parent: &State, child: &State, take: impl FnMut(usize, f64)) {
         let above = self.shape.quarters[usize::from(parent.template)][slot];
-        let (mut disagreement, mut overlaps) = (0.0, 0.0);
+        let mut disagreement = 0.0;
+        let mut overlaps = 0.0;
         for (above, outer) in above.into_iter().zip(parent.classes.map(usize::from)).filter(|&(mask, _)| mask != 0) {
             for (below, inner) in self.shape.regions(child).filter(|&(_, inner)| inner != outer) {
                 disagreement += share(above & below);

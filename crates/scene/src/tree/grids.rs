@@ -18,7 +18,8 @@ impl Grids {
         let channels = finest.dim().2;
         let mut grids = Self { channels, planes: Vec::with_capacity(shape.sites.len() * channels) };
         for node in shape.graph.nodes() {
-            let (site, children) = (shape.site(node), shape.graph.children(node));
+            let site = shape.site(node);
+            let children = shape.graph.children(node);
             for channel in 0..channels {
                 let own = |cell: usize| finest[[site.place(cell)[0], site.place(cell)[1], channel]];
                 let pooled = |cell: usize| {

@@ -26,7 +26,8 @@ pub(crate) struct Search<'a> {
 impl Search<'_> {
     pub(crate) fn best(&self) -> Result<Parse<State>, Error> {
         let mut settings = Compositional::default();
-        (settings.beam, settings.refinements) = (BEAM, 3);
+        settings.beam = BEAM;
+        settings.refinements = 3;
         settings.infer(self)?.parses.pop().ok_or(Error::InvalidModel("its weights allow no parse"))
     }
 

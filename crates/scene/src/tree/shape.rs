@@ -71,7 +71,8 @@ impl Shape {
         let cut = templates.iter().copied().filter(|&template| template != Template::WHOLE);
         let templates: Vec<Template> = [Template::WHOLE].into_iter().chain(cut).collect();
         require(templates.len() <= MOST_TEMPLATES, "templates", "at most 256")?;
-        let (mut builder, mut sites) = (GraphBuilder::new(), Vec::new());
+        let mut builder = GraphBuilder::new();
+        let mut sites = Vec::new();
         let root = grow(&mut builder, &mut sites, Site { level: 0, column: 0, row: 0 }, depth);
         let quarters = templates.iter().map(Template::quarters).collect();
         Ok(Self { depth, classes, templates, quarters, graph: Box::new(builder.build([root])?), sites })
@@ -111,7 +112,8 @@ impl Shape {
     pub(crate) fn paint(&self, parse: &Parse<State>) -> Vec<LabelMap> {
         let mut levels: Vec<Array2<u8>> = (0..self.depth).map(|level| Array2::zeros([SIDE << level; 2])).collect();
         for Parse { node, state, .. } in parse.subtrees() {
-            let (site, template) = (self.site(*node), &self.templates[usize::from(state.template)]);
+            let site = self.site(*node);
+            let template = &self.templates[usize::from(state.template)];
             (0..CELLS).for_each(|cell| levels[site.level][site.place(cell)] = state.classes[template.region_of(cell)]);
         }
         levels.iter().map(|it| LabelMap::from_fn(it.ncols(), it.nrows(), |x, y| Some(it[[y, x]].into()))).collect()

@@ -24,7 +24,8 @@ impl Template {
     ///
     /// If there are more than three.
     pub fn from_fn(region: impl Fn(f32, f32) -> usize) -> Result<Self, Error> {
-        let (mut masks, mut seen) = ([0; REGIONS], Vec::new());
+        let mut masks = [0; REGIONS];
+        let mut seen = Vec::new();
         for cell in 0..CELLS {
             let [x, y] = [cell % SIDE, cell / SIDE].map(|place| (place as f32 + 0.5) / SIDE as f32);
             let own = region(x, y);

@@ -53,7 +53,8 @@ fn pruned_inference_comes_close_to_exact_inference() {
     for seed in 0..4 {
         wedges(seed, |field, _| {
             let search = Search { field, truth: None };
-            let (pruned, exact) = (search.best().unwrap(), Exact::new(&search).unwrap().best().unwrap().unwrap());
+            let pruned = search.best().unwrap();
+            let exact = Exact::new(&search).unwrap().best().unwrap().unwrap();
             assert!((0.999_999..1.02).contains(&(pruned.energy / exact.energy)), "{} {}", pruned.energy, exact.energy);
         });
     }
@@ -74,7 +75,8 @@ fn the_loss_is_taken_off_the_energy_and_leads_to_a_worse_parse() {
 #[test]
 fn energy_is_the_weights_times_the_features_and_the_truth_has_no_loss() {
     wedges(0, |field, truth| {
-        let (mut parse, mut features) = (truth.parse(field.shape), Features::new(field.weights.len()));
+        let mut parse = truth.parse(field.shape);
+        let mut features = Features::new(field.weights.len());
         add_features(field, &parse, &mut features).unwrap();
         let energy = rescore(field, &mut parse).unwrap();
         assert!((features.dot(field.weights) - energy).abs() < 1e-9);
@@ -85,7 +87,8 @@ fn energy_is_the_weights_times_the_features_and_the_truth_has_no_loss() {
 #[test]
 fn disagreement_is_the_area_that_two_levels_paint_differently() {
     wedges(1, |field, truth| {
-        let (parse, mut features) = (truth.parse(field.shape), Features::new(field.weights.len()));
+        let parse = truth.parse(field.shape);
+        let mut features = Features::new(field.weights.len());
         add_features(field, &parse, &mut features).unwrap();
         let levels: Vec<_> = field.shape.paint(&parse).iter().map(|level| level.resized(32, 32)).collect();
         for level in 0..2 {

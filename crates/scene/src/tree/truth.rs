@@ -26,7 +26,8 @@ impl Truth {
     /// `balance` is the weight of each class. All labels are among those.
     pub(crate) fn new(shape: &Shape, labels: &LabelMap, balance: impl Fn(usize) -> f32) -> Self {
         let side = shape.side();
-        let (labels, mut finest) = (labels.resized(side, side), Array3::zeros((side, side, shape.classes)));
+        let labels = labels.resized(side, side);
+        let mut finest = Array3::zeros((side, side, shape.classes));
         for (index, guess) in filled(&labels).into_iter().enumerate() {
             let (x, y) = (index % side, index / side);
             finest[[y, x, guess]] = labels.get(x, y).map_or(GUESS, &balance);
@@ -76,7 +77,8 @@ fn best(shape: &Shape, gains: &Grids, node: NodeId) -> (State, f32) {
 
 /// The class of the nearest labelled pixel, by rows; 0 if there is none.
 fn filled(labels: &LabelMap) -> Vec<usize> {
-    let (width, count) = (labels.width(), labels.width() * labels.height());
+    let width = labels.width();
+    let count = labels.width() * labels.height();
     let mut classes: Vec<Option<usize>> = (0..count).map(|index| labels.get(index % width, index / width)).collect();
     let mut queue: std::collections::VecDeque<usize> = (0..count).filter(|&index| classes[index].is_some()).collect();
     while let Some(index) = queue.pop_front() {

@@ -125,7 +125,8 @@ impl Block {
         active.sort_by(|&a, &b| self.0[a].multiplier.total_cmp(&self.0[b].multiplier));
         let &[first, second] = active.first_chunk()?;
         let pair = [self.remove(first.max(second)), self.remove(first.min(second))];
-        let (multiplier, mut loss) = (pair[0].multiplier + pair[1].multiplier, 0.0);
+        let multiplier = pair[0].multiplier + pair[1].multiplier;
+        let mut loss = 0.0;
         scratch.clear();
         for constraint in &pair {
             let share = constraint.multiplier / multiplier;

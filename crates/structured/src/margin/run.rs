@@ -61,7 +61,8 @@ impl<'a, P: MarginProblem + ?Sized> Run<'a, P> {
             }
             let Totals { slack, gap, .. } = std::mem::take(&mut self.state.pass);
             let measured = self.state.held.take().map(|weights| (self.primal(&weights, slack), weights));
-            let (dual, passes_left) = (self.dual(), self.settings.epochs.saturating_sub(epoch + 1));
+            let dual = self.dual();
+            let passes_left = self.settings.epochs.saturating_sub(epoch + 1);
             if measured.as_ref().is_some_and(|(primal, _)| primal - dual <= self.settings.tolerance * primal) {
                 return Ok(self.into_fit(Stop::Converged, measured));
             }
@@ -81,7 +82,8 @@ impl<'a, P: MarginProblem + ?Sized> Run<'a, P> {
 
     /// Asks the oracle about a batch, and updates those blocks.
     fn learn(&mut self, examples: &[usize]) -> Result<(), Error<P::Error>> {
-        let (problem, state) = (self.problem, &mut self.state);
+        let problem = self.problem;
+        let state = &mut self.state;
         let weights = state.held.as_deref().unwrap_or(state.weights());
         let answers = ask_all(examples, &mut self.buffers, |answer, example| {
             answer.fill(example, |truth, rival| problem.most_violating(weights, example, truth, rival))?;
@@ -136,7 +138,8 @@ impl<'a, P: MarginProblem + ?Sized> Run<'a, P> {
     }
 
     fn into_fit(self, stop: Stop, measured: Option<(f64, Vec<f64>)>) -> MarginFit {
-        let ((primal, weights), dual) = (measured.unzip(), self.dual());
+        let (primal, weights) = measured.unzip();
+        let dual = self.dual();
         let report = MarginReport {
             stop,
             primal,

@@ -37,7 +37,8 @@ impl Sparse {
     }
 
     pub(super) fn dot_sparse(&self, other: &Self) -> f64 {
-        let (mut ours, mut theirs) = (self.runs().peekable(), other.runs().peekable());
+        let mut ours = self.runs().peekable();
+        let mut theirs = other.runs().peekable();
         let mut sum = 0.0;
         while let (Some((left, left_values)), Some((right, right_values))) = (ours.peek(), theirs.peek()) {
             let (start, end) = (left.start.max(right.start), left.end.min(right.end));
@@ -78,7 +79,8 @@ impl Sparse {
 }
 
 fn dot<T: Copy + Into<f64>>(left: &[f32], right: &[T]) -> f64 {
-    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<LANES>(), right.as_chunks::<LANES>());
+    let (left, left_rest) = left.as_chunks::<LANES>();
+    let (right, right_rest) = right.as_chunks::<LANES>();
     let mut sums = [0.0; LANES];
     for (left, right) in left.iter().zip(right) {
         for lane in 0..LANES {

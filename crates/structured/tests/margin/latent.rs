@@ -80,7 +80,8 @@ impl LatentProblem for Hidden {
 
 #[test]
 fn finds_the_hidden_places_and_never_raises_the_objective() {
-    let (mut problem, mut latent) = (Hidden::new(), Latent::default());
+    let mut problem = Hidden::new();
+    let mut latent = Latent::default();
     latent.learner.tolerance = 1e-5;
     let fit = latent.fit(&mut problem).unwrap();
     assert!(fit.is_settled && fit.rounds.len() > 1);

@@ -53,14 +53,16 @@ impl Listed {
     }
 
     pub(crate) fn mean_loss(&self, weights: &[f64]) -> f64 {
-        let (mut truth, mut rival) = (Features::new(weights.len()), Features::new(weights.len()));
+        let mut truth = Features::new(weights.len());
+        let mut rival = Features::new(weights.len());
         let losses = (0..self.0.len()).map(|example| self.search(weights, example, 0.0, [&mut truth, &mut rival]));
         losses.sum::<f64>() / self.0.len() as f64
     }
 
     /// The optimal weights, by a log-barrier Newton method on the primal with every constraint listed.
     pub(crate) fn solve(&self, learner: &MaxMargin) -> Vec<f64> {
-        let (dimension, rows) = (self.dimension(), self.rows(learner));
+        let dimension = self.dimension();
+        let rows = self.rows(learner);
         let centre = learner.centre.clone().unwrap_or(vec![0.0; dimension]);
         let mut point = [vec![1.0; dimension], vec![100.0; self.0.len()]].concat();
         for sharpness in (0..=18).map(|power| 3.0_f64.powi(power)) {

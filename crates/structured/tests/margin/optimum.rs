@@ -11,8 +11,12 @@ fn learners(c: f64) -> impl Iterator<Item = MaxMargin> {
     let bounds = || (0..DIMENSION).map(|index| [0.0, f64::NEG_INFINITY, 0.25][index % 3]).collect();
     (0..4).map(move |case| {
         learner(|learner| {
-            (learner.c, learner.tolerance, learner.epochs, learner.batch) = (c, 1e-8, 500, 1 + case);
-            (learner.centre, learner.lower_bounds) = ((case % 2 == 1).then(centre), (case > 1).then(bounds));
+            learner.c = c;
+            learner.tolerance = 1e-8;
+            learner.epochs = 500;
+            learner.batch = 1 + case;
+            learner.centre = (case % 2 == 1).then(centre);
+            learner.lower_bounds = (case > 1).then(bounds);
         })
     })
 }
@@ -21,7 +25,8 @@ fn learners(c: f64) -> impl Iterator<Item = MaxMargin> {
 fn reaches_the_optimum_of_the_fully_listed_problem() {
     for (seed, learner) in (0..).zip([0.05, 1.0, 10.0].into_iter().flat_map(learners)) {
         let problem = Listed::random(seed, 12, DIMENSION);
-        let (fit, optimum) = (learner.fit(&problem).unwrap(), problem.solve(&learner));
+        let fit = learner.fit(&problem).unwrap();
+        let optimum = problem.solve(&learner);
         assert_eq!(fit.report.stop, Stop::Converged);
         assert_abs_diff_eq!(fit.weights[..], optimum[..], epsilon = 2e-3);
         assert_abs_diff_eq!(fit.report.dual, problem.objective(&learner, &optimum), epsilon = 1e-5);
@@ -35,7 +40,8 @@ fn the_gap_bounds_how_far_an_early_stop_is_from_the_optimum() {
     for mut learner in learners(1.0) {
         let optimum = problem.objective(&learner, &problem.solve(&learner));
         for (epochs, memory) in [(2, usize::MAX), (3, usize::MAX), (3, 0), (6, 0)] {
-            (learner.epochs, learner.memory) = (epochs, memory);
+            learner.epochs = epochs;
+            learner.memory = memory;
             let fit = learner.fit(&problem).unwrap();
             let objective = problem.objective(&learner, &fit.weights);
             assert_eq!((fit.report.stop, fit.report.oracle_calls), (Stop::EpochLimit, 20 * epochs));

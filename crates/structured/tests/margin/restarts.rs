@@ -22,8 +22,12 @@ fn a_run_resumed_from_any_checkpoint_equals_an_unbroken_one() {
     let problem = Listed::random(0, 10, 20);
     for (memory, measure) in [(usize::MAX, true), (3000, true), (3000, false)] {
         let learner = learner(|learner| {
-            (learner.batch, learner.epochs, learner.memory, learner.measure) = (3, 6, memory, measure);
-            (learner.effort, learner.lower_bounds) = (5000, Some([0.0, f64::NEG_INFINITY].repeat(10)));
+            learner.batch = 3;
+            learner.epochs = 6;
+            learner.memory = memory;
+            learner.measure = measure;
+            learner.effort = 5000;
+            learner.lower_bounds = Some([0.0, f64::NEG_INFINITY].repeat(10));
         });
         let unbroken = learner.fit(&problem).unwrap();
         for checkpoint in checkpoints(&learner, &problem) {
@@ -54,7 +58,8 @@ fn a_checkpoint_of_another_run_is_refused() {
 #[cfg(feature = "serde")]
 #[test]
 fn a_damaged_checkpoint_never_panics() {
-    let (problem, learner) = (Listed::random(0, 3, 9), learner(|learner| (learner.epochs, learner.effort) = (3, 1000)));
+    let problem = Listed::random(0, 3, 9);
+    let learner = learner(|learner| (learner.epochs, learner.effort) = (3, 1000));
     let text = serde_json::to_string(&checkpoints(&learner, &problem)[3]).unwrap();
     let mut refused = 0;
     for (at, _) in text.match_indices([':', '[']) {

@@ -5,9 +5,12 @@ use crate::listed::{Listed, learner};
 
 #[test]
 fn leaving_one_out_equals_solving_without_each_example() {
-    let (problem, mut validation) = (Listed::random(0, 12, 20), CrossValidation::default());
-    (validation.folds, validation.candidates) = (usize::MAX, vec![0.01, 0.3, 30.0]);
-    (validation.learner.tolerance, validation.learner.batch) = (1e-8, 2);
+    let problem = Listed::random(0, 12, 20);
+    let mut validation = CrossValidation::default();
+    validation.folds = usize::MAX;
+    validation.candidates = vec![0.01, 0.3, 30.0];
+    validation.learner.tolerance = 1e-8;
+    validation.learner.batch = 2;
     let held_out_loss = |&c: &f64| {
         let loss = |example| {
             let mut rest = problem.clone();
@@ -15,7 +18,8 @@ fn leaving_one_out_equals_solving_without_each_example() {
         };
         (0..12).map(loss).sum::<f64>() / 12.0
     };
-    let (found, wanted) = (validation.run(&problem).unwrap(), validation.candidates.iter().map(held_out_loss));
+    let found = validation.run(&problem).unwrap();
+    let wanted = validation.candidates.iter().map(held_out_loss);
     let wanted: Vec<f64> = wanted.collect();
     assert_abs_diff_eq!(found.losses[..], wanted[..], epsilon = 1e-9);
     let best = validation.candidates.iter().position(|&c| c == found.c).unwrap();

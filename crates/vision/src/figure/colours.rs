@@ -1,9 +1,9 @@
 //! Colour models of this one object and its surroundings, learned from a soft guess at its mask.
 
+use aog_numeric::kmeans;
 use ndarray::{Array2, Array3};
 
 use super::maths::ln;
-use crate::kmeans;
 use crate::simd::vectorised;
 
 /// Bins of the Lab histogram, and the Lab range that they span.
@@ -122,7 +122,8 @@ fn add(count: &mut [f32; 2], share: f32) {
 
 /// Gives each of an entry's two neighbours along one axis a `share` of it.
 fn spread(counts: &[[f32; 2]], stride: usize, length: usize, share: f32) -> Vec<[f32; 2]> {
-    let (source, step) = (counts.as_flattened(), 2 * stride);
+    let source = counts.as_flattened();
+    let step = 2 * stride;
     let mut result: Vec<[f32; 2]> = counts.iter().map(|count| count.map(|count| count * (1.0 - 2.0 * share))).collect();
     for (out, source) in
         result.as_flattened_mut().chunks_exact_mut(step * length).zip(source.chunks_exact(step * length))

@@ -1,3 +1,5 @@
+//! The pixels around one object, with the contrast-sensitive Potts bonds of GrabCut's cut.
+
 use ndarray::{Array2, Array3};
 
 use super::Colours;

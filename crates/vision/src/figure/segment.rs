@@ -1,3 +1,5 @@
+//! From log odds to a mask: a graph cut, and the connected components that the shape prior supports.
+
 use ndarray::{Array2, Zip};
 
 use super::Crop;

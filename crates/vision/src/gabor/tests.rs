@@ -28,12 +28,15 @@ fn plain(plane: ArrayView2<f32>, angle: f32, radius: isize, y: usize, x: usize) 
 #[test]
 fn every_back_end_equals_the_definition_at_every_size() {
     for (width, level) in (1..36).flat_map(|width| [(width, Level::new()), (width, Level::baseline())]) {
-        let (orientations, radius, height) = (1 + width % 8, 1 + width % 5, 1 + width % 7);
+        let orientations = 1 + width % 8;
+        let radius = 1 + width % 5;
+        let height = 1 + width % 7;
         let plane = Array2::from_shape_fn((width, height), |(x, y)| ((x * x + 5 * y + x * y) % 11) as f32);
         let plane = if width % 2 == 0 { plane.t().into() } else { plane.t().as_standard_layout().into_owned().into() };
         let plane: ndarray::CowArray<f32, _> = plane;
         let bank = GaborBank::new(orientations, WAVELENGTH, SIGMA, radius).unwrap();
-        let (responses, energies) = (bank.responses_with(level, plane.view()), bank.energies(plane.view()));
+        let responses = bank.responses_with(level, plane.view());
+        let energies = bank.energies(plane.view());
         assert_eq!(energies.dim(), (orientations, height, width));
         for (at @ (orientation, y, x), energy) in energies.indexed_iter() {
             let [even, odd] = plain(plane.view(), PI * orientation as f32 / orientations as f32, radius as isize, y, x);

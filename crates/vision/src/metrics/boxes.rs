@@ -1,3 +1,5 @@
+//! Average precision, precision and recall of boxes, matched greedily by score as in Pascal VOC.
+
 use crate::{Annotation, Detection, Findings, Point};
 
 /// A candidate hits an object of its class when they share at least this much of their union.
@@ -102,7 +104,8 @@ impl BoxScores {
     /// precision at that recall or any higher.
     pub fn average_precision(&self) -> f64 {
         let ranks = self.ranks_of_hits();
-        let (mut best, mut sum) = (0.0, 0.0);
+        let mut best = 0.0;
+        let mut sum = 0.0;
         for (earlier_hits, rank) in ranks.into_iter().enumerate().rev() {
             best = share(earlier_hits + 1, rank + 1).max(best);
             sum += best;

@@ -1,20 +1,18 @@
+//! Landmark error, PCK and strict PCP.
+
 use std::sync::Arc;
 
-use super::Yardstick;
-use crate::{Annotation, Detection, Findings, Keypoints, Point, Rect, Skeleton};
+use super::KeypointProtocol;
+use super::compared::{Compared, mean};
+use crate::{Annotation, Detection, Findings, Skeleton};
 
-/// A point is right for PCK within this share of its object's size.
-const PCK_SHARE: f32 = 0.1;
-/// A limb is right for PCP when both ends lie within this share of its length.
-const PCP_SHARE: f32 = 0.5;
-
-/// How far each labelled point of one class lies from where it was found. A [`Yardstick`] turns that into scores.
+/// How far each labelled point of one class lies from where it was found. A [`KeypointProtocol`] turns that into scores.
 ///
 /// From the best score down, near misses included, each candidate takes the free labelled object whose box it overlaps
 /// most, if it overlaps enough. Other candidates count for nothing, since photos also show unlabelled objects.
 ///
 /// ```
-/// use aog_vision::metrics::{KeypointErrors, Yardstick};
+/// use aog_vision::metrics::KeypointErrors;
 /// use aog_vision::{Annotation, Detection, Findings, Keypoint, Keypoints, Part, Point, Rect, Skeleton};
 ///
 /// let skeleton = std::sync::Arc::new(Skeleton::new(vec!["head".into(), "tail".into()], vec![[0, 1]])?);
@@ -27,23 +25,14 @@ const PCP_SHARE: f32 = 0.5;
 /// findings.objects.push(found);
 ///
 /// let errors = KeypointErrors::of_image(&[fish], &findings, "fish", KeypointErrors::OVERLAP);
-/// let scores = errors.scores(&Yardstick::choose(&errors));
+/// let scores = errors.scores(&errors.protocol());
 /// assert_eq!([scores.mean_error(), scores.pck(), scores.pcp()], [0.125, 0.5, 1.0].map(Some));
 /// # Ok::<(), aog_vision::Error>(())
 /// ```
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct KeypointErrors {
-    pub(super) objects: Vec<Compared>,
+    objects: Vec<Compared>,
     has_candidates: bool,
-}
-
-/// One labelled object.
-#[derive(Debug, Clone, PartialEq)]
-pub(super) struct Compared {
-    truth: Keypoints,
-    bounds: Rect,
-    /// Where each of its points was found; nowhere if the object was missed.
-    found: Vec<Option<Point>>,
 }
 
 impl KeypointErrors {
@@ -84,78 +73,27 @@ impl KeypointErrors {
         self.has_candidates
     }
 
+    /// The customary protocol for these labels.
+    ///
+    /// - **A face** has eyes at least a fifth of its size apart: points named as a left and a right eye, or else two
+    ///   closed loops of its skeleton that are alike. Their distance is the unit, and it has no limbs.
+    /// - **A body** has bones from shoulders to hips, by their names. Those are one limb, the torso. Any other bone is
+    ///   a limb unless it joins two forks of the skeleton, as those from neck to shoulder do.
+    /// - **Anything else** has a limb for each bone.
+    pub fn protocol(&self) -> KeypointProtocol {
+        self.skeleton().map(|skeleton| KeypointProtocol::customary(skeleton, &self.objects)).unwrap_or_default()
+    }
+
     /// The scores. Unlabelled points do not count, and hidden ones do.
-    pub fn scores(&self, yardstick: &Yardstick) -> KeypointScores {
+    pub fn scores(&self, protocol: &KeypointProtocol) -> KeypointScores {
         let each = |figure: &dyn Fn(&Compared) -> Option<f64>| self.objects.iter().filter_map(figure).collect();
         KeypointScores {
             matched: self.objects.iter().filter(|object| !object.found.is_empty()).count(),
-            errors: each(&|object| object.error(yardstick)),
+            errors: each(&|object| object.error(protocol.unit.as_ref())),
             pck: each(&Compared::pck),
-            pcp: each(&|object| object.pcp(yardstick)),
+            pcp: each(&|object| object.pcp(&protocol.limbs)),
         }
     }
-}
-
-impl Compared {
-    fn new(object: &Annotation, found: Option<&Keypoints>) -> Option<Self> {
-        let truth = object.keypoints.clone().filter(|truth| truth.points().iter().any(Option::is_some))?;
-        let found = found.map_or_else(Vec::new, |found| in_order_of(truth.skeleton(), found));
-        Some(Self { truth, bounds: object.bounds, found })
-    }
-
-    pub(super) fn labelled(&self, point: usize) -> Option<Point> {
-        Some(self.truth.points().get(point)?.as_ref()?.position)
-    }
-
-    /// The longer side of the box around the labelled points, or for a lone point that of the object's box.
-    pub(super) fn size(&self) -> f32 {
-        let longer = |bounds: Rect| bounds.width.max(bounds.height);
-        let span = longer(Rect::around(self.truth.points().iter().flatten().map(|point| point.position)));
-        if span > 0.0 { span } else { longer(self.bounds) }
-    }
-
-    /// The distance between the centres of two groups of points, if all of them are labelled.
-    pub(super) fn distance(&self, groups: &[Vec<usize>; 2]) -> Option<f32> {
-        let centre = |group: &[usize]| group.iter().map(|&point| self.labelled(point)).collect::<Option<Vec<_>>>();
-        Some((Point::mean(centre(&groups[0])?) - Point::mean(centre(&groups[1])?)).length()).filter(|&it| it > 0.0)
-    }
-
-    fn miss(&self, point: usize) -> Option<f32> {
-        let (truth, found) = (self.labelled(point)?, self.found.get(point).copied().flatten());
-        Some(found.map_or(f32::INFINITY, |found| (found - truth).length()))
-    }
-
-    fn misses(&self) -> impl Iterator<Item = f32> {
-        (0..self.truth.points().len()).filter_map(|point| self.miss(point))
-    }
-
-    fn error(&self, yardstick: &Yardstick) -> Option<f64> {
-        let unit = yardstick.unit.as_ref().map_or(Some(self.size()), |groups| self.distance(groups))?;
-        Some((mean(self.misses())? / f64::from(unit)).min(1.0))
-    }
-
-    fn pck(&self) -> Option<f64> {
-        let reach = PCK_SHARE * self.size();
-        mean(self.misses().map(|miss| miss <= reach))
-    }
-
-    fn pcp(&self, yardstick: &Yardstick) -> Option<f64> {
-        let is_right = |&[from, to]: &[usize; 2]| {
-            let length = (self.labelled(from)? - self.labelled(to)?).length();
-            Some(self.miss(from)?.max(self.miss(to)?) <= PCP_SHARE * length)
-        };
-        mean(yardstick.limbs.iter().filter_map(|bones| bones.iter().filter_map(is_right).reduce(|a, b| a && b)))
-    }
-}
-
-/// Points are paired by name, or by order where two files call equally many points by other names.
-fn in_order_of(skeleton: &Skeleton, found: &Keypoints) -> Vec<Option<Point>> {
-    let known = found.skeleton().names();
-    let mut places: Vec<_> = skeleton.names().iter().map(|name| known.iter().position(|it| it == name)).collect();
-    if places.contains(&None) && places.len() == known.len() {
-        places = (0..known.len()).map(Some).collect();
-    }
-    places.into_iter().map(|place| Some(found.points()[place?]?.position)).collect()
 }
 
 /// How well points were found, as means over labelled objects. A figure that no object has is `None`.
@@ -186,7 +124,7 @@ impl KeypointScores {
         self.matched
     }
 
-    /// The landmark error: the mean miss of an object's points in the yardstick's unit, but at most 1.
+    /// The landmark error: the mean miss of an object's points in the protocol's unit, but at most 1.
     pub fn mean_error(&self) -> Option<f64> {
         mean(self.errors.iter().copied())
     }
@@ -207,9 +145,4 @@ impl KeypointScores {
     pub fn pcp(&self) -> Option<f64> {
         mean(self.pcp.iter().copied())
     }
-}
-
-pub(super) fn mean(values: impl Iterator<Item = impl Into<f64>>) -> Option<f64> {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value.into(), count + 1.0));
-    (count > 0.0).then(|| sum / count)
 }

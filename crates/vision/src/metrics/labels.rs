@@ -1,3 +1,5 @@
+//! The confusion matrix of pixel classes, and its accuracies and IoUs.
+
 use crate::{LabelMap, Scene};
 
 /// The confusion of labelled with found classes, in pixels. Classes are paired by name, and void pixels count for
@@ -60,7 +62,8 @@ impl LabelScores {
     /// The intersection over union of a class's labelled and found pixels; none if it has no labelled ones.
     pub fn iou(&self, class: usize) -> Option<f64> {
         self.accuracy(class)?;
-        let (both, found) = (self.counts[class][class], self.counts.iter().map(|row| row[class]).sum::<u64>());
+        let both = self.counts[class][class];
+        let found = self.counts.iter().map(|row| row[class]).sum::<u64>();
         ratio(both, self.pixels(class) + found - both)
     }
 
@@ -93,7 +96,8 @@ impl LabelScores {
                 self.names.len() - 1
             })
         };
-        let (places, count) = (names.into_iter().map(&mut place).collect(), self.names.len());
+        let places = names.into_iter().map(&mut place).collect();
+        let count = self.names.len();
         self.totals.resize(count, 0);
         self.counts.resize(count, Vec::new());
         self.counts.iter_mut().for_each(|row| row.resize(count, 0));

@@ -1,3 +1,5 @@
+//! Intersection over union (IoU) and pixel accuracy of masks.
+
 use crate::Mask;
 
 /// An object counts as found when more than half of the union is shared.
@@ -30,14 +32,16 @@ impl MaskScores {
     /// The same without the pixels that are `ignored` and not of a true object.
     pub fn ignoring(truth: &Mask, found: &Mask, ignored: &Mask) -> Self {
         let (width, height) = (truth.width(), truth.height());
-        let (found, ignored) = (found.resized(width, height), ignored.resized(width, height));
+        let found = found.resized(width, height);
+        let ignored = ignored.resized(width, height);
         let found = Mask::from_fn(width, height, |x, y| found.get(x, y) && (truth.get(x, y) || !ignored.get(x, y)));
         Self::of_pixels(truth, &found, width * height + ignored.overlap(truth) - ignored.area())
     }
 
     fn of_pixels(truth: &Mask, found: &Mask, pixels: usize) -> Self {
         let wrong = truth.area() + found.area() - 2 * truth.overlap(found);
-        let (iou, accuracy) = (truth.iou(found), 1.0 - wrong as f64 / pixels.max(1) as f64);
+        let iou = truth.iou(found);
+        let accuracy = 1.0 - wrong as f64 / pixels.max(1) as f64;
         Self { images: 1, found: usize::from(iou > FOUND_IOU), iou_sum: iou, accuracy_sum: accuracy }
     }
 

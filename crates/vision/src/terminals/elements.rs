@@ -28,12 +28,14 @@ pub(super) fn ink(plane: ArrayView2<f32>, pixel: f32) -> Vec<u8> {
 
 pub(super) fn sketch(plane: ArrayView2<f32>, pixel: f32, speckle: f32, filters: &Filters) -> Vec<u8> {
     // Averaging a block lowers speckle and thin strokes alike.
-    let (pixel, deviation) = (pixel.max(1.0), (speckle * (1.0 - speckle)).sqrt());
+    let pixel = pixel.max(1.0);
+    let deviation = (speckle * (1.0 - speckle)).sqrt();
     let sigma = 1.0 + 1.5 * (deviation - 0.15).max(0.0);
     let speckle_slope = 0.85 * deviation / ((8.0 * std::f32::consts::PI).sqrt() * sigma * sigma);
     let least = (filters.least_slope / (sigma * sigma)).max(filters.speckle_deviations * speckle_slope) / pixel;
     let least = least.max(filters.faintest_slope);
-    let (smooth, mut bits) = (blur(plane, sigma), vec![0; plane.len()]);
+    let smooth = blur(plane, sigma);
+    let mut bits = vec![0; plane.len()];
     if let Some(smooth) = smooth.as_slice() {
         vectorised!(edges(smooth, plane.ncols(), least, filters.direction_cosine, &mut bits));
     }

@@ -26,7 +26,8 @@ pub(super) fn window(image: &Image, paper: &Paper, pose: &Pose, width: usize, he
 
 /// The means of squares of `side` pixels.
 fn blocks(image: &Image, paper: &Paper, origin: Point, side: usize, (width, height): (usize, usize)) -> Array2<f32> {
-    let (mut plane, gain) = (Array2::zeros((height, width)), (paper.contrast * (side * side) as f32).recip());
+    let mut plane = Array2::zeros((height, width));
+    let gain = (paper.contrast * (side * side) as f32).recip();
     let mut line = vec![0.0; width * side];
     for (y, mut row) in plane.rows_mut().into_iter().enumerate() {
         line.fill(0.0);

@@ -1,3 +1,5 @@
+//! The terminals of a window: a byte for each cell, with a bit for each channel.
+
 use aog_bits::BitImage;
 
 use super::TerminalKind;
@@ -15,7 +17,8 @@ pub struct TerminalMap {
 impl TerminalMap {
     /// A map whose cells are `cell(column, row)`, less the bits that its kind has no channel for.
     pub fn from_fn(kind: TerminalKind, width: usize, height: usize, mut cell: impl FnMut(usize, usize) -> u8) -> Self {
-        let (mut map, channels) = (Self::blank(kind, width, height), u8::MAX >> (8 - kind.channels()));
+        let mut map = Self::blank(kind, width, height);
+        let channels = u8::MAX >> (8 - kind.channels());
         for (y, row) in map.cells.chunks_exact_mut(width.max(1)).enumerate() {
             row.iter_mut().enumerate().for_each(|(x, value)| *value = cell(x, y) & channels);
         }
@@ -41,7 +44,8 @@ impl TerminalMap {
             if low < high { low..high } else { low.min(length - 1)..low.min(length - 1) + 1 }
         };
         let columns: Vec<_> = (0..width).map(|x| span(start.x, x, stride)).collect();
-        let (mut map, mut line) = (Self::blank(kind, width, height), vec![0; stride]);
+        let mut map = Self::blank(kind, width, height);
+        let mut line = vec![0; stride];
         for (y, cells) in map.cells.chunks_exact_mut(width).enumerate() {
             line.fill(0);
             for row in span(start.y, y, pixels.len() / stride) {
@@ -84,7 +88,8 @@ impl TerminalMap {
     /// Each terminal copied to the eight cells around it, so that a stroke may lie a cell from where it is expected.
     #[must_use]
     pub fn spread(&self) -> Self {
-        let (mut spread, width) = (Self::blank(self.kind, self.width, self.height), self.width.max(1));
+        let mut spread = Self::blank(self.kind, self.width, self.height);
+        let width = self.width.max(1);
         let mut line = vec![0; width + 2];
         for (y, cells) in spread.cells.chunks_exact_mut(width).enumerate() {
             line.fill(0);

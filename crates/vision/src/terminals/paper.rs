@@ -42,7 +42,8 @@ impl Paper {
         let strength = median(&leads[cut..], cut).max(least_contrast);
 
         // The paper that matters is that around the ink.
-        let (mut tones, is_blank) = ([0; 256], leads[cut..].iter().all(|&count| count == 0));
+        let mut tones = [0; 256];
+        let is_blank = leads[cut..].iter().all(|&count| count == 0);
         let inked = probes.iter().filter(|probe| is_blank || sign * lead(probe) >= cut as f32);
         inked.for_each(|probe| tones[usize::from(probe.2)] += 1);
         let contrast = sign * strength;
@@ -56,7 +57,8 @@ impl Paper {
 fn surrounding_tone(image: &Image, x: usize, y: usize) -> u8 {
     const WAYS: [(isize, isize); 8] = [(2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1)];
     let mut tones: [u8; 16] = std::array::from_fn(|index| {
-        let ((right, down), reach) = (WAYS[index % 8], RINGS[index / 8]);
+        let (right, down) = WAYS[index % 8];
+        let reach = RINGS[index / 8];
         luma(image.pixel(x.saturating_add_signed(right * reach), y.saturating_add_signed(down * reach)))
     });
     tones.sort_unstable();
@@ -65,12 +67,17 @@ fn surrounding_tone(image: &Image, x: usize, y: usize) -> u8 {
 
 /// The share of ink among the pixels that have none so many pixels beside them.
 fn speckle(image: &Image, probes: &[(usize, usize, u8)], contrast: f32, apart: usize) -> f32 {
-    let (mut surrounded, mut specks) = (0u32, 0u32);
+    let mut surrounded = 0u32;
+    let mut specks = 0u32;
     for &(x, y, tone) in probes.iter().step_by(apart).filter(|probe| probe.0 >= apart && probe.1 >= apart) {
-        let (left, right, above, below) = (x - apart, x + apart, y - apart, y + apart);
+        let left = x - apart;
+        let right = x + apart;
+        let above = y - apart;
+        let below = y + apart;
         let is_ink = |(x, y)| (grey(image, x, y) - f32::from(tone)) / contrast > 0.5;
         if ![(left, y), (right, y), (x, above), (x, below), (left, above), (right, above)].into_iter().any(is_ink) {
-            (surrounded, specks) = (surrounded + 1, specks + u32::from(is_ink((x, y))));
+            surrounded += 1;
+            specks += u32::from(is_ink((x, y)));
         }
     }
     specks as f32 / surrounded.max(1) as f32
@@ -79,7 +86,8 @@ fn speckle(image: &Image, probes: &[(usize, usize, u8)], contrast: f32, apart: u
 /// The share of a box that has nearly one tone, measured against the contrast in it.
 pub(super) fn bare_share(image: &Image, bounds: Rect) -> f32 {
     let counts = histogram(image, bounds);
-    let (level, cut) = (median(&counts, 0), two_tone_cut(&counts));
+    let level = median(&counts, 0);
+    let cut = two_tone_cut(&counts);
     let reach = BARE * (median(&counts[cut..], cut) - median(&counts[..cut], 0));
     let bare = counts.iter().enumerate().filter(|(grey, _)| (*grey as f32 - level).abs() <= reach);
     bare.map(|(_, count)| count).sum::<u32>() as f32 / counts.iter().sum::<u32>().max(1) as f32
@@ -106,7 +114,8 @@ fn histogram(image: &Image, bounds: Rect) -> [u32; 256] {
 
 /// `first` is the grey level of the first count.
 fn median(counts: &[u32], first: usize) -> f32 {
-    let (total, mut below) = (counts.iter().sum::<u32>(), 0);
+    let total = counts.iter().sum::<u32>();
+    let mut below = 0;
     let middle = counts.iter().position(|count| {
         below += count;
         2 * below >= total
@@ -118,9 +127,12 @@ fn median(counts: &[u32], first: usize) -> f32 {
 fn two_tone_cut(counts: &[u32; 256]) -> usize {
     let mass = |level: usize| (f64::from(counts[level]), f64::from(counts[level]) * level as f64);
     let (total, sum) = (0..256).map(mass).fold((0.0, 0.0), |all, one| (all.0 + one.0, all.1 + one.1));
-    let (mut dark, mut dark_sum, mut best) = (0.0, 0.0, (0.0, 128));
+    let mut dark = 0.0;
+    let mut dark_sum = 0.0;
+    let mut best = (0.0, 128);
     for cut in 1..256 {
-        (dark, dark_sum) = (dark + mass(cut - 1).0, dark_sum + mass(cut - 1).1);
+        dark += mass(cut - 1).0;
+        dark_sum += mass(cut - 1).1;
         let between = (dark_sum * total - sum * dark).powi(2) / (dark * (total - dark)).max(1.0);
         if between > best.0 {
             best = (between, cut);

@@ -2,6 +2,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
+use crate::Rect;
 
 const KINDS: [TerminalKind; 3] = [TerminalKind::Ink, TerminalKind::Sketch, TerminalKind::Gabor];
 
@@ -59,7 +60,8 @@ fn turning_the_image_turns_the_cells_and_their_channels() {
     // Mirrored, then turned clockwise once.
     let turned = Image::from_fn(64, 64, |x, y| upright.pixel(63 - y, 63 - x));
     for kind in KINDS {
-        let (before, after) = (read(&upright, kind), read(&turned, kind));
+        let before = read(&upright, kind);
+        let after = read(&turned, kind);
         let wanted = TerminalMap::from_fn(kind, 32, 32, |x, y| {
             let cell = before.cell(31 - y as isize, 31 - x as isize);
             (0..8).fold(0, |bits, channel| bits | (cell >> channel & 1) << kind.turned_channel(channel, true, 1))
@@ -106,7 +108,8 @@ fn spreading_and_packing_equal_their_definitions() {
 #[test]
 fn the_kind_follows_the_data() {
     let shaded = Image::from_fn(64, 64, |x, y| [(2 * x + y + if is_hook(x, y) { 60 } else { 0 }) as u8; 3]);
-    let (large, small) = (Rect::new(10.0, 10.0, 40.0, 46.0), Rect::new(38.0, 20.0, 12.0, 12.0));
+    let large = Rect::new(10.0, 10.0, 40.0, 46.0);
+    let small = Rect::new(38.0, 20.0, 12.0, 12.0);
     assert_eq!(TerminalKind::choose([(&shaded, large)]), TerminalKind::Gabor);
     assert_eq!(TerminalKind::choose([(&hook(0, 255), large)]), TerminalKind::Sketch);
     assert_eq!(TerminalKind::choose([(&hook(255, 0), small)]), TerminalKind::Ink);

@@ -45,9 +45,11 @@ pub(super) fn of_size(arguments: &Capacity) -> Result<Summary> {
 
 pub(super) fn of_model(arguments: &SavedModel) -> Result<Summary> {
     let model = Model::load(&arguments.model)?;
-    let (file, is_scene) = (arguments.model.display(), matches!(model, Model::Scene(_)));
+    let file = arguments.model.display();
+    let is_scene = matches!(model, Model::Scene(_));
     anyhow::ensure!(!is_scene, "{file}: the bounds count the wirings of a graph, and a scene model's tree is fixed");
-    let (mut text, mut classes) = (String::new(), Vec::new());
+    let mut text = String::new();
+    let mut classes = Vec::new();
     for label in model.labels() {
         for shape in shapes(&model, label)? {
             let size = Size {
@@ -85,7 +87,8 @@ impl Size {
         let space = GraphSpace::new(depth, and_branching, or_branching, terminals)?;
         let space = if negation { space.with_negation() } else { space };
         let capacity = locality.map_or(Ok(space.capacity()), |neighbours| space.localised_capacity(neighbours))?;
-        let (unordered, flat) = (space.unordered_capacity(), self.flat_capacity());
+        let unordered = space.unordered_capacity();
+        let flat = self.flat_capacity();
         let examples = examples_needed(capacity, epsilon, delta)?;
         let error = available.map(|available| error_bound(capacity, available.get(), delta)).transpose()?;
 

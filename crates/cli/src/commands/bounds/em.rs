@@ -14,8 +14,10 @@ The conditions are sufficient and far from necessary: EM usually succeeds with f
 pub(super) fn run(arguments: &Em) -> Result<Summary> {
     let mut problem = EmProblem::new(arguments.templates.get(), arguments.noise, arguments.separation);
     problem.least_weight = arguments.least_weight.unwrap_or(problem.least_weight);
-    (problem.epsilon, problem.delta) = (arguments.epsilon, arguments.delta);
-    let (seeds, least) = (problem.seeds()?, problem.least_sizes()?);
+    problem.epsilon = arguments.epsilon;
+    problem.delta = arguments.delta;
+    let seeds = problem.seeds()?;
+    let least = problem.least_sizes()?;
     let given = arguments.dimension.zip(arguments.examples);
     let checked = given.map(|(dimension, examples)| problem.conditions(dimension.get() as u64, examples.get() as u64));
     let conditions = checked.transpose()?.unwrap_or_default();

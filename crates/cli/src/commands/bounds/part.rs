@@ -12,16 +12,19 @@ use crate::console::{Summary, counted};
 const LEAST_RATE: f64 = 1e-300;
 
 pub(super) fn run(arguments: &bounds::Part) -> Result<Summary> {
-    let (bits, noise) = (arguments.bits.get(), arguments.noise);
+    let bits = arguments.bits.get();
+    let noise = arguments.noise;
     let differing = arguments.differing.unwrap_or(arguments.bits).get();
     let part = Part::new(bits, noise)?.against(differing)?;
-    let (best, differing_only) = (part.best_rates(), Part::new(differing, noise)?.best_rates());
+    let best = part.best_rates();
+    let differing_only = Part::new(differing, noise)?.best_rates();
     let chosen = arguments.threshold.map_or(best, |threshold| part.rates(threshold));
 
     let rate =
         |rate: f64| if rate < LEAST_RATE && noise > 0.0 { format!("below {LEAST_RATE:e}") } else { rounded(rate) };
     let describe = |heading: &str, Rates { threshold, miss, false_alarm, .. }| {
-        let (miss, false_alarm) = (rate(miss), rate(false_alarm));
+        let miss = rate(miss);
+        let false_alarm = rate(false_alarm);
         format!(
             "\n{heading}, which allows {}:\n  the part is missed with probability {miss};\n  \
              the other content is taken for it with probability {false_alarm}.",
@@ -39,7 +42,8 @@ pub(super) fn run(arguments: &bounds::Part) -> Result<Summary> {
     }
 
     let mut json = rates_json(chosen);
-    (json["best"], json["differing_only"]) = (rates_json(best), rates_json(differing_only));
+    json["best"] = rates_json(best);
+    json["differing_only"] = rates_json(differing_only);
     Ok(Summary { text, json })
 }
 

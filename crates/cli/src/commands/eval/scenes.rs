@@ -47,8 +47,11 @@ fn named(mut truth: Scene, model: &SceneModel) -> Scene {
 }
 
 pub(super) fn summarise(scores: &LabelScores) -> Summary {
-    let (names, number) = (scores.classes(), |share: f64| rounded(share, DECIMALS));
-    let (global, mean, iou) = (scores.pixel_accuracy(), scores.class_mean(), scores.mean_iou());
+    let names = scores.classes();
+    let number = |share: f64| rounded(share, DECIMALS);
+    let global = scores.pixel_accuracy();
+    let mean = scores.class_mean();
+    let iou = scores.mean_iou();
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     let mut text =
         format!("Pixels: {:.1}% right, class mean {:.1}%, mean IoU {iou:.3}\n", 100.0 * global, 100.0 * mean);

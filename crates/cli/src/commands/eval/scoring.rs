@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use aog::Evaluation;
 use aog::vision::Skeleton;
-use aog::vision::metrics::{BoxScores, KeypointErrors, KeypointScores, MaskScores, Yardstick};
+use aog::vision::metrics::{BoxScores, KeypointErrors, KeypointProtocol, KeypointScores, MaskScores};
 use serde_json::{Map, Value, json};
 
-use super::yardsticks;
+use super::protocols;
 use crate::arguments::Measure;
 use crate::console::{Summary, counted};
 use crate::output::{self, rounded};
@@ -20,24 +20,27 @@ pub(crate) struct Scoring<'a> {
     classes: &'a [&'a str],
     with_masks: bool,
     /// For each class whose keypoints were both labelled and found.
-    yardsticks: BTreeMap<&'a str, (Yardstick, &'a Skeleton)>,
+    protocols: BTreeMap<&'a str, (KeypointProtocol, &'a Skeleton)>,
 }
 
 impl<'a> Scoring<'a> {
     pub(crate) fn new(total: &'a Evaluation, classes: &'a [&'a str], segments: bool, measure: &Measure) -> Self {
-        let yardstick = |(class, errors): (&'a String, &'a KeypointErrors)| {
+        let protocol = |(class, errors): (&'a String, &'a KeypointErrors)| {
             let skeleton: &Skeleton = errors.skeleton().filter(|_| errors.has_candidates())?;
-            Some((class.as_str(), (yardsticks::choose(errors, skeleton, measure), skeleton)))
+            Some((class.as_str(), (protocols::choose(errors, skeleton, measure), skeleton)))
         };
-        let yardsticks = total.keypoints_by_class.iter().filter_map(yardstick).collect();
-        Self { classes, with_masks: segments && total.masks.images() > 0, yardsticks }
+        let protocols = total.keypoints_by_class.iter().filter_map(protocol).collect();
+        Self { classes, with_masks: segments && total.masks.images() > 0, protocols }
     }
 
     pub(crate) fn summarise(&self, total: &Evaluation) -> Summary {
         if !total.scenes.classes().is_empty() {
             return super::scenes::summarise(&total.scenes);
         }
-        let (classes, mut lines, mut json, mut by_class) = (self.classes, Vec::new(), json!({}), Map::new());
+        let classes = self.classes;
+        let mut lines = Vec::new();
+        let mut json = json!({});
+        let mut by_class = Map::new();
         if self.with_masks {
             let remark = if classes.is_empty() { "" } else { ", whatever class each object was given" };
             lines.push(format!("{}{remark}", add_masks(&mut json, &total.masks)));
@@ -56,14 +59,15 @@ impl<'a> Scoring<'a> {
     }
 
     fn keypoint_lines(&self, total: &Evaluation, json: &mut Value, by_class: &mut Map<String, Value>) -> Vec<String> {
-        let (mut all, mut lines) = (KeypointScores::default(), Vec::new());
-        for (&class, (yardstick, skeleton)) in &self.yardsticks {
-            let Some(scores) = total.keypoints_by_class.get(class).map(|it| it.scores(yardstick)) else { continue };
+        let mut all = KeypointScores::default();
+        let mut lines = Vec::new();
+        for (&class, (protocol, skeleton)) in &self.protocols {
+            let Some(scores) = total.keypoints_by_class.get(class).map(|it| it.scores(protocol)) else { continue };
             all.merge(&scores);
             let json = by_class.entry(class).or_insert(json!({}));
             let words = add_keypoints(json, &scores);
-            lines.extend((self.yardsticks.len() > 1).then(|| format!("  {class}: {words}")));
-            lines.extend(add_yardstick(json, yardstick, skeleton));
+            lines.extend((self.protocols.len() > 1).then(|| format!("  {class}: {words}")));
+            lines.extend(add_protocol(json, protocol, skeleton));
         }
         if all.objects() > 0 {
             lines.insert(0, format!("Keypoints: {}", add_keypoints(json, &all)));
@@ -79,15 +83,21 @@ fn add_masks(json: &mut Value, scores: &MaskScores) -> String {
     {
         json[key] = rounded(value, DECIMALS).into();
     }
-    let (iou, pixels, found) = (scores.iou(), 100.0 * scores.pixel_accuracy(), 100.0 * scores.found());
+    let iou = scores.iou();
+    let pixels = 100.0 * scores.pixel_accuracy();
+    let found = 100.0 * scores.found();
     format!("IoU {iou:.3}, {pixels:.1}% of pixels right, found in {found:.0}% of {}", counted(scores.images(), "image"))
 }
 
 /// Adds the scores to a JSON object, and returns them in words.
 fn add_boxes(json: &mut Value, scores: &BoxScores) -> String {
-    let (ap, equal_error) = (scores.average_precision(), scores.equal_error_recall());
-    let (precision, recall, f1) = (scores.precision(), scores.recall(), scores.f1());
-    (json["objects"], json["accepted"]) = (scores.objects().into(), scores.accepted().into());
+    let ap = scores.average_precision();
+    let equal_error = scores.equal_error_recall();
+    let precision = scores.precision();
+    let recall = scores.recall();
+    let f1 = scores.f1();
+    json["objects"] = scores.objects().into();
+    json["accepted"] = scores.accepted().into();
     let keys = ["ap", "equal_error_recall", "precision", "recall", "f1"];
     for (key, value) in keys.into_iter().zip([ap, equal_error, precision, recall, f1]) {
         json[key] = rounded(value, DECIMALS).into();
@@ -102,7 +112,8 @@ fn add_boxes(json: &mut Value, scores: &BoxScores) -> String {
 
 /// Adds the scores to a JSON object, and returns them in words.
 fn add_keypoints(json: &mut Value, scores: &KeypointScores) -> String {
-    (json["keypoint_objects"], json["matched"]) = (scores.objects().into(), scores.matched().into());
+    json["keypoint_objects"] = scores.objects().into();
+    json["matched"] = scores.matched().into();
     let mut words = Vec::new();
     for (key, name, value) in [
         ("landmark_error", "landmark error", scores.mean_error()),
@@ -117,8 +128,9 @@ fn add_keypoints(json: &mut Value, scores: &KeypointScores) -> String {
 }
 
 /// Adds what was counted to a JSON object, and returns it as lines.
-fn add_yardstick(json: &mut Value, yardstick: &Yardstick, skeleton: &Skeleton) -> Vec<String> {
-    let (unit, limbs) = (yardsticks::spell_unit(yardstick, skeleton), yardsticks::spell_limbs(yardstick, skeleton));
+fn add_protocol(json: &mut Value, protocol: &KeypointProtocol, skeleton: &Skeleton) -> Vec<String> {
+    let unit = protocols::spell_unit(protocol, skeleton);
+    let limbs = protocols::spell_limbs(protocol, skeleton);
     (json["unit"], json["limbs"]) = (json!(unit), json!(limbs));
     let unit = unit.map_or("the object's size".to_owned(), |unit| format!("the distance {unit}"));
     let mut lines = vec![format!("    The error's unit is {unit}")];

@@ -43,7 +43,9 @@ pub(super) fn cross_validate(
     segments: bool,
     session: &Session,
 ) -> Result<Summary> {
-    let (pool, count, mut total) = (stream::pool(session.threads)?, folds.count(), Evaluation::default());
+    let pool = stream::pool(session.threads)?;
+    let count = folds.count();
+    let mut total = Evaluation::default();
     let evaluate = |fold: usize| {
         let name = format!("fold {} of {count}", fold + 1);
         let train = |others: &[Example]| train(others, &format!("{name}, "));
@@ -56,16 +58,20 @@ pub(super) fn cross_validate(
     let classes: Vec<_> = labels.iter().copied().filter(|_| labels.len() > 1).collect();
     let scoring = Scoring::new(&total, &classes, segments, &Measure::default());
     let each: Vec<_> = evaluations.iter().map(|evaluation| scoring.summarise(evaluation).json).collect();
-    let (Summary { text, mut json }, (spread, words)) = (scoring.summarise(&total), spread(&each));
+    let Summary { text, mut json } = scoring.summarise(&total);
+    let (spread, words) = spread(&each);
     let images: usize = (0..count).map(|fold| folds.held_out(fold).count()).sum();
-    (json["images"], json["spread"], json["folds"]) = (images.into(), spread, each.into());
+    json["images"] = images.into();
+    json["spread"] = spread;
+    json["folds"] = each.into();
     let heading = format!("In {count} folds of {}, each parsed by a model of the others:", counted(images, "image"));
     Ok(Summary { text: format!("{heading}\n{text}\nStandard deviation between folds: {words}"), json })
 }
 
 /// The sample standard deviation of each figure, as JSON and in words.
 fn spread(folds: &[Value]) -> (Value, String) {
-    let (mut json, mut words) = (Map::new(), Vec::new());
+    let mut json = Map::new();
+    let mut words = Vec::new();
     for (key, name) in FIGURES {
         let values: Vec<_> = folds.iter().filter_map(|fold| fold[key].as_f64()).collect();
         let count = values.len() as f64;

@@ -35,15 +35,18 @@ pub(crate) fn run(
 
 fn settings(arguments: &Training, method: &Method, dataset: &Dataset, session: &Session) -> Result<TrainSettings> {
     let mut settings = TrainSettings::default();
-    (settings.seed, settings.examples) = (session.seed, arguments.examples.map(usize::from));
-    (settings.learner, settings.kernel) = (method.learner.map(Into::into), method.kernel.into());
+    settings.seed = session.seed;
+    settings.examples = arguments.examples.map(usize::from);
+    settings.learner = method.learner.map(Into::into);
+    settings.kernel = method.kernel.into();
     settings.graph = method.graph.as_deref().map(|file| load_graph(file, &arguments.data, dataset)).transpose()?;
     Ok(settings)
 }
 
 /// The one graph serves every class that has keypoints, so it must fit each.
 fn load_graph(file: &Path, data: &Path, dataset: &Dataset) -> Result<Graph> {
-    let (skeletons, mut graph) = (dataset.skeletons(), None);
+    let skeletons = dataset.skeletons();
+    let mut graph = None;
     for (class, skeleton) in &skeletons {
         graph = Some(match aog::read_graph(file, skeleton) {
             Err(error @ aog::Error::GraphFile { .. }) if skeletons.len() > 1 => {
@@ -56,8 +59,9 @@ fn load_graph(file: &Path, data: &Path, dataset: &Dataset) -> Result<Graph> {
 }
 
 fn describe(class: &ClassReport) -> String {
-    let (objects, parts, types) =
-        (counted(class.objects, "object"), counted(class.parts, "part"), counted(class.types, "type"));
+    let objects = counted(class.objects, "object");
+    let parts = counted(class.parts, "part");
+    let types = counted(class.types, "type");
     let mirrored = if class.mirrored > 0 { format!(" ({} mirrored)", class.mirrored) } else { String::new() };
     let held_out = class.held_out_iou.map(|iou| format!("; held-out IoU {iou:.3}")).unwrap_or_default();
     format!("Learned {} from the {} of {objects}{mirrored}: {parts}, {types}{held_out}\n", class.label, labels(class))

@@ -30,9 +30,10 @@ pub(crate) fn run(arguments: &PartsTraining, session: &Session) -> Result<Summar
 
 fn settings(arguments: &PartsTraining, session: &Session) -> Result<TrainSettings> {
     let mut settings = TrainSettings::default();
-    (settings.seed, settings.examples) = (session.seed, arguments.training.examples.map(usize::from));
-    (settings.terminals, settings.borrow_alternatives) =
-        (arguments.terminals.kind(), !arguments.no_borrowed_alternatives);
+    settings.seed = session.seed;
+    settings.examples = arguments.training.examples.map(usize::from);
+    settings.terminals = arguments.terminals.kind();
+    settings.borrow_alternatives = !arguments.no_borrowed_alternatives;
     if let Some(file) = &arguments.borrow {
         let lender = load_lender(file)?;
         ensure!(

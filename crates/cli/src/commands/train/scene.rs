@@ -30,7 +30,8 @@ pub(crate) fn run(scene: &SceneTraining, session: &Session) -> Result<Summary> {
 
 fn settings(scene: &SceneTraining, session: &Session) -> TrainSettings {
     let mut settings = TrainSettings::default();
-    (settings.seed, settings.examples) = (session.seed, scene.training.examples.map(usize::from));
+    settings.seed = session.seed;
+    settings.examples = scene.training.examples.map(usize::from);
     settings.learner = scene.learner.map_or(settings.learner, Into::into);
     settings.depth = scene.depth.map_or(settings.depth, usize::from);
     settings.templates =
@@ -43,7 +44,8 @@ fn summarise(model: &SceneModel, report: &TrainReport, examples: &[Example]) -> 
     let shares = examples.iter().flat_map(|example| &example.scene).flat_map(Scene::shares);
     let void = 1.0 - shares.map(|(_, share)| share).sum::<f64>() / examples.len() as f64;
     let names: Vec<&str> = model.labels();
-    let (photos, void_percent) = (counted(report.photos.len(), "photo"), 100.0 * void.max(0.0));
+    let photos = counted(report.photos.len(), "photo");
+    let void_percent = 100.0 * void.max(0.0);
     let seen: Vec<&str> = names.iter().zip(&report.class_photos).filter(|it| *it.1 > 0).map(|it| *it.0).collect();
     let mut text = format!("Learned from {photos}, with {void_percent:.0}% of pixels void: {}\n", seen.join(", "));
     // A lone photo cannot be held out.

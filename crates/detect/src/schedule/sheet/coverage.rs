@@ -1,8 +1,7 @@
 //! A sheet at one zoom, searched a sample at a time with its busy parts first.
 
-use aog_vision::{Image, Point, luma};
+use aog_vision::{Image, Point, Rotation, luma};
 
-use super::range;
 use crate::search::Search;
 use crate::view::levels;
 use crate::{Class, Detector, Range, Scored, Target, View};
@@ -139,7 +138,8 @@ fn in_turn(image: &Image, views: Vec<View>, keeps_blank: bool) -> Vec<(f32, View
 
 /// How many of the sampled places lie on an edge.
 fn busyness(image: &Image, view: &View) -> f32 {
-    let (bounds, reach) = (view.in_image(), PAIR_DISTANCE * view.pose.scale);
+    let bounds = view.in_image();
+    let reach = PAIR_DISTANCE * view.pose.scale;
     let is_edge = |share: &Point| {
         let (x, y) = (bounds.x + share.x * bounds.width, bounds.y + share.y * bounds.height);
         let grey = |shift: f32| luma(image.pixel((x + shift) as usize, (y + 0.7 * shift) as usize));
@@ -152,4 +152,11 @@ fn busyness(image: &Image, view: &View) -> f32 {
 fn scattered(index: usize) -> Point {
     let [x, y] = [0.754_877_666, 0.569_840_291].map(|step: f64| (0.5 + step * index as f64).fract() as f32);
     Point::new(x, y)
+}
+
+/// These lengths, at every turn that is searched.
+pub(super) fn range<D: Detector>(search: &Search<D>, class: &Class, lengths: (f32, f32)) -> Range {
+    let range = Range::new(class, lengths, &search.frame(), search.settings);
+    let is_widened = search.settings.rotation == Rotation::AsTrained && class.other_turns != Rotation::None;
+    if is_widened { range.turned(class.other_turns) } else { range }
 }

@@ -19,7 +19,9 @@ pub(super) fn drop_implausible<D: Detector>(search: &mut Search<D>) {
     if search.settings.rotation != Rotation::AsTrained {
         return;
     }
-    let (detector, frame, found) = (search.detector, search.frame(), &search.found);
+    let detector = search.detector;
+    let frame = search.frame();
+    let found = &search.found;
     let seen = |class| Range::new(class, (1.0, 1.0), &frame, search.settings);
     let seen: Vec<Range> = detector.classes().iter().map(seen).collect();
     let is_turned =

@@ -8,7 +8,7 @@ use aog::rcm::grid::{self, Cell, Grid, LinearGrid, OnGrid, Spring, Window};
 use aog::rcm::learning::{Features, MarginTraining, Prediction, Training};
 use aog::rcm::loss::{Augmented, Loss};
 use aog::vision::filters::{Bank, Padded};
-use aog::vision::{Point, Pose, Pyramid, cells};
+use aog::vision::{Point, Pose, Pyramid, hog};
 use ndarray::{Array3, Array4, s};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
@@ -20,7 +20,7 @@ pub(super) const SIGMA: f64 = 3.0;
 /// A node's dictionary is every channel at `SIDE` × `SIDE` taps, `SPACING` cells apart.
 const SIDE: usize = 5;
 const SPACING: usize = 2;
-const TAPS: usize = cells::CHANNELS * SIDE * SIDE;
+const TAPS: usize = hog::CHANNELS * SIDE * SIDE;
 /// The weights of the data potentials. A stiffness for each point follows them.
 pub(super) const DICTIONARY: usize = NODES * TAPS;
 /// Makes a usual stretch about as long a feature as a usual patch.
@@ -56,9 +56,9 @@ impl Photo {
             |at: Point| Cell::new((at.x as i32).clamp(0, VIEW.0 as i32 - 1), (at.y as i32).clamp(0, VIEW.1 as i32 - 1));
         let places = (0..POINTS).map(outermost).chain([middle]).map(|at| cell(in_cells.to_model(at))).collect();
 
-        let pose = Pose { scale: in_cells.scale / cells::SIDE as f32, ..in_cells };
-        let view = Pyramid::new(&example.image).view(&pose, VIEW.0 * cells::SIDE, VIEW.1 * cells::SIDE);
-        let mut features = cells::smoothed(cells::features(view.view()).view(), 1);
+        let pose = Pose { scale: in_cells.scale / hog::SIDE as f32, ..in_cells };
+        let view = Pyramid::new(&example.image).view(&pose, VIEW.0 * hog::SIDE, VIEW.1 * hog::SIDE);
+        let mut features = hog::smoothed(hog::features(view.view()).view(), 1);
         features.outer_iter_mut().for_each(|mut channel| channel -= channel.mean().unwrap_or(0.0));
         Ok(Self { features: Padded::new(features.view(), SIDE / 2 * SPACING), places })
     }
@@ -93,7 +93,8 @@ impl<'a> Stars<'a> {
     /// The share of all nodes that the weights put within σ of their true places.
     pub(super) fn accuracy(&self, weights: &[f64]) -> Result<f64> {
         let loss = |example: usize| {
-            let (model, truth) = (self.model(weights, example)?, self.true_parse(example, self.graph.roots()[0]));
+            let model = self.model(weights, example)?;
+            let truth = self.true_parse(example, self.graph.roots()[0]);
             let best = grid::solve(&model.0)?.best(truth.node).context("a photo has no parse")?;
             Ok(self.loss(example, &truth, &best))
         };
@@ -167,8 +168,9 @@ impl Training for Stars<'_> {
     }
 
     fn model<'a>(&'a self, weights: &'a [f64], example: usize) -> Result<OnGrid<Star<'a>>> {
-        let (photo, taps) = (&self.photos[example], weights[..DICTIONARY].iter().map(|&weight| weight as f32));
-        let templates = Array4::from_shape_vec((NODES, cells::CHANNELS, SIDE, SIDE), taps.collect())?;
+        let photo = &self.photos[example];
+        let taps = weights[..DICTIONARY].iter().map(|&weight| weight as f32);
+        let templates = Array4::from_shape_vec((NODES, hog::CHANNELS, SIDE, SIDE), taps.collect())?;
         let energies = Bank::new(templates.view())
             .and_then(|bank| bank.respond(&photo.features, SPACING, (0, 0), (VIEW.1, VIEW.0)));
         Ok(OnGrid(Star {

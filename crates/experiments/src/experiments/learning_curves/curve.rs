@@ -31,9 +31,11 @@ pub(super) struct Curve {
 
 /// For each plan, a curve for each noise level.
 pub(super) fn measure(context: &Context, plans: &'static [Plan]) -> Result<Vec<[Curve; 2]>> {
-    let (stage, runs) = (Stage::new()?, context.pick(100, 4));
+    let stage = Stage::new()?;
+    let runs = context.pick(100, 4);
     let curve = |plan: &'static Plan, level: usize| {
-        let (noise, all) = (NOISE_LEVELS[level], plan.counts[level]);
+        let noise = NOISE_LEVELS[level];
+        let all = plan.counts[level];
         let point = |&count: &usize| {
             let purpose = format!("{} {} {noise} {count}", plan.scenario.name, plan.scenario.is_cluttered);
             let results = context.repeat(&purpose, runs, |random| plan.scenario.succeeds(&stage, noise, count, random));

@@ -63,7 +63,8 @@ impl Scenario {
 
     fn settings(self, stage: &Stage, seed: u64) -> Settings {
         let mut settings = Settings::default();
-        (settings.patterns, settings.seed) = (Components::Exactly(1), seed);
+        settings.patterns = Components::Exactly(1);
+        settings.seed = seed;
         settings.object_shift = if self.face_box == FaceBox::Realigned { BOX_ERROR } else { 0 };
         match self.parts {
             Parts::Borrowed => settings.borrowed_layers = vec![stage.library.clone()],

@@ -12,11 +12,13 @@ use crate::{Context, Figure};
 const CELL: f64 = 10.4;
 
 pub(super) fn figure(context: &Context, stage: &Stage, noise: f64) -> Result<Figure> {
-    let (random, mut tiles) = (&mut context.random("maps"), Vec::new());
+    let random = &mut context.random("maps");
+    let mut tiles = Vec::new();
     for _ in 0..2 {
         let scene = stage.aligned(random)?;
         let image = scene.image(noise, random)?;
-        let (truth, found) = (stage.truth.detect(&scene.face)?, stage.truth.detect(&image)?);
+        let truth = stage.truth.detect(&scene.face)?;
+        let found = stage.truth.detect(&image)?;
         tiles.push(sketches::picture(&image, CELL).titled(&format!("image, q = {noise}")));
         let parts = &stage.truth.layers()[0];
         for channel in PARTS.iter().filter_map(|&name| parts.iter().position(|part| part.name() == name)) {

@@ -15,7 +15,8 @@ const RADIUS: f64 = 7.0;
 const WHITE: [u8; 3] = [255; 3];
 
 pub(super) fn draw(graph: &Graph, selected: &Topology<'_>) -> Drawing {
-    let (across, top) = (columns(graph), graph.level(graph.roots()[0]));
+    let across = columns(graph);
+    let top = graph.level(graph.roots()[0]);
     let place = |node: NodeId| (across[node.index()], TOP + ROW * (top - graph.level(node)) as f64);
     let is_selected = |node| selected.contains(graph.name(node));
     let mut drawing = Drawing::new(WIDTH, TOP + ROW * (top as f64 + 0.5));
@@ -27,7 +28,8 @@ pub(super) fn draw(graph: &Graph, selected: &Topology<'_>) -> Drawing {
         drawing.line(ends.map(place), pen);
     }
     for node in graph.nodes() {
-        let ((x, y), colour) = (place(node), if is_selected(node) { PALETTE[1] } else { MUTED });
+        let (x, y) = place(node);
+        let colour = if is_selected(node) { PALETTE[1] } else { MUTED };
         let style = Style::stroke(colour, 2.0).filled(if graph.kind(node) == Kind::Or { WHITE } else { colour }, 1.0);
         match graph.kind(node) {
             Kind::Leaf => drawing.rectangle((x - 5.0, y - 5.0), (10.0, 10.0), style),
@@ -44,7 +46,8 @@ pub(super) fn draw(graph: &Graph, selected: &Topology<'_>) -> Drawing {
 fn columns(graph: &Graph) -> Vec<f64> {
     let mut across = vec![0.0; graph.len()];
     for level in 0..=graph.level(graph.roots()[0]) {
-        let (row, mut free): (Vec<_>, _) = (graph.nodes().filter(|&node| graph.level(node) == level).collect(), 0.0);
+        let row: Vec<_> = graph.nodes().filter(|&node| graph.level(node) == level).collect();
+        let mut free = 0.0;
         for (index, &node) in row.iter().enumerate() {
             let children = graph.children(node);
             across[node.index()] = match level {

@@ -18,7 +18,8 @@ const SOFTENED: [f64; 2] = [0.25, 0.75];
 
 /// Whether each method finds every template exactly.
 pub(super) fn recoveries(problem: &Planted, random: &mut ChaCha8Rng) -> Result<[bool; METHODS.len()]> {
-    let (rows, components) = (&problem.rows, problem.templates.rows());
+    let rows = &problem.rows;
+    let components = problem.templates.rows();
     let mut learner = Em::new(components);
     learner.seed = random.random();
     let default = learner.fit(rows)?;
@@ -57,8 +58,9 @@ fn plain_em(rows: &BitMatrix, starts: &[usize]) -> Result<Fit> {
 /// Hamming distance.
 fn far_apart(rows: &BitMatrix, count: usize, random: &mut ChaCha8Rng) -> Result<Vec<usize>> {
     let all: Vec<_> = (0..rows.rows()).collect();
-    let (mut starts, mut nearest, mut distances) =
-        (Vec::new(), vec![rows.columns() as u32; all.len()], vec![0; all.len()]);
+    let mut starts = Vec::new();
+    let mut nearest = vec![rows.columns() as u32; all.len()];
+    let mut distances = vec![0; all.len()];
     while starts.len() < count {
         let start = *all.choose_weighted(random, |&row| nearest[row])?;
         rows.view().slice(start..start + 1).hamming_into(rows.view(), &mut distances)?;

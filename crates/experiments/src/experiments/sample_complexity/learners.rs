@@ -104,7 +104,8 @@ fn factored(faces: &[Vec<usize>], region: fn(usize) -> Option<usize>) -> Result<
         let as_in_first: Vec<_> = is_shown.iter().map(|&is| is == is_shown[0]).collect();
         choices.entry((region(terminal), as_in_first)).or_default()[usize::from(is_shown[0])].push(terminal);
     }
-    let (mut builder, mut parts) = (BooleanBuilder::new(TERMINALS), Vec::new());
+    let mut builder = BooleanBuilder::new(TERMINALS);
+    let mut parts = Vec::new();
     for branches in choices.values() {
         let branches = branches.iter().filter(|terminals| !terminals.is_empty());
         let branches: Vec<_> = branches.map(|terminals| and(&mut builder, terminals)).collect();

@@ -23,8 +23,10 @@ pub(super) struct History(Vec<(usize, f64)>);
 impl World {
     pub(super) fn new() -> Result<Self> {
         let hierarchy = dog::hierarchy()?;
-        let (graph, frame) = (hierarchy.graph(CLASS)?, hierarchy.frame(CLASS)?);
-        let (mut positives, mut negatives) = (BitMatrix::with_columns(TERMINALS), BitMatrix::with_columns(TERMINALS));
+        let graph = hierarchy.graph(CLASS)?;
+        let frame = hierarchy.frame(CLASS)?;
+        let mut positives = BitMatrix::with_columns(TERMINALS);
+        let mut negatives = BitMatrix::with_columns(TERMINALS);
         for tree in graph.graph().parse_trees(graph.root())? {
             let sketches: Vec<_> = tree.leaves().filter_map(|leaf| graph.literal(leaf)).map(|on| on.terminal).collect();
             let mut bytes = vec![0; TERMINALS];
@@ -43,10 +45,13 @@ impl World {
 
     /// Draws examples until the learner makes no error. Before its first face, it rejects everything.
     pub(super) fn teach(&self, model: Model, random: &mut ChaCha8Rng) -> Result<History> {
-        let (mut history, mut seen, mut count) = (vec![(0, 0.5)], Vec::new(), 0);
+        let mut history = vec![(0, 0.5)];
+        let mut seen = Vec::new();
+        let mut count = 0;
         while history[history.len() - 1].1 > 0.0 {
             count += 1;
-            let (is_positive, face) = (random.random::<bool>(), random.random_range(0..self.faces.len()));
+            let is_positive = random.random::<bool>();
+            let face = random.random_range(0..self.faces.len());
             if is_positive && !seen.contains(&face) {
                 seen.push(face);
                 let faces: Vec<_> = seen.iter().map(|&face| &self.faces[face]).collect();

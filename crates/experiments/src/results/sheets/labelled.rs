@@ -11,7 +11,8 @@ use crate::results::{Guard, Row, Sheet, figures};
 const ANIMALS: [&str; 3] = ["horses", "animals/elephant", "animals/butterfly"];
 
 pub(super) fn sheets() -> Vec<Sheet> {
-    let (faces, people) = (Run::new(OBJECT, "faces", figures::faces), Run::new(OBJECT, "people", figures::people));
+    let faces = Run::new(OBJECT, "faces", figures::faces);
+    let people = Run::new(OBJECT, "people", figures::people);
     let scenes = Run::new(Kind::Scene, "scenes", figures::scenes);
     let sheet = |name, figures, rows| Sheet { name, figures, rows };
     vec![

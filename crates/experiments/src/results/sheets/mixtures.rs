@@ -17,7 +17,8 @@ pub(super) fn sheet() -> Sheet {
         needs: vec!["mnist".to_owned()],
         guard: Guard::None,
         measure: Box::new(move |trial| {
-            let (mut learner, test) = (Em::new(clusters), drawn(trial, "t10k")?);
+            let mut learner = Em::new(clusters);
+            let test = drawn(trial, "t10k")?;
             learner.noise = Noise::PerBit;
             let mixture = learner.fit(&drawn(trial, "train")?)?.mixture;
             Ok(vec![mixture.log_likelihood(&test)? / test.rows() as f64])
@@ -28,6 +29,7 @@ pub(super) fn sheet() -> Sheet {
 
 /// Each pixel is drawn once, as ON with the probability of its grey value.
 fn drawn(trial: &Trial, split: &str) -> Result<BitMatrix> {
-    let (digits, mut random) = (idx::read(&trial.folder("mnist"), split)?, Context::default().random(split));
+    let digits = idx::read(&trial.folder("mnist"), split)?;
+    let mut random = Context::default().random(split);
     Ok(BitMatrix::from_fn(digits.len(), PIXELS, |row, pixel| random.random_range(0..255) < digits[row].grey[pixel]))
 }

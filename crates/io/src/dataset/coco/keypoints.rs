@@ -34,7 +34,8 @@ impl Scheme {
         // Some tools write a list for each point.
         let values: Vec<_> =
             values.iter().flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice)).collect();
-        let ((triples, rest), count) = (values.as_chunks::<3>(), values.len());
+        let (triples, rest) = values.as_chunks::<3>();
+        let count = values.len();
         if self.skeleton.is_none() && rest.is_empty() {
             self.settle(&vec![Value::Null; triples.len()]);
         }
@@ -45,7 +46,8 @@ impl Scheme {
         };
         let names = skeleton.names();
         if count != 3 * names.len() {
-            let (points, needed) = (names.len(), 3 * names.len());
+            let points = names.len();
+            let needed = 3 * names.len();
             return Err(format!(
                 "its `keypoints` are {count} numbers, and its category's {points} points need {needed}"
             ));
@@ -61,7 +63,8 @@ impl Scheme {
             return;
         }
         let (bones, fault) = bones(&self.bones, given.len());
-        (self.skeleton, self.fault) = (Skeleton::new(names(given), bones).ok().map(Arc::new), fault);
+        self.skeleton = Skeleton::new(names(given), bones).ok().map(Arc::new);
+        self.fault = fault;
     }
 }
 
@@ -87,7 +90,9 @@ fn bones(given: &[Value], points: usize) -> (Vec<[usize; 2]>, Option<String>) {
     };
     // COCO counts from 1, so a 0 gives away a tool that counts from 0.
     let first = usize::from(!given.iter().filter_map(ends).any(|ends| ends.contains(&0)));
-    let (mut bones, mut seen, mut fault) = (Vec::new(), std::collections::HashSet::new(), None);
+    let mut bones = Vec::new();
+    let mut seen = std::collections::HashSet::new();
+    let mut fault = None;
     for bone in given {
         match ends(bone).map(|ends| ends.map(|end| end - first)).filter(|ends| ends.iter().all(|&end| end < points)) {
             Some([from, to]) if from != to && seen.insert([from.min(to), from.max(to)]) => bones.push([from, to]),

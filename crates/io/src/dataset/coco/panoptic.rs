@@ -19,7 +19,8 @@ impl Reader<'_> {
         // The pictures of `NAME.json` are in `NAME/`.
         let file = self.file.with_extension("").join(portable(&key(&item.file_name, "file_name")?));
         let picture = Picture::read(&file, self.max_pixels).map_err(|cause| format!("{}: {cause}", file.display()))?;
-        let (size, mut regions) = (picture.size(), HashMap::new());
+        let size = picture.size();
+        let mut regions = HashMap::new();
         for (value, region) in picture.regions() {
             let [red, green, blue] = value.colour.unwrap_or_default();
             regions.insert(u32::from_le_bytes([red, green, blue, 0]).to_string(), region);

@@ -65,7 +65,8 @@ impl Figure {
         };
         let bone = |bone: &Value| Some([key(&bone[0], "").ok()?, key(&bone[1], "").ok()?]);
         let bones = shape["bones"].as_array().into_iter().flatten().filter_map(bone).collect();
-        let (group, is_ignored) = (key(&shape["group_id"], "").ok(), has_flag(&["ignore", "iscrowd", "difficult"]));
+        let group = key(&shape["group_id"], "").ok();
+        let is_ignored = has_flag(&["ignore", "iscrowd", "difficult"]);
         Ok(Self { index, label, group, bounds, kind, is_ignored, bones })
     }
 }

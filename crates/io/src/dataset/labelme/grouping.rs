@@ -23,7 +23,8 @@ struct Objects {
 
 /// Each object's place in the file, and the object or what is wrong with it.
 pub(super) fn marks(figures: Vec<Figure>) -> Vec<(String, Result<Mark, String>)> {
-    let (mut objects, mut loose) = (Objects::default(), BTreeMap::<_, Vec<_>>::new());
+    let mut objects = Objects::default();
+    let mut loose = BTreeMap::<_, Vec<_>>::new();
     let (points, areas): (Vec<_>, Vec<_>) = figures.into_iter().partition(|it| matches!(it.kind, Kind::Points(_)));
     areas.into_iter().for_each(|figure| objects.add(figure));
     for Figure { index, group, kind, .. } in points {
@@ -50,7 +51,8 @@ fn unboxed(points: Vec<(usize, (String, Keypoint))>) -> Vec<(String, Result<Mark
         };
         return indices.into_iter().zip(named_points).map(object).collect();
     }
-    let (bounds, place) = (named_points::bounds(&named_points), place(indices[0]));
+    let bounds = named_points::bounds(&named_points);
+    let place = place(indices[0]);
     vec![(place.clone(), bounds.map(|bounds| Mark { named_points, ..Mark::new(place, "", bounds) }))]
 }
 

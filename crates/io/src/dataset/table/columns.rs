@@ -90,7 +90,8 @@ impl Free {
     fn take_points(&mut self, headings: &[String]) -> Vec<PointColumns> {
         let mut points = Vec::new();
         for (column, heading) in headings.iter().enumerate() {
-            let (key, heading) = (bare(heading), heading.split(['(', '[']).next().unwrap_or_default().trim());
+            let key = bare(heading);
+            let heading = heading.split(['(', '[']).next().unwrap_or_default().trim();
             let ways = [key.strip_suffix('x').map(|it| (it, "")), key.strip_prefix('x').map(|it| ("", it))];
             for (before, after) in ways.into_iter().flatten().filter(|_| key.len() > 1) {
                 let named = |middle: &str| format!("{before}{middle}{after}");
@@ -116,7 +117,8 @@ impl Columns {
         let image = free.take(IMAGE).or_else(|| free.take("name"));
         let bounds = free.take_box(free.find(POINT).is_some_and(|name| name != "name"));
         let mut points = free.take_points(headings);
-        let (mut label, mut point_name) = (free.take(LABEL), None);
+        let mut label = free.take(LABEL);
+        let mut point_name = None;
         if let (true, Some(x), Some(y)) = (points.is_empty(), free.take("x"), free.take("y")) {
             point_name = free.take(POINT).or_else(|| label.take_if(|_| bounds.is_none()));
             if point_name.is_some() || bounds.is_none() {

@@ -22,7 +22,8 @@ pub(super) fn is_blank(cell: &str) -> bool {
 /// The mark before the decimals of a cell, and whether it could as well part thousands.
 fn last_mark(cell: &str) -> Option<(char, bool)> {
     let at = cell.rfind(['.', ','])?;
-    let (whole, decimals) = (cell[..at].trim_start_matches(['-', '+']), &cell[at + 1..]);
+    let whole = cell[..at].trim_start_matches(['-', '+']);
+    let decimals = &cell[at + 1..];
     let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let is_doubtful =
         decimals.len() == 3 && (1..=3).contains(&whole.len()) && is_digits(whole) && !whole.starts_with('0');
@@ -31,15 +32,21 @@ fn last_mark(cell: &str) -> Option<(char, bool)> {
 
 impl Style {
     pub(super) fn of(cells: impl Iterator<Item = String>, separator: u8) -> Self {
-        let (mut points, mut commas, mut is_small, mut has_decimals) = (0, 0, true, false);
-        let (mut doubtful, mut numbers) = (0, 0);
+        let mut points = 0;
+        let mut commas = 0;
+        let mut is_small = true;
+        let mut has_decimals = false;
+        let mut doubtful = 0;
+        let mut numbers = 0;
         for cell in cells {
             let Ok(number) = cell.replace(',', ".").parse::<f32>() else { continue };
             let mark = last_mark(&cell).filter(|(_, is_doubtful)| !is_doubtful).map(|(mark, _)| mark);
-            (doubtful, numbers) = (doubtful + usize::from(last_mark(&cell).is_some_and(|it| it.1)), numbers + 1);
-            (points, commas) = (points + usize::from(mark == Some('.')), commas + usize::from(mark == Some(',')));
-            (is_small, has_decimals) =
-                (is_small && (number.is_nan() || number.abs() <= MOST_FRACTION), has_decimals || mark.is_some());
+            doubtful += usize::from(last_mark(&cell).is_some_and(|it| it.1));
+            numbers += 1;
+            points += usize::from(mark == Some('.'));
+            commas += usize::from(mark == Some(','));
+            is_small = is_small && (number.is_nan() || number.abs() <= MOST_FRACTION);
+            has_decimals = has_decimals || mark.is_some();
         }
         let decimal_mark = match points.cmp(&commas) {
             std::cmp::Ordering::Greater => Some('.'),

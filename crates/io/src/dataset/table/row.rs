@@ -92,7 +92,8 @@ impl Row<'_> {
             return Err("its point has no name; give each in a column `point`, or give the object a box".to_owned());
         }
         let [visible, hidden] = [columns.visible, columns.hidden].map(|it| it.filter(|&it| !is_blank(self.cell(it))));
-        let (is_marked, position) = (visible.map_or(Ok(true), |it| self.flag(it))?, self.position(columns.position)?);
+        let is_marked = visible.map_or(Ok(true), |it| self.flag(it))?;
+        let position = self.position(columns.position)?;
         let is_half_marked =
             self.style.has_three_states && visible.is_some_and(|it| text::number(self.cell(it)) == Some(1.0));
         let is_visible = is_marked && !is_half_marked && !hidden.map_or(Ok(false), |it| self.flag(it))?;

@@ -23,7 +23,8 @@ pub(super) fn read(file: &Path, labelling: &mut Labelling) -> Result<(Option<Str
     let source = children(root, "source").next().and_then(|source| field(source, "annotation"));
     let first = if source.is_some_and(|source| source.starts_with("PASCAL VOC")) { 1.0 } else { 0.0 };
     for object in children(root, "object").filter(|&object| !flag(object, "deleted")) {
-        let (class, is_ignored) = (field(object, "name").unwrap_or_default(), flag(object, "difficult"));
+        let class = field(object, "name").unwrap_or_default();
+        let is_ignored = flag(object, "difficult");
         for node in std::iter::once(object).chain(children(object, "part").filter(|_| !is_ignored)) {
             let place = document.place(node);
             let mark = field(node, "name").ok_or("it has no `name`".to_owned()).and_then(|name| {

@@ -23,15 +23,18 @@ pub(super) fn add(
 ) -> Result<(), Error> {
     let read = |file: &PathBuf| Picture::read(file, max_pixels).map_err(|cause| Error::new(file, cause));
     let [classes, objects] = files.each_ref().map(|file| file.as_ref().map(read).transpose());
-    let (classes, objects) = (classes?, objects?);
+    let classes = classes?;
+    let objects = objects?;
     let Some(size) = objects.as_ref().or(classes.as_ref()).map(Picture::size) else { return Ok(()) };
     if let (Some(file), Some(mask)) = (&files[0], classes.as_ref().map(Picture::size).filter(|&it| it != size)) {
         return Err(Error::new(file, Cause::MaskShape { mask, photo: size }));
     }
-    let (frame, boxes) = (*marks.size.get_or_insert(size), marks.marks.len());
+    let frame = *marks.size.get_or_insert(size);
+    let boxes = marks.marks.len();
     for (meaning, region) in regions(classes.as_ref(), objects.as_ref(), names) {
         let shape = Shape::Rows(size, region);
-        let (bounds, is_ignored) = (shape.bounds(Some(frame)), meaning == Meaning::Void);
+        let bounds = shape.bounds(Some(frame));
+        let is_ignored = meaning == Meaning::Void;
         let label = if let Meaning::Class(name) = meaning { name } else { String::new() };
         // A picture without names for its values gives no class, or only a number.
         let fits = |mark: &Mark| mark.label == label || label.is_empty() || label.parse::<u32>().is_ok();

@@ -102,7 +102,9 @@ impl Config {
 
 /// The limits are checked on the stream of events, since building the document recurses.
 fn load(text: &str) -> Result<Yaml, Cause> {
-    let (mut parser, mut depth, mut aliases) = (Parser::new_from_str(text), 0usize, 0);
+    let mut parser = Parser::new_from_str(text);
+    let mut depth = 0usize;
+    let mut aliases = 0;
     loop {
         match parser.next_token().map_err(|error| syntax(&error))?.0 {
             Event::StreamEnd => break,

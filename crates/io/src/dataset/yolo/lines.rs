@@ -78,7 +78,8 @@ impl<'a> Reader<'a> {
         if class < 0.0 || class.fract() != 0.0 {
             return Err(format!("it starts with {class}, which is not the number of a class"));
         }
-        let (class, names) = (class as u64, &self.config.names);
+        let class = class as u64;
+        let names = &self.config.names;
         let label = names.get(&class).cloned().or_else(|| names.is_empty().then(|| class.to_string()));
         let label = label.ok_or_else(|| format!("the class {class} is not among the `names`"))?;
         let Some((&[x, y, width, height], rest)) = values.split_first_chunk() else {
@@ -87,7 +88,8 @@ impl<'a> Reader<'a> {
         if [x, y, width, height].iter().any(|value| value.abs() > MOST_FRACTION) {
             return Err("its numbers must be fractions of the photo's sides, and not pixels".to_owned());
         }
-        let (centre, half) = (Point::new(x, y), Point::new(width, height) * 0.5);
+        let centre = Point::new(x, y);
+        let half = Point::new(width, height) * 0.5;
         let mut mark = Mark::new(place, label, Rect::around([centre - half, centre + half]));
         let has_flags = rest.len() % 3 == 0 && rest.chunks(3).all(|point| [0.0, 1.0, 2.0].contains(&point[2]));
         let has_flags =
@@ -114,7 +116,8 @@ impl<'a> Reader<'a> {
 
     fn outlined(&mut self, mark: Mark, values: &[f32]) -> Mark {
         let corners: Vec<_> = values.as_chunks().0.iter().map(|&[x, y]| Point::new(x, y)).collect();
-        let (span, roomy) = (Rect::around(corners[2..].iter().copied()), mark.bounds.grown(0.01));
+        let span = Rect::around(corners[2..].iter().copied());
+        let roomy = mark.bounds.grown(0.01);
         let might_be_pose = corners.len() > 4 && span.intersection(&roomy).area() >= 0.999 * span.area();
         self.doubtful_lengths.take_if(|_| !might_be_pose);
         self.doubtful_lengths.iter_mut().for_each(|lengths| _ = lengths.insert(values.len()));

@@ -33,7 +33,9 @@ pub(super) fn pages(file: &mut (impl Read + Seek), most: usize) -> Result<Vec<Pa
         reader.bytes = 8;
         reader.number(4)?;
     }
-    let (mut at, mut pages, mut seen) = (reader.number(reader.bytes)?, Vec::new(), HashSet::new());
+    let mut at = reader.number(reader.bytes)?;
+    let mut pages = Vec::new();
+    let mut seen = HashSet::new();
     // Directories do not overlap, which bounds the work by the file's length.
     let mut entries_left = reader.file.seek(SeekFrom::End(0))? / 12;
     let mut first = None;
@@ -54,13 +56,17 @@ impl<File: Read + Seek> Reader<'_, File> {
     /// Whether it is a page, and where the next directory is.
     fn directory(&mut self, at: u64, page: &mut Page, entries_left: &mut u64) -> Result<(bool, u64)> {
         self.file.seek(SeekFrom::Start(at))?;
-        let (count_bytes, mut is_page) = (if self.bytes == 8 { 8 } else { 2 }, true);
+        let count_bytes = if self.bytes == 8 { 8 } else { 2 };
+        let mut is_page = true;
         let count = self.number(count_bytes)?;
         *entries_left = entries_left.checked_sub(count).ok_or(std::io::ErrorKind::UnexpectedEof)?;
         for entry in 0..count {
-            let (tag, kind, _count) = (self.number(2)?, self.number(2)?, self.number(self.bytes)?);
+            let tag = self.number(2)?;
+            let kind = self.number(2)?;
+            let _count = self.number(self.bytes)?;
             let length = if kind == SHORT { 2 } else { 4 };
-            let (value, _rest) = (self.number(length)?, self.number(self.bytes - length)?);
+            let value = self.number(length)?;
+            let _rest = self.number(self.bytes - length)?;
             is_page &= tag != SUBFILE_TYPE || value & THUMBNAIL_OR_MASK == 0;
             if (tag, value) == (PHOTOMETRIC, PALETTE) {
                 let end = at + count_bytes as u64 + (entry + 1) * (4 + 2 * self.bytes as u64);

@@ -25,7 +25,8 @@ impl<File: Seek> Patched<File> {
 
 impl<File: Read> Read for Patched<File> {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
-        let (count, start) = (self.file.read(buffer)?, self.at);
+        let count = self.file.read(buffer)?;
+        let start = self.at;
         self.at += count as u64;
         let place = |at: u64| (at.clamp(start, self.at) - start) as usize;
         for &(at, byte) in self.patches.iter().filter(|(at, _)| (start..self.at).contains(at)) {

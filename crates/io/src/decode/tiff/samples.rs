@@ -12,7 +12,8 @@ use crate::Cause;
 
 /// `palette` holds all reds, then all greens, then all blues.
 pub(super) fn decode(mut decoder: Decoder<impl Read + Seek>, palette: Option<&[u16]>) -> Result<DynamicImage, Cause> {
-    let ((width, height), kind) = (decoder.dimensions().map_err(cause)?, decoder.colortype().map_err(cause)?);
+    let (width, height) = decoder.dimensions().map_err(cause)?;
+    let kind = decoder.colortype().map_err(cause)?;
     let unsupported = || Cause::BadImage(format!("a TIFF of {kind:?} pixels; save it as grey or RGB"));
     if matches!(kind, ColorType::Multiband { num_samples: 3.., .. }) {
         return Err(unsupported());
@@ -89,6 +90,8 @@ fn fitted<Level: Copy>(levels: &[Level], value: impl Fn(Level) -> f64, is_float:
 
 /// As JPEG defines them, over the full range.
 fn from_luma_and_chroma(&[luma, blue, red]: &[u8; 3]) -> [u8; 3] {
-    let (luma, blue, red) = (f32::from(luma), f32::from(blue) - 128.0, f32::from(red) - 128.0);
+    let luma = f32::from(luma);
+    let blue = f32::from(blue) - 128.0;
+    let red = f32::from(red) - 128.0;
     [luma + 1.402 * red, luma - 0.344_136 * blue - 0.714_136 * red, luma + 1.772 * blue].map(|it| it.round() as u8)
 }

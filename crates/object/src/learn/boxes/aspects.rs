@@ -1,6 +1,7 @@
 //! The OR branches of a class that is labelled by boxes: groups of boxes of about one shape.
 
-use aog_vision::{Point, Rect, kmeans};
+use aog_numeric::kmeans;
+use aog_vision::{Point, Rect};
 use ndarray::Array2;
 
 use crate::model::OBJECT_SIZE;
@@ -15,7 +16,8 @@ pub(super) const LONGEST: f32 = 25.0;
 pub(super) fn aspects(boxes: &[Rect], seed: u64) -> (Vec<usize>, Vec<Point>) {
     let ratios: Vec<f32> = boxes.iter().map(|it| (it.width / it.height).clamp(LONGEST.recip(), LONGEST).ln()).collect();
     let rows = Array2::from_shape_fn((ratios.len(), 1), |(index, _)| ratios[index]);
-    let (mut labels, mut means) = (Vec::new(), Vec::new());
+    let mut labels = Vec::new();
+    let mut means = Vec::new();
     for count in 1..=MOST_ASPECTS {
         labels = kmeans(rows.view(), count, 8, seed);
         let mean = |aspect: usize| {

@@ -33,7 +33,8 @@ fn view(pose: &Pose, size: Point) -> View {
 /// Whether each object should be mirrored. The difference between an object and its mirror image has one sign for
 /// those that face left and the other for the rest, so it lies along the first principal axis of those differences.
 pub(super) fn facings(subjects: &[&Subject], size: Point, whitening: &Whitening) -> Vec<bool> {
-    let (whitener, tiles) = (whitening.whitener(Level::Triplet), tiles(size));
+    let whitener = whitening.whitener(Level::Triplet);
+    let tiles = tiles(size);
     let difference = |subject: &&Subject| {
         let [plain, mirrored] = [false, true].map(|mirror| {
             let pose = Pose { mirrored: subject.pose.mirrored != mirror, ..subject.pose };
@@ -67,7 +68,8 @@ pub(super) fn details(subjects: &[&Subject], size: Point, count: usize, whitenin
     };
     let all: Vec<Array3<f32>> = subjects.par_iter().take(MOST_AVERAGED).map(cells).collect();
     let Some(sum) = all.into_iter().reduce(|sum, one| sum + one) else { return Vec::new() };
-    let (maps, frame) = (Features::new(sum).maps(1, false), view(&Pose::scaled(1.0), size).pose);
+    let maps = Features::new(sum).maps(1, false);
+    let frame = view(&Pose::scaled(1.0), size).pose;
     let half = (Level::Point.side() / 2) as f32 * CELL;
     let inner = |side: f32| (side / 2.0 - half).max(CELL / 2.0);
     let places: Vec<Point> = (0..maps.rows * maps.columns)

@@ -25,12 +25,14 @@ pub(super) struct Plan {
 impl Plan {
     /// Finds the parts within each aspect's `areas`, and gives each subject its facing and the parts' resting places.
     pub(super) fn new(subjects: &mut [Subject], aspects: &[usize], areas: &[Point], whitening: &Whitening) -> Self {
-        let (mut plan, mut regions) = (Self::default(), Vec::new());
+        let mut plan = Self::default();
+        let mut regions = Vec::new();
         for (aspect, &area) in areas.iter().enumerate() {
             let own: Vec<usize> = (0..subjects.len()).filter(|&index| aspects[index] == aspect).collect();
             let mirror = facings(&own.iter().map(|&index| &subjects[index]).collect::<Vec<_>>(), area, whitening);
             own.iter().zip(mirror).for_each(|(&index, mirror)| subjects[index].pose.mirrored ^= mirror);
-            let (members, tiles) = (own.iter().map(|&index| &subjects[index]).collect::<Vec<_>>(), tiles(area));
+            let members = own.iter().map(|&index| &subjects[index]).collect::<Vec<_>>();
+            let tiles = tiles(area);
             let mut children = vec![Vec::new(); tiles.len()];
             for detail in details(&members, area, DETAILS, whitening) {
                 let distance = |tile: usize| (tiles[tile] - detail).length();
@@ -43,7 +45,8 @@ impl Plan {
         }
         plan.add(Level::Whole, Point::default(), None, regions);
         for subject in subjects {
-            (subject.points, subject.sights) = (plan.rests.clone(), vec![Sight::Seen; plan.rests.len()]);
+            subject.points = plan.rests.clone();
+            subject.sights = vec![Sight::Seen; plan.rests.len()];
         }
         plan
     }

@@ -53,7 +53,8 @@ pub(super) fn straighten(subjects: &mut [Subject], whitening: &Whitening) -> Opt
         starts.collect::<Vec<_>>().into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
     };
     let every_pose: Vec<usize> = (0..2 * TURNS).collect();
-    let ((_, upright), (mut chosen, turned)) = (best(&[0, TURNS]), best(&every_pose));
+    let (_, upright) = best(&[0, TURNS]);
+    let (mut chosen, turned) = best(&every_pose);
     if upright > WORTHWHILE * (turned - LUCK / (voters.len() as f32).sqrt()) {
         return None;
     }
@@ -68,8 +69,8 @@ pub(super) fn straighten(subjects: &mut [Subject], whitening: &Whitening) -> Opt
 /// One of a subject's poses, in which the diagonal of its box is this many model pixels. Turning an ellipse leaves the
 /// diagonal of its box as it is.
 fn pose(subject: &Subject, index: usize, diagonal: f32) -> Pose {
-    let (scale, angle) =
-        (subject.bounds.width.hypot(subject.bounds.height) / diagonal, (index % TURNS * 360 / TURNS) as f32);
+    let scale = subject.bounds.width.hypot(subject.bounds.height) / diagonal;
+    let angle = (index % TURNS * 360 / TURNS) as f32;
     Pose { origin: subject.bounds.centre(), scale, angle, mirrored: index >= TURNS }
 }
 
@@ -118,11 +119,13 @@ fn lay_flat(subjects: &mut [Subject]) -> Point {
     });
     let votes: Vec<[f32; 2]> = votes.collect();
     let [along, across] = [0, 1].map(|axis| 2.0 * mean(votes.iter().map(|vote| vote[axis])));
-    let (turn, stretch) = (across.atan2(along).to_degrees() / 2.0, along.hypot(across));
+    let turn = across.atan2(along).to_degrees() / 2.0;
+    let stretch = along.hypot(across);
     let ratio = ((1.0 - stretch) / (1.0 + stretch)).max(LEAST_RATIO.powi(2)).sqrt();
     let size = Point::new(ratio.sqrt().recip(), ratio.sqrt()) * OBJECT_SIZE;
     for Subject { pose, .. } in subjects {
-        (pose.scale, pose.angle) = (pose.scale / size.length(), pose.angle + sign(pose) * turn);
+        pose.scale /= size.length();
+        pose.angle += sign(pose) * turn;
     }
     size
 }

@@ -43,7 +43,8 @@ pub(super) fn teach(
 ) -> Result<Weighted, Error> {
     let start = coding.start();
     let course = Course { coding, lessons, dimension: start.len(), latest: Mutex::new(None) };
-    (schedule.batch, schedule.lower_bounds) = (BATCH, Some(coding.lower_bounds()));
+    schedule.batch = BATCH;
+    schedule.lower_bounds = Some(coding.lower_bounds());
     coding.decode(&learner.fit(&course, start, schedule).map_err(|error| Error::Learning(error.to_string()))?)
 }
 
@@ -87,7 +88,8 @@ impl Course<'_> {
         augmented: bool,
         [truth_features, rival_features]: [&mut Features; 2],
     ) -> Result<f64, Error> {
-        let (maps, wiring) = (model.maps(pyramid, view), &model.hierarchy.full);
+        let maps = model.maps(pyramid, view);
+        let wiring = &model.hierarchy.full;
         let loss = truth.loss(wiring, view, TOLERANCE)?;
         // The loss counts parts. Dividing the energy by the price of one keeps it that way.
         let labelled = truth.parts.iter().filter(|part| part.labelled && part.types != 0).count().max(1);
@@ -108,7 +110,8 @@ impl Course<'_> {
 
     /// The loss of the rival whose energy is lowest: by itself, or with `augmented` less its loss.
     fn answer(&self, vector: &[f64], lesson: usize, augmented: bool, sides: [&mut Features; 2]) -> Result<f64, Error> {
-        let (model, leeway) = (self.model(vector)?, if augmented { f64::from(MARGIN) } else { 0.0 });
+        let model = self.model(vector)?;
+        let leeway = if augmented { f64::from(MARGIN) } else { 0.0 };
         let is_wrong = match &self.lessons[lesson] {
             Lesson::Present(pyramid, readings) => self.add_truth(&model, (pyramid, readings), -leeway, sides[0])?,
             Lesson::Absent(pyramid, view) => match model.best_parse(&model.maps(pyramid, view))? {

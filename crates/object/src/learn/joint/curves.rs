@@ -23,7 +23,8 @@ impl Curves {
     pub(super) fn new(mut model: Weighted, lessons: &[Lesson]) -> Result<Self, Error> {
         let responses = |lesson: &Lesson| {
             let Lesson::Present(pyramid, readings) = lesson else { return None };
-            let (truth, maps) = (&readings[0], model.maps(pyramid, &readings[0].view));
+            let truth = &readings[0];
+            let maps = model.maps(pyramid, &readings[0].view);
             let parsed = model.true_parse(&maps, truth).transpose()?;
             Some(parsed.map(|(field, parse)| {
                 let parts = Placement::new(&field, truth.view.pose, &parse).parts.into_iter().enumerate();

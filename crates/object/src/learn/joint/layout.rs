@@ -34,7 +34,8 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub(super) fn new(start: &'a Weighted, whitening: &Whitening) -> Self {
-        let (parts, mut next) = (&start.hierarchy.parts, 0);
+        let parts = &start.hierarchy.parts;
+        let mut next = 0;
         let mut take = |count: usize| {
             next += count;
             next - count
@@ -66,7 +67,8 @@ impl<'a> Layout<'a> {
 
 impl Coding for Layout<'_> {
     fn start(&self) -> Vec<f64> {
-        let (hierarchy, mut vector) = (&self.start.hierarchy, Vec::with_capacity(self.dimension()));
+        let hierarchy = &self.start.hierarchy;
+        let mut vector = Vec::with_capacity(self.dimension());
         for (part, model) in hierarchy.parts.iter().enumerate() {
             if let (Some(looks), Some(whitener)) = (&model.looks, &self.whiteners[model.level as usize]) {
                 let rows = looks.templates.iter().copied().collect::<Vec<_>>();
@@ -182,12 +184,15 @@ mod tests {
     #[test]
     fn the_energy_of_a_parse_is_the_vector_times_its_features() {
         let image = Image::from_fn(120, 120, |x, y| [(x * y % 251) as u8, (x / 7 * 40) as u8, (y / 5 * 70) as u8]);
-        let (pyramid, pose) = (Pyramid::new(&image), Pose { origin: image.bounds().centre(), ..Pose::scaled(1.0) });
-        let (points, sights) = (vec![Point::new(-15.0, 4.0), Point::new(12.0, -9.0)], vec![Sight::Seen; 2]);
+        let pyramid = Pyramid::new(&image);
+        let pose = Pose { origin: image.bounds().centre(), ..Pose::scaled(1.0) };
+        let points = vec![Point::new(-15.0, 4.0), Point::new(12.0, -9.0)];
+        let sights = vec![Sight::Seen; 2];
         let subjects = [Subject { pyramid: &pyramid, photo: 0, pose, bounds: image.bounds(), points, sights }];
         let mut nodes = vec![Node::point(0), Node::point(1)];
         nodes.push(Node::over(Level::Triplet, vec![0, 1], &nodes));
-        let (nodes, levels) = (&nodes, [Level::Point, Level::Triplet]);
+        let nodes = &nodes;
+        let levels = [Level::Point, Level::Triplet];
         let whitening = &Grounds::new(&[], &subjects, 0).whitening(&subjects, &levels, 0.01).unwrap();
         let shots = shots(&subjects, nodes, 6, Jitter { size: 0.1, turn: 10.0 }, 0);
         let samples = &shots.iter().map(|shot| shot.sample(nodes, &whitening.extractor)).collect::<Vec<_>>();
@@ -200,7 +205,8 @@ mod tests {
         let moved = |(index, weight): (usize, f64)| weight * (1.0 + 0.1 * (index as f64).sin());
         let vector: Vec<f64> = layout.start().into_iter().enumerate().map(moved).collect();
         for (model, vector) in [(start.clone(), layout.start()), (layout.decode(&vector).unwrap(), vector)] {
-            let (maps, mut features) = (model.maps(&pyramid, &shots[1].view), Features::new(layout.dimension()));
+            let maps = model.maps(&pyramid, &shots[1].view);
+            let mut features = Features::new(layout.dimension());
             let (field, parse) = model.best_parse(&maps).unwrap().unwrap();
             layout.add_features(&OnGrid(field), &parse, &mut features).unwrap();
             assert!((features.dot(&vector) / parse.energy - 1.0).abs() < 1e-3, "{}", parse.energy);

@@ -54,13 +54,15 @@ impl Weighted {
     ) -> Result<Vec<f32>, Error> {
         let energy = |&(turn, mirror): &(f32, bool)| {
             let views = shots.iter().step_by(shots.len().div_ceil(CHANGED)).map(|Shot { subject, view, .. }| {
-                let (angle, mirrored) = (subject.pose.angle + turn, subject.pose.mirrored != mirror);
+                let angle = subject.pose.angle + turn;
+                let mirrored = subject.pose.mirrored != mirror;
                 let area = Rect::default().grown(view.size().0.max(view.size().1) as f32 / 2.0);
                 (subject.pyramid, View::covering(&Pose { angle, mirrored, ..subject.pose }, &area))
             });
             self.best_energies(&views.collect::<Vec<_>>()).map(mean)
         };
-        let (own, clutter) = (energy(&(0.0, false))?, mean(self.best_energies(clutter)?));
+        let own = energy(&(0.0, false))?;
+        let clutter = mean(self.best_energies(clutter)?);
         changes.iter().map(|change| Ok((clutter - energy(change)?) / (clutter - own).max(1e-3))).collect()
     }
 }

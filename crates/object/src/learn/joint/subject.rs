@@ -85,7 +85,8 @@ impl<'a> Subject<'a> {
 
 impl Shot<'_> {
     pub(in crate::learn) fn sample(&self, nodes: &[Node], extractor: &Extractor) -> Sample {
-        let (pyramid, pixels) = (self.subject.pyramid, self.view.pixels(self.subject.pyramid));
+        let pyramid = self.subject.pyramid;
+        let pixels = self.view.pixels(self.subject.pyramid);
         let maps = self.view.features_of(&pixels, pyramid, extractor).maps(1, false);
         let patch = |(node, &at): (&Node, &Point)| {
             (node.has_looks && self.subject.sight(node) == Sight::Seen).then(|| maps.patch(node.level, at))?

@@ -61,7 +61,8 @@ impl Weighted {
     pub(super) fn rescale(&mut self, from: [f32; 2], to: [f32; 2]) {
         let factor = (to[1] - to[0]) / (from[1] - from[0]).max(LEAST_SHARE * from[0].abs()).max(LEAST_SHARE);
         self.weights = scaled_weights(&self.weights, self.hierarchy.parts.len(), factor.into());
-        let (shift, weight) = (to[1] - factor * from[1], self.weights[Term::Surprise.index(self.hierarchy.root())]);
+        let shift = to[1] - factor * from[1];
+        let weight = self.weights[Term::Surprise.index(self.hierarchy.root())];
         self.hierarchy.surprises.iter_mut().for_each(|surprise| *surprise += shift / weight as f32);
     }
 

@@ -34,7 +34,8 @@ fn add(plan: &mut Plan, node: NodeId, graph: &Graph, skeleton: &Skeleton) -> Res
         let point = point.ok_or_else(|| Error::UnusableGraph(format!("its leaf `{name}` is not a keypoint")))?;
         return Ok(plan.add_keypoint(point, skeleton, Vec::new()));
     }
-    let (mut known, mut branches) = (Vec::<(NodeId, usize)>::new(), Vec::new());
+    let mut known = Vec::<(NodeId, usize)>::new();
+    let mut branches = Vec::new();
     for branch in alternatives(node, graph)? {
         let mut children = Vec::new();
         for &member in
@@ -61,7 +62,8 @@ fn add(plan: &mut Plan, node: NodeId, graph: &Graph, skeleton: &Skeleton) -> Res
 
 /// The AND nodes and leaves that a node may turn out to be.
 fn alternatives(node: NodeId, graph: &Graph) -> Result<Vec<NodeId>, Error> {
-    let (mut found, mut waiting) = (Vec::new(), vec![node]);
+    let mut found = Vec::new();
+    let mut waiting = vec![node];
     let mut seen = std::collections::BTreeSet::new();
     while let Some(next) = waiting.pop() {
         match graph.kind(next) {

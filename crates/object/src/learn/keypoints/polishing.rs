@@ -107,7 +107,8 @@ fn hint(sightings: &[Sighting], point: usize, reach: f32, seed: u64) -> Result<H
             &mut folds[if photos.len() < FOLDS { index % FOLDS } else { rank * FOLDS / photos.len() }];
         for _ in 0..TRIES {
             let mut spread = || reach * (random.random::<f32>() - random.random::<f32>());
-            let (way, start) = (Point::new(spread(), spread()), features.len());
+            let way = Point::new(spread(), spread());
+            let start = features.len();
             features.resize(start + FEATURES, 0.0);
             sighting.surface.read(sighting.shape[point] - way, &mut features[start..]);
             ways.extend([way.x, way.y]);
@@ -130,7 +131,9 @@ fn hint(sightings: &[Sighting], point: usize, reach: f32, seed: u64) -> Result<H
         let factors = gram.llt(Side::Lower).map_err(|error| Error::Learning(format!("placing keypoints: {error}")))?;
         Ok::<_, Error>(factors.solve(kept().fold(Mat::zeros(FEATURES, 2), |sum, (_, products)| sum + products)))
     };
-    let (mut said, mut both, mut truly) = (Mat::<f32>::zeros(2, 2), Mat::<f32>::zeros(2, 2), Mat::<f32>::zeros(2, 2));
+    let mut said = Mat::<f32>::zeros(2, 2);
+    let mut both = Mat::<f32>::zeros(2, 2);
+    let mut truly = Mat::<f32>::zeros(2, 2);
     for (fold, (features, ways)) in folds.into_iter().enumerate() {
         let guesses = regress(Some(fold))?.transpose() * features;
         said += &guesses * guesses.transpose();
@@ -147,8 +150,10 @@ fn hint(sightings: &[Sighting], point: usize, reach: f32, seed: u64) -> Result<H
 /// The lower half of the features times their transpose.
 fn gram(features: MatRef<f32>) -> Mat<f32> {
     use faer::linalg::matmul::triangular::{BlockStructure, matmul};
-    let (mut gram, full) = (Mat::zeros(FEATURES, FEATURES), BlockStructure::Rectangular);
-    let (lower, replace) = (BlockStructure::TriangularLower, faer::Accum::Replace);
+    let mut gram = Mat::zeros(FEATURES, FEATURES);
+    let full = BlockStructure::Rectangular;
+    let lower = BlockStructure::TriangularLower;
+    let replace = faer::Accum::Replace;
     matmul(&mut gram, lower, replace, features, full, features.transpose(), full, 1.0, faer::Par::Seq);
     gram
 }

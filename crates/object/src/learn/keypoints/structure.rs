@@ -81,7 +81,8 @@ pub(super) fn is_jointed(subjects: &[Subject], skeleton: &Skeleton) -> bool {
         tree.iter().enumerate().flat_map(|(a, others)| others.iter().map(move |&b| (a, b))).collect();
     let bone = |one: &Subject, &(a, b): &(usize, usize)| one.points[b] - one.points[a];
     let usual: Vec<Point> = bones.iter().map(|ends| Point::mean(subjects.iter().map(|one| bone(one, ends)))).collect();
-    let (mut agreement, mut total) = (0.0, f32::MIN_POSITIVE);
+    let mut agreement = 0.0;
+    let mut total = f32::MIN_POSITIVE;
     for subject in subjects {
         let pairs = || bones.iter().map(|ends| bone(subject, ends)).zip(&usual);
         let sum = |term: fn(Point, Point) -> f32| pairs().map(|(own, &usual)| term(own, usual)).sum::<f32>();
@@ -93,7 +94,9 @@ pub(super) fn is_jointed(subjects: &[Subject], skeleton: &Skeleton) -> bool {
 
 /// Points, triplets of neighbours along the skeleton, groups of triplets that move together, and the whole.
 pub(super) fn nested(subjects: &[Subject], skeleton: &Skeleton) -> Plan {
-    let (mut plan, shapes, count) = (Plan::default(), shapes(subjects), skeleton.names().len());
+    let mut plan = Plan::default();
+    let shapes = shapes(subjects);
+    let count = skeleton.names().len();
     (0..count).for_each(|point| _ = plan.add_keypoint(point, skeleton, Vec::new()));
     for points in triplets(&plan.nodes, &spanning_tree(subjects, skeleton), &shapes) {
         plan.add(Node::over(Level::Triplet, points, &plan.nodes), None);

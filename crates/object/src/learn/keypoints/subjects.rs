@@ -39,8 +39,8 @@ impl<'a> Cast<'a> {
             if aligned.turn > 0.0 {
                 stand_on_axis(&mut aligned, &twins);
             }
-            let (plain, mirrored) =
-                (subjects(objects, &aligned, &twins, false), subjects(objects, &aligned, &twins, true));
+            let plain = subjects(objects, &aligned, &twins, false);
+            let mirrored = subjects(objects, &aligned, &twins, true);
             if look_alike(&plain, &mirrored) {
                 let subjects = [plain, mirrored].concat();
                 let mean =
@@ -56,8 +56,10 @@ impl<'a> Cast<'a> {
     /// The mean of how far the boxes reach beyond the labelled points: sideways, up and down.
     pub(super) fn margins(&self) -> [f32; 3] {
         let margins = |subject: &Subject| {
-            let (tight, bounds) = (Rect::around(subject.in_image()), subject.bounds);
-            let (up, spare) = (tight.y - bounds.y, bounds.height - tight.height);
+            let tight = Rect::around(subject.in_image());
+            let bounds = subject.bounds;
+            let up = tight.y - bounds.y;
+            let spare = bounds.height - tight.height;
             [(bounds.width - tight.width) / 2.0, up, spare - up].map(|margin| margin / subject.pose.scale)
         };
         let all: Vec<[f32; 3]> = self.subjects.iter().map(margins).collect();
@@ -91,7 +93,8 @@ fn subjects<'a>(objects: &[Labelled<'a>], aligned: &Alignment, twins: &[usize], 
             Some(point) if point.visible => Sight::Seen,
             Some(_) => Sight::Hidden,
         };
-        let (points, sights) = (completed(&mean, &known), labels.iter().map(sight).collect());
+        let points = completed(&mean, &known);
+        let sights = labels.iter().map(sight).collect();
         Subject { pyramid: object.pyramid, photo: object.photo, pose, bounds: object.annotation.bounds, points, sights }
     };
     objects.iter().zip(&aligned.poses).map(subject).collect()

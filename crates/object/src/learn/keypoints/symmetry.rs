@@ -81,12 +81,14 @@ fn pair_off(points: &[Point]) -> Vec<usize> {
     let mut twins = vec![usize::MAX; points.len()];
     for &(a, b) in &pairs {
         if twins[a] == usize::MAX && twins[b] == usize::MAX {
-            (twins[a], twins[b]) = (b, a);
+            twins[a] = b;
+            twins[b] = a;
         }
     }
     for _ in 0..SWEEPS {
         for &(a, b) in &pairs {
-            let (c, d) = (twins[a], twins[b]);
+            let c = twins[a];
+            let d = twins[b];
             // The points that joining `a` and `b` leaves over are joined too.
             let (old, rest) = match (c == a, d == b) {
                 _ if c == b => continue,
@@ -125,7 +127,8 @@ pub(super) fn look_alike(subjects: &[Subject], mirrored: &[Subject]) -> bool {
         };
         Array1::from_iter((0..nodes.len()).flat_map(usual))
     };
-    let (ours, theirs) = (looks(subjects), looks(mirrored));
+    let ours = looks(subjects);
+    let theirs = looks(mirrored);
     let likeness = ours.dot(&theirs) / (ours.dot(&ours) * theirs.dot(&theirs)).sqrt();
     likeness >= LEAST_LIKENESS
 }

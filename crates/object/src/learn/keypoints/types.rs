@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aog_vision::kmeans;
+use aog_numeric::kmeans;
 use ndarray::Array2;
 
 use super::structure::Plan;

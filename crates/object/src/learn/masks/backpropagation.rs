@@ -40,12 +40,14 @@ pub(super) fn fit_network(pixels: &[Pixel], objects: usize, random: &mut ChaCha8
     for step in 1..=steps {
         let batch: Vec<&Pixel> = (0..BATCH).map(|_| &pixels[random.random_range(0..pixels.len())]).collect();
         let rate = RATE * (1.0 - (step - 1) as f32 / steps as f32);
-        let (first_bias, second_bias) = (1.0 - 0.9f32.powi(step as i32), 1.0 - 0.99f32.powi(step as i32));
+        let first_bias = 1.0 - 0.9f32.powi(step as i32);
+        let second_bias = 1.0 - 0.99f32.powi(step as i32);
         let gradients = gradients(&layers, &batch);
         for ((layer, (first, second)), gradient) in layers.iter_mut().zip(&mut moments).zip(&gradients) {
             Zip::from(layer).and(first).and(second).and(gradient).for_each(|weight, first, second, gradient| {
                 let gradient = gradient + decay * *weight;
-                (*first, *second) = (0.9 * *first + 0.1 * gradient, 0.99 * *second + 0.01 * gradient * gradient);
+                *first = 0.9 * *first + 0.1 * gradient;
+                *second = 0.99 * *second + 0.01 * gradient * gradient;
                 *weight -= rate * (*first / first_bias) / ((*second / second_bias).sqrt() + 1e-6);
                 // Decay drives idle weights towards subnormal numbers, which are very slow.
                 for value in [weight, first, second] {

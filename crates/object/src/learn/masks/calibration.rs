@@ -1,7 +1,8 @@
 //! The threshold: above what negatives reach, but below most objects that the model has not seen.
 
-use aog_detect::{Calibration, Spread};
-use aog_vision::conventions::mean;
+use aog_detect::Calibration;
+use aog_numeric::Spread;
+use aog_numeric::mean;
 
 use super::negatives::Source;
 
@@ -31,10 +32,10 @@ const LEAST_HEADROOM: f32 = 6.0;
 /// From the evidence of held-out objects, plain and in disguise, and the best of each search for negatives: the calibration, and the share of
 /// those searches that it lets through.
 pub(super) fn calibrate(objects: &[f32], disguised: &[f32], negatives: &[(Source, f32)]) -> (Calibration, f32) {
-    let spread = |source: Source| Spread::of(from(negatives, source), USUAL_DEVIATION, USUAL_WEIGHT);
+    let spread = |source: Source| Spread::shrunk(from(negatives, source), USUAL_DEVIATION, USUAL_WEIGHT);
     let trust = (objects.len().max(1) as f32 / ENOUGH_OBJECTS).sqrt().min(1.0);
     let [objects, disguised] =
-        [objects, disguised].map(|all| Spread::of(all.iter().copied(), USUAL_DEVIATION, USUAL_WEIGHT));
+        [objects, disguised].map(|all| Spread::shrunk(all.iter().copied(), USUAL_DEVIATION, USUAL_WEIGHT));
     let generated = spread(Source::Generated).map(|wrong| {
         let strict = wrong.mean + trust * ABOVE_GENERATED.0.max(ABOVE_GENERATED.1 * wrong.deviation);
         let strict = disguised.map_or(strict, |it| strict.max(strict.midpoint(it.at(-SAFE_MARGIN))));
@@ -43,7 +44,7 @@ pub(super) fn calibrate(objects: &[f32], disguised: &[f32], negatives: &[(Source
     // What the user gives only ever raises the bar.
     let given = [Source::Background, Source::Stranger].into_iter().filter_map(spread).map(|wrong| {
         let (least, greatest) = (wrong.at(ABOVE_GIVEN.0), wrong.at(ABOVE_GIVEN.1));
-        objects.map_or(least, |objects| objects.balance(wrong).min(greatest))
+        objects.map_or(least, |objects| objects.equal_error(wrong).min(greatest))
     });
     // A model that has no parse of any negative has nothing to reject.
     let threshold = given.chain(generated).reduce(f32::max).unwrap_or(0.0);
@@ -56,7 +57,7 @@ pub(super) fn calibrate(objects: &[f32], disguised: &[f32], negatives: &[(Source
 pub(super) fn grey_allowance(negatives: &[(Source, f32)]) -> f32 {
     let losses =
         from(negatives, Source::Generated).zip(from(negatives, Source::Grey)).map(|(colour, grey)| colour - grey);
-    Spread::of(losses, 0.0, 0.0).map_or(0.0, |loss| loss.mean.max(0.0))
+    Spread::of(losses).map_or(0.0, |loss| loss.mean.max(0.0))
 }
 
 fn from(negatives: &[(Source, f32)], source: Source) -> impl Iterator<Item = f32> {

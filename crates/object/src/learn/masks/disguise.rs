@@ -49,7 +49,8 @@ pub(super) fn disguise(specimen: &Specimen, random: &mut ChaCha8Rng) -> (Image, 
         }
     }
     let gain = if random.random_bool(DARK) { random.random_range(0.4..0.8) } else { 1.0 };
-    let (gamma, is_grey) = (random.random_range(-0.4..0.4f32), random.random_bool(GREY));
+    let gamma = random.random_range(-0.4..0.4f32);
+    let is_grey = random.random_bool(GREY);
     let gammas = [(); 3].map(|()| (gamma + TINT * random.random_range(-1.0..1.0)).exp());
     let image = Image::from_fn(width, height, |x, y| {
         let colour = [0, 1, 2].map(|channel| (255.0 * gain * pixels[[channel, y, x]].powf(gammas[channel])) as u8);
@@ -60,11 +61,14 @@ pub(super) fn disguise(specimen: &Specimen, random: &mut ChaCha8Rng) -> (Image, 
 
 /// Lays a box or an ellipse on the object: of clutter, or of the photo in false colours.
 fn cover(pixels: &mut Array3<f32>, coverage: &mut Array2<f32>, object: &Rect, photo: &Image, random: &mut ChaCha8Rng) {
-    let (share, aspect) = (random.random_range(COVER_SHARES).sqrt(), random.random_range(-0.5..0.5f32).exp());
+    let share = random.random_range(COVER_SHARES).sqrt();
+    let aspect = random.random_range(-0.5..0.5f32).exp();
     let half = Point::new(object.width * aspect, object.height / aspect) * (share / 2.0);
     let mut within = |start: f32, side: f32, half: f32| start + half + random.random::<f32>() * (side - 2.0 * half);
     let middle = Point::new(within(object.x, object.width, half.x), within(object.y, object.height, half.y));
-    let (width, height, is_round) = (2.0 * half.x + 1.0, 2.0 * half.y + 1.0, random.random_bool(0.3));
+    let width = 2.0 * half.x + 1.0;
+    let height = 2.0 * half.y + 1.0;
+    let is_round = random.random_bool(0.3);
     let (texture, channels) = if random.random() {
         (dead_leaves(width as usize, height as usize, photo, random), [0, 1, 2])
     } else {
@@ -100,7 +104,8 @@ fn cover(pixels: &mut Array3<f32>, coverage: &mut Array2<f32>, object: &Rect, ph
 /// From one brown horse on grass, a template learns "brown on green". This leaves it the outline to learn.
 pub(super) fn restage(pixels: &mut Array3<f32>, coverage: &Array2<f32>, palette: &Image, random: &mut ChaCha8Rng) {
     let ground = dead_leaves(coverage.ncols(), coverage.nrows(), palette, random);
-    let (lightness, ground_gamma) = (random.random_range(-1.0..1.0) * RELIGHT, random.random_range(-0.7..0.7f32).exp());
+    let lightness = random.random_range(-1.0..1.0) * RELIGHT;
+    let ground_gamma = random.random_range(-0.7..0.7f32).exp();
     let calm = random.random_range(0.0..1.0);
     for (channel, mut plane) in pixels.outer_iter_mut().enumerate() {
         let gamma = (lightness + RETINT * random.random_range(-1.0..1.0)).exp();

@@ -116,7 +116,8 @@ fn once_around(costs: &Array2<f32>, first_anchor: usize, first_point: usize) -> 
     let mut totals = vec![[f32::INFINITY; OUTLINE_POINTS + 1]; ANCHORS + 1];
     totals[0][0] = 0.0;
     for done in 1..=ANCHORS {
-        let (before, mut row) = (totals[done - 1], [f32::INFINITY; OUTLINE_POINTS + 1]);
+        let before = totals[done - 1];
+        let mut row = [f32::INFINITY; OUTLINE_POINTS + 1];
         for (step, cost) in (0..=LONGEST_STEP).map(|step| (step, step_cost(step))) {
             for (total, earlier) in row[step..].iter_mut().zip(&before) {
                 *total = if earlier + cost < *total { earlier + cost } else { *total };
@@ -127,7 +128,8 @@ fn once_around(costs: &Array2<f32>, first_anchor: usize, first_point: usize) -> 
         }
         totals[done] = row;
     }
-    let (mut points, mut walked) = (vec![0; ANCHORS], OUTLINE_POINTS);
+    let mut points = vec![0; ANCHORS];
+    let mut walked = OUTLINE_POINTS;
     for done in (1..=ANCHORS).rev() {
         points[(first_anchor + done) % ANCHORS] = (first_point + walked) % OUTLINE_POINTS;
         let total = |step: usize| totals[done - 1][walked - step] + step_cost(step);

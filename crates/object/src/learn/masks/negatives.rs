@@ -3,7 +3,7 @@
 //! Users rarely bring such images, so most are made here. None shows an unlabelled object as the class would find it.
 
 use aog_detect::Range;
-use aog_vision::conventions::mean;
+use aog_numeric::mean;
 use aog_vision::{Image, ParseSettings, Point, Pose, Pyramid, Rect};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
@@ -117,7 +117,8 @@ fn collage((width, height, zoom): (usize, usize, f32), specimens: &[Specimen], r
         let mut within =
             |width: f32, height: f32| Point::new(random.random::<f32>() * width, random.random::<f32>() * height);
         let origin = Point::new(around.x, around.y) + within(around.width, around.height);
-        let (middle, radius) = (within(width as f32, height as f32), zoom * random.random_range(RADII));
+        let middle = within(width as f32, height as f32);
+        let radius = zoom * random.random_range(RADII);
         let pose = Pose { angle: random.random_range(-180.0..180.0), ..Pose::scaled(one.pose.scale / zoom) };
         let [along_x, along_y] = pose.axes();
         let span = |at: f32, side: usize| (at - radius) as usize..((at + radius) as usize).min(side);

@@ -63,8 +63,8 @@ pub(super) fn rehearse(
     let count = objects.len() + DISGUISES.min(MOST_DISGUISES * objects.len());
     let models = folds.map_or_else(|| vec![class.clone()], |folds| folds.classes(class));
     let rehearse = |index: usize| {
-        let (specimen, unit) =
-            (&objects[index % objects.len()].specimen, folds.map_or(0, |it| it.units[index % objects.len()]));
+        let specimen = &objects[index % objects.len()].specimen;
+        let unit = folds.map_or(0, |it| it.units[index % objects.len()]);
         let model = &models[unit % models.len()];
         if index < objects.len() {
             return parse_held_out(specimen, specimen.pose.angle, model, unit, Guise::Plain);
@@ -84,7 +84,8 @@ fn parse_held_out(
     unit: usize,
     guise: Guise,
 ) -> Result<Option<Rehearsal>, Error> {
-    let (pyramid, scale) = (Pyramid::new(specimen.image), specimen.pose.scale);
+    let pyramid = Pyramid::new(specimen.image);
+    let scale = specimen.pose.scale;
     let range = Range {
         scales: (scale / SIZE_DOUBT, scale * SIZE_DOUBT),
         headings: vec![(angle / ANGLE_STEP).round() * ANGLE_STEP],
@@ -94,7 +95,8 @@ fn parse_held_out(
         area: Some(Rect::around([specimen.bounds().centre()]).grown(scale * class.sizes.length / 8.0)),
     };
     let detector = ObjectDetector::new(std::slice::from_ref(class), &pyramid, false);
-    let (searcher, found) = (detector.searcher(0), detector.best_within(&range, 2)?);
+    let searcher = detector.searcher(0);
+    let found = detector.best_within(&range, 2)?;
     let is_it = |found: &Reading| found.placement.bounds.iou(&specimen.bounds()) > LEAST_OVERLAP;
     let Some(candidate) = found.into_iter().find(is_it) else { return Ok(None) };
     let canvas = Canvas::new(&searcher, &ensemble(&searcher, &candidate)?, ZOOM);
@@ -121,7 +123,8 @@ pub(super) fn train_segmenter(rehearsals: &[Rehearsal], seed: u64) -> Segmenter 
         let pixels = rehearsals.par_iter().enumerate().flat_map_iter(|(index, Rehearsal { canvas, truth, .. })| {
             let cues = Cues::new(canvas);
             let reading = cues.read(&segmenter.guess(canvas, &cues, round).0);
-            let (planes, mut random) = (reading.planes(), generator(seed, Stream::Pixels, index * ROUNDS + round));
+            let planes = reading.planes();
+            let mut random = generator(seed, Stream::Pixels, index * ROUNDS + round);
             let pixel = |_| {
                 let at = random.random_range(0..truth.len());
                 let place = (at / truth.ncols(), at % truth.ncols());

@@ -29,7 +29,8 @@ const JITTER: Jitter = Jitter { size: 0.1, turn: 8.0 };
 pub(super) fn samples(objects: &[Aligned], nodes: &[Node], extractor: &Extractor, seed: u64) -> Vec<Sample> {
     let poses = (SAMPLES / objects.len()).clamp(1, MOST_POSES);
     let samples = objects.par_iter().enumerate().flat_map_iter(|(index, object)| {
-        let (pyramid, mut random) = (Pyramid::new(object.specimen.image), generator(seed, Stream::Jitter, index));
+        let pyramid = Pyramid::new(object.specimen.image);
+        let mut random = generator(seed, Stream::Jitter, index);
         let grey = (poses > 1).then(|| object.specimen.image.without_colour());
         let grey = grey.as_ref().map(Pyramid::new);
         let posed = |copy: usize| {
@@ -48,7 +49,8 @@ pub(super) fn samples(objects: &[Aligned], nodes: &[Node], extractor: &Extractor
 pub(super) fn lessons<'a>(objects: &[Aligned], nodes: &[Node], folds: &'a Folds, seed: u64) -> Vec<Lesson<'a>> {
     let lessons = objects.par_iter().enumerate().map(|(index, object)| {
         let pose = JITTER.around(&object.specimen.pose, &mut generator(seed, Stream::Lessons, index));
-        let ((view, positions), hierarchy) = (frame(object, nodes, &pose), folds.without(index));
+        let (view, positions) = frame(object, nodes, &pose);
+        let hierarchy = folds.without(index);
         let maps = view.features(&Pyramid::new(object.specimen.image), &hierarchy.extractor).maps(1, false);
         Lesson { hierarchy, maps, positions: positions.into_iter().map(Some).collect() }
     });
@@ -66,8 +68,8 @@ fn sample(
     restaging: Option<&mut ChaCha8Rng>,
 ) -> Sample {
     let (view, positions) = frame(object, nodes, pose);
-    let (mut pixels, coverage) =
-        (view.pixels(pyramid), object.specimen.coverage(&view.pose, view.size().0, view.size().1));
+    let mut pixels = view.pixels(pyramid);
+    let coverage = object.specimen.coverage(&view.pose, view.size().0, view.size().1);
     if let Some(random) = restaging {
         restage(&mut pixels, &coverage, pyramid.image(), random);
     }

@@ -28,7 +28,8 @@ pub(in crate::learn) struct Specimen<'a> {
 impl<'a> Specimen<'a> {
     /// `None` if the mask is too thin or scattered to have an outline at the model's size.
     pub(in crate::learn) fn new(image: &'a Image, photo: usize, mask: &'a Mask) -> Option<Self> {
-        let (area, stretch) = (mask.area() as f64, stretch(image, mask));
+        let area = mask.area() as f64;
+        let stretch = stretch(image, mask);
         let (x, y) = mask.pixels().fold((0.0, 0.0), |sum, (x, y)| (sum.0 + x as f64 + 0.5, sum.1 + y as f64 + 0.5));
         let origin = Point::new((x / area) as f32 * stretch.x, (y / area) as f32 * stretch.y);
         let pose = Pose { origin, ..Pose::scaled((area as f32 * stretch.x * stretch.y).sqrt() / OBJECT_SIZE) };
@@ -57,13 +58,15 @@ impl<'a> Specimen<'a> {
 
     /// The mask's box in the image.
     pub(in crate::learn) fn bounds(&self) -> Rect {
-        let (bounds, by) = (self.mask.bounds().unwrap_or_default(), stretch(self.image, self.mask));
+        let bounds = self.mask.bounds().unwrap_or_default();
+        let by = stretch(self.image, self.mask);
         Rect::new(bounds.x * by.x, bounds.y * by.y, bounds.width * by.x, bounds.height * by.y)
     }
 
     /// The share of each pixel, from the pose's origin on, that the object covers.
     pub(super) fn coverage(&self, pose: &Pose, width: usize, height: usize) -> Array2<f32> {
-        let (stretch, [along_x, along_y]) = (stretch(self.image, self.mask), pose.axes());
+        let stretch = stretch(self.image, self.mask);
+        let [along_x, along_y] = pose.axes();
         let is_object = |x: f32, y: f32| {
             let at = pose.origin + along_x * x + along_y * y;
             at.x >= 0.0 && at.y >= 0.0 && self.mask.get((at.x / stretch.x) as usize, (at.y / stretch.y) as usize)

@@ -12,7 +12,8 @@ pub(super) fn structure(objects: &[Aligned]) -> Vec<Node> {
     for first in (0..POINTS).step_by(3) {
         nodes.push(Node::over(Level::Triplet, (first..first + 3).collect(), &nodes));
     }
-    let (first_group, shapes) = (nodes.len(), objects.iter().map(|object| &object.points[..]).collect::<Vec<_>>());
+    let first_group = nodes.len();
+    let shapes = objects.iter().map(|object| &object.points[..]).collect::<Vec<_>>();
     for triplets in group(&nodes, POINTS..first_group, &shapes, GROUPS) {
         nodes.push(Node::over(Level::Group, triplets, &nodes));
     }

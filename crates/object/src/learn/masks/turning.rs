@@ -52,7 +52,8 @@ pub(super) fn straighten<'a>(specimens: &[Specimen<'a>]) -> Option<(Vec<Specimen
     let (turned, cost) = choose(&proposals, reference, true);
     let turned = centred(turned);
     let upright: Vec<_> = specimens.iter().map(|one| vec![one.clone(), one.mirrored()]).collect();
-    let (range, worthwhile) = (range(&turned), WORTHWHILE - LUCK / specimens.len() as f32);
+    let range = range(&turned);
+    let worthwhile = WORTHWHILE - LUCK / specimens.len() as f32;
     if range <= UPRIGHT || cost > worthwhile * choose(&upright, reference, false).1 {
         return None;
     }
@@ -71,7 +72,8 @@ impl Disc {
         let pose = Pose { scale: specimen.pose.scale * pitch, ..specimen.pose };
         let coverage = specimen.coverage(&pose.shifted(Point::new(-0.5, -0.5) * SIDE as f32), SIDE, SIDE);
         Self(Array2::from_shape_fn((SECTORS, RINGS), |(sector, ring)| {
-            let (radius, (sin, cos)) = (ring as f32 + 0.5, (TAU * sector as f32 / SECTORS as f32).sin_cos());
+            let radius = ring as f32 + 0.5;
+            let (sin, cos) = (TAU * sector as f32 / SECTORS as f32).sin_cos();
             let [y, x] = [sin, cos].map(|along| (along * radius * RING_WIDTH / pitch + SIDE as f32 / 2.0) as usize);
             coverage[[y, x]] * radius.sqrt()
         }))
@@ -128,7 +130,8 @@ fn propose<'a>(specimen: &Specimen<'a>, facings: &[Disc; 2], template: &Disc) ->
 /// With `fine`, each is turned a little further, as its matched points ask.
 fn choose<'a>(proposals: &[Vec<Specimen<'a>>], reference: usize, fine: bool) -> (Vec<Specimen<'a>>, f32) {
     let mut anchors = Descriptors::new(&proposals[reference][0].outline).anchors();
-    let (mut chosen, mut costs) = (Vec::new(), Vec::new());
+    let mut chosen = Vec::new();
+    let mut costs = Vec::new();
     for _ in 0..ROUNDS {
         let best = |poses: &Vec<Specimen<'a>>| {
             let matched = poses.iter().map(|pose| {
@@ -191,7 +194,8 @@ mod tests {
 
     /// The poses that training gives the letters, and the range.
     fn straightened(poses: &[(f32, bool)]) -> Option<(Vec<Pose>, f32)> {
-        let (image, masks) = (Image::from_fn(160, 160, |_, _| [0; 3]), letters(poses));
+        let image = Image::from_fn(160, 160, |_, _| [0; 3]);
+        let masks = letters(poses);
         let specimens: Vec<_> = masks.iter().map(|mask| Specimen::new(&image, 0, mask).unwrap()).collect();
         straighten(&specimens).map(|(turned, range)| (turned.iter().map(|one| one.pose).collect(), range))
     }

@@ -1,6 +1,7 @@
 //! The OR branches: each part's samples, clustered by the shape of the mask around it and the places of its points.
 
-use aog_vision::{Point, kmeans};
+use aog_numeric::kmeans;
+use aog_vision::Point;
 use ndarray::Array2;
 
 use crate::learn::node::Node;

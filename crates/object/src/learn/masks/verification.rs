@@ -1,6 +1,6 @@
 //! Learns a class's [`Verifier`] from held-out parses of its objects.
 
-use aog_detect::Spread;
+use aog_numeric::Spread;
 use ndarray::{Array1, aview1};
 
 use super::rehearsal::{Guise, Rehearsal};
@@ -49,7 +49,8 @@ pub(super) fn learn_verifier(rehearsals: &[Rehearsal], left_out: Option<usize>) 
     let fit = |(index, any): (usize, [f32; 2])| {
         let values = || kept.iter().filter_map(|one| one.observation.surface[index]);
         // Disguises add values, but no objects.
-        let spread = Spread::of(values(), ASSUMED_SHARE * any[1], ASSUMED_OBJECTS * values().count() as f32 / objects);
+        let spread =
+            Spread::shrunk(values(), ASSUMED_SHARE * any[1], ASSUMED_OBJECTS * values().count() as f32 / objects);
         let own = spread.map_or(any, |it| [it.mean, it.deviation * (1.0 + objects.recip()).sqrt()]);
         Trait { own, any, weight: SURFACE_WEIGHT }
     };

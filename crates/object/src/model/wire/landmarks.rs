@@ -50,7 +50,8 @@ impl LandmarksV1 {
             in_range(&[zoom], GREATEST_ZOOM.recip(), GREATEST_ZOOM)?;
             bounded(hints.iter().chain(precisions.as_flattened()).chain(&gain))?;
             require(precisions.len() == count, "a stage has the wrong number of keypoints")?;
-            let (hints, gain) = (matrix(2 * count, FEATURES, hints)?, matrix(2 * count, 2 * count, gain)?);
+            let hints = matrix(2 * count, FEATURES, hints)?;
+            let gain = matrix(2 * count, 2 * count, gain)?;
             Ok(Stage { zoom, hints, precisions, gain })
         };
         let bones = self.bones.iter().map(|bone| bone.map(|point| point as usize)).collect();

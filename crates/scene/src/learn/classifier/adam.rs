@@ -76,7 +76,8 @@ impl Lessons {
     }
 
     fn start(&self, units: usize, random: &mut ChaCha8Rng) -> Network {
-        let (inputs, classes) = (self.cues.ncols(), self.truths.ncols());
+        let inputs = self.cues.ncols();
+        let classes = self.truths.ncols();
         let spread = (3.0 / inputs as f32).sqrt();
         Network {
             hidden: Array2::from_shape_fn((inputs, units), |_| random.random_range(-spread..spread)),
@@ -90,8 +91,8 @@ impl Lessons {
     /// The slope of the batch's mean loss along each parameter.
     fn gradient(&self, network: &Network, batch: &[usize], dropout: [f32; 2], random: &mut ChaCha8Rng) -> Network {
         let cues = dropped(select(self.cues.view(), batch), dropout[0], random);
-        let (units, votes) =
-            (dropped(network.units(cues.view()), dropout[1], random), select(self.votes.view(), batch));
+        let units = dropped(network.units(cues.view()), dropout[1], random);
+        let votes = select(self.votes.view(), batch);
         let mut errors = network.odds_of_units(units.view(), votes.view());
         errors.outer_iter_mut().for_each(softmax);
         let errors = (errors - select(self.truths.view(), batch)) / batch.len() as f32;
@@ -127,7 +128,9 @@ fn zeroed(network: &Network) -> Network {
 }
 
 fn dropped(mut values: Array2<f32>, share: f32, random: &mut ChaCha8Rng) -> Array2<f32> {
-    let (mut lots, least, factor) = (vec![0; values.len()], (256.0 * share) as u8, (1.0 - share).recip());
+    let mut lots = vec![0; values.len()];
+    let least = (256.0 * share) as u8;
+    let factor = (1.0 - share).recip();
     random.fill_bytes(&mut lots);
     for (value, lot) in values.as_slice_mut().unwrap_or_default().iter_mut().zip(lots) {
         *value *= if lot >= least { factor } else { 0.0 };
@@ -144,7 +147,8 @@ fn descend<D: Dimension>(
 ) {
     Zip::from(weights).and(first).and(second).and(slopes).for_each(|weight, first, second, slope| {
         // The tiny terms keep the moments of idle weights clear of subnormal numbers, which are very slow.
-        (*first, *second) = (0.9 * *first + 0.1 * slope + 1e-20, 0.99 * *second + 0.01 * slope * slope + 1e-16);
+        *first = 0.9 * *first + 0.1 * slope + 1e-20;
+        *second = 0.99 * *second + 0.01 * slope * slope + 1e-16;
         *weight = kept * *weight - rate * *first / second.sqrt();
     });
 }
@@ -160,7 +164,8 @@ mod tests {
         let random = &mut ChaCha8Rng::seed_from_u64(0);
         let mut noise = |rows, columns| Array2::from_shape_fn((rows, columns), |_| random.random_range(-1.0..1.0));
         let truths = Array2::from_shape_fn((5, 3), |(row, class)| f32::from(row % 3 == class));
-        let (lessons, output) = (Lessons::new(noise(5, 4), noise(5, 6), truths), noise(7, 3));
+        let lessons = Lessons::new(noise(5, 4), noise(5, 6), truths);
+        let output = noise(7, 3);
         let network = Network { output, ..lessons.start(7, random) };
         let loss = |network: &Network| {
             let mut beliefs = network.odds(lessons.cues.view(), lessons.votes.view());

@@ -52,12 +52,14 @@ mod tests {
     #[test]
     fn each_fold_is_the_optimum_on_the_other_folds() {
         let wave = |(row, column): (usize, usize)| ((row * row % 89 + 5 * column * row) as f32).sin();
-        let (rows, targets) = (Array2::from_shape_fn((600, 20), wave), Array2::from_shape_fn((600, 2), wave) + 0.5);
-        let (photos, folds): (Vec<usize>, _) =
-            ((0..600).map(|row| row % 3).collect(), Folds { count: 2, of: vec![0, 1, 1] });
+        let rows = Array2::from_shape_fn((600, 20), wave);
+        let targets = Array2::from_shape_fn((600, 2), wave) + 0.5;
+        let photos: Vec<usize> = (0..600).map(|row| row % 3).collect();
+        let folds = Folds { count: 2, of: vec![0, 1, 1] };
         for (fold, weights) in fit(rows.view(), targets.view(), (&photos, &folds), 3.0).unwrap().iter().enumerate() {
             let taught: Vec<usize> = (0..600).filter(|row| folds.of[row % 3] != fold).collect();
-            let (rows, targets) = (rows.select(Axis(0), &taught), targets.select(Axis(0), &taught));
+            let rows = rows.select(Axis(0), &taught);
+            let targets = targets.select(Axis(0), &taught);
             let gradient = rows.t().dot(&(rows.dot(weights) - targets)) + weights * 3.0;
             assert!(gradient.iter().all(|slope| slope.abs() < 0.02), "{gradient}");
         }

@@ -1,6 +1,6 @@
 //! Learns a vocabulary: principal axes, and k-means along them.
 
-use aog_vision::kmeans;
+use aog_numeric::kmeans;
 use faer::{Mat, Side};
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 
@@ -21,9 +21,11 @@ pub(super) fn vocabulary(descriptors: ArrayView2<f32>, seed: u64) -> Result<Voca
     let axes = Array2::from_shape_fn((LENGTH, AXES), |(row, axis)| eigen.U()[(row, LENGTH - 1 - axis)]);
 
     let points = product(descriptors, axes.view());
-    let (words, floor) = (kmeans(points.view(), WORDS, 1, seed), points.var_axis(Axis(0), 0.0) * LEAST_VARIANCE + 1e-6);
-    let (mut centres, mut spreads, mut shares) =
-        (Array2::zeros((WORDS, AXES)), Array2::zeros((WORDS, AXES)), Array1::zeros(WORDS));
+    let words = kmeans(points.view(), WORDS, 1, seed);
+    let floor = points.var_axis(Axis(0), 0.0) * LEAST_VARIANCE + 1e-6;
+    let mut centres = Array2::zeros((WORDS, AXES));
+    let mut spreads = Array2::zeros((WORDS, AXES));
+    let mut shares = Array1::zeros(WORDS);
     let members = |word: usize| (0..words.len()).filter(|&index| words[index] == word).collect::<Vec<_>>();
     for word in 0..WORDS {
         let own =

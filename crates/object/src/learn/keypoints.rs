@@ -51,19 +51,22 @@ pub(super) fn learn(
     let seed = settings.seed;
     begin("aligning keypoints");
     let (cast, recipe, mut plan) = prepare(objects, skeleton, settings)?;
-    let (subjects, sizes) = (&cast.subjects[..], Sizes { turn: cast.turn, ..Subject::sizes(&cast.subjects) });
+    let subjects = &cast.subjects[..];
+    let sizes = Sizes { turn: cast.turn, ..Subject::sizes(&cast.subjects) };
     let mut shots = shots(subjects, &plan.nodes, recipe.shots, recipe.jitter, seed);
     let mut types = assign_types(&plan, &shots, recipe.types, seed);
     let idle_branches = types::prune(&mut plan, &mut types, &mut shots);
 
     begin("measuring features");
-    let (grounds, nodes) = (Grounds::new(backgrounds, subjects, seed), &plan.nodes);
+    let grounds = Grounds::new(backgrounds, subjects, seed);
+    let nodes = &plan.nodes;
     let whitening =
         &grounds.whitening(subjects, &nodes.iter().map(|node| node.level).collect::<Vec<Level>>(), recipe.ridge)?;
 
     begin("learning parts");
     let samples = &shots.par_iter().map(|shot| shot.sample(nodes, &whitening.extractor)).collect::<Vec<_>>();
-    let (form, sample_weight) = (recipe.form.clone(), subjects.len() as f32 / shots.len() as f32);
+    let form = recipe.form.clone();
+    let sample_weight = subjects.len() as f32 / shots.len() as f32;
     let evidence = Evidence { label, form, nodes, samples, sample_weight, types: &types.of_shots, whitening };
     let closed_form = |keep: &dyn Fn(usize) -> bool| -> Result<Weighted, Error> {
         Ok(Weighted::new(named(evidence.estimate(keep)?, &plan, &types)?, recipe.appearance, recipe.prior))
@@ -71,7 +74,8 @@ pub(super) fn learn(
     let start = closed_form(&|_| true)?;
 
     begin("training weights");
-    let (pyramids, room) = (grounds.pyramids(), Point::new(1.0, 1.0) * (sizes.length + ROOM));
+    let pyramids = grounds.pyramids();
+    let room = Point::new(1.0, 1.0) * (sizes.length + ROOM);
     let negatives = Negatives::new(&pyramids, &start, &shots, room, cast.turn)?;
     let lessons = lessons(&plan, &types, &shots, &negatives, &recipe, seed);
     let mut model = start.trained(&lessons, recipe.effort, whitening, settings)?;
@@ -135,7 +139,8 @@ fn lessons<'a>(
     let absent = negatives.views(0..recipe.empty_views).into_iter();
     let mut lessons: Vec<Lesson> = absent.map(|(pyramid, view)| Lesson::Absent(pyramid, view)).collect();
     for (index, shot) in shots.iter().enumerate() {
-        let (truth, mut random) = (truth(plan, types, shot, index), generator(seed, Stream::Lessons, index));
+        let truth = truth(plan, types, shot, index);
+        let mut random = generator(seed, Stream::Lessons, index);
         if random.random_bool(recipe.contested) {
             let scale = shot.view.pose.scale * (SIZE_DOUBT * (random.random::<f32>() - random.random::<f32>())).exp();
             let view = view_around(&Pose { scale, ..shot.view.pose }, &shot.subject.in_image(), recipe.around);
@@ -165,7 +170,8 @@ fn named(
 /// The labels fix the places and the user's branches. The types within a branch are latent.
 fn truth(plan: &Plan, types: &Types, shot: &Shot, index: usize) -> Truth {
     let part = |(part, &position): (usize, &Point)| {
-        let (labelled, branches) = (shot.subject.sight(&plan.nodes[part]) != Sight::Unlabelled, &types.branches[part]);
+        let labelled = shot.subject.sight(&plan.nodes[part]) != Sight::Unlabelled;
+        let branches = &types.branches[part];
         let own = types.of_shots[part][index].map(|kind| branches[kind]);
         let allowed = (0..branches.len()).filter(|&kind| Some(branches[kind]) == own).map(|kind| 1 << kind);
         TruePart { position, slack: if labelled { 0 } else { UNLABELLED_SLACK }, labelled, types: allowed.sum() }

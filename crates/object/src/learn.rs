@@ -66,7 +66,8 @@ pub fn train(
     }
     let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
     let backgrounds: Vec<&Image> = backgrounds.iter().map(AsRef::as_ref).chain(unlabelled).collect();
-    let (mut classes, total) = (Vec::new(), by_class.len() * STAGES);
+    let mut classes = Vec::new();
+    let total = by_class.len() * STAGES;
     for (&label, material) in &by_class {
         let done = Cell::new(classes.len() * STAGES);
         let begin = |stage| observer(Progress::new(Some(label), stage, done.replace(done.get() + 1), total));

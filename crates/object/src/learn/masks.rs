@@ -63,7 +63,8 @@ pub(super) fn learn(
     begin("matching outlines");
     let straightened = straighten(specimens);
     let (specimens, turn) = straightened.as_ref().map_or((specimens, 0.0), |(specimens, turn)| (specimens, *turn));
-    let (objects, sizes) = (align(specimens), sizes(specimens, turn));
+    let objects = align(specimens);
+    let sizes = sizes(specimens, turn);
     let nodes = structure(&objects);
 
     begin("measuring features");
@@ -83,7 +84,8 @@ pub(super) fn learn(
         types: &types,
         whitening: &whitening,
     };
-    let (hierarchy, folds) = (evidence.estimate(|_| true)?, Folds::new(&evidence, &objects)?);
+    let hierarchy = evidence.estimate(|_| true)?;
+    let folds = Folds::new(&evidence, &objects)?;
     drop(samples);
 
     begin("training weights");
@@ -95,7 +97,8 @@ pub(super) fn learn(
     }
 
     begin("learning to segment");
-    let (label, finish) = (label.to_owned(), Finish::Mask(plain_verifier(), Segmenter::default()));
+    let label = label.to_owned();
+    let finish = Finish::Mask(plain_verifier(), Segmenter::default());
     let mut class = Class { label, hierarchy, weights, finish, calibration: UNCALIBRATED, sizes };
     let rehearsals = rehearse(held_out, folds.as_ref(), &class, seed)?;
     let segmenter = train_segmenter(&rehearsals, seed);
@@ -122,7 +125,8 @@ pub(super) fn learn(
     let accepted: Vec<&Rehearsal> = accepted.map(|(one, _)| one).collect();
     let held_out_iou = folds.is_some().then(|| total_iou(&segmenter, &accepted) / held_out.len() as f32);
     verifier.grey_allowance = allowance;
-    (class.finish, class.calibration) = (Finish::Mask(verifier, segmenter), calibration);
+    class.finish = Finish::Mask(verifier, segmenter);
+    class.calibration = calibration;
 
     let mirrored = objects.iter().filter(|object| object.specimen.pose.mirrored).count();
     let report = ClassReport::new(&class, LabelKind::Masks, objects.len());

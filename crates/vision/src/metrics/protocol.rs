@@ -1,12 +1,14 @@
+//! The unit of the landmark error, and the limbs of PCP.
+
 mod eyes;
 
-use super::KeypointErrors;
+use super::compared::Compared;
 use crate::Skeleton;
 
 /// What the errors of keypoints are measured against. Points are counted from 0, and unknown ones are unlabelled.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Yardstick {
+pub struct KeypointProtocol {
     /// The landmark error's unit is the distance between the centres of these groups of points, and an object that
     /// lacks one of them has no such error. Without groups, the unit is the object's size.
     pub unit: Option<[Vec<usize>; 2]>,
@@ -14,17 +16,9 @@ pub struct Yardstick {
     pub limbs: Vec<Vec<[usize; 2]>>,
 }
 
-impl Yardstick {
-    /// The customary yardstick for these labels.
-    ///
-    /// - **A face** has eyes at least a fifth of its size apart: points named as a left and a right eye, or else two
-    ///   closed loops of its skeleton that are alike. Their distance is the unit, and it has no limbs.
-    /// - **A body** has bones from shoulders to hips, by their names. Those are one limb, the torso. Any other bone is
-    ///   a limb unless it joins two forks of the skeleton, as those from neck to shoulder do.
-    /// - **Anything else** has a limb for each bone.
-    pub fn choose(labels: &KeypointErrors) -> Self {
-        let Some(skeleton) = labels.skeleton() else { return Self::default() };
-        match eyes::find(skeleton, &labels.objects) {
+impl KeypointProtocol {
+    pub(super) fn customary(skeleton: &Skeleton, objects: &[Compared]) -> Self {
+        match eyes::find(skeleton, objects) {
             Some(eyes) => Self { unit: Some(eyes), limbs: Vec::new() },
             None => Self { unit: None, limbs: limbs(skeleton) },
         }

@@ -45,7 +45,8 @@ pub fn train(
     let ground = material::ground(&examples);
     let material = Material::gather(&examples, (&backgrounds, &ground), settings)?;
     let shape = Shape::new(settings.depth, &settings.templates, material.classes.len())?;
-    let (done, total) = (Cell::new(0), classifier::STAGES + 1);
+    let done = Cell::new(0);
+    let total = classifier::STAGES + 1;
     let begin = |stage| observer(Progress::new(None, stage, done.replace(done.get() + 1), total));
     let (classifier, evidence) = classifier::learn(&material, settings.seed, &begin)?;
     begin("training the tree");
@@ -93,7 +94,8 @@ fn train_tree(
         evidence_scores.merge(&LabelScores::of_image(&truth, &found));
     }
     let class_photos = areas.map_axis(Axis(0), |areas| areas.iter().filter(|&&area| area > 0.0).count()).to_vec();
-    let (warnings, photos) = (warnings(classes, &class_photos), photos.iter().map(|photo| photo.index).collect());
+    let warnings = warnings(classes, &class_photos);
+    let photos = photos.iter().map(|photo| photo.index).collect();
     let model =
         SceneModel { classes: classes.clone(), pixels: *pixels, classifier: None, tree, snapping: Snapping::default() };
     Ok((model, TrainReport { photos, evidence, evidence_scores, class_photos, warnings }))

@@ -1,8 +1,9 @@
+//! k-means: Lloyd's algorithm from a k-means++ start (Arthur and Vassilvitskii).
+
+use fearless_simd::{Level, dispatch};
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-
-use crate::simd::vectorised;
 
 const MAX_ROUNDS: usize = 20;
 
@@ -31,14 +32,16 @@ impl Points<'_> {
     /// Gives the rows that are nearer to `centre` than their `least` distance so far to its `label`.
     fn claim(&self, centre: ArrayView1<f32>, label: u32, labels: &mut [u32], least: &mut [f32]) {
         let mut squares = vec![0.0; least.len()];
-        vectorised!({
+        dispatch!(Level::new(), _simd => {
             for (column, &middle) in self.columns.chunks_exact(least.len()).zip(centre) {
                 for (square, value) in squares.iter_mut().zip(column) {
                     *square += (value - middle) * (value - middle);
                 }
             }
             for ((least, owner), &square) in least.iter_mut().zip(labels.iter_mut()).zip(&squares) {
-                let (nearer, old_owner, old_least) = (square < *least, *owner, *least);
+                let nearer = square < *least;
+                let old_owner = *owner;
+                let old_least = *least;
                 *owner = if nearer { label } else { old_owner };
                 *least = if nearer { square } else { old_least };
             }
@@ -48,7 +51,8 @@ impl Points<'_> {
     fn spread_centres(&self, clusters: usize, random: &mut ChaCha8Rng) -> Array2<f32> {
         let count = self.rows.nrows();
         let mut chosen = vec![random.random_range(0..count)];
-        let (mut labels, mut least) = (vec![0; count], vec![f32::INFINITY; count]);
+        let mut labels = vec![0; count];
+        let mut least = vec![f32::INFINITY; count];
         while chosen.len() < clusters.min(count) {
             self.claim(self.rows.row(chosen[chosen.len() - 1]), 0, &mut labels, &mut least);
             let mut left = random.random::<f32>() * ndarray::aview1(&least).sum();
@@ -65,7 +69,8 @@ impl Points<'_> {
     /// The labels, and the sum of squared distances. It stops when that falls by less than a hundredth.
     fn lloyd(&self, mut centres: Array2<f32>) -> (Vec<u32>, f32) {
         let count = self.rows.nrows();
-        let (mut labels, mut cost) = (vec![0; count], f32::INFINITY);
+        let mut labels = vec![0; count];
+        let mut cost = f32::INFINITY;
         for _ in 0..MAX_ROUNDS {
             let mut least = vec![f32::INFINITY; count];
             for (label, centre) in (0..).zip(centres.outer_iter()) {

@@ -56,7 +56,8 @@ impl Folds {
             let present = presence(&pupils[index]).into_iter().enumerate().filter(|&(_, present)| present > 0.0);
             present.map(|(class, _)| (photos[class] as usize, class)).min()
         });
-        let (count, mut of) = (FOLDS.min(pupils.len()), vec![0; pupils.len()]);
+        let count = FOLDS.min(pupils.len());
+        let mut of = vec![0; pupils.len()];
         order.into_iter().enumerate().for_each(|(turn, index)| of[index] = turn % count);
         Self { count, of }
     }
@@ -166,7 +167,8 @@ fn networks(pupils: &mut [Pupil], balance: &Array1<f32>, folds: &Folds, seed: u6
 /// The rows of all blocks, which have equally many columns.
 fn stacked(blocks: Vec<Array2<f32>>) -> Array2<f32> {
     let shape = (blocks.iter().map(Array2::nrows).sum(), blocks.first().map_or(0, Array2::ncols));
-    let (mut all, mut start) = (Array2::zeros(shape), 0);
+    let mut all = Array2::zeros(shape);
+    let mut start = 0;
     for block in blocks {
         all.slice_axis_mut(Axis(0), (start..start + block.nrows()).into()).assign(&block);
         start += block.nrows();

@@ -33,10 +33,13 @@ fn strongest_in_blocks<const BLOCK: usize>(channels: &[[&[f32]; 4]; 3], [across,
     for block in 0..length.len().div_ceil(BLOCK) {
         // The last block overlaps the one before it instead of running short.
         let x = (block * BLOCK).min(length.len() - BLOCK);
-        let (mut dxs, mut dys, mut squares) = ([0.0; BLOCK], [0.0; BLOCK], [-1.0f32; BLOCK]);
+        let mut dxs = [0.0; BLOCK];
+        let mut dys = [0.0; BLOCK];
+        let mut squares = [-1.0f32; BLOCK];
         for [left, right, above, below] in channels {
             let (left, right) = (&left[x..][..BLOCK], &right[x..][..BLOCK]);
-            let (above, below) = (&above[x..][..BLOCK], &below[x..][..BLOCK]);
+            let above = &above[x..][..BLOCK];
+            let below = &below[x..][..BLOCK];
             for lane in 0..BLOCK {
                 let (dx, dy) = (right[lane] - left[lane], below[lane] - above[lane]);
                 let square = dx * dx + dy * dy;

@@ -34,7 +34,8 @@ type Candidate = aog_detect::Candidate<Reading>;
 
 /// The settings, with the sizes that learning looked at unless they have their own.
 pub(crate) fn with_usual_sizes(image: &Image, settings: &ParseSettings) -> ParseSettings {
-    let (frame, mut settings) = (image.bounds(), settings.clone());
+    let frame = image.bounds();
+    let mut settings = settings.clone();
     let least = (USUAL_LENGTHS.0 * frame.area().sqrt()).max(1.0);
     settings.size.get_or_insert((least, USUAL_LENGTHS.1 * frame.width.max(frame.height)));
     settings
@@ -46,7 +47,12 @@ pub(crate) fn describe_usual(settings: &ParseSettings) -> String {
         Some((least, greatest)) => format!("{least} to {greatest} pixels long"),
         None => format!("from {:.0}% of the image's mean side up to the whole image", 100.0 * USUAL_LENGTHS.0),
     };
-    format!("{sizes}; {}", settings.describe_poses())
+    let facing = if settings.mirror { "facing either way" } else { "not mirrored" };
+    match settings.rotation {
+        aog_vision::Rotation::Within(degrees) => format!("{sizes}; {facing}; turned up to {degrees}° either way"),
+        aog_vision::Rotation::Quarters => format!("{sizes}; {facing}; at the four right angles"),
+        _ => format!("{sizes}; {facing}; upright"),
+    }
 }
 
 /// What the search must know of each aspect.
@@ -91,7 +97,8 @@ impl<'a> Searcher<'a> {
         });
         let turns_freely = rotation == Rotation::AsTrained;
         // All aspects share their sheets, and the levels follow the frame, so that its resolution changes no view.
-        let (mut classes, frame) = (classes(model), pyramid.image().bounds());
+        let mut classes = classes(model);
+        let frame = pyramid.image().bounds();
         let shortest = classes.iter().map(|class| class.length).fold(f32::INFINITY, f32::min);
         let anchor = USUAL_LENGTHS.1 * frame.width.max(frame.height) / shortest;
         classes.iter_mut().for_each(|class| class.sampling.anchor = Some(anchor));
@@ -147,7 +154,8 @@ impl Detector for Searcher<'_> {
     }
 
     fn finish(&self, candidate: &Candidate, detail: Detail) -> Result<Detection, Error> {
-        let (aspect, is_accepted) = (&self.model.aspects[candidate.class], detail == Detail::Full);
+        let aspect = &self.model.aspects[candidate.class];
+        let is_accepted = detail == Detail::Full;
         let mut parse = parts::tree(self, candidate, is_accepted)?;
         parse.bounds = candidate.bounds.intersection(&self.image().bounds());
         let mut detection = Detection::new(&aspect.label, parse);

@@ -1,6 +1,6 @@
 //! Which points of a skeleton are the eyes of a face.
 
-use crate::metrics::keypoints::{Compared, mean};
+use crate::metrics::compared::{Compared, mean};
 use crate::{Point, Skeleton};
 
 /// The least distance between eyes as a share of the object's size. Faces have about 0.5, and whole bodies 0.05.
@@ -33,7 +33,8 @@ fn is_eye(name: &str, side: &str) -> bool {
 /// Pairs of loops with equally many points and nearly one size, the most alike first.
 fn twin_loops(skeleton: &Skeleton, objects: &[Compared]) -> Vec<[Vec<usize>; 2]> {
     let sized = |points: Vec<usize>| Some((mean(objects.iter().filter_map(|it| radius(it, &points)))?, points));
-    let (loops, mut pairs): (Vec<_>, _) = (loops(skeleton).into_iter().filter_map(sized).collect(), Vec::new());
+    let loops: Vec<_> = loops(skeleton).into_iter().filter_map(sized).collect();
+    let mut pairs = Vec::new();
     for (index, (size, points)) in loops.iter().enumerate() {
         for (other_size, others) in loops[index + 1..].iter().filter(|(_, others)| others.len() == points.len()) {
             let ratio = size.max(*other_size) / size.min(*other_size);
@@ -58,9 +59,11 @@ fn loops(skeleton: &Skeleton) -> Vec<Vec<usize>> {
         neighbours[from].push(to);
         neighbours[to].push(from);
     }
-    let (mut is_seen, mut loops) = (vec![false; neighbours.len()], Vec::new());
+    let mut is_seen = vec![false; neighbours.len()];
+    let mut loops = Vec::new();
     for start in 0..neighbours.len() {
-        let (mut open, mut piece) = (vec![start], Vec::new());
+        let mut open = vec![start];
+        let mut piece = Vec::new();
         while let Some(point) = open.pop() {
             if !std::mem::replace(&mut is_seen[point], true) {
                 piece.push(point);

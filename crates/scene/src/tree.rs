@@ -32,7 +32,8 @@ impl Tree {
     /// The labels at each level of the best parse, from the root down.
     pub(crate) fn parse(&self, lab: ArrayView3<f32>, evidence: &Evidence) -> Result<Vec<LabelMap>, Error> {
         let Self { shape, priors, weights, units } = self;
-        let (observed, used) = (Observed::new(shape, *units, lab, evidence, |_, _| true), [true; Feature::ALL.len()]);
+        let observed = Observed::new(shape, *units, lab, evidence, |_, _| true);
+        let used = [true; Feature::ALL.len()];
         Ok(shape.paint(&Search { field: &Field { shape, priors, weights, used, observed }, truth: None }.best()?))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 use aog::vision::Skeleton;
-use aog::vision::metrics::{KeypointErrors, Yardstick};
+use aog::vision::metrics::{KeypointErrors, KeypointProtocol};
 
 use crate::arguments::{Limb, Measure};
 
@@ -23,23 +23,23 @@ pub(super) fn check(measure: &Measure, skeletons: &BTreeMap<&str, &Skeleton>) ->
     Ok(())
 }
 
-/// The customary yardstick, changed by the flags that fit this class.
-pub(super) fn choose(errors: &KeypointErrors, skeleton: &Skeleton, measure: &Measure) -> Yardstick {
-    let mut yardstick = Yardstick::choose(errors);
-    yardstick.unit = measure.unit.as_ref().and_then(|groups| unit(groups, skeleton).ok()).or(yardstick.unit);
-    yardstick.limbs = limbs(&measure.limbs, skeleton).ok().filter(|it| !it.is_empty()).unwrap_or(yardstick.limbs);
-    yardstick
+/// The customary protocol, changed by the flags that fit this class.
+pub(super) fn choose(errors: &KeypointErrors, skeleton: &Skeleton, measure: &Measure) -> KeypointProtocol {
+    let mut protocol = errors.protocol();
+    protocol.unit = measure.unit.as_ref().and_then(|groups| unit(groups, skeleton).ok()).or(protocol.unit);
+    protocol.limbs = limbs(&measure.limbs, skeleton).ok().filter(|it| !it.is_empty()).unwrap_or(protocol.limbs);
+    protocol
 }
 
 /// The unit as `--unit` takes it, or none for the object's size.
-pub(super) fn spell_unit(yardstick: &Yardstick, skeleton: &Skeleton) -> Option<String> {
-    Some(yardstick.unit.as_ref()?.each_ref().map(|group| spell(group, ",", skeleton)).join(":"))
+pub(super) fn spell_unit(protocol: &KeypointProtocol, skeleton: &Skeleton) -> Option<String> {
+    Some(protocol.unit.as_ref()?.each_ref().map(|group| spell(group, ",", skeleton)).join(":"))
 }
 
 /// Each limb as `--limbs` takes it.
-pub(super) fn spell_limbs(yardstick: &Yardstick, skeleton: &Skeleton) -> Vec<String> {
+pub(super) fn spell_limbs(protocol: &KeypointProtocol, skeleton: &Skeleton) -> Vec<String> {
     let limb = |bones: &Vec<[usize; 2]>| bones.iter().map(|bone| spell(bone, ":", skeleton)).collect::<Vec<_>>();
-    yardstick.limbs.iter().map(|bones| limb(bones).join("+")).collect()
+    protocol.limbs.iter().map(|bones| limb(bones).join("+")).collect()
 }
 
 fn spell(points: &[usize], separator: &str, skeleton: &Skeleton) -> String {

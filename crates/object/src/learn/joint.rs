@@ -9,8 +9,8 @@ mod probes;
 mod subject;
 mod threshold;
 
+pub(super) use aog_numeric::mean;
 use aog_structured::Schedule;
-pub(super) use aog_vision::conventions::mean;
 use course::teach;
 use curves::Curves;
 use layout::Layout;
@@ -65,12 +65,13 @@ impl Weighted {
         whitening: &Whitening,
         settings: &TrainSettings,
     ) -> Result<Self, Error> {
-        let (object, clutter) = (self.usual_object(lessons)?, self.usual_clutter(lessons)?);
+        let object = self.usual_object(lessons)?;
+        let clutter = self.usual_clutter(lessons)?;
         self.rescale([object, clutter], [-SPREAD * MARGIN, SPREAD * MARGIN]);
         // Whitened taps have a variance of up to one, so a parse's features have about this squared length.
         let taps = taps(&self.hierarchy, self.hierarchy.root());
-        let (learner, step) =
-            (settings.learner.unwrap_or(Learner::MaxMargin), boldness * f64::from(MARGIN) / taps as f64);
+        let learner = settings.learner.unwrap_or(Learner::MaxMargin);
+        let step = boldness * f64::from(MARGIN) / taps as f64;
         let mut schedule = Schedule::new(passes, step);
         schedule.seed = settings.seed;
         if learner != Learner::ClosedForm {

@@ -72,11 +72,12 @@ pub(super) fn learn(
     let shots = shots(&subjects, &plan.nodes, SHOTS, JITTER, seed);
     let aspects: Vec<usize> = aspects.into_iter().cycle().take(shots.len()).collect();
     let room = Rect::around(boxes.iter().copied()).corners()[2] + Point::new(ROOM, ROOM);
-    let (nodes, whitening) = (&plan.nodes, &whitening);
+    let nodes = &plan.nodes;
+    let whitening = &whitening;
     let samples = &shots.par_iter().map(|shot| shot.sample(nodes, &whitening.extractor)).collect::<Vec<_>>();
     let kinds = |part: usize| aspects.iter().map(|&aspect| plan.kind(part, aspect)).collect();
-    let (types, sample_weight) =
-        (&(0..nodes.len()).map(kinds).collect::<Vec<_>>(), objects.len() as f32 / shots.len() as f32);
+    let types = &(0..nodes.len()).map(kinds).collect::<Vec<_>>();
+    let sample_weight = objects.len() as f32 / shots.len() as f32;
     let evidence = Evidence { label, form: Form::Boxed(boxes), nodes, samples, sample_weight, types, whitening };
     let start = closed_form(&evidence, &|_| true)?;
 

@@ -38,7 +38,8 @@ pub(crate) struct Segmenter {
 impl Segmenter {
     /// The probability of the object at each pixel, and its log odds, after some rounds.
     pub(crate) fn guess(&self, canvas: &Canvas, cues: &Cues, rounds: usize) -> (Array2<f32>, Array2<f32>) {
-        let (mut guess, mut odds) = (canvas.prior.clone(), Array2::zeros(canvas.size()));
+        let mut guess = canvas.prior.clone();
+        let mut odds = Array2::zeros(canvas.size());
         for round in 0..rounds {
             let reading = cues.read(&guess);
             odds = reading.plain_odds.clone();

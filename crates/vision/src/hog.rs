@@ -1,9 +1,10 @@
-//! Gradient and colour features on a grid of small cells.
+//! Histograms of oriented gradients (HOG; Dalal and Triggs), with colour channels added.
 //!
 //! A cell has nine unsigned gradient orientations, divided by the gradient energy around it so that lighting drops
-//! out; how strong its gradient is beside its surroundings; its mean colour; and how much the mean colour changes
-//! across it in four directions, which marks the borders of regions and is blind to texture. Every value depends only
-//! on the pixels nearby, so a crop has the same features as the whole image, away from its border.
+//! out. That is one smooth normalisation, where the original has four blocks. A cell also has how strong its gradient is
+//! beside its surroundings; its mean colour; and how much the mean colour changes across it in four directions, which
+//! marks the borders of regions and is blind to texture. Every value depends only on the pixels nearby, so a crop has
+//! the same features as the whole image, away from its border.
 
 mod gradient;
 
@@ -149,7 +150,8 @@ fn smooth(planes: &[f32], (rows, columns): (usize, usize), spacing: usize, resul
             *out = 0.5 * own + 0.25 * (before + after);
         }
     };
-    let (area, mut down) = (rows * columns, vec![0.0; rows * columns]);
+    let area = rows * columns;
+    let mut down = vec![0.0; rows * columns];
     let at_border = |side: usize| (0..spacing.min(side)).chain(side.saturating_sub(spacing).max(spacing)..side);
     for (plane, out) in planes.chunks_exact(area).zip(result.chunks_exact_mut(area)) {
         // Rows are short, so each pass runs over the plane as one long row, and then mends the borders.
@@ -164,7 +166,8 @@ fn smooth(planes: &[f32], (rows, columns): (usize, usize), spacing: usize, resul
             blend([&down, &down[spacing..], after], &mut out[spacing..]);
         }
         for x in at_border(columns) {
-            let (before, after) = (x.saturating_sub(spacing), (x + spacing).min(columns - 1));
+            let before = x.saturating_sub(spacing);
+            let after = (x + spacing).min(columns - 1);
             for (line, out) in down.chunks_exact(columns).zip(out.chunks_exact_mut(columns)) {
                 out[x] = 0.5 * line[x] + 0.25 * (line[before] + line[after]);
             }
@@ -177,7 +180,9 @@ fn smooth(planes: &[f32], (rows, columns): (usize, usize), spacing: usize, resul
 /// A band is the four rows of pixels between the middles of two rows of cells.
 #[inline(always)]
 fn pool(pixels: &[f32], width: usize, height: usize, cells: &mut [f32]) {
-    let (columns, rows, plane) = (width / SIDE, height / SIDE, width * height);
+    let columns = width / SIDE;
+    let rows = height / SIDE;
+    let plane = width * height;
     let roots: Vec<f32> = pixels.iter().map(|value| value.sqrt()).collect();
     // The sine of the angle to an orientation shares a gradient between its two nearest, with no atan2.
     let step = std::f32::consts::PI / ORIENTATIONS as f32;
@@ -186,7 +191,8 @@ fn pool(pixels: &[f32], width: usize, height: usize, cells: &mut [f32]) {
         (sin / step.sin(), cos / step.sin())
     });
     // Half a cell of margin on each side holds the repeated border.
-    let (mut line, mut carried) = (vec![0.0; width + SIDE], vec![0.0; BORDERS * width]);
+    let mut line = vec![0.0; width + SIDE];
+    let mut carried = vec![0.0; BORDERS * width];
     let mut gradients = [(); SIDE].map(|()| [(); 3].map(|()| vec![0.0; width]));
     for band in 0..=rows {
         let ys: [usize; SIDE] = std::array::from_fn(|row| (band * SIDE + row).saturating_sub(SIDE / 2).min(height - 1));
@@ -219,7 +225,10 @@ fn pool(pixels: &[f32], width: usize, height: usize, cells: &mut [f32]) {
 fn share_band(finished: &mut [f32], carried: &mut [f32], value: impl Fn(usize, usize) -> f32) {
     let carried = &mut carried[..finished.len()];
     for x in 0..finished.len() {
-        let (first, second, third, fourth) = (value(0, x), value(1, x), value(2, x), value(3, x));
+        let first = value(0, x);
+        let second = value(1, x);
+        let third = value(2, x);
+        let fourth = value(3, x);
         let below = (0.125 * first + 0.375 * second) + (0.625 * third + 0.875 * fourth);
         finished[x] = carried[x] + ((first + second) + (third + fourth) - below);
         carried[x] = below;
@@ -299,11 +308,13 @@ mod tests {
     #[test]
     fn pooling_equals_the_plain_sum_at_every_width() {
         for width in 4..45 {
-            let (rgb, height) = (texture(width, 13), 13);
+            let rgb = texture(width, 13);
+            let height = 13;
             let mut got = Array3::zeros((CHANNELS, height / SIDE, width / SIDE));
             vectorised!(pool(rgb.as_slice().unwrap(), width, height, got.as_slice_mut().unwrap()));
             let vote = |orientation: usize, y: usize, x: usize| {
-                let (x, root) = (x.clamp(1, width - 2), |c, y, x| f32::sqrt(rgb[[c, y, x]]));
+                let root = |c, y, x| f32::sqrt(rgb[[c, y, x]]);
+                let x = x.clamp(1, width - 2);
                 let (dx, dy) = (0..3)
                     .map(|c| {
                         let dy = root(c, (y + 1).min(height - 1), x) - root(c, y.saturating_sub(1), x);
@@ -330,8 +341,11 @@ mod tests {
     #[test]
     fn smoothing_equals_the_plain_convolution_at_every_size() {
         for (width, height, spacing) in (0..180).map(|case| (1 + case % 20, 1 + case % 9, 1 + case / 60)) {
-            let (planes, mut taps) = (texture(width, height), vec![0.0; 2 * spacing + 1]);
-            (taps[0], taps[spacing], taps[2 * spacing]) = (0.25, 0.5, 0.25);
+            let planes = texture(width, height);
+            let mut taps = vec![0.0; 2 * spacing + 1];
+            taps[0] = 0.25;
+            taps[spacing] = 0.5;
+            taps[2 * spacing] = 0.25;
             for (got, plane) in smoothed(planes.view(), spacing).outer_iter().zip(planes.outer_iter()) {
                 assert!((&got - &convolve(plane, &taps)).iter().all(|error| error.abs() < 1e-6), "{width}×{height}");
             }

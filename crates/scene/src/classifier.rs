@@ -83,7 +83,8 @@ impl Opinion {
     }
 
     pub(crate) fn into_evidence(self, photo: Photo, blend: &Network) -> Evidence {
-        let (cues, votes) = (Array2::zeros((photo.segments(), 0)), side_by_side(&self.votes));
+        let cues = Array2::zeros((photo.segments(), 0));
+        let votes = side_by_side(&self.votes);
         Evidence { rows: photo.owners, table: beliefs(std::slice::from_ref(blend), cues.view(), votes.view()) }
     }
 }

@@ -36,7 +36,8 @@ impl Em {
         rows: impl Into<BitRows<'a>>,
         mut observer: impl FnMut(Progress),
     ) -> Result<Fit, Error> {
-        let (rows, observer) = (rows.into(), &mut observer);
+        let rows = rows.into();
+        let observer = &mut observer;
         self.check()?;
         if rows.rows() == 0 || rows.columns() == 0 {
             return Err(Error::NoRows);
@@ -90,7 +91,8 @@ fn choose(most: usize, mut fit: impl FnMut(usize) -> Result<Fit, Error>) -> Resu
         }
         Ok(is_better)
     };
-    let (mut count, mut misses) = (1, 0);
+    let mut count = 1;
+    let mut misses = 0;
     while count < most && misses < PATIENCE {
         count = most.min(count + (count / STEP_SHARE).max(1));
         misses = if is_better(count, &mut best)? { 0 } else { misses + 1 };
