@@ -1,3 +1,5 @@
+//! The errors of a search.
+
 /// Why an image was not searched to the end.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]

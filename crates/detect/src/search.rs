@@ -1,5 +1,6 @@
 //! One search in progress: passes add candidates to it, and suppression ends it.
 
+use aog_numeric::sort_by_number;
 use aog_vision::conventions::wrapped;
 use aog_vision::{ParseSettings, Progress, Rect};
 use rayon::prelude::*;
@@ -105,7 +106,7 @@ impl<'a, D: Detector> Search<'a, D> {
     ) -> Result<(), D::Error> {
         let detector = self.detector;
         let own = &detector.classes()[class];
-        let bar = self.settings.threshold;
+        let threshold = self.settings.threshold;
         let mut best = f32::NEG_INFINITY;
         for earlier in self.found.iter().filter(|earlier| earlier.candidate.class == class) {
             best = best.max(earlier.score);
@@ -116,22 +117,23 @@ impl<'a, D: Detector> Search<'a, D> {
             };
             proposals.retain(|proposal| !is_settled(proposal));
         }
-        proposals.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
+        sort_by_number(&mut proposals, |it| -it.evidence);
         let total = proposals.len();
         let mut misses = 0;
         while !proposals.is_empty()
-            && misses < if best >= bar && !self.settings.exact { patience.min(PATIENCE_AFTER_FIND) } else { patience }
+            && misses
+                < if best >= threshold && !self.settings.exact { patience.min(PATIENCE_AFTER_FIND) } else { patience }
         {
             self.tell(Progress::new(Some(&own.label), "refining", total - proposals.len(), total))?;
             let mut object = vec![proposals.remove(0)];
             let leader = object[0].bounds;
             object.extend(proposals.extract_if(.., |other| other.bounds.iou(&leader) > SAME_OBJECT));
-            let promising = own.calibration.evidence((best - BELOW_BEST).min(bar) + price(&object[0]));
+            let promising = own.calibration.evidence((best - BELOW_BEST).min(threshold) + price(&object[0]));
             misses += 1;
             let Some(candidate) = detector.refine(object, limits, promising)? else { continue };
             let scored = self.scored(candidate, price);
             best = best.max(scored.score);
-            if scored.score >= bar {
+            if scored.score >= threshold {
                 misses = 0;
                 proposals.retain(|proposal| !self.settles(&scored, proposal));
             }
@@ -161,7 +163,7 @@ impl<'a, D: Detector> Search<'a, D> {
             |scored| scored.score + self.detector.precedence(scored),
             |a, b| self.detector.clashes(&a.candidate, &b.candidate),
         );
-        survivors.sort_by(|a, b| b.score.total_cmp(&a.score));
+        sort_by_number(&mut survivors, |it| -it.score);
         survivors
     }
 

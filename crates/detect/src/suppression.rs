@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use aog_numeric::sort_by_number;
 use aog_vision::Rect;
 
 /// The items that clash with no better survivor, best first. Of equal ranks the earlier wins, and one whose rank is not
@@ -18,7 +19,7 @@ pub fn suppress<T>(
     let side = items.iter().map(&bounds).map(|bounds| bounds.width.max(bounds.height)).fold(1.0, f32::max);
     let mut ranked: Vec<_> = items.into_iter().map(|item| (rank(&item), item)).collect();
     ranked.retain(|(rank, _)| rank.is_finite());
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    sort_by_number(&mut ranked, |it| -it.0);
     let mut survivors = Vec::new();
     let mut by_place = HashMap::<(i64, i64), Vec<usize>>::new();
     for (_, item) in ranked {

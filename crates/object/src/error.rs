@@ -1,9 +1,14 @@
+//! The errors of this crate.
+
+/// Below this many pixels, an object has no shape to learn.
+pub(crate) const LEAST_AREA: usize = 64;
+
 /// Why a model could not be trained, loaded or used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// There is nothing to learn from.
-    #[error("no example has a usable label; mark at least one object of {} pixels or more", crate::learn::LEAST_AREA)]
+    #[error("no example has a usable label; mark at least one object of {LEAST_AREA} pixels or more")]
     NoObjects,
     /// A setting is out of range.
     #[error("`{name}` must be {requirement}")]

@@ -1,12 +1,20 @@
 //! Training: from labelled objects to a tree of typed parts, its weights and a threshold.
+//!
+//! | Labels | Module | Size in model pixels | What a structured learner trains |
+//! |---|---|---|---|
+//! | Masks | [`masks`] | 80 | One weight for each term of each part |
+//! | Keypoints | [`keypoints`] | 60, or 100 with limbs | Every template, spring and prior ([`joint`]) |
+//! | Boxes | [`boxes`] | 80 | The same, with the parts latent |
+//!
+//! All start from the closed form of [`estimate`].
 
 mod boxes;
 mod clutter;
 mod compact;
 mod estimate;
+mod instance;
 mod joint;
 mod keypoints;
-mod lesson;
 mod linear;
 mod masks;
 mod node;
@@ -14,27 +22,25 @@ mod random;
 mod report;
 mod sample;
 mod selection;
+mod training_set;
 mod weights;
 mod whitening;
 
 use std::cell::Cell;
 
+use aog_numeric::par_map;
 use aog_vision::{Example, Image, Progress, Pyramid, Rect};
-use rayon::prelude::*;
 
 pub use compact::{compact, compact_image};
 use compact::{compacted, compacted_image};
 pub use report::{ClassReport, LabelKind, TrainReport};
-use selection::{Labelled, Material, select, strangers};
+use selection::{TrainingData, other_objects, select};
 
 use crate::model::span;
 use crate::{Error, ObjectModel, TrainSettings};
 
 /// No class has more stages.
 const STAGES: usize = 6;
-/// Below this many pixels, an object has no shape to learn.
-pub(crate) const LEAST_AREA: usize = 64;
-
 /// Learns a model of each class: from its keypoints if it has any, else from its masks, else from its boxes.
 ///
 /// `backgrounds`, and examples without objects, are taken to hold no object. They sharpen the threshold, which is
@@ -54,35 +60,37 @@ pub fn train(
         return Err(Error::Setting { name: "examples", requirement: "at least 1" });
     }
     let mut report = TrainReport::default();
-    let examples: &[_] = &examples.par_iter().map(compacted).collect::<Vec<_>>();
-    let backgrounds: Vec<_> = backgrounds.par_iter().map(compacted_image).collect();
+    let examples: &[_] = &par_map(examples, compacted);
+    let backgrounds = par_map(backgrounds, compacted_image);
     let pyramids: Vec<Pyramid> = examples.iter().map(|example| Pyramid::new(&example.image)).collect();
     let by_class = select(examples, &pyramids, settings, &mut report.warnings);
     if by_class.is_empty() {
         return Err(Error::NoObjects);
     }
-    if settings.graph.is_some() && !by_class.values().any(|material| matches!(material, Material::Keypoints(..))) {
+    if settings.graph.is_some()
+        && !by_class.values().any(|training_data| matches!(training_data, TrainingData::Keypoints(..)))
+    {
         return Err(Error::UnusableGraph("it is over keypoints, and no object has any".into()));
     }
     let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
     let backgrounds: Vec<&Image> = backgrounds.iter().map(AsRef::as_ref).chain(unlabelled).collect();
     let mut classes = Vec::new();
     let total = by_class.len() * STAGES;
-    for (&label, material) in &by_class {
+    for (&label, training_data) in &by_class {
         let done = Cell::new(classes.len() * STAGES);
         let begin = |stage| observer(Progress::new(Some(label), stage, done.replace(done.get() + 1), total));
-        let (mut class, class_report) = match material {
-            Material::Masks(specimens) => {
-                masks::learn(label, specimens, &strangers(examples, label), &backgrounds, settings, &begin)
+        let (mut class, class_report) = match training_data {
+            TrainingData::Masks(instances) => {
+                masks::learn(label, instances, &other_objects(examples, label), &backgrounds, settings, &begin)
             }
-            Material::Keypoints(skeleton, objects) => {
+            TrainingData::Keypoints(skeleton, objects) => {
                 keypoints::learn((label, skeleton), objects, &backgrounds, settings, &begin)
             }
-            Material::Boxes(objects) => boxes::learn(label, objects, &backgrounds, settings, &begin),
+            TrainingData::Boxes(objects) => boxes::learn(label, objects, &backgrounds, settings, &begin),
         }?;
         let length =
             |(photo, bounds): (usize, Rect)| bounds.width.max(bounds.height).max(1.0) * examples[photo].shrunk_by;
-        class.sizes.pixels = span(material.boxes().into_iter().map(length));
+        class.sizes.pixels = span(training_data.boxes().into_iter().map(length));
         if class_report.false_alarms > 0.5 {
             report.warnings.push(format!(
                 "`{label}` is hard to tell from clutter, and will be found in many images that lack it; \

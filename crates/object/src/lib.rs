@@ -43,17 +43,14 @@
 //! from there: with masks it trains α, and otherwise the templates too. [`ObjectModel::parse`] minimises the energy over
 //! place, size, turn and facing, and turns each accepted parse into a mask, keypoints or a box.
 
-mod detection;
-mod detector;
 mod error;
 mod features;
 mod learn;
-mod locate;
+mod level;
 mod model;
-mod polish;
 mod search;
-mod segment;
 mod settings;
+mod wire;
 
 pub use aog_detect as detect;
 pub use aog_graph as graph;
@@ -61,5 +58,6 @@ pub use aog_structured::Learner;
 pub use aog_vision as vision;
 pub use error::Error;
 pub use learn::{ClassReport, LabelKind, TrainReport, compact, compact_image, train};
-pub use model::{FORMAT_VERSION, ObjectModel};
+pub use model::ObjectModel;
 pub use settings::{Kernel, TrainSettings};
+pub use wire::FORMAT_VERSION;

@@ -1,69 +1,69 @@
-//! Finding one class in one image: a coarse bottom-up scan, then top-down refinement of what survives.
+//! Parsing an image. [`aog_detect`] chooses the views and accepts the objects, and calls on [`detector`] for these steps:
+//!
+//! | Step | Module | Method |
+//! |---|---|---|
+//! | Propose | [`scan`] | Dynamic programming over the large parts, with distance transforms |
+//! | Refine | [`refine`] | The same over all parts, near the proposal; hill climbing in size and turn |
+//! | Score | [`verify`] | For an outline, a second-stage classifier on the region that it encloses |
+//! | Report | [`detection`] | A mask by [`segment`], or keypoints by [`keypoints`] |
 
+mod detection;
+mod detector;
+mod ensemble;
 mod field;
-mod gradients;
+mod hypothesis;
+mod keypoints;
 mod placement;
-mod reading;
 mod refine;
 mod scan;
-mod surface;
+mod searcher;
+mod segment;
+mod shape_regression;
 mod verify;
 
-use aog_detect::Range;
-use aog_vision::Pyramid;
+use aog_detect::{Medium, Observer};
+use aog_vision::{Findings, Image, ParseSettings, Pyramid};
 
+pub(crate) use detector::ObjectDetector;
+use detector::search_class;
+pub(crate) use ensemble::ensemble;
 pub(crate) use field::Field;
+pub(crate) use hypothesis::Hypothesis;
 pub(crate) use placement::{Placed, Placement};
-pub(crate) use reading::Reading;
 pub(crate) use refine::{ANGLE_STEP, CONTEXT, SCALE_STEP, window_around};
+pub(crate) use searcher::Searcher;
+pub(crate) use segment::{Canvas, Cues, ZOOM};
 
-use crate::Error;
-use crate::features::Figure;
-use crate::model::{Form, Hierarchy, Verifier};
+use crate::{Error, ObjectModel};
 
-/// Readings of a promising object that are refined. The coarse pass often ranks the right size or facing second.
-const READINGS: usize = 5;
-/// It does so less often with templates that were trained against clutter.
-const TRAINED_READINGS: usize = 3;
+impl ObjectModel {
+    /// Finds and parses the objects in an image, on the current rayon pool. Each gets a mask or keypoints if its class
+    /// was learned from those.
+    ///
+    /// Unless the settings give a size, it searches from a third to three times the sizes seen in training, in pixels
+    /// and as shares of the frame.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is out of range, or the least size asked for would enlarge the image beyond the limit.
+    pub fn parse(&self, image: &Image, settings: &ParseSettings) -> Result<Findings, Error> {
+        self.parse_observed(image, settings, &aog_detect::unobserved)
+    }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Searcher<'a> {
-    pub(crate) hierarchy: &'a Hierarchy,
-    pub(crate) weights: &'a [f64],
-    /// For an outline.
-    pub(crate) verifier: Option<&'a Verifier>,
-    pub(crate) pyramid: &'a Pyramid<'a>,
-    /// The usual length of the object, in model pixels.
-    pub(crate) length: f32,
-    pub(crate) exact: bool,
-    /// The colours of the one object that is being refined, once they are known.
-    pub(crate) figure: Option<&'a Figure>,
-}
-
-impl Searcher<'_> {
-    /// The best parse of one object, from proposals for it. Unless the first reaches the evidence `promising`, the
-    /// others are not worth the time.
-    pub(crate) fn examine(
+    /// The same, with an observer that is told of the progress and may cancel.
+    pub fn parse_observed(
         &self,
-        readings: &[Placement],
-        limits: &Range,
-        promising: f32,
-    ) -> Result<Option<Reading>, Error> {
-        let Some(first) = self.refine(&readings[0], &readings[0].pose)? else { return Ok(None) };
-        let first = self.verify(first);
-        if first.evidence < promising {
-            return Ok(Some(first));
-        }
-        let mut rivals = vec![first.placement.clone()];
-        let count = if self.hierarchy.form == Form::Outline { READINGS } else { TRAINED_READINGS };
-        for reading in readings.iter().take(count).skip(1) {
-            rivals.extend(self.refine(reading, &reading.pose)?);
-        }
-        rivals.sort_by(|a, b| a.energy.total_cmp(&b.energy));
-        let climbed = self.climb(rivals[0].clone(), limits)?;
-        let second = (climbed.energy < first.placement.energy).then(|| self.verify(climbed));
-        let best = second.filter(|second| second.evidence > first.evidence).unwrap_or(first);
-        rivals.retain(|rival| rival.energy != best.placement.energy);
-        Ok(Some(Reading { rivals, ..best }))
+        image: &Image,
+        settings: &ParseSettings,
+        observer: Observer,
+    ) -> Result<Findings, Error> {
+        let pyramid = Pyramid::new(image);
+        aog_detect::detect(&ObjectDetector::new(&self.classes, &pyramid, settings.exact), settings, observer)
+    }
+
+    /// The sizes, facings and turns that [`parse`](Self::parse) searches with these settings, in words.
+    pub fn describe_search(&self, settings: &ParseSettings) -> String {
+        let classes: Vec<_> = self.classes.iter().map(|class| search_class(class, settings.exact)).collect();
+        aog_detect::describe(&classes, Medium::Photo, settings)
     }
 }

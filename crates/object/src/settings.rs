@@ -1,3 +1,5 @@
+//! The settings of training.
+
 use aog_graph::Graph;
 use aog_structured::Learner;
 

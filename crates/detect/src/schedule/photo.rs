@@ -1,9 +1,15 @@
 //! The search of a photo, from coarse to fine.
 //!
-//! Each octave of smaller sizes costs four times the one before it. So the sizes that training saw, and all larger
-//! ones, come first. Smaller sizes follow unless the photo shows its objects as training did, and other turns only while
-//! nothing fits well. A size or turn that training never showed pays a price, since it has so many more places to get
-//! lucky in.
+//! Each octave of smaller sizes costs four times the one before it, so the search goes in passes. A size or turn that
+//! training never showed pays a price, since it has so many more places to get lucky in.
+//!
+//! | Pass | When | Price, in points of score |
+//! |---|---|---|
+//! | From two thirds of the least share of the frame that training saw, to three times the greatest size | Always | |
+//! | For keypoints, the other right angles | No candidate scores 1 | 0.3 |
+//! | For keypoints, the other turns of one object, where it lies | It scores from 1 to 2 | 0.3 |
+//! | Smaller sizes, an octave at a time, down to a third of the least seen | No candidate scores 0.25, or an object is small or has an unusual share of the frame | 0.2 an octave below two thirds of the least size in pixels |
+//! | For keypoints that keep their places, every turn | Still no candidate scores 1 | 0.3 |
 
 use aog_vision::{ParseSettings, Rect, Rotation};
 

@@ -9,6 +9,7 @@ mod coverage;
 mod leaders;
 mod turns;
 
+use aog_numeric::sort_by_number;
 use rayon::prelude::*;
 
 use self::coverage::{Coverage, range};
@@ -134,7 +135,7 @@ fn likeliest_other<D: Detector>(search: &Search<D>, usual: &mut Coverage<D::Pars
     loop {
         probes.par_iter_mut().try_for_each(|probe| probe.extend(search, sample))?;
         let mut ranked: Vec<_> = probes.iter().map(|probe| (Leaders::of(search, probe), probe)).collect();
-        ranked.sort_by(|a, b| b.0.promise().total_cmp(&a.0.promise()));
+        sort_by_number(&mut ranked, |it| -it.0.promise());
         for (leaders, probe) in ranked.into_iter().take(FINALISTS) {
             let tuned = leaders.tuned(search)?;
             let merit = tuned.strength() - price(tuned.zoom);

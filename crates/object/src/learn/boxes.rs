@@ -1,28 +1,33 @@
-//! Learning a class from boxes alone. Its parts, their places and each object's facing are latent.
+//! Learning a class from boxes alone, as a DPM does: one component for each aspect ratio, with the parts, their places and
+//! each object's facing latent. Regions that cover the box stand in for a root filter.
 
 mod aspects;
+mod congealing;
 mod parts;
 mod plan;
-mod turning;
 
+use aog_numeric::par_map;
 use aog_vision::{Image, Point, Pose, Pyramid, Rect};
 use rand::RngExt;
-use rayon::prelude::*;
 
 use plan::Plan;
 
-use super::estimate::Evidence;
-use super::joint::{Effort, Grounds, Lesson, Negatives, Subject, Weighted, held_out_share, shots};
+use super::estimate::Estimator;
+use super::joint::{
+    Constraint, NegativeImages, Negatives, Positive, StepSettings, WeightedHierarchy, held_out_share, warps,
+};
 use super::random::{Stream, generator};
 use super::sample::Jitter;
+use super::selection::Labelled;
 use super::whitening::RIDGE;
-use super::{ClassReport, LabelKind, Labelled};
+use super::{ClassReport, LabelKind};
 use crate::features::{CELL, View};
-use crate::model::{Class, Finish, Form, Level, OBJECT_SIZE, Sizes};
+use crate::level::{Level, OBJECT_SIZE};
+use crate::model::{Class, Form, Output, Sizes};
 use crate::{Error, TrainSettings};
 
 /// Few objects are seen from more poses each, up to about this many in all.
-const SHOTS: usize = 200;
+const WARPS: usize = 200;
 /// About the errors that the search leaves.
 const JITTER: Jitter = Jitter { size: 0.06, turn: 3.0 };
 /// Model pixels around the box that templates see, so that they learn its outline.
@@ -38,7 +43,7 @@ const PIECES: usize = 200;
 const ROOM: f32 = 64.0;
 /// The length of a piece, as a share of its object's. No box in it reaches an IoU of 0.4.
 const PIECE_SHARES: std::ops::Range<f32> = 0.4..0.62;
-const EFFORT: Effort = Effort { passes: 4, boldness: 0.3 };
+const STEPS: StepSettings = StepSettings { passes: 4, step_size: 0.3 };
 
 /// Learns a class from at least one object, and calls `begin` with each stage.
 pub(super) fn learn(
@@ -50,82 +55,90 @@ pub(super) fn learn(
 ) -> Result<(Class, ClassReport), Error> {
     let seed = settings.seed;
     begin("measuring features");
-    let mut subjects: Vec<Subject> = objects.iter().map(subject).collect();
-    let grounds = Grounds::new(backgrounds, &subjects, seed);
-    let whitening = grounds.whitening(&subjects, &[Level::Point, Level::Triplet, Level::Group], RIDGE)?;
+    let mut positives: Vec<Positive> = objects.iter().map(positive).collect();
+    let images = NegativeImages::new(backgrounds, &positives, seed);
+    let whitening = images.whitening(&positives, &[Level::Point, Level::Triplet, Level::Group], RIDGE)?;
 
     begin("aligning objects");
-    let (aspects, boxes, turn) = match turning::straighten(&mut subjects, &whitening) {
-        Some(size) => (vec![0; subjects.len()], vec![size], 180.0),
+    let (aspects, boxes, turn) = match congealing::straighten(&mut positives, &whitening) {
+        Some(size) => (vec![0; positives.len()], vec![size], 180.0),
         None => {
-            let (aspects, boxes) = aspects::aspects(&subjects.iter().map(|one| one.bounds).collect::<Vec<_>>(), seed);
+            let (aspects, boxes) = aspects::aspects(&positives.iter().map(|one| one.bounds).collect::<Vec<_>>(), seed);
             (aspects, boxes, 0.0)
         }
     };
-    let sizes = Sizes { turn, ..Subject::sizes(&subjects) };
+    let sizes = Sizes { turn, ..Positive::sizes(&positives) };
 
     begin("finding parts");
     // Crops show nothing around the box, and a template must not learn their edge.
     let context = if sizes.shares.is_none() { 0.0 } else { 2.0 * CONTEXT };
     let areas: Vec<Point> = boxes.iter().map(|&size| size + Point::new(context, context)).collect();
-    let plan = Plan::new(&mut subjects, &aspects, &areas, &whitening);
-    let shots = shots(&subjects, &plan.nodes, SHOTS, JITTER, seed);
-    let aspects: Vec<usize> = aspects.into_iter().cycle().take(shots.len()).collect();
+    let plan = Plan::new(&mut positives, &aspects, &areas, &whitening);
+    let warps = warps(&positives, &plan.nodes, WARPS, JITTER, seed);
+    let aspects: Vec<usize> = aspects.into_iter().cycle().take(warps.len()).collect();
     let room = Rect::around(boxes.iter().copied()).corners()[2] + Point::new(ROOM, ROOM);
     let nodes = &plan.nodes;
     let whitening = &whitening;
-    let samples = &shots.par_iter().map(|shot| shot.sample(nodes, &whitening.extractor)).collect::<Vec<_>>();
+    let samples = &par_map(&warps, |warp| warp.sample(nodes, &whitening.extractor));
     let kinds = |part: usize| aspects.iter().map(|&aspect| plan.kind(part, aspect)).collect();
     let types = &(0..nodes.len()).map(kinds).collect::<Vec<_>>();
-    let sample_weight = objects.len() as f32 / shots.len() as f32;
-    let evidence = Evidence { label, form: Form::Boxed(boxes), nodes, samples, sample_weight, types, whitening };
-    let start = closed_form(&evidence, &|_| true)?;
+    let sample_weight = objects.len() as f32 / warps.len() as f32;
+    let estimator = Estimator { label, form: Form::Boxed(boxes), nodes, samples, sample_weight, types, whitening };
+    let start = closed_form(&estimator, &|_| true)?;
 
     begin("training weights");
-    let pyramids = grounds.pyramids();
-    let negatives = Negatives::new(&pyramids, &start, &shots, room, turn)?;
-    let present = shots
+    let pyramids = images.pyramids();
+    let negatives = Negatives::new(&pyramids, &start, &warps, room, turn)?;
+    let present = warps
         .iter()
         .zip(aspects)
-        .map(|(shot, aspect)| Lesson::Present(shot.subject.pyramid, plan.readings(shot, aspect)));
-    let pieces = (0..PIECES).map(|index| piece(&subjects[index % subjects.len()], room, seed, index));
+        .map(|(warp, aspect)| Constraint::Positive(warp.positive.pyramid, plan.truths(warp, aspect)));
+    let pieces = (0..PIECES).map(|index| piece(&positives[index % positives.len()], room, seed, index));
     let absent = negatives.views(0..EMPTY_VIEWS).into_iter().chain(pieces);
-    let lessons: Vec<Lesson> = present.chain(absent.map(|(pyramid, view)| Lesson::Absent(pyramid, view))).collect();
-    let mut model = start.trained(&lessons, EFFORT, whitening, settings)?;
+    let constraints: Vec<Constraint> =
+        present.chain(absent.map(|(pyramid, view)| Constraint::Negative(pyramid, view))).collect();
+    let mut model = start.trained(&constraints, STEPS, whitening, settings)?;
 
     begin("setting the threshold");
-    let held_out = held_out_share(&shots, &negatives, |keep| closed_form(&evidence, keep))?;
-    let (calibration, false_alarms) = model.calibrate(&lessons, &negatives, objects.len(), held_out)?;
-    let Weighted { hierarchy, weights } = model;
-    let class = Class { label: label.to_owned(), hierarchy, weights, finish: Finish::Box, calibration, sizes };
-    let mirrored = subjects.iter().filter(|subject| subject.pose.mirrored).count();
+    let held_out = held_out_share(&warps, &negatives, |keep| closed_form(&estimator, keep))?;
+    let (calibration, false_alarms) = model.calibrate(&constraints, &negatives, objects.len(), held_out)?;
+    let WeightedHierarchy { hierarchy, weights } = model;
+    let class = Class { label: label.to_owned(), hierarchy, weights, output: Output::Box, calibration, sizes };
+    let mirrored = positives.iter().filter(|positive| positive.pose.mirrored).count();
     let report = ClassReport { mirrored, false_alarms, ..ClassReport::new(&class, LabelKind::Boxes, objects.len()) };
     Ok((class, report))
 }
 
-fn subject<'a>(object: &Labelled<'a>) -> Subject<'a> {
+fn positive<'a>(object: &Labelled<'a>) -> Positive<'a> {
     let bounds = object.annotation.bounds;
     let size = bounds.area().sqrt().max(bounds.width.max(bounds.height) / aspects::LONGEST.sqrt());
     let pose = Pose { origin: bounds.centre(), ..Pose::scaled(size / OBJECT_SIZE) };
-    Subject { pyramid: object.pyramid, photo: object.photo, pose, bounds, points: Vec::new(), sights: Vec::new() }
+    Positive {
+        pyramid: object.pyramid,
+        photo: object.photo,
+        pose,
+        bounds,
+        points: Vec::new(),
+        visibilities: Vec::new(),
+    }
 }
 
-/// The model in which every part of every shot that is kept lies where it rests.
-fn closed_form(evidence: &Evidence, keep: &dyn Fn(usize) -> bool) -> Result<Weighted, Error> {
-    let mut hierarchy = evidence.estimate(keep)?;
+/// The model in which every part of every warp that is kept lies where it rests.
+fn closed_form(estimator: &Estimator, keep: &dyn Fn(usize) -> bool) -> Result<WeightedHierarchy, Error> {
+    let mut hierarchy = estimator.estimate(keep)?;
     for link in hierarchy.parts.iter_mut().flat_map(|part| &mut part.types).flat_map(|kind| &mut kind.links) {
-        link.variance = [VARIANCES[usize::from(evidence.nodes[link.child].level != Level::Point)]; 2];
+        link.variance = [VARIANCES[usize::from(estimator.nodes[link.child].level != Level::Point)]; 2];
     }
-    Ok(Weighted::new(hierarchy, APPEARANCE, 1.0))
+    Ok(WeightedHierarchy::new(hierarchy, APPEARANCE, 1.0))
 }
 
 /// A view of part of an object, so much enlarged that no box in it is the object's.
-fn piece<'a>(subject: &Subject<'a>, room: Point, seed: u64, index: usize) -> (&'a Pyramid<'a>, View) {
-    let mut random = generator(seed, Stream::Lessons, index);
-    let pose = Pose { scale: subject.pose.scale * random.random_range(PIECE_SHARES), ..subject.pose };
-    let own = Rect::around(subject.bounds.corners().map(|corner| pose.to_model(corner)));
+fn piece<'a>(positive: &Positive<'a>, room: Point, seed: u64, index: usize) -> (&'a Pyramid<'a>, View) {
+    let mut random = generator(seed, Stream::TrainingViews, index);
+    let pose = Pose { scale: positive.pose.scale * random.random_range(PIECE_SHARES), ..positive.pose };
+    let own = Rect::around(positive.bounds.corners().map(|corner| pose.to_model(corner)));
     let mut within = |side: f32, room: f32| (side - room).max(0.0) * (random.random::<f32>() - 0.5);
     let middle = Point::new(within(own.width, room.x), within(own.height, room.y));
     let area = Rect::around([middle - room * 0.5, middle + room * 0.5]).intersection(&own.grown(2.0 * CELL));
-    (subject.pyramid, View::covering(&pose, &area))
+    (positive.pyramid, View::covering(&pose, &area))
 }

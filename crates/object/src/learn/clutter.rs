@@ -1,4 +1,4 @@
-//! Images that are sure to hold no object, for when the user has none.
+//! Synthetic negatives from the dead leaves model, for when the user has no backgrounds.
 
 use aog_vision::{Image, Point};
 use rand::RngExt;

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
+use aog_numeric::sort_by_number;
 use aog_vision::{Annotation, Example, Image};
 
-use super::LEAST_AREA;
-use crate::model::OBJECT_SIZE;
+use crate::error::LEAST_AREA;
+use crate::level::OBJECT_SIZE;
 
 /// Pixels per model pixel that are kept: the finest view, for segmenting, has 1.5, and jitter asks a little more.
 const DETAIL: f32 = 3.0;
@@ -33,7 +34,7 @@ pub(super) fn compacted(example: &Example) -> Cow<'_, Example> {
         None => object.bounds.area().sqrt(),
     });
     let mut sizes: Vec<f32> = sizes.collect();
-    sizes.sort_by(f32::total_cmp);
+    sort_by_number(&mut sizes, |&value| value);
     // A slip of the mouse is left out of training, and must not keep the photo at its full size.
     let least = sizes.iter().find(|&&size| size * size >= LEAST_AREA as f32).or(sizes.first());
     let factor = least.map_or(frame.sqrt() / BACKGROUND_SIDE, |least| least / (DETAIL * OBJECT_SIZE));

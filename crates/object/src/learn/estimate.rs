@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use aog_numeric::try_par_map;
 use aog_vision::Point;
 use ndarray::Array2;
-use rayon::prelude::*;
 
 use super::node::Node;
 use super::sample::Sample;
 
 use super::whitening::Whitening;
 use crate::Error;
-use crate::model::{Form, Hierarchy, Level, Link, PartModel, PartType, Triangle, shape_distance, triangles};
+use crate::level::Level;
+use crate::model::{Form, Hierarchy, Link, PartModel, PartType, Triangle, shape_distance, triangles};
 
 /// How many objects' worth of the whole part's mean patch each type's mean is blended with.
 const PATCH_PRIOR: f32 = 2.0;
@@ -28,7 +29,7 @@ const DOUBT_PRIOR: f32 = 2.0;
 const TRIANGLE_NOISE: f32 = 8.0;
 
 /// Everything that the folds share.
-pub(super) struct Evidence<'a> {
+pub(super) struct Estimator<'a> {
     pub(super) label: &'a str,
     pub(super) form: Form,
     pub(super) nodes: &'a [Node],
@@ -40,12 +41,12 @@ pub(super) struct Evidence<'a> {
     pub(super) whitening: &'a Whitening,
 }
 
-impl Evidence<'_> {
+impl Estimator<'_> {
     /// The model of the objects that `keep` accepts; there must be one.
-    pub(super) fn estimate(&self, keep: impl Fn(usize) -> bool) -> Result<Hierarchy, Error> {
+    pub(super) fn estimate(&self, keep: &dyn Fn(usize) -> bool) -> Result<Hierarchy, Error> {
         let kept: Vec<usize> = (0..self.samples.len()).filter(|&sample| keep(self.samples[sample].object)).collect();
-        let parts = (0..self.nodes.len()).into_par_iter().map(|part| self.part(part, &kept));
-        Hierarchy::new(parts.collect::<Result<_, _>>()?, self.whitening.extractor, self.form.clone())
+        let parts = try_par_map(0..self.nodes.len(), |part| self.part(part, &kept))?;
+        Hierarchy::new(parts, self.whitening.extractor, self.form.clone())
     }
 
     fn type_count(&self, part: usize) -> usize {
@@ -68,7 +69,7 @@ impl Evidence<'_> {
             let triangles = triangles(links.len()).map(shape).collect();
             PartType { name: None, silhouette: Arc::new(self.silhouette(part, own)), links, triangles }
         });
-        let templates = match node.has_looks {
+        let templates = match node.has_template {
             true => self.whitening.templates(node.level, &self.mean_patches(part, &kept, &members)),
             false => Vec::new(),
         };

@@ -9,7 +9,7 @@ use crate::search::Field;
 
 impl LinearGrid for Field<'_> {
     fn data_features(&self, node: NodeId, cell: Cell, features: &mut Features) {
-        if let Role::Type { part, branch } = self.wiring.role(node)
+        if let Role::Type { part, branch } = self.topology.role(node)
             && let Some(&[response, ..]) = self.responses(part, branch, cell)
         {
             features.add(Term::Appearance.index(part), -f64::from(response));
@@ -21,16 +21,17 @@ impl LinearGrid for Field<'_> {
 
     fn spring_features(&self, node: NodeId, slot: usize, parent: Cell, child: Cell, features: &mut Features) {
         if let Some((part, spring)) = self.plain_spring(node, slot) {
-            features.add(Term::Stretch.index(part), spring.energy(parent, child).into());
+            features.add(Term::Deformation.index(part), spring.energy(parent, child).into());
         }
     }
 
     fn bias_features(&self, node: NodeId, slot: usize, features: &mut Features) {
-        features.add(Term::Surprise.index(self.wiring.role(node).part()), self.surprise(node, slot).into());
+        features.add(Term::Surprise.index(self.topology.role(node).part()), self.surprise(node, slot).into());
     }
 
     fn clique_features(&self, node: NodeId, _parent: Cell, children: &[Option<Cell>], features: &mut Features) {
-        features.add(Term::Triangles.index(self.wiring.role(node).part()), self.triangle_energy(node, children).into());
+        features
+            .add(Term::Triangles.index(self.topology.role(node).part()), self.triangle_energy(node, children).into());
     }
 
     fn missing_features(&self, node: NodeId, slot: usize, features: &mut Features) {
@@ -64,17 +65,17 @@ mod tests {
         // The view cuts the wedge, so that some parts are hidden.
         let view = View::covering(&Pose::scaled(1.0), &Rect::new(0.0, 0.0, 140.0, 100.0));
         let maps = view.features(&Pyramid::new(&examples[0].image), &hierarchy.extractor).maps(1, false);
-        let mut random = generator(0, Stream::Lessons, 0);
+        let mut random = generator(0, Stream::TrainingViews, 0);
         let mut weights = model.classes[0].weights.clone();
         weights.extend(hierarchy.parts.iter().flat_map(|_| Curve::flat(&[-1.0, 6.0])));
         weights.iter_mut().for_each(|weight| *weight = (*weight + 0.2) * random.random_range(0.3..2.0));
 
         let scored = OnGrid(Field::dense(hierarchy, &weights, &maps));
-        let parse = grid::solve(&scored.0).unwrap().best(scored.0.wiring.root).unwrap();
+        let parse = grid::solve(&scored.0).unwrap().best(scored.0.topology.root).unwrap();
         let mut features = Features::new(weights.len());
         add_features(&scored, &parse, &mut features).unwrap();
         assert!((features.dot(&weights) - parse.energy).abs() < 1e-4 * parse.energy.abs());
-        for term in [Term::Appearance, Term::Stretch, Term::Triangles, Term::Hidden] {
+        for term in [Term::Appearance, Term::Deformation, Term::Triangles, Term::Hidden] {
             assert!((0..hierarchy.parts.len()).any(|part| features.as_slice()[term.index(part)] != 0.0), "{term:?}");
         }
     }

@@ -1,45 +1,53 @@
 //! Learning a class from masks.
+//!
+//! 1. [`orientation`] and [`alignment`] put the outlines in correspondence, which gives each part's true place.
+//! 2. [`structure`] groups the parts, and [`types`] clusters each one's types by k-means.
+//! 3. Templates and springs come in closed form, from the augmented copies of [`sampling`].
+//! 4. A structured learner trains the weights of the terms.
+//! 5. [`held_out`] parses each object with the [`folds`] that have not seen it. The [`segmenter`] and the [`verifier`] learn
+//!    from those parses, and [`calibration`] sets the threshold between them and the hard [`negatives`].
 
 mod alignment;
-mod backpropagation;
+mod augmentation;
 mod calibration;
-mod disguise;
 mod folds;
+mod held_out;
 mod matching;
+mod mlp;
 mod negatives;
-mod rehearsal;
+mod orientation;
 mod sampling;
-mod specimen;
+mod segmenter;
 mod structure;
-mod turning;
 mod types;
-mod verification;
+mod verifier;
 
 use aog_detect::Calibration;
+use aog_numeric::par_map;
 use aog_vision::{Image, Point, Pose};
-use rayon::prelude::*;
 
 use alignment::align;
 use calibration::{calibrate, grey_allowance};
-use folds::Folds;
+use folds::FoldModels;
+use held_out::{Augmentation, HeldOutParse, parse_held_out};
 use negatives::mine;
-use rehearsal::{Guise, Rehearsal, rehearse, train_segmenter};
-use sampling::{lessons, samples};
-pub(super) use specimen::Specimen;
+use orientation::straighten;
+use sampling::{examples, samples};
+use segmenter::train_segmenter;
 use structure::structure;
-use turning::straighten;
 use types::assign_types;
-use verification::{learn_verifier, plain_verifier};
+use verifier::{learn_verifier, leave_one_out, plain_verifier};
 
 use super::clutter::dead_leaves;
-use super::estimate::Evidence;
+use super::estimate::Estimator;
+use super::instance::Instance;
 use super::random::{Stream, generator};
-use super::selection::Stranger;
+use super::selection::OtherObject;
 use super::weights::train_weights;
 use super::whitening::{Source, Whitening};
 use super::{ClassReport, LabelKind};
-use crate::model::{Class, Finish, Form, Sizes, Verifier, starting_weights};
-use crate::segment::Segmenter;
+use crate::model::Segmenter;
+use crate::model::{Class, Form, Output, Sizes, starting_weights};
 use crate::{Error, Learner, TrainSettings};
 
 /// Views of photos, and of generated clutter, that the statistics of ordinary photos come from.
@@ -50,32 +58,31 @@ const MOST_HELD_OUT: usize = 100;
 /// About the spread of the plain verifier's evidence, which is all that a search for the best parses needs.
 const UNCALIBRATED: Calibration = Calibration { threshold: 0.0, usual: 8.0 };
 
-/// Learns a class from at least one specimen, and calls `begin` with each stage.
+/// Learns a class from at least one instance, and calls `begin` with each stage.
 pub(super) fn learn(
     label: &str,
-    specimens: &[Specimen],
-    strangers: &[Stranger],
+    instances: &[Instance],
+    other_objects: &[OtherObject],
     backgrounds: &[&Image],
     settings: &TrainSettings,
     begin: &dyn Fn(&'static str),
 ) -> Result<(Class, ClassReport), Error> {
     let seed = settings.seed;
     begin("matching outlines");
-    let straightened = straighten(specimens);
-    let (specimens, turn) = straightened.as_ref().map_or((specimens, 0.0), |(specimens, turn)| (specimens, *turn));
-    let objects = align(specimens);
-    let sizes = sizes(specimens, turn);
+    let straightened = straighten(instances);
+    let (instances, turn) = straightened.as_ref().map_or((instances, 0.0), |(instances, turn)| (instances, *turn));
+    let objects = align(instances);
+    let sizes = sizes(instances, turn);
     let nodes = structure(&objects);
 
     begin("measuring features");
-    let whitening = whitening(specimens, backgrounds, seed)?;
+    let whitening = whitening(instances, backgrounds, seed)?;
     let samples = samples(&objects, &nodes, &whitening.extractor, seed);
 
     begin("learning parts");
-    let types: Vec<_> =
-        (0..nodes.len()).into_par_iter().map(|part| assign_types(&nodes, part, &samples, seed)).collect();
+    let types = par_map(0..nodes.len(), |part| assign_types(&nodes, part, &samples, seed));
     let sample_weight = objects.len() as f32 / samples.len() as f32;
-    let evidence = Evidence {
+    let estimator = Estimator {
         label,
         form: Form::Outline,
         nodes: &nodes,
@@ -84,8 +91,8 @@ pub(super) fn learn(
         types: &types,
         whitening: &whitening,
     };
-    let hierarchy = evidence.estimate(|_| true)?;
-    let folds = Folds::new(&evidence, &objects)?;
+    let hierarchy = estimator.estimate(&|_| true)?;
+    let folds = FoldModels::new(&estimator, &objects)?;
     drop(samples);
 
     begin("training weights");
@@ -93,68 +100,55 @@ pub(super) fn learn(
     let mut weights = starting_weights(&hierarchy.parts, settings.triplets);
     if let Some(folds) = &folds {
         let learner = settings.learner.unwrap_or(Learner::Perceptron);
-        weights = train_weights(lessons(held_out, &nodes, folds, seed), &weights, learner, settings.kernel, seed)?;
+        weights = train_weights(examples(held_out, &nodes, folds, seed), &weights, learner, settings.kernel, seed)?;
     }
 
     begin("learning to segment");
     let label = label.to_owned();
-    let finish = Finish::Mask(plain_verifier(), Segmenter::default());
-    let mut class = Class { label, hierarchy, weights, finish, calibration: UNCALIBRATED, sizes };
-    let rehearsals = rehearse(held_out, folds.as_ref(), &class, seed)?;
-    let segmenter = train_segmenter(&rehearsals, seed);
+    let output = Output::Mask(plain_verifier(), Segmenter::default());
+    let mut class = Class { label, hierarchy, weights, output, calibration: UNCALIBRATED, sizes };
+    let parses = parse_held_out(held_out, folds.as_ref(), &class, seed)?;
+    let segmenter = train_segmenter(&parses, seed);
 
     begin("setting the threshold");
-    let mut verifier = learn_verifier(&rehearsals, None);
-    class.finish = Finish::Mask(verifier.clone(), Segmenter::default());
-    let negatives = mine(&class, specimens, strangers, backgrounds, seed)?;
-    let allowance = grey_allowance(&negatives);
-    let unseen = |guise: Guise| -> (Vec<&Rehearsal>, Vec<f32>) {
-        let evidence = |one: &Rehearsal| {
-            Verifier { grey_allowance: allowance, ..learn_verifier(&rehearsals, Some(one.unit)) }
-                .evidence(&one.observation)
-        };
-        rehearsals
-            .par_iter()
-            .filter(|one| one.guise == guise && folds.is_some())
-            .map(|one| (one, evidence(one)))
-            .unzip()
+    let mut verifier = learn_verifier(&parses, None);
+    class.output = Output::Mask(verifier.clone(), Segmenter::default());
+    let negatives = mine(&class, instances, other_objects, backgrounds, seed)?;
+    verifier.grey_allowance = grey_allowance(&negatives);
+    let unseen = if folds.is_some() { leave_one_out(&parses, verifier.grey_allowance) } else { Vec::new() };
+    let scores = |augmentation: Augmentation| {
+        parses.iter().zip(&unseen).filter(move |(one, _)| one.augmentation == augmentation)
     };
-    let (plain, evidence) = unseen(Guise::Plain);
-    let (calibration, false_alarms) = calibrate(&evidence, &unseen(Guise::Disguised).1, &negatives);
-    let accepted = plain.into_iter().zip(evidence).filter(|(_, evidence)| *evidence >= calibration.threshold);
-    let accepted: Vec<&Rehearsal> = accepted.map(|(one, _)| one).collect();
+    let [plain, changed] =
+        [Augmentation::Plain, Augmentation::Photometric].map(|it| scores(it).map(|one| *one.1).collect::<Vec<_>>());
+    let (calibration, false_alarms) = calibrate(&plain, &changed, &negatives);
+    let accepted = scores(Augmentation::Plain).filter(|(_, score)| **score >= calibration.threshold);
+    let accepted: Vec<&HeldOutParse> = accepted.map(|(one, _)| one).collect();
     let held_out_iou = folds.is_some().then(|| total_iou(&segmenter, &accepted) / held_out.len() as f32);
-    verifier.grey_allowance = allowance;
-    class.finish = Finish::Mask(verifier, segmenter);
+
+    class.output = Output::Mask(verifier, segmenter);
     class.calibration = calibration;
 
-    let mirrored = objects.iter().filter(|object| object.specimen.pose.mirrored).count();
+    let mirrored = objects.iter().filter(|object| object.instance.pose.mirrored).count();
     let report = ClassReport::new(&class, LabelKind::Masks, objects.len());
     Ok((class, ClassReport { mirrored, held_out_iou, false_alarms, ..report }))
 }
 
-fn sizes(specimens: &[Specimen], turn: f32) -> Sizes {
-    Sizes { turn, ..Sizes::of(specimens.iter().map(|one| (one.image, one.bounds(), one.pose.scale))) }
+fn sizes(instances: &[Instance], turn: f32) -> Sizes {
+    Sizes { turn, ..Sizes::of(instances.iter().map(|one| (one.image, one.bounds(), one.pose.scale))) }
 }
 
 /// The statistics of the training photos in colour and grey, the backgrounds, and some clutter in case those are few or plain.
-fn whitening(specimens: &[Specimen], backgrounds: &[&Image], seed: u64) -> Result<Whitening, Error> {
-    let clutter: Vec<Image> = (0..CLUTTER_VIEWS)
-        .into_par_iter()
-        .map(|index| {
-            dead_leaves(
-                256,
-                256,
-                specimens[index % specimens.len()].image,
-                &mut generator(seed, Stream::Clutter, index),
-            )
-        })
-        .collect();
-    let greys: Vec<Image> = specimens.par_iter().take(VIEWS / 2).map(|one| one.image.without_colour()).collect();
-    let photos = specimens
+fn whitening(instances: &[Instance], backgrounds: &[&Image], seed: u64) -> Result<Whitening, Error> {
+    let clutter = par_map(0..CLUTTER_VIEWS, |index| {
+        let palette = instances[index % instances.len()].image;
+        dead_leaves(256, 256, palette, &mut generator(seed, Stream::Clutter, index))
+    });
+    let greys: Vec<Image> = par_map(instances.iter().take(VIEWS / 2), |one| one.image.without_colour());
+    let photos = instances
         .iter()
         .cycle()
-        .take(VIEWS.min(8 * specimens.len()))
+        .take(VIEWS.min(8 * instances.len()))
         .map(|one| Source { image: one.image, pose: one.pose });
     let others = backgrounds.iter().copied().take(VIEWS / 2).chain(&clutter).map(|image| {
         let middle = Point::new(image.width() as f32, image.height() as f32) * 0.5;
@@ -162,18 +156,18 @@ fn whitening(specimens: &[Specimen], backgrounds: &[&Image], seed: u64) -> Resul
     });
     Whitening::new(
         &photos
-            .chain(greys.iter().zip(specimens).map(|(image, one)| Source { image, pose: one.pose }))
+            .chain(greys.iter().zip(instances).map(|(image, one)| Source { image, pose: one.pose }))
             .chain(others)
             .collect::<Vec<_>>(),
         seed,
     )
 }
 
-fn total_iou(segmenter: &Segmenter, rehearsals: &[&Rehearsal]) -> f32 {
-    let iou = |Rehearsal { canvas, truth, .. }: &&Rehearsal| {
+fn total_iou(segmenter: &Segmenter, parses: &[&HeldOutParse]) -> f32 {
+    let iou = |HeldOutParse { canvas, truth, .. }: &&HeldOutParse| {
         let segment = segmenter.segment(canvas);
         let pairs = || segment.soft().iter().zip(truth).map(|(&got, &wanted)| (got > 0.5, wanted > 0.5));
         pairs().filter(|&(a, b)| a && b).count() as f32 / pairs().filter(|&(a, b)| a || b).count().max(1) as f32
     };
-    rehearsals.par_iter().map(iou).collect::<Vec<_>>().into_iter().sum()
+    par_map(parses, iou).into_iter().sum()
 }

@@ -1,10 +1,10 @@
-//! Parts before anything is known of their looks, and the grouping of those that move together.
+//! Parts before anything is known of their appearance, and the agglomerative clustering of those that move together.
 
 use std::ops::Range;
 
 use aog_vision::Point;
 
-use crate::model::Level;
+use crate::level::Level;
 
 /// How much distance counts beside variance when parts are grouped. From one object it is all there is.
 const DISTANCE_WEIGHT: f32 = 0.03;
@@ -15,7 +15,7 @@ pub(super) struct Node {
     pub(super) name: Option<String>,
     pub(super) level: Level,
     /// Whether it gets a template.
-    pub(super) has_looks: bool,
+    pub(super) has_template: bool,
     pub(super) children: Vec<usize>,
     /// The points of the object at whose mean it lies. One that stands twice counts twice.
     pub(super) points: Vec<usize>,
@@ -24,13 +24,13 @@ pub(super) struct Node {
 impl Node {
     /// A leaf at one point.
     pub(super) fn point(point: usize) -> Self {
-        Self { name: None, level: Level::Point, has_looks: true, children: Vec::new(), points: vec![point] }
+        Self { name: None, level: Level::Point, has_template: true, children: Vec::new(), points: vec![point] }
     }
 
     /// A part amid the points of its children.
     pub(super) fn over(level: Level, children: Vec<usize>, nodes: &[Self]) -> Self {
         let points = children.iter().flat_map(|&child| nodes[child].points.clone()).collect();
-        Self { name: None, level, has_looks: true, children, points }
+        Self { name: None, level, has_template: true, children, points }
     }
 
     pub(super) fn position(&self, points: &[Point]) -> Point {

@@ -1,3 +1,5 @@
+//! The random streams of training. Their order is part of what a seed means.
+
 use rand_chacha::ChaCha8Rng;
 
 /// What a stream of random numbers is for.
@@ -7,14 +9,14 @@ pub(super) enum Stream {
     Views,
     Patches,
     Jitter,
-    Lessons,
-    Disguises,
-    Rivals,
+    TrainingViews,
+    Augmentation,
+    Negatives,
     Clutter,
     Pixels,
     Network,
-    Polish,
-    Hints,
+    ShapeJitter,
+    Regressors,
 }
 
 pub(super) fn generator(seed: u64, stream: Stream, item: usize) -> ChaCha8Rng {

@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use aog_numeric::par_map;
 use aog_vision::{Annotation, Example, Image, Pyramid, Rect, Skeleton};
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 
-use super::LEAST_AREA;
-use super::masks::Specimen;
+use super::instance::Instance;
 use super::random::{Stream, generator};
 use crate::TrainSettings;
+use crate::error::LEAST_AREA;
 
 /// A keypoint this many box lengths from the middle of its box is a slip of the hand.
 const FARTHEST: f32 = 2.0;
@@ -30,35 +30,35 @@ pub(super) struct Labelled<'a> {
 
 /// An object of another class.
 #[derive(Clone, Copy)]
-pub(super) struct Stranger<'a> {
+pub(super) struct OtherObject<'a> {
     pub(super) image: &'a Image,
     pub(super) bounds: Rect,
 }
 
 /// The objects of other classes that lie clear of every object of this one.
-pub(super) fn strangers<'a>(examples: &'a [Cow<'a, Example>], label: &str) -> Vec<Stranger<'a>> {
+pub(super) fn other_objects<'a>(examples: &'a [Cow<'a, Example>], label: &str) -> Vec<OtherObject<'a>> {
     let of_example = |example: &'a Cow<Example>| {
         let is_clear =
             |bounds: &Rect| example.objects.iter().all(|it| it.label != label || it.bounds.iou(bounds) == 0.0);
         let whole = example.objects.iter().filter(|it| !it.is_part() && it.bounds.area() >= LEAST_AREA as f32);
         let clear: Vec<Rect> = whole.map(|it| it.bounds).filter(is_clear).collect();
-        clear.into_iter().map(|bounds| Stranger { image: &example.image, bounds })
+        clear.into_iter().map(|bounds| OtherObject { image: &example.image, bounds })
     };
     examples.iter().flat_map(of_example).collect()
 }
 
 /// The usable objects of a class: at least one.
-pub(super) enum Material<'a> {
-    Masks(Vec<Specimen<'a>>),
+pub(super) enum TrainingData<'a> {
+    Masks(Vec<Instance<'a>>),
     Keypoints(&'a Arc<Skeleton>, Vec<Labelled<'a>>),
     Boxes(Vec<Labelled<'a>>),
 }
 
-impl Material<'_> {
+impl TrainingData<'_> {
     /// Each object's example and box.
     pub(super) fn boxes(&self) -> Vec<(usize, Rect)> {
         match self {
-            Self::Masks(specimens) => specimens.iter().map(|one| (one.photo, one.bounds())).collect(),
+            Self::Masks(instances) => instances.iter().map(|one| (one.photo, one.bounds())).collect(),
             Self::Keypoints(_, objects) | Self::Boxes(objects) => {
                 objects.iter().map(|one| (one.photo, one.annotation.bounds)).collect()
             }
@@ -72,7 +72,7 @@ pub(super) fn select<'a>(
     pyramids: &'a [Pyramid<'a>],
     settings: &TrainSettings,
     warnings: &mut Vec<String>,
-) -> BTreeMap<&'a str, Material<'a>> {
+) -> BTreeMap<&'a str, TrainingData<'a>> {
     let mut by_class = BTreeMap::<&str, Vec<Labelled>>::new();
     for (photo, (example, pyramid)) in examples.iter().zip(pyramids).enumerate() {
         // A mask's label may hold a slash by chance, but such a box marks a part of an object.
@@ -81,7 +81,7 @@ pub(super) fn select<'a>(
         }
     }
     let mut selector = Selector { examples, settings, warnings };
-    by_class.into_iter().filter_map(|(label, objects)| Some((label, selector.material(&objects)?))).collect()
+    by_class.into_iter().filter_map(|(label, objects)| Some((label, selector.training_data(&objects)?))).collect()
 }
 
 struct Selector<'a> {
@@ -91,7 +91,7 @@ struct Selector<'a> {
 }
 
 impl Selector<'_> {
-    fn material<'a>(&mut self, objects: &[Labelled<'a>]) -> Option<Material<'a>> {
+    fn training_data<'a>(&mut self, objects: &[Labelled<'a>]) -> Option<TrainingData<'a>> {
         let labelled = |object: &Labelled<'a>| {
             object.annotation.keypoints.as_ref().filter(|keypoints| keypoints.points().iter().any(Option::is_some))
         };
@@ -105,7 +105,7 @@ impl Selector<'_> {
                 (is_alike && is_usable(object, 0.0)).then_some(*object)
             };
             let fault = "which lies outside its photo, has no keypoints like the others, or has one far from its box";
-            return self.keep(objects, usable, fault).map(|kept| Material::Keypoints(skeleton, kept));
+            return self.keep(objects, usable, fault).map(|kept| TrainingData::Keypoints(skeleton, kept));
         }
         let (outlined, boxed): (Vec<_>, Vec<Labelled>) = objects.iter().partition(|it| it.annotation.mask.is_some());
         if let Some(first) = outlined.first() {
@@ -119,13 +119,13 @@ impl Selector<'_> {
             }
             let traced = |object: &Labelled<'a>| {
                 let mask = object.annotation.mask.as_ref().filter(|mask| mask.area() >= LEAST_AREA)?;
-                Specimen::new(object.pyramid.image(), object.photo, mask)
+                Instance::new(object.pyramid.image(), object.photo, mask)
             };
             let fault = format!("whose mask is too thin or scattered, or has fewer than {LEAST_AREA} pixels");
-            return self.keep(&outlined, traced, &fault).map(Material::Masks);
+            return self.keep(&outlined, traced, &fault).map(TrainingData::Masks);
         }
         let fault = format!("whose box is only a line, or has fewer than {LEAST_AREA} pixels in its photo");
-        self.keep(objects, |object| is_large(object).then_some(*object), &fault).map(Material::Boxes)
+        self.keep(objects, |object| is_large(object).then_some(*object), &fault).map(TrainingData::Boxes)
     }
 
     /// The usable objects in random order, and no more than the settings keep. It warns of the others.
@@ -136,7 +136,7 @@ impl Selector<'_> {
         fault: &str,
     ) -> Option<Vec<T>> {
         let mut kept = Vec::new();
-        for (outcome, object) in objects.par_iter().map(&usable).collect::<Vec<_>>().into_iter().zip(objects) {
+        for (outcome, object) in par_map(objects, usable).into_iter().zip(objects) {
             let name = &self.examples[object.photo].name;
             let label = &object.annotation.label;
             match outcome {

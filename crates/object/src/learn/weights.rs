@@ -1,10 +1,10 @@
 //! Joint training of the weights, and of the kernel's curves, through `aog-rcm`'s bridge.
 
+use aog_numeric::try_par_map;
 use aog_rcm::learning::{Bridge, Features};
 use aog_structured::{Problem, Schedule};
-use rayon::prelude::*;
 
-use super::lesson::{Lesson, Lessons};
+use super::training_set::{TrainingExample, TrainingSet};
 use crate::model::{Curve, Term};
 use crate::{Error, Kernel, Learner};
 
@@ -20,7 +20,7 @@ const FLOOR: f64 = 0.2;
 
 /// The weights after training from the plain weights `start`. With the RBF kernel, the parts' curves follow them.
 pub(super) fn train_weights(
-    lessons: Vec<Lesson>,
+    examples: Vec<TrainingExample>,
     start: &[f64],
     learner: Learner,
     kernel: Kernel,
@@ -30,18 +30,18 @@ pub(super) fn train_weights(
         return Ok(start.to_vec());
     }
     // An object unlike all others may have no parse near its truth, and can teach nothing.
-    let responses: Vec<_> = lessons.par_iter().map(|lesson| lesson.true_responses(start)).collect::<Result<_, _>>()?;
-    let lessons: Vec<_> =
-        lessons.into_iter().zip(&responses).filter(|(_, seen)| !seen.is_empty()).map(|(lesson, _)| lesson).collect();
-    if lessons.is_empty() {
+    let responses = try_par_map(&examples, |example| example.true_responses(start))?;
+    let examples: Vec<_> =
+        examples.into_iter().zip(&responses).filter(|(_, seen)| !seen.is_empty()).map(|(example, _)| example).collect();
+    if examples.is_empty() {
         return Ok(start.to_vec());
     }
     let curves =
         if kernel == Kernel::Rbf { flat_curves(&responses, start.len() / Term::ALL.len()) } else { Vec::new() };
     let whole = [start, &curves].concat();
     let floors = floors(&whole, start.len() / Term::ALL.len());
-    let lessons = Lessons { lessons, dimension: whole.len() };
-    let problem = Bridge::new(&lessons);
+    let examples = TrainingSet { examples, dimension: whole.len() };
+    let problem = Bridge::new(&examples);
     if learner == Learner::ClosedForm {
         return closed_form(&problem, whole, start.len());
     }
@@ -69,17 +69,17 @@ pub(super) fn flat_curves(responses: &[Vec<(usize, f32)>], parts: usize) -> Vec<
 
 /// Leaves the first `plain` weights alone. Each curve becomes the kernel density of the start's wrong responses less
 /// that of the true ones, as in a Parzen classifier.
-fn closed_form(problem: &Bridge<Lessons>, start: Vec<f64>, plain: usize) -> Result<Vec<f64>, Error> {
+fn closed_form(problem: &Bridge<TrainingSet>, start: Vec<f64>, plain: usize) -> Result<Vec<f64>, Error> {
     let compare = |example| {
         let mut truth = Features::new(start.len());
-        let mut rival = Features::new(start.len());
-        problem.compare(&start, example, &mut truth, &mut rival).map(|_| (truth, rival))
+        let mut predicted = Features::new(start.len());
+        problem.compare(&start, example, &mut truth, &mut predicted).map(|_| (truth, predicted))
     };
-    let comparisons: Vec<_> = (0..problem.examples()).into_par_iter().map(compare).collect::<Result<_, _>>()?;
+    let comparisons = try_par_map(0..problem.examples(), compare)?;
     let mut weights = start;
-    for (truth, rival) in &comparisons {
+    for (truth, predicted) in &comparisons {
         for (index, weight) in weights.iter_mut().enumerate().skip(plain) {
-            *weight += SLACK_PRICE * (rival.as_slice()[index] - truth.as_slice()[index]);
+            *weight += SLACK_PRICE * (predicted.as_slice()[index] - truth.as_slice()[index]);
         }
     }
     Ok(weights)

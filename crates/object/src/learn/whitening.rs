@@ -1,20 +1,19 @@
-//! Templates in closed form, by linear discriminant analysis against the statistics of ordinary photos.
+//! Templates in closed form, by linear discriminant analysis (LDA): whitened HOG, after Hariharan, Malik and Ramanan.
 //!
 //! With `C` the covariance of patches taken anywhere and `m` the mean patch of a part, the template is
-//! `w = (C + λI)⁻¹ m`, scaled until `wᵀCw = 1`. One `C` serves all parts of a level, so a template costs one solve.
+//! `w = (C + λI)⁻¹ m`, scaled until `wᵀCw = 1`. One `C` serves all parts of a level, so a template costs one solve. It
+//! comes from the user's own photos and generated clutter, not from a large corpus.
 
+use aog_numeric::{Ridge, lower_gram, mean, par_map, product, try_par_map};
 use aog_vision::{Point, Pose, Pyramid, Rect, hog};
-use faer::linalg::solvers::{Llt, Solve};
-use faer::{Mat, MatMut, MatRef, Side};
 use ndarray::{Array2, ArrayView2, Axis};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
 use super::random::{Stream, generator};
 use crate::Error;
 use crate::features::{CELL, Extractor, View, image_area};
-use crate::model::Level;
+use crate::level::Level;
 
 const PATCHES: usize = 15_000;
 /// λ: it keeps directions in which photos hardly vary from being blown up.
@@ -30,8 +29,9 @@ pub(super) struct Source<'a> {
 
 pub(super) struct Whitening {
     pub(super) extractor: Extractor,
-    /// Empty matrices for the levels that were not asked for.
-    by_level: Vec<(Array2<f32>, Llt<f32>)>,
+    /// `C + λI`; empty for the levels that were not asked for.
+    by_level: Vec<Ridge>,
+    ridge: f32,
 }
 
 /// The change of basis in which ordinary patches are uncorrelated: `L⁻¹` for patches and `Lᵀ` for templates, where
@@ -43,33 +43,17 @@ pub(super) struct Whitener {
 
 impl Whitener {
     pub(super) fn patches(&self, rows: ArrayView2<f32>) -> Array2<f32> {
-        product(rows, &self.inverse, true)
+        product(rows, self.inverse.t())
     }
 
     pub(super) fn whitened_templates(&self, rows: ArrayView2<f32>) -> Array2<f32> {
-        product(rows, &self.factor, false)
+        product(rows, self.factor.view())
     }
 
     /// The inverse of [`whitened_templates`](Self::whitened_templates).
     pub(super) fn templates(&self, rows: ArrayView2<f32>) -> Array2<f32> {
-        product(rows, &self.inverse, false)
+        product(rows, self.inverse.view())
     }
-}
-
-/// The rows times a square matrix or its transpose. Few rows are the usual case, where packing the matrix would cost
-/// more than the product.
-fn product(rows: ArrayView2<f32>, square: &Array2<f32>, transposed: bool) -> Array2<f32> {
-    let mut result = Array2::zeros(rows.dim());
-    let rows = rows.as_standard_layout();
-    let (count, side) = rows.dim();
-    if let (Some(rows), Some(square), Some(out)) = (rows.as_slice(), square.as_slice(), result.as_slice_mut()) {
-        let square = MatRef::from_column_major_slice(square, side, side);
-        let out = MatMut::from_column_major_slice_mut(out, side, count);
-        let rows = MatRef::from_column_major_slice(rows, side, count);
-        let square = if transposed { square.transpose() } else { square };
-        faer::linalg::matmul::matmul(out, faer::Accum::Replace, square, rows, 1.0, faer::Par::Seq);
-    }
-    result
 }
 
 impl Whitening {
@@ -78,18 +62,16 @@ impl Whitening {
     }
 
     pub(super) fn of_levels(sources: &[Source], levels: &[Level], ridge: f32, seed: u64) -> Result<Self, Error> {
-        let views: Vec<(View, [f32; hog::CHANNELS])> = (sources.par_iter().enumerate())
-            .map(|(index, source)| {
-                let pyramid = Pyramid::new(source.image);
-                let view = random_view(source, &pyramid, &mut generator(seed, Stream::Views, index));
-                let features = hog::features(view.pixels(&pyramid).view());
-                (view, std::array::from_fn(|channel| features.index_axis(Axis(0), channel).mean().unwrap_or(0.0)))
-            })
-            .collect();
-        let mean = |channel: usize| views.iter().map(|(_, means)| means[channel]).sum::<f32>() / views.len() as f32;
-        let extractor = Extractor { parameters: hog::Parameters::default(), means: std::array::from_fn(mean) };
-        let patches: Vec<[Vec<f32>; 4]> = (sources.par_iter().zip(&views).enumerate())
-            .map(|(index, (source, (view, _)))| {
+        let views: Vec<(View, [f32; hog::CHANNELS])> = par_map(sources.iter().enumerate(), |(index, source)| {
+            let pyramid = Pyramid::new(source.image);
+            let view = random_view(source, &pyramid, &mut generator(seed, Stream::Views, index));
+            let features = hog::features(view.pixels(&pyramid).view());
+            (view, std::array::from_fn(|channel| features.index_axis(Axis(0), channel).mean().unwrap_or(0.0)))
+        });
+        let means = std::array::from_fn(|channel| mean(views.iter().map(|(_, means)| means[channel])));
+        let extractor = Extractor { parameters: hog::Parameters::default(), means };
+        let patches: Vec<[Vec<f32>; 4]> =
+            par_map(sources.iter().zip(&views).enumerate(), |(index, (source, (view, _)))| {
                 let maps = view.features(&Pyramid::new(source.image), &extractor).maps(1, false);
                 let mut random = generator(seed, Stream::Patches, index);
                 let mut anywhere = || {
@@ -99,35 +81,26 @@ impl Whitening {
                 let count = |level: Level| if levels.contains(&level) { PATCHES.div_ceil(sources.len()) } else { 0 };
                 Level::ALL
                     .map(|level| (0..count(level)).filter_map(|_| maps.patch(level, anywhere())).flatten().collect())
-            })
-            .collect();
-        let by_level = Level::ALL.par_iter().map(|&level| {
-            factorise(
-                level.taps() * usize::from(levels.contains(&level)),
-                ridge,
-                patches.iter().map(|all| &all[level as usize]),
-            )
+            });
+        let by_level = try_par_map(Level::ALL, |level| {
+            let taps = level.taps() * usize::from(levels.contains(&level));
+            Ridge::new(covariance(taps, patches.iter().map(|all| &all[level as usize][..])), |_| ridge)
         });
-        Ok(Self { extractor, by_level: by_level.collect::<Result<_, _>>()? })
+        let by_level = by_level.map_err(|error| Error::Learning(format!("whitening the features: {error}")))?;
+        Ok(Self { extractor, by_level, ridge })
     }
 
     pub(super) fn whitener(&self, level: Level) -> Whitener {
-        let factors = &self.by_level[level as usize].1;
-        let taps = level.taps();
-        let mut inverse = Mat::<f32>::identity(taps, taps);
-        factors.L().solve_lower_triangular_in_place(&mut inverse);
-        let array =
-            |matrix: MatRef<f32>| Array2::from_shape_fn((taps, taps), |at| if at.1 <= at.0 { matrix[at] } else { 0.0 });
-        Whitener { factor: array(factors.L()), inverse: array(inverse.as_ref()) }
+        let factor = self.by_level[level as usize].factor();
+        Whitener { factor: factor.lower().clone(), inverse: factor.inverse_lower() }
     }
 
     /// The template for each row of mean patches, one after the other.
     pub(super) fn templates(&self, level: Level, means: &Array2<f32>) -> Vec<f32> {
-        let (covariance, factors) = &self.by_level[level as usize];
-        let solved = factors.solve(Mat::from_fn(means.ncols(), means.nrows(), |tap, row| means[[row, tap]]));
-        let mut templates = Array2::from_shape_fn(means.dim(), |(row, tap)| solved[(tap, row)]);
-        let variances = (&templates.dot(covariance) * &templates).sum_axis(Axis(1));
-        for (mut template, variance) in templates.outer_iter_mut().zip(variances) {
+        let mut templates = self.by_level[level as usize].solve(means.t()).reversed_axes();
+        for (mut template, mean) in templates.outer_iter_mut().zip(means.outer_iter()) {
+            // Since (C + λI)w = m.
+            let variance = template.dot(&mean) - self.ridge * template.dot(&template);
             template /= variance.max(1e-12).sqrt();
         }
         templates.into_iter().collect()
@@ -141,21 +114,15 @@ fn random_view(source: &Source, pyramid: &Pyramid, random: &mut ChaCha8Rng) -> V
     View::covering(&pose, &image_area(pyramid, &pose).intersection(&Rect::default().grown(VIEW_SIDE / 2.0)))
 }
 
-fn factorise<'a>(
-    taps: usize,
-    ridge: f32,
-    batches: impl Iterator<Item = &'a Vec<f32>>,
-) -> Result<(Array2<f32>, Llt<f32>), Error> {
-    let mut sums = Mat::<f32>::zeros(taps, taps);
+/// The lower half of the mean outer product of patches, which lie one after another in each batch.
+fn covariance<'a>(taps: usize, batches: impl Iterator<Item = &'a [f32]>) -> Array2<f32> {
+    let mut sums = Array2::zeros((taps, taps));
     let mut count = 0;
-    for batch in batches.filter(|batch| !batch.is_empty()) {
-        let patches = MatRef::from_column_major_slice(batch, taps, batch.len() / taps);
-        faer::linalg::matmul::matmul(&mut sums, faer::Accum::Add, patches, patches.transpose(), 1.0, faer::Par::Seq);
-        count += patches.ncols();
+    for patches in
+        batches.filter_map(|batch| ArrayView2::from_shape((batch.len().checked_div(taps)?, taps), batch).ok())
+    {
+        sums += &lower_gram(patches.t());
+        count += patches.nrows();
     }
-    let covariance = Array2::from_shape_fn((taps, taps), |at| sums[at] / count.max(1) as f32);
-    let ridged = Mat::from_fn(taps, taps, |row, column| covariance[[row, column]] + ridge * f32::from(row == column));
-    let factors =
-        ridged.llt(Side::Lower).map_err(|error| Error::Learning(format!("whitening the features: {error}")))?;
-    Ok((covariance, factors))
+    sums / count.max(1) as f32
 }

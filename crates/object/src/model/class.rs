@@ -1,8 +1,10 @@
+//! One class of a model.
+
 use aog_detect::{Calibration, Seen};
+use aog_numeric::sort_by_number;
 use aog_vision::{Image, Rect};
 
-use super::{Hierarchy, Landmarks, Verifier};
-use crate::segment::Segmenter;
+use super::{Hierarchy, Landmarks, Segmenter, Verifier};
 
 /// A class is taken to be cropped if most of its boxes span this much of the image both ways.
 const CROP_SHARE: f32 = 0.95;
@@ -14,14 +16,14 @@ pub(crate) struct Class {
     pub(crate) hierarchy: Hierarchy,
     /// Indexed by [`Term::index`](super::Term::index). With the RBF kernel, each part's [`Curve`](super::Curve) follows.
     pub(crate) weights: Vec<f64>,
-    pub(crate) finish: Finish,
+    pub(crate) output: Output,
     pub(crate) calibration: Calibration,
     pub(crate) sizes: Sizes,
 }
 
 /// What a parse is turned into: the kind of label that the class was learned from.
 #[derive(Debug, Clone)]
-pub(crate) enum Finish {
+pub(crate) enum Output {
     Mask(Verifier, Segmenter),
     Keypoints(Landmarks),
     Box,
@@ -46,7 +48,7 @@ impl Sizes {
         let objects: Vec<_> = objects.map(|(image, bounds, scale)| (image.bounds(), bounds, scale)).collect();
         let longer = |bounds: &Rect| bounds.width.max(bounds.height).max(1.0);
         let mut lengths: Vec<f32> = objects.iter().map(|(_, bounds, scale)| longer(bounds) / scale).collect();
-        lengths.sort_by(f32::total_cmp);
+        sort_by_number(&mut lengths, |&value| value);
         let length = lengths[lengths.len() / 2];
         let shares = objects.iter().map(|(frame, _, scale)| length * scale / frame.area().sqrt());
         let crops = objects.iter().filter(|(frame, bounds, _)| {

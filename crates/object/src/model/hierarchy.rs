@@ -1,17 +1,16 @@
-//! The parts of one class: what each looks like, and where its children lie.
+//! The tree of parts of one class.
 
 use std::sync::Arc;
 
 use aog_vision::Point;
-use aog_vision::filters::Bank;
-use ndarray::{Array2, Array4, s};
 
-use super::{Level, Wiring};
+use super::{PartModel, Topology};
 use crate::Error;
 use crate::features::Extractor;
+use crate::level::Level;
 
-/// What a perfect match of silhouette and colours adds to a template's response.
-const SILHOUETTE_GAIN: f32 = 12.0;
+/// No class has more parts.
+pub(crate) const MOST_PARTS: usize = 1000;
 
 /// What a hierarchy was learned from, which decides how it is searched.
 #[derive(Debug, Clone, PartialEq)]
@@ -37,17 +36,17 @@ pub(crate) struct Hierarchy {
     /// The surprise of each type of the whole. Without masks, it sets the energy of the threshold to about zero.
     pub(crate) surprises: Vec<f32>,
     /// The graph of all parts.
-    pub(crate) full: Arc<Wiring>,
+    pub(crate) full: Arc<Topology>,
     /// The graph of the parts that the first, coarse pass looks for.
-    pub(crate) coarse: Arc<Wiring>,
+    pub(crate) coarse: Arc<Topology>,
 }
 
 impl Hierarchy {
     /// A hierarchy of at least one part.
     pub(crate) fn new(parts: Vec<PartModel>, extractor: Extractor, form: Form) -> Result<Self, Error> {
         let has_groups = parts.iter().any(|part| part.level == Level::Group);
-        let coarse = Arc::new(Wiring::new(&parts, if has_groups { Level::Group } else { Level::Triplet })?);
-        let full = Arc::new(Wiring::new(&parts, Level::Point)?);
+        let coarse = Arc::new(Topology::new(&parts, if has_groups { Level::Group } else { Level::Triplet })?);
+        let full = Arc::new(Topology::new(&parts, Level::Point)?);
         let surprises = vec![0.0; parts.last().map_or(0, |root| root.types.len())];
         Ok(Self { parts, extractor, form, surprises, full, coarse })
     }
@@ -55,89 +54,4 @@ impl Hierarchy {
     pub(crate) fn root(&self) -> usize {
         self.parts.len() - 1
     }
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct PartModel {
-    pub(crate) name: String,
-    pub(crate) level: Level,
-    /// Those of all its types.
-    pub(crate) children: Vec<usize>,
-    /// The most common first.
-    pub(crate) types: Vec<PartType>,
-    /// `None` for a part that only holds its children together.
-    pub(crate) looks: Option<Looks>,
-    /// The silhouettes as templates for a [`Figure`](crate::features::Figure).
-    pub(crate) silhouette_bank: Bank,
-}
-
-/// A template for each type of a part.
-#[derive(Debug, Clone)]
-pub(crate) struct Looks {
-    /// (type, channel, row, column). A response has mean 0 on ordinary photos, and in closed form variance 1.
-    pub(crate) templates: Array4<f32>,
-    pub(crate) bank: Bank,
-}
-
-impl Looks {
-    pub(crate) fn new(level: Level, types: usize, templates: Vec<f32>) -> Result<Self, Error> {
-        let shape = (types, aog_vision::hog::CHANNELS, level.side(), level.side());
-        let templates = Array4::from_shape_vec(shape, templates).map_err(|_| misshapen())?;
-        Ok(Self { bank: Bank::new(templates.view()).ok_or_else(misshapen)?, templates })
-    }
-}
-
-fn misshapen() -> Error {
-    Error::InvalidModel("a template has the wrong size")
-}
-
-impl PartModel {
-    /// Without `templates`, the part has no looks of its own.
-    pub(crate) fn new(name: String, level: Level, types: Vec<PartType>, templates: Vec<f32>) -> Result<Self, Error> {
-        let looks = (!templates.is_empty()).then(|| Looks::new(level, types.len(), templates)).transpose()?;
-        let mut children: Vec<usize> = types.iter().flat_map(|kind| &kind.links).map(|link| link.child).collect();
-        children.sort_unstable();
-        children.dedup();
-        let silhouettes =
-            Array4::from_shape_fn((types.len(), 1, level.side(), level.side()), |(branch, _, row, column)| {
-                let pitch = level.spacing() * aog_vision::hog::SIDE;
-                let [y, x] =
-                    [row, column].map(|tap| level.silhouette_radius() + tap * pitch - level.side() / 2 * pitch);
-                let share = types[branch]
-                    .silhouette
-                    .slice(s![y - 2..y + 2, x - 2..x + 2])
-                    .mapv(f32::from)
-                    .mean()
-                    .unwrap_or(0.0)
-                    / 255.0;
-                SILHOUETTE_GAIN * (2.0 * share - 1.0) / level.side().pow(2) as f32
-            });
-        let silhouette_bank = Bank::new(silhouettes.view()).ok_or_else(misshapen)?;
-        Ok(Self { name, level, children, types, looks, silhouette_bank })
-    }
-}
-
-/// One way that a part can look and lie.
-#[derive(Debug, Clone)]
-pub(crate) struct PartType {
-    /// The branch of the user's graph that it belongs to.
-    pub(crate) name: Option<String>,
-    /// How often each pixel around the part belongs to the object, out of 255. Without masks, how dark it is.
-    pub(crate) silhouette: Arc<Array2<u8>>,
-    /// A link for each child of this type, those of higher levels first.
-    pub(crate) links: Vec<Link>,
-    /// The shape of each [triangle](super::triangles) of its children.
-    pub(crate) triangles: Vec<super::Triangle>,
-}
-
-/// Where a child lies under one type of its parent, and which of its own types go with that.
-#[derive(Debug, Clone)]
-pub(crate) struct Link {
-    pub(crate) child: usize,
-    /// The mean, in pixels.
-    pub(crate) offset: Point,
-    /// Along x and y, in square pixels.
-    pub(crate) variance: [f32; 2],
-    /// −log P(child's type | parent's type).
-    pub(crate) surprises: Vec<f32>,
 }

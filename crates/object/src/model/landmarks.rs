@@ -25,16 +25,16 @@ pub(crate) struct Landmarks {
 /// One step that moves all keypoints at once.
 ///
 /// The features around each keypoint tell how far it is from its true place, surely across an edge and hardly along
-/// it. With a Gaussian prior on the shape, the likeliest shape is linear in those hints.
+/// it. With a Gaussian prior on the shape, the likeliest shape is linear in those predictions.
 #[derive(Debug, Clone)]
 pub(crate) struct Stage {
     /// Pixels of its view per model pixel.
     pub(crate) zoom: f32,
     /// Two rows a keypoint: they turn its features, with a 1 appended, into its precision times its way to the truth.
-    pub(crate) hints: Array2<f32>,
+    pub(crate) regressors: Array2<f32>,
     /// For each keypoint, the xx, xy and yy entries of that precision.
     pub(crate) precisions: Vec<[f32; 3]>,
-    /// The covariance of the shape given the hints.
+    /// The covariance of the shape given the predictions.
     pub(crate) gain: Array2<f32>,
 }
 

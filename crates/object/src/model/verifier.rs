@@ -10,7 +10,7 @@
 //! | Surface | Has it this class's colours and texture? | The class, as a naive Bayes log-likelihood ratio |
 
 pub(crate) const CUES: usize = 12;
-pub(crate) const TRAITS: usize = 12;
+pub(crate) const ATTRIBUTES: usize = 12;
 /// The degrees of freedom of Student's t, whose heavy tails let one odd trait cost little.
 const FREEDOM: f32 = 5.0;
 
@@ -19,7 +19,7 @@ const FREEDOM: f32 = 5.0;
 pub(crate) struct Observation {
     pub(crate) cues: [f32; CUES],
     pub(crate) gradients: Vec<f32>,
-    pub(crate) surface: [Option<f32>; TRAITS],
+    pub(crate) surface: [Option<f32>; ATTRIBUTES],
     pub(crate) is_grey: bool,
 }
 
@@ -28,14 +28,14 @@ pub(crate) struct Observation {
 pub(crate) struct Verifier {
     pub(crate) cue_weights: Vec<f32>,
     pub(crate) gradient_weights: Vec<f32>,
-    pub(crate) surface: Vec<Trait>,
+    pub(crate) surface: Vec<Attribute>,
     /// Added in an image without colour, where objects and clutter alike have less evidence.
     pub(crate) grey_allowance: f32,
 }
 
 /// One measure of a surface: its mean and standard deviation in the class, and in any part of any photo.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Trait {
+pub(crate) struct Attribute {
     pub(crate) own: [f32; 2],
     pub(crate) any: [f32; 2],
     pub(crate) weight: f32,
@@ -52,7 +52,7 @@ impl Verifier {
     }
 }
 
-impl Trait {
+impl Attribute {
     fn evidence(&self, value: f32) -> f32 {
         let log_density = |[mean, deviation]: [f32; 2]| {
             -(FREEDOM + 1.0) / 2.0 * (((value - mean) / deviation).powi(2) / FREEDOM).ln_1p() - deviation.ln()

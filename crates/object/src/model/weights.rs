@@ -1,6 +1,7 @@
 //! The weights α of the log-linear model: one for each kind of potential of each part.
 
-use super::{Level, PartModel};
+use super::PartModel;
+use crate::level::Level;
 
 /// A kind of potential.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -8,7 +9,7 @@ pub(crate) enum Term {
     /// Minus the template's response.
     Appearance,
     /// The squared Mahalanobis distance from the mean offset to the parent, halved.
-    Stretch,
+    Deformation,
     /// −log P(type | parent's type).
     Surprise,
     /// The triangles of the part's children.
@@ -18,7 +19,8 @@ pub(crate) enum Term {
 }
 
 impl Term {
-    pub(crate) const ALL: [Self; 5] = [Self::Appearance, Self::Stretch, Self::Surprise, Self::Triangles, Self::Hidden];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Appearance, Self::Deformation, Self::Surprise, Self::Triangles, Self::Hidden];
 
     /// Where this term of a part stands among the weights.
     pub(crate) fn index(self, part: usize) -> usize {
@@ -41,7 +43,7 @@ const HIDDEN_TRIPLET: f64 = 8.0;
 pub(crate) fn starting_weights(parts: &[PartModel], triplets: bool) -> Vec<f64> {
     let start = |level: Level, term: Term| match term {
         Term::Appearance => APPEARANCE_WEIGHTS[level as usize],
-        Term::Stretch | Term::Surprise => PRIOR_WEIGHT,
+        Term::Deformation | Term::Surprise => PRIOR_WEIGHT,
         Term::Triangles => TRIANGLE_WEIGHT * f64::from(triplets),
         Term::Hidden if level == Level::Point => HIDDEN_POINT,
         Term::Hidden => HIDDEN_TRIPLET,

@@ -9,7 +9,8 @@ use aog_vision::filters::Bank;
 use ndarray::Array3;
 
 use crate::features::{CELL, Maps};
-use crate::model::{Curve, Form, Hierarchy, Level, Role, Term, Under, Wiring, triangles};
+use crate::level::Level;
+use crate::model::{Curve, Form, Hierarchy, Role, Term, Topology, Under, triangles};
 
 /// A child is not looked for beyond this many standard deviations, nor beyond `FARTHEST_STRETCH` pixels.
 const REACH: f32 = 3.5;
@@ -19,7 +20,7 @@ const ROUNDING_VARIANCE: f32 = 0.15;
 
 pub(crate) struct Field<'a> {
     pub(crate) hierarchy: &'a Hierarchy,
-    pub(crate) wiring: &'a Wiring,
+    pub(crate) topology: &'a Topology,
     pub(crate) weights: &'a [f64],
     maps: &'a Maps,
     /// If the object's colours are known, where they are seen. The parts' silhouettes then count beside their templates.
@@ -44,10 +45,10 @@ impl<'a> Field<'a> {
     ) -> Self {
         let whole = Window::new(0, 0, maps.columns, maps.rows);
         let windows: Vec<_> = (0..hierarchy.parts.len()).map(|part| window(part).intersection(&whole)).collect();
-        let wiring = if maps.step == 1 { &hierarchy.full } else { &hierarchy.coarse };
+        let topology = if maps.step == 1 { &hierarchy.full } else { &hierarchy.coarse };
         Self {
             hierarchy,
-            wiring,
+            topology,
             weights,
             maps,
             figure: None,
@@ -74,7 +75,7 @@ impl<'a> Field<'a> {
     }
 
     /// The standard deviation of a part's responses over its window, if that is a small one.
-    pub(crate) fn unrest(&self, part: usize) -> f32 {
+    pub(crate) fn deviation(&self, part: usize) -> f32 {
         let responses =
             self.responses[part].get().and_then(Option::as_ref).filter(|_| self.windows[part].area() <= 256);
         responses.map_or(0.0, |all| {
@@ -106,7 +107,7 @@ impl<'a> Field<'a> {
                 let corner = (window.corner().y as usize, window.corner().x as usize);
                 bank.respond(map, spacing, corner, (window.height(), window.width()))
             };
-            let responses = respond(&model.looks.as_ref()?.bank, self.maps)?;
+            let responses = respond(&model.appearance.as_ref()?.bank, self.maps)?;
             if let Some(curve) = self.curve(part) {
                 self.bends[part].get_or_init(|| responses.mapv(curve.energies()));
             }
@@ -120,7 +121,7 @@ impl<'a> Field<'a> {
 
     /// The child part in a slot of a type node, and its spring before weighting.
     pub(crate) fn plain_spring(&self, node: NodeId, slot: usize) -> Option<(usize, Spring)> {
-        let Role::Type { part, branch } = self.wiring.role(node) else { return None };
+        let Role::Type { part, branch } = self.topology.role(node) else { return None };
         let model = &self.hierarchy.parts[part];
         let link = &model.types[branch].links[slot];
         let pitch = self.pitch();
@@ -132,7 +133,7 @@ impl<'a> Field<'a> {
 
     /// The surprise of an OR node's branch, before weighting.
     pub(crate) fn surprise(&self, node: NodeId, choice: usize) -> f32 {
-        match self.wiring.role(node) {
+        match self.topology.role(node) {
             Role::Choice { under: Some(Under { parent, branch, slot }), .. } => {
                 self.hierarchy.parts[parent].types[branch].links[slot].surprises[choice]
             }
@@ -143,7 +144,7 @@ impl<'a> Field<'a> {
 
     /// The triangle terms of a type node, before weighting.
     pub(crate) fn triangle_energy(&self, node: NodeId, children: &[Option<Cell>]) -> f32 {
-        let Role::Type { part, branch } = self.wiring.role(node) else { return 0.0 };
+        let Role::Type { part, branch } = self.topology.role(node) else { return 0.0 };
         let shapes = self.hierarchy.parts[part].types[branch].triangles.iter().zip(triangles(children.len()));
         shapes
             .map(|(shape, slots)| shape.energy(slots.map(|slot| children[slot].map(|cell| self.position(cell)))))
@@ -152,7 +153,7 @@ impl<'a> Field<'a> {
 
     /// The part in a slot of a type node, if it is small enough to be hidden on its own.
     pub(crate) fn hideable(&self, node: NodeId, slot: usize) -> Option<usize> {
-        let Role::Type { part, branch } = self.wiring.role(node) else { return None };
+        let Role::Type { part, branch } = self.topology.role(node) else { return None };
         let child = self.hierarchy.parts[part].types[branch].links.get(slot)?.child;
         let is_small = self.hierarchy.parts[child].level <= Level::Triplet;
         (self.maps.step == 1 && is_small && self.hierarchy.form == Form::Outline).then_some(child)
@@ -161,11 +162,11 @@ impl<'a> Field<'a> {
 
 impl Grid for Field<'_> {
     fn graph(&self) -> &Graph {
-        &self.wiring.graph
+        &self.topology.graph
     }
 
     fn window(&self, node: NodeId) -> Window {
-        match self.wiring.role(node) {
+        match self.topology.role(node) {
             Role::Type { part, branch } if self.types.get(part).is_some_and(|types| types >> branch & 1 == 0) => {
                 Window::default()
             }
@@ -175,8 +176,8 @@ impl Grid for Field<'_> {
 
     #[inline(always)]
     fn add_data(&self, node: NodeId, window: Window, energies: &mut [f32]) {
-        let Role::Type { part, branch } = self.wiring.role(node) else { return };
-        if self.hierarchy.parts[part].looks.is_none() {
+        let Role::Type { part, branch } = self.topology.role(node) else { return };
+        if self.hierarchy.parts[part].appearance.is_none() {
             return;
         }
         let Some(responses) = self.responses(part, branch, window.corner()) else {
@@ -201,12 +202,12 @@ impl Grid for Field<'_> {
 
     fn spring(&self, node: NodeId, slot: usize) -> Spring {
         let Some((child, mut spring)) = self.plain_spring(node, slot) else { return Spring::new([0.0; 2], [0.0; 2]) };
-        spring.stiffness = spring.stiffness.map(|stiffness| stiffness * self.weight(Term::Stretch, child));
+        spring.stiffness = spring.stiffness.map(|stiffness| stiffness * self.weight(Term::Deformation, child));
         spring
     }
 
     fn bias(&self, node: NodeId, slot: usize) -> f32 {
-        self.weight(Term::Surprise, self.wiring.role(node).part()) * self.surprise(node, slot)
+        self.weight(Term::Surprise, self.topology.role(node).part()) * self.surprise(node, slot)
     }
 
     fn missing(&self, node: NodeId, slot: usize) -> Option<f32> {
@@ -214,10 +215,10 @@ impl Grid for Field<'_> {
     }
 
     fn has_clique(&self, node: NodeId) -> bool {
-        self.maps.step == 1 && self.weight(Term::Triangles, self.wiring.role(node).part()) != 0.0
+        self.maps.step == 1 && self.weight(Term::Triangles, self.topology.role(node).part()) != 0.0
     }
 
     fn clique(&self, node: NodeId, _parent: Cell, children: &[Option<Cell>]) -> f32 {
-        self.weight(Term::Triangles, self.wiring.role(node).part()) * self.triangle_energy(node, children)
+        self.weight(Term::Triangles, self.topology.role(node).part()) * self.triangle_energy(node, children)
     }
 }

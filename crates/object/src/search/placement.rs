@@ -1,13 +1,17 @@
+//! A parse in plain form, and which of its parts are visible.
+
+use aog_numeric::sort_by_number;
 use aog_rcm::Parse;
 use aog_rcm::grid::Cell;
 use aog_vision::{Point, Pose, Rect};
 
 use super::Field;
 use crate::features::CELL;
-use crate::model::{Form, Hierarchy, Level, Role};
+use crate::level::Level;
+use crate::model::{Form, Hierarchy, Role};
 
 /// A stretch of outline is out of sight when its templates respond with less than this share of what is usual on the
-/// same object. No fixed bar will do: a cover's own edges respond as well as a faint object's outline.
+/// same object. No fixed threshold will do: a cover's own edges respond as well as a faint object's outline.
 const FAINT: f32 = 0.67;
 /// Points on either side that make up such a stretch. One point alone is too noisy.
 const NEIGHBOURS: usize = 2;
@@ -28,7 +32,7 @@ pub(crate) struct Placed {
     pub(crate) branch: usize,
     /// Its own template's response, and the standard deviation of its responses around it.
     pub(crate) response: f32,
-    pub(crate) unrest: f32,
+    pub(crate) deviation: f32,
     /// The energy of its subtree; `None` for a part that was hidden or not looked for.
     pub(crate) energy: Option<f32>,
     /// Whether it belongs only to types that were not chosen.
@@ -41,11 +45,12 @@ impl Placement {
         let models = &field.hierarchy.parts;
         let mut parts = vec![Placed::default(); models.len()];
         for subtree in parse.subtrees() {
-            if let Role::Type { part, branch } = field.wiring.role(subtree.node) {
+            if let Role::Type { part, branch } = field.topology.role(subtree.node) {
                 let response = field.responses(part, branch, subtree.state).map_or(0.0, |row| row[0]);
                 let position = field.position(subtree.state);
                 let energy = Some(subtree.energy as f32);
-                parts[part] = Placed { position, branch, response, unrest: field.unrest(part), energy, unused: false };
+                parts[part] =
+                    Placed { position, branch, response, deviation: field.deviation(part), energy, unused: false };
             }
         }
         for (part, model) in models.iter().enumerate().rev() {
@@ -96,7 +101,7 @@ impl Placement {
         // The points come first, in their order along the outline.
         let points = hierarchy.parts.iter().take_while(|model| model.level == Level::Point).count();
         let mut responses: Vec<f32> = self.parts[..points].iter().map(|placed| placed.response).collect();
-        responses.sort_by(f32::total_cmp);
+        sort_by_number(&mut responses, |&value| value);
         let usual = responses.get(points / 2).copied().unwrap_or_default();
         let is_seen = |point: usize| {
             let stretch = (0..=2 * NEIGHBOURS).map(|step| (point + step + NEIGHBOURS * (points - 1)) % points);

@@ -1,13 +1,16 @@
-//! The top-down pass: all parts, on every cell, but only near where an earlier parse put them.
+//! The top-down pass: all parts, on every cell, but only in a window around where an earlier parse put them. The
+//! triangle terms are added here, and neighbouring sizes and turns are tried by hill climbing.
 
 use aog_detect::Range;
+use aog_numeric::sort_by_number;
 use aog_rcm::grid::{self, Window};
 use aog_vision::{Point, Pose, Rect};
 
-use super::{Field, Placement, Searcher};
+use super::{Field, Hypothesis, Placement, Searcher};
 use crate::Error;
 use crate::features::{CELL, View};
-use crate::model::{Form, Level};
+use crate::level::Level;
+use crate::model::Form;
 
 /// Model pixels of context around the parts: a window's half and a template's.
 pub(crate) const CONTEXT: f32 = 28.0;
@@ -26,7 +29,38 @@ pub(crate) fn window_around(level: Level, at: Point) -> Window {
     Window::new(first(at.x, width), first(at.y, height), width, height)
 }
 
+/// Readings of a promising object that are refined. The coarse pass often ranks the right size or facing second.
+const HYPOTHESES: usize = 5;
+/// It does so less often with templates that were trained against clutter.
+const TRAINED_HYPOTHESES: usize = 3;
+
 impl Searcher<'_> {
+    /// The best parse of one object, from proposals for it. Unless the first reaches the evidence `promising`, the
+    /// others are not worth the time.
+    pub(crate) fn examine(
+        &self,
+        hypotheses: &[Placement],
+        limits: &Range,
+        promising: f32,
+    ) -> Result<Option<Hypothesis>, Error> {
+        let Some(first) = self.refine(&hypotheses[0], &hypotheses[0].pose)? else { return Ok(None) };
+        let first = self.verify(first);
+        if first.evidence < promising {
+            return Ok(Some(first));
+        }
+        let mut alternatives = vec![first.placement.clone()];
+        let count = if self.hierarchy.form == Form::Outline { HYPOTHESES } else { TRAINED_HYPOTHESES };
+        for hypothesis in hypotheses.iter().take(count).skip(1) {
+            alternatives.extend(self.refine(hypothesis, &hypothesis.pose)?);
+        }
+        sort_by_number(&mut alternatives, |it| it.energy);
+        let climbed = self.climb(alternatives[0].clone(), limits)?;
+        let second = (climbed.energy < first.placement.energy).then(|| self.verify(climbed));
+        let best = second.filter(|second| second.evidence > first.evidence).unwrap_or(first);
+        alternatives.retain(|alternative| alternative.energy != best.placement.energy);
+        Ok(Some(Hypothesis { alternatives, ..best }))
+    }
+
     /// Parses the object again in the frame of `pose`, near where `earlier` has its parts in the image.
     pub(crate) fn refine(&self, earlier: &Placement, pose: &Pose) -> Result<Option<Placement>, Error> {
         let parts = &self.hierarchy.parts;
@@ -39,7 +73,7 @@ impl Searcher<'_> {
         let figure = self.figure.map(|figure| view.figure_features(self.pyramid, figure).maps(1, false));
         let mut field = Field::new(self.hierarchy, self.weights, &maps, window);
         field.figure = figure.as_ref();
-        let parse = grid::solve(&field)?.best(field.wiring.root);
+        let parse = grid::solve(&field)?.best(field.topology.root);
         Ok(parse.map(|parse| Placement::new(&field, view.pose, &parse)))
     }
 

@@ -1,4 +1,7 @@
-//! The bottom-up pass: proposals for the whole object at one size and turn.
+//! The bottom-up pass: a sliding-window search for the whole object at one size and turn.
+//!
+//! As in a DPM, the templates are correlated with the features, and springs are solved by distance transforms. Only the
+//! large parts take part, on every second cell. The local minima that survive non-maximum suppression are proposals.
 
 use aog_rcm::grid;
 use aog_rcm::suppress;
@@ -6,7 +9,8 @@ use aog_rcm::suppress;
 use super::{Field, Placement, Searcher};
 use crate::Error;
 use crate::features::{CELL, View, image_area};
-use crate::model::{Form, OBJECT_SIZE};
+use crate::level::OBJECT_SIZE;
+use crate::model::Form;
 
 /// Parts near the image's border may lie this many model pixels beyond it.
 const OVERHANG: f32 = 12.0;
@@ -37,7 +41,7 @@ impl Searcher<'_> {
             let pose = if mirrored { view.mirrored().pose } else { view.pose };
             let field = Field::dense(self.hierarchy, self.weights, &maps);
             let solution = grid::solve(&field)?;
-            let root = field.wiring.root;
+            let root = field.topology.root;
             let too_close =
                 |a: &(_, f32), b: &(_, f32)| (field.position(a.0) - field.position(b.0)).length() < SEPARATION;
             let proposals = suppress(solution.minima(root), keep, |proposal| proposal.1.into(), too_close);

@@ -1,25 +1,29 @@
-//! What a [`Verifier`](crate::model::Verifier) is shown of an outline's parse.
+//! The features of the second-stage classifier, the [`Verifier`](crate::model::Verifier), for an outline's parse.
+
+mod gradients;
+mod surface;
 
 use aog_vision::plane;
 
-use super::reading::Region;
-use super::surface::{Regions, mean, surface};
-use super::{Placement, Reading, Searcher};
+use self::surface::{Regions, mean, surface};
+use super::hypothesis::Region;
+use super::{Hypothesis, Placement, Searcher};
 use crate::features::Figure;
-use crate::model::{Level, OBJECT_SIZE, Observation, Term};
-use crate::segment::Canvas;
+use crate::level::{Level, OBJECT_SIZE};
+use crate::model::{Observation, Term};
+use crate::search::Canvas;
 
 /// Canvas pixels per model pixel: the cues are means over large regions, so a coarse canvas will do.
 const ZOOM: f32 = 0.75;
 
 impl Searcher<'_> {
-    pub(super) fn verify(&self, placement: Placement) -> Reading {
+    pub(super) fn verify(&self, placement: Placement) -> Hypothesis {
         // Other forms were trained against clutter, so their energy is all the evidence there is.
-        let Some(verifier) = self.verifier else { return Reading::unverified(placement) };
+        let Some(verifier) = self.verifier else { return Hypothesis::unverified(placement) };
         let canvas = Canvas::new(self, std::slice::from_ref(&placement), ZOOM);
         let by_colour = canvas.crop.colours().palette_shares(&canvas.prior);
         let region = Regions::new(&canvas);
-        let [fit, prominence, unrest, overall_look] = self.template_cues(&placement);
+        let [fit, prominence, deviation, overall_look] = self.template_cues(&placement);
         let separation = mean(&by_colour, &canvas.prior) - mean(&by_colour, &region.outside);
         // Any blot stands out from blank paper; standing out from busy ground says more.
         let busyness = mean(&region.roughness, &region.outside);
@@ -31,12 +35,12 @@ impl Searcher<'_> {
         let [resolution, detail] = [1.0, 2.0].map(|enough| (placement.pose.scale / enough).ln().min(0.0));
         let contour = mean(&region.roughness, &region.outline) - mean(&region.roughness, &region.core);
         // A faint object and bold clutter respond alike, but only the object's responses peak.
-        let sharpness = fit / (unrest + 0.1);
+        let sharpness = fit / (deviation + 0.1);
         let observation = Observation {
             cues: [
                 fit,
                 prominence,
-                unrest,
+                deviation,
                 overall_look,
                 separation,
                 busyness,
@@ -54,7 +58,7 @@ impl Searcher<'_> {
         let evidence = verifier.evidence(&observation);
         let figure = Figure { frame: canvas.crop.frame(), leaning: plane::blur(by_colour.view(), 1.0) * 2.0 - 1.0 };
         let region = Some(Region { figure, shape: canvas.prior, observation });
-        Reading { placement, evidence, rivals: Vec::new(), region }
+        Hypothesis { placement, evidence, alternatives: Vec::new(), region }
     }
 
     fn template_cues(&self, placement: &Placement) -> [f32; 4] {
@@ -67,9 +71,9 @@ impl Searcher<'_> {
         let total_weight: f64 = (0..models.len()).map(|part| self.weights[Term::Appearance.index(part)]).sum();
         let fit = -placement.energy / (total_weight as f32).max(1e-3);
         // Where every place and type responds wildly, a high response means little.
-        let prominence = mean(seen(Level::Point).map(|placed| placed.response / placed.unrest.max(0.3)).collect());
-        let unrest = mean(seen(Level::Triplet).map(|placed| placed.unrest).collect());
+        let prominence = mean(seen(Level::Point).map(|placed| placed.response / placed.deviation.max(0.3)).collect());
+        let deviation = mean(seen(Level::Triplet).map(|placed| placed.deviation).collect());
         let overall_look = placement.parts[self.hierarchy.root()].response;
-        [fit, prominence, unrest, overall_look]
+        [fit, prominence, deviation, overall_look]
     }
 }

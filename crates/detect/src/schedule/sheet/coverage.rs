@@ -1,5 +1,6 @@
 //! A sheet at one zoom, searched a sample at a time with its busy parts first.
 
+use aog_numeric::sort_by_number;
 use aog_vision::{Image, Point, Rotation, luma};
 
 use crate::search::Search;
@@ -132,7 +133,7 @@ fn in_turn(image: &Image, views: Vec<View>, keeps_blank: bool) -> Vec<(f32, View
     let priority = |index: usize| busy[index].min(mean) * (1.0 + scattered(index).x);
     let mut ranked: Vec<_> = views.into_iter().enumerate().map(|(index, view)| (priority(index), view)).collect();
     ranked.retain(|(priority, _)| keeps_blank || *priority > 0.0);
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    sort_by_number(&mut ranked, |it| -it.0);
     ranked.into_iter().enumerate().map(|(rank, (_, view))| (rank as f32 / count, view)).collect()
 }
 

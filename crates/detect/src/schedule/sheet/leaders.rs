@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use aog_numeric::sort_by_number;
 use aog_vision::{Pose, Rect};
 
 use super::coverage::Coverage;
@@ -68,12 +69,12 @@ impl Leaders {
             |a, b| search.detector.clashes(&a.candidate, &b.candidate),
         );
         let mut matches: Vec<_> = survivors.into_iter().map(|found| Leader::new(search.detector, found)).collect();
-        matches.sort_by(|a, b| b.score.total_cmp(&a.score));
+        sort_by_number(&mut matches, |it| -it.score);
         // Each class has its turn before any has more.
         let (first, rest) = by_class(matches);
         let count = first.len().clamp(LEAST, MOST);
         let mut matches: Vec<_> = first.into_iter().chain(rest).take(count).collect();
-        matches.sort_by(|a, b| b.score.total_cmp(&a.score));
+        sort_by_number(&mut matches, |it| -it.score);
         Self { zoom: coverage.zoom, matches }
     }
 
@@ -119,9 +120,9 @@ impl Leaders {
             (length / length.max(least).min(greatest)).ln()
         };
         // Far weaker matches are likely false.
-        let bar = self.matches.first().map_or(0.0, |first| first.score.min(USUAL_SCORE)) - 2.0 * OFF_SIZE;
-        let mut logs: Vec<f32> = self.matches.iter().filter(|leader| leader.score >= bar).map(beyond).collect();
-        logs.sort_by(f32::total_cmp);
+        let threshold = self.matches.first().map_or(0.0, |first| first.score.min(USUAL_SCORE)) - 2.0 * OFF_SIZE;
+        let mut logs: Vec<f32> = self.matches.iter().filter(|leader| leader.score >= threshold).map(beyond).collect();
+        sort_by_number(&mut logs, |&value| value);
         let middle = &logs[logs.len() / 4..logs.len() - logs.len() / 4];
         (middle.iter().sum::<f32>() / middle.len().max(1) as f32).exp()
     }
@@ -143,7 +144,7 @@ impl Leaders {
         };
         let mut matches: Vec<_> =
             self.matches.iter().map(refit).filter_map(Result::transpose).collect::<Result<_, D::Error>>()?;
-        matches.sort_by(|a, b| b.score.total_cmp(&a.score));
+        sort_by_number(&mut matches, |it| -it.score);
         Ok(matches)
     }
 }

@@ -4,7 +4,7 @@ use aog_numeric::kmeans;
 use aog_vision::{Point, Rect};
 use ndarray::Array2;
 
-use crate::model::OBJECT_SIZE;
+use crate::level::OBJECT_SIZE;
 
 const MOST_ASPECTS: usize = 4;
 /// The spread of ln(width ÷ height) that one aspect covers. Twice this still leaves an IoU of three quarters.

@@ -1,19 +1,18 @@
 //! The parts of one aspect, found without labels: which way each object faces, and where the objects agree most.
 
+use aog_numeric::{Pca, par_map};
 use aog_vision::{Point, Pose, Rect};
-use ndarray::{Array1, Array2, Array3, Axis, aview1};
-use rayon::prelude::*;
+use ndarray::{Array1, Array2, Array3, Axis, aview1, s};
 
 use crate::features::{CELL, Features, View};
-use crate::learn::joint::Subject;
+use crate::learn::joint::Positive;
 use crate::learn::whitening::Whitening;
-use crate::model::Level;
+use crate::level::Level;
 /// The model pixels that a region's template sees, and about how far apart regions lie.
 const TILE: f32 = 42.0;
 const TILE_STEP: f32 = 28.0;
-const POWER_ROUNDS: usize = 30;
 
-/// Objects that are averaged to place the small parts. More would not move them.
+/// Objects that decide the axis of facing, and the places of the small parts. More would not move them.
 const MOST_AVERAGED: usize = 200;
 
 /// The middles of large parts that cover a box evenly, and stay within it as far as they can.
@@ -32,14 +31,14 @@ fn view(pose: &Pose, size: Point) -> View {
 
 /// Whether each object should be mirrored. The difference between an object and its mirror image has one sign for
 /// those that face left and the other for the rest, so it lies along the first principal axis of those differences.
-pub(super) fn facings(subjects: &[&Subject], size: Point, whitening: &Whitening) -> Vec<bool> {
+pub(super) fn facings(positives: &[&Positive], size: Point, whitening: &Whitening) -> Vec<bool> {
     let whitener = whitening.whitener(Level::Triplet);
     let tiles = tiles(size);
-    let difference = |subject: &&Subject| {
+    let difference = |positive: &&Positive| {
         let [plain, mirrored] = [false, true].map(|mirror| {
-            let pose = Pose { mirrored: subject.pose.mirrored != mirror, ..subject.pose };
+            let pose = Pose { mirrored: positive.pose.mirrored != mirror, ..positive.pose };
             let view = view(&pose, size);
-            let maps = view.features(subject.pyramid, &whitening.extractor).maps(1, false);
+            let maps = view.features(positive.pyramid, &whitening.extractor).maps(1, false);
             let mut rows = Array2::zeros((tiles.len(), Level::Triplet.taps()));
             for (mut row, &tile) in rows.outer_iter_mut().zip(&tiles) {
                 let patch = maps.patch(Level::Triplet, view.pose.to_model(pose.to_image(tile)));
@@ -49,24 +48,22 @@ pub(super) fn facings(subjects: &[&Subject], size: Point, whitening: &Whitening)
         });
         Array1::from_iter(whitener.patches((plain - mirrored).view()))
     };
-    let differences: Vec<Array1<f32>> = subjects.par_iter().map(difference).collect();
-    let mut axis = differences[0].clone();
-    for _ in 0..POWER_ROUNDS {
-        axis = differences.iter().fold(Array1::zeros(axis.len()), |sum, one| sum + one * one.dot(&axis));
-        axis /= axis.dot(&axis).sqrt().max(f32::MIN_POSITIVE);
-    }
-    let mirrored: Vec<bool> = differences.iter().map(|one| one.dot(&axis) < 0.0).collect();
+    let differences = par_map(positives, difference);
+    let rows = Array2::from_shape_fn((differences.len(), differences[0].len()), |(row, tap)| differences[row][tap]);
+    let voters = rows.slice(s![..rows.nrows().min(MOST_AVERAGED), ..]);
+    let axis = Pca::coordinates(voters).column(0).dot(&voters);
+    let mirrored: Vec<bool> = rows.dot(&axis).iter().map(|&along| along < 0.0).collect();
     let most_are = 2 * mirrored.iter().filter(|&&mirrored| mirrored).count() > mirrored.len();
     mirrored.into_iter().map(|mirrored| mirrored != most_are).collect()
 }
 
 /// The middles of `count` small parts: where the mean object is least like an ordinary photo, and no earlier part is.
-pub(super) fn details(subjects: &[&Subject], size: Point, count: usize, whitening: &Whitening) -> Vec<Point> {
-    let cells = |one: &&Subject| {
+pub(super) fn details(positives: &[&Positive], size: Point, count: usize, whitening: &Whitening) -> Vec<Point> {
+    let cells = |one: &&Positive| {
         let view = view(&one.pose, size);
         view.cells(&view.pixels(one.pyramid), one.pyramid, &whitening.extractor)
     };
-    let all: Vec<Array3<f32>> = subjects.par_iter().take(MOST_AVERAGED).map(cells).collect();
+    let all: Vec<Array3<f32>> = par_map(positives.iter().take(MOST_AVERAGED), cells);
     let Some(sum) = all.into_iter().reduce(|sum, one| sum + one) else { return Vec::new() };
     let maps = Features::new(sum).maps(1, false);
     let frame = view(&Pose::scaled(1.0), size).pose;

@@ -3,10 +3,10 @@
 use aog_vision::Point;
 
 use super::parts::{details, facings, tiles};
-use crate::learn::joint::{Shot, Sight, Subject, TruePart, Truth};
+use crate::learn::joint::{Positive, TruePart, Truth, Visibility, Warp};
 use crate::learn::node::Node;
 use crate::learn::whitening::Whitening;
-use crate::model::Level;
+use crate::level::Level;
 
 const DETAILS: usize = 10;
 /// By level, the cells that a part of a labelled object may lie from where it rests.
@@ -23,15 +23,15 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// Finds the parts within each aspect's `areas`, and gives each subject its facing and the parts' resting places.
-    pub(super) fn new(subjects: &mut [Subject], aspects: &[usize], areas: &[Point], whitening: &Whitening) -> Self {
+    /// Finds the parts within each aspect's `areas`, and gives each positive its facing and the parts' resting places.
+    pub(super) fn new(positives: &mut [Positive], aspects: &[usize], areas: &[Point], whitening: &Whitening) -> Self {
         let mut plan = Self::default();
         let mut regions = Vec::new();
         for (aspect, &area) in areas.iter().enumerate() {
-            let own: Vec<usize> = (0..subjects.len()).filter(|&index| aspects[index] == aspect).collect();
-            let mirror = facings(&own.iter().map(|&index| &subjects[index]).collect::<Vec<_>>(), area, whitening);
-            own.iter().zip(mirror).for_each(|(&index, mirror)| subjects[index].pose.mirrored ^= mirror);
-            let members = own.iter().map(|&index| &subjects[index]).collect::<Vec<_>>();
+            let own: Vec<usize> = (0..positives.len()).filter(|&index| aspects[index] == aspect).collect();
+            let mirror = facings(&own.iter().map(|&index| &positives[index]).collect::<Vec<_>>(), area, whitening);
+            own.iter().zip(mirror).for_each(|(&index, mirror)| positives[index].pose.mirrored ^= mirror);
+            let members = own.iter().map(|&index| &positives[index]).collect::<Vec<_>>();
             let tiles = tiles(area);
             let mut children = vec![Vec::new(); tiles.len()];
             for detail in details(&members, area, DETAILS, whitening) {
@@ -44,9 +44,9 @@ impl Plan {
             }
         }
         plan.add(Level::Whole, Point::default(), None, regions);
-        for subject in subjects {
-            subject.points = plan.rests.clone();
-            subject.sights = vec![Sight::Seen; plan.rests.len()];
+        for positive in positives {
+            positive.points = plan.rests.clone();
+            positive.visibilities = vec![Visibility::Visible; plan.rests.len()];
         }
         plan
     }
@@ -55,7 +55,7 @@ impl Plan {
     fn add(&mut self, level: Level, rest: Point, aspect: Option<usize>, children: Vec<usize>) -> usize {
         let number = self.nodes.iter().filter(|node| node.level == level).count();
         let name = aspect.map(|_| format!("{}{number}", if level == Level::Point { "detail" } else { "region" }));
-        self.nodes.push(Node { name, level, has_looks: aspect.is_some(), children, points: vec![self.rests.len()] });
+        self.nodes.push(Node { name, level, has_template: aspect.is_some(), children, points: vec![self.rests.len()] });
         self.rests.push(rest);
         self.aspects.push(aspect);
         self.rests.len() - 1
@@ -67,15 +67,15 @@ impl Plan {
     }
 
     /// The object facing either way. The model picks the facing, and the places of the parts.
-    pub(super) fn readings(&self, shot: &Shot, aspect: usize) -> Vec<Truth> {
+    pub(super) fn truths(&self, warp: &Warp, aspect: usize) -> Vec<Truth> {
         let part = |(part, &position): (usize, &Point)| TruePart {
             position,
             slack: SLACKS[self.nodes[part].level as usize],
             labelled: self.aspects[part].is_none(),
             types: self.kind(part, aspect).map_or(0, |kind| 1 << kind),
         };
-        let parts: Vec<TruePart> = shot.positions.iter().enumerate().map(part).collect();
-        let mirrored = shot.view.reflected_about(shot.positions[self.nodes.len() - 1].x);
-        [shot.view, mirrored].map(|view| Truth { view, parts: parts.clone() }).into()
+        let parts: Vec<TruePart> = warp.positions.iter().enumerate().map(part).collect();
+        let mirrored = warp.view.reflected_about(warp.positions[self.nodes.len() - 1].x);
+        [warp.view, mirrored].map(|view| Truth { view, parts: parts.clone() }).into()
     }
 }

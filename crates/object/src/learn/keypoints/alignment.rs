@@ -1,9 +1,9 @@
-//! The size, turn and facing of each object, from its keypoints.
+//! The size, turn and facing of each object, by generalised Procrustes analysis of its keypoints.
 
+use aog_numeric::{mean, sort_by_number};
 use aog_vision::conventions::wrapped;
 use aog_vision::{Point, Pose, Rect};
 
-use crate::learn::joint::mean;
 use crate::model::fit_pose;
 
 const ROUNDS: usize = 4;
@@ -147,6 +147,6 @@ fn usual_size(shapes: &[Shape], boxes: &[Rect], poses: &[Pose]) -> f32 {
         tight.area().sqrt().max(longer / 2.5).max(0.6 * bounds.area().sqrt() / pose.scale)
     };
     let mut sizes: Vec<f32> = shapes.iter().zip(boxes).zip(poses).map(size).collect();
-    sizes.sort_by(f32::total_cmp);
+    sort_by_number(&mut sizes, |&value| value);
     sizes[sizes.len() / 2]
 }

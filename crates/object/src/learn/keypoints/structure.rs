@@ -1,10 +1,11 @@
 //! The tree of parts, from the keypoints and their skeleton.
 
+use aog_numeric::{mean, sort_by_number};
 use aog_vision::{Point, Skeleton};
 
-use crate::learn::joint::{Subject, mean};
+use crate::learn::joint::Positive;
 use crate::learn::node::{Node, group, looseness};
-use crate::model::Level;
+use crate::level::Level;
 
 const GROUPS: usize = 5;
 /// A class is jointed if its bones swing this far against each other, in radians.
@@ -44,15 +45,15 @@ impl Plan {
     }
 }
 
-fn shapes<'a>(subjects: &'a [Subject]) -> Vec<&'a [Point]> {
-    subjects.iter().map(|subject| &subject.points[..]).collect()
+fn shapes<'a>(positives: &'a [Positive]) -> Vec<&'a [Point]> {
+    positives.iter().map(|positive| &positive.points[..]).collect()
 }
 
 /// Each point's neighbours in the tree that joins all points: along the bones, and else those that keep their distance.
-fn spanning_tree(subjects: &[Subject], skeleton: &Skeleton) -> Vec<Vec<usize>> {
+fn spanning_tree(positives: &[Positive], skeleton: &Skeleton) -> Vec<Vec<usize>> {
     let count = skeleton.names().len();
     let cost = |a: usize, b: usize| {
-        let lengths: Vec<f32> = subjects.iter().map(|one| (one.points[a] - one.points[b]).length()).collect();
+        let lengths: Vec<f32> = positives.iter().map(|one| (one.points[a] - one.points[b]).length()).collect();
         let usual = mean(lengths.iter().copied());
         let variance = mean(lengths.iter().map(|length| (length - usual).powi(2)));
         let is_bone = skeleton.bones().iter().any(|&bone| bone == [a, b] || bone == [b, a]);
@@ -75,16 +76,16 @@ fn spanning_tree(subjects: &[Subject], skeleton: &Skeleton) -> Vec<Vec<usize>> {
 }
 
 /// Whether the bones swing against each other, as limbs do, and do not just turn with the whole.
-pub(super) fn is_jointed(subjects: &[Subject], skeleton: &Skeleton) -> bool {
-    let tree = spanning_tree(subjects, skeleton);
+pub(super) fn is_jointed(positives: &[Positive], skeleton: &Skeleton) -> bool {
+    let tree = spanning_tree(positives, skeleton);
     let bones: Vec<(usize, usize)> =
         tree.iter().enumerate().flat_map(|(a, others)| others.iter().map(move |&b| (a, b))).collect();
-    let bone = |one: &Subject, &(a, b): &(usize, usize)| one.points[b] - one.points[a];
-    let usual: Vec<Point> = bones.iter().map(|ends| Point::mean(subjects.iter().map(|one| bone(one, ends)))).collect();
+    let bone = |one: &Positive, &(a, b): &(usize, usize)| one.points[b] - one.points[a];
+    let usual: Vec<Point> = bones.iter().map(|ends| Point::mean(positives.iter().map(|one| bone(one, ends)))).collect();
     let mut agreement = 0.0;
     let mut total = f32::MIN_POSITIVE;
-    for subject in subjects {
-        let pairs = || bones.iter().map(|ends| bone(subject, ends)).zip(&usual);
+    for positive in positives {
+        let pairs = || bones.iter().map(|ends| bone(positive, ends)).zip(&usual);
         let sum = |term: fn(Point, Point) -> f32| pairs().map(|(own, &usual)| term(own, usual)).sum::<f32>();
         agreement += sum(Point::dot).hypot(sum(Point::cross));
         total += sum(|own, usual| own.length() * usual.length());
@@ -93,12 +94,12 @@ pub(super) fn is_jointed(subjects: &[Subject], skeleton: &Skeleton) -> bool {
 }
 
 /// Points, triplets of neighbours along the skeleton, groups of triplets that move together, and the whole.
-pub(super) fn nested(subjects: &[Subject], skeleton: &Skeleton) -> Plan {
+pub(super) fn nested(positives: &[Positive], skeleton: &Skeleton) -> Plan {
     let mut plan = Plan::default();
-    let shapes = shapes(subjects);
+    let shapes = shapes(positives);
     let count = skeleton.names().len();
     (0..count).for_each(|point| _ = plan.add_keypoint(point, skeleton, Vec::new()));
-    for points in triplets(&plan.nodes, &spanning_tree(subjects, skeleton), &shapes) {
+    for points in triplets(&plan.nodes, &spanning_tree(positives, skeleton), &shapes) {
         plan.add(Node::over(Level::Triplet, points, &plan.nodes), None);
     }
     let mut top = count..plan.nodes.len();
@@ -117,7 +118,7 @@ fn triplets(points: &[Node], tree: &[Vec<usize>], shapes: &[&[Point]]) -> Vec<Ve
     let edges =
         tree.iter().enumerate().flat_map(|(a, others)| others.iter().filter(move |&&b| a < b).map(move |&b| (a, b)));
     let mut edges: Vec<_> = edges.map(|(a, b)| (looseness(&points[a], &points[b], shapes), a, b)).collect();
-    edges.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort_by_number(&mut edges, |it| it.0);
     let mut sets: Vec<Vec<usize>> = (0..points.len()).map(|point| vec![point]).collect();
     for (_, a, b) in edges {
         let [a, b] = [a, b].map(|point| sets.iter().position(|set| set.contains(&point)).unwrap_or(0));
@@ -132,11 +133,11 @@ fn triplets(points: &[Node], tree: &[Vec<usize>], shapes: &[&[Point]]) -> Vec<Ve
 
 /// Each joint hangs from the next one inwards, with more parts along each long bone; the innermost hangs from the
 /// whole. `None` if a chain is too long for a graph.
-pub(super) fn chained(subjects: &[Subject], skeleton: &Skeleton) -> Option<Plan> {
-    let tree = spanning_tree(subjects, skeleton);
+pub(super) fn chained(positives: &[Positive], skeleton: &Skeleton) -> Option<Plan> {
+    let tree = spanning_tree(positives, skeleton);
     let middle = (0..tree.len()).min_by_key(|&point| depth(point, point, &|point| tree[point].clone()))?;
     let mut plan = Plan::default();
-    let top = hang(&mut plan, (middle, middle), &tree, subjects, skeleton);
+    let top = hang(&mut plan, (middle, middle), &tree, positives, skeleton);
     let whole = Node { level: Level::Whole, children: vec![top], points: (0..tree.len()).collect(), ..Node::point(0) };
     let whole = plan.add(whole, None);
     (depth(whole, whole, &|part| plan.nodes[part].children.clone()) <= MOST_DEPTH).then_some(plan)
@@ -151,20 +152,20 @@ fn hang(
     plan: &mut Plan,
     (joint, from): (usize, usize),
     tree: &[Vec<usize>],
-    subjects: &[Subject],
+    positives: &[Positive],
     skeleton: &Skeleton,
 ) -> usize {
     let mut children = Vec::new();
     for &next in tree[joint].iter().filter(|&&next| next != from) {
-        let mut child = hang(plan, (next, joint), tree, subjects, skeleton);
-        let length = mean(subjects.iter().map(|one| (one.points[next] - one.points[joint]).length()));
+        let mut child = hang(plan, (next, joint), tree, positives, skeleton);
+        let length = mean(positives.iter().map(|one| (one.points[next] - one.points[joint]).length()));
         let steps = ((length / SPACING).round() as usize).clamp(1, 3);
         for step in (1..steps).rev() {
             let name = format!("{} to {} {step}/{steps}", skeleton.names()[joint], skeleton.names()[next]);
             let points = [vec![joint; steps - step], vec![next; step]].concat();
             // A coarser template than a joint's: it sees both edges of the limb, and the joints at its ends.
             let level = Level::Triplet;
-            child = plan.add(Node { name: Some(name), level, has_looks: true, children: vec![child], points }, None);
+            child = plan.add(Node { name: Some(name), level, has_template: true, children: vec![child], points }, None);
         }
         children.push(child);
     }

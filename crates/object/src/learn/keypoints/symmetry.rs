@@ -1,21 +1,22 @@
-//! Which keypoint becomes which in a mirror.
+//! Flip pairs, or twins: which keypoint becomes which in a mirror, by name or by the symmetry of the mean shape.
 
 use std::collections::BTreeSet;
 
+use aog_numeric::{par_map, sort_by_number};
 use aog_vision::{Point, Pose, Skeleton};
 use ndarray::{Array1, aview1};
-use rayon::prelude::*;
 
 use crate::features::Extractor;
-use crate::learn::joint::{Sight, Subject};
+use crate::learn::joint::{Positive, Visibility};
 use crate::learn::node::Node;
-use crate::model::{Level, fit_pose};
+use crate::level::Level;
+use crate::model::fit_pose;
 
 /// The share of the mean shape's spread that its mirror image may fail to explain.
 const GREATEST_MISFIT: f32 = 0.12;
 const MOST_GUESSES: usize = 12;
 const SWEEPS: usize = 8;
-/// The correlation that the looks of twins must reach.
+/// The correlation that the patches of twins must reach.
 const LEAST_LIKENESS: f32 = 0.5;
 const MOST_COMPARED: usize = 40;
 
@@ -77,7 +78,7 @@ fn nearest_misfit(points: &[Point]) -> f32 {
 fn pair_off(points: &[Point]) -> Vec<usize> {
     let cost = |a: usize, b: usize| misfit(points[a], points[b]) * if a == b { 1.0 } else { 2.0 };
     let mut pairs: Vec<_> = (0..points.len()).flat_map(|b| (0..=b).map(move |a| (a, b))).collect();
-    pairs.sort_by(|&(a, b), &(c, d)| misfit(points[a], points[b]).total_cmp(&misfit(points[c], points[d])));
+    sort_by_number(&mut pairs, |&(a, b)| misfit(points[a], points[b]));
     let mut twins = vec![usize::MAX; points.len()];
     for &(a, b) in &pairs {
         if twins[a] == usize::MAX && twins[b] == usize::MAX {
@@ -106,16 +107,16 @@ fn pair_off(points: &[Point]) -> Vec<usize> {
     twins
 }
 
-/// Whether subjects and their mirror images look alike around the keypoints, on average. The back and the belly of a
+/// Whether positives and their mirror images look alike around the keypoints, on average. The back and the belly of a
 /// fish lie symmetrically, but do not.
-pub(super) fn look_alike(subjects: &[Subject], mirrored: &[Subject]) -> bool {
+pub(super) fn look_alike(positives: &[Positive], mirrored: &[Positive]) -> bool {
     let node = |point: usize| Node { level: Level::Triplet, ..Node::point(point) };
-    let nodes: Vec<Node> = (0..subjects[0].points.len()).map(node).collect();
-    let looks = |subjects: &[Subject]| {
-        let sample = |one: &Subject| one.shot(&nodes, &one.pose).sample(&nodes, &Extractor::default()).patches;
-        let patches: Vec<_> = subjects.par_iter().take(MOST_COMPARED).map(sample).collect();
+    let nodes: Vec<Node> = (0..positives[0].points.len()).map(node).collect();
+    let mean_patches = |positives: &[Positive]| {
+        let sample = |one: &Positive| one.warp(&nodes, &one.pose).sample(&nodes, &Extractor::default()).patches;
+        let patches = par_map(positives.iter().take(MOST_COMPARED), sample);
         let usual = |point: usize| {
-            let seen = patches.iter().zip(subjects).filter(|(_, one)| one.sights[point] == Sight::Seen);
+            let seen = patches.iter().zip(positives).filter(|(_, one)| one.visibilities[point] == Visibility::Visible);
             let seen: Vec<_> = seen.filter_map(|(patches, _)| patches[point].as_deref().map(aview1)).collect();
             let mut mean =
                 seen.iter().fold(Array1::zeros(Level::Triplet.taps()), |sum, one| sum + one) / seen.len().max(1) as f32;
@@ -127,8 +128,8 @@ pub(super) fn look_alike(subjects: &[Subject], mirrored: &[Subject]) -> bool {
         };
         Array1::from_iter((0..nodes.len()).flat_map(usual))
     };
-    let ours = looks(subjects);
-    let theirs = looks(mirrored);
+    let ours = mean_patches(positives);
+    let theirs = mean_patches(mirrored);
     let likeness = ours.dot(&theirs) / (ours.dot(&ours) * theirs.dot(&theirs)).sqrt();
     likeness >= LEAST_LIKENESS
 }

@@ -6,32 +6,32 @@ use aog_numeric::kmeans;
 use ndarray::Array2;
 
 use super::structure::Plan;
-use crate::learn::joint::{Shot, Sight};
-use crate::model::Level;
+use crate::learn::joint::{Visibility, Warp};
+use crate::level::Level;
 
 const STARTS: usize = 6;
 
 /// The types of all parts.
 pub(super) struct Types {
-    /// For each part, its type in each shot that has it.
-    pub(super) of_shots: Vec<Vec<Option<usize>>>,
+    /// For each part, its type in each warp that has it.
+    pub(super) of_warps: Vec<Vec<Option<usize>>>,
     /// For each part and type, the branch of the user's that it belongs to.
     pub(super) branches: Vec<Vec<usize>>,
 }
 
 /// Gives each part of a level up to `counts[level]` types, shared among its branches.
-pub(super) fn assign_types(plan: &Plan, shots: &[Shot], counts: [usize; 4], seed: u64) -> Types {
+pub(super) fn assign_types(plan: &Plan, warps: &[Warp], counts: [usize; 4], seed: u64) -> Types {
     let parts = plan.nodes.len();
-    let mut types = Types { of_shots: vec![vec![None; shots.len()]; parts], branches: vec![Vec::new(); parts] };
+    let mut types = Types { of_warps: vec![vec![None; warps.len()]; parts], branches: vec![Vec::new(); parts] };
     let mut users = vec![Vec::new(); parts];
-    users[parts - 1] = (0..shots.len()).collect();
+    users[parts - 1] = (0..warps.len()).collect();
     for part in (0..parts).rev() {
-        let cluster = |members: &[usize], count: usize| clusters(plan, part, shots, members, count, seed);
-        let by_branch = share_out(plan, part, shots, &users[part], &cluster);
+        let cluster = |members: &[usize], count: usize| clusters(plan, part, warps, members, count, seed);
+        let by_branch = share_out(plan, part, warps, &users[part], &cluster);
         let count = counts[plan.nodes[part].level as usize].div_ceil(by_branch.len());
         for (branch, members) in by_branch.into_iter().enumerate() {
             for members in cluster(&members, count) {
-                members.iter().for_each(|&shot| types.of_shots[part][shot] = Some(types.branches[part].len()));
+                members.iter().for_each(|&warp| types.of_warps[part][warp] = Some(types.branches[part].len()));
                 types.branches[part].push(branch);
             }
             let children = plan.branches[part].get(branch).map_or(&plan.nodes[part].children, |it| &it.children);
@@ -41,8 +41,8 @@ pub(super) fn assign_types(plan: &Plan, shots: &[Shot], counts: [usize; 4], seed
     types
 }
 
-/// Removes the parts that no shot has, and gives the names of the branches that none takes.
-pub(super) fn prune(plan: &mut Plan, types: &mut Types, shots: &mut [Shot]) -> Vec<String> {
+/// Removes the parts that no warp has, and gives the names of the branches that none takes.
+pub(super) fn prune(plan: &mut Plan, types: &mut Types, warps: &mut [Warp]) -> Vec<String> {
     let used: Vec<bool> = types.branches.iter().map(|branches| !branches.is_empty()).collect();
     let renumber = |children: &mut Vec<usize>| {
         children.retain(|&child| used[child]);
@@ -63,17 +63,17 @@ pub(super) fn prune(plan: &mut Plan, types: &mut Types, shots: &mut [Shot]) -> V
     keep(&mut plan.nodes, &used);
     keep(&mut plan.keypoints, &used);
     keep(&mut plan.branches, &used);
-    keep(&mut types.of_shots, &used);
+    keep(&mut types.of_warps, &used);
     keep(&mut types.branches, &used);
-    shots.iter_mut().for_each(|shot| keep(&mut shot.positions, &used));
+    warps.iter_mut().for_each(|warp| keep(&mut warp.positions, &used));
     idle
 }
 
-/// The shots of each branch. A shot goes to the branch that has its labelled points, and where several do, by shape.
+/// The warps of each branch. A warp goes to the branch that has its labelled points, and where several do, by shape.
 fn share_out(
     plan: &Plan,
     part: usize,
-    shots: &[Shot],
+    warps: &[Warp],
     members: &[usize],
     cluster: &impl Fn(&[usize], usize) -> Vec<Vec<usize>>,
 ) -> Vec<Vec<usize>> {
@@ -82,11 +82,11 @@ fn share_out(
         return vec![members.to_vec()];
     }
     let mut by_choice = BTreeMap::<Vec<usize>, Vec<usize>>::new();
-    for &shot in members {
+    for &warp in members {
         let misfits: Vec<i32> =
-            (0..branches.len()).map(|branch| misfit(plan, part, branch, &shots[shot].subject.sights)).collect();
+            (0..branches.len()).map(|branch| misfit(plan, part, branch, &warps[warp].positive.visibilities)).collect();
         let best = (0..branches.len()).filter(|&branch| Some(&misfits[branch]) == misfits.iter().min());
-        by_choice.entry(best.collect()).or_default().push(shot);
+        by_choice.entry(best.collect()).or_default().push(warp);
     }
     let mut by_branch = vec![Vec::new(); branches.len()];
     for (choice, members) in by_choice {
@@ -99,18 +99,20 @@ fn share_out(
 }
 
 /// A branch's keypoints that are unlabelled, less those that are seen.
-fn misfit(plan: &Plan, part: usize, branch: usize, sights: &[Sight]) -> i32 {
-    let of_child = |&child: &usize| match plan.keypoints[child].map(|point| sights[point]) {
-        Some(Sight::Unlabelled) => 1,
-        Some(Sight::Hidden) => 0,
-        Some(Sight::Seen) => -1,
-        None => (0..plan.branches[child].len()).map(|branch| misfit(plan, child, branch, sights)).min().unwrap_or(0),
+fn misfit(plan: &Plan, part: usize, branch: usize, visibilities: &[Visibility]) -> i32 {
+    let of_child = |&child: &usize| match plan.keypoints[child].map(|point| visibilities[point]) {
+        Some(Visibility::Unlabelled) => 1,
+        Some(Visibility::Hidden) => 0,
+        Some(Visibility::Visible) => -1,
+        None => {
+            (0..plan.branches[child].len()).map(|branch| misfit(plan, child, branch, visibilities)).min().unwrap_or(0)
+        }
     };
     plan.branches[part][branch].children.iter().map(of_child).sum()
 }
 
 /// At most `count` clusters of the members, the largest first.
-fn clusters(plan: &Plan, part: usize, shots: &[Shot], members: &[usize], count: usize, seed: u64) -> Vec<Vec<usize>> {
+fn clusters(plan: &Plan, part: usize, warps: &[Warp], members: &[usize], count: usize, seed: u64) -> Vec<Vec<usize>> {
     let node = &plan.nodes[part];
     let parent = plan.nodes.iter().position(|other| other.children.contains(&part) && other.level != Level::Whole);
 
@@ -119,7 +121,7 @@ fn clusters(plan: &Plan, part: usize, shots: &[Shot], members: &[usize], count: 
         _ => node.children.iter().copied().chain(parent).collect(),
     };
     let rows = Array2::from_shape_fn((members.len(), 2 * others.len()), |(member, column)| {
-        let positions = &shots[members[member]].positions;
+        let positions = &warps[members[member]].positions;
         let offset = positions[others[column / 2]] - positions[part];
         [offset.x, offset.y][column % 2]
     });

@@ -1,8 +1,7 @@
-//! The threshold: above what negatives reach, but below most objects that the model has not seen.
+//! Calibration: a threshold above what the hard negatives reach, but below most held-out objects.
 
 use aog_detect::Calibration;
-use aog_numeric::Spread;
-use aog_numeric::mean;
+use aog_numeric::{Spread, mean};
 
 use super::negatives::Source;
 
@@ -17,7 +16,7 @@ const ENOUGH_OBJECTS: f32 = 16.0;
 const MISS_MARGIN: f32 = 1.2;
 /// ...as long as it stays this much evidence above the usual negative.
 const LEAST_LEAD: f32 = 0.5;
-/// Negatives from plain photos are plain too. So where even disguised objects lie this many standard deviations above
+/// Negatives from plain photos are plain too. So where even augmented objects lie this many standard deviations above
 /// the threshold, it goes half of the way there.
 const SAFE_MARGIN: f32 = 3.5;
 /// Against backgrounds or other classes it lies at the equal-error point, but at most so many of their standard
@@ -29,20 +28,20 @@ const USUAL_WEIGHT: f32 = 3.0;
 /// A usual object is taken to lie at least this far above the threshold, and just so far where none could be held out.
 const LEAST_HEADROOM: f32 = 6.0;
 
-/// From the evidence of held-out objects, plain and in disguise, and the best of each search for negatives: the calibration, and the share of
+/// From the evidence of held-out objects, plain and augmented, and the best of each search for negatives: the calibration, and the share of
 /// those searches that it lets through.
-pub(super) fn calibrate(objects: &[f32], disguised: &[f32], negatives: &[(Source, f32)]) -> (Calibration, f32) {
+pub(super) fn calibrate(objects: &[f32], augmented: &[f32], negatives: &[(Source, f32)]) -> (Calibration, f32) {
     let spread = |source: Source| Spread::shrunk(from(negatives, source), USUAL_DEVIATION, USUAL_WEIGHT);
     let trust = (objects.len().max(1) as f32 / ENOUGH_OBJECTS).sqrt().min(1.0);
-    let [objects, disguised] =
-        [objects, disguised].map(|all| Spread::shrunk(all.iter().copied(), USUAL_DEVIATION, USUAL_WEIGHT));
+    let [objects, augmented] =
+        [objects, augmented].map(|all| Spread::shrunk(all.iter().copied(), USUAL_DEVIATION, USUAL_WEIGHT));
     let generated = spread(Source::Generated).map(|wrong| {
         let strict = wrong.mean + trust * ABOVE_GENERATED.0.max(ABOVE_GENERATED.1 * wrong.deviation);
-        let strict = disguised.map_or(strict, |it| strict.max(strict.midpoint(it.at(-SAFE_MARGIN))));
+        let strict = augmented.map_or(strict, |it| strict.max(strict.midpoint(it.at(-SAFE_MARGIN))));
         objects.map_or(strict, |objects| objects.at(-MISS_MARGIN).clamp(wrong.mean + LEAST_LEAD, strict))
     });
-    // What the user gives only ever raises the bar.
-    let given = [Source::Background, Source::Stranger].into_iter().filter_map(spread).map(|wrong| {
+    // What the user gives only ever raises it.
+    let given = [Source::Background, Source::OtherObject].into_iter().filter_map(spread).map(|wrong| {
         let (least, greatest) = (wrong.at(ABOVE_GIVEN.0), wrong.at(ABOVE_GIVEN.1));
         objects.map_or(least, |objects| objects.equal_error(wrong).min(greatest))
     });
@@ -75,14 +74,14 @@ mod tests {
     }
 
     #[test]
-    fn weak_objects_lower_the_bar_but_never_to_the_usual_negative() {
+    fn weak_objects_lower_the_threshold_but_never_to_the_usual_negative() {
         assert_eq!(threshold(&[19.0, 21.0], &[]), 14.0);
         assert!((12.5..13.9).contains(&threshold(&[14.0, 16.0], &[])));
         assert_eq!(threshold(&[8.0, 9.0], &[]), 10.5);
     }
 
     #[test]
-    fn strong_objects_raise_the_bar_less_than_half_of_the_way() {
+    fn strong_objects_raise_the_threshold_less_than_half_of_the_way() {
         assert!((20.0..27.0).contains(&threshold(&[39.0, 41.0], &[])));
     }
 
@@ -92,7 +91,7 @@ mod tests {
     }
 
     #[test]
-    fn backgrounds_only_raise_the_bar() {
+    fn backgrounds_only_raise_the_threshold() {
         assert_eq!(threshold(&[19.0, 21.0], &[1.0, 2.0, 3.0]), 14.0);
         assert!((17.0..19.5).contains(&threshold(&[19.0, 21.0], &[15.0, 16.0, 17.0])));
     }

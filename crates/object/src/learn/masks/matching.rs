@@ -1,10 +1,11 @@
-//! Puts two outlines in correspondence, point for point and in order.
+//! Puts two outlines in correspondence by shape contexts (Belongie, Malik and Puzicha). Dynamic programming keeps the
+//! points in order, where the original solves an assignment problem.
 
 use aog_vision::Point;
 use ndarray::{Array2, Axis};
 
-use super::specimen::OUTLINE_POINTS;
-use crate::model::OBJECT_SIZE;
+use crate::learn::instance::OUTLINE_POINTS;
+use crate::level::OBJECT_SIZE;
 
 /// Every second point of the reference is matched, so the usual step on the other outline is two.
 pub(super) const ANCHORS: usize = OUTLINE_POINTS / 2;

@@ -3,25 +3,24 @@
 //! Users rarely bring such images, so most are made here. None shows an unlabelled object as the class would find it.
 
 use aog_detect::Range;
-use aog_numeric::mean;
+use aog_numeric::{mean, try_par_map};
 use aog_vision::{Image, ParseSettings, Point, Pose, Pyramid, Rect};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
-use super::specimen::Specimen;
 use crate::Error;
-use crate::detector::ObjectDetector;
 use crate::learn::clutter::dead_leaves;
+use crate::learn::instance::Instance;
 use crate::learn::random::{Stream, generator};
-use crate::learn::selection::Stranger;
+use crate::learn::selection::OtherObject;
 use crate::model::Class;
-use crate::search::Reading;
+use crate::search::Hypothesis;
+use crate::search::ObjectDetector;
 
 /// Searches of each generated kind, and the most of those that the user gives.
 const GENERATED: usize = 32;
 const GREY: usize = 12;
-const MOST_STRANGERS: usize = 40;
+const MOST_OTHER_OBJECTS: usize = 40;
 const MOST_BACKGROUNDS: usize = 200;
 /// Parses that are refined in one search.
 const REFINED: usize = 6;
@@ -42,7 +41,7 @@ pub(super) enum Source {
     /// The first of those again, without their colours.
     Grey,
     /// An object of another class.
-    Stranger,
+    OtherObject,
     /// A background of the user's.
     Background,
 }
@@ -50,38 +49,38 @@ pub(super) enum Source {
 /// The best evidence of each search.
 pub(super) fn mine(
     class: &Class,
-    specimens: &[Specimen],
-    strangers: &[Stranger],
+    instances: &[Instance],
+    other_objects: &[OtherObject],
     backgrounds: &[&Image],
     seed: u64,
 ) -> Result<Vec<(Source, f32)>, Error> {
     let kind = |source: Source, count: usize| (0..count).map(move |index| (source, index));
     let searches: Vec<_> = kind(Source::Generated, GENERATED)
         .chain(kind(Source::Grey, GREY))
-        .chain(kind(Source::Stranger, strangers.len().min(MOST_STRANGERS)))
+        .chain(kind(Source::OtherObject, other_objects.len().min(MOST_OTHER_OBJECTS)))
         .chain(kind(Source::Background, backgrounds.len().min(MOST_BACKGROUNDS)))
         .collect();
     // Coarse pixels lower the evidence, so negatives must not be finer than the objects.
-    let zoom = mean(specimens.iter().map(|one| one.pose.scale.ln())).exp().min(GREATEST_ZOOM);
+    let zoom = mean(instances.iter().map(|one| one.pose.scale.ln())).exp().min(GREATEST_ZOOM);
     let scales = (SIZES.0 * zoom, SIZES.1 * zoom);
-    let extents: Vec<Rect> = specimens.iter().map(|one| Rect::around(one.outline.iter().copied())).collect();
+    let extents: Vec<Rect> = instances.iter().map(|one| Rect::around(one.outline.iter().copied())).collect();
     let usual = [mean(extents.iter().map(|it| it.width)), mean(extents.iter().map(|it| it.height))];
     let [width, height] = [0, 1].map(|axis| ((usual[axis] + ROOM[axis]) * zoom) as usize + 1);
     // Even numbers are clutter, and odd ones collages.
     let image = |index: usize| {
-        let mut random = generator(seed, Stream::Rivals, index);
+        let mut random = generator(seed, Stream::Negatives, index);
         match index % 2 {
-            0 => dead_leaves(width, height, specimens[index / 2 % specimens.len()].image, &mut random),
-            _ => collage((width, height, zoom), specimens, &mut random),
+            0 => dead_leaves(width, height, instances[index / 2 % instances.len()].image, &mut random),
+            _ => collage((width, height, zoom), instances, &mut random),
         }
     };
     let search = |&(source, index): &(Source, usize)| {
         let found = match source {
             Source::Generated => best(class, &image(index), scales, None),
             Source::Grey => best(class, &image(index).without_colour(), scales, None),
-            Source::Stranger => {
-                let Stranger { image, bounds } =
-                    strangers[index * strangers.len() / strangers.len().min(MOST_STRANGERS)];
+            Source::OtherObject => {
+                let OtherObject { image, bounds } =
+                    other_objects[index * other_objects.len() / other_objects.len().min(MOST_OTHER_OBJECTS)];
                 let scale = bounds.width.max(bounds.height) / class.sizes.length;
                 best(class, image, (0.7 * scale, 1.3 * scale), Some(bounds))
             }
@@ -92,11 +91,11 @@ pub(super) fn mine(
         };
         Ok((source, found?.first().map_or(f32::NEG_INFINITY, |best| best.evidence)))
     };
-    searches.par_iter().map(search).collect()
+    try_par_map(&searches, search)
 }
 
 /// The best parses at these scales: anywhere, or on a box.
-fn best(class: &Class, image: &Image, scales: (f32, f32), on: Option<Rect>) -> Result<Vec<Reading>, Error> {
+fn best(class: &Class, image: &Image, scales: (f32, f32), on: Option<Rect>) -> Result<Vec<Hypothesis>, Error> {
     let pyramid = Pyramid::new(image);
     let detector = ObjectDetector::new(std::slice::from_ref(class), &pyramid, false);
     let lengths = (scales.0 * class.sizes.length, scales.1 * class.sizes.length);
@@ -109,10 +108,10 @@ fn best(class: &Class, image: &Image, scales: (f32, f32), on: Option<Rect>) -> R
 }
 
 /// Discs cut from around the objects, turned at random and heaped on each other.
-fn collage((width, height, zoom): (usize, usize, f32), specimens: &[Specimen], random: &mut ChaCha8Rng) -> Image {
-    let mut pixels = vec![specimens[0].image.pixel(0, 0); width * height];
+fn collage((width, height, zoom): (usize, usize, f32), instances: &[Instance], random: &mut ChaCha8Rng) -> Image {
+    let mut pixels = vec![instances[0].image.pixel(0, 0); width * height];
     for _ in 0..PIECES {
-        let one = &specimens[random.random_range(0..specimens.len())];
+        let one = &instances[random.random_range(0..instances.len())];
         let around = one.bounds().grown(RADII.end * one.pose.scale).intersection(&one.image.bounds());
         let mut within =
             |width: f32, height: f32| Point::new(random.random::<f32>() * width, random.random::<f32>() * height);

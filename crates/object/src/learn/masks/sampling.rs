@@ -1,25 +1,25 @@
-//! Each object from poses around its own: as samples for the closed form, and as lessons for the weights.
+//! Each object from jittered poses: as samples for the closed form, and as training examples for the weights.
 
+use aog_numeric::par_map;
 use aog_vision::{Point, Pose, Pyramid};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
 use super::alignment::Aligned;
-use super::disguise::restage;
-use super::folds::Folds;
+use super::augmentation::composite;
+use super::folds::FoldModels;
 use crate::features::{CELL, Extractor, Maps, View};
-use crate::learn::lesson::Lesson;
 use crate::learn::node::Node;
 use crate::learn::random::{Stream, generator};
 use crate::learn::sample::{Jitter, Sample, view_around};
+use crate::learn::training_set::TrainingExample;
 use crate::search::CONTEXT;
 
 /// Few objects are seen from more poses each, up to about this many samples in all.
 const SAMPLES: usize = 300;
 const MOST_POSES: usize = 30;
 /// Restaged samples weigh as much as this many real objects.
-const RESTAGED: f32 = 4.0;
+const COMPOSITED: f32 = 4.0;
 /// The share of the other jittered samples that are grey.
 const GREY: f64 = 0.5;
 /// The search's steps in size and turn leave errors of about this much, which the model must bear.
@@ -28,36 +28,40 @@ const JITTER: Jitter = Jitter { size: 0.1, turn: 8.0 };
 /// Each object as it is, and from poses around that.
 pub(super) fn samples(objects: &[Aligned], nodes: &[Node], extractor: &Extractor, seed: u64) -> Vec<Sample> {
     let poses = (SAMPLES / objects.len()).clamp(1, MOST_POSES);
-    let samples = objects.par_iter().enumerate().flat_map_iter(|(index, object)| {
-        let pyramid = Pyramid::new(object.specimen.image);
+    let samples = par_map(objects.iter().enumerate(), |(index, object)| {
+        let pyramid = Pyramid::new(object.instance.image);
         let mut random = generator(seed, Stream::Jitter, index);
-        let grey = (poses > 1).then(|| object.specimen.image.without_colour());
+        let grey = (poses > 1).then(|| object.instance.image.without_colour());
         let grey = grey.as_ref().map(Pyramid::new);
         let posed = |copy: usize| {
-            let pose = if copy == 0 { object.specimen.pose } else { JITTER.around(&object.specimen.pose, &mut random) };
-            let restaged = copy > 0 && random.random::<f32>() < RESTAGED / (RESTAGED + objects.len() as f32);
+            let pose = if copy == 0 { object.instance.pose } else { JITTER.around(&object.instance.pose, &mut random) };
+            let composited = copy > 0 && random.random::<f32>() < COMPOSITED / (COMPOSITED + objects.len() as f32);
             let pyramid =
-                grey.as_ref().filter(|_| copy > 0 && !restaged && random.random_bool(GREY)).unwrap_or(&pyramid);
-            sample(index, object, nodes, &pose, pyramid, extractor, restaged.then_some(&mut random))
+                grey.as_ref().filter(|_| copy > 0 && !composited && random.random_bool(GREY)).unwrap_or(&pyramid);
+            sample(index, object, nodes, &pose, pyramid, extractor, composited.then_some(&mut random))
         };
         (0..poses).map(posed).collect::<Vec<_>>()
     });
-    samples.collect()
+    samples.into_iter().flatten().collect()
 }
 
 /// Each object from a pose near its own, for the model that has not seen it.
-pub(super) fn lessons<'a>(objects: &[Aligned], nodes: &[Node], folds: &'a Folds, seed: u64) -> Vec<Lesson<'a>> {
-    let lessons = objects.par_iter().enumerate().map(|(index, object)| {
-        let pose = JITTER.around(&object.specimen.pose, &mut generator(seed, Stream::Lessons, index));
+pub(super) fn examples<'a>(
+    objects: &[Aligned],
+    nodes: &[Node],
+    folds: &'a FoldModels,
+    seed: u64,
+) -> Vec<TrainingExample<'a>> {
+    par_map(objects.iter().enumerate(), |(index, object)| {
+        let pose = JITTER.around(&object.instance.pose, &mut generator(seed, Stream::TrainingViews, index));
         let (view, positions) = frame(object, nodes, &pose);
         let hierarchy = folds.without(index);
-        let maps = view.features(&Pyramid::new(object.specimen.image), &hierarchy.extractor).maps(1, false);
-        Lesson { hierarchy, maps, positions: positions.into_iter().map(Some).collect() }
-    });
-    lessons.collect()
+        let maps = view.features(&Pyramid::new(object.instance.image), &hierarchy.extractor).maps(1, false);
+        TrainingExample { hierarchy, maps, positions: positions.into_iter().map(Some).collect() }
+    })
 }
 
-/// With a `restaging` generator, the object is recoloured and set on other ground.
+/// With a `compositing` generator, the object is recoloured and set on other ground.
 fn sample(
     index: usize,
     object: &Aligned,
@@ -65,13 +69,13 @@ fn sample(
     pose: &Pose,
     pyramid: &Pyramid,
     extractor: &Extractor,
-    restaging: Option<&mut ChaCha8Rng>,
+    compositing: Option<&mut ChaCha8Rng>,
 ) -> Sample {
     let (view, positions) = frame(object, nodes, pose);
     let mut pixels = view.pixels(pyramid);
-    let coverage = object.specimen.coverage(&view.pose, view.size().0, view.size().1);
-    if let Some(random) = restaging {
-        restage(&mut pixels, &coverage, pyramid.image(), random);
+    let coverage = object.instance.coverage(&view.pose, view.size().0, view.size().1);
+    if let Some(random) = compositing {
+        composite(&mut pixels, &coverage, pyramid.image(), random);
     }
     let maps: Maps = view.features_of(&pixels, pyramid, extractor).maps(1, false);
     let patch = |(node, &at): (&Node, &Point)| maps.patch(node.level, at);
@@ -81,7 +85,7 @@ fn sample(
 
 /// A view of an object with its context, and where its parts are in it.
 fn frame(object: &Aligned, nodes: &[Node], pose: &Pose) -> (View, Vec<Point>) {
-    let points: Vec<Point> = object.points.iter().map(|&point| object.specimen.pose.to_image(point)).collect();
+    let points: Vec<Point> = object.points.iter().map(|&point| object.instance.pose.to_image(point)).collect();
     let view = view_around(pose, &points, CONTEXT + 2.0 * CELL);
     (view, nodes.iter().map(|node| view.pose.to_model(node.position(&points))).collect())
 }

@@ -2,7 +2,7 @@
 
 use super::alignment::{Aligned, POINTS};
 use crate::learn::node::{Node, group};
-use crate::model::Level;
+use crate::level::Level;
 
 const GROUPS: usize = 5;
 

@@ -6,7 +6,7 @@ use ndarray::Array2;
 
 use crate::learn::node::Node;
 use crate::learn::sample::Sample;
-use crate::model::Level;
+use crate::level::Level;
 
 /// Probes of the mask along each side of a part's surroundings.
 const PROBES: usize = 12;

@@ -1,0 +1,112 @@
+//! A multilayer perceptron (MLP) with two hidden layers of rectified units, applied to each pixel on its own.
+
+use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+use ndarray::Array2;
+
+/// The most inputs or outputs of a layer.
+const WIDEST: usize = 64;
+/// Pixels in flight: with four outputs at a time, eight sums in registers. Twelve would spill on AVX2.
+const VECTORS: usize = 2;
+const BLOCK: usize = 8 * VECTORS;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Network {
+    /// For each layer an (input, output) matrix, with one more row for the biases.
+    pub(crate) layers: [Array2<f32>; 3],
+}
+
+impl Network {
+    /// Whether it needs no more than so many cues, and has a shape that the kernel takes.
+    pub(crate) fn can_run_on(&self, cues: usize) -> bool {
+        let [first, second, _] = &self.layers;
+        let fits = |width: usize| (1..=WIDEST).contains(&width) && width.is_multiple_of(4);
+        (1..=cues.min(WIDEST) + 1).contains(&first.nrows()) && fits(first.ncols()) && fits(second.ncols())
+    }
+
+    /// Adds the network's output to `odds`. `planes` holds one plane, as long as `odds`, for each cue. It reads as
+    /// many as it has inputs.
+    pub(crate) fn add_to(&self, planes: &[&[f32]], odds: &mut [f32]) {
+        dispatch!(Level::new(), simd => self.run(simd, planes, odds));
+    }
+
+    #[inline(always)]
+    fn run<S: Simd>(&self, simd: S, planes: &[&[f32]], odds: &mut [f32]) {
+        let [first, second, last] = self.layers.each_ref().map(|layer| layer.as_slice().unwrap_or_default());
+        let [cues, wide, narrow] = self.layers.each_ref().map(|layer| layer.nrows() - 1);
+        let mut inputs = [[0.0; BLOCK]; WIDEST];
+        let mut outputs = [[0.0; BLOCK]; WIDEST];
+        for (block, odds) in odds.chunks_mut(BLOCK).enumerate() {
+            for (input, plane) in inputs.iter_mut().zip(planes).take(cues) {
+                match plane[block * BLOCK..].first_chunk() {
+                    Some(whole) => *input = *whole,
+                    None => input[..odds.len()].copy_from_slice(&plane[block * BLOCK..]),
+                }
+            }
+            layer::<S, 4>(simd, first, &inputs[..cues], &mut outputs[..wide], 0.0);
+            layer::<S, 4>(simd, second, &outputs[..wide], &mut inputs[..narrow], 0.0);
+            layer::<S, 1>(simd, last, &inputs[..narrow], &mut outputs[..1], f32::NEG_INFINITY);
+            odds.iter_mut().zip(outputs[0]).for_each(|(odds, output)| *odds += output);
+        }
+    }
+}
+
+#[inline(always)]
+fn layer<S: Simd, const AT_ONCE: usize>(
+    simd: S,
+    weights: &[f32],
+    inputs: &[[f32; BLOCK]],
+    outputs: &mut [[f32; BLOCK]],
+    floor: f32,
+) {
+    let width = outputs.len();
+    for (group, outputs) in outputs.chunks_exact_mut(AT_ONCE).enumerate() {
+        let biases = &weights[inputs.len() * width + group * AT_ONCE..][..AT_ONCE];
+        let mut sums = [[f32x8::splat(simd, 0.0); VECTORS]; AT_ONCE];
+        for (sums, &bias) in sums.iter_mut().zip(biases) {
+            *sums = [f32x8::splat(simd, bias); VECTORS];
+        }
+        for (values, weights) in inputs.iter().zip(weights.chunks_exact(width)) {
+            let weights = &weights[group * AT_ONCE..][..AT_ONCE];
+            for output in 0..AT_ONCE {
+                for vector in 0..VECTORS {
+                    let values = f32x8::from_slice(simd, &values[8 * vector..][..8]);
+                    sums[output][vector] = values.mul_add(weights[output], sums[output][vector]);
+                }
+            }
+        }
+        for (output, sums) in outputs.iter_mut().zip(sums) {
+            for (output, sum) in output.chunks_exact_mut(8).zip(sums) {
+                sum.max(floor).store_slice(output);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::s;
+
+    use super::*;
+
+    const CUES: usize = 35;
+
+    #[test]
+    fn equals_plain_matrix_products_at_every_length() {
+        let wave = |(row, column): (usize, usize)| ((row * 7 + column * column * 3) as f32).sin() * 0.3;
+        let network = Network {
+            layers: [(CUES, 32), (32, 16), (16, 1)]
+                .map(|(inputs, outputs)| Array2::from_shape_fn((inputs + 1, outputs), wave)),
+        };
+        for pixels in 0..3 * BLOCK {
+            let cues = Array2::from_shape_fn((CUES, pixels), wave);
+            let mut wanted = cues.t().to_owned();
+            for (depth, layer) in network.layers.iter().enumerate() {
+                wanted = wanted.dot(&layer.slice(s![..-1, ..])) + layer.slice(s![-1, ..]);
+                wanted.mapv_inplace(|value| if depth < 2 { value.max(0.0) } else { value + 1.0 });
+            }
+            let mut got = vec![1.0; pixels];
+            network.add_to(&cues.outer_iter().map(|plane| plane.to_slice().unwrap()).collect::<Vec<_>>(), &mut got);
+            assert!(got.iter().zip(&wanted).all(|(got, wanted)| (got - wanted).abs() < 1e-4), "{pixels} pixels");
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! An object model at work on one image, as a [`Detector`].
+
+use aog_detect::{Candidate, Detail, Detector, Range, Sampling, Scored, View, rank_within};
+use aog_vision::{Detection, Image, ParseSettings, Pyramid, Rotation};
+
+use super::detection::detection;
+use crate::Error;
+use crate::model::{Class, Form, Output};
+use crate::search::{ANGLE_STEP, Hypothesis, Searcher};
+
+/// Sizes an octave. The large parts bear wider steps than the small ones, and refinement climbs from there.
+const COARSE_STEPS: f32 = 3.0;
+const EXACT_STEPS: f32 = 6.0;
+/// Below an eighth of the model's resolution there is nothing left of the parts to see.
+const LEAST_SCALE: f32 = 0.125;
+/// Model pixels along a side of a tile.
+const TILE: usize = 600;
+/// Rejected objects examined in a row before the search ends: enough to fill the near misses.
+const PATIENCE: usize = 12;
+/// The coarse pass ranks rigid objects well, and refining clutter would take a third of their search.
+const RIGID_PATIENCE: usize = 3;
+/// Of two outlines for the same pixels, the one that is e times as large gets this much score more. It explains more of
+/// the image, and had fewer places to get lucky in. With much more, rejected clutter suppresses a small object within it.
+const LARGER_FAVOUR: f32 = 0.4;
+
+/// What the search must know of a class.
+pub(crate) fn search_class(class: &Class, exact: bool) -> aog_detect::Class {
+    let Class { label, hierarchy, output, calibration, sizes, .. } = class;
+    aog_detect::Class {
+        label: label.clone(),
+        length: sizes.length,
+        seen: sizes.seen(),
+        symmetric: matches!(output, Output::Keypoints(landmarks) if landmarks.symmetric),
+        // A specimen lies on its slide any way round. Limbs bear small turns by themselves.
+        other_turns: match hierarchy.form {
+            Form::Rigid => Rotation::Within(180.0),
+            Form::Jointed => Rotation::Quarters,
+            Form::Outline | Form::Boxed(_) => Rotation::None,
+        },
+        sampling: Sampling {
+            scale_step: if exact { EXACT_STEPS } else { COARSE_STEPS }.recip().exp2(),
+            anchor: None,
+            least_scale: LEAST_SCALE,
+            angle_step: ANGLE_STEP,
+            turns_itself: false,
+            tile: (TILE, TILE),
+            patience: Some(if hierarchy.form == Form::Rigid && !exact { RIGID_PATIENCE } else { PATIENCE }),
+        },
+        calibration: *calibration,
+    }
+}
+
+pub(crate) struct ObjectDetector<'a> {
+    models: &'a [Class],
+    pub(crate) classes: Vec<aog_detect::Class>,
+    pyramid: &'a Pyramid<'a>,
+    exact: bool,
+}
+
+impl<'a> ObjectDetector<'a> {
+    pub(crate) fn new(models: &'a [Class], pyramid: &'a Pyramid<'a>, exact: bool) -> Self {
+        Self { models, classes: models.iter().map(|class| search_class(class, exact)).collect(), pyramid, exact }
+    }
+
+    pub(crate) fn searcher(&self, class: usize) -> Searcher<'a> {
+        let Class { hierarchy, weights, sizes, output, .. } = &self.models[class];
+        let verifier = if let Output::Mask(verifier, _) = output { Some(verifier) } else { None };
+        Searcher {
+            hierarchy,
+            weights,
+            verifier,
+            pyramid: self.pyramid,
+            length: sizes.length,
+            exact: self.exact,
+            figure: None,
+        }
+    }
+
+    /// For training: the best few parses in a range, whatever the threshold. About so many are refined.
+    pub(crate) fn best_within(mut self, range: &Range, count: usize) -> Result<Vec<Hypothesis>, Error> {
+        self.classes.iter_mut().for_each(|class| class.sampling.patience = Some(count));
+        let mut settings = ParseSettings::default();
+        settings.threshold = f32::INFINITY;
+        Ok(rank_within(&self, range, &settings)?.into_iter().map(|scored| scored.candidate.parse).collect())
+    }
+}
+
+fn candidate(class: usize, hypothesis: Hypothesis) -> Candidate<Hypothesis> {
+    let pose = hypothesis.placement.pose;
+    let bounds = hypothesis.placement.bounds;
+    Candidate { class, pose, bounds, evidence: hypothesis.evidence, parse: hypothesis }
+}
+
+impl Detector for ObjectDetector<'_> {
+    type Parse = Hypothesis;
+    type Error = Error;
+
+    fn image(&self) -> &Image {
+        self.pyramid.image()
+    }
+
+    fn classes(&self) -> &[aog_detect::Class] {
+        &self.classes
+    }
+
+    fn propose(&self, view: &View) -> Result<Vec<Candidate<Hypothesis>>, Error> {
+        let mut proposals = Vec::new();
+        for targets in view.targets.chunk_by(|a, b| a.class == b.class) {
+            let class = targets[0].class;
+            let facings = targets.iter().map(|target| target.mirrored);
+            let found = self.searcher(class).scan(view, facings)?;
+            proposals.extend(found.into_iter().map(|placement| candidate(class, Hypothesis::unverified(placement))));
+        }
+        Ok(proposals)
+    }
+
+    fn refine(
+        &self,
+        proposals: Vec<Candidate<Hypothesis>>,
+        limits: &Range,
+        promising: f32,
+    ) -> Result<Option<Candidate<Hypothesis>>, Error> {
+        let class = proposals[0].class;
+        let placements: Vec<_> = proposals.into_iter().map(|proposal| proposal.parse.placement).collect();
+        Ok(self.searcher(class).examine(&placements, limits, promising)?.map(|hypothesis| candidate(class, hypothesis)))
+    }
+
+    fn clashes(&self, a: &Candidate<Hypothesis>, b: &Candidate<Hypothesis>) -> bool {
+        a.parse.clashes_with(&b.parse)
+    }
+
+    fn covers(&self, object: &Candidate<Hypothesis>, proposal: &Candidate<Hypothesis>) -> bool {
+        object.parse.covers(&proposal.parse.placement)
+    }
+
+    fn precedence(&self, Scored { candidate, .. }: &Scored<Hypothesis>) -> f32 {
+        // Against the frame, so that the image's resolution favours no kind of class.
+        let share = candidate.pose.scale * self.classes[candidate.class].length / self.image().bounds().area().sqrt();
+        if candidate.parse.region.is_some() { LARGER_FAVOUR * share.ln() } else { 0.0 }
+    }
+
+    fn finish(&self, candidate: &Candidate<Hypothesis>, detail: Detail) -> Result<Detection, Error> {
+        detection(&self.models[candidate.class], &self.searcher(candidate.class), &candidate.parse, detail)
+    }
+}

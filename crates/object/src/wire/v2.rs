@@ -1,0 +1,39 @@
+//! Format 2. These types never change, and refer to nothing that may.
+
+use serde::{Deserialize, Serialize};
+
+use super::v1::{FormV1, PartV1};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct ModelV2 {
+    pub(super) classes: Vec<ClassV2>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct ClassV2 {
+    pub(super) label: String,
+    pub(super) parts: Vec<PartV1>,
+    pub(super) form: FormV1,
+    pub(super) surprises: Vec<f32>,
+    pub(super) feature_parameters: [f32; 9],
+    pub(super) feature_means: Vec<f32>,
+    pub(super) weights: Vec<f64>,
+    /// Empty unless the form is an outline.
+    pub(super) verifier: VerifierV2,
+    pub(super) oddest_hue: Option<f32>,
+    pub(super) threshold: f32,
+    pub(super) usual_evidence: f32,
+    pub(super) length: f32,
+    pub(super) pixels: Option<(f32, f32)>,
+    pub(super) shares: Option<(f32, f32)>,
+    pub(super) turn: f32,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct VerifierV2 {
+    pub(super) cue_weights: Vec<f32>,
+    pub(super) gradient_weights: Vec<f32>,
+    /// For each trait, its mean and deviation in the class, the same anywhere, and its weight.
+    pub(super) surface: Vec<([f32; 2], [f32; 2], f32)>,
+    pub(super) grey_allowance: f32,
+}
