@@ -1,5 +1,8 @@
+//! Stratified k-fold cross-validation of any model.
+
 use std::collections::BTreeMap;
 
+use aog_numeric::KFold;
 use aog_vision::{Example, ParseSettings, Scene};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -26,9 +29,7 @@ use crate::{Error, Evaluation, Model};
 #[derive(Debug, Clone)]
 pub struct Folds<'a> {
     examples: &'a [Example],
-    count: usize,
-    /// The fold of each example.
-    places: Vec<usize>,
+    folds: KFold,
 }
 
 impl<'a> Folds<'a> {
@@ -43,20 +44,18 @@ impl<'a> Folds<'a> {
         let mut order: Vec<_> = (0..examples.len()).collect();
         order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         // A photo goes with its rarest class, which is the one that a fold could end up holding all of.
-        order.sort_by_cached_key(|&index| labels(&examples[index]).map(|label| (frequencies[label], label)).min());
-        let mut places = vec![0; examples.len()];
-        order.into_iter().enumerate().for_each(|(turn, index)| places[index] = turn % count);
-        Ok(Self { examples, count, places })
+        let rarest = |index: usize| labels(&examples[index]).map(|label| (frequencies[label], label)).min();
+        Ok(Self { examples, folds: KFold::stratified(order, rarest, count) })
     }
 
     /// The number of folds.
     pub fn count(&self) -> usize {
-        self.count
+        self.folds.count()
     }
 
     /// The examples of a fold, counted from 0.
     pub fn held_out(&self, fold: usize) -> impl Iterator<Item = &'a Example> {
-        self.examples.iter().zip(&self.places).filter(move |&(_, &place)| place == fold).map(|(example, _)| example)
+        self.examples.iter().enumerate().filter(move |it| self.folds.fold(it.0) == fold).map(|(_, example)| example)
     }
 
     /// Trains a model on all other folds, and measures it on this one.
@@ -66,8 +65,8 @@ impl<'a> Folds<'a> {
         train: impl FnOnce(&[Example]) -> Result<Model, Error>,
         settings: &ParseSettings,
     ) -> Result<Evaluation, Error> {
-        let others = self.examples.iter().zip(&self.places).filter(|&(_, &place)| place != fold);
-        let model = train(&others.map(|(example, _)| example.clone()).collect::<Vec<_>>())?;
+        let others = self.examples.iter().enumerate().filter(|it| self.folds.trains_on(it.0, fold));
+        let model = train(&others.map(|(_, example)| example.clone()).collect::<Vec<_>>())?;
         let mut total = Evaluation::default();
         for example in self.held_out(fold) {
             total.merge(&Evaluation::of_example(example, &model.parse(&example.image, settings)?));
@@ -106,7 +105,7 @@ mod tests {
                 let rare = count(|photo| labels(photo).any(|label| label == "b"));
                 assert_eq!([count(|_| true), count(|photo| photo.objects.is_empty()), rare], [4, 1, 1]);
             }
-            folds.places
+            folds.folds
         };
         assert!(deal(0) == deal(0) && deal(0) != deal(1));
     }

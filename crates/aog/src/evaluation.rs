@@ -1,91 +1,96 @@
-use std::collections::{BTreeMap, BTreeSet};
+//! Measuring a model on labelled data.
 
-use aog_vision::metrics::{BoxScores, KeypointErrors, LabelScores, MaskScores};
-use aog_vision::{Annotation, Example, Findings, Image, Mask};
+mod scores;
 
-/// How well findings match the labels of one or more photos. The default has seen none.
-#[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Evaluation {
-    /// All accepted objects against all labelled ones, whatever their classes.
-    pub masks: MaskScores,
-    /// The same for each labelled class, over the photos that it is labelled in.
-    pub masks_by_class: BTreeMap<String, MaskScores>,
-    /// The boxes of all candidates against those of the labelled objects of their classes, in one ranking.
-    pub boxes: BoxScores,
-    /// The same for each class that was labelled or found, over all photos.
-    pub boxes_by_class: BTreeMap<String, BoxScores>,
-    /// For each labelled class, how far its keypoints lie from those of the candidates.
-    pub keypoints_by_class: BTreeMap<String, KeypointErrors>,
-    /// The classes of pixels, in the photos whose scenes were both labelled and found.
-    pub scenes: LabelScores,
+use aog_io::Dataset;
+use aog_scene::SceneModel;
+use aog_vision::metrics::KeypointErrors;
+use aog_vision::{Example, Findings, ParseSettings, Scene, SceneClass};
+
+pub use self::scores::Evaluation;
+use crate::error::{Result, ensure};
+use crate::selection::map_examples;
+use crate::{Model, Selection, Session, Skip};
+
+/// Labelled data, opened to measure one model.
+#[derive(Debug)]
+pub struct TestSet<'a> {
+    /// The least IoU of their boxes at which a candidate's keypoints count for an object.
+    pub overlap: f32,
+    model: &'a Model,
+    selection: &'a Selection,
+    dataset: Dataset,
 }
 
-impl Evaluation {
-    /// Compares what was found in a photo with its labels. Labelled parts, such as `dog/ear`, count for nothing,
-    /// and so does what is found in an [ignored](Example::ignored) region.
-    pub fn of_example(example: &Example, findings: &Findings) -> Self {
-        Self::with_overlap(example, findings, KeypointErrors::OVERLAP)
+impl<'a> TestSet<'a> {
+    /// Opens the data as scenes for a scene model, and otherwise as objects. It reads no photo yet.
+    pub fn open(model: &'a Model, selection: &'a Selection, session: &Session) -> Result<Self> {
+        let is_scene = matches!(model, Model::Scene(_));
+        let dataset = if is_scene { selection.scenes(session) } else { selection.objects(session) }?;
+        Ok(Self { overlap: KeypointErrors::OVERLAP, model, selection, dataset })
     }
 
-    /// The same, where a candidate's keypoints count for an object if their boxes share `overlap` of their union.
-    pub fn with_overlap(example: &Example, findings: &Findings, overlap: f32) -> Self {
-        let labels: BTreeSet<_> =
-            example.objects.iter().filter(|object| !object.is_part()).map(|object| object.label.as_str()).collect();
-        let of_class = |label: &str| Some((label.to_owned(), mask_scores(example, findings, |other| other == label)?));
-        let found = findings.objects.iter().chain(&findings.near_misses).map(|found| found.label.as_str());
-        let boxed: BTreeSet<_> = found.chain(labels.iter().copied()).collect();
-        let box_scores =
-            |counts: &dyn Fn(&str) -> bool| BoxScores::ignoring(&example.objects, &example.ignored, findings, counts);
-        let boxes_of = |label: &str| (label.to_owned(), box_scores(&|other| other == label));
-        let keypoints_of =
-            |&label: &&str| (label.to_owned(), KeypointErrors::of_image(&example.objects, findings, label, overlap));
-        let scenes = example.scene.as_ref().zip(findings.scene.as_ref());
-        Self {
-            scenes: scenes.map(|(truth, found)| LabelScores::of_image(truth, found)).unwrap_or_default(),
-            keypoints_by_class: labels.iter().map(keypoints_of).collect(),
-            masks: mask_scores(example, findings, |_| true).unwrap_or_default(),
-            masks_by_class: labels.into_iter().filter_map(of_class).collect(),
-            boxes: box_scores(&|_| true),
-            boxes_by_class: boxed.into_iter().map(boxes_of).collect(),
-        }
+    /// The data.
+    pub fn dataset(&self) -> &Dataset {
+        &self.dataset
     }
 
-    /// Adds the evaluation of other photos.
-    pub fn merge(&mut self, other: &Self) {
-        self.scenes.merge(&other.scenes);
-        self.masks.merge(&other.masks);
-        for (label, scores) in &other.masks_by_class {
-            self.masks_by_class.entry(label.clone()).or_default().merge(scores);
+    /// Parses every photo, and compares the findings with its labels.
+    ///
+    /// # Errors
+    ///
+    /// If no photo with usable labels is left, or the observer cancels.
+    pub fn evaluate(&self, search: &ParseSettings, session: &Session) -> Result<Evaluation> {
+        self.model.announce_search(search, session);
+        let scene_model = if let Model::Scene(model) = self.model { Some(model) } else { None };
+        let known = self.model.labels();
+        let classes = self.dataset.classes();
+        // What was discovered has no name of its own, so it is taken for the data's class if there is only one.
+        let is_nameless = classes.is_empty() || classes.len() == 1 && matches!(self.model, Model::Discovered(_));
+        for class in classes.iter().filter(|class| scene_model.is_none() && !is_nameless && !known.contains(class)) {
+            session.warn(format_args!("the model has no class {class:?}, only {}", known.join(", ")));
         }
-        self.boxes.merge(&other.boxes);
-        for (label, scores) in &other.boxes_by_class {
-            self.boxes_by_class.entry(label.clone()).or_default().merge(scores);
+        let photos = map_examples("measuring", &self.dataset, session, |mut example| {
+            let mut findings = self.model.parse(&example.image, search).map_err(|it| Skip::new(&example.name, it))?;
+            if let Some(model) = scene_model {
+                example.scene = example.scene.map(|truth| named(truth, model));
+            } else if is_nameless {
+                rename(&mut findings, &example, classes.first().copied());
+            } else if !self.selection.classes.is_empty() {
+                findings.objects.retain(|found| classes.contains(&found.label.as_str()));
+                findings.near_misses.retain(|found| classes.contains(&found.label.as_str()));
+            }
+            Ok(Evaluation::with_overlap(&example, &findings, self.overlap))
+        })?;
+        let total: Evaluation = photos.iter().sum();
+        let labelled = total.scenes.classes().iter().enumerate().filter(|&(class, _)| total.scenes.pixels(class) > 0);
+        let labelled: Vec<&str> = labelled.map(|(_, name)| name.as_str()).collect();
+        ensure!(
+            if scene_model.is_some() { !labelled.is_empty() } else { total.images > 0 },
+            "{}: no photo with usable labels is left to measure on; `aog check` lists the problems",
+            self.selection.path.display()
+        );
+        for name in labelled.iter().filter(|name| !known.contains(name)) {
+            session.warn(format_args!("the model has no class {name:?}, so all its pixels count as wrong"));
         }
-        for (label, errors) in &other.keypoints_by_class {
-            self.keypoints_by_class.entry(label.clone()).or_default().merge(errors);
-        }
+        Ok(total)
     }
 }
 
-/// Nothing if no mask of the classes that count is labelled.
-fn mask_scores(example: &Example, findings: &Findings, counts: impl Fn(&str) -> bool) -> Option<MaskScores> {
-    let labelled = example.objects.iter().filter(|object| !object.is_part() && counts(&object.label));
-    let masks: Vec<_> = labelled.filter_map(|object| object.mask.as_ref()).collect();
-    // Each class's mask may have a resolution of its own.
-    let (width, height) = masks.iter().map(|mask| (mask.width(), mask.height())).max()?;
-    let truth: Vec<_> = masks.iter().map(|mask| mask.resized(width, height)).collect();
-    let accepted = findings.objects.iter().filter(|object| counts(&object.label));
-    let found = Mask::union(example.image.width(), example.image.height(), accepted.flat_map(|object| &object.mask));
-    let truth = Mask::union(width, height, &truth);
-    let regions = example.ignored.iter().filter(|region| region.label.is_empty() || counts(&region.label));
-    let ignored: Vec<_> = regions.map(|region| pixels_of(region, &example.image).resized(width, height)).collect();
-    Some(match ignored.is_empty() {
-        true => MaskScores::of_image(&truth, &found),
-        false => MaskScores::ignoring(&truth, &found, &Mask::union(width, height, &ignored)),
-    })
+/// Data whose one class has no name is taken to show whatever the model finds.
+fn rename(findings: &mut Findings, example: &Example, only: Option<&str>) {
+    if let Some(label) = example.objects.first().map(|object| object.label.as_str()).or(only) {
+        findings.objects.iter_mut().chain(&mut findings.near_misses).for_each(|it| label.clone_into(&mut it.label));
+    }
 }
 
-fn pixels_of(region: &Annotation, image: &Image) -> Mask {
-    region.mask.clone().unwrap_or_else(|| Mask::from_box(image.width(), image.height(), region.bounds))
+/// Where the data or the model knows a class only by its colour or number, the colours pair them.
+fn named(mut truth: Scene, model: &SceneModel) -> Scene {
+    let is_unnamed = |class: &SceneClass| class.name.starts_with('#') || class.name.parse::<u32>().is_ok();
+    let paired = |class: &SceneClass| {
+        let is_twin = |own: &&SceneClass| own.colour == class.colour && [own, class].iter().any(|it| is_unnamed(it));
+        model.classes().iter().find(is_twin).unwrap_or(class).clone()
+    };
+    truth.classes = truth.classes.iter().map(paired).collect();
+    truth
 }

@@ -1,6 +1,7 @@
 //! AND/OR graphs over keypoints, as users write them. `docs/formats.md` describes the format.
 
 mod assembly;
+mod fault;
 mod statements;
 
 use std::io::Read;
@@ -9,24 +10,11 @@ use std::path::Path;
 use aog_graph::Graph;
 use aog_vision::Skeleton;
 
-use crate::Error;
+use self::fault::Fault;
+use crate::{Error, GraphMistake};
 
 /// Room for tens of thousands of nodes.
 const MOST_BYTES: u64 = 1 << 20;
-
-/// What is wrong in the text of a graph, and where.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {fault}")]
-#[non_exhaustive]
-pub struct GraphMistake {
-    /// The line, from 1.
-    pub line: usize,
-    /// What is wrong there.
-    pub fault: String,
-}
-
-/// A mistake at a byte of the text.
-struct Fault(usize, String);
 
 /// Reads a graph for [`TrainSettings::graph`](aog_object::TrainSettings::graph) from a TOML file of at most 1 MiB.
 pub fn read_graph(path: impl AsRef<Path>, skeleton: &Skeleton) -> Result<Graph, Error> {
@@ -67,12 +55,4 @@ fn graph_of(text: &str, skeleton: &Skeleton) -> Result<Graph, Fault> {
 
 fn locate(Fault(offset, fault): Fault, text: &[u8]) -> GraphMistake {
     GraphMistake { line: 1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count(), fault }
-}
-
-/// A question that offers the known name nearest to a misspelt one, if any is near.
-fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let name = name.to_lowercase();
-    let distance = |other: &str| strsim::osa_distance(&name, &other.to_lowercase());
-    let nearest = known.into_iter().min_by_key(|other| distance(other))?;
-    (distance(nearest) <= name.chars().count().div_ceil(3)).then(|| format!("; did you mean `{nearest}`?"))
 }

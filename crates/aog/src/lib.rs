@@ -16,8 +16,33 @@
 //! # Ok::<(), aog::Error>(())
 //! ```
 //!
-//! This crate gathers the others of the family under one name, and adds a [`Model`] that loads, saves and parses with
-//! any kind of model. `examples/train_and_parse.rs` goes from files to files.
+//! # From files to files
+//!
+//! This crate is the whole product; the `aog` command only adds arguments and a console. It also holds every other
+//! crate of the family as a module.
+//!
+//! ```no_run
+//! use aog::{Batch, Method, ParseSettings, Selection, Session, TestSet, Training};
+//!
+//! let session = Session::default();
+//! let set = Training::new("horses", Method::Object(Default::default())).read(&session)?;
+//! let (model, _report) = set.train(&session)?;
+//! model.save("horse.aog")?;
+//!
+//! let found = Batch::new("out").run(&model, &["new-photos".into()], &session)?;
+//! let more = Selection::new("more-horses");
+//! let scores = TestSet::open(&model, &more, &session)?.evaluate(&ParseSettings::default(), &session)?;
+//! println!("{:?}; IoU {:.2}; left out: {:?}", found.counts, scores.masks.iou(), session.skipped());
+//! # Ok::<(), aog::Error>(())
+//! ```
+//!
+//! | Command | Here |
+//! |---|---|
+//! | `aog train` | [`Training`], and [`TrainingSet::cross_validate`] for `--folds` |
+//! | `aog discover` | [`discover_in`] |
+//! | `aog parse` | [`Batch`], or [`Model::parse`] for one image in memory |
+//! | `aog eval` | [`TestSet`], or [`Evaluation`] for findings in memory |
+//! | `aog show`, `check -o`, `cluster` | [`export`] |
 //!
 //! # The models
 //!
@@ -40,14 +65,22 @@
 //! Training and parsing run on the current rayon pool. On one machine, the same seed gives the same model at any number
 //! of threads.
 
+mod batch;
 mod cross_validation;
 mod error;
 mod evaluation;
+pub mod export;
+mod files;
 mod graph_file;
 mod mixture_model;
 mod model;
 mod model_file;
+mod pages;
+mod searching;
+mod selection;
+mod session;
 pub mod synthetic;
+mod training;
 
 pub use aog_bits as bits;
 pub use aog_detect as detect;
@@ -65,9 +98,14 @@ pub use aog_scene as scene;
 pub use aog_structured as structured;
 pub use aog_vision as vision;
 pub use aog_vision::{Detection, Example, Findings, Image, Mask, ParseSettings, Part, Progress, Rotation};
+pub use batch::{Batch, BatchReport};
 pub use cross_validation::Folds;
-pub use error::Error;
-pub use evaluation::Evaluation;
-pub use graph_file::{GraphMistake, graph_from_toml, read_graph};
+pub use error::{Error, GraphMistake};
+pub use evaluation::{Evaluation, TestSet};
+pub use graph_file::{graph_from_toml, read_graph};
 pub use mixture_model::MixtureModel;
 pub use model::Model;
+pub use pages::Page;
+pub use selection::{Selection, with_advice};
+pub use session::{Event, Guard, Session, Skip, counted};
+pub use training::{Discovery, Method, TrainReport, Training, TrainingSet, discover_in};

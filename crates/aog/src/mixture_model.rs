@@ -1,3 +1,5 @@
+//! A Bernoulli mixture, with what it takes to read more rows as its own were read.
+
 use std::sync::OnceLock;
 
 use aog_graph::{Graph, GraphBuilder, NodeId};

@@ -1,3 +1,5 @@
+//! One type for every kind of model.
+
 use std::sync::Arc;
 
 use aog_discover::DiscoveredModel;

@@ -10,6 +10,7 @@ use aog_parts::PartsModel;
 use aog_scene::SceneModel;
 use serde::de::{DeserializeSeed, Deserializer};
 
+use crate::error::Context;
 use crate::model::{DISCOVERED_KIND, OBJECT_KIND, PARTS_KIND, SCENE_KIND};
 use crate::{Error, MixtureModel, Model, mixture_model};
 
@@ -34,6 +35,20 @@ impl Model {
             Self::Scene(model) => save(path.as_ref(), model),
             Self::Discovered(model) => save(path.as_ref(), model),
             Self::Mixture(model) => model.save(path.as_ref()),
+        }
+    }
+
+    /// What tells this model of images from another: the checksum of the file that it would be saved as.
+    pub(crate) fn checksum(&self) -> Result<u32, Error> {
+        fn of<M: Stored>(model: &M) -> Result<u32, Error> {
+            ModelFile::checksum_of(M::KIND, M::VERSION, model).context("the model")
+        }
+        match self {
+            Self::Object(model) => of(model),
+            Self::Parts(model) => of(model),
+            Self::Scene(model) => of(model),
+            Self::Discovered(model) => of(model),
+            Self::Mixture(_) => Err(Error::NotForImages),
         }
     }
 }

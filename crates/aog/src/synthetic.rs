@@ -14,7 +14,7 @@ use aog_vision::{Annotation, Example, Point, Pose};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use self::canvas::Canvas;
+use self::canvas::{Canvas, MARGIN};
 pub use self::countryside::countryside;
 pub use self::drawing::{DrawingSettings, drawing};
 pub use self::person::person;
@@ -25,9 +25,6 @@ pub use self::symbols::Symbol;
 const PLOT: (usize, usize) = (360, 270);
 /// Pixels for each unit of an animal's own frame, in which it is about 1.3 long.
 const SCALES: std::ops::Range<f32> = 115.0..160.0;
-/// The least distance between an animal and the edge of its plot.
-const MARGIN: f32 = 10.0;
-
 /// A kind of animal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]

@@ -6,10 +6,11 @@ mod discover;
 mod examples;
 mod measure;
 mod train;
+mod values;
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use aog::export::Format;
 use aog::io::ReadSettings;
 use aog::{ParseSettings, Rotation};
 use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
@@ -19,6 +20,7 @@ pub(crate) use self::cluster::Cluster;
 pub(crate) use self::discover::Discover;
 pub(crate) use self::measure::{Limb, Measure};
 pub(crate) use self::train::{Method, ObjectTraining, PartsTraining, SceneTraining, Train, Training};
+use self::values::{drawing, export, number, rotation, size};
 
 /// Far more than any machine has cores, and few enough to start.
 const MAX_THREADS: i64 = 1024;
@@ -140,7 +142,7 @@ pub(crate) struct Eval {
     pub(crate) classes: Vec<String>,
     /// For a scene model, also draw the confusion of its classes (.svg, .png)
     #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(drawing))]
-    pub(crate) output: Option<(PathBuf, Export)>,
+    pub(crate) output: Option<(PathBuf, Format)>,
     #[command(flatten)]
     pub(crate) search: Search,
     #[command(flatten)]
@@ -197,64 +199,5 @@ pub(crate) struct Show {
     pub(crate) model: PathBuf,
     /// File to write: a drawing (.svg, .png) or the whole graph (.dot, .json) [default: print a summary]
     #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(export))]
-    pub(crate) output: Option<(PathBuf, Export)>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Export {
-    Svg,
-    Png,
-    Dot,
-    Json,
-}
-
-fn export(path: PathBuf) -> Result<(PathBuf, Export), &'static str> {
-    let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("svg") => Export::Svg,
-        Some("png") => Export::Png,
-        Some("dot") => Export::Dot,
-        Some("json") => Export::Json,
-        _ => return Err("the name must end in .svg, .png, .dot or .json"),
-    };
-    Ok((path, format))
-}
-
-fn drawing(path: PathBuf) -> Result<(PathBuf, Export), &'static str> {
-    export(path).ok().filter(|it| matches!(it.1, Export::Svg | Export::Png)).ok_or("the name must end in .svg or .png")
-}
-
-fn count(text: &str) -> Result<NonZeroUsize, &'static str> {
-    text.parse().map_err(|_| "expected a whole number of at least 1")
-}
-
-fn number(text: &str) -> Result<f32, String> {
-    text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| format!("{text:?} is not a number"))
-}
-
-fn share(text: &str) -> Result<f32, &'static str> {
-    number(text).ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
-}
-
-fn rotation(text: &str) -> Result<Rotation, String> {
-    let rotation = match text {
-        "quarters" => Rotation::Quarters,
-        _ => match number(text).map_err(|_| "expected degrees, such as 30, or `quarters`")? {
-            0.0 => Rotation::None,
-            degrees => Rotation::Within(degrees),
-        },
-    };
-    check(|settings| settings.rotation = rotation).map(|()| rotation)
-}
-
-fn size(text: &str) -> Result<(f32, f32), String> {
-    let (least, most) = text.split_once(':').ok_or("expected two lengths in pixels, such as 80:400")?;
-    let size = (number(least)?, number(most)?);
-    check(|settings| settings.size = Some(size)).map(|()| size)
-}
-
-/// Lets the library judge one setting, so that a bad value counts as wrong usage.
-fn check(change: impl FnOnce(&mut ParseSettings)) -> Result<(), String> {
-    let mut settings = ParseSettings::default();
-    change(&mut settings);
-    settings.check().map_err(|error| error.to_string())
+    pub(crate) output: Option<(PathBuf, Format)>,
 }

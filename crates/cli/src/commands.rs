@@ -12,21 +12,22 @@ mod show;
 mod train;
 
 use anyhow::Result;
+use aog::Session;
 
 use crate::arguments::{Command, Train};
-use crate::console::Summary;
-use crate::session::Session;
+use crate::console::Console;
+use crate::summary::Summary;
 
-pub(crate) fn run(command: &Command, session: &Session) -> Result<Summary> {
+pub(crate) fn run(command: &Command, seed: u64, session: &Session, console: &Console) -> Result<Summary> {
     match command {
         Command::Check(arguments) => check::run(arguments, session),
-        Command::Cluster(arguments) => cluster::run(arguments, session),
+        Command::Cluster(arguments) => cluster::run(arguments, seed, session, console),
         Command::Completions(arguments) => completions::run(arguments),
-        Command::Demo(arguments) => demo::run(arguments, session),
-        Command::Train(Train::Object(arguments)) => train::object::run(arguments, session),
-        Command::Train(Train::Parts(arguments)) => train::parts::run(arguments, session),
-        Command::Train(Train::Scene(arguments)) => train::scene::run(arguments, session),
-        Command::Discover(arguments) => discover::run(arguments, session),
+        Command::Demo(arguments) => demo::run(arguments, seed, session),
+        Command::Train(Train::Object(arguments)) => train::object(arguments, seed, session),
+        Command::Train(Train::Parts(arguments)) => train::parts(arguments, seed, session),
+        Command::Train(Train::Scene(arguments)) => train::scene(arguments, seed, session),
+        Command::Discover(arguments) => discover::run(arguments, seed, session),
         Command::Parse(arguments) => parse::run(arguments, session),
         Command::Eval(arguments) => eval::run(arguments, session),
         Command::Show(arguments) => show::run(arguments, session),

@@ -1,7 +1,6 @@
 //! Everything that is printed: the result on stdout; notes, problems and progress on stderr.
 
 mod pace;
-mod skip;
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
@@ -9,22 +8,16 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
+use aog::{Event, Skip, counted};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::{Value, json};
 
 use self::pace::Pace;
-pub(crate) use self::skip::Skip;
+use crate::summary::Summary;
 
 const BAR_TEMPLATE: &str = "{bar:24} {pos}/{len} {elapsed} {wide_msg}";
 /// The clock beside the bar runs on during a long stage.
 const TICK: Duration = Duration::from_millis(500);
-
-/// What a command has to say at its end, for people and for programs.
-pub(crate) struct Summary {
-    pub(crate) text: String,
-    /// A JSON object.
-    pub(crate) json: Value,
-}
 
 pub(crate) struct Console {
     json: bool,
@@ -36,7 +29,6 @@ pub(crate) struct Console {
 struct State {
     bar: Option<ProgressBar>,
     pace: Option<Pace>,
-    skipped: Vec<Value>,
 }
 
 impl Console {
@@ -44,28 +36,18 @@ impl Console {
         Self { json, quiet, state: Mutex::default() }
     }
 
-    pub(crate) fn note(&self, text: impl Display) {
-        if !self.quiet {
-            self.print_aside(text);
+    pub(crate) fn show(&self, event: Event) {
+        match event {
+            Event::Note(text) if !self.quiet => self.print_aside(text),
+            Event::Warning(text) => self.print_aside(format_args!("warning: {text}")),
+            Event::Skipped(skip) => self.print_aside(format_args!("skipped {skip}")),
+            Event::Progress { task, done, total, .. } => self.progress(task, done, total),
+            _ => {}
         }
     }
 
-    pub(crate) fn warn(&self, text: impl Display) {
-        self.print_aside(format_args!("warning: {text}"));
-    }
-
-    /// Names an input that is left out, which makes the exit status 3.
-    pub(crate) fn skip(&self, skip: &Skip) {
-        self.print_aside(format_args!("skipped {skip}"));
-        self.state().skipped.push(json!({"file": skip.file, "cause": skip.cause}));
-    }
-
-    pub(crate) fn skipped(&self) -> usize {
-        self.state().skipped.len()
-    }
-
     /// Shows a bar and the time that is left, on a terminal only, until the next line is printed.
-    pub(crate) fn progress(&self, task: &str, done: usize, total: usize) {
+    fn progress(&self, task: &str, done: usize, total: usize) {
         let now = Instant::now();
         let mut state = self.state();
         let pace = Pace::after(state.pace.take(), done, total, now);
@@ -95,11 +77,11 @@ impl Console {
         });
     }
 
-    pub(crate) fn finish(&self, Summary { mut text, mut json }: Summary) -> anyhow::Result<()> {
-        if self.skipped() > 0 {
-            text += &format!("\nSkipped {}, named above.", counted(self.skipped(), "input"));
+    pub(crate) fn finish(&self, Summary { mut text, mut json }: Summary, skipped: &[Skip]) -> anyhow::Result<()> {
+        if !skipped.is_empty() {
+            text += &format!("\nSkipped {}, named above.", counted(skipped.len(), "input"));
         }
-        json["skipped"] = self.state().skipped.clone().into();
+        json["skipped"] = listed(skipped);
         match (self.json, self.quiet) {
             (true, _) => self.print_result(json),
             (false, false) => self.print_result(text),
@@ -107,12 +89,11 @@ impl Console {
         }
     }
 
-    pub(crate) fn fail(&self, error: &anyhow::Error) {
+    pub(crate) fn fail(&self, error: &anyhow::Error, skipped: &[Skip]) {
         self.print_aside(format_args!("error: {error:#}"));
         if self.json {
-            let skipped = self.state().skipped.clone();
             // The error that matters has been told already.
-            _ = self.print_result(json!({"error": format!("{error:#}"), "skipped": skipped}));
+            _ = self.print_result(json!({"error": format!("{error:#}"), "skipped": listed(skipped)}));
         }
     }
 
@@ -142,11 +123,6 @@ impl Console {
     }
 }
 
-/// A number with its noun, such as "1 image" or "3 images".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    if count == 1 {
-        format!("1 {noun}")
-    } else {
-        format!("{count} {noun}{}", if noun.ends_with(['s', 'x']) { "es" } else { "s" })
-    }
+fn listed(skipped: &[Skip]) -> Value {
+    skipped.iter().map(|skip| json!({"file": skip.file, "cause": skip.cause})).collect()
 }

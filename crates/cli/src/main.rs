@@ -1,22 +1,19 @@
-//! The `aog` command: arguments, progress and output files. `docs/cli.md` explains it.
+//! The `aog` command: arguments and the console. The work is that of the crate `aog`, and `docs/cli.md` explains it.
 
 mod arguments;
-mod backgrounds;
 mod commands;
 mod console;
-mod data;
-mod guard;
-mod output;
-mod pages;
-mod session;
-mod stream;
+mod summary;
 
+use std::ops::ControlFlow;
 use std::process::ExitCode;
+use std::sync::Arc;
 
+use aog::Session;
 use clap::Parser;
 
-use crate::arguments::Arguments;
-use crate::session::Session;
+use crate::arguments::{Arguments, Common};
+use crate::console::Console;
 
 const FAILED: u8 = 1;
 const INPUTS_SKIPPED: u8 = 3;
@@ -25,15 +22,29 @@ fn main() -> ExitCode {
     // Wrong usage ends here, with status 2.
     let Arguments { command, common } = Arguments::parse();
     keep_freed_memory();
-    let session = Session::new(common);
-    match commands::run(&command, &session).and_then(|summary| session.console.finish(summary)) {
-        Ok(()) if session.console.skipped() == 0 => ExitCode::SUCCESS,
+    let console = Arc::new(Console::new(common.json, common.quiet));
+    let session = session(&common, console.clone());
+    let summary = commands::run(&command, common.seed, &session, &console);
+    let skipped = session.skipped();
+    match summary.and_then(|summary| console.finish(summary, &skipped)) {
+        Ok(()) if skipped.is_empty() => ExitCode::SUCCESS,
         Ok(()) => ExitCode::from(INPUTS_SKIPPED),
         Err(error) => {
-            session.console.fail(&error);
+            console.fail(&error, &skipped);
             ExitCode::from(FAILED)
         }
     }
+}
+
+fn session(common: &Common, console: Arc<Console>) -> Session {
+    let mut session = Session::new(move |event| {
+        console.show(event);
+        ControlFlow::Continue(())
+    });
+    session.threads = common.threads.map_or(session.threads, usize::from);
+    session.force = common.force;
+    session.reading.max_pixels = common.max_pixels;
+    session
 }
 
 /// glibc returns freed memory to the system at once, and faulting it in again takes a tenth of a parse. After it has freed

@@ -30,6 +30,13 @@ impl ModelFile {
         write_atomically(path, &bytes)
     }
 
+    /// The [`checksum`](Self::checksum) of the file that [`save`](Self::save) would write.
+    pub fn checksum_of(kind: &str, version: u32, model: &impl Serialize) -> Result<u32, Cause> {
+        let bytes = pack(kind, version, model)?;
+        let after_length = MAGIC.len() + KIND_BYTES + size_of::<u32>() + size_of::<u64>();
+        Ok(u32::from_le_bytes(std::array::from_fn(|byte| bytes[after_length + byte])))
+    }
+
     /// Reads a file and verifies it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::unpack(path.as_ref()).map_err(|cause| Error::new(path, cause))

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use aog_graph::{Graph, GraphBuilder, MAX_DEPTH, NodeId};
 
+use super::fault::{Fault, suggestion};
 use super::statements::{Mention, Statement};
-use super::{Fault, suggestion};
 
 struct Assembly<'a> {
     statements: HashMap<&'a str, &'a Statement>,

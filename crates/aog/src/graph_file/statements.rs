@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::{Fault, suggestion};
+use super::fault::{Fault, suggestion};
 
 /// A name, and the byte of the text at which it stands.
 pub(super) struct Mention {

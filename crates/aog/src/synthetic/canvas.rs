@@ -6,6 +6,9 @@ use aog_vision::{Image, Mask, Point, Pose, Rect};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
+/// The least distance between a figure and the edge of its place.
+pub(super) const MARGIN: f32 = 10.0;
+
 /// Light falls from above: the change in brightness from the bottom of a figure to its top.
 const LIGHTING: f32 = 0.3;
 /// The amplitude of the film grain, in grey levels.

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use super::{count, examples};
+use super::examples;
+use super::values::count;
 
 const EPSILON: f64 = 0.1;
 const DELTA: f64 = 0.05;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use aog::discover::{self, DiscoverSettings};
 use clap::{Args, ValueEnum};
 
-use super::count;
+use super::values::count;
 
 #[derive(Args)]
 pub(crate) struct Discover {

@@ -1,9 +1,8 @@
 //! How `aog eval` measures keypoints.
 
-use aog::vision::metrics::KeypointErrors;
 use clap::Args;
 
-use super::share;
+use super::values::share;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Keypoints")]
@@ -17,18 +16,12 @@ pub(crate) struct Measure {
     pub(crate) limbs: Vec<Limb>,
     /// A candidate's keypoints count for an object if their boxes overlap this much [default: 0.3]
     #[arg(long, value_name = "IOU", value_parser = share)]
-    overlap: Option<f32>,
+    pub(crate) overlap: Option<f32>,
 }
 
 /// The names at the ends of each of its bones.
 #[derive(Clone)]
 pub(crate) struct Limb(pub(crate) Vec<[String; 2]>);
-
-impl Measure {
-    pub(crate) fn overlap(&self) -> f32 {
-        self.overlap.unwrap_or(KeypointErrors::OVERLAP)
-    }
-}
 
 fn ends(text: &str) -> Result<[String; 2], &'static str> {
     let (from, to) = text.split_once(':').ok_or("expected names of keypoints on both sides of a colon")?;

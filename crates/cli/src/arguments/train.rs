@@ -8,7 +8,8 @@ use aog::vision::terminals::TerminalKind;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Subcommand, ValueEnum};
 
-use super::{count, examples, share};
+use super::examples;
+use super::values::{count, share};
 
 #[derive(Subcommand)]
 pub(crate) enum Train {

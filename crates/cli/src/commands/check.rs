@@ -2,22 +2,18 @@
 
 mod census;
 mod oddities;
-mod pictures;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use aog::Example;
+use aog::export::LabelPictures;
 use aog::io::{Cause, Dataset, Entry, Loaded, Note};
+use aog::{Example, Page, Selection, Session, Skip, counted, with_advice};
 use serde_json::{Value, json};
 
 use self::census::Census;
-use self::pictures::Pictures;
 use crate::arguments::Check;
-use crate::console::{Skip, Summary, counted};
-use crate::data::{Selection, warn_of, with_advice};
-use crate::pages::Page;
-use crate::session::Session;
+use crate::summary::Summary;
 
 /// A data set, or images without labels.
 struct Set {
@@ -29,9 +25,10 @@ struct Set {
 pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
     let sets = open(&arguments.data, arguments, session)?;
     let pages = sets.iter().flat_map(|set| &set.pages);
-    session.guard.reads(pages.clone().map(|page| &page.file))?;
-    session.guard.reads(sets.iter().flat_map(|set| &set.dataset).flat_map(Dataset::files))?;
-    let mut pictures = arguments.output.as_deref().map(|folder| Pictures::claim(folder, pages, session)).transpose()?;
+    session.guard().reads(pages.clone().map(|page| &page.file))?;
+    session.guard().reads(sets.iter().flat_map(|set| &set.dataset).flat_map(Dataset::files))?;
+    let mut pictures =
+        arguments.output.as_deref().map(|folder| LabelPictures::claim(folder, pages, session)).transpose()?;
     let mut total = Census::default();
     let mut lines = Vec::new();
     let mut each = Vec::new();
@@ -46,7 +43,7 @@ pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
         each.push(json);
         total.merge(census);
     }
-    warn_of(&notes, session);
+    session.warn_of(&notes);
     ensure!(total.images > 0, "{}: nothing in it can be used", arguments.data.display());
 
     let mut json = total.json();
@@ -58,12 +55,12 @@ pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
     json["sets"] = each.into();
     json["notes"] =
         notes.iter().map(|note| json!({"file": note.path.to_string_lossy(), "text": note.text})).collect::<Value>();
-    if let Some(pictures) = pictures {
-        lines.push(format!("Drew the labels into {}", pictures.folder.display()));
-        json["output"] = pictures.folder.to_string_lossy().into();
+    if let Some((pictures, folder)) = pictures.zip(arguments.output.as_ref()) {
+        lines.push(format!("Drew the labels into {}", folder.display()));
+        json["output"] = folder.to_string_lossy().into();
         pictures.finish()?;
     }
-    if session.console.skipped() == 0 {
+    if session.skipped().is_empty() {
         lines.push(match notes.len() {
             0 if sets.iter().any(|set| set.dataset.is_none()) => {
                 "The images can be read, but without labels they will not do for `aog train`".to_owned()
@@ -77,7 +74,9 @@ pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
 
 /// A folder of splits, or of several annotation files, stands for all of them.
 fn open(path: &Path, arguments: &Check, session: &Session) -> Result<Vec<Set>> {
-    let settings = Selection { path, classes: &arguments.classes, split: None }.settings(session);
+    let mut selection = Selection::new(path);
+    selection.classes = arguments.classes.clone();
+    let settings = selection.settings(session);
     let error = match Dataset::open(path, &settings) {
         Ok(dataset) => {
             let pages =
@@ -93,7 +92,7 @@ fn open(path: &Path, arguments: &Check, session: &Session) -> Result<Vec<Set>> {
             for path in paths {
                 match open(path, arguments, session) {
                     Ok(opened) => sets.extend(opened),
-                    Err(error) => session.console.skip(&skip(error)?),
+                    Err(error) => session.skip(&skip(error)?),
                 }
             }
             Ok(sets)
@@ -103,35 +102,39 @@ fn open(path: &Path, arguments: &Check, session: &Session) -> Result<Vec<Set>> {
             if pages.is_empty() {
                 return Err(error.into());
             }
-            skips.into_iter().filter_map(Result::err).for_each(|skip| session.console.skip(&skip));
-            session.console.note(format_args!("{}\nIts images are checked alone", with_advice(error)));
+            skips.into_iter().filter_map(Result::err).for_each(|skip| session.skip(&skip));
+            session.note(format_args!("{}\nIts images are checked alone", with_advice(error)));
             Ok(vec![Set { path: path.to_owned(), dataset: None, pages: pages.into_iter().flatten().collect() }])
         }
         _ => Err(error.into()),
     }
 }
 
-fn survey(set: &Set, mut pictures: Option<&mut Pictures>, notes: &mut Vec<Note>, session: &Session) -> Result<Census> {
+fn survey(
+    set: &Set,
+    mut pictures: Option<&mut LabelPictures>,
+    notes: &mut Vec<Note>,
+    session: &Session,
+) -> Result<Census> {
     let classes = set.dataset.as_ref().map(Dataset::classes).unwrap_or_default();
     for dataset in set.dataset.iter() {
-        dataset.problems().iter().for_each(|problem| session.console.skip(&problem.into()));
+        dataset.problems().iter().for_each(|problem| session.skip(&problem.into()));
         notes.extend_from_slice(dataset.notes());
     }
     let names = pictures.as_mut().map(|pictures| pictures.next_files(set.pages.len()));
     let work = |&index: &usize| {
         let page = &set.pages[index];
         let (example, problems, notes) = load(page, set.dataset.as_ref().map(|it| &it.entries()[index]), session)?;
-        let drawn = names.as_ref().map(|names| pictures::draw(&names[index], page, &example, &classes));
+        let drawn = names.as_ref().map(|names| LabelPictures::draw(&names[index], page, &example, &classes));
         Ok::<_, Skip>((Census::of(&example), oddities::measure(page, &example), problems, notes, drawn))
     };
     let mut total = Census::default();
     let mut boxes = Vec::new();
     session.for_each("checking", &(0..set.pages.len()).collect::<Vec<_>>(), work, |result| {
-        let Ok((census, measured, problems, own_notes, drawn)) = result.map_err(|skip| session.console.skip(&skip))
-        else {
+        let Ok((census, measured, problems, own_notes, drawn)) = result.map_err(|skip| session.skip(&skip)) else {
             return Ok(());
         };
-        problems.iter().for_each(|problem| session.console.skip(&problem.into()));
+        problems.iter().for_each(|problem| session.skip(&problem.into()));
         total.merge(census);
         boxes.extend(measured);
         notes.extend(own_notes);

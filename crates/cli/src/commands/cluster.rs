@@ -3,25 +3,24 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use aog::export::{ClusterFiles, rounded};
 use aog::io::{RowSettings, Rows, list_images, read_rows};
 use aog::mixture::{Components, Em, Fit, Mixture, Noise, Progress, Report, Stop};
-use aog::{MixtureModel, Model};
+use aog::{MixtureModel, Model, Session, counted};
 use serde_json::{Value, json};
 
 use crate::arguments::Cluster;
-use crate::console::{Summary, counted};
-use crate::output::{ClusterFiles, rounded};
-use crate::session::Session;
-use crate::stream;
+use crate::console::Console;
+use crate::summary::Summary;
 
 /// The sizes of more clusters than this are left to the files.
 const LISTED: usize = 20;
 
-pub(super) fn run(arguments: &Cluster, session: &Session) -> Result<Summary> {
+pub(super) fn run(arguments: &Cluster, seed: u64, session: &Session, console: &Console) -> Result<Summary> {
     let files = ClusterFiles::new(&arguments.output);
     let mut written = vec![&files.assignments, &files.rows];
     written.extend([&files.templates, &files.model].into_iter().filter(|_| arguments.model.is_none()));
-    let guard = &session.guard;
+    let guard = session.guard();
     guard.reads(list_images(&arguments.data).iter().flatten().chain(&arguments.model))?;
     guard.lock(&arguments.output)?;
     written.iter().try_for_each(|file| guard.claim(file))?;
@@ -32,10 +31,10 @@ pub(super) fn run(arguments: &Cluster, session: &Session) -> Result<Summary> {
         written.push(&files.picture);
     }
 
-    let mut summary = stream::pool(session.threads)?.install(|| match &saved {
+    let mut summary = session.install(|| match &saved {
         Some(saved) => assign(saved.mixture(), &rows, &files, &arguments.data),
-        None => learn(arguments, &rows, &files, session),
-    })?;
+        None => learn(arguments, seed, &rows, &files, session, console),
+    })??;
     let names: Vec<String> = written.into_iter().map(|file: &PathBuf| file.display().to_string()).collect();
     summary.text += &format!("\nWrote {}", names.join(", "));
     summary.json["output"] = arguments.output.to_string_lossy().into();
@@ -56,25 +55,30 @@ fn read(arguments: &Cluster, saved: Option<&MixtureModel>, session: &Session) ->
     settings.threshold = arguments.threshold.or(saved.and_then(MixtureModel::threshold));
     settings.max_pixels = session.reading.max_pixels;
     let rows = read_rows(&arguments.data, &settings)?;
-    rows.problems.iter().for_each(|problem| session.console.skip(&problem.into()));
-    rows.notes.iter().for_each(|note| session.console.note(note));
+    rows.problems.iter().for_each(|problem| session.skip(&problem.into()));
+    rows.notes.iter().for_each(|note| session.note(note));
     if let Some(threshold) = settings.threshold.filter(|_| rows.bits.view().words().iter().all(|&word| word == 0)) {
-        session
-            .console
-            .warn(format_args!("no value reaches {threshold}, so every bit is OFF; --threshold sets another"));
+        session.warn(format_args!("no value reaches {threshold}, so every bit is OFF; --threshold sets another"));
     }
     Ok(rows)
 }
 
-fn learn(arguments: &Cluster, rows: &Rows, files: &ClusterFiles, session: &Session) -> Result<Summary> {
-    let learner = arguments.learner(session.seed);
+fn learn(
+    arguments: &Cluster,
+    seed: u64,
+    rows: &Rows,
+    files: &ClusterFiles,
+    session: &Session,
+    console: &Console,
+) -> Result<Summary> {
+    let learner = arguments.learner(seed);
     let observer = |Progress { components, rounds, mean_log_likelihood, .. }| {
         let task = format!("rounds of EM with {components} clusters; log-likelihood {mean_log_likelihood:.2} a row");
-        session.console.open_ended(&task, rounds, rounds.next_multiple_of(learner.max_rounds));
+        console.open_ended(&task, rounds, rounds.next_multiple_of(learner.max_rounds));
     };
     let fitted = learner.fit_observed(&rows.bits, observer);
     let Fit { mixture, report, .. } = fitted.with_context(|| arguments.data.display().to_string())?;
-    warnings(&learner, &mixture, &report).iter().for_each(|warning| session.console.warn(warning));
+    warnings(&learner, &mixture, &report).iter().for_each(|warning| session.warn(warning));
 
     let mut summary = assign(&mixture, rows, files, &arguments.data)?;
     let (stop, words) = match report.stop {

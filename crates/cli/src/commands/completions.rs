@@ -5,7 +5,7 @@ use clap::CommandFactory;
 use serde_json::json;
 
 use crate::arguments::{Arguments, Completions};
-use crate::console::Summary;
+use crate::summary::Summary;
 
 pub(super) fn run(arguments: &Completions) -> Result<Summary> {
     let mut script = Vec::new();

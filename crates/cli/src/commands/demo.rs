@@ -6,15 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use aog::io::{labels_in, list_images, write_image, write_mask};
 use aog::synthetic::{self, Animal};
-use aog::{Model, ParseSettings};
+use aog::{Batch, Model, Selection, Session};
 use serde_json::json;
 
 use super::{eval, parse, train};
 use crate::arguments::{Demo, Measure, Method, ObjectTraining, Training};
-use crate::console::Summary;
-use crate::data::Selection;
-use crate::output::{Extras, OutputFolder, create_parent};
-use crate::session::Session;
+use crate::summary::Summary;
 
 const DEFAULT_FOLDER: &str = "aog-demo";
 const ANIMAL: Animal = Animal::Deer;
@@ -22,7 +19,7 @@ const ANIMAL: Animal = Animal::Deer;
 const TRAINING: Range<u64> = 1..21;
 const UNSEEN: Range<u64> = 21..33;
 
-pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
+pub(super) fn run(arguments: &Demo, seed: u64, session: &Session) -> Result<Summary> {
     let root = arguments.output.clone().unwrap_or_else(|| default_folder(session));
     ensure!(
         session.force || is_free(&root),
@@ -32,41 +29,36 @@ pub(super) fn run(arguments: &Demo, session: &Session) -> Result<Summary> {
     let data = root.join("train");
     let unseen = root.join("test");
     let model_file = root.join(ANIMAL.label()).with_extension("aog");
-    session.guard.claim_folder(&root)?;
+    session.guard().claim_folder(&root)?;
     check_is_own(&data, TRAINING)?;
     check_is_own(&unseen, UNSEEN)?;
 
-    session.console.note(format_args!(
-        "Drawing {} labelled pictures in {}",
-        UNSEEN.end - TRAINING.start,
-        root.display()
-    ));
-    generate(&data, TRAINING, session)?;
-    generate(&unseen, UNSEEN, session)?;
+    session.note(format_args!("Drawing {} labelled pictures in {}", UNSEEN.end - TRAINING.start, root.display()));
+    generate(&data, TRAINING, seed, session)?;
+    generate(&unseen, UNSEEN, seed, session)?;
 
     let label = ANIMAL.label();
     let model_name = model_file.display();
-    session.console.note(format_args!("\n$ aog train object {} --class {label} -o {model_name}", data.display()));
+    session.note(format_args!("\n$ aog train object {} --class {label} -o {model_name}", data.display()));
     let training = Training { data, output: model_file.clone(), classes: vec![label.into()], ..Training::default() };
-    session.console.note(train::object::run(&ObjectTraining { training, method: Method::default() }, session)?.text);
+    session.note(train::object(&ObjectTraining { training, method: Method::default() }, seed, session)?.text);
 
-    let model = Model::load(&model_file)?;
-    let settings = ParseSettings::default();
-    let extras = Extras { report: true, ..Extras::default() };
-    let out = OutputFolder::new(&root.join("out"), &model, extras);
+    let model = Model::load_parser(&model_file, session)?;
+    let mut batch = Batch::new(root.join("out"));
+    batch.report = true;
     let photos = unseen.join("images");
-    session.console.note(format_args!(
+    session.note(format_args!(
         "\n$ aog parse {model_name} {} -o {} --report",
         photos.display(),
-        out.root.display()
+        batch.output.display()
     ));
-    let parsed = parse::Run::new(&model_file, &model, &settings, &out, session)?.parse_all(&[photos], false)?;
-    session.console.note(parsed.text);
+    let parsed = batch.run(&model, &[photos], session)?;
+    session.note(parse::summarise(&batch, &parsed, session).text);
 
-    session.console.note(format_args!("\n$ aog eval {model_name} {}", unseen.display()));
-    let data = Selection { path: &unseen, classes: &[], split: None };
-    let Summary { text, json: accuracy } = eval::evaluate(&model, data, &settings, &Measure::default(), session)?;
-    let report = out.report.unwrap_or_default();
+    session.note(format_args!("\n$ aog eval {model_name} {}", unseen.display()));
+    let (_, Summary { text, json: accuracy }) =
+        eval::evaluate(&model, &Selection::new(unseen), &batch.search, &Measure::default(), session)?;
+    let report = parsed.report.unwrap_or_default();
     Ok(Summary {
         text: format!("{text}\n\nOpen {} in a browser to see the parses.", report.display()),
         json: json!({
@@ -111,14 +103,14 @@ fn files(folder: &Path, number: u64) -> [PathBuf; 2] {
     ["images", "masks"].map(|kind| folder.join(kind).join(format!("{}{number:02}.png", ANIMAL.label())))
 }
 
-fn generate(folder: &Path, numbers: Range<u64>, session: &Session) -> Result<()> {
+fn generate(folder: &Path, numbers: Range<u64>, seed: u64, session: &Session) -> Result<()> {
+    files(folder, numbers.start).iter().try_for_each(|file| session.check_writable(file))?;
     let write = |&number: &u64| {
-        let example = synthetic::example(session.seed.wrapping_mul(UNSEEN.end).wrapping_add(number), &[ANIMAL]);
+        let example = synthetic::example(seed.wrapping_mul(UNSEEN.end).wrapping_add(number), &[ANIMAL]);
         let [photo, mask] = files(folder, number);
-        create_parent(&photo)?;
-        create_parent(&mask)?;
+
         write_image(photo, &example.image)?;
         Ok(example.objects.iter().flat_map(|object| &object.mask).try_for_each(|pixels| write_mask(&mask, pixels))?)
     };
-    session.for_each("drawing", &numbers.collect::<Vec<_>>(), write, |written| written)
+    Ok(session.for_each("drawing", &numbers.collect::<Vec<_>>(), write, |written| written)?)
 }

@@ -1,51 +1,21 @@
 //! `aog discover`.
 
-use anyhow::{Context, Result};
-use aog::discover::{self, AspectReport, DiscoverReport};
-use aog::{Model, Progress};
+use anyhow::Result;
+use aog::discover::{AspectReport, DiscoverReport};
+use aog::{Discovery, Session, counted, discover_in};
 use serde_json::{Value, json};
 
 use crate::arguments::Discover;
-use crate::backgrounds::{Backgrounds, Likeness};
-use crate::console::{Summary, counted};
-use crate::data::list_pages;
-use crate::guard::resolve;
-use crate::output::{check_writable, locate};
-use crate::pages::Page;
-use crate::session::Session;
-use crate::stream;
+use crate::summary::Summary;
 
-pub(super) fn run(arguments: &Discover, session: &Session) -> Result<Summary> {
+pub(super) fn run(arguments: &Discover, seed: u64, session: &Session) -> Result<Summary> {
     let output = &arguments.output;
-    let settings = arguments.settings(session.seed);
-    session.guard.claim_model(output)?;
-    arguments.idle_option().iter().for_each(|words| session.console.warn(words));
-    let listed = list_photos(arguments, session)?;
-    let mut backgrounds = Backgrounds::list(&arguments.backgrounds, session)?;
-    backgrounds.leave_out(&listed);
-    let chosen = settings.choose(listed.len());
-    if chosen.len() < listed.len().min(settings.examples.unwrap_or(usize::MAX)) {
-        session.console.note(format_args!("Using {} of the {} images, drawn by --seed", chosen.len(), listed.len()));
-    }
-    let read = |&index: &usize| {
-        Ok((listed[index].to_string(), discover::compact_image(listed[index].read(&session.reading)?)))
-    };
-    let (names, images): (Vec<_>, Vec<_>) = session.collect("reading", &chosen, read)?.into_iter().unzip();
-    let compared = names.iter().zip(&images).filter(|_| !backgrounds.is_empty());
-    let photos: Vec<_> = compared.map(|(name, image)| Likeness::of_image(name.clone(), image)).collect();
-    let choose = |count| settings.choose_backgrounds(count);
-    let backgrounds = backgrounds.read(&photos, choose, discover::compact_image, session)?;
-    check_writable(output)?;
-
-    let observer = |now: Progress| session.console.progress(now.stage, now.done, now.total);
-    let found =
-        stream::pool(session.threads)?.install(|| discover::discover(&images, &backgrounds, &settings, &observer));
-    let (model, report) = found.with_context(|| match &arguments.images[..] {
-        [only] => only.display().to_string(),
-        _ => "no model was written".to_owned(),
-    })?;
-    report.warnings.iter().for_each(|warning| session.console.warn(warning));
-    Model::from(model).save(output)?;
+    session.guard().claim_model(output)?;
+    session.check_writable(output)?;
+    arguments.idle_option().iter().for_each(|words| session.warn(words));
+    let Discovery { model, report, names, .. } =
+        discover_in(&arguments.images, &arguments.backgrounds, &arguments.settings(seed), session)?;
+    model.save(output)?;
 
     let aspect = |AspectReport { label, images, triplets, .. }: &AspectReport| {
         let images: Value = images.iter().map(|&index| &names[index][..]).collect();
@@ -63,17 +33,6 @@ pub(super) fn run(arguments: &Discover, session: &Session) -> Result<Summary> {
             "warnings": report.warnings,
         }),
     })
-}
-
-/// The images, less those in a subfolder that is named as the backgrounds, unless there are no others.
-fn list_photos(arguments: &Discover, session: &Session) -> Result<Vec<Page>> {
-    let named: Vec<_> = arguments.images.iter().map(|path| resolve(path)).collect();
-    let folders = arguments.backgrounds.iter().map(|path| resolve(path));
-    let inner: Vec<_> = folders.filter(|folder| !named.iter().any(|path| path.starts_with(folder))).collect();
-    let (backgrounds, photos): (Vec<_>, Vec<_>) = list_pages(&arguments.images, session)?
-        .into_iter()
-        .partition(|page| inner.iter().any(|folder| locate(&page.file).starts_with(folder)));
-    Ok(if photos.is_empty() { backgrounds } else { photos })
 }
 
 fn describe(report: &DiscoverReport) -> String {

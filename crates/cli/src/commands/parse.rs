@@ -1,54 +1,66 @@
 //! `aog parse`.
 
-mod run;
-mod tally;
-
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
-use aog::{Model, ParseSettings};
+use anyhow::Result;
+use aog::export::rounded;
+use aog::{Batch, BatchReport, Model, Session, counted};
+use serde_json::json;
 
-pub(super) use self::run::Run;
 use crate::arguments::Parse;
-use crate::console::Summary;
-use crate::output::{Extras, OutputFolder};
-use crate::session::Session;
-
-/// At this length in pixels, an object has about one pixel for each cell of its templates.
-const TINY: f32 = 32.0;
+use crate::summary::{DECIMALS, Summary};
 
 pub(super) fn run(arguments: &Parse, session: &Session) -> Result<Summary> {
-    let model = load_parser(&arguments.model)?;
-    let is_scene = matches!(model, Model::Scene(_));
-    for (flag, is_given) in [("--coco", arguments.coco.is_some()), ("--labelme", arguments.labelme)] {
-        ensure!(!(is_scene && is_given), "{flag} lists objects, and a scene model finds none");
-    }
-    let extras = Extras { report: arguments.report, coco: arguments.coco.clone(), labelme: arguments.labelme };
-    let folder = OutputFolder::new(&arguments.output, &model, extras);
-    let settings = arguments.search.settings();
-    Run::new(&arguments.model, &model, &settings, &folder, session)?.parse_all(&arguments.images, arguments.resume)
+    let model = Model::load_parser(&arguments.model, session)?;
+    let mut batch = Batch::new(&arguments.output);
+    batch.search = arguments.search.settings();
+    batch.report = arguments.report;
+    batch.coco = arguments.coco.is_some();
+    batch.coco_ids = arguments.coco.clone().flatten();
+    batch.labelme = arguments.labelme;
+    batch.resume = arguments.resume;
+    let report = batch.run(&model, &arguments.images, session)?;
+    Ok(summarise(&batch, &report, session))
 }
 
-/// Loads a model that can parse images.
-pub(super) fn load_parser(path: &Path) -> Result<Model> {
-    ensure!(!path.is_dir(), "{} is a folder; name the model's file first, and then the images", path.display());
-    let model = Model::load(path)?;
-    let is_mixture = matches!(model, Model::Mixture(_));
-    ensure!(!is_mixture, "{}: {}; it is for `aog cluster --model`", path.display(), aog::Error::NotForImages);
-    Ok(model)
+pub(super) fn summarise(batch: &Batch, report: &BatchReport, session: &Session) -> Summary {
+    let Summary { text, mut json } = if report.shares.is_empty() { objects(report) } else { scenes(report) };
+    if json["objects"] == 0 {
+        session.note(
+            "`--threshold -0.5` accepts more; for objects of other sizes, or turned ones, give --size or --rotate",
+        );
+    }
+    json["search"] = report.search.clone().into();
+    json["resumed"] = report.resumed.into();
+    json["output"] = batch.output.to_string_lossy().into();
+    for (key, file) in [("report", &report.report), ("coco", &report.coco), ("labelme", &report.labelme)] {
+        json[key] = file.as_deref().map(Path::to_string_lossy).into();
+    }
+    let written: Vec<_> = report.written.iter().map(|file| file.display().to_string()).collect();
+    Summary { text: format!("{text}\nWrote {}", written.join(", ")), json }
 }
 
-/// Says what is searched, and returns those words.
-pub(super) fn announce_search(model: &Model, settings: &ParseSettings, session: &Session) -> String {
-    let search = model.describe_search(settings);
-    if matches!(model, Model::Scene(_)) && *settings != ParseSettings::default() {
-        session.console.warn("the search options are for objects, and change nothing in a scene model");
+fn objects(BatchReport { images, without_object, counts, .. }: &BatchReport) -> Summary {
+    let objects = counts.values().sum();
+    let mut text = format!("Found {} in {}", counted(objects, "object"), counted(*images, "image"));
+    if *without_object > 0 {
+        text += &format!(" ({without_object} without any)");
     }
-    session.console.note(format_args!("Searching for {search}"));
-    if matches!(model, Model::Object(_)) && settings.size.is_some_and(|(least, _)| least < TINY) {
-        session.console.warn(format_args!(
-            "objects under {TINY} pixels long are seldom found, and each halving of the least size takes four times as long"
-        ));
+    // The count of an only class is the total.
+    for (label, count) in counts.iter().filter(|_| counts.len() > 1) {
+        text += &format!("\n  {count:>digits$} {label}", digits = objects.to_string().len());
     }
-    search
+    Summary { text, json: json!({"images": images, "objects": objects, "counts": counts}) }
+}
+
+fn scenes(BatchReport { images, shares, .. }: &BatchReport) -> Summary {
+    let mut ranked: Vec<_> = shares.iter().collect();
+    ranked.sort_by(|a, b| b.1.total_cmp(a.1));
+    let lines: String = ranked.iter().map(|(class, share)| format!("\n  {:5.1}% {class}", 100.0 * *share)).collect();
+    let classes: BTreeMap<_, _> = shares.iter().map(|(class, &share)| (class, rounded(share, DECIMALS))).collect();
+    Summary {
+        text: format!("Labelled {}{lines}", counted(*images, "image")),
+        json: json!({"images": images, "classes": classes}),
+    }
 }

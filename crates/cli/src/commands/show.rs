@@ -1,25 +1,24 @@
 //! `aog show`.
 
 use anyhow::Result;
+use aog::export::model_as;
 use aog::graph::Count;
 use aog::mixture::{Mixture, Noise};
 use aog::scene::SceneModel;
 use aog::vision::PartSketch;
-use aog::{Model, ParseSettings};
+use aog::{Model, ParseSettings, Session, counted};
 use serde_json::{Value, json};
 
 use crate::arguments::Show;
-use crate::console::{Summary, counted};
-use crate::output::{export, write_file};
-use crate::session::Session;
+use crate::summary::{Summary, write_file};
 
 pub(super) fn run(arguments: &Show, session: &Session) -> Result<Summary> {
     let model = Model::load(&arguments.model)?;
     let mut summary = summarise(&model);
     if let Some((file, format)) = &arguments.output {
-        session.guard.reads([&arguments.model])?;
-        session.guard.claim(file)?;
-        write_file(file, &export(&model, *format)?, &mut summary.json)?;
+        session.guard().reads([&arguments.model])?;
+
+        write_file(file, &model_as(&model, *format)?, &mut summary.json, session)?;
         summary.text = format!("Wrote {}", file.display());
     }
     Ok(summary)

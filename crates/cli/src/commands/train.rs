@@ -1,88 +1,79 @@
-//! `aog train`: what the kinds of model share.
+//! `aog train`.
 
 mod folds;
-pub(super) mod object;
-pub(super) mod parts;
-pub(super) mod scene;
+mod object;
+mod parts;
+mod scene;
 
-use anyhow::{Context, Result, ensure};
-use aog::io::{Dataset, Split};
-use aog::{Example, Image, Model, Progress};
+use anyhow::{Context, Result, bail};
+use aog::{Folds, Method, Model, Session, TrainReport};
 
-use crate::arguments::Training;
-use crate::backgrounds::{Backgrounds, Likeness};
-use crate::console::Summary;
-use crate::data::{Selection, map_examples};
-use crate::output::check_writable;
-use crate::session::Session;
-use crate::stream;
+use crate::arguments::{ObjectTraining, PartsTraining, SceneTraining, Training};
+use crate::summary::Summary;
 
-impl Training {
-    fn selection(&self) -> Selection<'_> {
-        Selection { path: &self.data, classes: &self.classes, split: Some(Split::Training) }
-    }
-
-    /// Reads the examples and the backgrounds, and makes each small before the next is held.
-    fn read(
-        &self,
-        dataset: &Dataset,
-        compact: fn(Example) -> Example,
-        compact_image: fn(Image) -> Image,
-        session: &Session,
-    ) -> Result<(Vec<Example>, Vec<Image>)> {
-        let backgrounds = Backgrounds::list(&self.backgrounds, session)?;
-        let read = |example: Example| {
-            let likeness = (!backgrounds.is_empty()).then(|| Likeness::of_example(&example)).flatten();
-            Ok((compact(example), likeness))
-        };
-        let (examples, likenesses): (Vec<_>, Vec<_>) =
-            map_examples("reading", dataset, session, read)?.into_iter().unzip();
-        ensure!(
-            examples.iter().any(|example| !example.objects.is_empty() || example.scene.is_some()),
-            "{}: no photo with usable labels is left to learn from; `aog check` lists the problems",
-            self.data.display()
-        );
-        let photos: Vec<_> = likenesses.into_iter().flatten().collect();
-        Ok((examples, backgrounds.read(&photos, |count| (0..count).collect(), compact_image, session)?))
-    }
+pub(super) fn object(
+    ObjectTraining { training, method }: &ObjectTraining,
+    seed: u64,
+    session: &Session,
+) -> Result<Summary> {
+    session.guard().reads(&method.graph)?;
+    let mut job = job(training, Method::Object(object::settings(training, method, seed)), session)?;
+    job.graph = method.graph.clone();
+    run(training, job, seed, session)
 }
 
-/// A model, the summary of what it learned, and the warnings of its training.
-type Learned = (Model, Summary, Vec<String>);
-type Observer<'a> = &'a (dyn Fn(Progress) + Sync);
+pub(super) fn parts(arguments: &PartsTraining, seed: u64, session: &Session) -> Result<Summary> {
+    session.guard().reads(&arguments.borrow)?;
+    let job = job(&arguments.training, Method::Parts(parts::settings(arguments, seed)?), session)?;
+    run(&arguments.training, job, seed, session)
+}
 
-impl Training {
-    /// Learns a model and saves it, and then cross-validates if that is asked for.
-    fn run(
-        &self,
-        examples: &[Example],
-        backgrounds: &[Image],
-        learn: impl Fn(&[Example], Observer) -> Result<Learned, aog::Error> + Sync,
-        session: &Session,
-    ) -> Result<Summary> {
-        let Self { data, output, .. } = self;
-        let folds = folds::deal(examples, self, session)?;
-        check_writable(output)?;
-        let learn = |examples: &[Example], prefix: &str| {
-            learn(examples, &|now| session.console.progress(&format!("{prefix}{now}"), now.done, now.total))
-        };
-        let learned = stream::pool(session.threads)?.install(|| learn(examples, ""));
-        let (model, Summary { mut text, mut json }, warnings) = learned.with_context(|| data.display().to_string())?;
+pub(super) fn scene(arguments: &SceneTraining, seed: u64, session: &Session) -> Result<Summary> {
+    let job = job(&arguments.training, Method::Scene(scene::settings(arguments, seed)), session)?;
+    run(&arguments.training, job, seed, session)
+}
 
-        warnings.iter().for_each(|warning| session.console.warn(warning));
-        model.save(output)?;
-        json["model"] = output.to_string_lossy().into();
-        json["warnings"] = warnings.into();
-        json["images"] = examples.len().into();
-        json["backgrounds"] = backgrounds.len().into();
-        text += &format!("Wrote {}", output.display());
-        if let Some(folds) = &folds {
-            let retrain = |others: &[Example], prefix: &str| Ok(learn(others, prefix)?.0);
-            let measured = folds::cross_validate(folds, retrain, model.segments(), session)
-                .with_context(|| format!("{} was written, but --folds failed", output.display()))?;
-            text = format!("{text}\n\n{}", measured.text);
-            json["cross_validation"] = measured.json;
-        }
-        Ok(Summary { text, json })
+/// Claims the model's file before anything is read.
+fn job(arguments: &Training, method: Method, session: &Session) -> Result<aog::Training> {
+    session.guard().reads([&arguments.data])?;
+    session.guard().claim_model(&arguments.output)?;
+    let mut job = aog::Training::new(&arguments.data, method);
+    job.data.classes = arguments.classes.clone();
+    job.backgrounds = arguments.backgrounds.clone();
+    Ok(job)
+}
+
+/// Learns a model and saves it, and then cross-validates if that is asked for.
+fn run(
+    Training { data, output, folds, .. }: &Training,
+    job: aog::Training,
+    seed: u64,
+    session: &Session,
+) -> Result<Summary> {
+    let set = job.read(session)?;
+    // Before training, so that a wrong number costs no time.
+    let folds = folds.map(|count| Folds::new(&set.examples, count, seed)).transpose();
+    let folds = folds.with_context(|| format!("{}: --folds", data.display()))?;
+    session.check_writable(output)?;
+    let (model, report) = set.train(session).with_context(|| data.display().to_string())?;
+    model.save(output)?;
+
+    let Summary { mut text, mut json } = match (&report, &model) {
+        (TrainReport::Object(report), _) => object::summarise(report),
+        (TrainReport::Parts(report), _) => parts::summarise(report),
+        (TrainReport::Scene(report), Model::Scene(model)) => scene::summarise(model, report, &set.examples),
+        _ => bail!("a model of the kind `{}` has no summary", model.kind()),
+    };
+    json["model"] = output.to_string_lossy().into();
+    json["warnings"] = report.warnings().into();
+    json["images"] = set.examples.len().into();
+    json["backgrounds"] = set.backgrounds.len().into();
+    text += &format!("Wrote {}", output.display());
+    if let Some(folds) = &folds {
+        let failed = || format!("{} was written, but --folds failed", output.display());
+        let measured = folds::summarise(&set.cross_validate(folds, session).with_context(failed)?, model.segments());
+        text += &format!("\n\n{}", measured.text);
+        json["cross_validation"] = measured.json;
     }
+    Ok(Summary { text, json })
 }

@@ -3,14 +3,14 @@
 use std::num::NonZeroUsize;
 
 use anyhow::{Context, Result};
-use aog::Model;
 use aog::graph::{BooleanGraph, Shape};
 use aog::pac::{GraphSpace, Magnitude, NormalForm, error_bound, examples_needed};
+use aog::{Model, counted};
 use serde_json::{Value, json};
 
-use super::rounded;
+use super::digits::rounded;
 use crate::arguments::bounds::{Capacity, Guarantee, SavedModel};
-use crate::console::{Summary, counted};
+use crate::summary::Summary;
 
 const CAVEAT: &str = "\
 The guarantee is for a graph that gets every training example right, so it says nothing of noisy data.

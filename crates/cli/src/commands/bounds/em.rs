@@ -1,12 +1,13 @@
 //! `aog bounds em`.
 
 use anyhow::Result;
+use aog::counted;
 use aog::pac::{Condition, EmProblem};
 use serde_json::{Value, json};
 
-use super::rounded;
+use super::digits::rounded;
 use crate::arguments::bounds::Em;
-use crate::console::{Summary, counted};
+use crate::summary::Summary;
 
 const CAVEAT: &str = "\
 The conditions are sufficient and far from necessary: EM usually succeeds with far less.";

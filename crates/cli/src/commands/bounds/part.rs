@@ -1,12 +1,13 @@
 //! `aog bounds part`.
 
 use anyhow::Result;
+use aog::counted;
 use aog::pac::{Part, Rates};
 use serde_json::{Value, json};
 
-use super::rounded;
+use super::digits::rounded;
 use crate::arguments::bounds;
-use crate::console::{Summary, counted};
+use crate::summary::Summary;
 
 /// Smaller rates underflow.
 const LEAST_RATE: f64 = 1e-300;

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aog::Example;
+use aog::export::rounded;
+use aog::{Example, counted};
 use serde_json::{Value, json};
 
-use crate::console::counted;
-use crate::output::{by_class, rounded};
+use crate::summary::by_class;
 
 #[derive(Default)]
 pub(super) struct Census {

@@ -1,10 +1,8 @@
 //! Boxes that can be read, but are more likely slips of the mouse than objects.
 
-use aog::Example;
 use aog::io::Note;
 use aog::vision::Rect;
-
-use crate::pages::Page;
+use aog::{Example, Page};
 
 /// Objects of one class seldom differ from their median by this factor, in size or in proportions.
 const FACTOR: f32 = 12.0;

@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use aog::Evaluation;
+use aog::export::rounded;
 use aog::vision::Skeleton;
 use aog::vision::metrics::{BoxScores, KeypointErrors, KeypointProtocol, KeypointScores, MaskScores};
+use aog::{Evaluation, counted};
 use serde_json::{Map, Value, json};
 
 use super::protocols;
 use crate::arguments::Measure;
-use crate::console::{Summary, counted};
-use crate::output::{self, rounded};
-
-pub(crate) const DECIMALS: i32 = 4;
+use crate::summary::{self, DECIMALS, Summary};
 
 /// Which figures are given. It is settled on all photos, so that any subset of them is measured alike.
 pub(crate) struct Scoring<'a> {
@@ -54,7 +52,7 @@ impl<'a> Scoring<'a> {
             lines.extend((total.boxes_by_class.len() > 1).then(|| format!("  {class}: {words}")));
         }
         lines.extend(self.keypoint_lines(total, &mut json, &mut by_class));
-        json["classes"] = output::by_class(by_class);
+        json["classes"] = summary::by_class(by_class);
         Summary { text: lines.join("\n"), json }
     }
 

@@ -1,17 +1,15 @@
-//! `--folds`: cross-validation, and the spread of its figures.
+//! The figures of `--folds`, and their spread.
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result};
-use aog::{Evaluation, Example, Folds, Model, ParseSettings};
+use aog::export::rounded;
+use aog::numeric::Spread;
+use aog::{Evaluation, counted};
 use serde_json::{Map, Value};
 
-use crate::arguments::{Measure, Training};
-use crate::commands::eval::{DECIMALS, Scoring};
-use crate::console::{Summary, counted};
-use crate::output::rounded;
-use crate::session::Session;
-use crate::stream;
+use crate::arguments::Measure;
+use crate::commands::eval::Scoring;
+use crate::summary::{DECIMALS, Summary};
 
 /// The key of each figure that has a spread, and its name if the text gives it.
 const FIGURES: [(&str, Option<&str>); 14] = [
@@ -31,41 +29,21 @@ const FIGURES: [(&str, Option<&str>); 14] = [
     ("pcp", Some("PCP")),
 ];
 
-/// Deals the folds that are asked for. It comes before training, so that a wrong number costs no time.
-pub(super) fn deal<'a>(examples: &'a [Example], arguments: &Training, session: &Session) -> Result<Option<Folds<'a>>> {
-    let folds = arguments.folds.map(|count| Folds::new(examples, count, session.seed)).transpose();
-    folds.with_context(|| format!("{}: --folds", arguments.data.display()))
-}
-
-pub(super) fn cross_validate(
-    folds: &Folds<'_>,
-    train: impl Fn(&[Example], &str) -> Result<Model, aog::Error> + Sync,
-    segments: bool,
-    session: &Session,
-) -> Result<Summary> {
-    let pool = stream::pool(session.threads)?;
-    let count = folds.count();
-    let mut total = Evaluation::default();
-    let evaluate = |fold: usize| {
-        let name = format!("fold {} of {count}", fold + 1);
-        let train = |others: &[Example]| train(others, &format!("{name}, "));
-        pool.install(|| folds.evaluate(fold, train, &ParseSettings::default())).context(name.clone())
-    };
-    let evaluations = (0..count).map(evaluate).collect::<Result<Vec<_>>>()?;
-    evaluations.iter().for_each(|evaluation| total.merge(evaluation));
-
+pub(super) fn summarise(evaluations: &[Evaluation], segments: bool) -> Summary {
+    let count = evaluations.len();
+    let total: Evaluation = evaluations.iter().sum();
     let labels: BTreeSet<_> = total.boxes_by_class.keys().map(String::as_str).collect();
     let classes: Vec<_> = labels.iter().copied().filter(|_| labels.len() > 1).collect();
     let scoring = Scoring::new(&total, &classes, segments, &Measure::default());
     let each: Vec<_> = evaluations.iter().map(|evaluation| scoring.summarise(evaluation).json).collect();
     let Summary { text, mut json } = scoring.summarise(&total);
     let (spread, words) = spread(&each);
-    let images: usize = (0..count).map(|fold| folds.held_out(fold).count()).sum();
+    let images = total.images;
     json["images"] = images.into();
     json["spread"] = spread;
     json["folds"] = each.into();
     let heading = format!("In {count} folds of {}, each parsed by a model of the others:", counted(images, "image"));
-    Ok(Summary { text: format!("{heading}\n{text}\nStandard deviation between folds: {words}"), json })
+    Summary { text: format!("{heading}\n{text}\nStandard deviation between folds: {words}"), json }
 }
 
 /// The sample standard deviation of each figure, as JSON and in words.
@@ -73,11 +51,8 @@ fn spread(folds: &[Value]) -> (Value, String) {
     let mut json = Map::new();
     let mut words = Vec::new();
     for (key, name) in FIGURES {
-        let values: Vec<_> = folds.iter().filter_map(|fold| fold[key].as_f64()).collect();
-        let count = values.len() as f64;
-        if count > 1.0 {
-            let mean = values.iter().sum::<f64>() / count;
-            let deviation = (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0)).sqrt();
+        let values: Vec<f32> = folds.iter().filter_map(|fold| Some(fold[key].as_f64()? as f32)).collect();
+        if let Some(Spread { deviation, .. }) = Spread::of(values.iter().copied()).filter(|_| values.len() > 1) {
             json.insert(key.to_owned(), rounded(deviation, DECIMALS).into());
             words.extend(name.map(|name| format!("{name} {deviation:.3}")));
         }

@@ -1,61 +1,25 @@
 //! `aog train object`.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, bail};
-use aog::Example;
-use aog::graph::Graph;
-use aog::io::Dataset;
-use aog::object::{self, ClassReport, LabelKind, TrainSettings};
+use aog::counted;
+use aog::export::rounded;
+use aog::object::{ClassReport, LabelKind, TrainReport, TrainSettings};
 use serde_json::{Value, json};
 
-use super::Observer;
-use crate::arguments::{Method, ObjectTraining, Training};
-use crate::console::{Summary, counted};
-use crate::output::rounded;
-use crate::session::Session;
+use crate::arguments::{Method, Training};
+use crate::summary::Summary;
 
-pub(crate) fn run(
-    ObjectTraining { training: arguments, method }: &ObjectTraining,
-    session: &Session,
-) -> Result<Summary> {
-    session.guard.reads(std::iter::once(&arguments.data).chain(&method.graph))?;
-    session.guard.claim_model(&arguments.output)?;
-    let dataset = arguments.selection().objects(session)?;
-    let settings = settings(arguments, method, &dataset, session)?;
-    let (examples, backgrounds) = arguments.read(&dataset, object::compact, object::compact_image, session)?;
-    let learn = |examples: &[Example], observer: Observer| {
-        let (model, report) = object::train(examples, &backgrounds, &settings, observer)?;
-        let text = report.classes.iter().map(describe).collect();
-        let json = json!({"classes": report.classes.iter().map(to_json).collect::<Value>()});
-        Ok((model.into(), Summary { text, json }, report.warnings))
-    };
-    arguments.run(&examples, &backgrounds, learn, session)
-}
-
-fn settings(arguments: &Training, method: &Method, dataset: &Dataset, session: &Session) -> Result<TrainSettings> {
+pub(super) fn settings(arguments: &Training, method: &Method, seed: u64) -> TrainSettings {
     let mut settings = TrainSettings::default();
-    settings.seed = session.seed;
+    settings.seed = seed;
     settings.examples = arguments.examples.map(usize::from);
     settings.learner = method.learner.map(Into::into);
     settings.kernel = method.kernel.into();
-    settings.graph = method.graph.as_deref().map(|file| load_graph(file, &arguments.data, dataset)).transpose()?;
-    Ok(settings)
+    settings
 }
 
-/// The one graph serves every class that has keypoints, so it must fit each.
-fn load_graph(file: &Path, data: &Path, dataset: &Dataset) -> Result<Graph> {
-    let skeletons = dataset.skeletons();
-    let mut graph = None;
-    for (class, skeleton) in &skeletons {
-        graph = Some(match aog::read_graph(file, skeleton) {
-            Err(error @ aog::Error::GraphFile { .. }) if skeletons.len() > 1 => {
-                bail!("for the class {class:?} (--class picks classes): {error}")
-            }
-            read => read?,
-        });
-    }
-    graph.with_context(|| format!("{}: --graph joins keypoints, and none are labelled", data.display()))
+pub(super) fn summarise(report: &TrainReport) -> Summary {
+    let text = report.classes.iter().map(describe).collect();
+    Summary { text, json: json!({"classes": report.classes.iter().map(to_json).collect::<Value>()}) }
 }
 
 fn describe(class: &ClassReport) -> String {

@@ -1,36 +1,18 @@
 //! `aog train parts`.
 
-use std::convert::identity;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use aog::parts::{self, ClassReport, PartsModel, TrainReport, TrainSettings};
-use aog::{Example, Model};
+use aog::parts::{ClassReport, PartsModel, TrainReport, TrainSettings};
+use aog::{Model, counted};
 use serde_json::{Value, json};
 
-use super::Observer;
-use crate::arguments::{PartsTraining, Training};
-use crate::console::{Summary, counted};
-use crate::session::Session;
+use crate::arguments::PartsTraining;
+use crate::summary::Summary;
 
-pub(crate) fn run(arguments: &PartsTraining, session: &Session) -> Result<Summary> {
-    let training @ Training { data, output, .. } = &arguments.training;
-    session.guard.reads(std::iter::once(data).chain(&arguments.borrow))?;
-    session.guard.claim_model(output)?;
-    let settings = settings(arguments, session)?;
-    let dataset = training.selection().objects(session)?;
-    // They keep their size, since parts are searched for at the size that they were learned at.
-    let (examples, backgrounds) = training.read(&dataset, identity, identity, session)?;
-    let learn = |examples: &[Example], observer: Observer| {
-        let (model, report) = parts::train(examples, &backgrounds, &settings, observer)?;
-        Ok((model.into(), summarise(&report), report.warnings))
-    };
-    training.run(&examples, &backgrounds, learn, session)
-}
-
-fn settings(arguments: &PartsTraining, session: &Session) -> Result<TrainSettings> {
+pub(super) fn settings(arguments: &PartsTraining, seed: u64) -> Result<TrainSettings> {
     let mut settings = TrainSettings::default();
-    settings.seed = session.seed;
+    settings.seed = seed;
     settings.examples = arguments.training.examples.map(usize::from);
     settings.terminals = arguments.terminals.kind();
     settings.borrow_alternatives = !arguments.no_borrowed_alternatives;
@@ -58,7 +40,7 @@ fn load_lender(file: &Path) -> Result<PartsModel> {
     }
 }
 
-fn summarise(report: &TrainReport) -> Summary {
+pub(super) fn summarise(report: &TrainReport) -> Summary {
     let lines: String = report.classes.iter().map(describe).collect();
     Summary {
         text: format!("{lines}In all {}, on {} terminals\n", counted(report.parts, "part"), report.terminals),

@@ -1,36 +1,17 @@
 //! `aog train scene`.
 
-use anyhow::Result;
-use aog::Example;
-use aog::scene::{self, SceneModel, Template, TrainReport, TrainSettings};
+use aog::export::rounded;
+use aog::scene::{SceneModel, Template, TrainReport, TrainSettings};
 use aog::vision::Scene;
+use aog::{Example, counted};
 use serde_json::{Value, json};
 
-use super::Observer;
-use crate::arguments::{SceneTraining, Training};
-use crate::commands::eval::DECIMALS;
-use crate::console::{Summary, counted};
-use crate::output::rounded;
-use crate::session::Session;
+use crate::arguments::SceneTraining;
+use crate::summary::{DECIMALS, Summary};
 
-pub(crate) fn run(scene: &SceneTraining, session: &Session) -> Result<Summary> {
-    let arguments @ Training { data, output, .. } = &scene.training;
-    session.guard.reads([data])?;
-    session.guard.claim_model(output)?;
-    let dataset = arguments.selection().scenes(session)?;
-    let (examples, backgrounds) = arguments.read(&dataset, scene::compact, scene::compact_image, session)?;
-    let settings = settings(scene, session);
-    let learn = |examples: &[Example], observer: Observer| {
-        let (model, report) = scene::train(examples, &backgrounds, &settings, observer)?;
-        let summary = summarise(&model, &report, examples);
-        Ok((model.into(), summary, report.warnings))
-    };
-    arguments.run(&examples, &backgrounds, learn, session)
-}
-
-fn settings(scene: &SceneTraining, session: &Session) -> TrainSettings {
+pub(super) fn settings(scene: &SceneTraining, seed: u64) -> TrainSettings {
     let mut settings = TrainSettings::default();
-    settings.seed = session.seed;
+    settings.seed = seed;
     settings.examples = scene.training.examples.map(usize::from);
     settings.learner = scene.learner.map_or(settings.learner, Into::into);
     settings.depth = scene.depth.map_or(settings.depth, usize::from);
@@ -40,7 +21,7 @@ fn settings(scene: &SceneTraining, session: &Session) -> TrainSettings {
     settings
 }
 
-fn summarise(model: &SceneModel, report: &TrainReport, examples: &[Example]) -> Summary {
+pub(super) fn summarise(model: &SceneModel, report: &TrainReport, examples: &[Example]) -> Summary {
     let shares = examples.iter().flat_map(|example| &example.scene).flat_map(Scene::shares);
     let void = 1.0 - shares.map(|(_, share)| share).sum::<f64>() / examples.len() as f64;
     let names: Vec<&str> = model.labels();

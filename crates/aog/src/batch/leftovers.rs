@@ -1,0 +1,91 @@
+//! What an earlier parse left in the output folder, which must neither pass for this run's nor be lost if corrected.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use aog_io::{Note, Origin, Results, is_result_file, is_untouched_labelme};
+
+use super::corrections;
+use super::folder::{Input, OutputFolder, TABLE};
+use crate::error::Result;
+use crate::files::remove;
+use crate::session::Session;
+
+#[derive(Default)]
+pub(super) struct Leftovers {
+    /// As they were written, so that nothing is lost with them.
+    untouched: Vec<PathBuf>,
+    /// No run can make these again.
+    corrected: HashSet<PathBuf>,
+}
+
+enum State {
+    Untouched,
+    Corrected,
+    Unknown,
+}
+
+impl Leftovers {
+    /// Judges all but the files of the `finished` images, and warns of those that stay though the images that are `due`
+    /// would replace them, or though they belong to none.
+    pub(super) fn find(folder: &OutputFolder, finished: &[&Input], due: &[&Input], session: &Session) -> Result<Self> {
+        let mut leftovers = Self::default();
+        let planned: HashSet<_> = due.iter().flat_map(|input| input.own_files()).collect();
+        let mut strays = Vec::new();
+        if folder.parses.is_file() {
+            let results = Results::open(&folder.root);
+            let current: HashSet<_> = finished.iter().flat_map(|input| folder.possible_files(input)).collect();
+            let files: Vec<_> =
+                results.files().filter(|it| !current.contains(it) && !session.guard().is_read(it)).collect();
+            let is_beside_photos = folder.root.join("images").is_dir();
+            let judge = |file: &PathBuf| (file.clone(), state(file, &results, is_beside_photos));
+            session.for_each("comparing earlier results", &files, judge, |(file, state)| {
+                match state {
+                    State::Untouched => leftovers.untouched.push(file),
+                    _ if !planned.contains(&file) => strays.push(file),
+                    State::Corrected => _ = leftovers.corrected.insert(file),
+                    State::Unknown => {}
+                }
+                Ok(())
+            })?;
+        } else {
+            let files = due.iter().filter_map(|input| input.labelme.clone());
+            leftovers.corrected = files.filter(|file| file.exists() && !is_untouched_labelme(file)).collect();
+        }
+        let kept = due.iter().flat_map(|input| input.own_files()).filter(|file| leftovers.is_corrected(file));
+        let notes: Vec<_> = kept.map(|file| Note::new(file, "kept as corrected; delete it to get a new one")).collect();
+        session.warn_of(&notes);
+        let words = "not from this run; kept, since it may be someone's own work";
+        session.warn_of(&strays.iter().map(|file| Note::new(file, words)).collect::<Vec<_>>());
+        Ok(leftovers)
+    }
+
+    pub(super) fn is_corrected(&self, file: &Path) -> bool {
+        self.corrected.contains(file)
+    }
+
+    /// This comes before the earlier lines are dropped, without which nothing would tell these files from others.
+    pub(super) fn remove(&self, folder: &OutputFolder, session: &Session) -> Result<()> {
+        corrections::set_aside(&folder.root.join(TABLE), session)?;
+        for file in folder.stale_files().filter(|file| !session.guard().is_read(file)) {
+            if session.force && is_result_file(&file) {
+                remove(&[file], &folder.root)?;
+            } else {
+                session.warn(format_args!("{} is not from this run, and is left as it is", file.display()));
+            }
+        }
+        remove(&self.untouched, &folder.root)
+    }
+}
+
+fn state(file: &Path, results: &Results, is_beside_photos: bool) -> State {
+    if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        return if is_untouched_labelme(file) { State::Untouched } else { State::Corrected };
+    }
+    match results.origin(file) {
+        Origin::Found | Origin::Blank => State::Untouched,
+        // Beside `images/`, a picture that no parse made is a label.
+        Origin::Unknown if !is_beside_photos => State::Unknown,
+        Origin::Corrected | Origin::Unknown => State::Corrected,
+    }
+}

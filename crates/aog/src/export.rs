@@ -1,0 +1,18 @@
+//! The files that the product writes beside models. `docs/formats.md` is their reference.
+//!
+//! A [`Batch`](crate::Batch) writes findings as JSON lines and CSV, and for COCO and LabelMe.
+
+mod clusters;
+mod graphs;
+pub(crate) mod json;
+mod labels;
+pub(crate) mod names;
+mod numbers;
+mod pictures;
+pub(crate) mod restore;
+pub(crate) mod table;
+
+pub use self::clusters::ClusterFiles;
+pub use self::graphs::{Format, model_as};
+pub use self::numbers::rounded;
+pub use self::pictures::{Drawn, LabelPictures};

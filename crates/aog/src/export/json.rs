@@ -1,0 +1,145 @@
+//! A line of `parses.jsonl`.
+
+use std::collections::BTreeMap;
+
+use aog_vision::{Keypoint, Rect, Scene};
+use serde::{Deserialize, Serialize};
+
+use super::rounded;
+use crate::pages::Page;
+use crate::{Detection, Findings, Image, Mask, Part};
+
+pub(crate) const LENGTH_DECIMALS: i32 = 2;
+pub(crate) const SCORE_DECIMALS: i32 = 4;
+pub(crate) const SHARE_DECIMALS: i32 = 6;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ImageLine {
+    pub(crate) image: String,
+    pub(crate) page: usize,
+    /// Of the image's file, by which `--resume` knows that it is still the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) checksum: Option<String>,
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) objects: Option<Vec<Object>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) near_misses: Option<Vec<Object>>,
+    /// A scene has these in place of both lists.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) classes: BTreeMap<String, f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Object {
+    pub(crate) label: String,
+    pub(crate) score: f64,
+    #[serde(rename = "box")]
+    pub(crate) bounds: [f64; 4],
+    pub(crate) mirrored: bool,
+    /// Each point's x, y, and 1 if it is visible or else 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) keypoints: Vec<(f64, f64, u8)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) keypoint_scores: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) area: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) mask: Option<RunLengths>,
+    pub(crate) parse: Node,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RunLengths {
+    pub(crate) size: [usize; 2],
+    pub(crate) counts: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Node {
+    pub(crate) node: String,
+    pub(crate) branch: usize,
+    pub(crate) x: f64,
+    pub(crate) y: f64,
+    pub(crate) angle: f64,
+    pub(crate) scale: f64,
+    #[serde(rename = "box")]
+    pub(crate) bounds: [f64; 4],
+    pub(crate) score: f64,
+    pub(crate) visible: bool,
+    pub(crate) children: Vec<Node>,
+}
+
+impl ImageLine {
+    pub(crate) fn new(page: &Page, checksum: Option<String>, image: &Image, findings: &Findings) -> Self {
+        let listed = |list: &Vec<Detection>| findings.scene.is_none().then(|| list.iter().map(Object::new).collect());
+        let objects = listed(&findings.objects);
+        let near_misses = listed(&findings.near_misses);
+        let shares = findings.scene.iter().flat_map(Scene::shares);
+        let classes = shares.map(|(class, share)| (class.name.clone(), rounded(share, SHARE_DECIMALS))).collect();
+        let (width, height) = (image.width(), image.height());
+        Self {
+            image: page.file.to_string_lossy().into_owned(),
+            page: page.number,
+            checksum,
+            width,
+            height,
+            objects,
+            near_misses,
+            classes,
+        }
+    }
+
+    pub(crate) fn objects(&self) -> &[Object] {
+        self.objects.as_deref().unwrap_or_default()
+    }
+}
+
+impl Object {
+    fn new(detection: &Detection) -> Self {
+        let points = || detection.keypoints.iter().flat_map(|keypoints| keypoints.points()).flatten();
+        Self {
+            label: detection.label.clone(),
+            score: rounded(detection.score, SCORE_DECIMALS),
+            bounds: numbers(detection.bounds),
+            mirrored: detection.mirrored,
+            keypoints: points().map(triple).collect(),
+            keypoint_scores: points().map(|point| rounded(point.score, SCORE_DECIMALS)).collect(),
+            area: detection.mask.as_ref().map(Mask::area),
+            mask: detection.mask.as_ref().map(RunLengths::new),
+            parse: Node::new(&detection.parse),
+        }
+    }
+}
+
+impl RunLengths {
+    pub(crate) fn new(mask: &Mask) -> Self {
+        Self { size: [mask.height(), mask.width()], counts: aog_io::run_lengths(mask) }
+    }
+}
+
+impl Node {
+    fn new(part: &Part) -> Self {
+        Self {
+            node: part.node.clone(),
+            branch: part.branch,
+            x: rounded(part.position.x, LENGTH_DECIMALS),
+            y: rounded(part.position.y, LENGTH_DECIMALS),
+            angle: rounded(part.angle, LENGTH_DECIMALS),
+            scale: rounded(part.scale, SCORE_DECIMALS),
+            bounds: numbers(part.bounds),
+            score: rounded(part.score, SCORE_DECIMALS),
+            visible: part.visible,
+            children: part.children.iter().map(Self::new).collect(),
+        }
+    }
+}
+
+pub(crate) fn triple(&Keypoint { position, visible, .. }: &Keypoint) -> (f64, f64, u8) {
+    (rounded(position.x, LENGTH_DECIMALS), rounded(position.y, LENGTH_DECIMALS), u8::from(visible))
+}
+
+pub(crate) fn numbers(Rect { x, y, width, height }: Rect) -> [f64; 4] {
+    [x, y, width, height].map(|length| rounded(length, LENGTH_DECIMALS))
+}

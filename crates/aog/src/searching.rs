@@ -1,0 +1,37 @@
+//! What a run over many images says of its model before it begins.
+
+use std::path::Path;
+
+use aog_vision::ParseSettings;
+
+use crate::error::{Result, ensure};
+use crate::{Error, Model, Session};
+
+impl Model {
+    /// Loads a model that can parse images, as an input of a session, which then never writes over it.
+    pub fn load_parser(path: &Path, session: &Session) -> Result<Self> {
+        ensure!(!path.is_dir(), "{} is a folder; name the model's file first, and then the images", path.display());
+        let model = Self::load(path)?;
+        let is_mixture = matches!(model, Self::Mixture(_));
+        ensure!(!is_mixture, "{}: {}; it is for `aog cluster --model`", path.display(), Error::NotForImages);
+        session.guard().reads([path])?;
+        Ok(model)
+    }
+
+    /// Says what is searched, and returns those words.
+    pub(crate) fn announce_search(&self, settings: &ParseSettings, session: &Session) -> String {
+        /// At this length in pixels, an object has about one pixel for each cell of its templates.
+        const TINY: f32 = 32.0;
+        let search = self.describe_search(settings);
+        if matches!(self, Self::Scene(_)) && *settings != ParseSettings::default() {
+            session.warn("the search options are for objects, and change nothing in a scene model");
+        }
+        session.note(format_args!("Searching for {search}"));
+        if matches!(self, Self::Object(_)) && settings.size.is_some_and(|(least, _)| least < TINY) {
+            session.warn(format_args!(
+                "objects under {TINY} pixels long are seldom found, and each halving of the least size takes four times as long"
+            ));
+        }
+        search
+    }
+}

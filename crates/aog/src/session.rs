@@ -1,0 +1,194 @@
+//! What the steps of one run share: its threads, its observer, the inputs that it left out, and the guard of its files.
+
+mod guard;
+mod skip;
+mod stream;
+
+use std::fmt::Display;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use aog_io::{Note, ReadSettings};
+
+pub use self::guard::Guard;
+pub(crate) use self::guard::resolve;
+pub use self::skip::Skip;
+use crate::error::{Error, Result};
+use crate::files::{check_writable, create_parent};
+
+/// What a run tells its observer.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Something that is good to know.
+    Note(&'a str),
+    /// Something that may be wrong.
+    Warning(&'a str),
+    /// An input that is left out.
+    Skipped(&'a Skip),
+    /// So many steps of a task are done.
+    #[non_exhaustive]
+    Progress {
+        /// What is being done.
+        task: &'a str,
+        /// The steps that are done.
+        done: usize,
+        /// All steps.
+        total: usize,
+    },
+}
+
+/// One run of the product, from files to files. [`default`](Self::default) gives one that tells nobody.
+///
+/// It never replaces a file that it has read or that holds labels, and it keeps other runs out of its output folders
+/// until it is dropped. Its messages spell options as the `aog` command does: `--force` is [`force`](Self::force).
+pub struct Session {
+    /// By default, one for each core. Results are the same for any number.
+    pub threads: usize,
+    /// Whether earlier outputs may be overwritten.
+    pub force: bool,
+    /// The limits on what is read.
+    pub reading: ReadSettings,
+    reads_and_writes: guard::Files,
+    observer: Box<dyn Fn(Event) -> ControlFlow<()> + Send + Sync>,
+    skipped: Mutex<Vec<Skip>>,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self::new(|_| ControlFlow::Continue(()))
+    }
+}
+
+impl std::fmt::Debug for Session {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Session({} threads)", self.threads)
+    }
+}
+
+impl Session {
+    /// A session with an observer, which can cancel a run between two images by breaking at their progress.
+    pub fn new(observer: impl Fn(Event) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        Self {
+            threads: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            force: false,
+            reading: ReadSettings::default(),
+            reads_and_writes: guard::Files::default(),
+            observer: Box::new(observer),
+            skipped: Mutex::default(),
+        }
+    }
+
+    /// The judge of what this run may write.
+    pub fn guard(&self) -> Guard<'_> {
+        Guard::new(self.force, &self.reads_and_writes)
+    }
+
+    /// The inputs that were left out so far.
+    pub fn skipped(&self) -> Vec<Skip> {
+        self.skip_list().clone()
+    }
+
+    /// Makes a file's folder and tries it out, so that long work does not end in a refusal.
+    pub fn check_writable(&self, file: &Path) -> Result<()> {
+        check_writable(file)
+    }
+
+    /// Writes a file atomically, and its folders, unless the [guard](Guard::claim) refuses it.
+    pub fn write(&self, file: &Path, bytes: &[u8]) -> Result<()> {
+        self.guard().claim(file)?;
+        create_parent(file)?;
+        Ok(aog_io::write_atomically(file, bytes)?)
+    }
+
+    /// Tells the observer something that is good to know.
+    pub fn note(&self, text: impl Display) {
+        _ = (self.observer)(Event::Note(&text.to_string()));
+    }
+
+    /// Tells the observer something that may be wrong.
+    pub fn warn(&self, text: impl Display) {
+        _ = (self.observer)(Event::Warning(&text.to_string()));
+    }
+
+    /// Warns of each thing once, however many files it holds for.
+    pub fn warn_of(&self, notes: &[Note]) {
+        let mut notes: Vec<_> = notes.iter().collect();
+        notes.sort_by_key(|note| &note.text);
+        for alike in notes.chunk_by(|one, other| one.text == other.text) {
+            let others =
+                if alike.len() > 1 { format!(" and {}", counted(alike.len() - 1, "other")) } else { String::new() };
+            self.warn(format_args!("{}{others}: {}", alike[0].path.display(), alike[0].text));
+        }
+    }
+
+    /// Names an input that is left out.
+    pub fn skip(&self, skip: &Skip) {
+        self.skip_list().push(skip.clone());
+        _ = (self.observer)(Event::Skipped(skip));
+    }
+
+    pub(crate) fn progress(&self, task: &str, done: usize, total: usize) -> Result<()> {
+        if (self.observer)(Event::Progress { task, done, total }).is_break() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// Runs work on this session's threads.
+    pub fn install<Done: Send>(&self, work: impl FnOnce() -> Done + Send) -> Result<Done> {
+        let mut work = Some(work);
+        let mut done = None;
+        stream::install(&stream::pool(self.threads)?, &mut || done = work.take().map(|work| work()));
+        done.ok_or(Error::Cancelled)
+    }
+
+    /// Works through items in parallel, a few at a time, and hands their results to `take` in order until it fails.
+    pub fn for_each<Item: Sync, Done: Send>(
+        &self,
+        task: &str,
+        items: &[Item],
+        work: impl Fn(&Item) -> Done + Sync,
+        mut take: impl FnMut(Done) -> Result<()>,
+    ) -> Result<()> {
+        let results: Vec<Mutex<Option<Box<Done>>>> = items.iter().map(|_| Mutex::default()).collect();
+        let slot = |index: usize| results[index].lock().unwrap_or_else(PoisonError::into_inner);
+        self.progress(task, 0, items.len())?;
+        stream::in_order(
+            items.len(),
+            self.threads,
+            &|index| *slot(index) = Some(Box::new(work(&items[index]))),
+            &mut |index| {
+                slot(index).take().map_or(Ok(()), |done| take(*done))?;
+                self.progress(task, index + 1, items.len())
+            },
+        )
+    }
+
+    /// The results for the items that can be used, in order. The others are named and skipped.
+    pub(crate) fn collect<Item: Sync, Done: Send>(
+        &self,
+        task: &str,
+        items: &[Item],
+        work: impl Fn(&Item) -> Result<Done, Skip> + Sync,
+    ) -> Result<Vec<Done>> {
+        let mut results = Vec::new();
+        self.for_each(task, items, work, |result| {
+            results.extend(result.map_err(|skip| self.skip(&skip)));
+            Ok(())
+        })?;
+        Ok(results)
+    }
+
+    fn skip_list(&self) -> MutexGuard<'_, Vec<Skip>> {
+        self.skipped.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A number with its noun, such as "1 image" or "3 images".
+pub fn counted(count: usize, noun: &str) -> String {
+    if count == 1 {
+        format!("1 {noun}")
+    } else {
+        format!("{count} {noun}{}", if noun.ends_with(['s', 'x']) { "es" } else { "s" })
+    }
+}

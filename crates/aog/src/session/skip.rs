@@ -1,0 +1,44 @@
+//! An input that is left out.
+
+use std::fmt::Display;
+
+use aog_io::Cause;
+
+/// An input that could not be used, and why.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Skip {
+    /// The input.
+    pub file: String,
+    /// Why it could not be used.
+    pub cause: String,
+}
+
+impl Skip {
+    pub(crate) fn new(file: impl Display, cause: impl Display) -> Self {
+        Self { file: file.to_string(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn with_hint(file: impl Display, cause: &Cause) -> Self {
+        let hint = if matches!(cause, Cause::TooManyPixels { .. }) { "; --max-pixels raises it" } else { "" };
+        Self::new(file, format_args!("{cause}{hint}"))
+    }
+}
+
+impl From<&aog_io::Error> for Skip {
+    fn from(error: &aog_io::Error) -> Self {
+        Self::with_hint(error.path.display(), &error.cause)
+    }
+}
+
+impl From<aog_io::Error> for Skip {
+    fn from(error: aog_io::Error) -> Self {
+        Self::from(&error)
+    }
+}
+
+impl Display for Skip {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}: {}", self.file, self.cause)
+    }
+}

@@ -1,0 +1,124 @@
+//! A training set: read from files, learned from, and cross-validated.
+
+use std::path::{Path, PathBuf};
+
+use aog_graph::Graph;
+use aog_io::{Dataset, Split};
+use aog_vision::{Example, Image, ParseSettings, Progress};
+
+use super::backgrounds::Backgrounds;
+use super::method::{Method, TrainReport};
+use super::thumbnails::Fingerprint;
+use crate::error::{Context, Result, bail, ensure};
+use crate::selection::map_examples;
+use crate::{Error, Evaluation, Folds, Model, Selection, Session, read_graph};
+
+/// What to learn, and from which files. Start from [`new`](Self::new) and change fields.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Training {
+    /// The labelled data.
+    pub data: Selection,
+    /// The kind of model.
+    pub method: Method,
+    /// Images, or folders of them, that hold no object. Copies of the labelled photos among them are left out.
+    pub backgrounds: Vec<PathBuf>,
+    /// For an object model, a TOML file with [a graph](read_graph) over the keypoints.
+    pub graph: Option<PathBuf>,
+}
+
+/// Examples in memory, and how to learn from them.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct TrainingSet {
+    /// The labelled photos.
+    pub examples: Vec<Example>,
+    /// Images that hold no object.
+    pub backgrounds: Vec<Image>,
+    /// The kind of model.
+    pub method: Method,
+}
+
+impl Training {
+    /// From all classes of some data, and from its training split if it has several.
+    pub fn new(data: impl Into<PathBuf>, method: Method) -> Self {
+        let data = Selection { split: Some(Split::Training), ..Selection::new(data) };
+        Self { data, method, backgrounds: Vec::new(), graph: None }
+    }
+
+    /// Reads the examples and the backgrounds, and makes each small before the next is held. What cannot be used is
+    /// [skipped](Session::skipped).
+    ///
+    /// # Errors
+    ///
+    /// If the data, the graph or a folder of backgrounds cannot be read, or no labelled photo is left.
+    pub fn read(self, session: &Session) -> Result<TrainingSet> {
+        let Self { data, mut method, backgrounds, graph } = self;
+        session.guard().reads(&graph)?;
+        let dataset = if matches!(method, Method::Scene(_)) { data.scenes(session) } else { data.objects(session) }?;
+        match (&mut method, graph) {
+            (_, None) => {}
+            (Method::Object(settings), Some(file)) => settings.graph = Some(load_graph(&file, &data.path, &dataset)?),
+            (_, Some(file)) => bail!("{}: a graph is for an object model", file.display()),
+        }
+        let backgrounds = Backgrounds::list(&backgrounds, session)?;
+        let read = |example: Example| {
+            let fingerprint = (!backgrounds.is_empty()).then(|| Fingerprint::of_example(&example)).flatten();
+            Ok((method.compact(example), fingerprint))
+        };
+        let (examples, fingerprints): (Vec<_>, Vec<_>) =
+            map_examples("reading", &dataset, session, read)?.into_iter().unzip();
+        ensure!(
+            examples.iter().any(|example| !example.objects.is_empty() || example.scene.is_some()),
+            "{}: no photo with usable labels is left to learn from; `aog check` lists the problems",
+            data.path.display()
+        );
+        let photos: Vec<_> = fingerprints.into_iter().flatten().collect();
+        let backgrounds = backgrounds.read(&photos, |count| (0..count).collect(), method.compact_image(), session)?;
+        Ok(TrainingSet { examples, backgrounds, method })
+    }
+}
+
+impl TrainingSet {
+    /// From examples that are in memory already.
+    pub fn new(examples: Vec<Example>, method: Method) -> Self {
+        Self { examples, backgrounds: Vec::new(), method }
+    }
+
+    /// Learns a model on the session's threads, and passes its warnings on.
+    pub fn train(&self, session: &Session) -> Result<(Model, TrainReport)> {
+        let (model, report) = session.install(|| self.train_on(&self.examples, "", session))??;
+        report.warnings().iter().for_each(|warning| session.warn(warning));
+        Ok((model, report))
+    }
+
+    /// The evaluation of each fold, under a model that is learned from the others.
+    pub fn cross_validate(&self, folds: &Folds, session: &Session) -> Result<Vec<Evaluation>> {
+        let evaluate = |fold: usize| {
+            let name = format!("fold {} of {}", fold + 1, folds.count());
+            let train = |others: &[Example]| Ok(self.train_on(others, &format!("{name}, "), session)?.0);
+            session.install(|| folds.evaluate(fold, train, &ParseSettings::default()))?.context(&name)
+        };
+        (0..folds.count()).map(evaluate).collect()
+    }
+
+    fn train_on(&self, examples: &[Example], prefix: &str, session: &Session) -> Result<(Model, TrainReport)> {
+        let observer = |now: Progress| _ = session.progress(&format!("{prefix}{now}"), now.done, now.total);
+        self.method.train(examples, &self.backgrounds, &observer)
+    }
+}
+
+/// The one graph serves every class that has keypoints, so it must fit each.
+fn load_graph(file: &Path, data: &Path, dataset: &Dataset) -> Result<Graph> {
+    let skeletons = dataset.skeletons();
+    let mut graph = None;
+    for (class, skeleton) in &skeletons {
+        graph = Some(match read_graph(file, skeleton) {
+            Err(error @ Error::GraphFile { .. }) if skeletons.len() > 1 => {
+                bail!("for the class {class:?} (--class picks classes): {error}")
+            }
+            read => read?,
+        });
+    }
+    graph.ok_or_else(|| Error::Refused(format!("{}: --graph joins keypoints, and none are labelled", data.display())))
+}
