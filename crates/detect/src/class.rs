@@ -6,12 +6,6 @@ use crate::Calibration;
 
 /// Sizes within this factor of those seen are near them. The first pass reaches so far below the least share of the frame.
 pub(crate) const NEAR: f32 = 1.5;
-/// Crops say nothing of the frame, so it then starts a little below their size.
-const BELOW_CROPS: f32 = 0.8;
-/// Below this many image pixels per model pixel, an object that training saw much larger has lost too much to be told
-/// from clutter. Much larger is by this factor.
-const LEGIBLE_SCALE: f32 = 0.5;
-const MUCH_LARGER: f32 = 2.25;
 
 /// One kind of object that a [`Detector`](crate::Detector) finds.
 #[derive(Debug, Clone, PartialEq)]
@@ -35,6 +29,11 @@ pub struct Class {
 impl Class {
     /// The least scale to which the search of a photo is widened.
     pub(crate) fn least_legible(&self) -> f32 {
+        /// Below this many image pixels per model pixel, an object that training saw much larger has lost too much to
+        /// be told from clutter. Much larger is by this factor.
+        const LEGIBLE_SCALE: f32 = 0.5;
+        const MUCH_LARGER: f32 = 2.25;
+
         let seen = self.seen.pixels.map_or(1.0, |(least, _)| least / MUCH_LARGER / self.length);
         seen.min(LEGIBLE_SCALE).max(self.sampling.least_scale)
     }
@@ -59,6 +58,9 @@ impl Seen {
 
     /// The least size, in pixels, that the first pass over a photo searches.
     pub fn least_usual(&self, frame: &Rect) -> Option<f32> {
+        /// Crops say nothing of the frame, so it then starts a little below their size.
+        const BELOW_CROPS: f32 = 0.8;
+
         let by_share = self.shares.map(|(least, _)| least * frame.area().sqrt() / NEAR);
         by_share.or(self.pixels.map(|(least, _)| least * BELOW_CROPS))
     }

@@ -11,16 +11,6 @@ use crate::{Candidate, Detector, Error, Observer, Range, Scored, USUAL_SCORE, Vi
 
 /// The most model pixels of one level, in millions.
 const MOST_MEGAPIXELS: f32 = 2048.0;
-/// Proposals of one class whose boxes overlap more than this are for the same object.
-const SAME_OBJECT: f32 = 0.5;
-/// Degrees within which two candidates have the same turn.
-const SAME_TURN: f32 = 10.0;
-/// By this factor, a proposal is too small to be the same object as the one that covers it.
-const MUCH_SMALLER: f32 = 1.3;
-/// A candidate is promising if it is accepted, or its score is within this of its class's best.
-const BELOW_BEST: f32 = 0.6;
-/// Misses in a row that end a pruned pass once the class has an object: further ones rank close behind it.
-const PATIENCE_AFTER_FIND: usize = 3;
 
 /// What a pass searches for one class.
 pub(crate) struct Sweep {
@@ -104,6 +94,15 @@ impl<'a, D: Detector> Search<'a, D> {
         patience: usize,
         price: Price<D::Parse>,
     ) -> Result<(), D::Error> {
+        /// Proposals of one class whose boxes overlap more than this are for the same object.
+        const SAME_OBJECT: f32 = 0.5;
+        /// Degrees within which two candidates have the same turn.
+        const SAME_TURN: f32 = 10.0;
+        /// A candidate is promising if it is accepted, or its score is within this of its class's best.
+        const BELOW_BEST: f32 = 0.6;
+        /// Misses in a row that end a pruned pass once the class has an object: further ones rank close behind it.
+        const PATIENCE_AFTER_FIND: usize = 3;
+
         let detector = self.detector;
         let own = &detector.classes()[class];
         let threshold = self.settings.threshold;
@@ -144,6 +143,9 @@ impl<'a, D: Detector> Search<'a, D> {
 
     /// Whether an accepted object makes a proposal needless. A weak one may be clutter around a smaller, true object.
     fn settles(&self, object: &Scored<D::Parse>, proposal: &Candidate<D::Parse>) -> bool {
+        /// By this factor, a proposal is too small to be the same object as the one that covers it.
+        const MUCH_SMALLER: f32 = 1.3;
+
         let is_smaller = MUCH_SMALLER * proposal.pose.scale < object.candidate.pose.scale;
         object.score >= self.settings.threshold
             && (!is_smaller || object.score >= GOOD_FIT)

@@ -7,9 +7,6 @@ use std::collections::VecDeque;
 
 use ndarray::{Array2, ArrayView2};
 
-/// Steps of capacity in one unit of energy.
-const RESOLUTION: f32 = 256.0;
-const LARGEST_ENERGY: f32 = 1e5;
 /// Direction `d` and `d ^ 4` are opposite.
 const STEPS: [(isize, isize); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 const TERMINAL: u8 = 8;
@@ -18,6 +15,10 @@ const ORPHAN: u8 = 9;
 /// The labelling that minimises `Σ −preference[p]` over figure pixels plus `Σ bond(p, q)` over neighbours that
 /// differ. `bond` gets two (row, column) places, once for each pair; values below zero count as zero.
 pub fn graph_cut(preference: ArrayView2<f32>, bond: impl Fn((usize, usize), (usize, usize)) -> f32) -> Array2<bool> {
+    /// Steps of capacity in one unit of energy.
+    const RESOLUTION: f32 = 256.0;
+    const LARGEST_ENERGY: f32 = 1e5;
+
     let (rows, columns) = preference.dim();
     // A frame of unconnected pixels spares every test for the border.
     let stride = columns + 2;

@@ -19,12 +19,6 @@ use crate::Error;
 use crate::error::require;
 
 const LANES: usize = 16;
-/// One for each degree.
-const MOST_ORIENTATIONS: usize = 180;
-/// Wider filters are better served by shrinking the image.
-const MOST_RADIUS: usize = 256;
-/// Pixels cannot hold a shorter wave.
-const LEAST_WAVELENGTH: f32 = 2.0;
 
 /// Even and odd Gabor filters of one size, at equally spaced orientations.
 ///
@@ -77,6 +71,13 @@ impl GaborBank {
     /// Unless there are 1 to 180 orientations, the wavelength is at least 2 pixels, `sigma` is positive and the radius
     /// is from 1 to 256.
     pub fn new(orientations: usize, wavelength: f32, sigma: f32, radius: usize) -> Result<Self, Error> {
+        /// One for each degree.
+        const MOST_ORIENTATIONS: usize = 180;
+        /// Wider filters are better served by shrinking the image.
+        const MOST_RADIUS: usize = 256;
+        /// Pixels cannot hold a shorter wave.
+        const LEAST_WAVELENGTH: f32 = 2.0;
+
         require((1..=MOST_ORIENTATIONS).contains(&orientations), "orientations", "from 1 to 180")?;
         require((LEAST_WAVELENGTH..f32::INFINITY).contains(&wavelength), "wavelength", "at least 2 pixels")?;
         require(sigma > 0.0 && sigma.is_finite(), "sigma", "a positive number")?;

@@ -18,7 +18,8 @@ impl LabelMap {
     /// Classes are numbered from 0 to below this.
     pub const MAX_CLASSES: usize = VOID as usize;
 
-    /// Labels each pixel from its column and row. A side of zero is raised to one, and a number beyond the limit is void.
+    /// Labels each pixel from its column and row. A side of zero is raised to one, and a number beyond the limit is
+    /// void.
     pub fn from_fn(width: usize, height: usize, mut class: impl FnMut(usize, usize) -> Option<usize>) -> Self {
         let (width, height) = (width.max(1), height.max(1));
         let mut labels = Vec::with_capacity(width * height);

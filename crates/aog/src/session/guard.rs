@@ -86,7 +86,8 @@ impl<'a> Guard<'a> {
         Ok(())
     }
 
-    /// Checks, before any work is done, that a file may be written: it is no input, holds no labels, and is new or forced.
+    /// Checks, before any work is done, that a file may be written: it is no input, holds no labels, and is new or
+    /// forced.
     pub fn claim(&self, file: &Path) -> Result<()> {
         self.protect(file)?;
         self.permit(file)

@@ -8,21 +8,6 @@ use rand_chacha::ChaCha8Rng;
 use super::canvas::{self, Canvas, Colour, Stroke};
 use super::symbols::{Line, Symbol};
 
-/// The side of the square that each symbol has to itself.
-const CELL: usize = 100;
-/// Half the width of a symbol: drawn by hand, no two are quite the same.
-const RADII: std::ops::Range<f32> = 25.0..27.0;
-/// Half the width of the pen.
-const PEN_RADII: std::ops::Range<f32> = 1.0..1.5;
-/// How far a symbol may be from the middle of its cell, and still stay clear of its neighbours.
-const SHIFT: f32 = 12.0;
-/// How far a mark may be from the middle of its frame, in pixels.
-const SLIP: f32 = 2.0;
-/// How far a symbol may be from its nominal turn, in degrees.
-const TILT: f32 = 1.5;
-/// The share of wires that run straight to their end instead of around a corner.
-const SLANTED_WIRES: f64 = 0.25;
-
 /// What a [`drawing`] shows. Start from [`default`](Self::default) and change fields.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -71,6 +56,9 @@ impl Default for DrawingSettings {
 /// assert_eq!(sheet.objects.iter().filter(|object| object.label == "lamp").count(), 3);
 /// ```
 pub fn drawing(seed: u64, settings: &DrawingSettings) -> Example {
+    /// The side of the square that each symbol has to itself.
+    const CELL: usize = 100;
+
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let (width, height) = (settings.size.0.max(1), settings.size.1.max(1));
     let mut canvas = Canvas::new(width, height);
@@ -98,6 +86,15 @@ pub fn drawing(seed: u64, settings: &DrawingSettings) -> Example {
 
 /// Draws a symbol, and returns its box and that of its mark.
 fn place(canvas: &mut Canvas, symbol: Symbol, centre: Point, turns: bool, rng: &mut ChaCha8Rng) -> Vec<Annotation> {
+    /// Half the width of a symbol: drawn by hand, no two are quite the same.
+    const RADII: std::ops::Range<f32> = 25.0..27.0;
+    /// How far a symbol may be from the middle of its cell, and still stay clear of its neighbours.
+    const SHIFT: f32 = 12.0;
+    /// How far a mark may be from the middle of its frame, in pixels.
+    const SLIP: f32 = 2.0;
+    /// How far a symbol may be from its nominal turn, in degrees.
+    const TILT: f32 = 1.5;
+
     let angle = 90.0 * f32::from(rng.random_range(0..if turns { 4u8 } else { 1 })) + rng.random_range(-TILT..TILT);
     let mut pose = Pose { origin: centre + offset(SHIFT, rng), scale: rng.random_range(RADII), angle, mirrored: false };
     let frame = trace(canvas, &[symbol.frame()], &pose, rng);
@@ -110,6 +107,9 @@ fn place(canvas: &mut Canvas, symbol: Symbol, centre: Point, turns: bool, rng: &
 }
 
 fn wire(canvas: &mut Canvas, rng: &mut ChaCha8Rng) {
+    /// The share of wires that run straight to their end instead of around a corner.
+    const SLANTED_WIRES: f64 = 0.25;
+
     let mut anywhere =
         || Point::new(rng.random::<f32>() * canvas.width as f32, rng.random::<f32>() * canvas.height as f32);
     let (from, to) = (anywhere(), anywhere());
@@ -119,6 +119,9 @@ fn wire(canvas: &mut Canvas, rng: &mut ChaCha8Rng) {
 
 /// Draws lines with one pen, and returns the box around their ink.
 fn trace(canvas: &mut Canvas, lines: &[Line], pose: &Pose, rng: &mut ChaCha8Rng) -> Rect {
+    /// Half the width of the pen.
+    const PEN_RADII: std::ops::Range<f32> = 1.0..1.5;
+
     let radius = rng.random_range(PEN_RADII);
     let stroke =
         |ends: &[Point]| Stroke::new(pose.to_image(ends[0]), pose.to_image(ends[1]), (radius, radius), Colour::DARK);

@@ -18,11 +18,6 @@ const NAMES: [&str; 14] =
     ["lank", "lkne", "lhip", "rhip", "rkne", "rank", "lwr", "lelb", "lsho", "rsho", "relb", "rwr", "hbot", "htop"];
 const BONES: [[usize; 2]; 13] =
     [[0, 1], [1, 2], [3, 4], [4, 5], [6, 7], [7, 8], [9, 10], [10, 11], [12, 13], [2, 8], [3, 9], [8, 12], [9, 12]];
-/// The ankles and wrists, which are what a ball covers and what labels leave out.
-const ENDS: [usize; 4] = [0, 5, 6, 11];
-const BALL_ODDS: f64 = 0.25;
-const BALL_RADIUS: f32 = 0.085;
-const UNLABELLED_ODDS: f64 = 0.15;
 
 const SHIRTS: [[u8; 3]; 5] = [[206, 58, 52], [244, 240, 232], [52, 88, 178], [240, 196, 58], [128, 62, 150]];
 const TROUSERS: [[u8; 3]; 4] = [[44, 54, 96], [52, 50, 54], [226, 220, 204], [120, 52, 48]];
@@ -38,6 +33,12 @@ const SKINS: [[u8; 3]; 3] = [[238, 194, 160], [198, 142, 102], [128, 84, 58]];
 /// assert_eq!(keypoints.skeleton().names()[13], "htop");
 /// ```
 pub fn person(seed: u64) -> Example {
+    /// The ankles and wrists, which are what a ball covers and what labels leave out.
+    const ENDS: [usize; 4] = [0, 5, 6, 11];
+    const BALL_ODDS: f64 = 0.25;
+    const BALL_RADIUS: f32 = 0.085;
+    const UNLABELLED_ODDS: f64 = 0.15;
+
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let mut canvas = Canvas::new(SIDE, SIDE);
     landscape::paint(&mut canvas, rng);

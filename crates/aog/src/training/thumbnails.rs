@@ -5,8 +5,6 @@ use aog_vision::{Rect, Scene, luma};
 use crate::{Example, Image, Mask};
 
 const CELLS: usize = 16;
-/// Compression moves the mean of a cell by up to this many grey levels,
-const NOISE: f32 = 2.0;
 /// and resizing by up to this share of the contrast.
 const BLUR: f32 = 0.1;
 const WHOLE: Rect = Rect { x: 0.0, y: 0.0, width: 1.0, height: 1.0 };
@@ -17,7 +15,8 @@ type Thumbnail = [f32; CELLS * CELLS];
 pub(super) struct Fingerprint {
     pub(super) name: String,
     whole: Thumbnail,
-    /// The box of an object, in shares of the sides, and how it looks. The same view without the object is a good background.
+    /// The box of an object, in shares of the sides, and how it looks. The same view without the object is a good
+    /// background.
     object: Option<(Rect, Thumbnail)>,
 }
 
@@ -54,6 +53,9 @@ fn foreground(Scene { classes, labels, .. }: &Scene) -> Option<Rect> {
 }
 
 fn are_alike(known: &Thumbnail, other: &Thumbnail) -> bool {
+    /// Compression moves the mean of a cell by up to this many grey levels,
+    const NOISE: f32 = 2.0;
+
     let contrast = known.iter().copied().fold(0.0, f32::max) - known.iter().copied().fold(255.0, f32::min);
     known.iter().zip(other).all(|(one, other)| (one - other).abs() <= NOISE + BLUR * contrast)
 }

@@ -19,25 +19,16 @@ use crate::range::WIDENING;
 use crate::search::{Search, Sweep};
 use crate::{Candidate, Class, Detector, Range, USUAL_SCORE};
 
-/// An object that scores less may be clutter, and does not keep the search from widening.
-const SURE: f32 = 0.25;
-/// Sizes are searched down to this factor below the smallest object found.
-const BELOW_FOUND: f32 = 1.6;
-/// An object up to this factor above the shares of the frame that training saw is framed as usual.
-const ABOVE_SHARES: f32 = 1.25;
-/// The most model pixels, in millions, of a level that only widens the search.
-const MOST_WIDENED_MEGAPIXELS: f32 = 16.0;
 /// In points of score: for each octave below the sizes near those seen, and for any turn that training never showed.
 const OCTAVE_PRICE: f32 = 0.2;
 const TURN_PRICE: f32 = 0.3;
-/// Other turns are scanned this many times as far apart as usual ones. Refinement climbs from there.
-const COARSER_TURNS: f32 = 2.0;
 
 /// What is searched for one class in one image.
 struct Plan {
     /// The first pass.
     usual: Range,
-    /// The greatest scale that is near those of training. Levels fall alike below it, however far the pass reaches above.
+    /// The greatest scale that is near those of training. Levels fall alike below it, however far the pass reaches
+    /// above.
     near: f32,
     /// The least scale that pays no price: as a share of the frame, or in pixels, it is near one that training saw.
     free: f32,
@@ -50,6 +41,9 @@ struct Plan {
 
 impl Plan {
     fn new(class: &Class, frame: &Rect, settings: &ParseSettings) -> Self {
+        /// The most model pixels, in millions, of a level that only widens the search.
+        const MOST_WIDENED_MEGAPIXELS: f32 = 16.0;
+
         let side = frame.area().sqrt();
         let shares = class.seen.shares.map(|(least, greatest)| (least * side, greatest * side));
         let (least, greatest) = [shares, class.seen.pixels]
@@ -100,6 +94,9 @@ impl Plan {
 
     /// The usual sizes at these of its other turns, if it has any.
     fn turn(&self, class: usize, turns: Rotation) -> Option<Sweep> {
+        /// Other turns are scanned this many times as far apart as usual ones. Refinement climbs from there.
+        const COARSER_TURNS: f32 = 2.0;
+
         let range = Range { angle_step: COARSER_TURNS * self.usual.angle_step, ..self.usual.turned(turns) };
         let limits = self.sweep(class, self.usual.turned(self.other_turns)).limits;
         (self.other_turns != Rotation::None && self.usual.turn < 180.0).then_some(Sweep { class, range, limits })
@@ -165,6 +162,13 @@ fn has_fit<D: Detector>(search: &Search<D>, class: usize, least: f32) -> bool {
 
 /// For each class, the scale down to which the search should go, given what it has found.
 fn smallest_wanted<D: Detector>(search: &Search<D>, plans: &[Plan]) -> Vec<f32> {
+    /// An object that scores less may be clutter, and does not keep the search from widening.
+    const SURE: f32 = 0.25;
+    /// Sizes are searched down to this factor below the smallest object found.
+    const BELOW_FOUND: f32 = 1.6;
+    /// An object up to this factor above the shares of the frame that training saw is framed as usual.
+    const ABOVE_SHARES: f32 = 1.25;
+
     let wanted = |(index, (class, plan)): (usize, (&Class, &Plan))| {
         let objects = search.found.iter().filter(|found| found.candidate.class == index && found.score >= 0.0);
         let scales = objects.map(|object| object.candidate.pose.scale);

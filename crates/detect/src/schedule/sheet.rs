@@ -21,24 +21,8 @@ use crate::{Detector, Scored};
 /// The model pixels of the first sample: at zoom 1, and at each other zoom.
 const FIRST_LOOK: f32 = 1e6;
 const FIRST_PROBE: f32 = 1.5e5;
-/// Each sample is this many times the one before it.
-const GROWTH: f32 = 3.0;
-/// The other zooms together get as many model pixels as the sheet has at zoom 1, and so many more.
-const SPARE: f32 = 2e6;
-/// So many of the best zooms are tuned after each sample.
-const FINALISTS: usize = 2;
-/// The first look is taken again at most so often.
-const MOST_LOOKS: usize = 2;
-/// The strength that a zoom which training never showed gives up: at all, and for each octave below 1, where there are
-/// so many more places to get lucky in.
-const ZOOM_PRICE: f32 = 0.8;
-const OCTAVE_PRICE: f32 = 0.5;
 /// With less than this share of the strength that convinces, matches say nothing of the zoom.
 const CREDIBLE: f32 = 0.25;
-/// A crop is longer or shorter than its object by less than this factor.
-const CROP_ROOM: f32 = 1.25;
-/// Samples differ by luck. With this share of the strength of zoom 1's, another zoom is worth a whole search.
-const PROMISING: f32 = 0.7;
 
 pub(crate) fn run<D: Detector>(search: &mut Search<D>) -> Result<(), D::Error> {
     match search.settings.size {
@@ -57,6 +41,9 @@ pub(crate) fn run<D: Detector>(search: &mut Search<D>) -> Result<(), D::Error> {
 }
 
 fn at_best_zoom<D: Detector>(search: &Search<D>) -> Result<Vec<Scored<D::Parse>>, D::Error> {
+    /// Samples differ by luck. With this share of the strength of zoom 1's, another zoom is worth a whole search.
+    const PROMISING: f32 = 0.7;
+
     let mut usual = first_look(search, 1.0)?;
     if is_crop(search) {
         return Ok(usual.finished(search)?.found);
@@ -87,6 +74,9 @@ fn at_best_zoom<D: Detector>(search: &Search<D>) -> Result<Vec<Scored<D::Parse>>
 
 /// An image of the very size of an object was cut to hold one.
 fn is_crop<D: Detector>(search: &Search<D>) -> bool {
+    /// A crop is longer or shorter than its object by less than this factor.
+    const CROP_ROOM: f32 = 1.25;
+
     let length = search.frame().width.max(search.frame().height);
     let mut seen = search.detector.classes().iter().filter_map(|class| class.seen.pixels);
     seen.any(|(least, greatest)| (least / CROP_ROOM..=greatest * CROP_ROOM).contains(&length))
@@ -100,6 +90,9 @@ fn first_look<D: Detector>(search: &Search<D>, zoom: f32) -> Result<Coverage<D::
 
 /// A sample at the zoom that its matches suggest. Those that a wrong zoom finds lean towards it, so it looks again.
 fn settled<D: Detector>(search: &Search<D>, mut sample: Coverage<D::Parse>) -> Result<Coverage<D::Parse>, D::Error> {
+    /// The first look is taken again at most so often.
+    const MOST_LOOKS: usize = 2;
+
     for _ in 0..MOST_LOOKS {
         let zoom = Leaders::of(search, &sample).tuned(search)?.zoom;
         if zoom == sample.zoom {
@@ -116,11 +109,23 @@ fn merit<D: Detector>(search: &Search<D>, coverage: &Coverage<D::Parse>) -> f32 
 }
 
 fn price(zoom: f32) -> f32 {
+    /// The strength that a zoom which training never showed gives up: at all, and for each octave below 1, where there
+    /// are so many more places to get lucky in.
+    const ZOOM_PRICE: f32 = 0.8;
+    const OCTAVE_PRICE: f32 = 0.5;
+
     ZOOM_PRICE + OCTAVE_PRICE * (-zoom.log2()).max(0.0)
 }
 
 /// Samples every zoom, 1 among them, until one convinces or the budget is spent.
 fn likeliest_other<D: Detector>(search: &Search<D>, usual: &mut Coverage<D::Parse>) -> Result<Option<f32>, D::Error> {
+    /// Each sample is this many times the one before it.
+    const GROWTH: f32 = 3.0;
+    /// The other zooms together get as many model pixels as the sheet has at zoom 1, and so many more.
+    const SPARE: f32 = 2e6;
+    /// So many of the best zooms are tuned after each sample.
+    const FINALISTS: usize = 2;
+
     // A match that is a step off its size still stands out, so every second step will do.
     let steps = search.detector.classes().iter().map(|class| class.sampling.scale_step);
     let step = steps.fold(WIDENING, f32::min).powi(2);

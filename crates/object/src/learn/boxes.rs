@@ -32,10 +32,6 @@ const WARPS: usize = 200;
 const JITTER: Jitter = Jitter { size: 0.06, turn: 3.0 };
 /// Model pixels around the box that templates see, so that they learn its outline.
 const CONTEXT: f32 = 8.0;
-/// Boxes do not show how parts move, so a detail and a region start with these variances, in square pixels.
-const VARIANCES: [f32; 2] = [6.0, 4.0];
-/// Details overlap each other and the regions, so they start with less weight.
-const APPEARANCE: [f64; 4] = [0.5, 1.0, 0.0, 0.0];
 /// Views in which hard negatives are mined: without objects, and of pieces of objects.
 const EMPTY_VIEWS: usize = 1000;
 const PIECES: usize = 200;
@@ -125,6 +121,11 @@ fn positive<'a>(object: &Labelled<'a>) -> Positive<'a> {
 
 /// The model in which every part of every warp that is kept lies where it rests.
 fn closed_form(estimator: &Estimator, keep: &dyn Fn(usize) -> bool) -> Result<WeightedHierarchy, Error> {
+    /// Boxes do not show how parts move, so a detail and a region start with these variances, in square pixels.
+    const VARIANCES: [f32; 2] = [6.0, 4.0];
+    /// Details overlap each other and the regions, so they start with less weight.
+    const APPEARANCE: [f64; 4] = [0.5, 1.0, 0.0, 0.0];
+
     let mut hierarchy = estimator.estimate(keep)?;
     for link in hierarchy.parts.iter_mut().flat_map(|part| &mut part.types).flat_map(|kind| &mut kind.links) {
         link.variance = [VARIANCES[usize::from(estimator.nodes[link.child].level != Level::Point)]; 2];

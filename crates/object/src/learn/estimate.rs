@@ -14,19 +14,11 @@ use crate::Error;
 use crate::level::Level;
 use crate::model::{Form, Hierarchy, Link, PartModel, PartType, Triangle, shape_distance, triangles};
 
-/// How many objects' worth of the whole part's mean patch each type's mean is blended with.
-const PATCH_PRIOR: f32 = 2.0;
-/// The same for variances, which are pooled over a part's types.
-const VARIANCE_PRIOR: f32 = 5.0;
-/// Objects added to the count of every pair of parent and child type.
-const COUNT_PRIOR: f32 = 0.2;
 /// Few examples understate how much objects vary. This much variance of a child's offset, as a share of its squared
 /// length and in square pixels, is assumed with the weight of `DOUBT_PRIOR` objects.
 const DOUBT_SHARE: f32 = 0.02;
 const DOUBT_PIXELS: f32 = 4.0;
 const DOUBT_PRIOR: f32 = 2.0;
-/// The square pixels by which the grid of cells blurs a triangle's corners, summed over all three.
-const TRIANGLE_NOISE: f32 = 8.0;
 
 /// Everything that the folds share.
 pub(super) struct Estimator<'a> {
@@ -87,6 +79,9 @@ impl Estimator<'_> {
     }
 
     fn mean_patches(&self, part: usize, kept: &[usize], members: &[Vec<usize>]) -> Array2<f32> {
+        /// How many objects' worth of the whole part's mean patch each type's mean is blended with.
+        const PATCH_PRIOR: f32 = 2.0;
+
         let mut means = Array2::zeros((members.len(), self.nodes[part].level.taps()));
         let patch = |&sample: &usize| self.samples[sample].patches[part].as_deref().map(ndarray::aview1);
         let overall = kept.iter().filter_map(patch).fold(ndarray::Array1::zeros(means.ncols()), |sum, one| sum + one)
@@ -113,6 +108,9 @@ impl Estimator<'_> {
 
     /// For each type, the mean of `value` over its members, drawn towards the mean over all types.
     fn pooled(&self, members: &[Vec<usize>], value: impl Fn(usize, usize) -> f32) -> Vec<f32> {
+        /// The same for variances, which are pooled over a part's types.
+        const VARIANCE_PRIOR: f32 = 5.0;
+
         let sums: Vec<(f32, f32)> = (members.iter().enumerate())
             .map(|(branch, members)| {
                 (members.iter().map(|&sample| value(branch, sample)).sum::<f32>(), members.len() as f32)
@@ -131,6 +129,9 @@ impl Estimator<'_> {
 
     /// For each type that has this child, the link to it.
     fn links(&self, part: usize, child: usize, members: &[Vec<usize>]) -> Vec<Option<Link>> {
+        /// Objects added to the count of every pair of parent and child type.
+        const COUNT_PRIOR: f32 = 0.2;
+
         let has_child = |sample: &usize| self.types[child][*sample].is_some();
         let members: &Vec<Vec<usize>> =
             &members.iter().map(|members| members.iter().copied().filter(has_child).collect()).collect();
@@ -157,6 +158,9 @@ impl Estimator<'_> {
     }
 
     fn shapes(&self, part: usize, children: [usize; 3], members: &[Vec<usize>]) -> Vec<Triangle> {
+        /// The square pixels by which the grid of cells blurs a triangle's corners, summed over all three.
+        const TRIANGLE_NOISE: f32 = 8.0;
+
         let mean = |members: &[usize], child: usize| {
             Point::mean(members.iter().map(|&sample| self.offset(sample, part, child)))
         };

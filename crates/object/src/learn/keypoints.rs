@@ -37,14 +37,8 @@ use crate::level::Level;
 use crate::model::{Class, Form, Hierarchy, Landmarks, Output, Sizes};
 use crate::{Error, TrainSettings};
 
-/// The cost of shape regression grows with the square of their number, and a model's parts are limited.
-const MOST_KEYPOINTS: usize = 500;
 /// Model pixels by which a view without objects is larger than the object.
 const ROOM: f32 = 48.0;
-/// Wrong parses are sought at sizes up to e to this power from the true one.
-const SIZE_DOUBT: f32 = 0.3;
-/// Cells by which an unlabelled point may lie off the guess.
-const UNLABELLED_SLACK: usize = 3;
 
 /// Learns a class from at least one object, and calls `begin` with each stage. All objects have this skeleton.
 pub(super) fn learn(
@@ -119,6 +113,9 @@ fn prepare<'a>(
     skeleton: &Skeleton,
     settings: &TrainSettings,
 ) -> Result<(AlignedPositives<'a>, Preset, Plan), Error> {
+    /// The cost of shape regression grows with the square of their number, and a model's parts are limited.
+    const MOST_KEYPOINTS: usize = 500;
+
     if skeleton.names().len() > MOST_KEYPOINTS {
         let count = skeleton.names().len();
         return Err(Error::Learning(format!("a class has {count} keypoints, above the limit of {MOST_KEYPOINTS}")));
@@ -143,6 +140,9 @@ fn constraints<'a>(
     preset: &Preset,
     seed: u64,
 ) -> Vec<Constraint<'a>> {
+    /// Wrong parses are sought at sizes up to e to this power from the true one.
+    const SIZE_DOUBT: f32 = 0.3;
+
     let absent = negatives.views(0..preset.empty_views).into_iter();
     let mut constraints: Vec<Constraint> = absent.map(|(pyramid, view)| Constraint::Negative(pyramid, view)).collect();
     for (index, warp) in warps.iter().enumerate() {
@@ -176,6 +176,9 @@ fn named(
 
 /// The labels fix the places and the user's branches. The types within a branch are latent.
 fn truth(plan: &Plan, types: &Types, warp: &Warp, index: usize) -> Truth {
+    /// Cells by which an unlabelled point may lie off the guess.
+    const UNLABELLED_SLACK: usize = 3;
+
     let part = |(part, &position): (usize, &Point)| {
         let labelled = warp.positive.visibility(&plan.nodes[part]) != Visibility::Unlabelled;
         let branches = &types.branches[part];

@@ -50,9 +50,6 @@ use crate::model::Segmenter;
 use crate::model::{Class, Form, Output, Sizes, starting_weights};
 use crate::{Error, Learner, TrainSettings};
 
-/// Views of photos, and of generated clutter, that the statistics of ordinary photos come from.
-const VIEWS: usize = 60;
-const CLUTTER_VIEWS: usize = 10;
 /// Objects that are parsed held out. More would only cost time and memory.
 const MOST_HELD_OUT: usize = 100;
 /// About the spread of the plain verifier's evidence, which is all that a search for the best parses needs.
@@ -140,6 +137,10 @@ fn sizes(instances: &[Instance], turn: f32) -> Sizes {
 
 /// The statistics of the training photos in colour and grey, the backgrounds, and some clutter in case those are few or plain.
 fn whitening(instances: &[Instance], backgrounds: &[&Image], seed: u64) -> Result<Whitening, Error> {
+    /// Views of photos, and of generated clutter, that the statistics of ordinary photos come from.
+    const VIEWS: usize = 60;
+    const CLUTTER_VIEWS: usize = 10;
+
     let clutter = par_map(0..CLUTTER_VIEWS, |index| {
         let palette = instances[index % instances.len()].image;
         dead_leaves(256, 256, palette, &mut generator(seed, Stream::Clutter, index))

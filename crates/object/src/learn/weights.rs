@@ -9,14 +9,8 @@ use crate::model::{Curve, Term};
 use crate::{Error, Kernel, Learner};
 
 const EPOCHS: usize = 4;
-/// Small steps: the closed-form start is good, and a few dozen objects cannot support a long way from it.
-const LEARNING_RATE: f64 = 0.002;
 /// An object then moves max-margin about as far as it moves the perceptron's mean.
 const SLACK_PRICE: f64 = 0.004;
-/// Searches under the same weights, so that they can run at once.
-const BATCH: usize = 4;
-/// No spring may go slack and no template count against its part: a weight keeps this share of its start.
-const FLOOR: f64 = 0.2;
 
 /// The weights after training from the plain weights `start`. With the RBF kernel, the parts' curves follow them.
 pub(super) fn train_weights(
@@ -26,6 +20,11 @@ pub(super) fn train_weights(
     kernel: Kernel,
     seed: u64,
 ) -> Result<Vec<f64>, Error> {
+    /// Small steps: the closed-form start is good, and a few dozen objects cannot support a long way from it.
+    const LEARNING_RATE: f64 = 0.002;
+    /// Searches under the same weights, so that they can run at once.
+    const BATCH: usize = 4;
+
     if (learner, kernel) == (Learner::ClosedForm, Kernel::Linear) {
         return Ok(start.to_vec());
     }
@@ -54,6 +53,9 @@ pub(super) fn train_weights(
 
 /// The least that each weight may become.
 pub(super) fn floors(start: &[f64], parts: usize) -> Vec<f64> {
+    /// No spring may go slack and no template count against its part: a weight keeps this share of its start.
+    const FLOOR: f64 = 0.2;
+
     let floor = |(term, start): (&Term, &f64)| if *term == Term::Hidden { f64::NEG_INFINITY } else { FLOOR * start };
     let mut floors: Vec<f64> = Term::ALL.iter().cycle().zip(start).take(parts * Term::ALL.len()).map(floor).collect();
     floors.resize(start.len(), f64::NEG_INFINITY);

@@ -14,7 +14,8 @@ const CROP_SHARE: f32 = 0.95;
 pub(crate) struct Class {
     pub(crate) label: String,
     pub(crate) hierarchy: Hierarchy,
-    /// Indexed by [`Term::index`](super::Term::index). With the RBF kernel, each part's [`Curve`](super::Curve) follows.
+    /// Indexed by [`Term::index`](super::Term::index). With the RBF kernel, each part's [`Curve`](super::Curve)
+    /// follows.
     pub(crate) weights: Vec<f64>,
     pub(crate) output: Output,
     pub(crate) calibration: Calibration,

@@ -30,17 +30,18 @@ impl Term {
 
 /// By level: a larger template is the surer witness.
 const APPEARANCE_WEIGHTS: [f64; 4] = [1.0, 2.0, 4.0, 8.0];
-/// Of stretch and surprise. Neighbouring templates overlap and so count their evidence several times, but the prior's
-/// variances come from few examples; the two about cancel.
-const PRIOR_WEIGHT: f64 = 1.1;
-/// Triangles repeat much of what the springs say.
-const TRIANGLE_WEIGHT: f64 = 0.3;
-/// The price of hiding a point, and a triplet with its points.
-const HIDDEN_POINT: f64 = 3.0;
-const HIDDEN_TRIPLET: f64 = 8.0;
 
 /// The closed-form start.
 pub(crate) fn starting_weights(parts: &[PartModel], triplets: bool) -> Vec<f64> {
+    /// Of stretch and surprise. Neighbouring templates overlap and so count their evidence several times, but the
+    /// prior's variances come from few examples; the two about cancel.
+    const PRIOR_WEIGHT: f64 = 1.1;
+    /// Triangles repeat much of what the springs say.
+    const TRIANGLE_WEIGHT: f64 = 0.3;
+    /// The price of hiding a point, and a triplet with its points.
+    const HIDDEN_POINT: f64 = 3.0;
+    const HIDDEN_TRIPLET: f64 = 8.0;
+
     let start = |level: Level, term: Term| match term {
         Term::Appearance => APPEARANCE_WEIGHTS[level as usize],
         Term::Deformation | Term::Surprise => PRIOR_WEIGHT,

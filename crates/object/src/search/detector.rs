@@ -11,20 +11,21 @@ use crate::search::{ANGLE_STEP, Hypothesis, Searcher};
 /// Sizes an octave. The large parts bear wider steps than the small ones, and refinement climbs from there.
 const COARSE_STEPS: f32 = 3.0;
 const EXACT_STEPS: f32 = 6.0;
-/// Below an eighth of the model's resolution there is nothing left of the parts to see.
-const LEAST_SCALE: f32 = 0.125;
-/// Model pixels along a side of a tile.
-const TILE: usize = 600;
-/// Rejected objects examined in a row before the search ends: enough to fill the near misses.
-const PATIENCE: usize = 12;
-/// The coarse pass ranks rigid objects well, and refining clutter would take a third of their search.
-const RIGID_PATIENCE: usize = 3;
 /// Of two outlines for the same pixels, the one that is e times as large gets this much score more. It explains more of
 /// the image, and had fewer places to get lucky in. With much more, rejected clutter suppresses a small object within it.
 const LARGER_FAVOUR: f32 = 0.4;
 
 /// What the search must know of a class.
 pub(crate) fn search_class(class: &Class, exact: bool) -> aog_detect::Class {
+    /// Below an eighth of the model's resolution there is nothing left of the parts to see.
+    const LEAST_SCALE: f32 = 0.125;
+    /// Model pixels along a side of a tile.
+    const TILE: usize = 600;
+    /// Rejected objects examined in a row before the search ends: enough to fill the near misses.
+    const PATIENCE: usize = 12;
+    /// The coarse pass ranks rigid objects well, and refining clutter would take a third of their search.
+    const RIGID_PATIENCE: usize = 3;
+
     let Class { label, hierarchy, output, calibration, sizes, .. } = class;
     aog_detect::Class {
         label: label.clone(),

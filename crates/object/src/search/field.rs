@@ -23,7 +23,8 @@ pub(crate) struct Field<'a> {
     pub(crate) topology: &'a Topology,
     pub(crate) weights: &'a [f64],
     maps: &'a Maps,
-    /// If the object's colours are known, where they are seen. The parts' silhouettes then count beside their templates.
+    /// If the object's colours are known, where they are seen. The parts' silhouettes then count beside their
+    /// templates.
     pub(crate) figure: Option<&'a Maps>,
     /// For each part, a bit for each type that it may have. Empty to allow all.
     pub(crate) types: Vec<u64>,

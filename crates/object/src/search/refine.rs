@@ -14,8 +14,6 @@ use crate::model::Form;
 
 /// Model pixels of context around the parts: a window's half and a template's.
 pub(crate) const CONTEXT: f32 = 28.0;
-/// An outline's outermost parts are its smallest, and need less.
-const OUTLINE_CONTEXT: f32 = 20.0;
 /// From one size to the next: six steps an octave.
 pub(crate) const SCALE_STEP: f32 = 1.122_462;
 /// From one turn of a scan to the next. Templates and springs bear half of it without loss.
@@ -29,11 +27,6 @@ pub(crate) fn window_around(level: Level, at: Point) -> Window {
     Window::new(first(at.x, width), first(at.y, height), width, height)
 }
 
-/// Readings of a promising object that are refined. The coarse pass often ranks the right size or facing second.
-const HYPOTHESES: usize = 5;
-/// It does so less often with templates that were trained against clutter.
-const TRAINED_HYPOTHESES: usize = 3;
-
 impl Searcher<'_> {
     /// The best parse of one object, from proposals for it. Unless the first reaches the evidence `promising`, the
     /// others are not worth the time.
@@ -43,6 +36,12 @@ impl Searcher<'_> {
         limits: &Range,
         promising: f32,
     ) -> Result<Option<Hypothesis>, Error> {
+        /// Readings of a promising object that are refined. The coarse pass often ranks the right size or facing
+        /// second.
+        const HYPOTHESES: usize = 5;
+        /// It does so less often with templates that were trained against clutter.
+        const TRAINED_HYPOTHESES: usize = 3;
+
         let Some(first) = self.refine(&hypotheses[0], &hypotheses[0].pose)? else { return Ok(None) };
         let first = self.verify(first);
         if first.evidence < promising {
@@ -63,6 +62,9 @@ impl Searcher<'_> {
 
     /// Parses the object again in the frame of `pose`, near where `earlier` has its parts in the image.
     pub(crate) fn refine(&self, earlier: &Placement, pose: &Pose) -> Result<Option<Placement>, Error> {
+        /// An outline's outermost parts are its smallest, and need less.
+        const OUTLINE_CONTEXT: f32 = 20.0;
+
         let parts = &self.hierarchy.parts;
         let expected: Vec<Point> = (0..parts.len()).map(|part| pose.to_model(earlier.in_image(part))).collect();
         let context = if self.hierarchy.form == Form::Outline { OUTLINE_CONTEXT } else { CONTEXT };

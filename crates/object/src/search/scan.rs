@@ -14,13 +14,6 @@ use crate::model::Form;
 
 /// Parts near the image's border may lie this many model pixels beyond it.
 const OVERHANG: f32 = 12.0;
-/// An object reaches this share of its usual length from its middle.
-const REACH: f32 = 0.625;
-/// Proposals kept from a tile, for each time that it could hold the object side by side.
-const PROPOSALS_PER_AREA: f32 = 1.0;
-const LEAST_PROPOSALS: usize = 2;
-/// Model pixels between two proposals of one view.
-const SEPARATION: f32 = 20.0;
 
 impl Searcher<'_> {
     /// The best well-separated parses around a tile, mirrored or not. Unless the search is exact, they come from the
@@ -30,6 +23,14 @@ impl Searcher<'_> {
         tile: &aog_detect::View,
         facings: impl Iterator<Item = bool>,
     ) -> Result<Vec<Placement>, Error> {
+        /// An object reaches this share of its usual length from its middle.
+        const REACH: f32 = 0.625;
+        /// Proposals kept from a tile, for each time that it could hold the object side by side.
+        const PROPOSALS_PER_AREA: f32 = 1.0;
+        const LEAST_PROPOSALS: usize = 2;
+        /// Model pixels between two proposals of one view.
+        const SEPARATION: f32 = 20.0;
+
         let image = image_area(self.pyramid, &tile.pose).grown(OVERHANG);
         let view = View::covering(&tile.pose, &tile.bounds().grown(REACH * self.length).intersection(&image));
         let features = view.features(self.pyramid, &self.hierarchy.extractor);

@@ -5,11 +5,6 @@ use super::v2::{ClassV2, ModelV2, VerifierV2};
 
 const FEATURE_PARAMETERS: [f32; 9] = [0.025, 0.5, 256.0, 50.0, 30.0, 2.0, 12.0, 0.7, 1.3];
 const CUE_WEIGHTS: [f32; 8] = [1.0, 3.0, -4.7, 0.6, 9.0, 2.0, 4.2, 4.5];
-/// Format 1 had a lenient threshold for an image's best candidate, and a strict one for the others. This share of the way
-/// between them keeps what the first accepted, and lets in few of the others.
-const STRICTNESS: f32 = 0.2;
-/// Evidence for each point of score.
-const SCORE_UNIT: f32 = 4.0;
 
 impl From<ModelV1> for ModelV2 {
     fn from(model: ModelV1) -> Self {
@@ -19,6 +14,12 @@ impl From<ModelV1> for ModelV2 {
 
 impl From<ClassV1> for ClassV2 {
     fn from(class: ClassV1) -> Self {
+        /// Format 1 had a lenient threshold for an image's best candidate, and a strict one for the others. This share
+        /// of the way between them keeps what the first accepted, and lets in few of the others.
+        const STRICTNESS: f32 = 0.2;
+        /// Evidence for each point of score.
+        const SCORE_UNIT: f32 = 4.0;
+
         // Boxed objects mostly come several to an image, where the strict threshold was the one that counted.
         let strictness = if matches!(class.form, FormV1::Boxed(_)) { 1.0 } else { STRICTNESS };
         let threshold = class.first_threshold + strictness * (class.further_threshold - class.first_threshold);

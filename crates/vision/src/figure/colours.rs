@@ -9,13 +9,9 @@ use crate::simd::vectorised;
 /// Bins of the Lab histogram, and the Lab range that they span.
 const BINS: [usize; 3] = [16, 24, 24];
 const RANGES: [(f32, f32); 3] = [(0.0, 100.0), (-60.0, 60.0), (-60.0, 60.0)];
-/// No colour alone is trusted beyond these log odds.
-const GREATEST_RATIO: f32 = 4.0;
 /// Colours in the palette that the local models count. It adapts to the crop, so it tells grey hide from grey dust.
 const PALETTE: usize = 32;
 const PALETTE_SAMPLES: usize = 600;
-/// In the palette, e times the contrast counts as much as this Lab distance.
-const ROUGHNESS_UNIT: f32 = 30.0;
 /// The side, in pixels, of the squares in which palette colours are counted.
 const SQUARE: usize = 12;
 
@@ -31,6 +27,9 @@ pub struct Colours {
 
 impl Colours {
     pub(super) fn new(lab: &Array3<f32>, roughness: Array2<f32>) -> Self {
+        /// In the palette, e times the contrast counts as much as this Lab distance.
+        const ROUGHNESS_UNIT: f32 = 30.0;
+
         let (_, rows, columns) = lab.dim();
         let planes: Vec<&[f32]> = lab.as_slice().unwrap_or_default().chunks_exact(rows * columns).collect();
         let mut bins = vec![0u16; rows * columns];
@@ -47,6 +46,9 @@ impl Colours {
 
     /// log P(colour | object) − log P(colour | ground) at each pixel. Doubtful pixels count little for either.
     pub fn global_ratio(&self, guess: &Array2<f32>) -> Array2<f32> {
+        /// No colour alone is trusted beyond these log odds.
+        const GREATEST_RATIO: f32 = 4.0;
+
         let mut counts = vec![[0.0; 2]; BINS.iter().product()];
         for (&bin, share) in self.bins.iter().zip(guess) {
             add(&mut counts[usize::from(bin)], *share);

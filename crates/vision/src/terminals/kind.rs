@@ -14,7 +14,8 @@ const LEAST_PAPER: f32 = 0.55;
 pub enum TerminalKind {
     /// One channel: the cell holds ink, be that dark on light or light on dark.
     Ink,
-    /// Eight channels: the cell holds the edge of a stroke. In channel `c` the ink lies `c`·45° clockwise of the x axis.
+    /// Eight channels: the cell holds the edge of a stroke. In channel `c` the ink lies `c`·45° clockwise of the x
+    /// axis.
     Sketch,
     /// Eight channels: a Gabor filter responds more than its surroundings do. The wave of channel `c` runs `c`·22.5°
     /// clockwise of the x axis.

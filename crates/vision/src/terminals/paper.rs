@@ -2,15 +2,6 @@
 
 use crate::{Image, Rect, luma};
 
-/// Enough for a histogram of the ink, however large the sheet.
-const SAMPLES: f32 = 100_000.0;
-/// The rings around a pixel have about twice these radii, which clears strokes up to twenty pixels wide.
-const RINGS: [isize; 2] = [3, 9];
-/// The widest speck, in pixels.
-const BLOTCH: usize = 3;
-/// Bare paper lies within this share of the contrast from the median.
-const BARE: f32 = 0.15;
-
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Paper {
     /// The grey level that reads as 0.
@@ -28,9 +19,12 @@ pub(super) struct Paper {
 impl Paper {
     pub(super) const PHOTO: Self = Self { level: 0.0, contrast: 255.0, speckle: 0.0, blotches: 0.0, is_endless: false };
 
-    /// Ink is what stands out from the tone around it, so shadows, margins and the desk under a sheet do not count. It is
-    /// as strong as the median of its pixels.
+    /// Ink is what stands out from the tone around it, so shadows, margins and the desk under a sheet do not count. It
+    /// is as strong as the median of its pixels.
     pub(super) fn measure(image: &Image, least_contrast: f32) -> Self {
+        /// The widest speck, in pixels.
+        const BLOTCH: usize = 3;
+
         let frame = image.bounds();
         let probes: Vec<_> = samples(image, frame).map(|(x, y)| (x, y, surrounding_tone(image, x, y))).collect();
         let lead = |&(x, y, tone): &(usize, usize, u8)| grey(image, x, y) - f32::from(tone);
@@ -55,6 +49,8 @@ impl Paper {
 /// About the median of sixteen pixels on two rings. At the border of a shadow they are split evenly, and the pixel's own
 /// tone decides.
 fn surrounding_tone(image: &Image, x: usize, y: usize) -> u8 {
+    /// The rings around a pixel have about twice these radii, which clears strokes up to twenty pixels wide.
+    const RINGS: [isize; 2] = [3, 9];
     const WAYS: [(isize, isize); 8] = [(2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1)];
     let mut tones: [u8; 16] = std::array::from_fn(|index| {
         let (right, down) = WAYS[index % 8];
@@ -85,6 +81,9 @@ fn speckle(image: &Image, probes: &[(usize, usize, u8)], contrast: f32, apart: u
 
 /// The share of a box that has nearly one tone, measured against the contrast in it.
 pub(super) fn bare_share(image: &Image, bounds: Rect) -> f32 {
+    /// Bare paper lies within this share of the contrast from the median.
+    const BARE: f32 = 0.15;
+
     let counts = histogram(image, bounds);
     let level = median(&counts, 0);
     let cut = two_tone_cut(&counts);
@@ -99,6 +98,9 @@ fn grey(image: &Image, x: usize, y: usize) -> f32 {
 
 /// Each row starts further along, so that ruled lines cannot fall between the samples.
 fn samples(image: &Image, bounds: Rect) -> impl Iterator<Item = (usize, usize)> {
+    /// Enough for a histogram of the ink, however large the sheet.
+    const SAMPLES: f32 = 100_000.0;
+
     let [start, _, end, _] = bounds.corners();
     let (columns, rows) = (start.x as usize..(end.x as usize).min(image.width()), start.y as usize..end.y as usize);
     let rows = rows.start..rows.end.min(image.height());

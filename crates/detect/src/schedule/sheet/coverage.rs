@@ -7,18 +7,6 @@ use crate::search::Search;
 use crate::view::levels;
 use crate::{Class, Detector, Range, Scored, Target, View};
 
-/// The most rows of a view that only probes. A few low ones see more of a sheet than one tall one.
-const PROBE_ROWS: usize = 160;
-/// A probe looks at so many views at the turns seen for each one at the other turns.
-const SEEN_TURNS_FIRST: f32 = 2.0;
-/// How busy a view is, is told from so many pairs of pixels, so many model pixels apart, that differ by so many levels.
-const PAIRS: usize = 2048;
-const PAIR_DISTANCE: f32 = 3.0;
-const LEAST_CONTRAST: u8 = 16;
-/// Chance gives matches of strength 1 among so many places and poses, and so much more for each tenfold.
-const FEW_TRIES: f32 = 3e4;
-const STRENGTH_A_DECADE: f32 = 1.0;
-
 pub(super) struct Coverage<P> {
     pub(super) zoom: f32,
     /// The model pixels of its largest level.
@@ -44,6 +32,9 @@ impl<P: Send + Sync> Coverage<P> {
 
     /// Only the usual size of each class, the turns seen before the others, and nothing that is blank.
     pub(super) fn probe<D: Detector<Parse = P>>(search: &Search<D>, zoom: f32) -> Self {
+        /// A probe looks at so many views at the turns seen for each one at the other turns.
+        const SEEN_TURNS_FIRST: f32 = 2.0;
+
         let classes = search.detector.classes();
         let usual = |class: &Class| {
             let middle = class.seen.pixels.map_or(class.length, |(least, greatest)| (least * greatest).sqrt());
@@ -92,6 +83,10 @@ impl<P: Send + Sync> Coverage<P> {
 
     /// The strength that false matches hardly reach in a sample of this size.
     pub(super) fn chance(&self) -> f32 {
+        /// Chance gives matches of strength 1 among so many places and poses, and so much more for each tenfold.
+        const FEW_TRIES: f32 = 3e4;
+        const STRENGTH_A_DECADE: f32 = 1.0;
+
         1.0 + STRENGTH_A_DECADE * (self.tries / FEW_TRIES).log10().max(0.0)
     }
 }
@@ -115,6 +110,9 @@ fn views<D: Detector>(search: &Search<D>, zoom: f32, range: impl Fn(&Class) -> R
 }
 
 fn strips(view: &View) -> impl Iterator<Item = View> {
+    /// The most rows of a view that only probes. A few low ones see more of a sheet than one tall one.
+    const PROBE_ROWS: usize = 160;
+
     let rows = view.height.div_ceil(view.height.div_ceil(PROBE_ROWS).max(1)).next_multiple_of(2).max(2);
     (0..view.height).step_by(rows).map(move |top| View {
         pose: view.pose.shifted(Point::new(0.0, top as f32)),
@@ -139,6 +137,12 @@ fn in_turn(image: &Image, views: Vec<View>, keeps_blank: bool) -> Vec<(f32, View
 
 /// How many of the sampled places lie on an edge.
 fn busyness(image: &Image, view: &View) -> f32 {
+    /// How busy a view is, is told from so many pairs of pixels, so many model pixels apart, that differ by so many
+    /// levels.
+    const PAIRS: usize = 2048;
+    const PAIR_DISTANCE: f32 = 3.0;
+    const LEAST_CONTRAST: u8 = 16;
+
     let bounds = view.in_image();
     let reach = PAIR_DISTANCE * view.pose.scale;
     let is_edge = |share: &Point| {

@@ -10,27 +10,8 @@ use crate::search::Search;
 use crate::view::Level;
 use crate::{Class, Detector, Scored, Target, USUAL_SCORE, suppress};
 
-/// So many matches lead: at least, if there are enough, and at most.
-const LEAST: usize = 10;
-const MOST: usize = 40;
-/// So many of one class count for the strength, since a plain class may fit some common mark.
-const MOST_OF_A_CLASS: usize = 3;
-/// Each counts this much of the one before it.
-const DECAY: f32 = 0.75;
-/// A higher score says no more.
-const FULL_SCORE: f32 = 1.25 * USUAL_SCORE;
 /// An object that is a step off its size loses about so many points.
 const OFF_SIZE: f32 = 1.0;
-/// Springs hold parts back, so a match understates how far off its size is. It is measured again up to so often.
-const ROUNDS: usize = 3;
-/// A zoom that is off by less than this share of a step is kept.
-const TOLERANCE: f32 = 0.35;
-/// The same for zoom 1, at which the sheet is read best, and which has been searched.
-const TOLERANCE_AT_ONE: f32 = 0.5;
-/// At the suggested zoom the matches keep at least this share of their promise, or the suggestion is wrong.
-const KEPT_PROMISE: f32 = 0.75;
-/// A match is fitted again within so many model pixels of where it was.
-const LEEWAY: f32 = 4.0;
 
 #[derive(Clone)]
 struct Leader {
@@ -62,6 +43,10 @@ pub(super) struct Leaders {
 
 impl Leaders {
     pub(super) fn of<D: Detector>(search: &Search<D>, coverage: &Coverage<D::Parse>) -> Self {
+        /// So many matches lead: at least, if there are enough, and at most.
+        const LEAST: usize = 10;
+        const MOST: usize = 40;
+
         let survivors = suppress(
             coverage.found.iter().filter(|found| found.score > -OFF_SIZE).collect(),
             |found| found.candidate.bounds,
@@ -80,6 +65,9 @@ impl Leaders {
 
     /// The sum of their scores above 0, the better ones counting more.
     pub(super) fn strength(&self) -> f32 {
+        /// A higher score says no more.
+        const FULL_SCORE: f32 = 1.25 * USUAL_SCORE;
+
         self.sum(|score| score.clamp(0.0, FULL_SCORE))
     }
 
@@ -94,6 +82,16 @@ impl Leaders {
 
     /// The same matches at the zoom that their parts suggest, unless they fit much worse there.
     pub(super) fn tuned<D: Detector>(mut self, search: &Search<D>) -> Result<Self, D::Error> {
+        /// Springs hold parts back, so a match understates how far off its size is. It is measured again up to so
+        /// often.
+        const ROUNDS: usize = 3;
+        /// A zoom that is off by less than this share of a step is kept.
+        const TOLERANCE: f32 = 0.35;
+        /// The same for zoom 1, at which the sheet is read best, and which has been searched.
+        const TOLERANCE_AT_ONE: f32 = 0.5;
+        /// At the suggested zoom the matches keep at least this share of their promise, or the suggestion is wrong.
+        const KEPT_PROMISE: f32 = 0.75;
+
         let classes = search.detector.classes();
         for _ in 0..ROUNDS {
             let Some(first) = self.matches.first() else { break };
@@ -111,7 +109,8 @@ impl Leaders {
         Ok(self)
     }
 
-    /// The factor by which the matches lie outside the sizes of their classes at this zoom: the mean of the middle half.
+    /// The factor by which the matches lie outside the sizes of their classes at this zoom: the mean of the middle
+    /// half.
     fn misfit(&self, classes: &[Class]) -> f32 {
         let beyond = |leader: &Leader| {
             let class = &classes[leader.class];
@@ -128,6 +127,9 @@ impl Leaders {
     }
 
     fn refitted<D: Detector>(&self, search: &Search<D>, factor: f32) -> Result<Vec<Leader>, D::Error> {
+        /// A match is fitted again within so many model pixels of where it was.
+        const LEEWAY: f32 = 4.0;
+
         let classes = search.detector.classes();
         let refit = |leader: &Leader| {
             let Pose { origin, scale, angle, mirrored } = leader.pose;
@@ -151,6 +153,9 @@ impl Leaders {
 
 /// The first few of each class, and the rest.
 fn by_class(best_first: Vec<Leader>) -> (Vec<Leader>, Vec<Leader>) {
+    /// So many of one class count for the strength, since a plain class may fit some common mark.
+    const MOST_OF_A_CLASS: usize = 3;
+
     let mut counts = HashMap::new();
     best_first
         .into_iter()
@@ -158,5 +163,8 @@ fn by_class(best_first: Vec<Leader>) -> (Vec<Leader>, Vec<Leader>) {
 }
 
 fn decayed(best_first: &[Leader], worth: impl Fn(f32) -> f32) -> f32 {
+    /// Each counts this much of the one before it.
+    const DECAY: f32 = 0.75;
+
     best_first.iter().rev().fold(0.0, |rest, leader| worth(leader.score) + DECAY * rest)
 }

@@ -15,22 +15,21 @@ use crate::level::{Level, OBJECT_SIZE};
 const TURNS: usize = 24;
 /// Fewer objects can be made to agree by luck.
 const LEAST_OBJECTS: usize = 6;
-/// Objects that the mean is made of. The others only take their pose from it.
-const MOST_VOTERS: usize = 60;
 /// Each start takes another object as its first mean.
 const STARTS: usize = 8;
 const ROUNDS: usize = 8;
-/// The diagonal of an object's box in the descriptions, in model pixels. One template then sees about all of it.
-const DIAGONAL: f32 = 76.0;
-/// The objects are turned if upright they agree less than this share of what they do when turned...
-const WORTHWHILE: f32 = 0.5;
-/// ...less this over the root of their number, which the choice among so many poses gains by luck.
-const LUCK: f32 = 0.2;
-/// No object is taken to be flatter than this.
-const LEAST_RATIO: f32 = 0.15;
 
 /// Turns each positive to lie like the others, and gives the width and height of the usual one. `None` if they stand upright.
 pub(super) fn straighten(positives: &mut [Positive], whitening: &Whitening) -> Option<Point> {
+    /// Objects that the mean is made of. The others only take their pose from it.
+    const MOST_VOTERS: usize = 60;
+    /// The diagonal of an object's box in the descriptions, in model pixels. One template then sees about all of it.
+    const DIAGONAL: f32 = 76.0;
+    /// The objects are turned if upright they agree less than this share of what they do when turned...
+    const WORTHWHILE: f32 = 0.5;
+    /// ...less this over the root of their number, which the choice among so many poses gains by luck.
+    const LUCK: f32 = 0.2;
+
     if positives.len() < LEAST_OBJECTS {
         return None;
     }
@@ -109,6 +108,9 @@ fn congeal(objects: &[Array2<f32>], first: usize, poses: &[usize]) -> (Vec<usize
 /// Lays the object's long axis along x and gives its size. A box around an ellipse that is turned by θ has
 /// `(W² − H²)/(W² + H²) = e·cos 2θ`, where `e` is the same ratio of the ellipse's own axes.
 fn lay_flat(positives: &mut [Positive]) -> Point {
+    /// No object is taken to be flatter than this.
+    const LEAST_RATIO: f32 = 0.15;
+
     let sign = |pose: &Pose| if pose.mirrored { -1.0 } else { 1.0 };
     let votes = positives.iter().map(|Positive { bounds, pose, .. }| {
         let (sin, cos) = (2.0 * sign(pose) * pose.angle).to_radians().sin_cos();

@@ -14,21 +14,9 @@ use crate::model::{Term, scaled_weights};
 
 /// Views that the learner has not seen.
 const FRESH_VIEWS: usize = 100;
-/// The evidence of the usual training object. The usual best parse of clutter has 0.
-const GAP: f32 = 14.0;
-/// The highest threshold, as a share of the gap, from very few objects and from very many.
-const THRESHOLDS: (f32, f32) = (0.42, 0.55);
-/// The number of objects at which it lies half-way between those.
-const SOME_OBJECTS: f32 = 100.0;
-/// The threshold lies at least this share of the gap below the usual held-out object.
-const MISS_MARGIN: f32 = 0.18;
-/// What new objects are taken to keep of the gap where training has only one.
-const ASSUMED_SHARE: f32 = 0.5;
 /// A usual object is taken to have at least this much more evidence than the threshold.
 const LEAST_HEADROOM: f32 = 4.0;
 const FOLDS: usize = 3;
-/// Views of objects, and without them, that each fold's model is tried on.
-const TRIED: usize = 16;
 /// A model that can hardly tell objects from clutter is not stretched as if it could.
 const LEAST_SHARE: f32 = 0.05;
 
@@ -41,6 +29,11 @@ pub(in crate::learn) fn held_out_share(
     negatives: &Negatives,
     estimate: impl Fn(&dyn Fn(usize) -> bool) -> Result<WeightedHierarchy, Error>,
 ) -> Result<f32, Error> {
+    /// What new objects are taken to keep of the gap where training has only one.
+    const ASSUMED_SHARE: f32 = 0.5;
+    /// Views of objects, and without them, that each fold's model is tried on.
+    const TRIED: usize = 16;
+
     let photos: Vec<usize> = warps.iter().map(|warp| warp.positive.photo).collect();
     let folds = KFold::grouped(&photos, FOLDS);
     let fold_of: BTreeMap<usize, usize> =
@@ -81,6 +74,15 @@ impl WeightedHierarchy {
         objects: usize,
         held_out: f32,
     ) -> Result<(Calibration, f32), Error> {
+        /// The evidence of the usual training object. The usual best parse of clutter has 0.
+        const GAP: f32 = 14.0;
+        /// The highest threshold, as a share of the gap, from very few objects and from very many.
+        const THRESHOLDS: (f32, f32) = (0.42, 0.55);
+        /// The number of objects at which it lies half-way between those.
+        const SOME_OBJECTS: f32 = 100.0;
+        /// The threshold lies at least this share of the gap below the usual held-out object.
+        const MISS_MARGIN: f32 = 0.18;
+
         let fresh = negatives.views(constraints.len()..constraints.len() + FRESH_VIEWS);
         self.rescale([self.usual_object(constraints)?, mean(self.best_energies(&fresh)?)], [-GAP, 0.0]);
         let wrong: Vec<f32> = self.best_energies(&fresh)?.into_iter().map(|energy| -energy).collect();

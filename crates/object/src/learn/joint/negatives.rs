@@ -19,17 +19,10 @@ use crate::level::Level;
 
 const CLUTTER_IMAGES: usize = 12;
 const CLUTTER_SIDE: usize = 320;
-/// Backgrounds less than this many objects long are laid side by side, so that objects can be sought across them.
-const LEAST_LENGTHS: f32 = 1.5;
-const SHEET_TILES: usize = 24;
-/// Views that the statistics of ordinary photos come from, of the training photos and of the backgrounds.
-const WHITENING_VIEWS: usize = 40;
 /// The share of views that come from backgrounds if there are any, and of the rest from turned photos.
 const GIVEN_SHARE: f64 = 0.75;
 const TURNED_SHARE: f64 = 0.8;
 const TURNS: [f32; 3] = [90.0, 180.0, -90.0];
-/// An object that keeps this much of its appearance when it is turned or mirrored is still that object.
-const STILL_ITSELF: f32 = 0.65;
 
 /// Images without objects.
 pub(in crate::learn) struct NegativeImages<'a> {
@@ -48,6 +41,11 @@ pub(in crate::learn) struct NegativePyramids<'a> {
 
 impl<'a> NegativeImages<'a> {
     pub(in crate::learn) fn new(backgrounds: &[&'a Image], positives: &[Positive], seed: u64) -> Self {
+        /// Backgrounds less than this many objects long are laid side by side, so that objects can be sought across
+        /// them.
+        const LEAST_LENGTHS: f32 = 1.5;
+        const SHEET_TILES: usize = 24;
+
         let sizes = Positive::sizes(positives);
         let least = |image: &Image| sizes.seen().least_usual(&image.bounds()).unwrap_or(sizes.length);
         let is_small = |image: &&Image| (image.width().max(image.height()) as f32) < LEAST_LENGTHS * least(image);
@@ -69,6 +67,9 @@ impl<'a> NegativeImages<'a> {
         levels: &[Level],
         ridge: f32,
     ) -> Result<Whitening, Error> {
+        /// Views that the statistics of ordinary photos come from, of the training photos and of the backgrounds.
+        const WHITENING_VIEWS: usize = 40;
+
         let photos = positives.iter().cycle().take(WHITENING_VIEWS.min(4 * positives.len()));
         let photos = photos.map(|one| Source { image: one.pyramid.image(), pose: one.pose });
         let given = self.given.iter().cycle().take(WHITENING_VIEWS).map(|(image, least)| (&**image, 1.5 * least));
@@ -108,8 +109,8 @@ pub(in crate::learn) struct Negatives<'a> {
 }
 
 impl<'a> Negatives<'a> {
-    /// Asks `model` at which turns its objects no longer look like themselves. A wheel has none, and neither has a class
-    /// whose objects `turn`.
+    /// Asks `model` at which turns its objects no longer look like themselves. A wheel has none, and neither has a
+    /// class whose objects `turn`.
     pub(in crate::learn) fn new(
         images: &'a NegativePyramids<'a>,
         model: &WeightedHierarchy,
@@ -117,6 +118,9 @@ impl<'a> Negatives<'a> {
         room: Point,
         turn: f32,
     ) -> Result<Self, Error> {
+        /// An object that keeps this much of its appearance when it is turned or mirrored is still that object.
+        const STILL_ITSELF: f32 = 0.65;
+
         let plain = Self { images, warps, turns: Vec::new(), room, fits_mirrored: false };
         let turns = if turn > 0.0 { &[][..] } else { &TURNS };
         let changes: Vec<_> = [(0.0, true)].into_iter().chain(turns.iter().map(|&turn| (turn, false))).collect();
@@ -145,7 +149,8 @@ impl<'a> Negatives<'a> {
         numbers.map(view).collect()
     }
 
-    /// An image, and a scale and turn to see it at. Small sizes have the most places to go wrong in, and so are favoured.
+    /// An image, and a scale and turn to see it at. Small sizes have the most places to go wrong in, and so are
+    /// favoured.
     fn source(&self, number: usize, random: &mut ChaCha8Rng) -> (&'a Pyramid<'a>, f32, f32) {
         let NegativePyramids { given, clutter, .. } = self.images;
         if self.are_given() && random.random_bool(GIVEN_SHARE) {

@@ -18,12 +18,6 @@ use crate::{Error, Learner};
 
 /// Objects should have an energy this far below zero, and clutter this far above it.
 pub(super) const MARGIN: f32 = 4.0;
-/// Constraints under the same weights, so that they can run at once.
-const BATCH: usize = 16;
-/// The loss's σ, in model pixels.
-const TOLERANCE: f32 = 10.0;
-/// The loss of a parse whose parts are all wrong, in margins.
-const WORST_LOSS: f32 = 4.0;
 
 /// The part of a model that is learned, as a vector in which the energy is linear.
 pub(super) trait Parametrisation: Sync {
@@ -44,6 +38,9 @@ pub(super) fn fit(
     learner: Learner,
     mut schedule: Schedule,
 ) -> Result<WeightedHierarchy, Error> {
+    /// Constraints under the same weights, so that they can run at once.
+    const BATCH: usize = 16;
+
     let start = parametrisation.start();
     let problem = JointProblem { parametrisation, constraints, dimension: start.len(), latest: Mutex::new(None) };
     schedule.batch = BATCH;
@@ -91,6 +88,11 @@ impl JointProblem<'_> {
         augmented: bool,
         [truth_features, predicted_features]: [&mut Features; 2],
     ) -> Result<f64, Error> {
+        /// The loss's σ, in model pixels.
+        const TOLERANCE: f32 = 10.0;
+        /// The loss of a parse whose parts are all wrong, in margins.
+        const WORST_LOSS: f32 = 4.0;
+
         let maps = model.maps(pyramid, view);
         let topology = &model.hierarchy.full;
         let loss = truth.loss(topology, view, TOLERANCE)?;

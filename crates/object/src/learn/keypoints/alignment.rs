@@ -7,13 +7,6 @@ use aog_vision::{Point, Pose, Rect};
 use crate::model::fit_pose;
 
 const ROUNDS: usize = 4;
-/// An object is mirrored only if that leaves this share of its misfit, so that symmetric shapes stay as they are.
-const MIRROR_MARGIN: f32 = 0.6;
-/// A class faces every way if this share of its objects is turned further than `UPRIGHT` degrees from the usual way.
-const TURNED_SHARE: f32 = 0.35;
-const UPRIGHT: f32 = 35.0;
-/// The variance of a log distance that labelling alone causes.
-const LABEL_NOISE: f32 = 0.003;
 
 /// Labelled points in an image.
 pub(super) type Shape = Vec<Option<Point>>;
@@ -35,6 +28,9 @@ pub(super) fn ordered<T: Copy>(points: &[T], twins: &[usize], mirrored: bool) ->
 /// Each object's size, up to a common factor. It is read from the distances that vary least, such as bones, so an
 /// object that spreads its limbs is no larger for it. Without two labelled points, it is the size of its box.
 fn sizes(shapes: &[Shape], boxes: &[Rect]) -> Vec<f32> {
+    /// The variance of a log distance that labelling alone causes.
+    const LABEL_NOISE: f32 = 0.003;
+
     let mut sizes: Vec<f32> = boxes.iter().map(|bounds| bounds.area().max(1.0).ln() / 2.0).collect();
     let count = shapes[0].len();
     for _ in 0..ROUNDS {
@@ -105,6 +101,9 @@ pub(super) fn align(shapes: &[Shape], boxes: &[Rect], twins: &[usize], may_mirro
 
 /// The pose of each shape, first against `usual` and then against their mean.
 fn fitted(mut usual: Vec<Point>, shapes: &[Shape], sizes: &[f32], twins: &[usize], may_mirror: bool) -> Vec<Pose> {
+    /// An object is mirrored only if that leaves this share of its misfit, so that symmetric shapes stay as they are.
+    const MIRROR_MARGIN: f32 = 0.6;
+
     let mut poses = Vec::new();
     for _ in 0..ROUNDS {
         let pose = |(shape, &scale): (&Shape, &f32)| {
@@ -123,6 +122,11 @@ fn fitted(mut usual: Vec<Point>, shapes: &[Shape], sizes: &[f32], twins: &[usize
 /// Turns the model's frame to the way that most objects stand, and gives how far they turn from it. If few turn far,
 /// all poses become upright: a leaning object is then a pose for the model to learn.
 fn stand_upright(poses: &mut [Pose]) -> f32 {
+    /// A class faces every way if this share of its objects is turned further than `UPRIGHT` degrees from the usual
+    /// way.
+    const TURNED_SHARE: f32 = 0.35;
+    const UPRIGHT: f32 = 35.0;
+
     let sign = |pose: &Pose| if pose.mirrored { -1.0 } else { 1.0 };
     let ways =
         poses.iter().map(|pose| (sign(pose) * pose.angle).to_radians()).map(|way| Point::new(way.cos(), way.sin()));

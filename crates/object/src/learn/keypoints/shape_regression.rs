@@ -16,22 +16,11 @@ use crate::learn::random::{Stream, generator};
 use crate::learn::sample::Jitter;
 use crate::model::{Stage, fit_pose};
 
-/// For each stage: its zoom, and the model pixels from the truth at which it learns to tell the way.
-const STAGES: [(f32, f32); 3] = [(0.9, 4.5), (1.45, 2.6), (2.2, 1.5)];
 /// Views of the positives for each stage, and places that are tried around each keypoint in each.
 const SAMPLES: usize = 480;
 const TRIES: usize = 8;
 const JITTER: Jitter = Jitter { size: 0.08, turn: 6.0 };
 const FOLDS: usize = 4;
-/// The ridge for each place tried: a constant, and one that falls with the number of photos.
-const RIDGE: (f32, f32) = (0.002, 0.1);
-/// Neighbouring keypoints see the same pixels, so their predictions are not independent, and each counts this much.
-const TRUST: f32 = 0.5;
-/// The variance of the warps, in square pixels: a constant, and one that falls with the number of shapes.
-const WARPS: (f64, f64) = (0.06, 11.0);
-/// Model pixels over which a warp is smooth, and the share of it that each point adds on its own.
-const WARP_WIDTH: f32 = 11.0;
-const OWN_SHARE: f64 = 0.1;
 
 /// A positive from one pose, and its true shape in that frame.
 struct JitteredShape<'a> {
@@ -47,6 +36,9 @@ struct Regressor {
 }
 
 pub(super) fn learn_stages(positives: &[Positive], mean: &[Point], seed: u64) -> Result<Vec<Stage>, Error> {
+    /// For each stage: its zoom, and the model pixels from the truth at which it learns to tell the way.
+    const STAGES: [(f32, f32); 3] = [(0.9, 4.5), (1.45, 2.6), (2.2, 1.5)];
+
     let fitted = |positive: &Positive| {
         let points: Vec<_> = positive.in_image().into_iter().map(Some).collect();
         fit_pose(mean, &points, positive.pose.mirrored).0
@@ -76,6 +68,12 @@ pub(super) fn learn_stages(positives: &[Positive], mean: &[Point], seed: u64) ->
 
 /// The covariance of x and y of all keypoints.
 fn prior(shapes: &[Vec<Point>], mean: &[Point]) -> Array2<f64> {
+    /// The variance of the warps, in square pixels: a constant, and one that falls with the number of shapes.
+    const WARPS: (f64, f64) = (0.06, 11.0);
+    /// Model pixels over which a warp is smooth, and the share of it that each point adds on its own.
+    const WARP_WIDTH: f32 = 11.0;
+    const OWN_SHARE: f64 = 0.1;
+
     let along = |point: Point, axis: usize| f64::from([point.x, point.y][axis % 2]);
     let doubt = WARPS.0 + WARPS.1 / shapes.len() as f64;
     Array2::from_shape_fn((2 * mean.len(), 2 * mean.len()), |(row, column)| {
@@ -122,6 +120,11 @@ fn by_photo(samples: &[JitteredShape], most: usize) -> KFold {
 }
 
 fn regressor(samples: &[JitteredShape], point: usize, reach: f32, seed: u64) -> Result<Regressor, NotPositiveDefinite> {
+    /// The ridge for each place tried: a constant, and one that falls with the number of photos.
+    const RIDGE: (f32, f32) = (0.002, 0.1);
+    /// Neighbouring keypoints see the same pixels, so their predictions are not independent, and each counts this much.
+    const TRUST: f32 = 0.5;
+
     let folds = training_rows(samples, point, reach, seed);
     let count: usize = folds.iter().map(|[features, _]| features.nrows()).sum();
     if count == 0 {

@@ -8,14 +8,6 @@ use crate::learn::node::{Node, group, looseness};
 use crate::level::Level;
 
 const GROUPS: usize = 5;
-/// A class is jointed if its bones swing this far against each other, in radians.
-const LEAST_SWING: f32 = 0.33;
-/// The graph has two levels for each part, and a limit of 64.
-const MOST_DEPTH: usize = 30;
-/// Model pixels between the parts along a bone.
-const SPACING: f32 = 16.0;
-/// Added to the cost of joining two points that no bone joins.
-const NO_BONE: f32 = 1e6;
 
 /// Parts, and what each stands for.
 #[derive(Default)]
@@ -51,6 +43,9 @@ fn shapes<'a>(positives: &'a [Positive]) -> Vec<&'a [Point]> {
 
 /// Each point's neighbours in the tree that joins all points: along the bones, and else those that keep their distance.
 fn spanning_tree(positives: &[Positive], skeleton: &Skeleton) -> Vec<Vec<usize>> {
+    /// Added to the cost of joining two points that no bone joins.
+    const NO_BONE: f32 = 1e6;
+
     let count = skeleton.names().len();
     let cost = |a: usize, b: usize| {
         let lengths: Vec<f32> = positives.iter().map(|one| (one.points[a] - one.points[b]).length()).collect();
@@ -77,6 +72,9 @@ fn spanning_tree(positives: &[Positive], skeleton: &Skeleton) -> Vec<Vec<usize>>
 
 /// Whether the bones swing against each other, as limbs do, and do not just turn with the whole.
 pub(super) fn is_jointed(positives: &[Positive], skeleton: &Skeleton) -> bool {
+    /// A class is jointed if its bones swing this far against each other, in radians.
+    const LEAST_SWING: f32 = 0.33;
+
     let tree = spanning_tree(positives, skeleton);
     let bones: Vec<(usize, usize)> =
         tree.iter().enumerate().flat_map(|(a, others)| others.iter().map(move |&b| (a, b))).collect();
@@ -134,6 +132,9 @@ fn triplets(points: &[Node], tree: &[Vec<usize>], shapes: &[&[Point]]) -> Vec<Ve
 /// Each joint hangs from the next one inwards, with more parts along each long bone; the innermost hangs from the
 /// whole. `None` if a chain is too long for a graph.
 pub(super) fn chained(positives: &[Positive], skeleton: &Skeleton) -> Option<Plan> {
+    /// The graph has two levels for each part, and a limit of 64.
+    const MOST_DEPTH: usize = 30;
+
     let tree = spanning_tree(positives, skeleton);
     let middle = (0..tree.len()).min_by_key(|&point| depth(point, point, &|point| tree[point].clone()))?;
     let mut plan = Plan::default();
@@ -155,6 +156,9 @@ fn hang(
     positives: &[Positive],
     skeleton: &Skeleton,
 ) -> usize {
+    /// Model pixels between the parts along a bone.
+    const SPACING: f32 = 16.0;
+
     let mut children = Vec::new();
     for &next in tree[joint].iter().filter(|&&next| next != from) {
         let mut child = hang(plan, (next, joint), tree, positives, skeleton);

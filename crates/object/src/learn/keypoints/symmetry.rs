@@ -16,9 +16,6 @@ use crate::model::fit_pose;
 const GREATEST_MISFIT: f32 = 0.12;
 const MOST_GUESSES: usize = 12;
 const SWEEPS: usize = 8;
-/// The correlation that the patches of twins must reach.
-const LEAST_LIKENESS: f32 = 0.5;
-const MOST_COMPARED: usize = 40;
 
 /// Twins by name: those that differ only in `left` and `right`, or in a first or last `l` and `r`.
 pub(super) fn twins_by_name(skeleton: &Skeleton) -> Vec<usize> {
@@ -110,6 +107,10 @@ fn pair_off(points: &[Point]) -> Vec<usize> {
 /// Whether positives and their mirror images look alike around the keypoints, on average. The back and the belly of a
 /// fish lie symmetrically, but do not.
 pub(super) fn look_alike(positives: &[Positive], mirrored: &[Positive]) -> bool {
+    /// The correlation that the patches of twins must reach.
+    const LEAST_LIKENESS: f32 = 0.5;
+    const MOST_COMPARED: usize = 40;
+
     let node = |point: usize| Node { level: Level::Triplet, ..Node::point(point) };
     let nodes: Vec<Node> = (0..positives[0].points.len()).map(node).collect();
     let mean_patches = |positives: &[Positive]| {

@@ -9,8 +9,6 @@ use crate::learn::instance::Instance;
 
 /// The model's outline points.
 pub(super) const POINTS: usize = ANCHORS / 3;
-/// The reference is chosen among this many objects, since each is compared with all.
-const MOST_CONTENDERS: usize = 100;
 /// An object is mirrored only if that lowers its matching cost to this share, so that symmetric ones stay as they are.
 const MIRROR_MARGIN: f32 = 0.95;
 const ROUNDS: usize = 2;
@@ -55,6 +53,8 @@ fn best_facing<'a>(anchors: &Descriptors, instance: &Instance<'a>) -> (Aligned<'
 
 /// The instance whose mask overlaps the others' most, with centroids aligned and each facing its better way.
 fn most_typical(instances: &[Instance]) -> usize {
+    /// The reference is chosen among this many objects, since each is compared with all.
+    const MOST_CONTENDERS: usize = 100;
     const SIDE: usize = 64;
     const COARSENESS: f32 = 4.0;
     let thumbnail = |instance: &Instance| {

@@ -17,16 +17,14 @@ const TINT: f32 = 0.2;
 const RELIGHT: f32 = 1.2;
 const RETINT: f32 = 0.3;
 
-/// The shares of the copies that are grey, dark, blurred and covered.
-const GREY: f64 = 0.5;
-const DARK: f64 = 0.25;
-const BLURRED: f64 = 0.25;
-const COVERED: f64 = 0.4;
-/// The share of the object's box that a cover hides.
-const COVER_SHARES: std::ops::Range<f32> = 0.08..0.22;
-
 /// The object and its surroundings, augmented, its mask, and whether it is covered.
 pub(super) fn augment(instance: &Instance, random: &mut ChaCha8Rng) -> (Image, Mask, bool) {
+    /// The shares of the copies that are grey, dark, blurred and covered.
+    const GREY: f64 = 0.5;
+    const DARK: f64 = 0.25;
+    const BLURRED: f64 = 0.25;
+    const COVERED: f64 = 0.4;
+
     let pyramid = Pyramid::new(instance.image);
     let zoom = random.random_range(0.9..2.0);
     let pose = Pose { angle: random.random_range(-8.0..8.0), ..Pose::scaled(instance.pose.scale / zoom) };
@@ -61,6 +59,9 @@ pub(super) fn augment(instance: &Instance, random: &mut ChaCha8Rng) -> (Image, M
 
 /// Lays a box or an ellipse on the object: of clutter, or of the photo in false colours.
 fn cover(pixels: &mut Array3<f32>, coverage: &mut Array2<f32>, object: &Rect, photo: &Image, random: &mut ChaCha8Rng) {
+    /// The share of the object's box that a cover hides.
+    const COVER_SHARES: std::ops::Range<f32> = 0.08..0.22;
+
     let share = random.random_range(COVER_SHARES).sqrt();
     let aspect = random.random_range(-0.5..0.5f32).exp();
     let half = Point::new(object.width * aspect, object.height / aspect) * (share / 2.0);

@@ -19,18 +19,20 @@ const LEAST_LEAD: f32 = 0.5;
 /// Negatives from plain photos are plain too. So where even augmented objects lie this many standard deviations above
 /// the threshold, it goes half of the way there.
 const SAFE_MARGIN: f32 = 3.5;
-/// Against backgrounds or other classes it lies at the equal-error point, but at most so many of their standard
-/// deviations above their mean: where no object could be held out, and where some were.
-const ABOVE_GIVEN: (f32, f32) = (1.0, 2.5);
-/// A few values understate their spread, so this one is blended in with the weight of so many values.
-const USUAL_DEVIATION: f32 = 2.5;
-const USUAL_WEIGHT: f32 = 3.0;
-/// A usual object is taken to lie at least this far above the threshold, and just so far where none could be held out.
-const LEAST_HEADROOM: f32 = 6.0;
 
 /// From the evidence of held-out objects, plain and augmented, and the best of each search for negatives: the calibration, and the share of
 /// those searches that it lets through.
 pub(super) fn calibrate(objects: &[f32], augmented: &[f32], negatives: &[(Source, f32)]) -> (Calibration, f32) {
+    /// Against backgrounds or other classes it lies at the equal-error point, but at most so many of their standard
+    /// deviations above their mean: where no object could be held out, and where some were.
+    const ABOVE_GIVEN: (f32, f32) = (1.0, 2.5);
+    /// A few values understate their spread, so this one is blended in with the weight of so many values.
+    const USUAL_DEVIATION: f32 = 2.5;
+    const USUAL_WEIGHT: f32 = 3.0;
+    /// A usual object is taken to lie at least this far above the threshold, and just so far where none could be held
+    /// out.
+    const LEAST_HEADROOM: f32 = 6.0;
+
     let spread = |source: Source| Spread::shrunk(from(negatives, source), USUAL_DEVIATION, USUAL_WEIGHT);
     let trust = (objects.len().max(1) as f32 / ENOUGH_OBJECTS).sqrt().min(1.0);
     let [objects, augmented] =

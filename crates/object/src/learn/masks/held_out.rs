@@ -15,14 +15,6 @@ use crate::model::{Class, Observation};
 use crate::search::ObjectDetector;
 use crate::search::{ANGLE_STEP, Canvas, Hypothesis, ZOOM, ensemble};
 
-/// Sizes within this factor of the true one are searched.
-const SIZE_DOUBT: f32 = 1.4;
-/// Held-out parses of augmented copies: in all, and of one object.
-const AUGMENTED_COPIES: usize = 130;
-const MOST_AUGMENTED_COPIES: usize = 8;
-/// A parse whose box overlaps the true one less than this has found something else.
-const LEAST_OVERLAP: f32 = 0.4;
-
 /// How an object was shown.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Augmentation {
@@ -49,6 +41,10 @@ pub(super) fn parse_held_out(
     class: &Class,
     seed: u64,
 ) -> Result<Vec<HeldOutParse>, Error> {
+    /// Held-out parses of augmented copies: in all, and of one object.
+    const AUGMENTED_COPIES: usize = 130;
+    const MOST_AUGMENTED_COPIES: usize = 8;
+
     let count = objects.len() + AUGMENTED_COPIES.min(MOST_AUGMENTED_COPIES * objects.len());
     let models = folds.map_or_else(|| vec![class.clone()], |folds| folds.classes(class));
     let parse_copy = |index: usize| {
@@ -73,6 +69,11 @@ fn parse_instance(
     group: usize,
     augmentation: Augmentation,
 ) -> Result<Option<HeldOutParse>, Error> {
+    /// Sizes within this factor of the true one are searched.
+    const SIZE_DOUBT: f32 = 1.4;
+    /// A parse whose box overlaps the true one less than this has found something else.
+    const LEAST_OVERLAP: f32 = 0.4;
+
     let pyramid = Pyramid::new(instance.image);
     let scale = instance.pose.scale;
     let range = Range {

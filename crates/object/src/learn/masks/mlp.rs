@@ -13,8 +13,6 @@ const LAYERS: [(usize, usize); 3] = [(PIXEL_CUES, 32), (32, 16), (16, 1)];
 const BATCH: usize = 256;
 const STEPS: usize = 2000;
 const RATE: f32 = 0.004;
-/// Pulls the network towards no correction at all. It is divided by the number of objects.
-const DECAY: f32 = 0.02;
 
 /// One pixel of a held-out canvas.
 #[derive(Clone, Copy)]
@@ -28,6 +26,9 @@ pub(super) struct Pixel {
 
 /// Fits a network to at least one pixel, taken from so many objects.
 pub(super) fn fit_network(pixels: &[Pixel], objects: usize, random: &mut ChaCha8Rng) -> Network {
+    /// Pulls the network towards no correction at all. It is divided by the number of objects.
+    const DECAY: f32 = 0.02;
+
     let mut layers = LAYERS.map(|(inputs, outputs)| {
         let spread = if outputs == 1 { 0.1 } else { (6.0 / inputs as f32).sqrt() };
         Array2::from_shape_fn((inputs + 1, outputs), |(input, _)| {

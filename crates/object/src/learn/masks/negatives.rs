@@ -22,16 +22,6 @@ const GENERATED: usize = 32;
 const GREY: usize = 12;
 const MOST_OTHER_OBJECTS: usize = 40;
 const MOST_BACKGROUNDS: usize = 200;
-/// Parses that are refined in one search.
-const REFINED: usize = 6;
-/// The model pixels by which a generated image is wider and higher than the objects, and its most pixels for each.
-const ROOM: [f32; 2] = [125.0, 90.0];
-const GREATEST_ZOOM: f32 = 1.6;
-/// The sizes that are searched in it, over that of the objects.
-const SIZES: (f32, f32) = (0.6, 1.5);
-/// The pieces of a collage, and their radii in model pixels: too small to hold an object.
-const PIECES: usize = 90;
-const RADII: std::ops::Range<f32> = 10.0..30.0;
 
 /// Where a negative comes from.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -54,6 +44,12 @@ pub(super) fn mine(
     backgrounds: &[&Image],
     seed: u64,
 ) -> Result<Vec<(Source, f32)>, Error> {
+    /// The model pixels by which a generated image is wider and higher than the objects, and its most pixels for each.
+    const ROOM: [f32; 2] = [125.0, 90.0];
+    const GREATEST_ZOOM: f32 = 1.6;
+    /// The sizes that are searched in it, over that of the objects.
+    const SIZES: (f32, f32) = (0.6, 1.5);
+
     let kind = |source: Source, count: usize| (0..count).map(move |index| (source, index));
     let searches: Vec<_> = kind(Source::Generated, GENERATED)
         .chain(kind(Source::Grey, GREY))
@@ -96,6 +92,9 @@ pub(super) fn mine(
 
 /// The best parses at these scales: anywhere, or on a box.
 fn best(class: &Class, image: &Image, scales: (f32, f32), on: Option<Rect>) -> Result<Vec<Hypothesis>, Error> {
+    /// Parses that are refined in one search.
+    const REFINED: usize = 6;
+
     let pyramid = Pyramid::new(image);
     let detector = ObjectDetector::new(std::slice::from_ref(class), &pyramid, false);
     let lengths = (scales.0 * class.sizes.length, scales.1 * class.sizes.length);
@@ -109,6 +108,10 @@ fn best(class: &Class, image: &Image, scales: (f32, f32), on: Option<Rect>) -> R
 
 /// Discs cut from around the objects, turned at random and heaped on each other.
 fn collage((width, height, zoom): (usize, usize, f32), instances: &[Instance], random: &mut ChaCha8Rng) -> Image {
+    /// The pieces of a collage, and their radii in model pixels: too small to hold an object.
+    const PIECES: usize = 90;
+    const RADII: std::ops::Range<f32> = 10.0..30.0;
+
     let mut pixels = vec![instances[0].image.pixel(0, 0); width * height];
     for _ in 0..PIECES {
         let one = &instances[random.random_range(0..instances.len())];

@@ -16,31 +16,24 @@ use crate::learn::instance::Instance;
 const RINGS: usize = 14;
 const RING_WIDTH: f32 = 7.0;
 const SECTORS: usize = 48;
-/// The reference is chosen among this many objects, since each is compared with all at every turn.
-const MOST_CONTENDERS: usize = 30;
 /// Poses whose outlines are matched. A long object overlaps well in four: either end first, either side up.
 const PROPOSALS: usize = 4;
 const ROUNDS: usize = 2;
-/// A mirrored pose must lower the matching cost to this share, so that symmetric objects stay as they are.
-const MIRROR_MARGIN: f32 = 0.95;
-/// The range is set by this share of the objects, so that a few wrong poses do not widen it...
-const USUAL: f32 = 0.9;
-/// ...and then widened to take in the others.
-const WIDENING: f32 = 1.15;
 /// Of n turns drawn evenly from a range, the outermost fall short of its ends by about this over n.
 const UNSEEN: f32 = 2.0;
-/// Up to this many degrees either way, the types and springs of an upright model bear the turns.
-const UPRIGHT: f32 = 25.0;
-/// Beyond this many degrees either way, the objects are taken to face every way.
-const EVERY_WAY: f32 = 135.0;
-/// Turning must lower the matching cost to this share. It always gains a little, and a search of turns is slow.
-const WORTHWHILE: f32 = 0.88;
-/// Less this over the number of objects, since a few can be made to agree by luck.
-const LUCK: f32 = 0.5;
 
 /// The instances, each turned to lie like the others, and the degrees either way that this took. `None` if they
 /// stand upright.
 pub(super) fn straighten<'a>(instances: &[Instance<'a>]) -> Option<(Vec<Instance<'a>>, f32)> {
+    /// Up to this many degrees either way, the types and springs of an upright model bear the turns.
+    const UPRIGHT: f32 = 25.0;
+    /// Beyond this many degrees either way, the objects are taken to face every way.
+    const EVERY_WAY: f32 = 135.0;
+    /// Turning must lower the matching cost to this share. It always gains a little, and a search of turns is slow.
+    const WORTHWHILE: f32 = 0.88;
+    /// Less this over the number of objects, since a few can be made to agree by luck.
+    const LUCK: f32 = 0.5;
+
     let discs: Vec<[Disc; 2]> = par_map(instances, |one| [Disc::new(one), Disc::new(&one.mirrored())]);
     let reference = most_typical(&discs)?;
     let template = mean_disc(&discs, reference);
@@ -102,6 +95,9 @@ fn peaks(facings: &[Disc; 2], template: &Disc) -> Vec<(usize, usize, f32)> {
 
 /// The mask that overlaps the others most, each in its best pose.
 fn most_typical(discs: &[[Disc; 2]]) -> Option<usize> {
+    /// The reference is chosen among this many objects, since each is compared with all at every turn.
+    const MOST_CONTENDERS: usize = 30;
+
     let contenders = &discs[..discs.len().min(MOST_CONTENDERS)];
     let typicality = |[own, _]: &[Disc; 2]| contenders.iter().map(|other| peaks(other, own)[0].2).sum::<f32>();
     contenders.iter().map(typicality).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
@@ -128,6 +124,9 @@ fn propose<'a>(instance: &Instance<'a>, facings: &[Disc; 2], template: &Disc) ->
 /// Each object's pose whose outline matches best, first the reference's and then the mean, and the sum of the costs.
 /// With `fine`, each is turned a little further, as its matched points ask.
 fn choose<'a>(proposals: &[Vec<Instance<'a>>], reference: usize, fine: bool) -> (Vec<Instance<'a>>, f32) {
+    /// A mirrored pose must lower the matching cost to this share, so that symmetric objects stay as they are.
+    const MIRROR_MARGIN: f32 = 0.95;
+
     let mut anchors = Descriptors::new(&proposals[reference][0].outline).anchors();
     let mut chosen = Vec::new();
     let mut costs = Vec::new();
@@ -165,6 +164,11 @@ fn laid_flat<'a>(instances: &[Instance<'a>]) -> Vec<Instance<'a>> {
 
 /// The degrees either way that hold the turns.
 fn range(instances: &[Instance]) -> f32 {
+    /// The range is set by this share of the objects, so that a few wrong poses do not widen it...
+    const USUAL: f32 = 0.9;
+    /// ...and then widened to take in the others.
+    const WIDENING: f32 = 1.15;
+
     let mut turns: Vec<f32> = instances.iter().map(|one| one.pose.angle.abs()).collect();
     sort_by_number(&mut turns, |&value| value);
     WIDENING * turns[(USUAL * turns.len() as f32) as usize]

@@ -15,18 +15,19 @@ use crate::learn::sample::{Jitter, Sample, view_around};
 use crate::learn::training_set::TrainingExample;
 use crate::search::CONTEXT;
 
-/// Few objects are seen from more poses each, up to about this many samples in all.
-const SAMPLES: usize = 300;
-const MOST_POSES: usize = 30;
-/// Restaged samples weigh as much as this many real objects.
-const COMPOSITED: f32 = 4.0;
-/// The share of the other jittered samples that are grey.
-const GREY: f64 = 0.5;
 /// The search's steps in size and turn leave errors of about this much, which the model must bear.
 const JITTER: Jitter = Jitter { size: 0.1, turn: 8.0 };
 
 /// Each object as it is, and from poses around that.
 pub(super) fn samples(objects: &[Aligned], nodes: &[Node], extractor: &Extractor, seed: u64) -> Vec<Sample> {
+    /// Few objects are seen from more poses each, up to about this many samples in all.
+    const SAMPLES: usize = 300;
+    const MOST_POSES: usize = 30;
+    /// Restaged samples weigh as much as this many real objects.
+    const COMPOSITED: f32 = 4.0;
+    /// The share of the other jittered samples that are grey.
+    const GREY: f64 = 0.5;
+
     let poses = (SAMPLES / objects.len()).clamp(1, MOST_POSES);
     let samples = par_map(objects.iter().enumerate(), |(index, object)| {
         let pyramid = Pyramid::new(object.instance.image);

@@ -9,17 +9,11 @@ use crate::learn::random::{Stream, generator};
 use crate::model::{ROUNDS, Segmenter};
 use crate::search::Cues;
 
-/// Pixels that each network learns from.
-const PIXELS: usize = 300_000;
-/// A network learned from fewer objects does worse on new ones than the plain rule.
-const LEAST_OBJECTS: usize = 10;
-/// A network learned from this many objects is believed by half.
-const DISTRUST: f32 = 15.0;
-/// Few objects may all be plain, and the next have a white blaze. Up to this oddness, no hue is taken for a cover.
-const LEAST_ODD_HUE: f32 = 3.2;
-
 /// The oddest hue that the objects show themselves, but for the few pixels that a loose mask takes in.
 fn oddest_hue(parses: &[HeldOutParse]) -> f32 {
+    /// Few objects may all be plain, and the next have a white blaze. Up to this oddness, no hue is taken for a cover.
+    const LEAST_ODD_HUE: f32 = 3.2;
+
     let oddest = |HeldOutParse { canvas, truth, .. }: &HeldOutParse| {
         let cues = Cues::new(canvas);
         let own = cues.odd_hue().iter().zip(truth).filter(|it| *it.1 > 0.9).map(|it| *it.0);
@@ -32,6 +26,13 @@ fn oddest_hue(parses: &[HeldOutParse]) -> f32 {
 
 /// Learns a network for each round, each from the guesses that those before it make.
 pub(super) fn train_segmenter(parses: &[HeldOutParse], seed: u64) -> Segmenter {
+    /// Pixels that each network learns from.
+    const PIXELS: usize = 300_000;
+    /// A network learned from fewer objects does worse on new ones than the plain rule.
+    const LEAST_OBJECTS: usize = 10;
+    /// A network learned from this many objects is believed by half.
+    const DISTRUST: f32 = 15.0;
+
     let mut segmenter = Segmenter { oddest_hue: Some(oddest_hue(parses)), ..Segmenter::default() };
     let objects = parses.iter().filter(|parse| parse.augmentation == Augmentation::Plain).count();
     for round in (0..ROUNDS).filter(|_| objects >= LEAST_OBJECTS) {

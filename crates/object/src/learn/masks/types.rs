@@ -10,15 +10,17 @@ use crate::level::Level;
 
 /// Probes of the mask along each side of a part's surroundings.
 const PROBES: usize = 12;
-/// A point that is off by this many pixels counts as much as one wrong probe.
-const OFFSET_UNIT: f32 = 4.0;
-const STARTS: usize = 6;
-const TYPES: usize = 6;
-/// The poses of the whole are the combinations of its groups' types, which needs far fewer examples than listing them.
-const ROOT_TYPES: usize = 1;
 
 /// The type of one part in each sample.
 pub(super) fn assign_types(nodes: &[Node], part: usize, samples: &[Sample], seed: u64) -> Vec<Option<usize>> {
+    /// A point that is off by this many pixels counts as much as one wrong probe.
+    const OFFSET_UNIT: f32 = 4.0;
+    const STARTS: usize = 6;
+    const TYPES: usize = 6;
+    /// The poses of the whole are the combinations of its groups' types, which needs far fewer examples than listing
+    /// them.
+    const ROOT_TYPES: usize = 1;
+
     let node = &nodes[part];
     let radius = [12.0, 20.0, 32.0, 72.0][node.level as usize];
     let mut rows = Array2::zeros((samples.len(), PROBES * PROBES + 2 * node.points.len()));

@@ -8,8 +8,6 @@ use ndarray::{Array1, aview1};
 use super::held_out::{Augmentation, HeldOutParse};
 use crate::model::{ATTRIBUTES, Attribute, CUES, Verifier};
 
-/// The weights of the cues where nothing else is known: before the verifier is learned.
-const PLAIN_CUE_WEIGHTS: [f32; 8] = [1.0, 3.0, -4.7, 0.6, 9.0, 2.0, 4.2, 4.5];
 // The weights of the three terms were fitted once, to five classes at several amounts of training, and rounded.
 const CUE_WEIGHTS: [f32; CUES] = [0.0, 2.1, 0.0, 0.0, 3.8, 2.2, 3.0, 0.0, 4.7, 2.4, 4.0, 2.8];
 const GRADIENT_WEIGHT: f32 = 7.4;
@@ -29,16 +27,20 @@ const ANY_SURFACE: [[f32; 2]; ATTRIBUTES] = [
     [-3.65, 0.68],
     [-0.09, 0.13],
 ];
-/// A few objects understate how much a class varies: this share of that deviation counts for so many objects.
-const ASSUMED_SHARE: f32 = 0.77;
-const ASSUMED_OBJECTS: f32 = 4.0;
 
 pub(super) fn plain_verifier() -> Verifier {
+    /// The weights of the cues where nothing else is known: before the verifier is learned.
+    const PLAIN_CUE_WEIGHTS: [f32; 8] = [1.0, 3.0, -4.7, 0.6, 9.0, 2.0, 4.2, 4.5];
+
     Verifier { cue_weights: PLAIN_CUE_WEIGHTS.into(), ..Verifier::default() }
 }
 
 /// The verifier of the uncovered objects, less those of one group.
 pub(super) fn learn_verifier(parses: &[HeldOutParse], left_out: Option<usize>) -> Verifier {
+    /// A few objects understate how much a class varies: this share of that deviation counts for so many objects.
+    const ASSUMED_SHARE: f32 = 0.77;
+    const ASSUMED_OBJECTS: f32 = 4.0;
+
     let kept: Vec<&HeldOutParse> =
         parses.iter().filter(|one| Some(one.group) != left_out && one.augmentation != Augmentation::Occluded).collect();
     let gradients = kept.iter().map(|one| aview1(&one.observation.gradients));

@@ -14,11 +14,6 @@ use crate::model::PIXEL_CUES;
 const _: () = assert!(PIXEL_CUES == FIXED + GUESSED + matte::FIXED + matte::GUESSED + occlusion::CUES);
 const FIXED: usize = 16;
 const GUESSED: usize = 16;
-/// The plain rule's weights of the shape prior and of the colour ratio, and its lean towards the object, without which
-/// a cut shaves off thin parts.
-const SHAPE_WEIGHT: f32 = 0.6;
-const COLOUR_WEIGHT: f32 = 0.6;
-const LEAN: f32 = 0.3;
 
 fn blur(map: &Array2<f32>, sigma: f32) -> Array2<f32> {
     plane::blur(map.view(), sigma)
@@ -104,6 +99,12 @@ impl<'a> Cues<'a> {
 
     /// `guess` is the probability of the object at each pixel.
     pub(crate) fn read(&self, guess: &Array2<f32>) -> CuePlanes<'_> {
+        /// The plain rule's weights of the shape prior and of the colour ratio, and its lean towards the object,
+        /// without which a cut shaves off thin parts.
+        const SHAPE_WEIGHT: f32 = 0.6;
+        const COLOUR_WEIGHT: f32 = 0.6;
+        const LEAN: f32 = 0.3;
+
         let colour = self.canvas.crop.colours().global_ratio(guess);
         let [near, wide, overall] = self.canvas.crop.colours().local_ratios(guess).map(|odds| odds * 0.3);
         let plain_odds = &self.shape_odds * SHAPE_WEIGHT + &colour * COLOUR_WEIGHT + LEAN;

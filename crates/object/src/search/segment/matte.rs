@@ -10,11 +10,6 @@ use super::edge_aware::{Edges, smooth_along};
 
 pub(super) const FIXED: usize = 4;
 pub(super) const GUESSED: usize = 12;
-/// The pixels down and across over which the ground, and the object, are averaged.
-const GROUND_REACH: [f32; 2] = [1.5, 20.0];
-const OBJECT_REACH: [f32; 2] = [8.0, 6.0];
-/// The variance of lightness that noise alone gives.
-const NOISE: f32 = 6.0;
 
 pub(super) struct Matte {
     light: Array2<f32>,
@@ -49,6 +44,10 @@ impl Matte {
 
     /// `guess` is the probability of the object at each pixel.
     pub(super) fn read(&self, guess: &Array2<f32>, edges: &Edges) -> [Array2<f32>; GUESSED] {
+        /// The pixels down and across over which the ground, and the object, are averaged.
+        const GROUND_REACH: [f32; 2] = [1.5, 20.0];
+        const OBJECT_REACH: [f32; 2] = [8.0, 6.0];
+
         let ground = self.side(guess.mapv(|share| (1.0 - share).powi(4) + 1e-4), GROUND_REACH);
         let object = self.side(guess.mapv(|share| share.powi(4) + 1e-4), OBJECT_REACH);
         let alpha = Zip::from(&self.light).and(&object.light).and(&ground.light).map_collect(|own, object, ground| {
@@ -74,6 +73,9 @@ impl Matte {
     }
 
     fn side(&self, weights: Array2<f32>, reach: [f32; 2]) -> Side {
+        /// The variance of lightness that noise alone gives.
+        const NOISE: f32 = 6.0;
+
         let weighted = &self.light * &weights;
         let sums = [&weighted * &self.light, weighted, &self.roughness * &weights];
         let total = smooth_along(weights, reach);
