@@ -1,4 +1,4 @@
-//! Bare loops that show what the machine can do at most. `docs/performance.md` holds the kernels against them.
+//! Bare loops that show what the machine can do at most. `benches/README.md` holds the kernels against them.
 
 use std::hint::black_box;
 
