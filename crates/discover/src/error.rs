@@ -1,3 +1,5 @@
+//! The errors of discovery, parsing and loading.
+
 /// Why a model could not be discovered, loaded or used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -39,7 +41,7 @@ pub enum Error {
     /// Inference failed.
     #[error(transparent)]
     Inference(#[from] aog_rcm::Error),
-    /// The object model that the discovered masks teach could not be trained or used.
+    /// The object model could not be trained on the discovered masks, or could not be used.
     #[error(transparent)]
     Object(#[from] aog_object::Error),
     /// A numerical step of learning failed.

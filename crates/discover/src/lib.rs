@@ -48,32 +48,21 @@
 //! more are given, and otherwise also *decoys*: the images upside down and unevenly stretched, which keeps their
 //! textures and straight lines but no particular shape. If nothing passes, the answer is [`Error::NothingRepeats`].
 
-mod calibration;
-mod chance;
-mod completion;
-mod corpus;
-mod discover;
-mod edgelets;
 mod error;
-mod grammar;
-mod hierarchy;
-mod margins;
-mod mask;
+mod features;
+mod learn;
 mod model;
-mod points;
 mod random;
-mod report;
 mod search;
-mod selection;
 mod settings;
-mod statistics;
-mod teaching;
+mod wire;
 
 pub use aog_graph as graph;
 pub use aog_vision as vision;
-pub use discover::discover;
 pub use error::Error;
-pub use model::{DiscoveredModel, FORMAT_VERSION};
-pub use report::{AspectReport, Concepts, DiscoverReport, LevelReport};
-pub use selection::compact_image;
+pub use learn::discover;
+pub use learn::report::{AspectReport, Concepts, DiscoverReport, LevelReport};
+pub use learn::selection::compact_image;
+pub use model::DiscoveredModel;
 pub use settings::{DiscoverSettings, Method, Propagation};
+pub use wire::FORMAT_VERSION;

@@ -1,3 +1,5 @@
+//! The random streams of discovery.
+
 use rand_chacha::ChaCha8Rng;
 
 /// What a stream of random numbers is for.

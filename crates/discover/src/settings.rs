@@ -1,3 +1,5 @@
+//! The settings of discovery.
+
 use rand::seq::index::sample;
 
 use crate::random::{Stream, generator};
@@ -19,7 +21,7 @@ pub enum Method {
     Grammar,
 }
 
-/// Which models the grammar's interest points go on to teach.
+/// Which further models are learned from the poses that the grammar's interest points give.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Propagation {
@@ -44,7 +46,7 @@ pub struct DiscoverSettings {
     pub method: Method,
     /// For the grammar.
     pub propagation: Propagation,
-    /// For the hierarchy: how often its masks, and then those of the last round's model, teach an object model. With
+    /// For the hierarchy: how often its masks, and then those of the last round's model, train an object model. With
     /// none, the hierarchy itself parses.
     pub rounds: usize,
 }
@@ -57,13 +59,11 @@ impl Default for DiscoverSettings {
 
 impl DiscoverSettings {
     /// Which of so many images [`discover`](crate::discover) uses, in order. The others need not be read.
-    #[doc(hidden)]
     pub fn choose(&self, images: usize) -> Vec<usize> {
         self.draw(images, self.examples.unwrap_or(images).min(MOST_IMAGES))
     }
 
     /// The same for backgrounds, of which at most 100 are used.
-    #[doc(hidden)]
     pub fn choose_backgrounds(&self, backgrounds: usize) -> Vec<usize> {
         self.draw(backgrounds, MOST_BACKGROUNDS)
     }

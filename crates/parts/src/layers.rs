@@ -37,7 +37,7 @@
 //! - **Alternatives share a map.** Each of two equally likely patterns is ON in half of the examples, so the next layer
 //!   would round either at random.
 
-pub(crate) mod align;
+mod align;
 mod borrow;
 mod detect;
 mod graph;
@@ -47,7 +47,7 @@ mod labels;
 mod learn_hierarchy;
 mod learn_part;
 mod part;
-mod pattern;
+pub(crate) mod pattern;
 mod sample;
 mod settings;
 mod window;

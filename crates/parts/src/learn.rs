@@ -1,58 +1,49 @@
 //! Training: from boxes to aligned windows of terminals, parts, aspects and thresholds.
+//!
+//! [`layers`](crate::layers) assumes examples of one size and independent noise. Scans and photos have neither, so:
+//!
+//! 1. [`orient`] reads each example at the size, right angle and facing that fit the most typical one best.
+//! 2. [`branches`] learns labelled parts first, looks for borrowed ones, and erases both from the examples.
+//! 3. [`aspects`] groups the examples by size, and then by likeness or as a Bernoulli mixture, whichever fits held-out
+//!    examples better.
+//! 4. [`congealing`] aligns the examples of an aspect, which then vote on each terminal.
+//! 5. The [`dictionary`] supplies known pieces where they fit, and the rest is cut into new [`pieces`].
+//! 6. [`validation`] scores positives and negatives, and [`calibrate`] sets a threshold between them.
+//! 7. [`weak`] reviews the examples, and [`turnable`] decides which classes are searched at other right angles.
 
 mod aspects;
+mod augment;
+mod branches;
 mod calibrate;
 mod class;
 mod clutter;
-mod consensus;
+mod congealing;
 mod dictionary;
 mod objects;
 mod orient;
-mod perturb;
 mod pieces;
-mod rehearsal;
-mod report;
+pub(crate) mod report;
+mod sample;
 mod shading;
 mod slots;
-mod specimen;
+mod statistics;
 mod style;
 mod turnable;
+mod validation;
 mod weak;
 
 use std::collections::HashSet;
 
+use aog_numeric::par_map;
 use aog_vision::terminals::{Filters, TerminalKind, Terminals};
 use aog_vision::{Example, Image, Progress};
-use rayon::prelude::*;
 
-use dictionary::Dictionary;
-pub use report::{ClassReport, TrainReport};
-
-use crate::error::require;
-use crate::matching::Weights;
-use crate::{Error, PartsModel};
-
-/// How to train. Start from [`default`](Self::default) and change fields.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct TrainSettings {
-    /// Decides every random choice.
-    pub seed: u64,
-    /// Keeps only this many objects of each class, drawn by the seed.
-    pub examples: Option<usize>,
-    /// What to read from images. By default that of the borrowed model, or else what suits the data.
-    pub terminals: Option<TerminalKind>,
-    /// A model whose parts are used wherever they fit, in place of new ones.
-    pub borrow: Option<PartsModel>,
-    /// Whether a borrowed part comes with all its alternatives, even those that no example shows.
-    pub borrow_alternatives: bool,
-}
-
-impl Default for TrainSettings {
-    fn default() -> Self {
-        Self { seed: 0, examples: None, terminals: None, borrow: None, borrow_alternatives: true }
-    }
-}
+use self::dictionary::Dictionary;
+use self::report::TrainReport;
+use crate::error::{Error, require};
+use crate::model::PartsModel;
+use crate::model::weights::Weights;
+use crate::settings::TrainSettings;
 
 /// Learns a model of each class that the examples have boxes of.
 ///
@@ -76,10 +67,9 @@ pub fn train(
     let kind = choose_terminals(by_class.values().flatten(), settings, &mut warnings)?;
     let filters = settings.borrow.as_ref().map_or_else(Filters::default, |lender| lender.filters);
     let used: HashSet<usize> = by_class.values().flatten().map(|object| object.sheet).collect();
-    let sheets: Vec<_> = (0..examples.len())
-        .into_par_iter()
-        .map(|at| used.contains(&at).then(|| Terminals::with_filters(&examples[at].image, kind, filters)))
-        .collect();
+    let sheets = par_map(examples.iter().enumerate(), |(at, example)| {
+        used.contains(&at).then(|| Terminals::with_filters(&example.image, kind, filters))
+    });
 
     let mut dictionary = Dictionary::new(kind, settings);
     let mut learned = Vec::new();
@@ -104,8 +94,8 @@ pub fn train(
     observer(Progress::new(None, "setting thresholds", total - 1, total));
     let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
     let backgrounds: Vec<_> = backgrounds.iter().chain(unlabelled).collect();
-    let rehearsals = rehearsal::rehearse(&model, &learned, &backgrounds, settings.seed)?;
-    calibrate::calibrate(&mut model, &rehearsals);
+    let all_scores = validation::validate(&model, &learned, &backgrounds, settings.seed)?;
+    calibrate::calibrate(&mut model, &all_scores);
     warnings.extend(weak::review(&mut model, &mut learned));
     turnable::decide(&mut model, &learned);
     let report = TrainReport::new(&model, &learned, settings, warnings);

@@ -36,18 +36,23 @@
 //! A class's [`Calibration`](detect::Calibration) turns that into a score: 0 at its threshold, and 2 for a usual object.
 
 mod error;
+mod features;
 pub mod layers;
 mod learn;
-mod matching;
 mod model;
 mod search;
+mod settings;
+mod wire;
 
 pub use aog_bits as bits;
 pub use aog_detect as detect;
 pub use aog_graph as graph;
 pub use aog_vision as vision;
 pub use error::Error;
-pub use learn::{ClassReport, TrainReport, TrainSettings, train};
-pub use model::{FORMAT_VERSION, PartsModel};
+pub use learn::report::{ClassReport, TrainReport};
+pub use learn::train;
+pub use model::PartsModel;
 /// The version of `rand` that this crate's functions take generators of.
 pub use rand;
+pub use settings::TrainSettings;
+pub use wire::FORMAT_VERSION;

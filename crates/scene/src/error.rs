@@ -1,3 +1,5 @@
+//! The errors of training, parsing and loading.
+
 /// What can go wrong.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -1,9 +1,11 @@
+//! A pixel classifier's class probabilities, which the tree takes as its data.
+
+use aog_numeric::argmax;
 use aog_vision::LabelMap;
+use aog_vision::conventions::nearest;
 use ndarray::{Array2, ArrayView1, ArrayView3};
 
-use crate::algebra::argmax;
 use crate::error::{Error, require};
-use aog_vision::conventions::nearest;
 
 /// What a pixel classifier believes: the probability of each class at each place. It covers the whole photo, at any
 /// resolution.

@@ -1,30 +1,29 @@
-//! Training.
+//! Training: the pixel classifier in folds, and then the tree on its held-out evidence.
 
 mod classifier;
-mod compact;
-mod material;
+pub(crate) mod compact;
 mod priors;
 mod random;
-mod report;
+pub(crate) mod report;
+mod training_set;
 mod weights;
 
 use std::cell::Cell;
 
+use aog_numeric::par_map;
 use aog_vision::metrics::LabelScores;
 use aog_vision::{Example, Image, LabelMap, Progress, Scene};
 use ndarray::Axis;
-use rayon::prelude::*;
 
-pub use compact::{compact, compact_image};
-use material::{Labelled, Material};
-pub use report::TrainReport;
-use report::warnings;
-
-use crate::error::require;
-use crate::snap::Snapping;
-use crate::tree::shape::Shape;
-use crate::tree::truth::Truth;
-use crate::{Error, Evidence, SceneModel, TrainSettings};
+use self::report::{TrainReport, warnings};
+use self::training_set::TrainingSet;
+use crate::error::{Error, require};
+use crate::evidence::Evidence;
+use crate::model::SceneModel;
+use crate::model::quadtree::Quadtree;
+use crate::model::snapping::Snapping;
+use crate::search::ground_truth::GroundTruth;
+use crate::settings::TrainSettings;
 
 /// Learns a pixel classifier, and the tree on its cross-validated evidence, on the current rayon pool.
 ///
@@ -40,17 +39,17 @@ pub fn train(
     settings: &TrainSettings,
     observer: &(dyn Fn(Progress) + Sync),
 ) -> Result<(SceneModel, TrainReport), Error> {
-    let examples: Vec<Example> = examples.par_iter().map(compact::compacted).collect();
-    let backgrounds: Vec<Image> = backgrounds.par_iter().map(compact::compacted_image).collect();
-    let ground = material::ground(&examples);
-    let material = Material::gather(&examples, (&backgrounds, &ground), settings)?;
-    let shape = Shape::new(settings.depth, &settings.templates, material.classes.len())?;
+    let examples = par_map(examples, compact::compacted);
+    let backgrounds = par_map(backgrounds, compact::compacted_image);
+    let background_labels = training_set::background_labels(&examples);
+    let training_set = TrainingSet::gather(&examples, (&backgrounds, &background_labels), settings)?;
+    let quadtree = Quadtree::new(settings.depth, &settings.templates, training_set.classes.len())?;
     let done = Cell::new(0);
     let total = classifier::STAGES + 1;
     let begin = |stage| observer(Progress::new(None, stage, done.replace(done.get() + 1), total));
-    let (classifier, evidence) = classifier::learn(&material, settings.seed, &begin)?;
+    let (classifier, evidence) = classifier::learn(&training_set, settings.seed, &begin)?;
     begin("training the tree");
-    let (model, report) = train_tree(shape, &material, evidence, settings)?;
+    let (model, report) = train_tree(quadtree, &training_set, evidence, settings)?;
     Ok((SceneModel { classifier: Some(Box::new(classifier)), ..model }, report))
 }
 
@@ -67,26 +66,26 @@ pub fn train_on_evidence(
     settings: &TrainSettings,
 ) -> Result<(SceneModel, TrainReport), Error> {
     require(evidence.len() == examples.len(), "evidence", "given once for each example")?;
-    let ground = material::ground(examples);
-    let material = Material::gather(examples, (&[], &ground), settings)?;
-    let classes = material.classes.len();
-    if let Some(photo) = material.photos.iter().find(|photo| evidence[photo.index].classes() != classes) {
+    let background_labels = training_set::background_labels(examples);
+    let training_set = TrainingSet::gather(examples, (&[], &background_labels), settings)?;
+    let classes = training_set.classes.len();
+    if let Some(photo) = training_set.photos.iter().find(|photo| evidence[photo.index].classes() != classes) {
         let name = examples[photo.index].name.clone();
         return Err(Error::Example { name, fault: "its evidence is for another number of classes" });
     }
-    let evidence = material.photos.iter().map(|photo| evidence[photo.index].clone()).collect();
-    train_tree(Shape::new(settings.depth, &settings.templates, classes)?, &material, evidence, settings)
+    let evidence = training_set.photos.iter().map(|photo| evidence[photo.index].clone()).collect();
+    train_tree(Quadtree::new(settings.depth, &settings.templates, classes)?, &training_set, evidence, settings)
 }
 
 fn train_tree(
-    shape: Shape,
-    material: &Material,
+    quadtree: Quadtree,
+    training_set: &TrainingSet,
     mut evidence: Vec<Evidence>,
     settings: &TrainSettings,
 ) -> Result<(SceneModel, TrainReport), Error> {
-    let Material { classes, photos, areas, pixels, .. } = material;
-    let tree = weights::learn(shape, material, &evidence, settings)?;
-    let photos = &photos[..material.examples];
+    let TrainingSet { classes, photos, areas, pixels, .. } = training_set;
+    let tree = weights::learn(quadtree, training_set, &evidence, settings)?;
+    let photos = &photos[..training_set.examples];
     evidence.truncate(photos.len());
     let mut evidence_scores = LabelScores::default();
     for (photo, evidence) in photos.iter().zip(&evidence) {
@@ -107,6 +106,6 @@ fn train_tree(
 ///
 /// If the depth or the templates are out of range.
 pub fn approximate(labels: &LabelMap, settings: &TrainSettings) -> Result<Vec<LabelMap>, Error> {
-    let shape = Shape::new(settings.depth, &settings.templates, labels.areas().len().max(1))?;
-    Ok(shape.paint(&Truth::new(&shape, labels, |_| 1.0).parse(&shape)))
+    let quadtree = Quadtree::new(settings.depth, &settings.templates, labels.areas().len().max(1))?;
+    Ok(quadtree.paint(&GroundTruth::new(&quadtree, labels, |_| 1.0).parse(&quadtree)))
 }

@@ -38,26 +38,25 @@
 //! In training, the true state of a node is the one that overlaps its labels most. The last three terms are counted in
 //! those states, and a learner of `aog-structured` trains α. Its loss is the area that each node gets wrong.
 
-mod algebra;
-mod classifier;
 mod error;
 mod evidence;
-mod frame;
+mod features;
 mod learn;
 mod model;
+mod search;
 mod settings;
-mod snap;
-mod tree;
+mod wire;
 
 pub use aog_graph as graph;
 pub use aog_structured::Learner;
 pub use aog_vision as vision;
 pub use error::Error;
 pub use evidence::Evidence;
-#[doc(hidden)]
-pub use learn::approximate;
-pub use learn::{TrainReport, compact, compact_image, train, train_on_evidence};
-pub use model::{FORMAT_VERSION, SceneModel};
+pub use learn::compact::{compact, compact_image};
+pub use learn::report::TrainReport;
+pub use learn::{approximate, train, train_on_evidence};
+pub use model::SceneModel;
+pub use model::template::Template;
+pub use model::terms::Term;
 pub use settings::TrainSettings;
-pub use tree::template::Template;
-pub use tree::terms::Term;
+pub use wire::FORMAT_VERSION;

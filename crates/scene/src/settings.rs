@@ -1,4 +1,9 @@
-use crate::{Learner, Template, Term};
+//! The settings of training.
+
+use aog_structured::Learner;
+
+use crate::model::template::Template;
+use crate::model::terms::Term;
 
 /// How a scene model is trained. Start from [`default`](Self::default) and change fields.
 #[derive(Debug, Clone, PartialEq)]

@@ -3,11 +3,11 @@
 use aog_graph::{Graph, GraphBuilder};
 use aog_vision::{Pose, Rect};
 
-use crate::Error;
-use crate::edgelets::Template;
-use crate::grammar::{Constellation, add_triplets};
-use crate::hierarchy::{Detector, Dictionary};
-use crate::mask::Silhouette;
+use super::constellation::{Constellation, add_triplets};
+use super::dictionary::{ConceptDetector, Dictionary};
+use super::silhouette::Silhouette;
+use super::template::Template;
+use crate::error::Error;
 
 /// The names of an aspect's children in graphs and parses.
 pub(crate) const POINTS: &str = "points";
@@ -32,14 +32,14 @@ pub(crate) struct Aspect {
 pub(crate) struct Shape {
     /// Its top level holds only that concept.
     pub(crate) dictionary: Dictionary,
-    pub(crate) detector: Detector,
+    pub(crate) detector: ConceptDetector,
     /// Its frame in the aspect's.
     pub(crate) place: Pose,
 }
 
 impl Shape {
     pub(crate) fn new(dictionary: Dictionary, place: Pose) -> Result<Self, Error> {
-        Ok(Self { detector: Detector::new(&dictionary)?, dictionary, place })
+        Ok(Self { detector: ConceptDetector::new(&dictionary)?, dictionary, place })
     }
 }
 
@@ -87,4 +87,9 @@ impl Aspect {
         let root = builder.and(&self.label, children);
         Ok(builder.build([root])?)
     }
+}
+
+/// What an aspect is called.
+pub(crate) fn label(index: usize, count: usize) -> String {
+    if count == 1 { "object".to_owned() } else { format!("aspect {}", index + 1) }
 }

@@ -3,12 +3,14 @@
 use aog_vision::{Image, PartSketch, Point, Pose, Rect};
 use ndarray::{Array2, s};
 
-use super::{Aspect, EDGELETS, MASK, POINTS, tile_name};
-use crate::edgelets::{CELL, SIDE, Template, cell_centre};
-use crate::grammar::{Triplet, point_name, triplet_name};
-use crate::hierarchy::{ANGLES, Child, Dictionary};
-use crate::mask::Silhouette;
-use crate::points::Frame;
+use super::aspect::{Aspect, EDGELETS, MASK, POINTS, tile_name};
+use super::constellation::{Triplet, point_name, triplet_name};
+use super::dictionary::{ANGLES, Child, Dictionary};
+use super::silhouette::Silhouette;
+use super::template::{Template, cell_centre};
+use crate::features::edgelet_map::SIDE;
+use crate::features::edgelets::CELL;
+use crate::features::frame::Frame;
 
 const PICTURE: usize = 96;
 const PAPER: [f32; 3] = [255.0; 3];

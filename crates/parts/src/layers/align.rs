@@ -3,7 +3,7 @@
 use aog_bits::BitImage;
 
 use super::window::{Window, moves, ones};
-use crate::Error;
+use crate::error::Error;
 
 /// A bound on the passes over all boxes; they nearly always settle in two or three.
 const MAX_SWEEPS: usize = 8;

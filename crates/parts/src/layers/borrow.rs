@@ -2,7 +2,7 @@
 
 use aog_bits::BitImage;
 
-use super::Pattern;
+use super::pattern::Pattern;
 use super::window::ones;
 
 /// The noise level is read from the density of the crops, and kept where its odds are finite and above 1.

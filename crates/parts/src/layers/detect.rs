@@ -2,9 +2,10 @@
 
 use aog_bits::BitImage;
 
+use super::part::Part;
+use super::pattern::Pattern;
 use super::window::{Window, from_ones};
-use super::{Part, Pattern};
-use crate::Error;
+use crate::error::Error;
 
 /// The maps of a layer's parts, stacked and dilated as the next layer reads them.
 pub(crate) fn detect_layer(parts: &[Part], image: &BitImage) -> Result<BitImage, Error> {
@@ -88,5 +89,27 @@ impl Padded {
             }
         }
         Ok(leads)
+    }
+}
+
+impl Part {
+    /// One channel of the image's size, ON at each anchor where a pattern reaches its quorum, unless at one of the
+    /// eight neighbours a pattern passes its own by more. Ties all stay. Patterns may overhang the border.
+    ///
+    /// # Errors
+    ///
+    /// If the image has other channels than the part.
+    pub fn detect(&self, image: &BitImage) -> Result<BitImage, Error> {
+        Padded::new(image, std::slice::from_ref(self))?.maxima(self)
+    }
+
+    /// The fast path: ON within the slack of every anchor where a pattern reaches its quorum. Nothing is suppressed, so
+    /// no counts are stored.
+    ///
+    /// # Errors
+    ///
+    /// If the image has other channels than the part.
+    pub fn respond(&self, image: &BitImage) -> Result<BitImage, Error> {
+        Ok(Padded::new(image, std::slice::from_ref(self))?.quorate(self)?.dilated(self.slack()))
     }
 }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use aog_graph::{BooleanBuilder, BooleanGraph, MAX_NODES, NodeId};
 
+use super::hierarchy::Hierarchy;
+use super::part::Part;
 use super::window::moves;
-use super::{Hierarchy, Part};
-use crate::Error;
-use crate::error::require;
+use crate::error::{Error, require};
 
 /// Slack can give few nodes very many edges, so those have a limit of their own.
 const MAX_EDGES: usize = 1 << 24;

@@ -6,9 +6,9 @@ use aog_bits::BitImage;
 use aog_graph::MAX_DEPTH;
 
 use super::detect::{detect_layer, respond_layer};
-use super::{Part, Window};
-use crate::Error;
-use crate::error::{require, require_of};
+use super::part::Part;
+use super::window::Window;
+use crate::error::{Error, require, require_of};
 
 /// A frame is allocated whole, so a stored hierarchy may not claim just any size. A graph has the same limit.
 const MAX_FRAME_BITS: usize = 1 << 28;

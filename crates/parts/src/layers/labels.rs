@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use aog_bits::BitImage;
 use aog_graph::MAX_DEPTH;
 
-use super::{Part, Window};
-use crate::Error;
-use crate::error::require_of;
+use super::part::Part;
+use super::window::Window;
+use crate::error::{Error, require_of};
 
 /// An image with boxes around objects and their parts.
 #[derive(Debug, Clone, PartialEq)]

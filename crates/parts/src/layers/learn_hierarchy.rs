@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use aog_bits::BitImage;
 
 use super::detect::detect_layer;
-use super::hierarchy::check_layers;
-use super::labels::{Role, Roles, roles};
-use super::learn_part::Lesson;
-use super::{Hierarchy, Labelled, Part, Pattern, Settings};
-use crate::Error;
-use crate::error::require;
+use super::hierarchy::{Hierarchy, check_layers};
+use super::labels::{Labelled, Role, Roles, roles};
+use super::learn_part::PartLearner;
+use super::part::Part;
+use super::pattern::Pattern;
+use super::settings::Settings;
+use crate::error::{Error, require};
 
 impl Hierarchy {
     /// Learns a class for each first name of the labels, and a part for each other name that is not borrowed.
@@ -33,18 +34,18 @@ impl Hierarchy {
         require(!roles.is_empty(), "the number of labelled boxes", "at least 1")?;
         let top = roles.values().map(|role| role.last_layer).max().unwrap_or(0);
         let maps = examples.iter().map(|example| Cow::Borrowed(&example.image)).collect();
-        let mut climb = Climb { settings, roles, layers: Vec::new(), maps, spreads: Vec::new() };
+        let mut learner = LayerLearner { settings, roles, layers: Vec::new(), maps, spreads: Vec::new() };
         for _ in 0..top {
-            let layer = climb.next_layer()?;
-            climb.step_onto(layer)?;
+            let layer = learner.next_layer()?;
+            learner.step_onto(layer)?;
         }
-        let classes = climb.next_layer()?;
-        climb.layers.push(classes);
-        Self::new(climb.layers)
+        let classes = learner.next_layer()?;
+        learner.layers.push(classes);
+        Self::new(learner.layers)
     }
 }
 
-struct Climb<'a> {
+struct LayerLearner<'a> {
     settings: &'a Settings,
     roles: Roles<'a>,
     layers: Vec<Vec<Part>>,
@@ -54,7 +55,7 @@ struct Climb<'a> {
     spreads: Vec<usize>,
 }
 
-impl Climb<'_> {
+impl LayerLearner<'_> {
     fn next_layer(&self) -> Result<Vec<Part>, Error> {
         let index = self.layers.len();
         let below = self.layers.last().map_or(&[][..], Vec::as_slice);
@@ -79,7 +80,7 @@ impl Climb<'_> {
             if role.is_class { (settings.object_shift, 0) } else { (settings.part_shift, settings.slack) };
         let pool = if self.layers.is_empty() { &settings.borrowed_patterns[..] } else { &[] };
         let boxes: Vec<_> = role.boxes.iter().map(|&(example, window)| (&*self.maps[example], window)).collect();
-        Part::new(name, Lesson { name, settings, shift, pool, spreads: &self.spreads }.patterns(&boxes)?, slack)
+        Part::new(name, PartLearner { name, settings, shift, pool, spreads: &self.spreads }.patterns(&boxes)?, slack)
     }
 
     fn step_onto(&mut self, layer: Vec<Part>) -> Result<(), Error> {

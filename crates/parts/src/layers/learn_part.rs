@@ -6,11 +6,13 @@ use aog_bits::{BitImage, BitMatrix, Template};
 use aog_mixture::Em;
 
 use super::align::align;
+use super::borrow;
 use super::group::group_by_size;
-use super::window::{from_ones, moves, ones};
-use super::{Part, Pattern, Settings, Window, borrow};
-use crate::Error;
-use crate::error::require_of;
+use super::part::Part;
+use super::pattern::Pattern;
+use super::settings::Settings;
+use super::window::{Window, from_ones, moves, ones};
+use crate::error::{Error, require_of};
 
 impl Part {
     /// Learns a part from boxes around it. Boxes of about one size are aligned and learned as a mixture of templates,
@@ -23,14 +25,14 @@ impl Part {
     /// boxes have nothing in common, or a setting is out of range.
     pub fn learn(name: &str, boxes: &[(&BitImage, Window)], settings: &Settings) -> Result<Self, Error> {
         settings.check()?;
-        let lesson =
-            Lesson { name, settings, shift: settings.part_shift, pool: &settings.borrowed_patterns, spreads: &[] };
-        Self::new(name, lesson.patterns(boxes)?, settings.slack)
+        let learner =
+            PartLearner { name, settings, shift: settings.part_shift, pool: &settings.borrowed_patterns, spreads: &[] };
+        Self::new(name, learner.patterns(boxes)?, settings.slack)
     }
 }
 
 /// All that decides how one part is learned.
-pub(super) struct Lesson<'a> {
+pub(super) struct PartLearner<'a> {
     pub(super) name: &'a str,
     pub(super) settings: &'a Settings,
     pub(super) shift: usize,
@@ -46,7 +48,7 @@ struct Cluster {
     members: Vec<usize>,
 }
 
-impl Lesson<'_> {
+impl PartLearner<'_> {
     pub(super) fn patterns(&self, boxes: &[(&BitImage, Window)]) -> Result<Vec<Pattern>, Error> {
         require_of(self.name, !boxes.is_empty(), "has no boxes")?;
         for (image, window) in boxes {

@@ -1,11 +1,7 @@
 //! The OR of patterns.
 
-use aog_bits::BitImage;
-
-use super::Pattern;
-use super::detect::Padded;
-use crate::Error;
-use crate::error::require_of;
+use super::pattern::Pattern;
+use crate::error::{Error, require_of};
 
 /// The most cells of slack, and of shift in alignment. The work of both grows with its square.
 pub(crate) const MAX_PLAY: usize = 256;
@@ -52,26 +48,6 @@ impl Part {
     /// The channels of the images that it reads.
     pub fn channels(&self) -> usize {
         self.patterns[0].bits().channels()
-    }
-
-    /// One channel of the image's size, ON at each anchor where a pattern reaches its quorum, unless at one of the
-    /// eight neighbours a pattern passes its own by more. Ties all stay. Patterns may overhang the border.
-    ///
-    /// # Errors
-    ///
-    /// If the image has other channels than the part.
-    pub fn detect(&self, image: &BitImage) -> Result<BitImage, Error> {
-        Padded::new(image, std::slice::from_ref(self))?.maxima(self)
-    }
-
-    /// The fast path: ON within the slack of every anchor where a pattern reaches its quorum. Nothing is suppressed, so
-    /// no counts are stored.
-    ///
-    /// # Errors
-    ///
-    /// If the image has other channels than the part.
-    pub fn respond(&self, image: &BitImage) -> Result<BitImage, Error> {
-        Ok(Padded::new(image, std::slice::from_ref(self))?.quorate(self)?.dilated(self.slack))
     }
 
     /// The same part over a layer that has gained channels at its end.

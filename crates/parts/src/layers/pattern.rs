@@ -3,8 +3,7 @@
 use aog_bits::{BitImage, Template};
 
 use super::window::{from_ones, ones};
-use crate::Error;
-use crate::error::require;
+use crate::error::{Error, require};
 
 /// Rates within this factor count as equal, so that rounding does not decide a tie.
 const TIE: f64 = 1.0 + 1e-9;

@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use aog_bits::BitImage;
 use rand::{Rng, RngExt};
 
+use super::hierarchy::Hierarchy;
+use super::part::Part;
+use super::pattern::Pattern;
 use super::window::from_ones;
-use super::{Hierarchy, Part, Pattern};
-use crate::Error;
+use crate::error::Error;
 
 impl Hierarchy {
     /// A clean image of the class, as large as its [`frame`](Self::frame). Each part takes a pattern by the weights and

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use aog_mixture::{Components, Em, Method};
 
-use super::part::MAX_PLAY;
-use super::{Part, Pattern};
-use crate::Error;
-use crate::error::require;
+use super::part::{MAX_PLAY, Part};
+use super::pattern::Pattern;
+use crate::error::{Error, require};
 
 /// The paper expects 5 to 7 branches of an OR at most.
 const MOST_PATTERNS: usize = 7;

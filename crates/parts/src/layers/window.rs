@@ -2,7 +2,7 @@
 
 use aog_bits::BitImage;
 
-use crate::Error;
+use crate::error::Error;
 
 /// A box of cells. It may overhang its image, where all bits count as OFF.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -2,17 +2,17 @@
 
 use aog_bits::BitMatrix;
 use aog_mixture::Em;
+use aog_numeric::par_map;
 use aog_vision::terminals::TerminalKind;
-use rayon::prelude::*;
 
-use super::consensus::Aspect;
-use super::objects::median;
+use super::congealing::Aspect;
 use super::pieces::draft;
-use super::specimen::Specimen;
-use crate::Error;
+use super::sample::Sample;
+use super::statistics::upper_median;
+use crate::error::Error;
+use crate::features::cells::{cells_in, plus};
+use crate::features::turn::Turn;
 use crate::layers::group::group_by_size;
-use crate::matching::Turn;
-use crate::model::{cells_in, plus};
 
 /// Two drawings of one printed symbol fit each other at least this well, and different symbols seldom do.
 pub(super) const ALIKE: f32 = 0.6;
@@ -30,9 +30,9 @@ const PHOTOGRAPHED: (usize, usize) = (100, 4);
 const RARE_SHARE: usize = 20;
 
 /// The aspects of these examples, the largest first.
-pub(super) fn find(specimens: Vec<Specimen>, seed: u64) -> Result<Vec<Aspect>, Error> {
+pub(super) fn find(samples: Vec<Sample>, seed: u64) -> Result<Vec<Aspect>, Error> {
     let mut aspects = Vec::new();
-    for members in by_size(specimens) {
+    for members in by_size(samples) {
         let is_photo = members[0].kind() == TerminalKind::Gabor;
         let (each, most) = if is_photo { PHOTOGRAPHED } else { DRAWN };
 
@@ -58,29 +58,22 @@ fn held_out(aspects: &[Aspect]) -> f32 {
     let of_aspect = |aspect: &Aspect| {
         let branch = aspect.draft()?;
         let gaps = aspect.optimism()?;
-        Some(
-            aspect
-                .members
-                .iter()
-                .zip(gaps)
-                .map(|(member, gap)| member.quality(&branch, Turn::default()) - gap)
-                .collect::<Vec<_>>(),
-        )
+        let held_out = |(member, gap): (&Sample, f32)| member.quality(&branch, Turn::default()) - gap;
+        Some(aspect.members.iter().zip(gaps).map(held_out).collect::<Vec<_>>())
     };
-    median(aspects.par_iter().filter_map(of_aspect).flatten().collect::<Vec<_>>())
+    upper_median(par_map(aspects, of_aspect).into_iter().flatten().flatten())
 }
 
 /// Groups of boxes of about one size. A photo's rare sizes go with the commonest, since a few photos make a poor branch.
-fn by_size(specimens: Vec<Specimen>) -> Vec<Vec<Specimen>> {
+fn by_size(samples: Vec<Sample>) -> Vec<Vec<Sample>> {
     // A few cells more or less make no other size, however small the box.
     let side = |cells: f32| cells as usize + 8;
-    let sizes: Vec<_> =
-        specimens.iter().map(|specimen| (side(specimen.bounds.height), side(specimen.bounds.width))).collect();
-    let mut groups: Vec<Vec<Specimen>> = Vec::new();
+    let sizes: Vec<_> = samples.iter().map(|sample| (side(sample.bounds.height), side(sample.bounds.width))).collect();
+    let mut groups: Vec<Vec<Sample>> = Vec::new();
     for group in group_by_size(&sizes) {
-        let members = group.members.iter().map(|&index| specimens[index].clone());
+        let members = group.members.iter().map(|&index| samples[index].clone());
         let is_rare =
-            specimens[0].kind() == TerminalKind::Gabor && group.members.len() < (specimens.len() / RARE_SHARE).max(3);
+            samples[0].kind() == TerminalKind::Gabor && group.members.len() < (samples.len() / RARE_SHARE).max(3);
         match groups.first_mut() {
             Some(commonest) if is_rare => commonest.extend(members),
             _ => groups.push(members.collect()),
@@ -90,24 +83,22 @@ fn by_size(specimens: Vec<Specimen>) -> Vec<Vec<Specimen>> {
 }
 
 /// The example whose shape fits the others best, and how well it fits each. `None` if those tried are blank.
-pub(super) fn most_typical<'s, 'a>(specimens: &'s [Specimen<'a>]) -> Option<(&'s Specimen<'a>, Vec<f32>)> {
+pub(super) fn most_typical<'s, 'a>(samples: &'s [Sample<'a>]) -> Option<(&'s Sample<'a>, Vec<f32>)> {
     let drafts =
-        specimens.iter().filter_map(|seed| Some((seed, draft(&seed.elements(), seed.own_bounds())?))).take(SEEDS);
-    let tried = drafts.map(|(seed, branch)| {
-        (seed, specimens.par_iter().map(|other| other.quality(&branch, Turn::default())).collect::<Vec<_>>())
-    });
+        samples.iter().filter_map(|seed| Some((seed, draft(&seed.elements(), seed.own_bounds())?))).take(SEEDS);
+    let tried = drafts.map(|(seed, branch)| (seed, par_map(samples, |other| other.quality(&branch, Turn::default()))));
     tried.min_by(|a, b| b.1.iter().sum::<f32>().total_cmp(&a.1.iter().sum()))
 }
 
 /// For few or printed examples: the most typical one takes those like it, and the rest start again.
-fn by_likeness(mut left: Vec<Specimen>) -> Vec<Aspect> {
+fn by_likeness(mut left: Vec<Sample>) -> Vec<Aspect> {
     let mut aspects = Vec::new();
     while let Some((seed, fits)) = most_typical(&left).filter(|_| aspects.len() < DRAWN.1) {
         let start = seed.elements();
         let seed = (seed.object, seed.anchor);
         let mut fits = fits.into_iter();
         let is_like =
-            |other: &mut Specimen| fits.next().is_some_and(|fit| fit >= ALIKE) || (other.object, other.anchor) == seed;
+            |other: &mut Sample| fits.next().is_some_and(|fit| fit >= ALIKE) || (other.object, other.anchor) == seed;
         let mut aspect = Aspect::learn(left.extract_if(.., is_like).collect(), Some(start));
         // The common shape has lost the seed's own flaws, and may fit more.
         if let Some(branch) = aspect.draft() {
@@ -139,9 +130,6 @@ fn by_mixture(whole: Aspect, components: usize, seed: u64) -> Result<Vec<Aspect>
     for (member, assignment) in whole.members.into_iter().zip(em.fit(&rows)?.mixture.predict(&rows)?) {
         groups[assignment.component].push(member);
     }
-    Ok(groups
-        .into_par_iter()
-        .filter(|members| !members.is_empty())
-        .map(|members| Aspect::learn(members, None))
-        .collect())
+    groups.retain(|members| !members.is_empty());
+    Ok(par_map(groups, |members| Aspect::learn(members, None)))
 }

@@ -1,4 +1,8 @@
-//! Pages without an object, which training makes for itself.
+//! Synthetic negatives: pages without an object, which training makes for itself.
+//!
+//! Some are scrambled from scraps around the marked objects. A scrap is under half an object wide, so unmarked copies
+//! do no harm. The others show hatching and grids, and letters of no alphabet for drawings or the dead leaves model for
+//! photos.
 
 use aog_vision::terminals::TerminalKind;
 use aog_vision::{Image, Point, Pose, Rect, luma};

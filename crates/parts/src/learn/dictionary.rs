@@ -3,13 +3,16 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use aog_numeric::{par_map, sort_by_number};
 use aog_vision::terminals::TerminalKind;
-use rayon::prelude::*;
 
-use super::TrainSettings;
 use super::pieces::{SLACK, cells_a_piece, cut, piece};
-use crate::matching::{Field, Matcher, Turn, Window};
-use crate::model::{Cell, Child, Element, Node, cell, descendants, drawn, minus, plus};
+use crate::features::cells::{Cell, Element, cell, drawn, minus, plus};
+use crate::features::turn::Turn;
+use crate::model::node::{Child, Node, descendants};
+use crate::search::place::{Matcher, Window};
+use crate::search::response_map::ResponseMap;
+use crate::settings::TrainSettings;
 
 /// A known piece stands in for a new one if its elements earn this share of their credit: six in seven on their very
 /// cells, and the rest next to them. Less lets the side of a hexagon pass for an arc.
@@ -34,7 +37,7 @@ impl Dictionary {
         borrowed.retain(|node| {
             settings.borrow_alternatives || descendants([node]).iter().all(|node| node.branches.len() == 1)
         });
-        borrowed.sort_by(|a, b| b.size().total_cmp(&a.size()));
+        sort_by_number(&mut borrowed, |node| -node.size());
         Self { kind, seed: settings.seed, pieces, borrowed, names }
     }
 
@@ -43,8 +46,9 @@ impl Dictionary {
         let mut left = elements.to_vec();
         let mut children = Vec::new();
         let first = Canvas::new(self.kind, &left);
-        let mut promising: Vec<_> = self.pieces.par_iter().filter(|node| first.find(node).is_some()).cloned().collect();
-        promising.sort_by(|a, b| b.size().total_cmp(&a.size()));
+        let promising = par_map(&self.pieces, |node| first.find(node).map(|_| node.clone()));
+        let mut promising: Vec<_> = promising.into_iter().flatten().collect();
+        sort_by_number(&mut promising, |node| -node.size());
         for node in promising {
             while let Some(at) = Canvas::new(self.kind, &left).find(&node) {
                 let placed =
@@ -73,26 +77,26 @@ impl Dictionary {
 
 /// Elements drawn as terminals, to look for pieces in.
 struct Canvas {
-    field: Field,
-    /// The elements' cell at the field's corner.
+    responses: ResponseMap,
+    /// The elements' cell at the response map's corner.
     corner: Cell,
 }
 
 impl Canvas {
     fn new(kind: TerminalKind, elements: &[Element]) -> Self {
         let (map, corner) = drawn(kind, elements);
-        Self { field: Field::new(map), corner }
+        Self { responses: ResponseMap::new(map), corner }
     }
 
     /// Where the piece lies wholly on the elements, if anywhere.
     fn find(&self, piece: &Node) -> Option<Cell> {
         let branch = &piece.branches[0];
-        let map = &self.field.map;
+        let map = &self.responses.map;
         let width = (map.width() + 1).checked_sub(branch.bounds.width as usize).filter(|&width| width > 0)?;
         let height = (map.height() + 1).checked_sub(branch.bounds.height as usize).filter(|&height| height > 0)?;
         let corner = minus((0, 0), cell(branch.bounds.grown(-0.5).corners()[0]));
-        let (at, value) =
-            Matcher { field: &self.field, turn: Turn::default() }.best(branch, Window { corner, width, height });
+        let (at, value) = Matcher { responses: &self.responses, turn: Turn::default() }
+            .best(branch, Window { corner, width, height });
         (value / branch.size + 0.5 >= SAME).then(|| plus(at, self.corner))
     }
 }

@@ -8,7 +8,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::TrainSettings;
+use super::statistics::upper_median;
+use crate::settings::TrainSettings;
 
 /// An object is about so many cells across: enough for a mark inside a frame.
 const CELLS_ACROSS: f32 = 32.0;
@@ -52,12 +53,6 @@ fn describe(example: &Example, label: &str, bounds: Rect) -> String {
     format!("{}: the `{label}` at x {:.0}, y {:.0}", example.name, bounds.x, bounds.y)
 }
 
-pub(super) fn median(values: impl IntoIterator<Item = f32>) -> f32 {
-    let mut values: Vec<_> = values.into_iter().collect();
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(0.0)
-}
-
 /// The usable objects of each class, in random order, and no more than the settings keep.
 pub(super) fn by_class<'a>(
     examples: &'a [Example],
@@ -71,7 +66,7 @@ pub(super) fn by_class<'a>(
         }
     }
     for (label, objects) in &mut by_class {
-        let size = median(objects.iter().map(Object::size));
+        let size = upper_median(objects.iter().map(Object::size));
         let is_odd = |object: &mut Object| (object.size() / size).max(size / object.size()) > MOST_FACTOR;
         let odd = objects.extract_if(.., is_odd);
         warnings.extend(
@@ -119,8 +114,8 @@ fn objects_of<'a>(example: &'a Example, sheet: usize, warnings: &mut Vec<String>
 /// The side of a cell for each class, in pixels.
 pub(super) fn cells(by_class: &ByClass, kind: TerminalKind, settings: &TrainSettings) -> Vec<f32> {
     let ideal = |objects: &Vec<Object>| {
-        let across = median(objects.iter().map(Object::size)) / CELLS_ACROSS;
-        across.max(median(objects.iter().map(Object::length)) / MOST_CELLS_LONG)
+        let across = upper_median(objects.iter().map(Object::size)) / CELLS_ACROSS;
+        across.max(upper_median(objects.iter().map(Object::length)) / MOST_CELLS_LONG)
     };
     let ideals: Vec<f32> = by_class.values().map(ideal).collect();
     let distance = |a: f32, b: f32| (a / b).max(b / a);
@@ -132,7 +127,7 @@ pub(super) fn cells(by_class: &ByClass, kind: TerminalKind, settings: &TrainSett
     };
     let mut cell_for = |ideal: f32| {
         nearest(&chosen, ideal).unwrap_or_else(|| {
-            let shared = median(ideals.iter().copied().filter(|&other| distance(other, ideal) <= 1.25));
+            let shared = upper_median(ideals.iter().copied().filter(|&other| distance(other, ideal) <= 1.25));
             // Cells of whole pixels pool a stroke alike wherever it lies.
             let is_nearly_whole = kind != TerminalKind::Gabor && distance(shared.round().max(1.0), shared) <= 1.2;
             chosen.push(if is_nearly_whole { shared.round().max(1.0) } else { shared });

@@ -1,15 +1,16 @@
 //! Bringing the objects of a class to one size, turn and facing.
 
+use aog_numeric::par_map;
 use aog_vision::terminals::{TerminalKind, Terminals};
-use rayon::prelude::*;
 
 use super::aspects::{ALIKE, most_typical};
-use super::consensus::Aspect;
-use super::objects::{Object, median};
+use super::congealing::Aspect;
+use super::objects::Object;
 use super::pieces::draft;
-use super::specimen::Specimen;
-use crate::matching::Turn;
-use crate::model::Branch;
+use super::sample::Sample;
+use super::statistics::upper_median;
+use crate::features::turn::Turn;
+use crate::model::node::Branch;
 
 /// Boxes that are drawn by hand around one symbol differ by up to this factor, so their sizes are only a guess.
 const SLOPPINESS: f32 = 1.4;
@@ -25,82 +26,87 @@ const FACING_ROUNDS: usize = 4;
 
 /// How an object stands in its image.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Stance {
+pub(super) struct Orientation {
     /// Its size, as a factor of the usual one.
     pub(super) factor: f32,
     pub(super) turn: Turn,
 }
 
 /// The objects of a class, with the means to read them.
-pub(super) struct Reader<'r, 'a> {
+pub(super) struct SampleReader<'r, 'a> {
     pub(super) objects: &'r [Object<'a>],
     pub(super) sheets: &'r [Option<Terminals<'a>>],
     pub(super) cell: f32,
 }
 
-impl<'a> Reader<'_, 'a> {
+impl<'a> SampleReader<'_, 'a> {
     /// Each object upright and at the usual size, with how it stood.
-    pub(super) fn orient(&self, kind: TerminalKind) -> (Vec<Specimen<'a>>, Vec<Stance>) {
-        let usual = median(self.objects.iter().map(Object::size));
+    pub(super) fn orient(&self, kind: TerminalKind) -> (Vec<Sample<'a>>, Vec<Orientation>) {
+        let usual = upper_median(self.objects.iter().map(Object::size));
         let factors: Vec<f32> = self.objects.iter().map(|object| object.size() / usual).collect();
-        let stances = if kind == TerminalKind::Gabor { self.photos(&factors) } else { self.drawings(&factors) };
-        (self.read_all(&stances), stances)
+        let orientations = if kind == TerminalKind::Gabor { self.photos(&factors) } else { self.drawings(&factors) };
+        (self.read_all(&orientations), orientations)
     }
 
-    fn read(&self, index: usize, Stance { factor, turn }: Stance) -> Option<Specimen<'a>> {
+    fn read(&self, index: usize, Orientation { factor, turn }: Orientation) -> Option<Sample<'a>> {
         let object = &self.objects[index];
-        Some(Specimen::read(index, object, self.sheets[object.sheet].as_ref()?, self.cell, factor, turn))
+        Some(Sample::read(index, object, self.sheets[object.sheet].as_ref()?, self.cell, factor, turn))
     }
 
-    fn read_all(&self, stances: &[Stance]) -> Vec<Specimen<'a>> {
-        stances.par_iter().enumerate().filter_map(|(index, &stance)| self.read(index, stance)).collect()
+    fn read_all(&self, orientations: &[Orientation]) -> Vec<Sample<'a>> {
+        par_map(orientations.iter().enumerate(), |(index, &orientation)| self.read(index, orientation))
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
-    fn drawings(&self, factors: &[f32]) -> Vec<Stance> {
-        let upright = |factor: f32| Stance { factor, turn: Turn::default() };
+    fn drawings(&self, factors: &[f32]) -> Vec<Orientation> {
+        let upright = |factor: f32| Orientation { factor, turn: Turn::default() };
         let first = |&factor: &f32| upright(if factor.max(factor.recip()) < SLOPPINESS { 1.0 } else { factor });
-        let stances: Vec<_> = factors.iter().map(first).collect();
-        let specimens = self.read_all(&stances);
-        let Some(branch) = most_typical(&specimens).and_then(|(seed, _)| draft(&seed.elements(), seed.own_bounds()))
+        let orientations: Vec<_> = factors.iter().map(first).collect();
+        let samples = self.read_all(&orientations);
+        let Some(branch) = most_typical(&samples).and_then(|(seed, _)| draft(&seed.elements(), seed.own_bounds()))
         else {
-            return stances;
+            return orientations;
         };
         let best = |index: usize| {
-            let plain = stances[index];
+            let plain = orientations[index];
             let factor = factors[index];
             let other_sizes =
                 [factor.sqrt(), factor].into_iter().filter(|other| (other / plain.factor).ln().abs() > 0.04);
             let resized: Vec<_> =
                 other_sizes.filter_map(|other| Some((other, self.read(index, upright(other))?))).collect();
-            let resized = resized.iter().map(|(factor, specimen)| (*factor, specimen, SIZE_GAIN));
+            let resized = resized.iter().map(|(factor, sample)| (*factor, sample, SIZE_GAIN));
             let mut best = plain;
-            let mut needed = specimens[index].quality(&branch, plain.turn).max(ALIKE - SIZE_GAIN);
-            for (factor, specimen, gain) in std::iter::once((plain.factor, &specimens[index], 0.0)).chain(resized) {
+            let mut needed = samples[index].quality(&branch, plain.turn).max(ALIKE - SIZE_GAIN);
+            for (factor, sample, gain) in std::iter::once((plain.factor, &samples[index], 0.0)).chain(resized) {
                 for turn in Turn::all() {
                     let gain =
                         gain + if turn == plain.turn { 0.0 } else { TURN_GAIN + 0.02 * f32::from(turn.mirrored) };
-                    let quality = specimen.quality(&branch, turn) - gain;
+                    let quality = sample.quality(&branch, turn) - gain;
                     if quality > needed && (turn == plain.turn || quality + gain >= SURE) {
-                        best = Stance { factor, turn };
+                        best = Orientation { factor, turn };
                         needed = quality;
                     }
                 }
             }
             best
         };
-        let mut found: Vec<Stance> = (0..specimens.len()).into_par_iter().map(best).collect();
+        let mut found = par_map(0..samples.len(), best);
         // Among many handwritten examples, a few always look like a turned one of the others.
-        let turned = found.iter().filter(|stance| stance.turn != Turn::default()).count();
+        let turned = found.iter().filter(|orientation| orientation.turn != Turn::default()).count();
         if (turned as f32) < LEAST_TURNED * found.len() as f32 {
-            found.iter_mut().for_each(|stance| stance.turn = Turn::default());
+            found.iter_mut().for_each(|orientation| orientation.turn = Turn::default());
         }
         found
     }
 
-    fn photos(&self, factors: &[f32]) -> Vec<Stance> {
+    fn photos(&self, factors: &[f32]) -> Vec<Orientation> {
         let facing = |mirrored: bool| Turn { mirrored, quarters: 0 };
         let all = |mirrored: bool| {
-            self.read_all(&factors.iter().map(|&factor| Stance { factor, turn: facing(mirrored) }).collect::<Vec<_>>())
+            self.read_all(
+                &factors.iter().map(|&factor| Orientation { factor, turn: facing(mirrored) }).collect::<Vec<_>>(),
+            )
         };
         let sides = [all(false), all(true)];
         let mut shape = most_typical(&sides[0][..sides[0].len().min(20)])
@@ -108,10 +114,9 @@ impl<'a> Reader<'_, 'a> {
         let mut mirrored = vec![false; factors.len()];
         for _ in 0..FACING_ROUNDS {
             let Some(branch): Option<Branch> = shape else { break };
-            let is_better_mirrored = |specimen: &Specimen| {
-                specimen.quality(&branch, facing(true)) > specimen.quality(&branch, facing(false))
-            };
-            mirrored = sides[0].par_iter().map(is_better_mirrored).collect();
+            let is_better_mirrored =
+                |sample: &Sample| sample.quality(&branch, facing(true)) > sample.quality(&branch, facing(false));
+            mirrored = par_map(&sides[0], is_better_mirrored);
             let members = mirrored.iter().enumerate().map(|(index, &side)| sides[usize::from(side)][index].clone());
             shape = Aspect::learn(members.collect(), None).draft();
         }
@@ -120,7 +125,7 @@ impl<'a> Reader<'_, 'a> {
         factors
             .iter()
             .zip(mirrored)
-            .map(|(&factor, side)| Stance { factor, turn: facing(side != is_reversed) })
+            .map(|(&factor, side)| Orientation { factor, turn: facing(side != is_reversed) })
             .collect()
     }
 }

@@ -6,7 +6,8 @@ use aog_numeric::kmeans;
 use aog_vision::{Point, Rect};
 use ndarray::Array2;
 
-use crate::model::{Branch, Cell, Child, Element, Node, cell, minus, plus, point};
+use crate::features::cells::{Cell, Element, cell, minus, plus, point};
+use crate::model::node::{Branch, Child, Node};
 
 /// An object has about so many pieces.
 const PIECES: f32 = 7.0;

@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use aog_vision::terminals::TerminalKind;
 
-use super::TrainSettings;
-use super::class::Learned;
-use crate::PartsModel;
-use crate::model::{Class, descendants};
+use super::class::LearnedClass;
+use crate::model::PartsModel;
+use crate::model::class::Class;
+use crate::model::node::descendants;
+use crate::settings::TrainSettings;
 
 /// What training did.
 #[derive(Debug, Clone)]
@@ -49,7 +50,7 @@ fn parts_of(class: &Class) -> impl Iterator<Item = usize> {
 impl TrainReport {
     pub(super) fn new(
         model: &PartsModel,
-        learned: &[Learned],
+        learned: &[LearnedClass],
         settings: &TrainSettings,
         mut warnings: Vec<String>,
     ) -> Self {
@@ -60,7 +61,7 @@ impl TrainReport {
         for (class, learned) in model.classes.iter().zip(learned) {
             classes.push(ClassReport {
                 label: class.label().to_owned(),
-                objects: learned.trials.len(),
+                objects: learned.sample_fits.len(),
                 aspects: class.root.branches.len(),
                 parts: parts_of(class).count(),
                 shared: parts_of(class).filter(|part| users[part] > 1).count(),

@@ -2,12 +2,12 @@
 
 use aog_vision::terminals::TerminalKind;
 
-use super::class::Learned;
-use super::specimen::Specimen;
+use super::class::LearnedClass;
+use super::sample::Sample;
 use super::style::is_printed;
-use crate::PartsModel;
-use crate::matching::Turn;
-use crate::model::Class;
+use crate::features::turn::Turn;
+use crate::model::PartsModel;
+use crate::model::class::Class;
 
 /// Photos of parts from one machine agree this well in their shading.
 const MACHINE_MADE: f32 = 0.85;
@@ -19,7 +19,7 @@ const CLOSE: f32 = 0.08;
 /// Boxes whose sides differ by a greater factor hold different shapes.
 const SAME_SIDES: f32 = 1.3;
 
-pub(super) fn decide(model: &mut PartsModel, learned: &[Learned]) {
+pub(super) fn decide(model: &mut PartsModel, learned: &[LearnedClass]) {
     let shows_turns = model.classes.iter().any(|class| class.quarters[1..].contains(&true));
     let is_photo = model.terminals == TerminalKind::Gabor;
     // Writing stands upright, and its loose shapes would fit much clutter once turned.
@@ -39,22 +39,22 @@ pub(super) fn decide(model: &mut PartsModel, learned: &[Learned]) {
 }
 
 /// Whether a turn that training never showed makes `class` look like most of the examples of `other`.
-fn turns_into(class: &Class, other: &Class, examples: &Learned) -> bool {
+fn turns_into(class: &Class, other: &Class, examples: &LearnedClass) -> bool {
     let bounds = class.root.branches[0].bounds;
-    let passes = |specimen: &Specimen, turn: Turn| {
+    let passes = |sample: &Sample, turn: Turn| {
         let turned = turn.bounds(bounds);
-        let own = specimen.bounds;
+        let own = sample.bounds;
         let ratios = [turned.width / own.width, turned.height / own.height];
         ratios.iter().all(|ratio| ratio.max(ratio.recip()) < SAME_SIDES) && {
-            let quality = specimen.class_quality(class, &[turn]);
+            let quality = sample.class_quality(class, &[turn]);
             quality >= class.calibration.threshold.max(other.calibration.usual - CLOSE)
-                && quality >= specimen.class_quality(class, &[Turn::default()]) + TURN_GAIN
+                && quality >= sample.class_quality(class, &[Turn::default()]) + TURN_GAIN
         }
     };
-    let tried = &examples.trials[..examples.trials.len().min(TRIED)];
+    let tried = &examples.sample_fits[..examples.sample_fits.len().min(TRIED)];
     let mut unseen = Turn::all().filter(|turn| !turn.mirrored && !class.quarters[usize::from(turn.quarters)]);
     unseen.any(|turn| {
-        let misses = tried.iter().filter(|trial| !passes(&trial.specimen, turn));
+        let misses = tried.iter().filter(|sample_fit| !passes(&sample_fit.sample, turn));
         misses.take(tried.len().div_ceil(2)).count() < tried.len().div_ceil(2)
     })
 }

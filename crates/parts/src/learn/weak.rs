@@ -2,10 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::class::{Learned, Trial};
-use crate::PartsModel;
-use crate::matching::Turn;
-use crate::model::{Class, Derived, Node};
+use aog_numeric::sort_by_number;
+
+use super::class::LearnedClass;
+use super::sample::SampleFit;
+use crate::features::turn::Turn;
+use crate::model::PartsModel;
+use crate::model::class::{Class, Derived};
+use crate::model::node::Node;
 
 /// Among many examples some are always weak, so only the weakest few of a class are named.
 const MOST_NAMED: usize = 3;
@@ -13,11 +17,11 @@ const MOST_NAMED: usize = 3;
 const LOOKS_LIKE: f32 = 0.7;
 
 /// Warns of weak examples, and removes those that are plainly of another class.
-pub(super) fn review(model: &mut PartsModel, learned: &mut [Learned]) -> Vec<String> {
+pub(super) fn review(model: &mut PartsModel, learned: &mut [LearnedClass]) -> Vec<String> {
     let before = model.clone();
     let mut warnings = Vec::new();
     for (class, learned) in model.classes.iter_mut().zip(learned) {
-        let used: HashSet<usize> = learned.trials.iter().map(|trial| trial.specimen.object).collect();
+        let used: HashSet<usize> = learned.sample_fits.iter().map(|sample_fit| sample_fit.sample.object).collect();
         for object in (0..learned.objects.len()).filter(|object| !used.contains(object)) {
             let object = learned.objects[object].describe(class.label());
             warnings.push(format!("{object} was left out: its box is blank, or too tight to show an outline"));
@@ -29,17 +33,17 @@ pub(super) fn review(model: &mut PartsModel, learned: &mut [Learned]) -> Vec<Str
 }
 
 /// A lone example has a branch to itself, which would claim every object of the class that it really is of.
-fn remove_mislabelled(model: &PartsModel, class: &mut Class, learned: &mut Learned) -> Vec<String> {
-    if learned.trials.iter().all(|trial| trial.held_out.is_none()) {
+fn remove_mislabelled(model: &PartsModel, class: &mut Class, learned: &mut LearnedClass) -> Vec<String> {
+    if learned.sample_fits.iter().all(|sample_fit| sample_fit.held_out.is_none()) {
         return Vec::new();
     }
     let mut warnings = Vec::new();
     let mut removed = HashSet::new();
-    for trial in learned.trials.iter().filter(|trial| trial.held_out.is_none()) {
-        if let Some(other) = rival(model, class, trial) {
-            let object = learned.objects[trial.specimen.object].describe(class.label());
+    for sample_fit in learned.sample_fits.iter().filter(|sample_fit| sample_fit.held_out.is_none()) {
+        if let Some(other) = confusable_class(model, class, sample_fit) {
+            let object = learned.objects[sample_fit.sample.object].describe(class.label());
             warnings.push(format!("{object} was left out: it looks like a `{other}`; check its label"));
-            removed.insert(trial.branch);
+            removed.insert(sample_fit.branch);
         }
     }
     if !removed.is_empty() {
@@ -48,16 +52,17 @@ fn remove_mislabelled(model: &PartsModel, class: &mut Class, learned: &mut Learn
         class.root = Node::new(class.label(), branches);
         class.shadings = shadings;
         class.derived = Derived::default();
-        learned.trials.retain(|trial| !removed.contains(&trial.branch));
+        learned.sample_fits.retain(|sample_fit| !removed.contains(&sample_fit.branch));
     }
     warnings
 }
 
-fn name_weakest(model: &PartsModel, class: &Class, learned: &Learned) -> Vec<String> {
-    let count = learned.trials.len();
-    let is_weak =
-        |trial: &&Trial| count > 1 && trial.held_out.is_none_or(|quality| quality < class.calibration.threshold);
-    let mut weak: Vec<_> = learned.trials.iter().filter(is_weak).collect();
+fn name_weakest(model: &PartsModel, class: &Class, learned: &LearnedClass) -> Vec<String> {
+    let count = learned.sample_fits.len();
+    let is_weak = |sample_fit: &&SampleFit| {
+        count > 1 && sample_fit.held_out.is_none_or(|quality| quality < class.calibration.threshold)
+    };
+    let mut weak: Vec<_> = learned.sample_fits.iter().filter(is_weak).collect();
     if 2 * weak.len() > count {
         let label = class.label();
         return vec![format!("the examples of `{label}` differ much from each other; check their boxes, or mark more")];
@@ -66,23 +71,23 @@ fn name_weakest(model: &PartsModel, class: &Class, learned: &Learned) -> Vec<Str
     if weak.len() > MOST_NAMED && 10 * weak.len() <= count {
         return Vec::new();
     }
-    weak.sort_by(|a, b| a.held_out.unwrap_or(-1.0).total_cmp(&b.held_out.unwrap_or(-1.0)));
-    let warn = |trial: &Trial| {
-        let advice = match rival(model, class, trial) {
+    sort_by_number(&mut weak, |sample_fit| sample_fit.held_out.unwrap_or(-1.0));
+    let warn = |sample_fit: &SampleFit| {
+        let advice = match confusable_class(model, class, sample_fit) {
             Some(other) => format!("it looks like a `{other}`; check its label"),
             None => "it is unlike the others; check its box, or mark more that look like it".to_owned(),
         };
-        format!("{} is a weak example: {advice}", learned.objects[trial.specimen.object].describe(class.label()))
+        format!("{} is a weak example: {advice}", learned.objects[sample_fit.sample.object].describe(class.label()))
     };
     weak.into_iter().take(MOST_NAMED).map(warn).collect()
 }
 
 /// The other class that this example looks most like, if any.
-fn rival<'m>(model: &'m PartsModel, own: &Class, trial: &Trial) -> Option<&'m str> {
+fn confusable_class<'m>(model: &'m PartsModel, own: &Class, sample_fit: &SampleFit) -> Option<&'m str> {
     let turns: Vec<_> = Turn::all().collect();
     let others = model.classes.iter().filter(|other| other.label() != own.label() && other.cell == own.cell);
     let alike = others
-        .map(|other| (other, trial.specimen.class_quality(other, &turns)))
+        .map(|other| (other, sample_fit.sample.class_quality(other, &turns)))
         .filter(|(other, quality)| *quality >= other.calibration.threshold.max(LOOKS_LIKE));
     alike.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(other, _)| other.label())
 }

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use aog_graph::{BooleanBuilder, BooleanGraph, Error, NodeId};
 use aog_vision::terminals::TerminalKind;
 
-use super::{Branch, Cell, Element, Node, plus};
+use super::node::{Branch, Node};
+use crate::features::cells::{Cell, Element, plus};
 
 /// A graph has no notion of place, so a part gets nodes of its own wherever it is used.
 pub(super) fn unfold(root: &Node, kind: TerminalKind) -> Result<BooleanGraph, Error> {

@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use aog_vision::Point;
 
-use super::{Branch, Cell, Child, Element, Node, cell};
+use super::node::{Branch, Child, Node};
+use crate::features::cells::{Cell, Element, cell};
 
 /// Parts must lie this share of a stretch further apart, or nearer, before it is tried.
 const SUGGESTED: f32 = 0.25;

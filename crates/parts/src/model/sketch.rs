@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use aog_vision::terminals::TerminalKind;
 use aog_vision::{Image, PartSketch, Point, Rect};
 
-use super::{Branch, Node, point};
+use super::node::{Branch, Node};
+use crate::features::cells::point;
 
 const PAPER: [f32; 3] = [244.0, 241.0, 234.0];
 const INK: [f32; 3] = [52.0, 64.0, 86.0];

@@ -2,8 +2,9 @@
 
 use aog_vision::terminals::TerminalKind;
 
-use super::{Branch, Cell, Child, Element, cell, descendants, drawn, minus, plus};
-use crate::matching::Turn;
+use super::node::{Branch, Child, descendants};
+use crate::features::cells::{Cell, Element, cell, drawn, minus, plus};
+use crate::features::turn::Turn;
 
 /// Of every part, this share of the elements must land within a cell of another. Votes forgive more than that.
 const SAME: f32 = 0.8;

@@ -6,18 +6,21 @@ use aog_bits::BitImage;
 use aog_detect::Target;
 use aog_vision::terminals::TerminalKind;
 
-use super::propose::Votes;
+use super::place::{Matcher, Window};
+use super::response_map::ResponseMap;
 use super::tile::Tile;
-use crate::Error;
-use crate::matching::{Field, Matcher, Turn, Window};
-use crate::model::{Cell, Symmetry, plus};
+use super::votes::Votes;
+use crate::error::Error;
+use crate::features::cells::{Cell, plus};
+use crate::features::turn::Turn;
+use crate::model::symmetry::Symmetry;
 
 /// The side of a block of anchors, which with a slack of three fills the lanes of a match. Each yields one peak.
 const BLOCK: usize = 10;
 /// So few anchors are matched more quickly than voted on.
 const FEWEST_TO_VOTE: usize = 32 * 32;
 /// A fit is kinder to near elements than a value is, by about this much quality.
-const HOPE: f32 = 0.05;
+const BOUND_MARGIN: f32 = 0.05;
 /// A peak with less value for each element has under a third of them, and is not even a near miss.
 const LEAST_VALUE: f32 = -0.2;
 
@@ -31,23 +34,24 @@ pub(super) struct Peak {
     /// What it loses for its shading.
     pub(super) shading: f32,
     /// Its score will hardly be higher.
-    pub(super) hope: f32,
+    pub(super) score_bound: f32,
 }
 
 impl Tile<'_> {
-    pub(super) fn peaks(&self, field: &Field) -> Result<Vec<Peak>, Error> {
-        let model = self.spotter.model;
-        let is_exact = self.spotter.settings.exact;
+    pub(super) fn peaks(&self, responses: &ResponseMap) -> Result<Vec<Peak>, Error> {
+        let model = self.searcher.model;
+        let is_exact = self.searcher.settings.exact;
         // A photo shows so few of an object's elements that any quorum which finds it also fires on most clutter.
-        let is_voted = !is_exact && field.kind() != TerminalKind::Gabor && self.width * self.height > FEWEST_TO_VOTE;
-        let mut votes = is_voted.then(|| Votes::new(field)).flatten();
-        let quest = |&Target { class, quarters, mirrored }| (Turn { mirrored, quarters }, class);
-        let mut quests: Vec<_> = self.view.targets.iter().map(quest).collect();
+        let is_voted =
+            !is_exact && responses.kind() != TerminalKind::Gabor && self.width * self.height > FEWEST_TO_VOTE;
+        let mut votes = is_voted.then(|| Votes::new(responses)).flatten();
+        let turn_and_class = |&Target { class, quarters, mirrored }| (Turn { mirrored, quarters }, class);
+        let mut targets: Vec<_> = self.view.targets.iter().map(turn_and_class).collect();
         let mut peaks = Vec::new();
-        quests.sort_unstable();
+        targets.sort_unstable();
         // For each class and aspect, the turns that have been voted on, with their blocks.
         let mut voted = HashMap::<(usize, usize), Vec<(Turn, Vec<Window>)>>::new();
-        for (turn, class) in quests {
+        for (turn, class) in targets {
             let own = &model.classes[class];
             for (aspect, branch) in own.root.branches.iter().enumerate() {
                 // A block must not hold two objects.
@@ -55,7 +59,7 @@ impl Tile<'_> {
                 let earlier = voted.entry((class, aspect)).or_default();
                 let windows = match &mut votes {
                     None => self.all_blocks(side),
-                    Some(votes) => match alike(earlier, turn, &own.symmetries(field.kind())[aspect]) {
+                    Some(votes) => match alike(earlier, turn, &own.symmetries(responses.kind())[aspect]) {
                         Some(windows) => windows,
                         None => {
                             let windows = self.blocks_around(&votes.for_branch(branch, turn)?, side);
@@ -64,11 +68,11 @@ impl Tile<'_> {
                         }
                     },
                 };
-                let bests = windows.into_iter().map(|window| Matcher { field, turn }.best(branch, window));
+                let bests = windows.into_iter().map(|window| Matcher { responses, turn }.best(branch, window));
                 peaks.extend(bests.filter(|(_, value)| *value >= LEAST_VALUE * branch.size).map(|(at, value)| {
-                    let shading = field.shading_cost(&own.shadings[aspect], at, turn);
-                    let hope = own.calibration.score(value / branch.size + 0.5 + HOPE - shading);
-                    Peak { class, aspect, turn, at, shading, hope }
+                    let shading = responses.shading_cost(&own.shadings[aspect], at, turn);
+                    let score_bound = own.calibration.score(value / branch.size + 0.5 + BOUND_MARGIN - shading);
+                    Peak { class, aspect, turn, at, shading, score_bound }
                 }));
             }
         }

@@ -2,7 +2,7 @@
 
 use aog_vision::{Example, Image};
 
-use crate::frame::MOST_PIXELS;
+use crate::features::frame::MOST_PIXELS;
 
 /// Shrinks a large photo and its labels as [`train`](crate::train) would. Its objects and ignored regions are dropped.
 pub fn compact(example: Example) -> Example {

@@ -3,21 +3,21 @@
 use aog_rcm::Parse;
 use ndarray::{Array1, Array2, Array3, Axis};
 
-use crate::tree::shape::{Shape, State};
-use crate::tree::template::REGIONS;
-use crate::tree::terms::Priors;
+use crate::model::quadtree::{Quadtree, State};
+use crate::model::template::REGIONS;
+use crate::model::terms::Priors;
 
 /// A region's classes are drawn towards those of all regions by as many nodes as this.
 const UNSEEN_NODES: f32 = 100.0;
 
 /// `areas` has each class's labelled area in each photo.
-pub(super) fn count(shape: &Shape, parses: &[Parse<State>], areas: &Array2<f32>) -> Priors {
-    let mut templates = Array2::<f32>::ones((shape.depth, shape.templates.len()));
-    let mut placed = Array3::<f32>::zeros((shape.templates.len(), REGIONS, shape.classes));
+pub(super) fn count(quadtree: &Quadtree, parses: &[Parse<State>], areas: &Array2<f32>) -> Priors {
+    let mut templates = Array2::<f32>::ones((quadtree.depth, quadtree.templates.len()));
+    let mut placed = Array3::<f32>::zeros((quadtree.templates.len(), REGIONS, quadtree.classes));
     for Parse { node, state, .. } in parses.iter().flat_map(Parse::subtrees) {
         let template = usize::from(state.template);
-        templates[[shape.site(*node).level, template]] += 1.0;
-        shape.regions(state).enumerate().for_each(|(region, (_, class))| placed[[template, region, class]] += 1.0);
+        templates[[quadtree.site(*node).level, template]] += 1.0;
+        quadtree.regions(state).enumerate().for_each(|(region, (_, class))| placed[[template, region, class]] += 1.0);
     }
     let anywhere: Array1<f32> = placed.sum_axis(Axis(0)).sum_axis(Axis(0)) + 1.0;
     let anywhere = &anywhere / anywhere.sum();

@@ -1,3 +1,5 @@
+//! The random streams of training.
+
 use aog_numeric::generator;
 use rand_chacha::ChaCha8Rng;
 
@@ -7,7 +9,7 @@ pub(super) enum Stream {
     Order,
     Descriptors,
     Regions,
-    Network,
+    Mlp,
 }
 
 impl Stream {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use aog_vision::SceneClass;
 use aog_vision::metrics::LabelScores;
 
-use crate::Evidence;
+use crate::evidence::Evidence;
 
 /// With fewer photos of a class, its held-out evidence is mostly wrong, and the model learns to doubt it.
 const FEW_PHOTOS: usize = 3;

@@ -1,11 +1,10 @@
 //! Pictures of what the tree has learned.
 
+use aog_numeric::{argmax, sort_by_number};
 use aog_vision::{Image, PartSketch};
 
 use super::SceneModel;
-use crate::Template;
-use crate::algebra::argmax;
-use crate::tree::template::{REGIONS, SIDE};
+use super::template::{REGIONS, SIDE, Template};
 
 /// Pixels along a side of a cell.
 const ZOOM: usize = 4;
@@ -22,7 +21,7 @@ impl SceneModel {
                 .flat_map(|index| (0..self.templates()[index].regions()).map(move |region| [index, region]))
                 .collect();
             let surprise = |&[template, region]: &[usize; 2]| self.tree.priors.classes[[template, region, class]];
-            places.sort_by(|a, b| surprise(a).total_cmp(&surprise(b)));
+            sort_by_number(&mut places, surprise);
             let pictures = places.into_iter().take(PICTURES).map(|place| self.picture(class, place));
             PartSketch::new(&self.classes[class].name, pictures.collect(), Vec::new())
         };

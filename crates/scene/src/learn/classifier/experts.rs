@@ -1,17 +1,17 @@
 //! Learns an expert: the classes in a region, from its Fisher vector.
 
+use aog_numeric::{KFold, par_map, product};
 use ndarray::{Array2, ArrayViewMut2, Axis, s};
 use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
-use rayon::prelude::*;
 
-use super::adam::select;
-use super::{Folds, Pupil, ridge};
-use crate::Error;
-use crate::algebra::product;
-use crate::classifier::fisher;
-use crate::classifier::parameters::Reach;
-use crate::classifier::vocabulary::Vocabulary;
+use super::ridge;
+use super::sample::TrainingSample;
+use crate::error::Error;
+use crate::features::fisher;
+use crate::features::matrix::select;
+use crate::features::parameters::Neighbourhood;
+use crate::features::vocabulary::Vocabulary;
 use crate::learn::random::Stream;
 
 /// The regions that an expert learns from. Time grows with the square of it, and memory by 100 kB for each.
@@ -21,21 +21,20 @@ const RIDGE: f32 = 0.7;
 
 /// One of the experts for each fold, which has not seen that fold's photos.
 pub(super) fn learn(
-    pupils: &[Pupil],
+    samples: &[TrainingSample],
     vocabularies: &[Vocabulary],
     expert: usize,
-    folds: &Folds,
+    folds: &KFold,
     seed: u64,
 ) -> Result<Vec<Array2<f32>>, Error> {
-    let (reach, count) = pupils[0].photo.parameters.experts[expert];
-    let photos: Vec<usize> = (0..pupils.len()).step_by(pupils.len().div_ceil(REGIONS)).collect();
+    let (reach, count) = samples[0].photo.parameters.experts[expert];
+    let photos: Vec<usize> = (0..samples.len()).step_by(samples.len().div_ceil(REGIONS)).collect();
     let each = (REGIONS / photos.len()).min(count);
     let mut rows = Array2::zeros((photos.len() * each, fisher::LENGTH));
-    let mut targets = Array2::zeros((rows.nrows(), pupils[0].truths.ncols()));
-    let outs: Vec<_> =
-        rows.axis_chunks_iter_mut(Axis(0), each).zip(targets.axis_chunks_iter_mut(Axis(0), each)).collect();
-    outs.into_par_iter().zip(&photos).for_each(|(outs, &photo)| {
-        draw(&pupils[photo], vocabularies, reach, outs, Stream::Regions.of(seed, [expert, photo]));
+    let mut targets = Array2::zeros((rows.nrows(), samples[0].truths.ncols()));
+    let outs = rows.axis_chunks_iter_mut(Axis(0), each).zip(targets.axis_chunks_iter_mut(Axis(0), each));
+    par_map(outs.zip(&photos), |(outs, &photo)| {
+        draw(&samples[photo], vocabularies, reach, outs, Stream::Regions.of(seed, [expert, photo]));
     });
     // No feature is constant, so the usual share of each class is left to the blend's biases.
     targets -= &(targets.sum_axis(Axis(0)) / targets.nrows() as f32);
@@ -45,16 +44,16 @@ pub(super) fn learn(
 
 /// Fills in the vectors and the classes of some regions. Each class of the photo is about as often in their middle.
 fn draw(
-    Pupil { photo, truths, opinion, .. }: &Pupil,
+    TrainingSample { photo, truths, predictions, .. }: &TrainingSample,
     vocabularies: &[Vocabulary],
-    reach: Reach,
+    reach: Neighbourhood,
     (mut rows, mut targets): (ArrayViewMut2<f32>, ArrayViewMut2<f32>),
     random: impl rand::Rng,
 ) {
     let rarities = truths.sum_axis(Axis(0)).mapv_into(|area| (area + 0.01).powf(-0.75));
     let Ok(middles) = WeightedIndex::new(truths.dot(&rarities).iter()) else { return };
     let middles: Vec<usize> = middles.sample_iter(random).take(rows.nrows()).collect();
-    let regions = select(opinion.memberships(photo, reach).view(), &middles);
+    let regions = select(predictions.memberships(photo, reach).view(), &middles);
     for (kind, vocabulary) in vocabularies.iter().enumerate() {
         let vectors = fisher::vectors(photo, kind, vocabulary, regions.view());
         rows.slice_mut(s![.., kind * fisher::BLOCK..(kind + 1) * fisher::BLOCK]).assign(&vectors);

@@ -1,13 +1,12 @@
 //! Ridge regression in its dual form, for more features than rows. All folds share one Gram matrix.
+//!
+//! It makes data terms, and not the weights of an energy, so it does not go through `aog-structured`.
 
-use faer::linalg::solvers::Solve;
-use faer::{Mat, Side};
+use aog_numeric::{KFold, Ridge, par_map, product, try_par_map};
 use ndarray::{Array2, ArrayView2, Axis, s};
-use rayon::prelude::*;
 
-use super::Folds;
-use crate::Error;
-use crate::algebra::{product, side_by_side};
+use crate::error::Error;
+use crate::features::matrix::side_by_side;
 
 /// Rows that one thread takes at a time. It is fixed, so that the sums are.
 const BAND: usize = 512;
@@ -16,31 +15,27 @@ const BAND: usize = 512;
 pub(super) fn fit(
     rows: ArrayView2<f32>,
     targets: ArrayView2<f32>,
-    (photos, folds): (&[usize], &Folds),
+    (photos, folds): (&[usize], &KFold),
     ridge: f32,
 ) -> Result<Vec<Array2<f32>>, Error> {
     let (count, outputs) = targets.dim();
     let band = |start: usize| start..(start + BAND).min(count);
-    let starts: Vec<usize> = (0..count).step_by(BAND).collect();
-    let lower = |&start: &usize| product(rows.slice(s![band(start), ..]), rows.slice(s![..band(start).end, ..]).t());
-    let gram: Vec<Array2<f32>> = starts.par_iter().with_max_len(1).map(lower).collect();
+    let lower = |start: usize| product(rows.slice(s![band(start), ..]), rows.slice(s![..band(start).end, ..]).t());
+    let gram = par_map((0..count).step_by(BAND), lower);
 
     let multipliers = |fold: usize| {
-        let taught: Vec<usize> = (0..count).filter(|&row| folds.teaches(photos[row], fold)).collect();
-        let entry = |i: usize, j: usize| match i.cmp(&j) {
-            std::cmp::Ordering::Less => 0.0,
-            order => gram[taught[i] / BAND][[taught[i] % BAND, taught[j]]] + ridge * f32::from(order.is_eq()),
+        let training_rows: Vec<usize> = (0..count).filter(|&row| folds.trains_on(photos[row], fold)).collect();
+        let entry = |(i, j): (usize, usize)| {
+            if i < j { 0.0 } else { gram[training_rows[i] / BAND][[training_rows[i] % BAND, training_rows[j]]] }
         };
-        let factor = Mat::from_fn(taught.len(), taught.len(), entry).llt(Side::Lower);
-        let factor = factor.map_err(|_| Error::Learning("the regions' features are not finite".into()))?;
-        let solved = factor.solve(Mat::from_fn(taught.len(), outputs, |row, output| targets[[taught[row], output]]));
+        let system = Ridge::new(Array2::from_shape_fn([training_rows.len(); 2], entry), |_| ridge)
+            .map_err(|_| Error::Learning("the regions' features are not finite".into()))?;
+        let solved = system.solve(targets.select(Axis(0), &training_rows).view());
         let mut all = Array2::zeros((count, outputs));
-        for (index, &row) in taught.iter().enumerate() {
-            all.row_mut(row).iter_mut().enumerate().for_each(|(output, value)| *value = solved[(index, output)]);
-        }
-        Ok(all)
+        training_rows.iter().zip(solved.outer_iter()).for_each(|(&row, own)| all.row_mut(row).assign(&own));
+        Ok::<_, Error>(all)
     };
-    let multipliers = (0..folds.count).into_par_iter().map(multipliers).collect::<Result<Vec<_>, Error>>()?;
+    let multipliers = try_par_map(0..folds.count(), multipliers)?;
     let weights = product(rows.t(), side_by_side(&multipliers).view());
     Ok(weights.axis_chunks_iter(Axis(1), outputs).map(|own| own.as_standard_layout().into_owned()).collect())
 }
@@ -55,11 +50,11 @@ mod tests {
         let rows = Array2::from_shape_fn((600, 20), wave);
         let targets = Array2::from_shape_fn((600, 2), wave) + 0.5;
         let photos: Vec<usize> = (0..600).map(|row| row % 3).collect();
-        let folds = Folds { count: 2, of: vec![0, 1, 1] };
+        let folds = KFold::grouped(&[0, 1, 1], 2);
         for (fold, weights) in fit(rows.view(), targets.view(), (&photos, &folds), 3.0).unwrap().iter().enumerate() {
-            let taught: Vec<usize> = (0..600).filter(|row| folds.of[row % 3] != fold).collect();
-            let rows = rows.select(Axis(0), &taught);
-            let targets = targets.select(Axis(0), &taught);
+            let training_rows: Vec<usize> = (0..600).filter(|row| folds.fold(row % 3) != fold).collect();
+            let rows = rows.select(Axis(0), &training_rows);
+            let targets = targets.select(Axis(0), &training_rows);
             let gradient = rows.t().dot(&(rows.dot(weights) - targets)) + weights * 3.0;
             assert!(gradient.iter().all(|slope| slope.abs() < 0.02), "{gradient}");
         }

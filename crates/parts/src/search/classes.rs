@@ -1,0 +1,54 @@
+//! The sizes, turns and tiles in which each class is searched.
+
+use aog_detect::{Sampling, Seen};
+use aog_vision::terminals::TerminalKind;
+use aog_vision::{ParseSettings, Rotation};
+
+use crate::features::strokes::APRON;
+use crate::model::PartsModel;
+use crate::model::class::Class;
+
+/// Parts that move by two cells bridge these steps, at the rim of an object.
+const SIZE_STEP: f32 = 1.12;
+const ANGLE_STEP: f32 = 10.0;
+/// The columns and rows of a tile with its margins. Votes are counted on every second cell, 512 at a time.
+const TILE: (usize, usize) = (1024, 512);
+/// With fewer pixels across a cell, an object that training saw larger is too blurred to be told from clutter.
+const LEGIBLE_DRAWING: f32 = 0.3;
+const LEGIBLE_PHOTO: f32 = 1.1;
+/// What the search must know of each class. A model pixel is a cell.
+pub(crate) fn classes(model: &PartsModel, settings: &ParseSettings) -> Vec<aog_detect::Class> {
+    let legible = if model.terminals == TerminalKind::Gabor { LEGIBLE_PHOTO } else { LEGIBLE_DRAWING };
+    let describe = |class: &Class| {
+        let margins = 2 * margin(class, model.weights.reshaping);
+        let [columns, rows] = [TILE.0, TILE.1].map(|side| side.saturating_sub(margins).max(side / 2));
+        let pixels = Some((class.sizes.0 * class.length(), class.sizes.1 * class.length()));
+        aog_detect::Class {
+            label: class.label().to_owned(),
+            length: class.length() / class.cell,
+            seen: Seen { pixels, quarters: class.quarters, ..Seen::UPRIGHT },
+            symmetric: false,
+            other_turns: if class.may_turn { Rotation::Quarters } else { Rotation::None },
+            sampling: Sampling {
+                scale_step: SIZE_STEP,
+                anchor: Some(class.cell),
+                least_scale: if settings.size.is_some() {
+                    0.0
+                } else {
+                    legible.min(class.sizes.0 * class.cell / SIZE_STEP)
+                },
+                angle_step: ANGLE_STEP,
+                turns_itself: true,
+                tile: (columns, rows),
+                patience: None,
+            },
+            calibration: class.calibration,
+        }
+    };
+    model.classes.iter().map(describe).collect()
+}
+
+/// The cells around an anchor that a search reads; even, so that tiles share the grid of the votes.
+pub(super) fn margin(class: &Class, reshaping: f32) -> usize {
+    (((class.root.reach() as f32 * reshaping) as i32 + APRON) as usize).next_multiple_of(2)
+}

@@ -1,0 +1,53 @@
+//! The model as a [`Detector`] of `aog-detect`.
+
+use aog_detect::{Candidate, Detail, Detector, Medium, Scored, USUAL_SCORE, View};
+use aog_vision::{Detection, Image};
+
+use super::candidates::{Parse, clash};
+use super::searcher::Searcher;
+use super::tile::Tile;
+use crate::error::Error;
+
+impl Detector for Searcher<'_> {
+    type Parse = Parse;
+    type Error = Error;
+
+    fn image(&self) -> &Image {
+        self.image
+    }
+
+    fn classes(&self) -> &[aog_detect::Class] {
+        &self.classes
+    }
+
+    fn medium(&self) -> Medium {
+        Medium::Sheet
+    }
+
+    fn propose(&self, view: &View) -> Result<Vec<Candidate<Parse>>, Error> {
+        Tile::new(self, view).map_or(Ok(Vec::new()), |tile| tile.search())
+    }
+
+    fn clashes(&self, a: &Candidate<Parse>, b: &Candidate<Parse>) -> bool {
+        clash(&a.bounds, &b.bounds)
+    }
+
+    fn precedence(&self, Scored { candidate: Candidate { class, pose, .. }, score }: &Scored<Parse>) -> f32 {
+        self.lead(*class, *score, pose.angle.abs() > 45.0, pose.mirrored)
+    }
+
+    fn suggested_scale(&self, candidate: &Candidate<Parse>) -> f32 {
+        candidate.pose.scale * candidate.parse.growth
+    }
+
+    fn chance(&self, class: usize) -> f32 {
+        let class = &self.model.classes[class];
+        class.calibration.score(class.clutter).clamp(0.0, USUAL_SCORE)
+    }
+
+    fn finish(&self, candidate: &Candidate<Parse>, _: Detail) -> Result<Detection, Error> {
+        let mut detection = Detection::new(self.model.classes[candidate.class].label(), candidate.parse.tree.clone());
+        detection.mirrored = candidate.pose.mirrored;
+        Ok(detection)
+    }
+}

@@ -1,0 +1,131 @@
+//! Terminals laid out so that a pattern is matched at sixteen places at once.
+//!
+//! As in LINE-2D (Hinterstoisser et al.), orientations are spread to neighbouring cells, and the credit of each channel
+//! is precomputed as bytes. Here a terminal on its very cell earns more than one beside it.
+
+use aog_vision::Pose;
+use aog_vision::terminals::{TerminalKind, TerminalMap, Terminals};
+
+use crate::features::cells::{Cell, Element};
+use crate::features::slopes::Slopes;
+use crate::features::turn::Turn;
+use crate::model::shading::Shading;
+use crate::model::weights::Weights;
+
+/// The places in a row that are matched together: one vector on every CPU.
+pub(crate) const LANES: usize = 16;
+/// And so many rows of them, whose sums stay in registers.
+const ROWS: usize = 8;
+/// What an element earns on its own cell.
+const FULL_CREDIT: u8 = 3;
+/// Within this factor of the usual size, an image is read at its own resolution.
+const SAME_RESOLUTION: f32 = 1.1;
+/// Within this one of a whole multiple, it is read in blocks of whole pixels, which blurs less.
+const NEARLY_WHOLE: f32 = 1.15;
+
+/// A map, with the credit that an element earns at each cell of each channel.
+pub(crate) struct ResponseMap {
+    pub(crate) map: TerminalMap,
+    pub(crate) spread: TerminalMap,
+    pub(crate) weights: Weights,
+    /// Of photos only.
+    pub(crate) slopes: Option<Slopes>,
+    credits: Vec<u8>,
+}
+
+/// What an element earns a cell away from a terminal. Photos have terminals nearly everywhere, so there it says less.
+fn near_credit(kind: TerminalKind) -> u8 {
+    if kind == TerminalKind::Gabor { 1 } else { 2 }
+}
+
+impl ResponseMap {
+    pub(crate) fn new(map: TerminalMap) -> Self {
+        let spread = map.spread();
+        let near = near_credit(map.kind());
+        let padding = ROWS * map.width() + LANES;
+        let mut credits = Vec::with_capacity(map.kind().channels() * map.cells().len() + padding);
+        for bit in (0..map.kind().channels()).map(|channel| 1 << channel) {
+            credits.extend(map.cells().iter().zip(spread.cells()).map(|(on, close)| {
+                (if close & bit == 0 { 0 } else { near }) + if on & bit == 0 { 0 } else { FULL_CREDIT - near }
+            }));
+        }
+        credits.resize(credits.len() + padding, 0);
+        Self { weights: Weights::of(map.kind()), map, spread, slopes: None, credits }
+    }
+
+    /// The cells from the pose's origin on, for objects of `factor` times their usual size.
+    pub(crate) fn read(image: &Terminals, pose: &Pose, factor: f32, width: usize, height: usize) -> Self {
+        let is_near = |zoom: f32, within: f32| (factor / zoom).max(zoom / factor) < within;
+        let zoom = match factor.round() {
+            _ if is_near(1.0, SAME_RESOLUTION) => 1.0,
+            whole if whole > 1.0 && is_near(whole, NEARLY_WHOLE) => whole,
+            _ => factor,
+        };
+        let responses = Self::new(image.read_zoomed(pose, zoom, width, height));
+        let slopes = (responses.kind() == TerminalKind::Gabor).then(|| Slopes::new(&image.tones(pose, width, height)));
+        Self { slopes, ..responses }
+    }
+
+    /// What an aspect loses at an anchor for its shading.
+    pub(crate) fn shading_cost(&self, shading: &Shading, anchor: Cell, turn: Turn) -> f32 {
+        self.slopes.as_ref().map_or(0.0, |slopes| self.weights.shading * shading.mismatch(slopes, anchor, turn))
+    }
+
+    /// The same with the weights of a trained model.
+    pub(crate) fn weighted(self, weights: Weights) -> Self {
+        Self { weights, ..self }
+    }
+
+    pub(crate) fn kind(&self) -> TerminalKind {
+        self.map.kind()
+    }
+
+    /// Adds the credit of the elements, in hits, for anchors from `corner` on. `sums` has rows of `stride` anchors, a
+    /// multiple of [`LANES`]. Sums are meaningless where an element leaves the map, which margins prevent.
+    pub(super) fn add_hits(
+        &self,
+        elements: impl Iterator<Item = Element>,
+        corner: Cell,
+        stride: usize,
+        sums: &mut [f32],
+    ) {
+        let (width, height) = (self.map.width() as isize, self.map.height() as isize);
+        let start = |Element { at: (x, y), channel }| {
+            ((isize::from(channel) * height + (y + corner.1) as isize) * width + (x + corner.0) as isize) as usize
+        };
+        let starts: Vec<usize> = elements.map(start).collect();
+        let rows = sums.len() / stride;
+        let step = width as usize;
+        for starts in starts.chunks((u8::MAX / FULL_CREDIT).into()) {
+            for (top, left) in
+                (0..rows).step_by(ROWS).flat_map(|top| (0..stride).step_by(LANES).map(move |left| (top, left)))
+            {
+                let counts = sum_runs(self.credits.get(top * step + left..).unwrap_or_default(), step, starts);
+                for (sums, counts) in sums[top * stride..].chunks_exact_mut(stride).zip(&counts) {
+                    for (sum, &count) in sums[left..][..LANES].iter_mut().zip(counts) {
+                        *sum += f32::from(count) * (1.0 / f32::from(FULL_CREDIT));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Adds up the blocks of credits that begin at `starts`, whose rows lie `step` apart.
+#[inline(never)]
+fn sum_runs(credits: &[u8], step: usize, starts: &[usize]) -> [[u8; LANES]; ROWS] {
+    let mut counts = [[0u8; LANES]; ROWS];
+    let Some(last) = credits.len().checked_sub((ROWS - 1) * step + LANES) else { return counts };
+    // One slice for each row, all equally long, so that one clamp stands for every test of bounds.
+    let rows: [&[u8]; ROWS] = std::array::from_fn(|row| &credits[row * step..][..last + LANES]);
+    for &start in starts {
+        let start = start.min(last);
+        for (counts, row) in counts.iter_mut().zip(rows) {
+            let run = &row[start..][..LANES];
+            for lane in 0..LANES {
+                counts[lane] = counts[lane].wrapping_add(run[lane]);
+            }
+        }
+    }
+    counts
+}

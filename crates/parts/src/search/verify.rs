@@ -1,0 +1,150 @@
+//! Verification of peaks: which are worth a full fit, and how the fits rank. Where the parts lie far apart or close
+//! together along an axis, a stretched copy of the aspect is tried too.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use aog_numeric::sort_by_number;
+use aog_vision::{Point, Rect};
+
+use super::fit::Fit;
+use super::peaks::Peak;
+use super::place::{Matcher, Placement, Window};
+use super::response_map::ResponseMap;
+use super::tile::Tile;
+use crate::features::cells::{Cell, moved, point};
+use crate::features::strokes::Strokes;
+
+/// Peaks in a square of so many anchors are of one object.
+const PLACE: i32 = 8;
+/// In cells; well under the apron that strokes are read in.
+const SAME_BOX: f32 = 2.5;
+/// Of the peaks in one place, so many are fitted: in all, and of one aspect.
+const FITS_A_PLACE: usize = 24;
+const FITS_AN_ASPECT: usize = 3;
+/// A probe ends after so many fits. In hatching, every peak looks worth one.
+const FITS_A_PROBE: usize = 120;
+/// At least this share of a box lies in the image.
+const LEAST_INSIDE: f32 = 0.6;
+/// A fit whose found share alone scores less is beyond help from other proportions.
+const WORTH_RESHAPING: f32 = -3.0;
+/// How many cells the anchor may move then.
+const RESHAPED_SHIFT: i32 = 2;
+
+pub(super) struct Fitted<'a> {
+    pub(super) peak: Peak,
+    pub(super) placement: Placement<'a>,
+    pub(super) strokes: Rc<Strokes>,
+    pub(super) bounds: Rect,
+    /// How many times the size of its aspect its parts suggest.
+    pub(super) growth: f32,
+    pub(super) quality: f32,
+    pub(super) score: f32,
+    /// Of fits that clash, the higher one wins.
+    pub(super) rank: f32,
+}
+
+/// The fits so far in a small square of anchors.
+#[derive(Default)]
+struct Place {
+    /// Classes and aspects.
+    tried: Vec<(usize, usize)>,
+    best: Option<f32>,
+    /// With the box that each was made for.
+    strokes: Vec<(Rect, Rc<Strokes>)>,
+}
+
+impl Place {
+    /// Following the crossing lines is the dearest step of a fit, and boxes that nearly agree have the same ones.
+    fn strokes(&mut self, responses: &ResponseMap, bounds: Rect) -> Rc<Strokes> {
+        let is_near = |other: &Rect| {
+            let gaps = other.corners().into_iter().zip(bounds.corners()).map(|(a, b)| a - b);
+            gaps.flat_map(|gap| [gap.x, gap.y]).all(|gap| gap.abs() <= SAME_BOX)
+        };
+        let known = self.strokes.iter().position(|(other, _)| is_near(other)).unwrap_or_else(|| {
+            self.strokes.push((bounds, Rc::new(Strokes::new(&responses.map, bounds))));
+            self.strokes.len() - 1
+        });
+        self.strokes[known].1.clone()
+    }
+}
+
+impl<'a> Tile<'a> {
+    /// Fits the peaks that may win their place, and either be accepted or be among the best that are not.
+    pub(super) fn fit_promising(&self, responses: &ResponseMap, mut peaks: Vec<Peak>) -> Vec<Fitted<'a>> {
+        let settings = self.searcher.settings;
+        let bonuses = &self.searcher.bonuses;
+        sort_by_number(&mut peaks, |peak| -peak.score_bound);
+        let mut places = HashMap::<Cell, Place>::new();
+        let mut fitted = Vec::new();
+        let mut near_misses = 0;
+        for peak in peaks {
+            if self.view.is_probe && fitted.len() == FITS_A_PROBE {
+                break;
+            }
+            let place = places.entry((peak.at.0 / PLACE, peak.at.1 / PLACE)).or_default();
+            let is_near_miss = peak.score_bound < settings.threshold;
+            let tries = place.tried.iter().filter(|&&other| other == (peak.class, peak.aspect)).count();
+            let is_beaten = place
+                .best
+                .is_some_and(|best| is_near_miss || (!settings.exact && best > peak.score_bound + bonuses[peak.class]));
+            if is_beaten
+                || (is_near_miss && near_misses >= REJECTS)
+                || (!settings.exact && (tries >= FITS_AN_ASPECT || place.tried.len() >= FITS_A_PLACE))
+            {
+                continue;
+            }
+            if let Some(fit) = self.fit(responses, peak, place) {
+                place.tried.push((peak.class, peak.aspect));
+                place.best = Some(place.best.map_or(fit.rank, |best| best.max(fit.rank)));
+                near_misses += usize::from(is_near_miss);
+                fitted.push(fit);
+            }
+        }
+        fitted
+    }
+
+    fn fit(&self, responses: &ResponseMap, peak: Peak, place: &mut Place) -> Option<Fitted<'a>> {
+        let Peak { turn, at, .. } = peak;
+        let class = &self.searcher.model.classes[peak.class];
+        let aspect = &class.root.branches[peak.aspect];
+        let matcher = Matcher { responses, turn };
+        let weights = responses.weights;
+        let bounds = self.in_image(aspect, at, turn);
+        if bounds.intersection(&self.searcher.image.bounds()).area() < LEAST_INSIDE * bounds.area() {
+            return None;
+        }
+        let mut lay = |branch, at| {
+            let placement = Placement { choice: peak.aspect, ..matcher.place(branch, at) };
+            let strokes = place.strokes(responses, moved(turn.bounds(placement.branch.bounds), point(at)));
+            (Fit::of(&placement, turn, responses, &strokes), placement, strokes)
+        };
+        let mut best = lay(aspect, at);
+        let mut factors = Point::new(1.0, 1.0);
+        if class.calibration.score(best.0.found) > WORTH_RESHAPING
+            && let Some((copy, stretch)) =
+                class.proportions(peak.aspect).suggested(aspect, best.1.growth(turn), weights.reshaping)
+        {
+            let mut other = lay(copy, matcher.best(copy, Window::around(at, RESHAPED_SHIFT)).0);
+            other.0.found -= weights.reshaped;
+            // Not by quality, or a symbol would shrink away from the strokes that tell against it.
+            if other.0.found > best.0.found {
+                best = other;
+                factors = stretch;
+            }
+        }
+        let (fit, placement, strokes) = best;
+        let bounds = self.in_image(placement.branch, placement.at, turn);
+        let growth = placement.growth(turn);
+        // The longer side tells the size better.
+        let wide = aspect.bounds.width.powi(2) / (aspect.bounds.width.powi(2) + aspect.bounds.height.powi(2));
+        let growth = (growth.x * factors.x).powf(wide) * (growth.y * factors.y).powf(1.0 - wide);
+        let quality = fit.quality() - peak.shading;
+        let score = class.calibration.score(quality);
+        let rank = score + self.searcher.lead(peak.class, score, turn.quarters > 0, turn.mirrored);
+        Some(Fitted { peak, placement, strokes, bounds, growth, quality, score, rank })
+    }
+}
+
+/// Rejected candidates that a tile hands on. They fill the near misses, and suppress worse ones from other views.
+pub(super) const REJECTS: usize = 30;
