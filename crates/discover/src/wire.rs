@@ -34,14 +34,8 @@ use crate::model::{Aspects, DiscoveredModel, Parser};
 pub const FORMAT_VERSION: u32 = 2;
 
 // A self-trained model is stored in the object crate's form, so a new version of that is a new version of this.
-const _: () = assert!(aog_object::FORMAT_VERSION == 2);
 
-/// No stored number is larger, so that sums of them stay finite.
-const GREATEST_VALUE: f32 = 1e5;
-/// The sizes of frames within others, and the sides of boxes, which decide how much of an image is sampled.
-const SIZES: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
-/// Parameters divide, and some decide how much of an image is sampled.
-const PARAMETERS: std::ops::RangeInclusive<f32> = 1e-4..=1000.0;
+const _: () = assert!(aog_object::FORMAT_VERSION == 2);
 
 impl DiscoveredModel {
     /// Reads a model that was serialised at any [`FORMAT_VERSION`] so far, and validates it.
@@ -149,6 +143,9 @@ fn require(holds: bool, otherwise: &'static str) -> Result<(), Error> {
     holds.then_some(()).ok_or(Error::InvalidModel(otherwise))
 }
 
+/// No stored number is larger, so that sums of them stay finite.
+const GREATEST_VALUE: f32 = 1e5;
+
 fn numbers(values: &[f32]) -> Result<(), Error> {
     require(values.iter().all(|value| value.abs() <= GREATEST_VALUE), "a number is too large, or is no number")
 }
@@ -159,12 +156,18 @@ fn array<Size: IntoDimension>(size: Size, values: Vec<f32>) -> Result<Array<f32,
         .map_err(|_| Error::InvalidModel("an array has the wrong length"))
 }
 
+/// The sizes of frames within others, and the sides of boxes, which decide how much of an image is sampled.
+const SIZES: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
+
 fn load_frame(stored: FrameV1) -> Result<Frame, Error> {
     let frame = Frame { at: Point::new(stored[0], stored[1]), axis: Point::new(stored[2], stored[3]) };
     numbers(&stored)?;
     require(SIZES.contains(&frame.size()), "a part's size is out of range")?;
     Ok(frame)
 }
+
+/// Parameters divide, and some decide how much of an image is sampled.
+const PARAMETERS: std::ops::RangeInclusive<f32> = 1e-4..=1000.0;
 
 /// Parameters that must be there, and in range.
 fn checked<const COUNT: usize>(values: Option<[f32; COUNT]>) -> Result<[f32; COUNT], Error> {

@@ -27,14 +27,6 @@ use crate::model::weights::Weights;
 /// That form does not hold its version: store it beside the bytes, as the model files of `aog` do.
 pub const FORMAT_VERSION: u32 = 2;
 
-/// A kind is stored as its place in this list.
-const KINDS: [TerminalKind; 3] = [TerminalKind::Ink, TerminalKind::Sketch, TerminalKind::Gabor];
-/// Limits that no trained model nears, and that keep the work of a parse bounded.
-const MOST_DEPTH: usize = 16;
-const MOST_REACH: i32 = 512;
-const MOST_SLACK: u8 = 16;
-const MOST_UNFOLDED: usize = 900_000;
-
 /// Copies the filters between their stored type and their live one.
 macro_rules! filters {
     ($from:expr, $to:ident) => {
@@ -43,6 +35,9 @@ macro_rules! filters {
     };
     ($from:expr, $to:ident: $($field:ident)*) => { $to { $($field: $from.$field),* } };
 }
+
+/// A kind is stored as its place in this list.
+const KINDS: [TerminalKind; 3] = [TerminalKind::Ink, TerminalKind::Sketch, TerminalKind::Gabor];
 
 impl From<&PartsModel> for ModelV2 {
     fn from(model: &PartsModel) -> Self {
@@ -136,8 +131,15 @@ fn earlier(nodes: &[Loaded], index: u32) -> Result<&Loaded, Error> {
     nodes.get(index as usize).ok_or(Error::InvalidModel("a part is used before it is given"))
 }
 
+const MOST_UNFOLDED: usize = 900_000;
+
 impl NodeV1 {
     fn load(self, nodes: &[Loaded], terminals: TerminalKind) -> Result<Loaded, Error> {
+        /// Limits that no trained model nears, and that keep the work of a parse bounded.
+        const MOST_DEPTH: usize = 16;
+        const MOST_REACH: i32 = 512;
+        const MOST_SLACK: u8 = 16;
+
         let mut branches = Vec::new();
         let mut depth = 1;
         let mut unfolded = 1;

@@ -9,9 +9,6 @@ use ndarray::ArrayView3;
 use super::edgelets::{CELL, cells_over, cover, measure, mirrored, seen_from};
 use super::whitening::{FILTER, Whitening};
 
-/// The cells around an object's middle that its fit depends on: half a template, a stretch, and what whitening reads.
-const REACH: usize = SIDE / 2 + 1 + FILTER;
-
 #[derive(Debug, Clone)]
 pub(crate) struct EdgeletMap {
     /// Where its top-left corner lies in the image.
@@ -30,6 +27,9 @@ impl EdgeletMap {
 
     /// Covers all of the image that the objects of a view may reach.
     pub(crate) fn of_view(pyramid: &Pyramid, view: &View, whitening: &Whitening) -> Self {
+        /// The cells around an object's middle that its fit depends on: half a template, a stretch, and what whitening reads.
+        const REACH: usize = SIDE / 2 + 1 + FILTER;
+
         let area = view.bounds().grown(REACH as f32 * CELL).intersection(&seen_from(pyramid.image(), &view.pose));
         let (pose, size) = cells_over(&view.pose, area);
         Self::new(pyramid, pose, size, whitening)

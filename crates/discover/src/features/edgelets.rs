@@ -12,6 +12,9 @@ pub(crate) const CHANNELS: usize = 14;
 pub(crate) const SCALES_PER_OCTAVE: f32 = 5.0;
 /// Enlarged more than this, an image shows no more edges.
 pub(crate) const LEAST_SCALE: f32 = 0.4;
+/// The least size of an object that learning looks for, as a share of the image's mean side.
+const LEAST_SHARE: f32 = 0.25;
+
 /// The scales, in image pixels per model pixel, from an object that fills the image down to the least that is learned from.
 pub(crate) fn scales(image: &Image) -> Vec<f32> {
     let greatest = image.bounds().area().sqrt() / OBJECT_SIZE;
@@ -36,6 +39,7 @@ pub(super) fn cells_over(pose: &Pose, area: Rect) -> (Pose, [usize; 2]) {
 
 /// The features of [`cells`] without the colours, which differ from one object of a class to the next.
 const KEPT: [usize; CHANNELS] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 13, 14, 15, 16];
+
 /// The strength of each kind of edgelet in each of so many columns and rows of cells.
 pub(crate) fn measure(
     pyramid: &Pyramid,
@@ -64,6 +68,7 @@ pub(crate) fn measure(
 
 /// Which channel each becomes in a mirror.
 const MIRRORED: [usize; CHANNELS] = [0, 8, 7, 6, 5, 4, 3, 2, 1, 9, 10, 13, 12, 11];
+
 pub(crate) fn mirrored(map: ArrayView3<f32>) -> Array3<f32> {
     let mut result = Array3::zeros(map.dim());
     for (mut plane, channel) in result.outer_iter_mut().zip(MIRRORED) {
@@ -71,9 +76,6 @@ pub(crate) fn mirrored(map: ArrayView3<f32>) -> Array3<f32> {
     }
     result
 }
-
-/// The least size of an object that learning looks for, as a share of the image's mean side.
-const LEAST_SHARE: f32 = 0.25;
 
 #[cfg(test)]
 mod tests {

@@ -7,6 +7,17 @@ use std::borrow::Cow;
 
 use aog_vision::{Findings, Image, Mask, Part, Point, Rect};
 
+/// The photo within an image.
+pub(crate) struct Trimmed<'a> {
+    pub(crate) image: Cow<'a, Image>,
+    /// Its first column and row in the whole image.
+    corner: [usize; 2],
+    whole: [usize; 2],
+}
+
+/// Columns and rows.
+type Area = [std::ops::Range<usize>; 2];
+
 /// Compression moves a margin's channels by up to this much.
 const TOLERANCE: u8 = 12;
 /// A margin ends where this share of a line has another colour, and goes on while no more than the second has.
@@ -18,17 +29,6 @@ const BLUR: usize = 4;
 const LEAST_PHOTO: f32 = 0.4;
 /// No side is cut shorter than this.
 const LEAST_SIDE: usize = 32;
-
-/// The photo within an image.
-pub(crate) struct Trimmed<'a> {
-    pub(crate) image: Cow<'a, Image>,
-    /// Its first column and row in the whole image.
-    corner: [usize; 2],
-    whole: [usize; 2],
-}
-
-/// Columns and rows.
-type Area = [std::ops::Range<usize>; 2];
 
 /// The area without the margins that have the colour of one of its corners.
 fn without_margins(image: &Image, area: &Area, colour: [u8; 3]) -> Area {

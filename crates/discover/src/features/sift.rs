@@ -14,9 +14,9 @@ const CELLS: usize = 4;
 const BINS: usize = 8;
 /// The length of a descriptor.
 pub(crate) const RAW: usize = CELLS * CELLS * BINS;
+
 /// Gradients along each side of a patch.
 const SAMPLES: usize = 16;
-const DIRECTION_BINS: usize = 24;
 
 /// The gradients on a grid that reaches `reach` of a frame's units each way: each one's place from −1 to 1, its
 /// length, and its direction in turns from the frame's first axis.
@@ -33,6 +33,8 @@ fn gradients(layer: &Array2<f32>, frame: Frame, reach: f32) -> impl Iterator<Ite
         (place, (across * across + down * down).sqrt(), down.atan2(across) / TAU + 1.0)
     })
 }
+
+const DIRECTION_BINS: usize = 24;
 
 /// The one or two strongest directions of the gradients around a place, as unit vectors. The second must have the
 /// share `second` of the weight of the first.

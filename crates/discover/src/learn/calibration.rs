@@ -14,14 +14,6 @@ use crate::model::Aspects;
 use crate::model::aspect::{Cues, Scoring};
 use crate::search::candidates::Searcher;
 
-const MOST_MEMBERS: usize = 60;
-/// Near the threshold, one standard deviation of evidence is about this much log likelihood.
-const NATS_PER_DEVIATION: f32 = 2.0;
-/// The least and the most standard deviations by which the threshold lies above the best candidate of a chance image.
-const MARGINS: (f32, f32) = (1.0, 4.0);
-/// Members were chosen for fitting well, so new objects spread this much wider.
-const WIDER: f32 = 1.5;
-
 /// An image that shows an aspect.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Member {
@@ -30,6 +22,10 @@ pub(crate) struct Member {
     /// The score of the other members' edgelet model; 0 if there is none.
     pub(crate) edgelets: f32,
 }
+
+const MOST_MEMBERS: usize = 60;
+/// Near the threshold, one standard deviation of evidence is about this much log likelihood.
+const NATS_PER_DEVIATION: f32 = 2.0;
 
 /// Sets each aspect's scoring, and the threshold, from its members and from the best candidates in chance images.
 pub(crate) fn calibrate(model: &mut Aspects, members: &[Vec<Member>], training_set: &TrainingSet) -> Result<(), Error> {
@@ -89,6 +85,11 @@ fn weigh(objects: &[Cues], negatives: &[Cues]) -> Scoring {
     let unit = negatives.deviation.max(0.05 * (objects.mean - negatives.mean).abs()).max(1e-3);
     Scoring { weights: weights.map(|weight| weight / unit), bias: -negatives.mean / unit }
 }
+
+/// The least and the most standard deviations by which the threshold lies above the best candidate of a chance image.
+const MARGINS: (f32, f32) = (1.0, 4.0);
+/// Members were chosen for fitting well, so new objects spread this much wider.
+const WIDER: f32 = 1.5;
 
 /// The one threshold that every candidate of every aspect faces.
 fn calibration_between(object: Spread, negative: Spread) -> Calibration {

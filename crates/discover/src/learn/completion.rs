@@ -23,22 +23,14 @@ use crate::features::edgelets::CELL;
 use crate::model::aspect::Aspect;
 use crate::model::silhouette::Silhouette;
 
-/// How much larger than a seed the whole object is guessed to be.
-const ZOOMS: [f32; 2] = [1.0, 1.5];
-/// How often the frame is fitted to the outline.
-const REFRAMINGS: usize = 3;
-/// The best hypotheses that are completed. A piece may beat the whole until both have their outlines.
-const FINALISTS: usize = 3;
-/// How often at most the winner is grown again in a wider frame.
-const WIDENINGS: usize = 2;
-/// The cells around the silhouette that the template may use. Thin parts, such as a tail, lie there.
-const SURROUNDINGS: f32 = 3.0;
-
 /// An object that has been found whole.
 pub(crate) struct Completed {
     pub(crate) hypothesis: Hypothesis,
     silhouette: Silhouette,
 }
+
+/// How much larger than a seed the whole object is guessed to be.
+const ZOOMS: [f32; 2] = [1.0, 1.5];
 
 /// Grows each seed among its own photos. Returns the hypotheses, best first, each with its seed.
 pub(crate) fn try_seeds(training_set: &TrainingSet, seeds: &[Seed]) -> Result<Vec<(usize, Hypothesis)>, Error> {
@@ -49,6 +41,11 @@ pub(crate) fn try_seeds(training_set: &TrainingSet, seeds: &[Seed]) -> Result<Ve
     sort_by_number(&mut hypotheses, |(_, hypothesis)| -hypothesis.contrast);
     Ok(hypotheses)
 }
+
+/// The best hypotheses that are completed. A piece may beat the whole until both have their outlines.
+const FINALISTS: usize = 3;
+/// How often at most the winner is grown again in a wider frame.
+const WIDENINGS: usize = 2;
 
 /// Completes the first few hypotheses, and returns the one of most merit with its seed. Since that may still be a piece,
 /// it must also beat what grows from it in a wider frame.
@@ -80,6 +77,11 @@ pub(crate) fn best_completion(
 impl Hypothesis {
     /// Finds the object's outline, and frames the edgelet model on it. Each improves the other, a few times over.
     pub(crate) fn complete(self, training_set: &TrainingSet, thresholds: &[f32]) -> Result<Completed, Error> {
+        /// How often the frame is fitted to the outline.
+        const REFRAMINGS: usize = 3;
+        /// The cells around the silhouette that the template may use. Thin parts, such as a tail, lie there.
+        const SURROUNDINGS: f32 = 3.0;
+
         let mut alignment = self.spread(training_set, thresholds, 1)?.alignment;
         alignment.keep_best(silhouette::MOST_OBJECTS);
         let mut silhouette = Silhouette::blob(alignment.pool().extent());

@@ -15,15 +15,6 @@ use crate::features::edgelet_map::SIDE;
 use crate::features::edgelets::{CELL, CHANNELS, OBJECT_SIZE};
 use crate::model::template::{Template, cell_centre};
 
-/// Every cell is trusted a little, so that a template can grow into it.
-const SIGNAL_FLOOR: f32 = 0.01;
-/// How much of each row's mean is taken out of a template.
-const ROW_SHARE: f32 = 0.7;
-/// The same for columns.
-const COLUMN_SHARE: f32 = 0.5;
-/// The variance of a whitened cell that no other instance shares.
-const NOISE: f32 = 0.7;
-
 /// Finds a member anew, from the others' template, its photo and itself.
 type Refit<'a> = dyn Fn(&Template, &Photo, &Instance) -> Result<Option<Instance>, Error> + Sync + 'a;
 
@@ -65,6 +56,11 @@ impl Pooled {
     }
 
     pub(crate) fn template(&self, without: Option<&Instance>) -> Result<Template, Error> {
+        /// How much of each row's mean is taken out of a template.
+        const ROW_SHARE: f32 = 0.7;
+        /// The same for columns.
+        const COLUMN_SHARE: f32 = 0.5;
+
         let mut sum = self.sum.clone();
         if let Some(own) = without {
             sum.scaled_add(-own.weight, &own.patch);
@@ -110,6 +106,11 @@ impl Alignment {
     }
 
     pub(crate) fn pool(&self) -> Pooled {
+        /// Every cell is trusted a little, so that a template can grow into it.
+        const SIGNAL_FLOOR: f32 = 0.01;
+        /// The variance of a whitened cell that no other instance shares.
+        const NOISE: f32 = 0.7;
+
         let mut sum = Array3::<f32>::zeros((CHANNELS, SIDE, SIDE));
         let mut own = Array2::<f32>::zeros((SIDE, SIDE));
         let mut total = 0.0;

@@ -22,6 +22,12 @@ use crate::model::dictionary::{Child, Concept, Dictionary, MOST_LEVELS};
 use crate::model::sketch::concept_picture;
 use crate::search::concepts::cell;
 
+/// The dictionaries, and how each level came about.
+struct Hierarchy {
+    dictionary: Dictionary,
+    steps: Vec<Steps>,
+}
+
 /// The concepts of each of the two highest levels that the top-down pass starts from.
 const SEEDS: usize = 12;
 /// A photo shows the object if it stands this many standard deviations above the decoys.
@@ -30,14 +36,6 @@ const THRESHOLD: f32 = 1.0;
 const LEAST_OVERALL: f32 = 3.4;
 /// The best of many seeds flatters a few photos: `n` of dense clutter reach a contrast of about 14 / √n by luck.
 const LUCK: f32 = 15.5;
-/// The pictures of each step in a report.
-const PICTURES: usize = 12;
-
-/// The dictionaries, and how each level came about.
-struct Hierarchy {
-    dictionary: Dictionary,
-    steps: Vec<Steps>,
-}
 
 /// Finds the one object that most photos show, if there is one, and its members, best first. Calls `begin` with each
 /// of three stages.
@@ -119,6 +117,9 @@ impl Hierarchy {
 
     /// The steps of the level above this one.
     fn report(&self, below: usize) -> LevelReport {
+        /// The pictures of each step in a report.
+        const PICTURES: usize = 12;
+
         let Steps { composed, clustered, suspicious, kept } = &self.steps[below];
         let concepts = |all: &[Concept]| {
             let shown = (0..PICTURES.min(all.len())).map(|index| all[index * all.len() / PICTURES.min(all.len())]);

@@ -17,19 +17,6 @@ use crate::features::edgelets::OBJECT_SIZE;
 pub(crate) const SEED_PHOTOS: usize = 16;
 /// The chance photos that a finished model is tested against.
 pub(super) const CHANCE_PHOTOS: usize = 48;
-/// A template that fits itself this well a tile away is a line or a texture, and no object.
-const MOST_SLIDING: f32 = 0.55;
-/// The least and greatest spread that chance scores are taken to have. A few can agree by luck, and the decoys of an
-/// object that looks much the same upside down spread far.
-const DEVIATIONS: (f32, f32) = (1.0, 1.5);
-/// The rounds of EM that a seed gets.
-const SEED_ROUNDS: usize = 4;
-/// Unrelated photos seldom give a hypothesis more contrast than this.
-const PROMISING: f32 = 1.2;
-/// The contrast that a finished object needs.
-const CONVINCING: f32 = 3.0;
-/// Fewer members make too noisy a template to find more with.
-const LEAST_MEMBERS: usize = 8;
 /// A piece that repeats.
 #[derive(Debug, Clone)]
 pub(crate) struct Seed {
@@ -49,8 +36,15 @@ pub(crate) struct Hypothesis {
     pub(crate) contrast: f32,
 }
 
+/// The least and greatest spread that chance scores are taken to have. A few can agree by luck, and the decoys of an
+/// object that looks much the same upside down spread far.
+const DEVIATIONS: (f32, f32) = (1.0, 1.5);
+
 impl Hypothesis {
     pub(super) fn grow(training_set: &TrainingSet, seed: &Seed, zoom: f32) -> Result<Self, Error> {
+        /// The rounds of EM that a seed gets.
+        const SEED_ROUNDS: usize = 4;
+
         // No object is sought that is larger than the images.
         let room = median(
             seed.poses
@@ -71,6 +65,9 @@ impl Hypothesis {
     }
 
     pub(super) fn evaluate(training_set: &TrainingSet, alignment: Alignment, negatives: usize) -> Result<Self, Error> {
+        /// A template that fits itself this well a tile away is a line or a texture, and no object.
+        const MOST_SLIDING: f32 = 0.55;
+
         let template = alignment.pool().template(None)?;
         let best = try_par_map(training_set.chance.iter().take(negatives), |decoy| {
             best_instance(&template, &decoy.edgelet_maps, true, true).map(|best| best.map(|instance| instance.score))
@@ -86,11 +83,17 @@ impl Hypothesis {
 
     /// Whether it is worth completing.
     pub(super) fn is_promising(&self) -> bool {
+        /// Unrelated photos seldom give a hypothesis more contrast than this.
+        const PROMISING: f32 = 1.2;
+
         self.contrast > PROMISING
     }
 
     /// Whether chance cannot explain it.
     pub(crate) fn is_convincing(&self) -> bool {
+        /// The contrast that a finished object needs.
+        const CONVINCING: f32 = 3.0;
+
         self.contrast > CONVINCING
     }
 
@@ -108,6 +111,9 @@ impl Hypothesis {
 
     /// Makes members of the photos that stand above their thresholds. The best few stay in any case.
     pub(crate) fn admit(&mut self, thresholds: &[f32]) {
+        /// Fewer members make too noisy a template to find more with.
+        const LEAST_MEMBERS: usize = 8;
+
         let margins: Vec<f32> =
             thresholds.iter().enumerate().map(|(photo, threshold)| self.z_score(photo) - threshold).collect();
         let mut sorted = margins.clone();

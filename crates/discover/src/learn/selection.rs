@@ -9,19 +9,18 @@ use crate::features::edgelets::scales;
 use crate::features::margins::Trimmed;
 use crate::settings::DiscoverSettings;
 
-/// With fewer images, repetition cannot be told from chance.
-const LEAST_IMAGES: usize = 6;
 /// An image with a shorter side, or a longer one by this factor, holds no shape that can be seen.
 const LEAST_SIDE: usize = 32;
 const GREATEST_ASPECT: usize = 20;
 pub(crate) const TOO_SMALL: &str = "for being too small or too narrow to hold a shape";
-/// The mean side, in pixels, beyond which an image shows nothing more to discovery.
-const USEFUL_SIDE: f32 = 420.0;
 
 /// Shrinks an image as [`discover`](crate::discover) would, so that a folder of camera photos fits in memory.
 pub fn compact_image(image: Image) -> Image {
     shrunk(&image).unwrap_or(image)
 }
+
+/// The mean side, in pixels, beyond which an image shows nothing more to discovery.
+const USEFUL_SIDE: f32 = 420.0;
 
 fn shrunk(image: &Image) -> Option<Image> {
     let factor = Trimmed::new(image).image.bounds().area().sqrt() / USEFUL_SIDE;
@@ -39,6 +38,9 @@ pub(crate) fn can_hold_a_shape(image: &Image) -> bool {
     let long = image.width().max(image.height());
     short >= LEAST_SIDE && !scales(image).is_empty() && long <= GREATEST_ASPECT * short
 }
+
+/// With fewer images, repetition cannot be told from chance.
+const LEAST_IMAGES: usize = 6;
 
 /// The images to learn from, by their places.
 pub(crate) fn usable(

@@ -8,15 +8,16 @@ use crate::error::Error;
 use crate::features::edgelets::{CHANNELS, cover, measure, mirrored, scales};
 use crate::features::whitening::{FILTER, Whitening};
 
-const MOST_IMAGES: usize = 40;
-const MOST_PATCHES: usize = 12_000;
-/// Keeps the noise of plain regions from being raised to the level of edges.
-const ENERGY_FLOOR: f32 = 0.3;
-/// This share of the mean variance is added to all, so that faint directions are not blown up.
-const RIDGE: f32 = 0.2;
 impl Whitening {
     /// Measures the images at several scales, each as it is and mirrored, so that whitening and mirroring commute.
     pub(crate) fn learn(images: &[&Image]) -> Result<Self, Error> {
+        const MOST_IMAGES: usize = 40;
+        const MOST_PATCHES: usize = 12_000;
+        /// Keeps the noise of plain regions from being raised to the level of edges.
+        const ENERGY_FLOOR: f32 = 0.3;
+        /// This share of the mean variance is added to all, so that faint directions are not blown up.
+        const RIDGE: f32 = 0.2;
+
         let chosen: Vec<&Image> = images.iter().copied().step_by(images.len().div_ceil(MOST_IMAGES).max(1)).collect();
         let features = hog::Parameters::default();
         let measured = |image: &&Image| -> Vec<Array3<f32>> {

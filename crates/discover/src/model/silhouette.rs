@@ -10,10 +10,6 @@ use crate::features::edgelets::CELL;
 const STEP: f32 = 2.0;
 /// The silhouette's rows and columns. It is a little larger than a template, so that it can outgrow one.
 pub(crate) const PIXELS: usize = ((SIDE + 3) as f32 * CELL / STEP) as usize;
-/// Roughness is measured over about this many model pixels.
-const GRAIN: f32 = 3.0;
-/// Model pixels around the silhouette: room for what it misses, and ground to learn from.
-const MARGIN: f32 = 28.0;
 
 /// The probability that a place in the model's frame is on the object.
 #[derive(Debug, Clone)]
@@ -49,6 +45,11 @@ impl Silhouette {
 
     /// The outermost pixels are made ground, since sampling repeats them.
     pub(crate) fn new(mut shares: Array2<f32>) -> Self {
+        /// Roughness is measured over about this many model pixels.
+        const GRAIN: f32 = 3.0;
+        /// Model pixels around the silhouette: room for what it misses, and ground to learn from.
+        const MARGIN: f32 = 28.0;
+
         shares.mapv_inplace(|share| share.clamp(0.0, 1.0));
         for side in [0, PIXELS - 1] {
             shares.row_mut(side).fill(0.0);

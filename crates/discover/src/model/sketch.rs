@@ -12,12 +12,6 @@ use crate::features::edgelet_map::SIDE;
 use crate::features::edgelets::CELL;
 use crate::features::frame::Frame;
 
-const PICTURE: usize = 96;
-const PAPER: [f32; 3] = [255.0; 3];
-const FIGURE: [f32; 3] = [176.0, 200.0, 228.0];
-const INK: [f32; 3] = [25.0, 30.0, 40.0];
-const POINT_INK: [f32; 3] = [205.0, 70.0, 40.0];
-
 /// A square picture of a piece of the model's frame.
 struct Canvas {
     /// The picture's frame in the model's.
@@ -25,8 +19,14 @@ struct Canvas {
     pixels: Array2<[f32; 3]>,
 }
 
+const PICTURE: usize = 96;
+const INK: [f32; 3] = [25.0, 30.0, 40.0];
+const POINT_INK: [f32; 3] = [205.0, 70.0, 40.0];
+
 impl Canvas {
     fn new(bounds: Rect) -> Self {
+        const PAPER: [f32; 3] = [255.0; 3];
+
         let side = 1.15 * bounds.width.max(bounds.height);
         let origin = bounds.centre() - Point::new(side, side) * 0.5;
         Self {
@@ -59,6 +59,8 @@ impl Canvas {
     }
 
     fn silhouette(&mut self, silhouette: &Silhouette) {
+        const FIGURE: [f32; 3] = [176.0, 200.0, 228.0];
+
         let shares = silhouette.view(&self.pose, PICTURE, PICTURE);
         self.paint(FIGURE, |at, _| shares[at]);
     }

@@ -16,18 +16,6 @@ use crate::model::Aspects;
 use crate::model::aspect::Cues;
 use crate::model::silhouette::placed;
 
-/// The fits that a view proposes for an aspect in each facing: so many, or one for the area of so many objects.
-const FITS_PER_VIEW: usize = 4;
-const AREA_PER_FIT: f32 = 4.0;
-/// The parses that its points propose in each facing, if it has no edgelets.
-const POINT_PARSES: usize = 3;
-/// Where edgelets scan too, a parse of the points is followed only from this evidence on.
-const LEAST_LEAD: f64 = 25.0;
-/// The most evidence that polishing is expected to add.
-const POLISH_GAIN: f32 = 0.5;
-/// Half a step between scales.
-const SLACK: f32 = 1.08;
-
 /// What an aspect's models make of a pose.
 #[derive(Debug, Clone)]
 pub(crate) struct Measurements {
@@ -51,6 +39,9 @@ impl Searcher<'_> {
 
     /// It may be half a step beyond the limits.
     fn is_wanted(&self, candidate: &Candidate, limits: &Range) -> bool {
+        /// Half a step between scales.
+        const SLACK: f32 = 1.08;
+
         let Pose { scale, angle, .. } = candidate.pose;
         (limits.scales.0 / SLACK..=limits.scales.1 * SLACK).contains(&scale)
             && (self.turns_freely || limits.degrees_beyond(angle) <= ANGLE_STEP / 2.0)
@@ -59,6 +50,10 @@ impl Searcher<'_> {
 
     /// The poses that the edgelet models propose.
     pub(super) fn scan(&self, view: &View) -> Result<Vec<Candidate>, Error> {
+        /// The fits that a view proposes for an aspect in each facing: so many, or one for the area of so many objects.
+        const FITS_PER_VIEW: usize = 4;
+        const AREA_PER_FIT: f32 = 4.0;
+
         let count = FITS_PER_VIEW.max((view.bounds().area() / OBJECT_SIZE.powi(2) / AREA_PER_FIT) as usize);
         let mut edgelet_map = None;
         let mut found = Vec::new();
@@ -76,6 +71,11 @@ impl Searcher<'_> {
 
     /// The poses that an aspect's points propose.
     pub(super) fn follow_points(&self, index: usize, limits: &Range) -> Result<Vec<Candidate>, Error> {
+        /// The parses that its points propose in each facing, if it has no edgelets.
+        const POINT_PARSES: usize = 3;
+        /// Where edgelets scan too, a parse of the points is followed only from this evidence on.
+        const LEAST_LEAD: f64 = 25.0;
+
         let aspect = &self.model.aspects[index];
         let mut found = Vec::new();
         let (Some(constellation), Some(points)) = (&aspect.points, &self.points) else { return Ok(found) };
@@ -99,6 +99,9 @@ impl Searcher<'_> {
 
     /// Gives a proposal all its cues, and improves its pose if that may take its evidence to `promising`.
     pub(super) fn examine(&self, proposal: Candidate, limits: &Range, promising: f32) -> Result<Candidate, Error> {
+        /// The most evidence that polishing is expected to add.
+        const POLISH_GAIN: f32 = 0.5;
+
         let rough = self.complete(proposal)?;
         let template = self.model.aspects[rough.class].template.as_ref();
         let Some(template) = template.filter(|_| rough.evidence + POLISH_GAIN >= promising) else { return Ok(rough) };

@@ -7,18 +7,10 @@ use crate::features::edgelets::{LEAST_SCALE, SCALES_PER_OCTAVE};
 use crate::model::Aspects;
 use crate::model::aspect::Aspect;
 
-/// Learning looks at objects from a quarter of the image's mean side up to all of it, and keeps no sizes. The first
-/// pass of a search reaches a little below that from these shares.
-const SHARES: (f32, f32) = (0.33, 1.0);
 /// The least length of that pass as a share of the mean side, and the greatest that is worth it as one of the longer side.
 pub(super) const USUAL_LENGTHS: (f32, f32) = (0.22, 1.2);
 /// Templates and springs bear half of this many degrees.
 pub(super) const ANGLE_STEP: f32 = 15.0;
-/// Model pixels along a side of a tile. Each is read with a margin of half a template, so small ones would waste time.
-const TILE: usize = 1024;
-/// Rejected objects that are examined in a row: of all aspects together, enough to fill the near misses, and at least
-/// this many of each.
-const PATIENCE: (usize, usize) = (10, 3);
 /// The settings, with the sizes that learning looked at unless they have their own.
 pub(crate) fn with_usual_sizes(image: &Image, settings: &ParseSettings) -> ParseSettings {
     let frame = image.bounds();
@@ -41,6 +33,15 @@ pub(crate) fn describe_usual(settings: &ParseSettings) -> String {
         _ => format!("{sizes}; {facing}; upright"),
     }
 }
+
+/// Learning looks at objects from a quarter of the image's mean side up to all of it, and keeps no sizes. The first
+/// pass of a search reaches a little below that from these shares.
+const SHARES: (f32, f32) = (0.33, 1.0);
+/// Model pixels along a side of a tile. Each is read with a margin of half a template, so small ones would waste time.
+const TILE: usize = 1024;
+/// Rejected objects that are examined in a row: of all aspects together, enough to fill the near misses, and at least
+/// this many of each.
+const PATIENCE: (usize, usize) = (10, 3);
 
 /// What the search must know of each aspect.
 pub(crate) fn classes(model: &Aspects) -> Vec<Class> {

@@ -48,6 +48,7 @@ const LEAN: f32 = 0.2;
 const BOND: f32 = 2.0;
 /// The silhouette's share in each new guess, which keeps a cut from running off into the ground.
 const MEMORY: f32 = 0.2;
+
 /// Learns the object's colours from the guess, and the guess from the colours, a few times over.
 pub(crate) fn segment(crop: &Crop, prior: &Array2<f32>, rounds: usize) -> Segment {
     let odds = |guess: &Array2<f32>| {

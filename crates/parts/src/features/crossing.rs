@@ -9,17 +9,12 @@ use super::cells::{Cell, minus, plus, point};
 
 /// Degrees between the lines that are tried: one of them stays within a cell of any line across a symbol.
 const ANGLE_STEP: f32 = 3.0;
-/// A channel holds edges up to so many of those steps from its own direction.
-const STEPS_A_CHANNEL: usize = 10;
+/// Where two lines cross, their edges break off for up to so many cells. Ink does not.
+const EDGE_GAP: usize = 3;
+
 /// The sine and cosine of each step, up to a right angle.
 static TURNS: LazyLock<[(f32, f32); 31]> =
     LazyLock::new(|| std::array::from_fn(|step| (step as f32 * ANGLE_STEP).to_radians().sin_cos()));
-/// Where two lines cross, their edges break off for up to so many cells. Ink does not.
-const EDGE_GAP: usize = 3;
-/// A line may bridge such a gap once it has these hits: three cells' worth.
-const ROOTED: usize = 6;
-/// A shorter line ends before it reaches the box.
-const LEAST_LENGTH: usize = 4;
 
 /// The terminals on straight lines that start at the map's rim; empty if there are none.
 pub(super) fn crossing(map: &TerminalMap) -> Vec<u8> {
@@ -45,6 +40,11 @@ pub(super) fn crossing(map: &TerminalMap) -> Vec<u8> {
     }
     crossing
 }
+
+/// A channel holds edges up to so many of those steps from its own direction.
+const STEPS_A_CHANNEL: usize = 10;
+/// A shorter line ends before it reaches the box.
+const LEAST_LENGTH: usize = 4;
 
 /// The line through the most terminals of a channel, if it is long enough.
 fn best_ray(map: &TerminalMap, channel: usize, start: Cell, inwards: Cell) -> Option<Ray> {
@@ -80,6 +80,9 @@ struct Ray {
 
 impl Ray {
     fn cast(map: &TerminalMap, bit: u8, start: Cell, way: Point) -> Self {
+        /// A line may bridge such a gap once it has these hits: three cells' worth.
+        const ROOTED: usize = 6;
+
         let step = way * (65_536.0 / way.x.abs().max(way.y.abs()));
         let aside = if way.x.abs() > way.y.abs() { (0, 1) } else { (1, 0) };
         let mut ray = Self { start, step: (step.x as i32, step.y as i32), aside, length: 0, hits: 0 };

@@ -18,6 +18,7 @@ use crate::layers::group::group_by_size;
 pub(super) const ALIKE: f32 = 0.6;
 /// So many examples are tried as the most typical one.
 pub(super) const SEEDS: usize = 6;
+
 /// What a split must gain on held-out examples: so much for each branch, since each takes time to search, up to a limit.
 const BRANCH_PRICE: f32 = 0.004;
 const MOST_PRICE: f32 = 0.018;
@@ -26,8 +27,6 @@ const SMALL_VOTE_LOSS: f32 = 0.04;
 /// The examples for each branch, and the most branches: of handwriting, and of photos, whose terminals are noisier.
 const DRAWN: (usize, usize) = (3, 24);
 const PHOTOGRAPHED: (usize, usize) = (100, 4);
-/// A size is rare among photos if fewer than one in so many has it, or fewer than three.
-const RARE_SHARE: usize = 20;
 
 /// The aspects of these examples, the largest first.
 pub(super) fn find(samples: Vec<Sample>, seed: u64) -> Result<Vec<Aspect>, Error> {
@@ -63,6 +62,9 @@ fn held_out(aspects: &[Aspect]) -> f32 {
     };
     upper_median(par_map(aspects, of_aspect).into_iter().flatten().flatten())
 }
+
+/// A size is rare among photos if fewer than one in so many has it, or fewer than three.
+const RARE_SHARE: usize = 20;
 
 /// Groups of boxes of about one size. A photo's rare sizes go with the commonest, since a few photos make a poor branch.
 fn by_size(samples: Vec<Sample>) -> Vec<Vec<Sample>> {

@@ -10,22 +10,6 @@ use crate::model::PartsModel;
 /// What held-out fits of drawings are like, for a model that has seen too few to say. It counts as so many fits.
 const USUAL_DRAWING: Spread = Spread { mean: 0.8, deviation: 0.04 };
 const PRIOR_WEIGHT: f32 = 2.0;
-/// For a drawing's usual quality, the model's mean counts as so many fits. Chance in a few would tilt the competition
-/// between classes that are nearly alike.
-const POOLED_WEIGHT: f32 = 6.0;
-/// A symbol of no class that shares strokes with one fits about twice this much worse than the class's own. No
-/// threshold of a drawing is nearer to its usual fit, whatever the clutter.
-const UNKNOWN_SYMBOL_GAP: f32 = 0.09;
-/// However clean the examples are, the next sheet may be less so.
-const STRICTEST: f32 = 0.78;
-/// Unless clutter lifts it, a drawing's threshold lies at least so many deviations below its usual fit.
-const DRAWING_DEVIATIONS: f32 = 2.0;
-/// The deviation of best fits that is believed until more is known.
-const USUAL_DEVIATION: f32 = 0.03;
-/// New photos of an object differ from the first by far more than augmented copies do.
-const LONE_PHOTO_DEVIATION: f32 = 0.12;
-/// A threshold lies so many deviations above the best fits to a page of clutter, which is much smaller than a sheet.
-const CLUTTER_DEVIATIONS: f32 = 2.0;
 /// The least quality between a threshold and a usual object.
 const LEAST_LEAD: f32 = 0.06;
 
@@ -49,6 +33,9 @@ fn with_prior(values: &[f32], prior: Spread, weight: f32) -> Spread {
     Spread { mean, deviation: ((squares + weight * prior.deviation.powi(2)) / count).sqrt() }
 }
 
+/// The deviation of best fits that is believed until more is known.
+const USUAL_DEVIATION: f32 = 0.03;
+
 fn spread(values: &[f32]) -> Option<Spread> {
     Spread::shrunk(values.iter().copied(), USUAL_DEVIATION, PRIOR_WEIGHT)
 }
@@ -59,6 +46,19 @@ fn worst(clutter: &[f32]) -> Option<Spread> {
     sort_by_number(&mut fits, |fit| -fit);
     spread(&fits[..fits.len().div_ceil(2)])
 }
+
+/// For a drawing's usual quality, the model's mean counts as so many fits. Chance in a few would tilt the competition
+/// between classes that are nearly alike.
+const POOLED_WEIGHT: f32 = 6.0;
+/// A symbol of no class that shares strokes with one fits about twice this much worse than the class's own. No
+/// threshold of a drawing is nearer to its usual fit, whatever the clutter.
+const UNKNOWN_SYMBOL_GAP: f32 = 0.09;
+/// However clean the examples are, the next sheet may be less so.
+const STRICTEST: f32 = 0.78;
+/// Unless clutter lifts it, a drawing's threshold lies at least so many deviations below its usual fit.
+const DRAWING_DEVIATIONS: f32 = 2.0;
+/// A threshold lies so many deviations above the best fits to a page of clutter, which is much smaller than a sheet.
+const CLUTTER_DEVIATIONS: f32 = 2.0;
 
 /// The threshold and the usual quality.
 fn for_drawings(scores: &ValidationScores, pooled: Spread, all_held_out: &[f32]) -> (f32, f32) {
@@ -75,6 +75,9 @@ fn for_drawings(scores: &ValidationScores, pooled: Spread, all_held_out: &[f32])
     let against_backgrounds = spread(&scores.backgrounds).map(|backgrounds| own.equal_error(backgrounds));
     ([against_clutter, against_backgrounds].into_iter().flatten().fold(against_unknown_symbols, f32::max), usual)
 }
+
+/// New photos of an object differ from the first by far more than augmented copies do.
+const LONE_PHOTO_DEVIATION: f32 = 0.12;
 
 fn for_photos(scores: &ValidationScores) -> (f32, f32) {
     let augmented = spread(&scores.augmented).map(|copies| Spread { deviation: LONE_PHOTO_DEVIATION, ..copies });

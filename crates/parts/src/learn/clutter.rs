@@ -12,18 +12,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::objects::Object;
 
-/// The columns and rows of a page, in cells.
-const PAGE: (f32, f32) = (224.0, 128.0);
-/// The side of a scrap, in cells: well under an object's, so that no copy of one survives, be it marked or not.
-const SCRAP: f32 = 14.0;
-/// Scraps are cut within so many lengths of a marked object, since most of a sheet is blank.
-const NEIGHBOURHOOD: f32 = 1.5;
 const SCRAMBLED_PAGES: usize = 4;
-/// Half the width of a line, in cells.
-const PEN: f32 = 0.9;
 /// The heights of the letters on each page of text, in cells.
 const LETTERS: [[f32; 2]; 2] = [[12.0, 28.0], [20.0, 36.0]];
-const LEAVES: usize = 500;
 
 /// Pages on which a cell is `scale` pixels wide. In the objects' own images it is `cell`.
 pub(super) fn pages(
@@ -66,6 +57,11 @@ struct Page {
     greys: Vec<u8>,
 }
 
+/// The columns and rows of a page, in cells.
+const PAGE: (f32, f32) = (224.0, 128.0);
+/// Half the width of a line, in cells.
+const PEN: f32 = 0.9;
+
 impl Page {
     fn new(scale: f32) -> Self {
         let [width, height] = [PAGE.0, PAGE.1].map(|cells| (cells * scale).ceil() as usize);
@@ -93,6 +89,11 @@ impl Page {
 
     /// Scraps of the user's own images, which keep their strokes, noise and texture.
     fn scrambled(mut self, objects: &[&Object], kind: TerminalKind, cell: f32, random: &mut ChaCha8Rng) -> Self {
+        /// The side of a scrap, in cells: well under an object's, so that no copy of one survives, be it marked or not.
+        const SCRAP: f32 = 14.0;
+        /// Scraps are cut within so many lengths of a marked object, since most of a sheet is blank.
+        const NEIGHBOURHOOD: f32 = 1.5;
+
         let side = cell / self.scale;
         for scrap in squares(Rect::new(0.0, 0.0, PAGE.0, PAGE.1), SCRAP) {
             let Some(object) = objects.choose(random) else { break };
@@ -146,6 +147,8 @@ impl Page {
 
     /// Dead leaves: shapes of all sizes that cover each other, most of them level or upright, as in photos.
     fn littered(mut self, random: &mut ChaCha8Rng) -> Self {
+        const LEAVES: usize = 500;
+
         for leaf in 0..LEAVES {
             let radius = 1.0 + 40.0 / (1.0 + leaf as f32).sqrt() * random.random::<f32>();
             let from = Point::new(PAGE.0 * random.random::<f32>(), PAGE.1 * random.random::<f32>());

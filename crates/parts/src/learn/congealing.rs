@@ -13,16 +13,6 @@ use crate::features::cells::{Cell, Element, cell, cells_in, minus, plus, point};
 use crate::features::turn::Turn;
 use crate::model::node::Branch;
 
-/// An element is on its very cell in this share of the examples, and at most a cell away in that share. Of three
-/// drawings, two can share a stray line, so the second takes all three.
-const ON_SHARE: f32 = 0.4;
-const NEAR_SHARE: f32 = 0.7;
-/// In photos an element must have these odds against its channel's clutter, and beat that by so many standard errors.
-const ODDS: f32 = 3.0;
-const STANDARD_ERRORS: f32 = 1.5;
-const ROUNDS: usize = 2;
-const FOLDS: usize = 5;
-
 /// Examples that look alike, and their common shape.
 pub(super) struct Aspect<'a> {
     /// Each anchored where the shape fits it.
@@ -33,9 +23,16 @@ pub(super) struct Aspect<'a> {
     warps: Vec<Vec<Cell>>,
 }
 
+/// An element is on its very cell in this share of the examples, and at most a cell away in that share. Of three
+/// drawings, two can share a stray line, so the second takes all three.
+const ON_SHARE: f32 = 0.4;
+const NEAR_SHARE: f32 = 0.7;
+
 impl<'a> Aspect<'a> {
     /// Starts from these elements, or else from a vote of the members as they lie.
     pub(super) fn learn(members: Vec<Sample<'a>>, start: Option<Vec<Element>>) -> Self {
+        const ROUNDS: usize = 2;
+
         let mut aspect = Self { members, elements: Vec::new(), bounds: Rect::default(), warps: Vec::new() };
         aspect.warp_rigidly();
         aspect.elements = start.unwrap_or_else(|| aspect.vote(|_| true, 0.0));
@@ -54,6 +51,8 @@ impl<'a> Aspect<'a> {
 
     /// For each member, how much better the shape fits it than one that the others vote for. `None` for a lone member.
     pub(super) fn optimism(&self) -> Option<Vec<f32>> {
+        const FOLDS: usize = 5;
+
         let count = Some(self.members.len()).filter(|&count| count > 1)?;
         let whole = self.draft();
         let folds = count.min(FOLDS);
@@ -151,6 +150,10 @@ impl<'a> Aspect<'a> {
         elements
     }
 }
+
+/// In photos an element must have these odds against its channel's clutter, and beat that by so many standard errors.
+const ODDS: f32 = 3.0;
+const STANDARD_ERRORS: f32 = 1.5;
 
 /// The least share of so many photos that must show an element, where clutter shows it in `clutter` of them.
 fn least_significant_share(clutter: f32, photos: f32) -> f32 {

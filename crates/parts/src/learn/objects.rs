@@ -11,18 +11,6 @@ use rand_chacha::ChaCha8Rng;
 use super::statistics::upper_median;
 use crate::settings::TrainSettings;
 
-/// An object is about so many cells across: enough for a mark inside a frame.
-const CELLS_ACROSS: f32 = 32.0;
-/// However thin it is, it is at most so many cells long.
-const MOST_CELLS_LONG: f32 = 128.0;
-/// Classes whose cells are within this factor use the same, so that they can share parts and one reading of the image.
-const SHARING_FACTOR: f32 = 1.4;
-/// A smaller box, in pixels each way, holds no shape.
-const LEAST_LENGTH: f32 = 6.0;
-/// Boxes this many times the size or the length of their class's usual one are slips of the hand.
-const MOST_FACTOR: f32 = 16.0;
-const MOST_LABEL_DEPTH: usize = 8;
-
 pub(super) struct Object<'a> {
     pub(super) example: &'a Example,
     /// The example's index.
@@ -53,6 +41,9 @@ fn describe(example: &Example, label: &str, bounds: Rect) -> String {
     format!("{}: the `{label}` at x {:.0}, y {:.0}", example.name, bounds.x, bounds.y)
 }
 
+/// Boxes this many times the size or the length of their class's usual one are slips of the hand.
+const MOST_FACTOR: f32 = 16.0;
+
 /// The usable objects of each class, in random order, and no more than the settings keep.
 pub(super) fn by_class<'a>(
     examples: &'a [Example],
@@ -77,6 +68,10 @@ pub(super) fn by_class<'a>(
     }
     by_class
 }
+
+/// A smaller box, in pixels each way, holds no shape.
+const LEAST_LENGTH: f32 = 6.0;
+const MOST_LABEL_DEPTH: usize = 8;
 
 fn objects_of<'a>(example: &'a Example, sheet: usize, warnings: &mut Vec<String>) -> Vec<(&'a str, Object<'a>)> {
     let frame = example.image.bounds();
@@ -110,6 +105,13 @@ fn objects_of<'a>(example: &'a Example, sheet: usize, warnings: &mut Vec<String>
     }
     objects
 }
+
+/// An object is about so many cells across: enough for a mark inside a frame.
+const CELLS_ACROSS: f32 = 32.0;
+/// However thin it is, it is at most so many cells long.
+const MOST_CELLS_LONG: f32 = 128.0;
+/// Classes whose cells are within this factor use the same, so that they can share parts and one reading of the image.
+const SHARING_FACTOR: f32 = 1.4;
 
 /// The side of a cell for each class, in pixels.
 pub(super) fn cells(by_class: &ByClass, kind: TerminalKind, settings: &TrainSettings) -> Vec<f32> {

@@ -12,18 +12,6 @@ use super::statistics::upper_median;
 use crate::features::turn::Turn;
 use crate::model::node::Branch;
 
-/// Boxes that are drawn by hand around one symbol differ by up to this factor, so their sizes are only a guess.
-const SLOPPINESS: f32 = 1.4;
-/// What another size, and another turn, must gain before it is believed.
-const SIZE_GAIN: f32 = 0.05;
-const TURN_GAIN: f32 = 0.1;
-/// A turn is believed only of a fit as good as that of a printed symbol.
-const SURE: f32 = 0.75;
-/// Unless this share of the examples is turned, none is taken to be.
-const LEAST_TURNED: f32 = 0.2;
-/// One photo tells the facing of another poorly, so the vote of all is asked again.
-const FACING_ROUNDS: usize = 4;
-
 /// How an object stands in its image.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Orientation {
@@ -61,6 +49,16 @@ impl<'a> SampleReader<'_, 'a> {
     }
 
     fn drawings(&self, factors: &[f32]) -> Vec<Orientation> {
+        /// Boxes that are drawn by hand around one symbol differ by up to this factor, so their sizes are only a guess.
+        const SLOPPINESS: f32 = 1.4;
+        /// What another size, and another turn, must gain before it is believed.
+        const SIZE_GAIN: f32 = 0.05;
+        const TURN_GAIN: f32 = 0.1;
+        /// A turn is believed only of a fit as good as that of a printed symbol.
+        const SURE: f32 = 0.75;
+        /// Unless this share of the examples is turned, none is taken to be.
+        const LEAST_TURNED: f32 = 0.2;
+
         let upright = |factor: f32| Orientation { factor, turn: Turn::default() };
         let first = |&factor: &f32| upright(if factor.max(factor.recip()) < SLOPPINESS { 1.0 } else { factor });
         let orientations: Vec<_> = factors.iter().map(first).collect();
@@ -102,6 +100,9 @@ impl<'a> SampleReader<'_, 'a> {
     }
 
     fn photos(&self, factors: &[f32]) -> Vec<Orientation> {
+        /// One photo tells the facing of another poorly, so the vote of all is asked again.
+        const FACING_ROUNDS: usize = 4;
+
         let facing = |mirrored: bool| Turn { mirrored, quarters: 0 };
         let all = |mirrored: bool| {
             self.read_all(

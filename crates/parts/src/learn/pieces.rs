@@ -9,12 +9,6 @@ use ndarray::Array2;
 use crate::features::cells::{Cell, Element, cell, minus, plus, point};
 use crate::model::node::{Branch, Child, Node};
 
-/// An object has about so many pieces.
-const PIECES: f32 = 7.0;
-/// A piece covers at least about so many cells, or it would be found anywhere.
-const LEAST_CELLS: f32 = 14.0;
-/// A blot apart from all else is a piece from so many elements on, and a speck below.
-const LEAST_ELEMENTS: usize = 8;
 /// How far a piece may move, in cells.
 pub(super) const SLACK: i32 = 3;
 
@@ -32,10 +26,18 @@ pub(super) fn draft(elements: &[Element], bounds: Rect) -> Option<Branch> {
     (!children.is_empty()).then(|| Branch::of_children(children, bounds))
 }
 
+/// An object has about so many pieces.
+const PIECES: f32 = 7.0;
+/// A piece covers at least about so many cells, or it would be found anywhere.
+const LEAST_CELLS: f32 = 14.0;
+
 pub(super) fn cells_a_piece(elements: &[Element]) -> f32 {
     let cells: BTreeSet<Cell> = elements.iter().map(|element| element.at).collect();
     (cells.len() as f32 / PIECES).max(LEAST_CELLS)
 }
+
+/// A blot apart from all else is a piece from so many elements on, and a speck below.
+const LEAST_ELEMENTS: usize = 8;
 
 /// Strokes that do not touch go into different pieces, since it is they that slip against each other.
 pub(super) fn cut(elements: &[Element], cells_a_piece: f32) -> Vec<Vec<Element>> {

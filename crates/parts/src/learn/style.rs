@@ -7,10 +7,6 @@ use super::statistics::upper_median;
 const PRINTED: f32 = 0.82;
 /// A lone example among others of its class counts as this quality.
 const ODD_ONE: f32 = 0.5;
-/// A class is drawn in several proportions if those of its boxes differ by this factor. Boxes of one shape differ less.
-const STRETCHED: f32 = 1.12;
-/// One such class in so many shows that the sheets stretch their symbols.
-const STRETCHED_AMONG: usize = 4;
 
 /// Lone examples are taken to be.
 pub(super) fn is_printed(learned: &[LearnedClass]) -> bool {
@@ -18,6 +14,11 @@ pub(super) fn is_printed(learned: &[LearnedClass]) -> bool {
     let fits: Vec<f32> = sample_fits.map(|sample_fit| sample_fit.held_out.unwrap_or(ODD_ONE)).collect();
     fits.is_empty() || upper_median(fits) >= PRINTED
 }
+
+/// A class is drawn in several proportions if those of its boxes differ by this factor. Boxes of one shape differ less.
+const STRETCHED: f32 = 1.12;
+/// One such class in so many shows that the sheets stretch their symbols.
+const STRETCHED_AMONG: usize = 4;
 
 pub(super) fn is_stretched(learned: &[LearnedClass]) -> bool {
     let varies = |own: &&LearnedClass| {

@@ -11,13 +11,6 @@ use crate::model::class::Class;
 
 /// Photos of parts from one machine agree this well in their shading.
 const MACHINE_MADE: f32 = 0.85;
-/// So many examples of each class are tried under the others, turned.
-const TRIED: usize = 3;
-/// A turn makes one class into another if it gains this much, and comes this close to how the other's own examples fit.
-const TURN_GAIN: f32 = 0.1;
-const CLOSE: f32 = 0.08;
-/// Boxes whose sides differ by a greater factor hold different shapes.
-const SAME_SIDES: f32 = 1.3;
 
 pub(super) fn decide(model: &mut PartsModel, learned: &[LearnedClass]) {
     let shows_turns = model.classes.iter().any(|class| class.quarters[1..].contains(&true));
@@ -37,6 +30,14 @@ pub(super) fn decide(model: &mut PartsModel, learned: &[LearnedClass]) {
         class.may_turn = !twins.contains(&index) && (!is_photo || class.shadings[0].agreement() >= MACHINE_MADE);
     }
 }
+
+/// So many examples of each class are tried under the others, turned.
+const TRIED: usize = 3;
+/// A turn makes one class into another if it gains this much, and comes this close to how the other's own examples fit.
+const TURN_GAIN: f32 = 0.1;
+const CLOSE: f32 = 0.08;
+/// Boxes whose sides differ by a greater factor hold different shapes.
+const SAME_SIDES: f32 = 1.3;
 
 /// Whether a turn that training never showed makes `class` look like most of the examples of `other`.
 fn turns_into(class: &Class, other: &Class, examples: &LearnedClass) -> bool {

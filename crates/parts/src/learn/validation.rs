@@ -17,13 +17,6 @@ use crate::model::PartsModel;
 use crate::model::class::Class;
 use crate::search::searcher::Searcher;
 
-const MOST_BACKGROUNDS: usize = 500;
-/// A generated page needs no more pixels across a cell, and has no fewer.
-const PIXELS_A_CELL: (f32, f32) = (0.75, 2.0);
-const COPIES: usize = 8;
-/// So many other classes are tried as impostors.
-const MOST_OTHERS: usize = 12;
-
 /// Qualities of one class's best fits.
 pub(super) struct ValidationScores {
     /// On examples under a shape that has not seen them.
@@ -35,6 +28,11 @@ pub(super) struct ValidationScores {
     /// On each of the user's backgrounds where it has any.
     pub(super) backgrounds: Vec<f32>,
 }
+
+const MOST_BACKGROUNDS: usize = 500;
+/// A generated page needs no more pixels across a cell, and has no fewer.
+const PIXELS_A_CELL: (f32, f32) = (0.75, 2.0);
+const COPIES: usize = 8;
 
 pub(super) fn validate(
     model: &PartsModel,
@@ -96,6 +94,9 @@ fn best_fits(alone: &PartsModel, images: &[(&Image, Terminals)], scales: (f32, f
     };
     Ok(try_par_map(images, best)?.into_iter().flatten().collect())
 }
+
+/// So many other classes are tried as impostors.
+const MOST_OTHERS: usize = 12;
 
 /// Marked classes compete with it anyway, so they only stand for the symbols that nobody marked. The median leaves out
 /// its near twins.

@@ -16,6 +16,7 @@ const TILE: (usize, usize) = (1024, 512);
 /// With fewer pixels across a cell, an object that training saw larger is too blurred to be told from clutter.
 const LEGIBLE_DRAWING: f32 = 0.3;
 const LEGIBLE_PHOTO: f32 = 1.1;
+
 /// What the search must know of each class. A model pixel is a cell.
 pub(crate) fn classes(model: &PartsModel, settings: &ParseSettings) -> Vec<aog_detect::Class> {
     let legible = if model.terminals == TerminalKind::Gabor { LEGIBLE_PHOTO } else { LEGIBLE_DRAWING };

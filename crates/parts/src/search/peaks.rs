@@ -15,15 +15,6 @@ use crate::features::cells::{Cell, plus};
 use crate::features::turn::Turn;
 use crate::model::symmetry::Symmetry;
 
-/// The side of a block of anchors, which with a slack of three fills the lanes of a match. Each yields one peak.
-const BLOCK: usize = 10;
-/// So few anchors are matched more quickly than voted on.
-const FEWEST_TO_VOTE: usize = 32 * 32;
-/// A fit is kinder to near elements than a value is, by about this much quality.
-const BOUND_MARGIN: f32 = 0.05;
-/// A peak with less value for each element has under a third of them, and is not even a near miss.
-const LEAST_VALUE: f32 = -0.2;
-
 /// The best anchor of an aspect in a block.
 #[derive(Clone, Copy)]
 pub(super) struct Peak {
@@ -39,6 +30,15 @@ pub(super) struct Peak {
 
 impl Tile<'_> {
     pub(super) fn peaks(&self, responses: &ResponseMap) -> Result<Vec<Peak>, Error> {
+        /// The side of a block of anchors, which with a slack of three fills the lanes of a match. Each yields one peak.
+        const BLOCK: usize = 10;
+        /// So few anchors are matched more quickly than voted on.
+        const FEWEST_TO_VOTE: usize = 32 * 32;
+        /// A fit is kinder to near elements than a value is, by about this much quality.
+        const BOUND_MARGIN: f32 = 0.05;
+        /// A peak with less value for each element has under a third of them, and is not even a near miss.
+        const LEAST_VALUE: f32 = -0.2;
+
         let model = self.searcher.model;
         let is_exact = self.searcher.settings.exact;
         // A photo shows so few of an object's elements that any quorum which finds it also fires on most clutter.

@@ -16,12 +16,6 @@ use crate::model::weights::Weights;
 pub(crate) const LANES: usize = 16;
 /// And so many rows of them, whose sums stay in registers.
 const ROWS: usize = 8;
-/// What an element earns on its own cell.
-const FULL_CREDIT: u8 = 3;
-/// Within this factor of the usual size, an image is read at its own resolution.
-const SAME_RESOLUTION: f32 = 1.1;
-/// Within this one of a whole multiple, it is read in blocks of whole pixels, which blurs less.
-const NEARLY_WHOLE: f32 = 1.15;
 
 /// A map, with the credit that an element earns at each cell of each channel.
 pub(crate) struct ResponseMap {
@@ -37,6 +31,9 @@ pub(crate) struct ResponseMap {
 fn near_credit(kind: TerminalKind) -> u8 {
     if kind == TerminalKind::Gabor { 1 } else { 2 }
 }
+
+/// What an element earns on its own cell.
+const FULL_CREDIT: u8 = 3;
 
 impl ResponseMap {
     pub(crate) fn new(map: TerminalMap) -> Self {
@@ -55,6 +52,11 @@ impl ResponseMap {
 
     /// The cells from the pose's origin on, for objects of `factor` times their usual size.
     pub(crate) fn read(image: &Terminals, pose: &Pose, factor: f32, width: usize, height: usize) -> Self {
+        /// Within this factor of the usual size, an image is read at its own resolution.
+        const SAME_RESOLUTION: f32 = 1.1;
+        /// Within this one of a whole multiple, it is read in blocks of whole pixels, which blurs less.
+        const NEARLY_WHOLE: f32 = 1.15;
+
         let is_near = |zoom: f32, within: f32| (factor / zoom).max(zoom / factor) < within;
         let zoom = match factor.round() {
             _ if is_near(1.0, SAME_RESOLUTION) => 1.0,

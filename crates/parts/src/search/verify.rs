@@ -15,22 +15,6 @@ use super::tile::Tile;
 use crate::features::cells::{Cell, moved, point};
 use crate::features::strokes::Strokes;
 
-/// Peaks in a square of so many anchors are of one object.
-const PLACE: i32 = 8;
-/// In cells; well under the apron that strokes are read in.
-const SAME_BOX: f32 = 2.5;
-/// Of the peaks in one place, so many are fitted: in all, and of one aspect.
-const FITS_A_PLACE: usize = 24;
-const FITS_AN_ASPECT: usize = 3;
-/// A probe ends after so many fits. In hatching, every peak looks worth one.
-const FITS_A_PROBE: usize = 120;
-/// At least this share of a box lies in the image.
-const LEAST_INSIDE: f32 = 0.6;
-/// A fit whose found share alone scores less is beyond help from other proportions.
-const WORTH_RESHAPING: f32 = -3.0;
-/// How many cells the anchor may move then.
-const RESHAPED_SHIFT: i32 = 2;
-
 pub(super) struct Fitted<'a> {
     pub(super) peak: Peak,
     pub(super) placement: Placement<'a>,
@@ -57,6 +41,9 @@ struct Place {
 impl Place {
     /// Following the crossing lines is the dearest step of a fit, and boxes that nearly agree have the same ones.
     fn strokes(&mut self, responses: &ResponseMap, bounds: Rect) -> Rc<Strokes> {
+        /// In cells; well under the apron that strokes are read in.
+        const SAME_BOX: f32 = 2.5;
+
         let is_near = |other: &Rect| {
             let gaps = other.corners().into_iter().zip(bounds.corners()).map(|(a, b)| a - b);
             gaps.flat_map(|gap| [gap.x, gap.y]).all(|gap| gap.abs() <= SAME_BOX)
@@ -72,6 +59,14 @@ impl Place {
 impl<'a> Tile<'a> {
     /// Fits the peaks that may win their place, and either be accepted or be among the best that are not.
     pub(super) fn fit_promising(&self, responses: &ResponseMap, mut peaks: Vec<Peak>) -> Vec<Fitted<'a>> {
+        /// Peaks in a square of so many anchors are of one object.
+        const PLACE: i32 = 8;
+        /// Of the peaks in one place, so many are fitted: in all, and of one aspect.
+        const FITS_A_PLACE: usize = 24;
+        const FITS_AN_ASPECT: usize = 3;
+        /// A probe ends after so many fits. In hatching, every peak looks worth one.
+        const FITS_A_PROBE: usize = 120;
+
         let settings = self.searcher.settings;
         let bonuses = &self.searcher.bonuses;
         sort_by_number(&mut peaks, |peak| -peak.score_bound);
@@ -105,6 +100,13 @@ impl<'a> Tile<'a> {
     }
 
     fn fit(&self, responses: &ResponseMap, peak: Peak, place: &mut Place) -> Option<Fitted<'a>> {
+        /// At least this share of a box lies in the image.
+        const LEAST_INSIDE: f32 = 0.6;
+        /// A fit whose found share alone scores less is beyond help from other proportions.
+        const WORTH_RESHAPING: f32 = -3.0;
+        /// How many cells the anchor may move then.
+        const RESHAPED_SHIFT: i32 = 2;
+
         let Peak { turn, at, .. } = peak;
         let class = &self.searcher.model.classes[peak.class];
         let aspect = &class.root.branches[peak.aspect];

@@ -27,16 +27,10 @@ use crate::model::classifier::Classifier;
 use crate::model::mlp::Mlp;
 use crate::search::classify::Predictions;
 
-const FOLDS: usize = 5;
-/// The photos, and the descriptors in all, that a vocabulary is learned from.
-const VOCABULARY_PHOTOS: usize = 120;
-const VOCABULARY_DESCRIPTORS: usize = 30_000;
-const NETWORKS: Hyperparameters =
-    Hyperparameters { units: 256, passes: 10.0, rate: 0.002, decay: 1.0, dropout: [0.35, 0.3] };
-const BLEND: Hyperparameters = Hyperparameters { units: 0, passes: 2.0, rate: 0.004, decay: 0.0, dropout: [0.0; 2] };
-
 /// The stages that `begin` is called with.
 pub(super) const STAGES: usize = 3 + EXPERTS;
+
+const BLEND: Hyperparameters = Hyperparameters { units: 0, passes: 2.0, rate: 0.004, decay: 0.0, dropout: [0.0; 2] };
 
 /// Also gives each photo's held-out evidence.
 pub(super) fn learn(
@@ -73,6 +67,12 @@ pub(super) fn learn(
     Ok((Classifier { parameters, vocabularies, networks, experts, blend }, evidence))
 }
 
+/// The photos, and the descriptors in all, that a vocabulary is learned from.
+const VOCABULARY_PHOTOS: usize = 120;
+const VOCABULARY_DESCRIPTORS: usize = 30_000;
+const NETWORKS: Hyperparameters =
+    Hyperparameters { units: 256, passes: 10.0, rate: 0.002, decay: 1.0, dropout: [0.35, 0.3] };
+
 fn vocabularies(examples: &[LabelledPhoto], pixels: usize, parameters: &Parameters, seed: u64) -> Vec<Vocabulary> {
     let photos: Vec<_> = examples.iter().step_by(examples.len().div_ceil(VOCABULARY_PHOTOS)).collect();
     let of_kind = |kind: usize| {
@@ -105,6 +105,8 @@ fn networks(samples: &mut [TrainingSample], balance: &Array1<f32>, folds: &KFold
     });
     networks
 }
+
+const FOLDS: usize = 5;
 
 /// Each photo goes with its rarest class, and each such group is spread evenly.
 fn stratified_folds(samples: &[TrainingSample]) -> KFold {

@@ -13,13 +13,6 @@ use crate::error::Error;
 use crate::model::quadtree::State;
 use crate::model::template::REGIONS;
 
-const BEAM: usize = 16;
-/// The likeliest classes of a node that are tried in it, if they have this mean probability.
-const CLASSES: usize = 5;
-const LEAST_SHARE: f32 = 0.015;
-/// A state that paints all but so many cells as a better one does is suppressed.
-const FEW_CELLS: u32 = 5;
-
 /// The potentials, and for loss-augmented inference the truth whose loss is taken off its energy.
 pub(crate) struct Inference<'a> {
     pub(crate) potentials: &'a Potentials<'a>,
@@ -28,6 +21,8 @@ pub(crate) struct Inference<'a> {
 
 impl Inference<'_> {
     pub(crate) fn best(&self) -> Result<Parse<State>, Error> {
+        const BEAM: usize = 16;
+
         let mut settings = Compositional::default();
         settings.beam = BEAM;
         settings.refinements = 3;
@@ -71,6 +66,10 @@ impl Composable for Inference<'_> {
     /// Each likely class as a whole, and each template with the likeliest classes. Then the same with one of the
     /// leading classes left out, since the evidence is often torn between two.
     fn propose(&self, node: NodeId, _: &[&[Proposal<State>]]) -> Vec<State> {
+        /// The likeliest classes of a node that are tried in it, if they have this mean probability.
+        const CLASSES: usize = 5;
+        const LEAST_SHARE: f32 = 0.015;
+
         let likely = self.potentials.observed.0.greatest(node, self.potentials.quadtree.classes, CLASSES);
         let count = likely.iter().filter(|&&(_, share)| share >= LEAST_SHARE).count().max(1);
         let classes: Vec<u8> = likely.iter().take(count).map(|&(class, _)| class).collect();
@@ -86,6 +85,9 @@ impl Composable for Inference<'_> {
     }
 
     fn too_close(&self, _: NodeId, better: &State, worse: &State) -> bool {
+        /// A state that paints all but so many cells as a better one does is suppressed.
+        const FEW_CELLS: u32 = 5;
+
         let quadtree = self.potentials.quadtree;
         let shared = |(mask, class): (u64, usize)| {
             quadtree

@@ -16,28 +16,14 @@ use crate::learn::training_set::{TrainingSet, covers};
 use crate::model::aspect::{Aspect, label};
 use crate::model::constellation::{MOST_ASPECTS, extent};
 
-/// The seeds that are tried for each aspect.
-const SEEDS: usize = 8;
-/// The search ends after so many aspects that came to nothing.
-const PATIENCE: usize = 2;
-/// The contrast that each aspect after the first needs, since each adds its own false alarms.
-const FURTHER_CONTRAST: f32 = 4.0;
-/// The best of many seeds flatters a few photos: `n` of dense clutter reach a contrast of up to 17 / √n by luck.
-const LUCK: f32 = 18.0;
-/// A photo shows an aspect if it stands this many standard deviations above the decoys.
-const THRESHOLD: f32 = 0.75;
-/// An aspect must explain at least so many photos that no other does, and this share of all.
-const LEAST_MEMBERS: (usize, f32) = (5, 0.06);
-/// Frames that differ by fewer degrees have one turn.
-const SAME_TURN: f32 = 25.0;
-/// A photo that stands this many standard deviations above chance needs no further aspect.
-const EXPLAINED: f32 = 2.5;
-
 /// Something that the points found: its box, and its frame and evidence in each image.
 struct SeedCandidate {
     bounds: Rect,
     instances: Vec<Option<(Frame, f32)>>,
 }
+
+/// Frames that differ by fewer degrees have one turn.
+const SAME_TURN: f32 = 25.0;
 
 impl SeedCandidate {
     fn best<'a>(&'a self, is_open: &'a [bool]) -> Vec<(usize, Frame, f32)> {
@@ -100,6 +86,9 @@ fn candidates(dictionary: &[Entry], grown: &[GrownAspect]) -> Vec<SeedCandidate>
     aspects.chain(triplets).collect()
 }
 
+/// A photo shows an aspect if it stands this many standard deviations above the decoys.
+const THRESHOLD: f32 = 0.75;
+
 /// The aspects that all three models describe, each with its members.
 pub(super) fn propagate(
     training_set: &TrainingSet,
@@ -123,6 +112,19 @@ pub(super) fn propagate(
     };
     objects.into_iter().enumerate().map(finish).collect()
 }
+
+/// The seeds that are tried for each aspect.
+const SEEDS: usize = 8;
+/// The search ends after so many aspects that came to nothing.
+const PATIENCE: usize = 2;
+/// The contrast that each aspect after the first needs, since each adds its own false alarms.
+const FURTHER_CONTRAST: f32 = 4.0;
+/// The best of many seeds flatters a few photos: `n` of dense clutter reach a contrast of up to 17 / √n by luck.
+const LUCK: f32 = 18.0;
+/// An aspect must explain at least so many photos that no other does, and this share of all.
+const LEAST_MEMBERS: (usize, f32) = (5, 0.06);
+/// A photo that stands this many standard deviations above chance needs no further aspect.
+const EXPLAINED: f32 = 2.5;
 
 /// Adds one aspect after another, each from the best candidates in the photos that the others leave unexplained.
 pub(super) fn find_objects(

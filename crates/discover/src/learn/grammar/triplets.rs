@@ -11,24 +11,6 @@ use crate::features::projection::{LENGTH, Points};
 use crate::model::constellation::{Constellation, Triplet, Word};
 use crate::search::constellation::{State, point_deformation};
 
-/// The most triplets in the dictionary.
-const ENTRIES: usize = 150;
-/// The images that triplets are drawn from, and the triplets drawn in all.
-const SOURCES: usize = 60;
-const DRAWS: usize = 360;
-/// A source is compared with so many other images, which are the bits of a word.
-const COMPARED_IMAGES: usize = u128::BITS as usize;
-/// The distances between a triplet's points, in their mean size.
-const DISTANCES: std::ops::Range<f32> = 2.0..12.0;
-/// A new triplet is learned from its best matches in at most so many images.
-const MEMBERS: f32 = 25.0;
-/// The chance points that thresholds are set on.
-const CHANCE_POINTS: usize = 3000;
-/// A match counts only for what it has above this share of the best matches in chance images.
-const CHANCE_LEVEL: f32 = 0.9;
-/// The evidence from which more adds less and less.
-const SATURATION: f32 = 6.0;
-
 /// The points of the images, and of those that stand for chance.
 pub(crate) struct PointSets {
     pub(crate) images: Vec<Points>,
@@ -64,11 +46,17 @@ impl Occurrence {
     }
 }
 
+/// The evidence from which more adds less and less.
+const SATURATION: f32 = 6.0;
+
 /// What evidence adds to the log likelihood of an image that may as well lack the thing. It levels off, so that
 /// recurring in many images counts for more than a perfect match in a few.
 pub(super) fn benefit(evidence: f32) -> f32 {
     SATURATION * (evidence.max(0.0) / SATURATION).ln_1p()
 }
+
+/// A match counts only for what it has above this share of the best matches in chance images.
+const CHANCE_LEVEL: f32 = 0.9;
 
 /// The cost of a search, from the best evidence that it found in each chance image.
 pub(super) fn search_cost(by_chance: impl Iterator<Item = f32>) -> f32 {
@@ -77,6 +65,9 @@ pub(super) fn search_cost(by_chance: impl Iterator<Item = f32>) -> f32 {
 
 impl PointSets {
     pub(crate) fn new(images: Vec<Points>, chance: Vec<Points>) -> Self {
+        /// The chance points that thresholds are set on.
+        const CHANCE_POINTS: usize = 3000;
+
         let rows = || chance.iter().flat_map(|points| points.descriptors.outer_iter());
         let values: Vec<f32> =
             rows().step_by(rows().count().div_ceil(CHANCE_POINTS).max(1)).flatten().copied().collect();
@@ -104,6 +95,12 @@ impl PointSets {
 
     /// The triplets that recur, best first. Of those that use the same points, only the best stays.
     pub(crate) fn dictionary(&self) -> Result<Vec<Entry>, Error> {
+        /// The most triplets in the dictionary.
+        const ENTRIES: usize = 150;
+        /// The images that triplets are drawn from, and the triplets drawn in all.
+        const SOURCES: usize = 60;
+        const DRAWS: usize = 360;
+
         let step = self.images.len().div_ceil(SOURCES);
         let each = DRAWS / self.images.len().div_ceil(step);
         let drawn = par_map((0..self.images.len()).step_by(step), |source| self.draw(source, each.min(12)));
@@ -121,6 +118,11 @@ impl PointSets {
 
     /// The triplets of one image whose points have their best matches, in the same arrangement, in the most others.
     fn draw(&self, source: usize, count: usize) -> Vec<Triplet> {
+        /// A source is compared with so many other images, which are the bits of a word.
+        const COMPARED_IMAGES: usize = u128::BITS as usize;
+        /// The distances between a triplet's points, in their mean size.
+        const DISTANCES: std::ops::Range<f32> = 2.0..12.0;
+
         let own = &self.images[source];
         let total = self.images.len();
         let others = (1..total).step_by((total - 1).div_ceil(COMPARED_IMAGES).max(1));
@@ -176,6 +178,9 @@ impl PointSets {
 
     /// EM on one triplet.
     fn settle(&self, mut triplet: Triplet) -> Result<Entry, Error> {
+        /// A new triplet is learned from its best matches in at most so many images.
+        const MEMBERS: f32 = 25.0;
+
         let evidence = |one: &Option<Occurrence>| one.as_ref().map_or(0.0, |one| one.evidence);
         for _ in 0..2 {
             let found = occurrences(&triplet, &self.images)?;

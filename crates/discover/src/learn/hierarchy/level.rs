@@ -20,28 +20,6 @@ use crate::learn::training_set::{Photo, TrainingSet};
 use crate::model::dictionary::{Child, Concept, ConceptDetector, Dictionary, MOST_LEVELS};
 use crate::random::{Stream, generator};
 
-/// The decoys that concepts are tested against. More add little but time.
-const DECOYS: usize = 24;
-/// For the children of each level, the least and greatest distance to a sibling, in cells.
-const SIBLINGS: [(i32, i32); MOST_LEVELS] = [(1, 1), (2, 4), (3, 8), (6, 12)];
-/// The most concepts that each level keeps.
-const ENTRIES: [usize; MOST_LEVELS] = [64, 160, 100, 30];
-/// The standard errors by which a concept of each level must beat chance. The low levels are lenient: a part that is
-/// missed there is lost for good, while a false one dies out higher up.
-const THRESHOLDS: [f32; MOST_LEVELS] = [1.0, 1.5, 2.5, 3.5];
-/// The triplets drawn at each level, and how many of the best become clusters.
-const DRAWS: usize = 6000;
-const CLUSTERS: usize = 800;
-/// The share of a concept's edgelets that may coincide with others of its own.
-const OVERLAP: f32 = 0.12;
-
-/// Offsets at which three edgelets have nothing to do with each other.
-const APART: [[i32; 2]; 3] = [[-4, -2], [4, -1], [1, 4]];
-/// A cluster seldom improves after so many rounds.
-const SETTLING_ROUNDS: usize = 3;
-/// Clusters whose members coincide in this share of the photos are one.
-const SAME_MEMBERS: f32 = 0.4;
-
 /// A candidate for the dictionary, with its best instance in each photo.
 #[derive(Debug, Clone)]
 pub(super) struct Cluster {
@@ -68,6 +46,19 @@ struct Learner {
     photos: Vec<Responses>,
     decoys: Vec<Responses>,
 }
+
+/// The decoys that concepts are tested against. More add little but time.
+const DECOYS: usize = 24;
+/// For the children of each level, the least and greatest distance to a sibling, in cells.
+const SIBLINGS: [(i32, i32); MOST_LEVELS] = [(1, 1), (2, 4), (3, 8), (6, 12)];
+/// The most concepts that each level keeps.
+const ENTRIES: [usize; MOST_LEVELS] = [64, 160, 100, 30];
+/// The standard errors by which a concept of each level must beat chance. The low levels are lenient: a part that is
+/// missed there is lost for good, while a false one dies out higher up.
+const THRESHOLDS: [f32; MOST_LEVELS] = [1.0, 1.5, 2.5, 3.5];
+/// The triplets drawn at each level, and how many of the best become clusters.
+const DRAWS: usize = 6000;
+const CLUSTERS: usize = 800;
 
 /// Learns the level above a dictionary's top.
 pub(super) fn learn(training_set: &TrainingSet, dictionary: &Dictionary) -> Result<Steps, Error> {
@@ -135,6 +126,9 @@ impl Learner {
 
     /// Whether the children explain different pixels. Otherwise one strong edge would count three times.
     fn is_disjoint(&self, concept: &Concept) -> bool {
+        /// The share of a concept's edgelets that may coincide with others of its own.
+        const OVERLAP: f32 = 0.12;
+
         let edgelets = |child: Child| {
             let shape = self.shapes[child.entry].iter();
             shape.map(move |own| (own.entry, [0, 1].map(|axis| own.offset[axis] + child.offset[axis])))
@@ -150,6 +144,9 @@ impl Learner {
     }
 
     fn evaluate(&self, concept: Concept) -> Cluster {
+        /// Offsets at which three edgelets have nothing to do with each other.
+        const APART: [[i32; 2]; 3] = [[-4, -2], [4, -1], [1, 4]];
+
         let members: Vec<Instance> = self.photos.iter().map(|photo| photo.best(&concept)).collect();
         let scores = |photos: &[Responses], concept: &Concept| -> Vec<f32> {
             photos.iter().map(|photo| photo.best(concept).score).collect()
@@ -172,6 +169,9 @@ impl Learner {
 
     /// Moves a cluster's concept to the middle of its members, and finds them anew, while that helps.
     fn settle(&self, mut cluster: Cluster) -> Cluster {
+        /// A cluster seldom improves after so many rounds.
+        const SETTLING_ROUNDS: usize = 3;
+
         for _ in 0..SETTLING_ROUNDS {
             let concept = (0..3).fold(cluster.concept, |concept, slot| self.refit(concept, slot, &cluster.members));
             let next = self.evaluate(centred(concept));
@@ -199,6 +199,9 @@ impl Learner {
 
     /// Whether two clusters explain the same pixels in most photos.
     fn coincide(&self, better: &Cluster, worse: &Cluster) -> bool {
+        /// Clusters whose members coincide in this share of the photos are one.
+        const SAME_MEMBERS: f32 = 0.4;
+
         let radius = SIBLINGS[self.below].0 / 2;
         let coincide = |(a, b): &(&Instance, &Instance)| a.scale == b.scale && distance(a.at, b.at) <= radius;
         let shared = better.members.iter().zip(&worse.members).filter(coincide).count();

@@ -10,15 +10,6 @@ use rand_chacha::ChaCha8Rng;
 use crate::features::matrix::select;
 use crate::model::mlp::Mlp;
 
-const BATCH: usize = 128;
-/// The learning rate rises over so many steps, and falls linearly over all.
-const WARM_UP_STEPS: f32 = 30.0;
-/// With few rows, the passes alone would be too few steps to learn anything.
-const LEAST_STEPS: usize = 150;
-const STARTING_VOTE_WEIGHT: f32 = 0.4;
-/// Where few photos share a class, held-out votes are mostly wrong. That is no reason to believe their opposite.
-const LEAST_VOTE_WEIGHT: f32 = 0.15;
-
 #[derive(Clone, Copy)]
 pub(super) struct Hyperparameters {
     pub(super) units: usize,
@@ -53,6 +44,12 @@ impl TrainingRows {
 
     /// A network for the cues as they were given. Rows are drawn by their weights; with none it is left at its start.
     pub(super) fn fit(&self, weights: &[f32], hyperparameters: Hyperparameters, random: &mut ChaCha8Rng) -> Mlp {
+        const BATCH: usize = 128;
+        /// The learning rate rises over so many steps, and falls linearly over all.
+        const WARM_UP_STEPS: f32 = 30.0;
+        /// With few rows, the passes alone would be too few steps to learn anything.
+        const LEAST_STEPS: usize = 150;
+
         let mut network = self.start(hyperparameters.units, random);
         if let Ok(rows) = WeightedIndex::new(weights) {
             let training_rows = weights.iter().filter(|&&weight| weight > 0.0).count();
@@ -73,6 +70,8 @@ impl TrainingRows {
     }
 
     fn start(&self, units: usize, random: &mut ChaCha8Rng) -> Mlp {
+        const STARTING_VOTE_WEIGHT: f32 = 0.4;
+
         let inputs = self.cues.ncols();
         let classes = self.truths.ncols();
         let spread = (3.0 / inputs as f32).sqrt();
@@ -133,6 +132,9 @@ impl Optimiser {
     }
 
     fn step(&mut self, network: &mut Mlp, gradients: &Mlp, rate: f32, decay: f32) {
+        /// Where few photos share a class, held-out votes are mostly wrong. That is no reason to believe their opposite.
+        const LEAST_VOTE_WEIGHT: f32 = 0.15;
+
         self.steps += 1;
         // The rates were tuned without Adam's bias correction, so this undoes it: early steps are up to twice as long.
         let boost = (1.0 - 0.9f32.powi(self.steps)) / (1.0 - 0.99f32.powi(self.steps)).sqrt();
