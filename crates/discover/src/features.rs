@@ -6,5 +6,6 @@ pub(crate) mod edgelets;
 pub(crate) mod frame;
 pub(crate) mod margins;
 pub(crate) mod projection;
+pub(crate) mod scales;
 pub(crate) mod sift;
 pub(crate) mod whitening;

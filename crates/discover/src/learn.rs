@@ -30,7 +30,7 @@ use aog_vision::{Image, Progress};
 use self::calibration::{Member, calibrate};
 use self::decoys::decoys;
 use self::report::{AspectReport, DiscoverReport};
-use self::selection::{TOO_SMALL, can_hold_a_shape, compacted, usable};
+use self::selection::{compacted, usable, usable_backgrounds};
 use self::self_training::self_train;
 use self::training_set::TrainingSet;
 use crate::error::Error;
@@ -68,12 +68,8 @@ pub fn discover(
     let mut order = chosen;
     rand::seq::SliceRandom::shuffle(order.as_mut_slice(), &mut generator(settings.seed, Stream::Selection, 1));
     let own = par_map(&order, |&index| compacted(&images[index]));
-    let empty = par_map(settings.choose_backgrounds(backgrounds.len()), |index| compacted(&backgrounds[index]));
-    let (backgrounds, tiny): (Vec<Image>, Vec<Image>) = empty.into_iter().partition(can_hold_a_shape);
+    let backgrounds = usable_backgrounds(backgrounds, settings, &mut report.warnings);
     report.backgrounds = backgrounds.len();
-    if !tiny.is_empty() {
-        report.warnings.push(format!("left out {} of the backgrounds {TOO_SMALL}", tiny.len()));
-    }
     let decoys = decoys(&own, settings.seed);
     let training_set = TrainingSet::new(&own, &decoys, &backgrounds, settings.seed)?;
 

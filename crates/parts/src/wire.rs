@@ -27,13 +27,24 @@ use crate::model::weights::Weights;
 /// That form does not hold its version: store it beside the bytes, as the model files of `aog` do.
 pub const FORMAT_VERSION: u32 = 2;
 
-/// Copies the filters between their stored type and their live one.
+/// Copies fields between a stored type and its live one.
+macro_rules! copied {
+    ($from:expr, $to:ident: $($field:ident)*) => {
+        $to { $($field: $from.$field),* }
+    };
+}
+
 macro_rules! filters {
     ($from:expr, $to:ident) => {
-        filters!($from, $to: pixels_a_cell least_contrast least_slope faintest_slope speckle_deviations direction_cosine
+        copied!($from, $to: pixels_a_cell least_contrast least_slope faintest_slope speckle_deviations direction_cosine
             wavelength envelope surround salience least_energy rival_share)
     };
-    ($from:expr, $to:ident: $($field:ident)*) => { $to { $($field: $from.$field),* } };
+}
+
+macro_rules! weights {
+    ($from:expr, $to:ident) => {
+        copied!($from, $to: near stretch hidden unexplained askew crossing shading rim reshaping reshaped)
+    };
 }
 
 /// A kind is stored as its place in this list.
@@ -73,23 +84,11 @@ impl From<&PartsModel> for ModelV2 {
             clutter,
             shadings: shadings.iter().map(shading).collect(),
         };
-        let Weights { near, stretch, hidden, unexplained, askew, crossing, shading, rim, reshaping, reshaped } =
-            model.weights;
+
         Self {
             terminals: KINDS.iter().position(|&kind| kind == model.terminals).unwrap_or(KINDS.len()) as u8,
             filters: filters!(model.filters, FiltersV2),
-            weights: WeightsV2 {
-                near,
-                stretch,
-                hidden,
-                unexplained,
-                askew,
-                crossing,
-                shading,
-                rim,
-                reshaping,
-                reshaped,
-            },
+            weights: weights!(model.weights, WeightsV2),
             nodes: nodes.iter().map(node).collect(),
             classes: model.classes.iter().map(class).collect(),
         }
@@ -145,15 +144,7 @@ impl NodeV1 {
         let mut unfolded = 1;
         for (branch, quorum_percent) in self.branches {
             let branch = match branch {
-                BranchV1::Elements(elements) => {
-                    let is_known = |&(_, _, channel): &(_, _, u8)| usize::from(channel) < terminals.channels();
-                    require(
-                        elements.iter().all(is_known) && elements.len() <= u16::MAX.into(),
-                        "an element is unknown",
-                    )?;
-                    let element = |(x, y, channel): (i16, i16, u8)| Element { at: (x.into(), y.into()), channel };
-                    Branch::of_elements(elements.into_iter().map(element).collect())
-                }
+                BranchV1::Elements(elements) => load_elements(elements, terminals)?,
                 BranchV1::Children(uses, [x, y, width, height]) => {
                     let is_near = [x, y, width, height].iter().all(|side| side.abs() <= 2.0 * MOST_REACH as f32);
                     require(is_near && width > 0.0 && height > 0.0, "a box is out of range")?;
@@ -190,7 +181,7 @@ impl WeightsV2 {
         let all = [near, stretch, hidden, unexplained, askew, crossing, shading, reshaped];
         let is_near = (0.0..=2.0).contains(&rim) && (1.0..=1.5).contains(&reshaping);
         require(is_near && all.iter().all(|weight| (0.0..=16.0).contains(weight)), "a weight is out of range")?;
-        Ok(Weights { near, stretch, hidden, unexplained, askew, crossing, shading, rim, reshaping, reshaped })
+        Ok(weights!(self, Weights))
     }
 }
 
@@ -247,6 +238,12 @@ impl<'de> Deserialize<'de> for PartsModel {
     }
 }
 
+fn load_elements(elements: Vec<(i16, i16, u8)>, terminals: TerminalKind) -> Result<Branch, Error> {
+    let is_known = |&(_, _, channel): &(_, _, u8)| usize::from(channel) < terminals.channels();
+    require(elements.iter().all(is_known) && elements.len() <= u16::MAX.into(), "an element is unknown")?;
+    let element = |(x, y, channel): (i16, i16, u8)| Element { at: (x.into(), y.into()), channel };
+    Ok(Branch::of_elements(elements.into_iter().map(element).collect()))
+}
 #[cfg(test)]
 mod tests {
     use super::v1::ClassV1;

@@ -17,8 +17,8 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// From values laid out by class, then row, then column, as a network's output is. Those of each place are scaled to
-    /// a sum of 1; if all are 0, it says nothing.
+    /// From values laid out by class, then row, then column, as a network's output is. Those of each place are scaled
+    /// to a sum of 1; if all are 0, it says nothing.
     ///
     /// # Errors
     ///

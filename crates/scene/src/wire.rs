@@ -1,6 +1,7 @@
 //! A model to and from its newest stored form. A new format gets new types, and a migration from the last.
 //!
-//! The shapes of arrays follow from the classes, the templates and the classifier's structure, which is part of the format.
+//! The shapes of arrays follow from the classes, the templates and the classifier's structure, which is part of the
+//! format.
 
 mod v1;
 mod v2;

@@ -27,7 +27,8 @@ impl EdgeletMap {
 
     /// Covers all of the image that the objects of a view may reach.
     pub(crate) fn of_view(pyramid: &Pyramid, view: &View, whitening: &Whitening) -> Self {
-        /// The cells around an object's middle that its fit depends on: half a template, a stretch, and what whitening reads.
+        /// The cells around an object's middle that its fit depends on: half a template, a stretch, and what whitening
+        /// reads.
         const REACH: usize = SIDE / 2 + 1 + FILTER;
 
         let area = view.bounds().grown(REACH as f32 * CELL).intersection(&seen_from(pyramid.image(), &view.pose));

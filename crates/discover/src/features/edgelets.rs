@@ -1,5 +1,4 @@
-//! Edgelets: histograms of oriented gradients (HOG), pooled into coarse cells, and the scales at which they are
-//! measured.
+//! Edgelets: histograms of oriented gradients (HOG), pooled into coarse cells.
 
 use aog_vision::{Image, Point, Pose, Pyramid, Rect, hog};
 use ndarray::{Array3, ArrayView3, s};
@@ -9,18 +8,6 @@ pub(crate) const CELL: f32 = 2.0 * hog::SIDE as f32;
 /// A model is scaled so that its object's box has the area of a square of this many model pixels.
 pub(crate) const OBJECT_SIZE: f32 = 112.0;
 pub(crate) const CHANNELS: usize = 14;
-pub(crate) const SCALES_PER_OCTAVE: f32 = 5.0;
-/// Enlarged more than this, an image shows no more edges.
-pub(crate) const LEAST_SCALE: f32 = 0.4;
-/// The least size of an object that learning looks for, as a share of the image's mean side.
-const LEAST_SHARE: f32 = 0.25;
-
-/// The scales, in image pixels per model pixel, from an object that fills the image down to the least that is learned from.
-pub(crate) fn scales(image: &Image) -> Vec<f32> {
-    let greatest = image.bounds().area().sqrt() / OBJECT_SIZE;
-    let scales = (0..).map(|step| 1.1 * greatest * (-step as f32 / SCALES_PER_OCTAVE).exp2());
-    scales.take_while(|&scale| scale >= (LEAST_SHARE * greatest).max(LEAST_SCALE)).collect()
-}
 
 /// The pose, columns and rows of the grid of cells that covers an image.
 pub(crate) fn cover(image: &Image, scale: f32, angle: f32) -> (Pose, [usize; 2]) {
@@ -37,7 +24,7 @@ pub(super) fn cells_over(pose: &Pose, area: Rect) -> (Pose, [usize; 2]) {
     (pose.shifted(area.centre() - Point::new(size[0] as f32, size[1] as f32) * (CELL / 2.0)), size)
 }
 
-/// The features of [`cells`] without the colours, which differ from one object of a class to the next.
+/// The features of HOG without the colours, which differ from one object of a class to the next.
 const KEPT: [usize; CHANNELS] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 13, 14, 15, 16];
 
 /// The strength of each kind of edgelet in each of so many columns and rows of cells.

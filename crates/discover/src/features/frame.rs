@@ -87,8 +87,8 @@ impl Frame {
     /// The frame that carries the first of each pair nearest to the second, by least squares on their places and on
     /// the tips of their axes, which are drawn `lever` times as long.
     pub(crate) fn fit(pairs: &[(Self, Self)], lever: f32) -> Option<Self> {
-        let (from, to) =
-            (Point::mean(pairs.iter().map(|pair| pair.0.at)), Point::mean(pairs.iter().map(|pair| pair.1.at)));
+        let from = Point::mean(pairs.iter().map(|pair| pair.0.at));
+        let to = Point::mean(pairs.iter().map(|pair| pair.1.at));
         let arms = pairs.iter().flat_map(|(a, b)| [(a.at - from, b.at - to), (a.axis * lever, b.axis * lever)]);
         let (product, square) = arms.fold((Point::default(), 0.0), |(product, square), (a, b)| {
             (product + times(conjugate(a), b), square + a.dot(a))

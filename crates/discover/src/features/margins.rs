@@ -18,11 +18,8 @@ pub(crate) struct Trimmed<'a> {
 /// Columns and rows.
 type Area = [std::ops::Range<usize>; 2];
 
-/// Compression moves a margin's channels by up to this much.
-const TOLERANCE: u8 = 12;
-/// A margin ends where this share of a line has another colour, and goes on while no more than the second has.
+/// A margin ends where this share of a line has another colour.
 const SOLID: f32 = 0.75;
-const SPECKS: f32 = 0.02;
 /// The pixels over which a margin's border may be blurred.
 const BLUR: usize = 4;
 /// A photo with margins all round fills at least this share of its image.
@@ -32,17 +29,7 @@ const LEAST_SIDE: usize = 32;
 
 /// The area without the margins that have the colour of one of its corners.
 fn without_margins(image: &Image, area: &Area, colour: [u8; 3]) -> Area {
-    // The share of a column (axis 0) or a row (axis 1) that has another colour.
-    let filled = |area: &Area, axis: usize, line: usize| {
-        let pixel = |along: usize| if axis == 0 { image.pixel(line, along) } else { image.pixel(along, line) };
-        let differs = |along: &usize| pixel(*along).into_iter().zip(colour).any(|(a, b)| a.abs_diff(b) > TOLERANCE);
-        area[1 - axis].clone().filter(differs).count() as f32 / area[1 - axis].len().max(1) as f32
-    };
-    let content: Area = [0, 1].map(|axis| {
-        let mut lines = area[axis].clone().filter(|&line| filled(area, axis, line) > SPECKS);
-        let first = lines.next().unwrap_or(area[axis].start);
-        first..lines.next_back().map_or(area[axis].end, |last| last + 1)
-    });
+    let content = content(image, area, colour);
     let share = |axis: usize| content[axis].len() as f32 / area[axis].len() as f32;
     [0, 1].map(|axis| {
         // A small thing with a straight side is an object on a plain ground.
@@ -51,7 +38,7 @@ fn without_margins(image: &Image, area: &Area, colour: [u8; 3]) -> Area {
         }
         let all = area[axis].clone();
         let lines = content[axis].clone();
-        let is_solid = |line: &usize| filled(&content, axis, *line) > SOLID;
+        let is_solid = |line: &usize| filled(image, &content, colour, axis, *line) > SOLID;
         // One more line goes, since it is part margin.
         let start =
             lines.clone().take(2 * BLUR).find(is_solid).filter(|_| lines.start > all.start).map(|line| line + 1);
@@ -103,6 +90,27 @@ fn shift(part: &mut Part, by: Point) {
     part.children.iter_mut().for_each(|child| shift(child, by));
 }
 
+/// Compression moves a margin's channels by up to this much.
+const TOLERANCE: u8 = 12;
+
+/// The share of a column (axis 0) or a row (axis 1) of an area that has another colour.
+fn filled(image: &Image, area: &Area, colour: [u8; 3], axis: usize, line: usize) -> f32 {
+    let pixel = |along: usize| if axis == 0 { image.pixel(line, along) } else { image.pixel(along, line) };
+    let differs = |along: &usize| pixel(*along).into_iter().zip(colour).any(|(a, b)| a.abs_diff(b) > TOLERANCE);
+    area[1 - axis].clone().filter(differs).count() as f32 / area[1 - axis].len().max(1) as f32
+}
+
+/// A line is blank if no more than this share of it has another colour.
+const SPECKS: f32 = 0.02;
+
+/// The area from the first line to the last that is not blank.
+fn content(image: &Image, area: &Area, colour: [u8; 3]) -> Area {
+    [0, 1].map(|axis| {
+        let mut lines = area[axis].clone().filter(|&line| filled(image, area, colour, axis, line) > SPECKS);
+        let first = lines.next().unwrap_or(area[axis].start);
+        first..lines.next_back().map_or(area[axis].end, |last| last + 1)
+    })
+}
 #[cfg(test)]
 mod tests {
     use aog_vision::Detection;

@@ -49,7 +49,8 @@ fn smaller_cluster(mut likeness: Array2<f32>, least: usize) -> Option<Vec<usize>
         all.filter(|(one, other)| one != other).map(|pair| likeness[pair]).collect()
     };
     let across = Array1::from(pairs(&small, &large));
-    // Two clusters of one shape share the geometric mean of their own likenesses, however faint or mixed one of them is.
+    // Two clusters of one shape share the geometric mean of their own likenesses, however faint or mixed one of them
+    // is.
     let [one, other] = [&small, &large].map(|cluster| mean(pairs(cluster, cluster)).max(0.0));
     let shared = across.mean()?;
     let within = (one * other).sqrt();

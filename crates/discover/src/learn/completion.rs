@@ -47,8 +47,8 @@ const FINALISTS: usize = 3;
 /// How often at most the winner is grown again in a wider frame.
 const WIDENINGS: usize = 2;
 
-/// Completes the first few hypotheses, and returns the one of most merit with its seed. Since that may still be a piece,
-/// it must also beat what grows from it in a wider frame.
+/// Completes the first few hypotheses, and returns the one of most merit with its seed. Since that may still be a
+/// piece, it must also beat what grows from it in a wider frame.
 pub(crate) fn best_completion(
     training_set: &TrainingSet,
     hypotheses: impl IntoIterator<Item = (usize, Hypothesis)>,
@@ -148,7 +148,7 @@ impl Completed {
         }
         alignment.polish(training_set)?;
         let bounds = self.silhouette.bounds(0.4).unwrap_or(alignment.region);
-        // Each photo gives a hard negative for every few scales, first against the mean and then against what was learned from those.
+        // Each photo gives a hard negative for every few scales: first against the mean, then against the new template.
         let ranges: Vec<_> = training_set.negatives().flat_map(|photo| photo.edgelet_maps.chunks(3)).collect();
         let mut template = alignment.pool().template(None)?;
         let mut scores = Vec::new();

@@ -1,5 +1,5 @@
-//! Congealing (joint alignment) by hard EM: the template is the mean of what the images show, and each image's pose is where
-//! the template fits it best.
+//! Congealing (joint alignment) by hard EM: the template is the mean of what the images show, and each image's pose is
+//! where the template fits it best.
 //!
 //! An image is always searched with the template of the *others*. With its own patch in the template, it would find
 //! itself and never move.

@@ -59,7 +59,8 @@ pub(crate) fn learn(
     begin("propagating");
     let objects = find_objects(training_set, &dictionary, &grown)?;
     let aspects = match propagation {
-        // Points find triplets in any clutter, so even a model without edgelets needs them to say that something repeats.
+        // Points find triplets in any clutter, so even a model without edgelets needs them to say that something
+        // repeats.
         _ if objects.is_empty() => Vec::new(),
         Propagation::Full => propagate(training_set, &point_sets, &dictionary, objects)?,
         _ => {

@@ -2,17 +2,18 @@
 
 use std::collections::HashSet;
 
+use aog_numeric::par_map;
 use aog_vision::Image;
 
 use crate::error::Error;
-use crate::features::edgelets::scales;
 use crate::features::margins::Trimmed;
+use crate::features::scales::scales;
 use crate::settings::DiscoverSettings;
 
 /// An image with a shorter side, or a longer one by this factor, holds no shape that can be seen.
 const LEAST_SIDE: usize = 32;
 const GREATEST_ASPECT: usize = 20;
-pub(crate) const TOO_SMALL: &str = "for being too small or too narrow to hold a shape";
+const TOO_SMALL: &str = "for being too small or too narrow to hold a shape";
 
 /// Shrinks an image as [`discover`](crate::discover) would, so that a folder of camera photos fits in memory.
 pub fn compact_image(image: Image) -> Image {
@@ -33,7 +34,7 @@ pub(crate) fn compacted(image: &Image) -> Image {
     Trimmed::new(shrunk(image).as_ref().unwrap_or(image)).image.into_owned()
 }
 
-pub(crate) fn can_hold_a_shape(image: &Image) -> bool {
+fn can_hold_a_shape(image: &Image) -> bool {
     let short = image.width().min(image.height());
     let long = image.width().max(image.height());
     short >= LEAST_SIDE && !scales(image).is_empty() && long <= GREATEST_ASPECT * short
@@ -65,6 +66,20 @@ pub(crate) fn usable(
     Ok(chosen)
 }
 
+/// The backgrounds to learn from, as learning sees them.
+pub(crate) fn usable_backgrounds(
+    backgrounds: &[Image],
+    settings: &DiscoverSettings,
+    warnings: &mut Vec<String>,
+) -> Vec<Image> {
+    let empty = par_map(settings.choose_backgrounds(backgrounds.len()), |index| compacted(&backgrounds[index]));
+    let (backgrounds, tiny): (Vec<Image>, Vec<Image>) = empty.into_iter().partition(can_hold_a_shape);
+
+    if !tiny.is_empty() {
+        warnings.push(format!("left out {} of the backgrounds {TOO_SMALL}", tiny.len()));
+    }
+    backgrounds
+}
 #[cfg(test)]
 mod tests {
     use super::*;

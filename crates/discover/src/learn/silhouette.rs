@@ -17,7 +17,8 @@ use crate::search::mask::segment;
 const ZOOM: f32 = 0.7;
 /// How decisively a colour that is mostly inside the silhouette is taken for the object's.
 const SHARPNESS: f32 = 8.0;
-/// Means of colours alone are grey. Below the first of these shares of the highest lies ground, above the second object.
+/// Means of colours alone are grey. Below the first of these shares of the highest lies ground, above the second
+/// object.
 const GROUND_AND_OBJECT: (f32, f32) = (0.25, 0.85);
 
 /// Improves a silhouette on objects at these poses. The first `soft_rounds` use colours alone, which lets a poor start

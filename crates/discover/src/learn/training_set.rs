@@ -5,7 +5,7 @@ use aog_vision::{Image, Pyramid};
 
 use crate::error::Error;
 use crate::features::edgelet_map::EdgeletMap;
-use crate::features::edgelets::scales;
+use crate::features::scales::scales;
 use crate::features::whitening::Whitening;
 
 /// With fewer backgrounds than this, decoys stand in for chance too.

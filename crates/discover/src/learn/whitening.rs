@@ -5,7 +5,8 @@ use aog_vision::{Image, Pyramid, hog};
 use ndarray::{Array1, Array2, Array3, Array4, Axis};
 
 use crate::error::Error;
-use crate::features::edgelets::{CHANNELS, cover, measure, mirrored, scales};
+use crate::features::edgelets::{CHANNELS, cover, measure, mirrored};
+use crate::features::scales::scales;
 use crate::features::whitening::{FILTER, Whitening};
 
 impl Whitening {

@@ -152,7 +152,8 @@ impl<'a> Searcher<'a> {
             [false, true].map(|mirrored| projection.apply(&blobs, mirrored))
         });
         let turns_freely = rotation == Rotation::AsTrained;
-        // All aspects share their edgelet maps, and the levels follow the frame, so that its resolution changes no view.
+        // All aspects share their edgelet maps, and the levels follow the frame, so that its resolution changes no
+        // view.
         let mut classes = classes(model);
         let frame = pyramid.image().bounds();
         let shortest = classes.iter().map(|class| class.length).fold(f32::INFINITY, f32::min);

@@ -3,11 +3,12 @@
 use aog_detect::{Class, Sampling, Seen};
 use aog_vision::{Image, ParseSettings, Rotation};
 
-use crate::features::edgelets::{LEAST_SCALE, SCALES_PER_OCTAVE};
+use crate::features::scales::{LEAST_SCALE, SCALES_PER_OCTAVE};
 use crate::model::Aspects;
 use crate::model::aspect::Aspect;
 
-/// The least length of that pass as a share of the mean side, and the greatest that is worth it as one of the longer side.
+/// The least length of the first pass as a share of the mean side, and the greatest that is worth it as one of the
+/// longer side.
 pub(super) const USUAL_LENGTHS: (f32, f32) = (0.22, 1.2);
 /// Templates and springs bear half of this many degrees.
 pub(super) const ANGLE_STEP: f32 = 15.0;

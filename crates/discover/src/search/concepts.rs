@@ -19,7 +19,8 @@ impl ConceptDetector {
     }
 }
 
-/// Sums an edgelet map's channels into the four edgelets: the gradients across each, and the change of colour across it.
+/// Sums an edgelet map's channels into the four edgelets: the gradients across each, and the change of colour across
+/// it.
 static EDGELETS: LazyLock<Option<Bank>> = LazyLock::new(|| {
     let weights = Array4::from_shape_fn((ANGLES.len(), CHANNELS, 1, 1), |(edgelet, channel, _, _)| {
         let across = (f32::from(ANGLES[edgelet]) + 90.0) % 180.0;

@@ -39,11 +39,6 @@ impl Silhouette {
     }
 }
 
-/// The weights of the silhouette and of each of two colour models, and a lean towards the object, without which a cut
-/// shaves off thin parts.
-const SHAPE_WEIGHT: f32 = 0.5;
-const COLOUR_WEIGHT: f32 = 0.4;
-const LEAN: f32 = 0.2;
 /// The price of cutting between two like pixels.
 const BOND: f32 = 2.0;
 /// The silhouette's share in each new guess, which keeps a cut from running off into the ground.
@@ -51,15 +46,24 @@ const MEMORY: f32 = 0.2;
 
 /// Learns the object's colours from the guess, and the guess from the colours, a few times over.
 pub(crate) fn segment(crop: &Crop, prior: &Array2<f32>, rounds: usize) -> Segment {
-    let odds = |guess: &Array2<f32>| {
-        let mut odds = crop.colours().global_ratio(guess);
-        let base = logit(guess.mean().unwrap_or(0.5));
-        Zip::from(&mut odds).and(prior).and(&crop.colours().palette_shares(guess)).for_each(|odds, &prior, &share| {
-            *odds = COLOUR_WEIGHT * (*odds + logit(share) - base) + SHAPE_WEIGHT * logit(prior) + LEAN;
-        });
-        odds
-    };
+    let odds = |guess: &Array2<f32>| log_odds(crop, prior, guess);
     let improved =
         |guess: Array2<f32>, _| crop.cut(&odds(&guess), BOND).mapv(f32::from) * (1.0 - MEMORY) + prior * MEMORY;
     Segment::new(crop, &odds(&(1..rounds).fold(prior.clone(), improved)), BOND, prior)
+}
+
+/// The weights of the silhouette and of each of two colour models, and a lean towards the object, without which a cut
+/// shaves off thin parts.
+const SHAPE_WEIGHT: f32 = 0.5;
+const COLOUR_WEIGHT: f32 = 0.4;
+const LEAN: f32 = 0.2;
+
+/// Of the object at each pixel, by the silhouette and by the colours of a guess.
+fn log_odds(crop: &Crop, prior: &Array2<f32>, guess: &Array2<f32>) -> Array2<f32> {
+    let mut odds = crop.colours().global_ratio(guess);
+    let base = logit(guess.mean().unwrap_or(0.5));
+    Zip::from(&mut odds).and(prior).and(&crop.colours().palette_shares(guess)).for_each(|odds, &prior, &share| {
+        *odds = COLOUR_WEIGHT * (*odds + logit(share) - base) + SHAPE_WEIGHT * logit(prior) + LEAN;
+    });
+    odds
 }

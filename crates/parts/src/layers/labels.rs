@@ -16,7 +16,7 @@ pub struct Labelled {
     /// The image.
     pub image: BitImage,
     /// Boxes with labels such as `dog`, `dog/head` and `dog/head/ear`. A part is known by the last name of its label,
-    /// so `dog/ear` and `cat/ear` teach one part, which both classes share.
+    /// so `dog/ear` and `cat/ear` train one part, which both classes share.
     pub boxes: Vec<(String, Window)>,
 }
 

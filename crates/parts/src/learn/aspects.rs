@@ -16,14 +16,7 @@ use crate::layers::group::group_by_size;
 
 /// Two drawings of one printed symbol fit each other at least this well, and different symbols seldom do.
 pub(super) const ALIKE: f32 = 0.6;
-/// So many examples are tried as the most typical one.
-pub(super) const SEEDS: usize = 6;
 
-/// What a split must gain on held-out examples: so much for each branch, since each takes time to search, up to a limit.
-const BRANCH_PRICE: f32 = 0.004;
-const MOST_PRICE: f32 = 0.018;
-/// It is forgiven this much, which a branch of three loses only because one of them is held out.
-const SMALL_VOTE_LOSS: f32 = 0.04;
 /// The examples for each branch, and the most branches: of handwriting, and of photos, whose terminals are noisier.
 const DRAWN: (usize, usize) = (3, 24);
 const PHOTOGRAPHED: (usize, usize) = (100, 4);
@@ -44,7 +37,7 @@ pub(super) fn find(samples: Vec<Sample>, seed: u64) -> Result<Vec<Aspect>, Error
             // Printed symbols gain from being averaged, and handwritten ones from being split.
             let few = by_likeness(members.clone());
             let many = by_mixture(Aspect::learn(members, None), components, seed)?;
-            let price = (BRANCH_PRICE * components as f32 - SMALL_VOTE_LOSS).min(MOST_PRICE);
+            let price = split_price(components);
             aspects.extend(if held_out(&many) > held_out(&few) + price { many } else { few });
         }
     }
@@ -66,7 +59,8 @@ fn held_out(aspects: &[Aspect]) -> f32 {
 /// A size is rare among photos if fewer than one in so many has it, or fewer than three.
 const RARE_SHARE: usize = 20;
 
-/// Groups of boxes of about one size. A photo's rare sizes go with the commonest, since a few photos make a poor branch.
+/// Groups of boxes of about one size. A photo's rare sizes go with the commonest, since a few photos make a poor
+/// branch.
 fn by_size(samples: Vec<Sample>) -> Vec<Vec<Sample>> {
     // A few cells more or less make no other size, however small the box.
     let side = |cells: f32| cells as usize + 8;
@@ -83,6 +77,9 @@ fn by_size(samples: Vec<Sample>) -> Vec<Vec<Sample>> {
     }
     groups
 }
+
+/// So many examples are tried as the most typical one.
+const SEEDS: usize = 6;
 
 /// The example whose shape fits the others best, and how well it fits each. `None` if those tried are blank.
 pub(super) fn most_typical<'s, 'a>(samples: &'s [Sample<'a>]) -> Option<(&'s Sample<'a>, Vec<f32>)> {
@@ -134,4 +131,15 @@ fn by_mixture(whole: Aspect, components: usize, seed: u64) -> Result<Vec<Aspect>
     }
     groups.retain(|members| !members.is_empty());
     Ok(par_map(groups, |members| Aspect::learn(members, None)))
+}
+
+/// What a split must gain on held-out examples: so much for each branch, since each takes time to search, up to a
+/// limit.
+const BRANCH_PRICE: f32 = 0.004;
+const MOST_PRICE: f32 = 0.018;
+/// It is forgiven this much, which a branch of three loses only because one of them is held out.
+const SMALL_VOTE_LOSS: f32 = 0.04;
+
+fn split_price(branches: usize) -> f32 {
+    (BRANCH_PRICE * branches as f32 - SMALL_VOTE_LOSS).min(MOST_PRICE)
 }

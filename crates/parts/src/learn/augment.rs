@@ -12,9 +12,6 @@ use super::objects::Object;
 const STRETCH: f32 = 0.07;
 const DEGREES: f32 = 4.0;
 const GRAIN: f32 = 10.0;
-/// How far a ripple moves it, in cells, and over how many cells that changes by a radian.
-const RIPPLE: f32 = 0.8;
-const RIPPLE_LENGTH: f32 = 5.0;
 /// The cells around its box.
 const SURROUND: f32 = 10.0;
 
@@ -29,8 +26,16 @@ pub(super) fn copy(object: &Object, cell: f32, scale: f32, random: &mut ChaCha8R
     let size = Point::new(object.bounds.width / cell + 2.0 * SURROUND, object.bounds.height / cell + 2.0 * SURROUND);
     Image::from_fn((size.x * scale) as usize, (size.y * scale) as usize, |x, y| {
         let at = Point::new(x as f32 + 0.5, y as f32 + 0.5) * scale.recip() - size * 0.5;
-        let ripple = Point::new((at.y / RIPPLE_LENGTH + phases[0]).sin(), (at.x / RIPPLE_LENGTH + phases[1]).sin());
-        let source = pose.to_image(Point::new(at.x * wider, at.y * taller) + ripple * RIPPLE);
+
+        let source = pose.to_image(Point::new(at.x * wider, at.y * taller) + ripple(at, phases));
         [(grey_at(&object.example.image, source, cell / scale) + within(GRAIN)) as u8; 3]
     })
+}
+
+/// How far a ripple moves a point, in cells, and over how many cells that changes by a radian.
+const RIPPLE: f32 = 0.8;
+const RIPPLE_LENGTH: f32 = 5.0;
+
+fn ripple(at: Point, phases: [f32; 2]) -> Point {
+    Point::new((at.y / RIPPLE_LENGTH + phases[0]).sin(), (at.x / RIPPLE_LENGTH + phases[1]).sin()) * RIPPLE
 }

@@ -40,6 +40,9 @@ fn spread(values: &[f32]) -> Option<Spread> {
     Spread::shrunk(values.iter().copied(), USUAL_DEVIATION, PRIOR_WEIGHT)
 }
 
+/// A threshold lies so many deviations above the best fits to a page of clutter, which is much smaller than a sheet.
+const CLUTTER_DEVIATIONS: f32 = 2.0;
+
 /// Some kinds of clutter are nothing like a class. Only the worse half tells what it must fear.
 fn worst(clutter: &[f32]) -> Option<Spread> {
     let mut fits = clutter.to_vec();
@@ -57,8 +60,6 @@ const UNKNOWN_SYMBOL_GAP: f32 = 0.09;
 const STRICTEST: f32 = 0.78;
 /// Unless clutter lifts it, a drawing's threshold lies at least so many deviations below its usual fit.
 const DRAWING_DEVIATIONS: f32 = 2.0;
-/// A threshold lies so many deviations above the best fits to a page of clutter, which is much smaller than a sheet.
-const CLUTTER_DEVIATIONS: f32 = 2.0;
 
 /// The threshold and the usual quality.
 fn for_drawings(scores: &ValidationScores, pooled: Spread, all_held_out: &[f32]) -> (f32, f32) {

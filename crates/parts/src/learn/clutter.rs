@@ -101,7 +101,8 @@ impl Page {
             let near = object.bounds.grown(NEIGHBOURHOOD * object.size()).intersection(&image.bounds());
             let mut place = |start: f32, length: f32| start + (length - SCRAP * cell).max(0.0) * random.random::<f32>();
             let origin = Point::new(place(near.x, near.width), place(near.y, near.height));
-            // Staves and wires stay level. Scraps of a photo are turned, or those of tight crops would add up to objects.
+            // Staves and wires stay level. Scraps of a photo are turned, or those of tight crops would add up to
+            // objects.
             let quarters = if kind == TerminalKind::Gabor { random.random_range(0..4u8) } else { 0 };
             let origin = origin + Point::new(0.5, 0.5) * (SCRAP * cell);
             let [along_x, along_y] = Pose { angle: 90.0 * f32::from(quarters), ..Pose::scaled(cell) }.axes();

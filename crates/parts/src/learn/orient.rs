@@ -51,11 +51,6 @@ impl<'a> SampleReader<'_, 'a> {
     fn drawings(&self, factors: &[f32]) -> Vec<Orientation> {
         /// Boxes that are drawn by hand around one symbol differ by up to this factor, so their sizes are only a guess.
         const SLOPPINESS: f32 = 1.4;
-        /// What another size, and another turn, must gain before it is believed.
-        const SIZE_GAIN: f32 = 0.05;
-        const TURN_GAIN: f32 = 0.1;
-        /// A turn is believed only of a fit as good as that of a printed symbol.
-        const SURE: f32 = 0.75;
         /// Unless this share of the examples is turned, none is taken to be.
         const LEAST_TURNED: f32 = 0.2;
 
@@ -67,36 +62,51 @@ impl<'a> SampleReader<'_, 'a> {
         else {
             return orientations;
         };
-        let best = |index: usize| {
-            let plain = orientations[index];
-            let factor = factors[index];
-            let other_sizes =
-                [factor.sqrt(), factor].into_iter().filter(|other| (other / plain.factor).ln().abs() > 0.04);
-            let resized: Vec<_> =
-                other_sizes.filter_map(|other| Some((other, self.read(index, upright(other))?))).collect();
-            let resized = resized.iter().map(|(factor, sample)| (*factor, sample, SIZE_GAIN));
-            let mut best = plain;
-            let mut needed = samples[index].quality(&branch, plain.turn).max(ALIKE - SIZE_GAIN);
-            for (factor, sample, gain) in std::iter::once((plain.factor, &samples[index], 0.0)).chain(resized) {
-                for turn in Turn::all() {
-                    let gain =
-                        gain + if turn == plain.turn { 0.0 } else { TURN_GAIN + 0.02 * f32::from(turn.mirrored) };
-                    let quality = sample.quality(&branch, turn) - gain;
-                    if quality > needed && (turn == plain.turn || quality + gain >= SURE) {
-                        best = Orientation { factor, turn };
-                        needed = quality;
-                    }
-                }
-            }
-            best
-        };
-        let mut found = par_map(0..samples.len(), best);
+
+        let mut found = par_map(samples.iter().enumerate(), |(index, sample)| {
+            self.best_orientation(index, sample, orientations[index], factors[index], &branch)
+        });
         // Among many handwritten examples, a few always look like a turned one of the others.
         let turned = found.iter().filter(|orientation| orientation.turn != Turn::default()).count();
         if (turned as f32) < LEAST_TURNED * found.len() as f32 {
             found.iter_mut().for_each(|orientation| orientation.turn = Turn::default());
         }
         found
+    }
+
+    /// The size and turn at which a drawing fits a branch best. It was read at `plain`, and its box suggests `factor`.
+    fn best_orientation(
+        &self,
+        index: usize,
+        upright_sample: &Sample<'a>,
+        plain: Orientation,
+        factor: f32,
+        branch: &Branch,
+    ) -> Orientation {
+        /// What another size, and another turn, must gain before it is believed.
+        const SIZE_GAIN: f32 = 0.05;
+        const TURN_GAIN: f32 = 0.1;
+        /// A turn is believed only of a fit as good as that of a printed symbol.
+        const SURE: f32 = 0.75;
+
+        let other_sizes = [factor.sqrt(), factor].into_iter().filter(|other| (other / plain.factor).ln().abs() > 0.04);
+        let resized: Vec<_> = other_sizes
+            .filter_map(|other| Some((other, self.read(index, Orientation { factor: other, turn: Turn::default() })?)))
+            .collect();
+        let resized = resized.iter().map(|(factor, sample)| (*factor, sample, SIZE_GAIN));
+        let mut best = plain;
+        let mut needed = upright_sample.quality(branch, plain.turn).max(ALIKE - SIZE_GAIN);
+        for (factor, sample, gain) in std::iter::once((plain.factor, upright_sample, 0.0)).chain(resized) {
+            for turn in Turn::all() {
+                let gain = gain + if turn == plain.turn { 0.0 } else { TURN_GAIN + 0.02 * f32::from(turn.mirrored) };
+                let quality = sample.quality(branch, turn) - gain;
+                if quality > needed && (turn == plain.turn || quality + gain >= SURE) {
+                    best = Orientation { factor, turn };
+                    needed = quality;
+                }
+            }
+        }
+        best
     }
 
     fn photos(&self, factors: &[f32]) -> Vec<Orientation> {

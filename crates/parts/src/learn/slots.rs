@@ -53,7 +53,7 @@ pub(super) fn borrowed(node: &Arc<Node>, samples: &mut [Sample]) -> Option<Slot>
     })
 }
 
-/// Erases each copy of a part from a specimen, the best first, and says where they were.
+/// Erases each copy of a part from a sample, the best first, and says where they were.
 fn erase_all(node: &Node, sample: &mut Sample) -> Vec<(usize, Cell)> {
     let kind = sample.kind();
     let side = 2 * SLACK + 1;

@@ -1,4 +1,5 @@
-//! An aspect in other proportions. Drafting programs stretch a symbol to fit its place, further than its parts can move.
+//! An aspect in other proportions. Drafting programs stretch a symbol to fit its place, further than its parts can
+//! move.
 
 use std::sync::OnceLock;
 

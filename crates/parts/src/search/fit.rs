@@ -1,4 +1,4 @@
-//! The verdict on a placement: how much of the model was found, and how much of the drawing it leaves unexplained.
+//! The quality of a placement: how much of the model was found, and how much of the drawing it leaves unexplained.
 
 use aog_vision::terminals::TerminalKind;
 

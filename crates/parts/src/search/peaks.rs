@@ -30,14 +30,11 @@ pub(super) struct Peak {
 
 impl Tile<'_> {
     pub(super) fn peaks(&self, responses: &ResponseMap) -> Result<Vec<Peak>, Error> {
-        /// The side of a block of anchors, which with a slack of three fills the lanes of a match. Each yields one peak.
+        /// The side of a block of anchors, which with a slack of three fills the lanes of a match. Each yields one
+        /// peak.
         const BLOCK: usize = 10;
         /// So few anchors are matched more quickly than voted on.
         const FEWEST_TO_VOTE: usize = 32 * 32;
-        /// A fit is kinder to near elements than a value is, by about this much quality.
-        const BOUND_MARGIN: f32 = 0.05;
-        /// A peak with less value for each element has under a third of them, and is not even a near miss.
-        const LEAST_VALUE: f32 = -0.2;
 
         let model = self.searcher.model;
         let is_exact = self.searcher.settings.exact;
@@ -68,15 +65,28 @@ impl Tile<'_> {
                         }
                     },
                 };
-                let bests = windows.into_iter().map(|window| Matcher { responses, turn }.best(branch, window));
-                peaks.extend(bests.filter(|(_, value)| *value >= LEAST_VALUE * branch.size).map(|(at, value)| {
-                    let shading = responses.shading_cost(&own.shadings[aspect], at, turn);
-                    let score_bound = own.calibration.score(value / branch.size + 0.5 + BOUND_MARGIN - shading);
-                    Peak { class, aspect, turn, at, shading, score_bound }
-                }));
+                let matcher = Matcher { responses, turn };
+                peaks.extend(windows.into_iter().filter_map(|window| self.peak(matcher, class, aspect, window)));
             }
         }
         Ok(peaks)
+    }
+
+    /// The best anchor of an aspect in a window, unless it is hopeless.
+    fn peak(&self, matcher: Matcher, class: usize, aspect: usize, window: Window) -> Option<Peak> {
+        /// A fit is kinder to near elements than a value is, by about this much quality.
+        const BOUND_MARGIN: f32 = 0.05;
+        /// A peak with less value for each element has under a third of them, and is not even a near miss.
+        const LEAST_VALUE: f32 = -0.2;
+
+        let own = &self.searcher.model.classes[class];
+        let branch = &own.root.branches[aspect];
+        let (at, value) = matcher.best(branch, window);
+        (value >= LEAST_VALUE * branch.size).then(|| {
+            let shading = matcher.responses.shading_cost(&own.shadings[aspect], at, matcher.turn);
+            let score_bound = own.calibration.score(value / branch.size + 0.5 + BOUND_MARGIN - shading);
+            Peak { class, aspect, turn: matcher.turn, at, shading, score_bound }
+        })
     }
 
     /// The block from an anchor, which counts from the first one, cut to the tile.

@@ -137,10 +137,7 @@ impl<'a> Tile<'a> {
         }
         let (fit, placement, strokes) = best;
         let bounds = self.in_image(placement.branch, placement.at, turn);
-        let growth = placement.growth(turn);
-        // The longer side tells the size better.
-        let wide = aspect.bounds.width.powi(2) / (aspect.bounds.width.powi(2) + aspect.bounds.height.powi(2));
-        let growth = (growth.x * factors.x).powf(wide) * (growth.y * factors.y).powf(1.0 - wide);
+        let growth = overall_growth(aspect.bounds, placement.growth(turn), factors);
         let quality = fit.quality() - peak.shading;
         let score = class.calibration.score(quality);
         let rank = score + self.searcher.lead(peak.class, score, turn.quarters > 0, turn.mirrored);
@@ -150,3 +147,9 @@ impl<'a> Tile<'a> {
 
 /// Rejected candidates that a tile hands on. They fill the near misses, and suppress worse ones from other views.
 pub(super) const REJECTS: usize = 30;
+
+/// One factor from the moves of the parts and the stretch of the aspect. The longer side tells the size better.
+fn overall_growth(bounds: Rect, growth: Point, stretch: Point) -> f32 {
+    let wide = bounds.width.powi(2) / (bounds.width.powi(2) + bounds.height.powi(2));
+    (growth.x * stretch.x).powf(wide) * (growth.y * stretch.y).powf(1.0 - wide)
+}

@@ -4,7 +4,8 @@ use ndarray::{Array2, ArrayView2, Axis};
 
 /// The matrices side by side. They have equally many rows.
 pub(crate) fn side_by_side(blocks: &[Array2<f32>]) -> Array2<f32> {
-    let (rows, columns) = (blocks.first().map_or(0, Array2::nrows), blocks.iter().map(Array2::ncols).sum());
+    let rows = blocks.first().map_or(0, Array2::nrows);
+    let columns = blocks.iter().map(Array2::ncols).sum();
     let mut joined = Array2::zeros((rows, columns));
     let mut start = 0;
     for block in blocks {

@@ -30,6 +30,7 @@ use crate::search::classify::Predictions;
 /// The stages that `begin` is called with.
 pub(super) const STAGES: usize = 3 + EXPERTS;
 
+/// The blend is linear, and too small to need regularising.
 const BLEND: Hyperparameters = Hyperparameters { units: 0, passes: 2.0, rate: 0.004, decay: 0.0, dropout: [0.0; 2] };
 
 /// Also gives each photo's held-out evidence.
@@ -70,8 +71,6 @@ pub(super) fn learn(
 /// The photos, and the descriptors in all, that a vocabulary is learned from.
 const VOCABULARY_PHOTOS: usize = 120;
 const VOCABULARY_DESCRIPTORS: usize = 30_000;
-const NETWORKS: Hyperparameters =
-    Hyperparameters { units: 256, passes: 10.0, rate: 0.002, decay: 1.0, dropout: [0.35, 0.3] };
 
 fn vocabularies(examples: &[LabelledPhoto], pixels: usize, parameters: &Parameters, seed: u64) -> Vec<Vocabulary> {
     let photos: Vec<_> = examples.iter().step_by(examples.len().div_ceil(VOCABULARY_PHOTOS)).collect();
@@ -86,6 +85,10 @@ fn vocabularies(examples: &[LabelledPhoto], pixels: usize, parameters: &Paramete
     };
     par_map(0..KINDS.len(), of_kind)
 }
+
+/// Heavy dropout and weight decay, since a few photos are easy to learn by heart.
+const NETWORKS: Hyperparameters =
+    Hyperparameters { units: 256, passes: 10.0, rate: 0.002, decay: 1.0, dropout: [0.35, 0.3] };
 
 /// A network for each fold. Each sample gets the predictions of the one that has not seen it.
 fn networks(samples: &mut [TrainingSample], balance: &Array1<f32>, folds: &KFold, seed: u64) -> Vec<Mlp> {

@@ -16,8 +16,8 @@ const FEW_PHOTOS: usize = 3;
 pub struct TrainReport {
     /// The places among the examples of the photos that were learned from.
     pub photos: Vec<usize>,
-    /// For each of those, the evidence that the tree was trained on. After [`train`](crate::train) it is blended from voters that had
-    /// not seen the photo, unless that was the only one.
+    /// For each of those, the evidence that the tree was trained on. After [`train`](crate::train) it is blended from
+    /// voters that had not seen the photo, unless that was the only one.
     pub evidence: Vec<Evidence>,
     /// How well that evidence alone labels them.
     pub evidence_scores: LabelScores,

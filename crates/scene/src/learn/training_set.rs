@@ -47,19 +47,7 @@ impl<'a> TrainingSet<'a> {
         require((0.0..=1.0).contains(&settings.balance), "balance", "from 0 to 1")?;
         let classes =
             examples.iter().find_map(|example| example.scene.as_ref()).ok_or(Error::NoLabels)?.classes.clone();
-        let mut photos = Vec::new();
-        for (index, Example { name, image, scene, .. }) in examples.iter().enumerate() {
-            let Some(scene) = scene else { continue };
-            let areas = scene.labels.areas();
-            let fail = |fault| Err(Error::Example { name: name.clone(), fault });
-            if scene.classes != classes {
-                return fail("its classes are not those of the photos before it");
-            } else if areas.len() > classes.len() {
-                return fail("a label is beyond its classes");
-            }
-            photos
-                .extend((!areas.is_empty()).then_some((LabelledPhoto { index, image, labels: &scene.labels }, areas)));
-        }
+        let mut photos = labelled_photos(examples, &classes)?;
         if let Some(wanted) = settings.examples {
             keep(&mut photos, wanted, classes.len(), settings.seed);
         }
@@ -105,4 +93,24 @@ fn keep(photos: &mut Vec<(LabelledPhoto, Vec<usize>)>, wanted: usize, classes: u
         is_needed
     });
     photos.sort_by_key(|(photo, _)| photo.index);
+}
+
+/// The examples that have a labelled pixel, each with the area of each class.
+fn labelled_photos<'a>(
+    examples: &'a [Example],
+    classes: &[SceneClass],
+) -> Result<Vec<(LabelledPhoto<'a>, Vec<usize>)>, Error> {
+    let mut photos = Vec::new();
+    for (index, Example { name, image, scene, .. }) in examples.iter().enumerate() {
+        let Some(scene) = scene else { continue };
+        let areas = scene.labels.areas();
+        let fail = |fault| Err(Error::Example { name: name.clone(), fault });
+        if *scene.classes != *classes {
+            return fail("its classes are not those of the photos before it");
+        } else if areas.len() > classes.len() {
+            return fail("a label is beyond its classes");
+        }
+        photos.extend((!areas.is_empty()).then_some((LabelledPhoto { index, image, labels: &scene.labels }, areas)));
+    }
+    Ok(photos)
 }

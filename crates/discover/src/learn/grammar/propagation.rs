@@ -113,14 +113,10 @@ pub(super) fn propagate(
     objects.into_iter().enumerate().map(finish).collect()
 }
 
-/// The seeds that are tried for each aspect.
-const SEEDS: usize = 8;
 /// The search ends after so many aspects that came to nothing.
 const PATIENCE: usize = 2;
 /// The contrast that each aspect after the first needs, since each adds its own false alarms.
 const FURTHER_CONTRAST: f32 = 4.0;
-/// The best of many seeds flatters a few photos: `n` of dense clutter reach a contrast of up to 17 / √n by luck.
-const LUCK: f32 = 18.0;
 /// An aspect must explain at least so many photos that no other does, and this share of all.
 const LEAST_MEMBERS: (usize, f32) = (5, 0.06);
 /// A photo that stands this many standard deviations above chance needs no further aspect.
@@ -140,50 +136,65 @@ pub(super) fn find_objects(
     let mut failures = 0;
     while objects.len() < MOST_ASPECTS && failures < PATIENCE {
         let is_open: Vec<bool> = thresholds.iter().map(|own| *own < EXPLAINED).collect();
-        if (is_open.iter().filter(|open| **open).count() as f32) < least {
+        let open_count = is_open.iter().filter(|open| **open).count();
+        if (open_count as f32) < least {
             break;
         }
         // Once most photos are explained, the rest hold odd members more often than a further aspect.
-        let tail = if 4 * is_open.iter().filter(|open| **open).count() < photos { FURTHER_CONTRAST } else { 0.0 };
-        let promise = |candidate: &SeedCandidate| {
-            let open = candidate.instances.iter().zip(&is_open).filter_map(|(one, open)| one.filter(|_| *open));
-            open.map(|(_, evidence)| benefit(evidence)).sum::<f32>()
-        };
-        sort_by_number(&mut candidates, |candidate| -promise(candidate));
-        let count = if objects.is_empty() { 2 * SEEDS } else { SEEDS };
-        let seeds: Vec<Seed> =
-            candidates.drain(..count.min(candidates.len())).map(|candidate| candidate.seed(&is_open)).collect();
+        let tail = if 4 * open_count < photos { FURTHER_CONTRAST } else { 0.0 };
+        let seeds = take_seeds(&mut candidates, &is_open, objects.is_empty());
         let hypotheses =
             try_seeds(training_set, &seeds)?.into_iter().filter(|(_, hypothesis)| hypothesis.contrast > tail);
         let complete = |hypothesis: Hypothesis| {
             hypothesis.complete(training_set, &thresholds)?.purify(training_set, &thresholds, least as usize)
         };
-        // A piece, such as a fuselage, varies less than its whole and so stands out more. But it is the whole that is wanted.
-        let merit = |object: &Completed| {
-            let gain = |(photo, threshold): (usize, &f32)| (object.hypothesis.z_score(photo) - threshold).max(0.0);
-            if object.hypothesis.is_convincing() {
-                object.size() * thresholds.iter().enumerate().map(gain).sum::<f32>()
-            } else {
-                0.0
-            }
-        };
+        let merit = |object: &Completed| merit(object, &thresholds);
         let Some((_, object)) = best_completion(training_set, hypotheses, &complete, &merit)? else { break };
         let gained =
             (0..photos).filter(|&photo| is_open[photo] && object.hypothesis.z_score(photo) > EXPLAINED).count();
-        if (gained as f32) < least
-            || !object.hypothesis.is_convincing()
-            || object.hypothesis.contrast < LUCK / (photos as f32).sqrt()
-            || !objects.is_empty() && object.hypothesis.contrast < FURTHER_CONTRAST
-        {
+        if (gained as f32) < least || !is_significant(&object.hypothesis, photos, objects.is_empty()) {
             failures += 1;
             continue;
         }
-        thresholds
-            .iter_mut()
-            .enumerate()
-            .for_each(|(photo, threshold)| *threshold = threshold.max(object.hypothesis.z_score(photo)));
+        for (photo, threshold) in thresholds.iter_mut().enumerate() {
+            *threshold = threshold.max(object.hypothesis.z_score(photo));
+        }
         objects.push(object);
     }
     let explained = thresholds.iter().filter(|own| **own >= EXPLAINED).count();
     Ok(if covers(explained, photos) { objects } else { Vec::new() })
+}
+
+/// The seeds that are tried for each aspect.
+const SEEDS: usize = 8;
+
+/// Takes out the candidates that have the most evidence in the open photos.
+fn take_seeds(candidates: &mut Vec<SeedCandidate>, is_open: &[bool], is_first: bool) -> Vec<Seed> {
+    let promise = |candidate: &SeedCandidate| {
+        let open = candidate.instances.iter().zip(is_open).filter_map(|(one, open)| one.filter(|_| *open));
+        open.map(|(_, evidence)| benefit(evidence)).sum::<f32>()
+    };
+    sort_by_number(candidates, |candidate| -promise(candidate));
+    let count = if is_first { 2 * SEEDS } else { SEEDS };
+
+    candidates.drain(..count.min(candidates.len())).map(|candidate| candidate.seed(is_open)).collect()
+}
+
+/// A piece, such as a fuselage, varies less than its whole and so stands out more. But it is the whole that is wanted,
+/// so size counts too.
+fn merit(object: &Completed, thresholds: &[f32]) -> f32 {
+    let gain = |(photo, threshold): (usize, &f32)| (object.hypothesis.z_score(photo) - threshold).max(0.0);
+    if object.hypothesis.is_convincing() {
+        object.size() * thresholds.iter().enumerate().map(gain).sum::<f32>()
+    } else {
+        0.0
+    }
+}
+
+/// The best of many seeds flatters a few photos: `n` of dense clutter reach a contrast of up to 17 / √n by luck.
+const LUCK: f32 = 18.0;
+
+fn is_significant(hypothesis: &Hypothesis, photos: usize, is_first: bool) -> bool {
+    let least_contrast = (LUCK / (photos as f32).sqrt()).max(if is_first { 0.0 } else { FURTHER_CONTRAST });
+    hypothesis.is_convincing() && hypothesis.contrast >= least_contrast
 }

@@ -120,8 +120,6 @@ impl PointSets {
     fn draw(&self, source: usize, count: usize) -> Vec<Triplet> {
         /// A source is compared with so many other images, which are the bits of a word.
         const COMPARED_IMAGES: usize = u128::BITS as usize;
-        /// The distances between a triplet's points, in their mean size.
-        const DISTANCES: std::ops::Range<f32> = 2.0..12.0;
 
         let own = &self.images[source];
         let total = self.images.len();
@@ -140,21 +138,9 @@ impl PointSets {
             best.collect()
         };
         let transforms: Vec<_> = others.map(transforms).collect();
-        let agreement = |a: usize, b: usize| {
-            let (first, second) = (own.frames[a], own.frames[b]);
-            let is_pair =
-                DISTANCES.contains(&((first.at - second.at).length() / (first.size() * second.size()).sqrt()));
-            if a >= b || !is_pair || first.size().max(second.size()) > 2.5 * first.size().min(second.size()) {
-                return 0;
-            }
-            let middle =
-                Frame { at: (first.at + second.at) * 0.5, axis: Point::new(first.size() + second.size(), 0.0) };
-            let agree = |one: &Frame, other: &Frame| point_deformation(one.then(middle), other.then(middle)) < 1.5;
-            let others =
-                transforms.iter().map(|all| all[a].iter().any(|one| all[b].iter().any(|other| agree(one, other))));
-            others.fold(0u128, |bits, agrees| bits << 1 | u128::from(agrees))
-        };
-        let agreed = Array2::from_shape_fn((own.frames.len(), own.frames.len()), |(a, b)| agreement(a, b));
+
+        let agreed =
+            Array2::from_shape_fn((own.frames.len(), own.frames.len()), |(a, b)| agreement(own, &transforms, a, b));
         let mut threes = Vec::new();
         for ((a, b), &first) in agreed.indexed_iter().filter(|(_, bits)| **bits != 0) {
             for (c, (&second, &third)) in agreed.row(a).iter().zip(agreed.row(b)).enumerate().skip(b) {
@@ -238,4 +224,20 @@ fn two_best(values: impl Iterator<Item = f32>) -> [Option<usize>; 2] {
         }
     }
     best.map(|(_, place)| place)
+}
+
+/// The distances between a triplet's points, in their mean size.
+const DISTANCES: std::ops::Range<f32> = 2.0..12.0;
+
+/// A bit for each compared image: whether it has the points `a` and `b` in the same arrangement.
+fn agreement(own: &Points, transforms: &[Vec<Vec<Frame>>], a: usize, b: usize) -> u128 {
+    let (first, second) = (own.frames[a], own.frames[b]);
+    let is_pair = DISTANCES.contains(&((first.at - second.at).length() / (first.size() * second.size()).sqrt()));
+    if a >= b || !is_pair || first.size().max(second.size()) > 2.5 * first.size().min(second.size()) {
+        return 0;
+    }
+    let middle = Frame { at: (first.at + second.at) * 0.5, axis: Point::new(first.size() + second.size(), 0.0) };
+    let agree = |one: &Frame, other: &Frame| point_deformation(one.then(middle), other.then(middle)) < 1.5;
+    let others = transforms.iter().map(|all| all[a].iter().any(|one| all[b].iter().any(|other| agree(one, other))));
+    others.fold(0u128, |bits, agrees| bits << 1 | u128::from(agrees))
 }

@@ -39,6 +39,9 @@ pub(super) struct Steps {
     pub(super) kept: Vec<Cluster>,
 }
 
+/// For the children of each level, the least and greatest distance to a sibling, in cells.
+const SIBLINGS: [(i32, i32); MOST_LEVELS] = [(1, 1), (2, 4), (3, 8), (6, 12)];
+
 struct Learner {
     /// The level of the children.
     below: usize,
@@ -49,15 +52,12 @@ struct Learner {
 
 /// The decoys that concepts are tested against. More add little but time.
 const DECOYS: usize = 24;
-/// For the children of each level, the least and greatest distance to a sibling, in cells.
-const SIBLINGS: [(i32, i32); MOST_LEVELS] = [(1, 1), (2, 4), (3, 8), (6, 12)];
 /// The most concepts that each level keeps.
 const ENTRIES: [usize; MOST_LEVELS] = [64, 160, 100, 30];
 /// The standard errors by which a concept of each level must beat chance. The low levels are lenient: a part that is
 /// missed there is lost for good, while a false one dies out higher up.
 const THRESHOLDS: [f32; MOST_LEVELS] = [1.0, 1.5, 2.5, 3.5];
-/// The triplets drawn at each level, and how many of the best become clusters.
-const DRAWS: usize = 6000;
+/// So many of the best triplets become clusters.
 const CLUSTERS: usize = 800;
 
 /// Learns the level above a dictionary's top.
@@ -106,6 +106,9 @@ fn centred(mut concept: Concept) -> Concept {
 impl Learner {
     /// Draws different triplets of neighbouring instances.
     fn compose(&self, seed: u64) -> Vec<Concept> {
+        /// The triplets drawn at each level.
+        const DRAWS: usize = 6000;
+
         let random = &mut generator(seed, Stream::Triplets, self.below);
         let (least, greatest) = SIBLINGS[self.below];
         let mut draw = || {

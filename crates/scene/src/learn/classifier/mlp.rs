@@ -132,7 +132,8 @@ impl Optimiser {
     }
 
     fn step(&mut self, network: &mut Mlp, gradients: &Mlp, rate: f32, decay: f32) {
-        /// Where few photos share a class, held-out votes are mostly wrong. That is no reason to believe their opposite.
+        /// Where few photos share a class, held-out votes are mostly wrong. That is no reason to believe their
+        /// opposite.
         const LEAST_VOTE_WEIGHT: f32 = 0.15;
 
         self.steps += 1;
