@@ -38,7 +38,7 @@ impl<'a> Photo<'a> {
 
 pub(crate) struct TrainingSet<'a> {
     pub(crate) photos: Vec<Photo<'a>>,
-    /// Photos without the object: the backgrounds if there are enough, and else [decoys](super::decoys) too.
+    /// Photos without the object: the backgrounds if there are enough, and else [decoys](mod@super::decoys) too.
     pub(crate) chance: Vec<Photo<'a>>,
     /// Images that the user knows to hold no object.
     pub(crate) backgrounds: &'a [Image],

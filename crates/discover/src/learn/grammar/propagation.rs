@@ -176,7 +176,6 @@ fn take_seeds(candidates: &mut Vec<SeedCandidate>, is_open: &[bool], is_first: b
     };
     sort_by_number(candidates, |candidate| -promise(candidate));
     let count = if is_first { 2 * SEEDS } else { SEEDS };
-
     candidates.drain(..count.min(candidates.len())).map(|candidate| candidate.seed(is_open)).collect()
 }
 
