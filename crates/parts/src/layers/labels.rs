@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use aog_bits::BitImage;
 use aog_graph::MAX_DEPTH;
 
-use super::{Part, Window};
-use crate::Error;
-use crate::error::require_of;
+use super::part::Part;
+use super::window::Window;
+use crate::error::{Error, require_of};
 
 /// An image with boxes around objects and their parts.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Labelled {
     /// The image.
     pub image: BitImage,
     /// Boxes with labels such as `dog`, `dog/head` and `dog/head/ear`. A part is known by the last name of its label,
-    /// so `dog/ear` and `cat/ear` teach one part, which both classes share.
+    /// so `dog/ear` and `cat/ear` train one part, which both classes share.
     pub boxes: Vec<(String, Window)>,
 }
 

@@ -1,10 +1,12 @@
-//! An aspect in other proportions. Drafting programs stretch a symbol to fit its place, further than its parts can move.
+//! An aspect in other proportions. Drafting programs stretch a symbol to fit its place, further than its parts can
+//! move.
 
 use std::sync::OnceLock;
 
 use aog_vision::Point;
 
-use super::{Branch, Cell, Child, Element, Node, cell};
+use super::node::{Branch, Child, Node};
+use crate::features::cells::{Cell, Element, cell};
 
 /// Parts must lie this share of a stretch further apart, or nearer, before it is tried.
 const SUGGESTED: f32 = 0.25;
