@@ -3,7 +3,7 @@
 use aog::bits::{BitImage, BitMatrix, Template};
 use rand::{Rng, RngExt};
 
-use crate::{Case, Work, random, work};
+use crate::case::{Case, Work, random, work};
 
 type Shape = (usize, usize, usize);
 

@@ -5,7 +5,7 @@ use aog::rcm::grid::{self, Cell, Grid, OnGrid, Spring, Window};
 use aog::rcm::{Composable, Compositional, Exact, Model, Proposal};
 use rand::RngExt;
 
-use crate::{Case, random, work};
+use crate::case::{Case, random, work};
 
 pub(crate) const CASES: &[Case] = &[
     ("grid", || {

@@ -4,7 +4,7 @@ use aog::object::{ObjectModel, TrainSettings, train};
 use aog::synthetic::{Animal, example};
 use aog::{Example, ParseSettings};
 
-use crate::{Case, work};
+use crate::case::{Case, work};
 
 /// Few, since criterion trains eleven times.
 const EXAMPLES: u64 = 3;

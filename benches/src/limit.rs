@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
-use crate::{Case, work};
+use crate::case::{Case, work};
 
 pub(crate) const CASES: &[Case] = &[
     ("multiply_add", || work(|| dispatch!(Level::new(), simd => multiply_add(simd)))),

@@ -3,6 +3,7 @@
 //! Arguments are criterion's, except that `--once NAME` runs one case a single time, to count its instructions.
 
 mod bits;
+mod case;
 mod inference;
 mod job;
 mod limit;
@@ -15,13 +16,8 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode};
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 
-/// What is measured.
-type Work = Box<dyn FnMut()>;
-/// A name, and a function that prepares the data, unmeasured, and returns the work.
-type Case = (&'static str, fn() -> Work);
+use crate::case::{Case, Work};
 
 const GROUPS: &[(&str, &[Case])] = &[
     ("bits", bits::CASES),
@@ -32,15 +28,6 @@ const GROUPS: &[(&str, &[Case])] = &[
     ("job", job::CASES),
     ("limit", limit::CASES),
 ];
-
-/// Keeps the compiler from dropping work whose result is unused.
-fn work<T>(mut run: impl FnMut() -> T + 'static) -> Work {
-    Box::new(move || drop(black_box(run())))
-}
-
-fn random() -> ChaCha8Rng {
-    ChaCha8Rng::seed_from_u64(0)
-}
 
 /// `cargo xtask bench --check` counts the instructions within the function of this name.
 #[inline(never)]

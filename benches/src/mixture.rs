@@ -4,7 +4,7 @@ use aog::bits::BitMatrix;
 use aog::mixture::{Em, Method, Mixture};
 use rand::RngExt;
 
-use crate::{Case, random, work};
+use crate::case::{Case, random, work};
 
 pub(crate) const CASES: &[Case] = &[
     ("default", || {

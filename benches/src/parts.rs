@@ -4,7 +4,7 @@ use aog::parts::{PartsModel, TrainSettings, train};
 use aog::synthetic::{DrawingSettings, drawing};
 use aog::{Example, ParseSettings, Rotation};
 
-use crate::{Case, work};
+use crate::case::{Case, work};
 
 pub(crate) const CASES: &[Case] = &[
     ("train", || {

@@ -6,7 +6,7 @@ use aog::vision::{GaborBank, Pose, Pyramid, hog};
 use ndarray::{Array3, Array4, Axis};
 use rand::RngExt;
 
-use crate::{Case, random, work};
+use crate::case::{Case, random, work};
 
 pub(crate) const CASES: &[Case] = &[
     ("features", || {

@@ -1,3 +1,5 @@
+//! Shapes that do not fit, and the checks that find them.
+
 /// What can go wrong.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]

@@ -42,6 +42,8 @@
 
 #[cfg(feature = "ndarray")]
 mod arrays;
+mod counts;
+mod distances;
 mod error;
 mod image;
 mod kernels;
@@ -49,6 +51,8 @@ mod matrix;
 mod noise;
 mod rows;
 mod template;
+#[cfg(test)]
+mod testing;
 #[cfg(feature = "serde")]
 mod wire;
 mod words;
@@ -63,5 +67,4 @@ pub use ndarray;
 pub use rand;
 pub use rows::BitRows;
 pub use template::Template;
-#[doc(hidden)]
 pub use words::transpose;

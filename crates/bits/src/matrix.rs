@@ -1,11 +1,12 @@
+//! Rows of bits that own their words, in a `BitVec`.
+
 use bitvec::prelude::{BitVec, Lsb0};
 use fearless_simd::Level;
 use rand::Rng;
 
 use crate::error::same;
-use crate::kernels::SPARE;
 use crate::kernels::pack::pack;
-use crate::words::trim;
+use crate::words::{SPARE, trim};
 use crate::{BitRows, Error, noise};
 
 /// Rows of bits. Each row starts a new 64-bit word, its first bit is the word's lowest, and its unused bits are zero.
@@ -129,6 +130,14 @@ impl BitMatrix {
     #[inline]
     pub(crate) fn words_mut(&mut self) -> &mut [u64] {
         &mut self.bits.as_raw_mut_slice()[..self.rows * self.columns.div_ceil(64)]
+    }
+}
+
+impl BitRows<'_> {
+    /// A copy of the chosen rows, in the order given.
+    pub fn select(self, chosen: &[usize]) -> Result<BitMatrix, Error> {
+        let rows = chosen.iter().map(|&row| self.row_words(row)).collect::<Result<Vec<_>, _>>()?;
+        BitMatrix::from_words(chosen.len(), self.columns, rows.concat())
     }
 }
 

@@ -1,13 +1,11 @@
+//! Borrowed rows of bits.
+
 use std::ops::Range;
 
-use fearless_simd::Level;
+use crate::Error;
+use crate::words::{Ones, SPARE};
 
-use crate::error::{at_most, same};
-use crate::kernels::{SPARE, count, hamming};
-use crate::words::Ones;
-use crate::{BitMatrix, Error};
-
-/// Consecutive rows of a [`BitMatrix`], borrowed.
+/// Consecutive rows of a [`BitMatrix`](crate::BitMatrix), borrowed.
 #[derive(Debug, Clone, Copy)]
 pub struct BitRows<'a> {
     /// The rows, then [`SPARE`] words that mean nothing.
@@ -65,44 +63,6 @@ impl<'a> BitRows<'a> {
             }
         }
         bytes
-    }
-
-    /// A copy of the chosen rows, in the order given.
-    pub fn select(self, chosen: &[usize]) -> Result<BitMatrix, Error> {
-        let rows = chosen.iter().map(|&row| self.row_words(row)).collect::<Result<Vec<_>, _>>()?;
-        BitMatrix::from_words(chosen.len(), self.columns, rows.concat())
-    }
-
-    /// Writes the Hamming distance from row `i` of these to row `j` of `others` to `distances[i * others.rows() + j]`.
-    ///
-    /// For one row against many, [`slice`](Self::slice) either side down to that row.
-    pub fn hamming_into(self, others: BitRows, distances: &mut [u32]) -> Result<(), Error> {
-        same("the length of a row", self.columns, others.columns)?;
-        at_most("the length of a row", u32::MAX as usize, self.columns)?;
-        same("the number of distances", self.rows.saturating_mul(others.rows), distances.len())?;
-        hamming::all_pairs(Level::new(), self, others, distances);
-        Ok(())
-    }
-
-    /// Writes, for each column, in how many rows it is ON.
-    pub fn count_into(self, counts: &mut [u32]) -> Result<(), Error> {
-        self.count(0..self.rows, counts)
-    }
-
-    /// Writes, for each column, in how many of the chosen rows it is ON. A row chosen twice counts twice.
-    pub fn count_chosen_into(self, chosen: &[usize], counts: &mut [u32]) -> Result<(), Error> {
-        if let Some(&row) = chosen.iter().find(|&&row| row >= self.rows) {
-            return Err(Error::NoSuchRow { row, rows: self.rows });
-        }
-        self.count(chosen.iter().copied(), counts)
-    }
-
-    fn count(self, chosen: impl ExactSizeIterator<Item = usize>, counts: &mut [u32]) -> Result<(), Error> {
-        same("the number of counts", self.columns, counts.len())?;
-        at_most("the number of rows to count", u32::MAX as usize, chosen.len())?;
-        counts.fill(0);
-        count::add_rows(Level::new(), self, chosen, counts);
-        Ok(())
     }
 
     /// The number of words in a row.

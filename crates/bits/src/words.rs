@@ -1,5 +1,8 @@
 //! Operations on packed words.
 
+/// Words after the last row of a matrix, so that a whole vector can be loaded from any word of a row, or the next.
+pub(crate) const SPARE: usize = 8;
+
 /// The bits of a row's last word that are in use.
 fn last_mask(columns: usize) -> u64 {
     u64::MAX >> (columns.wrapping_neg() % 64)

@@ -1,3 +1,5 @@
+//! Why a drawing could not be made.
+
 /// Why a drawing could not be made.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

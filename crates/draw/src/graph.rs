@@ -2,47 +2,40 @@
 
 mod layout;
 
-use aog_vision::{PartSketch, Point};
+use aog_vision::{Image, PartSketch, Point, Rect};
 
-use self::layout::{Placed, TITLE_HEIGHT};
+use self::layout::{PADDING, Placed, TITLE_HEIGHT};
 use crate::Error;
-use crate::markup::{Text, put};
+use crate::canvas::{Drawing, INK, Label, Segment, Shape, Style};
 use crate::palette::Colour;
-use crate::raster::jpeg_address;
-use crate::render::render_png;
 
 const MARGIN: f32 = 28.0;
-const LEGEND_HEIGHT: f32 = 44.0;
-const LEGEND_WIDTH: f32 = 900.0;
-const CLASS_GAP: f32 = 48.0;
 const GATE_RADIUS: f32 = 7.0;
-const INK: &str = "#1f2733";
-/// Pixels for each unit of the drawing, in its pictures and in the PNG, so that both bear a closer look.
-const DENSITY: f32 = 1.5;
+const LINE_WIDTH: f64 = 1.5;
 
 /// Draws the graphs of one or more classes, one below the other, as a self-contained SVG document.
 pub fn sketch_svg(classes: &[PartSketch]) -> String {
-    let mut body = String::new();
-    let mut width = LEGEND_WIDTH;
-    let mut top = MARGIN + LEGEND_HEIGHT;
-    legend(&mut body);
-    for class in classes {
-        let (root, extent) = layout::place(class, Point::new(MARGIN, top));
-        draw_part(&mut body, &root, 0, Colour::ROOT);
-        width = width.max(extent.x + 2.0 * MARGIN);
-        top = top + extent.y + CLASS_GAP;
-    }
-    let (width, height) = (width.ceil(), (top - CLASS_GAP + MARGIN).ceil());
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
-         font-family=\"'DejaVu Sans', Verdana, sans-serif\" font-size=\"11\" fill=\"{INK}\">\
-         <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>{body}</svg>\n"
-    )
+    draw(classes).svg()
 }
 
 /// The drawing of [`sketch_svg`] as the bytes of a PNG file. It needs no system fonts.
 pub fn sketch_png(classes: &[PartSketch]) -> Result<Vec<u8>, Error> {
-    render_png(&sketch_svg(classes), DENSITY)
+    draw(classes).png()
+}
+
+fn draw(classes: &[PartSketch]) -> Drawing {
+    const CLASS_GAP: f32 = 48.0;
+    /// Pixels for each unit of the drawing, in its pictures and in the PNG, so that both bear a closer look.
+    const DENSITY: f32 = 1.5;
+    let mut drawing = Drawing::new(0.0, 0.0);
+    let (mut width, mut top) = legend(&mut drawing);
+    for class in classes {
+        let (root, extent) = layout::place(class, Point::new(MARGIN, top));
+        draw_part(&mut drawing, &root, 0, Colour::ROOT);
+        width = width.max(extent.x + 2.0 * MARGIN);
+        top += extent.y + CLASS_GAP;
+    }
+    drawing.on_sheet((width, top - CLASS_GAP + MARGIN), DENSITY)
 }
 
 #[derive(Clone, Copy)]
@@ -51,66 +44,91 @@ enum Gate {
     Or,
 }
 
-fn legend(svg: &mut String) {
+/// Returns the width and the height that it takes.
+fn legend(drawing: &mut Drawing) -> (f32, f32) {
     let entries = [
         (0.0, Gate::Or, "OR: a parse picks one of the part's types, pictured from type 0 on"),
         (460.0, Gate::And, "AND: each type is made of parts that follow"),
     ];
     for (offset, kind, meaning) in entries {
         let centre = Point::new(MARGIN + offset, MARGIN + GATE_RADIUS);
-        gate(svg, kind, centre, Colour::ROOT);
-        put!(svg, r#"<text x="{}" y="{}" font-size="12">{meaning}</text>"#, centre.x + 14.0, centre.y + 4.0);
+        gate(drawing, kind, centre, Colour::ROOT);
+        drawing.add(Shape::Text(Label::new(meaning, (centre.x + 14.0, centre.y + 4.0), 12.0, INK)));
     }
+    (900.0, MARGIN + 44.0)
 }
 
-fn draw_part(svg: &mut String, part: &Placed, depth: usize, colour: Colour) {
+fn draw_part(drawing: &mut Drawing, part: &Placed, depth: usize, colour: Colour) {
     for (index, child) in part.children.iter().enumerate() {
         let colour = colour.of_child(depth, index);
-        put!(svg, r#"<path d="{}" fill="none" stroke="{colour}" stroke-width="1.5"/>"#, edge(part, child));
-        draw_part(svg, child, depth + 1, colour);
+        drawing.path(edge(part, child), Style::stroke(colour.0, LINE_WIDTH));
+        draw_part(drawing, child, depth + 1, colour);
     }
-    card(svg, part, colour);
-    gate(svg, Gate::Or, part.inlet, colour);
+    card(drawing, part, colour);
+    gate(drawing, Gate::Or, part.inlet, colour);
     if !part.children.is_empty() {
-        gate(svg, Gate::And, part.outlet, colour);
+        gate(drawing, Gate::And, part.outlet, colour);
     }
 }
 
-fn edge(parent: &Placed, child: &Placed) -> String {
+fn at(x: f32, y: f32) -> (f64, f64) {
+    (x.into(), y.into())
+}
+
+fn edge(parent: &Placed, child: &Placed) -> Vec<Segment> {
     let (from, to) = (parent.outlet, child.inlet);
-    match parent.rail {
-        Some(rail) => {
-            let bend = from.x + 16.0;
-            let turn = to.x - 6.0;
-            format!("M{} {}C{bend} {1} {bend} {rail} {} {rail}H{turn}q6 0 6 6V{}", from.x, from.y, bend + 16.0, to.y)
-        }
-        None => {
-            let bend = (from.x + to.x) / 2.0;
-            format!("M{} {}C{bend} {1} {bend} {3} {} {}", from.x, from.y, to.x, to.y)
-        }
+    let swing = |end: Point| {
+        let bend = from.x.midpoint(end.x);
+        vec![Segment::Move(at(from.x, from.y)), Segment::Cubic([at(bend, from.y), at(bend, end.y), at(end.x, end.y)])]
+    };
+    let Some(rail) = parent.rail else { return swing(to) };
+    let mut path = swing(Point::new(from.x + 32.0, rail));
+    path.extend(round_corner(Point::new(to.x, rail), Point::new(6.0, 0.0), Point::new(0.0, 6.0)));
+    path.push(Segment::Line(at(to.x, to.y)));
+    path
+}
+
+/// A line that stops `before` short of a corner, and a quarter of a circle that ends `after` beyond it.
+fn round_corner(corner: Point, before: Point, after: Point) -> [Segment; 2] {
+    /// Control points this share of the radius from the corner bring a cubic closest to a circle.
+    const CONTROL: f32 = 0.448;
+    let points = [corner - before, corner - before * CONTROL, corner + after * CONTROL, corner + after];
+    let [start, curve @ ..] = points.map(|point| at(point.x, point.y));
+    [Segment::Line(start), Segment::Cubic(curve)]
+}
+
+fn card(drawing: &mut Drawing, part: &Placed, colour: Colour) {
+    const RADIUS: f32 = 7.0;
+    let Rect { x, y, .. } = part.card;
+    let sides = [(0.0, -RADIUS), (RADIUS, 0.0), (0.0, RADIUS), (-RADIUS, 0.0)].map(|(x, y)| Point::new(x, y));
+    let mut outline = vec![Segment::Move(at(x, y + RADIUS))];
+    for (index, corner) in part.card.corners().into_iter().enumerate() {
+        outline.extend(round_corner(corner, sides[index], sides[(index + 1) % 4]));
+    }
+    outline.push(Segment::Close);
+    drawing.path(outline, Style::stroke(colour.0, 1.0).filled(colour.0, 0.1));
+    drawing.add(Shape::Text(Label::new(&part.title, (x + PADDING, y + TITLE_HEIGHT - 6.0), 11.0, INK)));
+    for (picture, &frame) in part.sketch.pictures.iter().zip(&part.frames) {
+        drawing.add(Shape::Photo(picture.clone(), centred(picture, frame)));
     }
 }
 
-fn card(svg: &mut String, part: &Placed, colour: Colour) {
-    let aog_vision::Rect { x, y, width, height } = part.card;
-    put!(svg, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="7" "#);
-    put!(svg, r#"fill="{colour}" fill-opacity="0.1" stroke="{colour}"/>"#);
-    put!(svg, r#"<text x="{}" y="{}">{}</text>"#, x + layout::PADDING, y + TITLE_HEIGHT - 6.0, Text(&part.title));
-    for (picture, frame) in part.sketch.pictures.iter().zip(&part.frames) {
-        let address = jpeg_address(picture, (frame.width.max(frame.height) * DENSITY) as u32);
-        put!(svg, r#"<image x="{}" y="{}" width="{}" height="{}" "#, frame.x, frame.y, frame.width, frame.height);
-        put!(svg, r#"href="{address}"/>"#);
-    }
+/// The largest rectangle of a picture's shape in the middle of a frame.
+fn centred(picture: &Image, frame: Rect) -> Rect {
+    let Rect { width, height, .. } = picture.bounds();
+    let size = Point::new(width, height) * (frame.width / width).min(frame.height / height);
+    let corner = frame.centre() - size * 0.5;
+    Rect::new(corner.x, corner.y, size.x, size.y)
 }
 
 /// A disc with the logical sign, drawn as a path because few fonts have it.
-fn gate(svg: &mut String, kind: Gate, Point { x, y }: Point, colour: Colour) {
-    let colour = colour.to_string();
-    let white = "#fff".to_owned();
-    let (disc, sign, stroke) = match kind {
-        Gate::And => (&colour, &white, "m-3 2.5l3-6 3 6"),
-        Gate::Or => (&white, &colour, "m-3-2.5l3 6 3-6"),
+fn gate(drawing: &mut Drawing, kind: Gate, Point { x, y }: Point, Colour(colour): Colour) {
+    const WHITE: [u8; 3] = [0xff; 3];
+    let (disc, sign, down) = match kind {
+        Gate::And => (colour, WHITE, -1.0),
+        Gate::Or => (WHITE, colour, 1.0),
     };
-    put!(svg, r#"<circle cx="{x}" cy="{y}" r="{GATE_RADIUS}" fill="{disc}" stroke="{colour}" stroke-width="1.5"/>"#);
-    put!(svg, r#"<path d="M{x} {y}{stroke}" fill="none" stroke="{sign}" stroke-width="1.5" stroke-linejoin="round"/>"#);
+    drawing.circle(at(x, y), GATE_RADIUS.into(), Style::stroke(colour, LINE_WIDTH).filled(disc, 1.0));
+    let wedge = [at(x - 3.0, y - 2.5 * down), at(x, y + 3.5 * down), at(x + 3.0, y - 2.5 * down)];
+    drawing.line(wedge, Style::stroke(sign, LINE_WIDTH));
 }

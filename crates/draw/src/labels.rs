@@ -6,18 +6,15 @@ use aog_vision::{Annotation, Example, Keypoints, Point, Rect};
 use image::{Rgba, RgbaImage};
 
 use crate::Error;
-use crate::markup::{Text, put};
+use crate::canvas::{Drawing, Label, Shape, Style, text_width};
 use crate::palette::Colour;
-use crate::raster::{fitted, jpeg_address, png_address};
-use crate::render::render_png;
+use crate::raster::fitted;
 
 /// Bounds on the picture's longer side: names must be legible on a small photo, and a scan must not take seconds.
 const SIDES: [u32; 2] = [640, 2000];
 const FILL_OPACITY: u8 = 120;
 const IGNORED: Colour = Colour([0x9a; 3]);
 const TEXT_HEIGHT: f32 = 13.0;
-/// The mean width of a letter of the embedded font, in text heights.
-const LETTER_WIDTH: f32 = 0.62;
 
 /// A PNG of an example's photo with its boxes, masks and keypoints, or with the classes of its pixels.
 ///
@@ -34,27 +31,23 @@ pub fn labels_png(example: &Example, classes: &[&str]) -> Result<Vec<u8>, Error>
     let ignored = example.ignored.iter().map(|region| (region, IGNORED));
     let marks: Vec<_> = ignored.chain(example.objects.iter().map(|object| (object, colour(object)))).collect();
 
-    let mut svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-size="{TEXT_HEIGHT}">"#
-    );
-    for address in [jpeg_address(image, side), png_address(&fills(example, &marks, (width, height)))] {
-        put!(svg, r#"<image width="{width}" height="{height}" preserveAspectRatio="none" href="{address}"/>"#);
-    }
+    let whole = Rect::new(0.0, 0.0, width as f32, height as f32);
+    let mut drawing = Drawing::new(0.0, 0.0).on_sheet((whole.width, whole.height), 1.0);
+    drawing.add(Shape::Photo(image.clone(), whole));
+    drawing.add(Shape::Pixels(fills(example, &marks, (width, height)), whole, true));
     let (across, down) = (width as f32 / image.width() as f32, height as f32 / image.height() as f32);
     for &(mark, colour) in marks.iter().filter(|(mark, _)| !mark.label.is_empty() || mark.mask.is_none()) {
-        let bounds @ Rect { x, y, width, height } = mark.bounds.stretched(across, down);
-        let dashes = if colour == IGNORED { "5 4" } else { "none" };
-        put!(svg, r#"<g stroke="{colour}" stroke-width="2" fill="none">"#);
-        put!(svg, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" stroke-dasharray="{dashes}"/>"#);
-        mark.keypoints.iter().for_each(|keypoints| figure(&mut svg, &keypoints.stretched(across, down)));
-        svg.push_str("</g>");
+        let bounds = mark.bounds.stretched(across, down);
+        let pen = Style::stroke(colour.0, 2.0).square((colour == IGNORED).then_some([5.0, 4.0]));
+        rectangle(&mut drawing, bounds, pen);
+        mark.keypoints.iter().for_each(|keypoints| figure(&mut drawing, &keypoints.stretched(across, down), colour));
         let name = if colour == IGNORED { format!("ignored {}", mark.label) } else { mark.label.clone() };
-        tag(&mut svg, name.trim_end(), Point::new(bounds.x, bounds.y - TEXT_HEIGHT - 3.0), colour);
+        tag(&mut drawing, name.trim_end(), Point::new(bounds.x, bounds.y - TEXT_HEIGHT - 3.0), colour);
     }
     for (row, (class, _)) in example.scene.iter().flat_map(|scene| scene.shares()).enumerate() {
-        tag(&mut svg, &class.name, Point::new(0.0, row as f32 * (TEXT_HEIGHT + 3.0)), Colour(class.colour));
+        tag(&mut drawing, &class.name, Point::new(0.0, row as f32 * (TEXT_HEIGHT + 3.0)), Colour(class.colour));
     }
-    render_png(&(svg + "</svg>"), 1.0)
+    drawing.png()
 }
 
 fn fills(example: &Example, marks: &[(&Annotation, Colour)], (width, height): (u32, u32)) -> RgbaImage {
@@ -74,24 +67,28 @@ fn fills(example: &Example, marks: &[(&Annotation, Colour)], (width, height): (u
     layer
 }
 
-fn figure(svg: &mut String, keypoints: &Keypoints) {
+fn figure(drawing: &mut Drawing, keypoints: &Keypoints, Colour(colour): Colour) {
+    let place = |point: Point| (f64::from(point.x), f64::from(point.y));
     for bone in keypoints.skeleton().bones() {
-        if let [Some(from), Some(to)] = bone.map(|end| keypoints.points()[end].map(|point| point.position)) {
-            put!(svg, r#"<path d="M{} {}L{} {}"/>"#, from.x, from.y, to.x, to.y);
+        if let [Some(from), Some(to)] = bone.map(|end| keypoints.points()[end].map(|point| place(point.position))) {
+            drawing.line([from, to], Style::stroke(colour, 2.0).square(None));
         }
     }
+    let rim = Style::stroke(colour, 1.5);
     for point in keypoints.points().iter().flatten() {
-        let Point { x, y } = point.position;
-        let fill = if point.visible { "white" } else { "none" };
-        put!(svg, r#"<circle cx="{x}" cy="{y}" r="3.5" fill="{fill}" stroke-width="1.5"/>"#);
+        drawing.circle(place(point.position), 3.5, if point.visible { rim.filled([0xff; 3], 1.0) } else { rim });
     }
 }
 
 /// A name on a strip of its colour, kept in view at the top and the left.
-fn tag(svg: &mut String, name: &str, corner: Point, colour: Colour) {
+fn tag(drawing: &mut Drawing, name: &str, corner: Point, Colour(colour): Colour) {
     let (x, y) = (corner.x.max(0.0), corner.y.max(0.0));
-    let (width, height) = (name.chars().count() as f32 * LETTER_WIDTH * TEXT_HEIGHT + 6.0, TEXT_HEIGHT + 3.0);
-    let ink = if colour.0.map(u32::from).iter().sum::<u32>() > 450 { "black" } else { "white" };
-    put!(svg, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{colour}"/>"#);
-    put!(svg, r#"<text x="{}" y="{}" fill="{ink}">{}</text>"#, x + 3.0, y + TEXT_HEIGHT - 1.0, Text(name));
+    let width = text_width(name, TEXT_HEIGHT.into()) as f32 + 6.0;
+    let ink = if colour.map(u32::from).iter().sum::<u32>() > 450 { [0; 3] } else { [0xff; 3] };
+    rectangle(drawing, Rect::new(x, y, width, TEXT_HEIGHT + 3.0), Style::fill(colour, 1.0));
+    drawing.add(Shape::Text(Label::new(name, (x + 3.0, y + TEXT_HEIGHT - 1.0), TEXT_HEIGHT, ink)));
+}
+
+fn rectangle(drawing: &mut Drawing, Rect { x, y, width, height }: Rect, style: Style) {
+    drawing.rectangle((x.into(), y.into()), (width.into(), height.into()), style);
 }

@@ -19,20 +19,22 @@
 //! |---|---|---|
 //! | What was found in a photo | [`overlay`] | An image |
 //! | What a model learned | [`sketch_svg`], [`sketch_png`] | The contents of a file |
-//! | Both, for many photos | [`HtmlReport`], with a [`Card`] for each | One self-contained page |
+//! | The labels of an example | [`labels_png`] | The contents of a file |
+//! | Which classes are confused | [`plot::confusion`] | A drawing, for SVG or PNG |
+//! | Many small pictures | [`contact_sheet`] | An image |
+//! | Finds and the model, for many photos | [`HtmlReport`], with a [`Card`] for each | One self-contained page |
 //!
 //! A part has the same colour in overlays, graphs and reports: that of the child of the root that it belongs to.
 
+mod canvas;
 mod error;
 mod graph;
 mod labels;
 mod markup;
 mod overlay;
 mod palette;
-#[doc(hidden)]
 pub mod plot;
 mod raster;
-mod render;
 mod report;
 mod sheet;
 mod skeleton;
@@ -40,9 +42,7 @@ mod skeleton;
 pub use aog_vision as vision;
 pub use error::Error;
 pub use graph::{sketch_png, sketch_svg};
-#[doc(hidden)]
 pub use labels::labels_png;
 pub use overlay::overlay;
 pub use report::{Card, HtmlReport};
-#[doc(hidden)]
 pub use sheet::contact_sheet;

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aog_vision::{Detection, Findings, Image, Part, Point, Rect};
+use aog_vision::{Detection, Findings, Image, Point, Rect};
 use image::{Pixel, Rgba, RgbaImage};
 
-use crate::palette::Colour;
+use crate::palette::{Colour, leaves, nearest_colour};
 use crate::skeleton::Figure;
 
 /// Leaves the photo visible beneath the paint.
@@ -120,22 +120,4 @@ pub(crate) fn layer(image: &Image, objects: &[Detection], (width, height): (u32,
         }
     }
     layer
-}
-
-/// The childless parts below the root, each with its colour.
-pub(crate) fn leaves(root: &Part) -> Vec<(&Part, Colour)> {
-    let mut open: Vec<_> = root.children.iter().zip((0..).map(Colour::of_branch)).collect();
-    let mut leaves = Vec::new();
-    while let Some((part, colour)) = open.pop() {
-        if part.children.is_empty() {
-            leaves.push((part, colour));
-        }
-        open.extend(part.children.iter().map(|child| (child, colour)));
-    }
-    leaves
-}
-
-pub(crate) fn nearest_colour(leaves: &[(&Part, Colour)], place: Point) -> Colour {
-    let distances = leaves.iter().map(|&(leaf, colour)| ((leaf.position - place).dot(leaf.position - place), colour));
-    distances.min_by(|one, other| one.0.total_cmp(&other.0)).map_or(Colour::of_branch(0), |(_, colour)| colour)
 }

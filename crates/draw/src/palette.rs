@@ -1,19 +1,18 @@
 //! The colours of parts.
 
+use aog_vision::{Part, Point};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Colour(pub(crate) [u8; 3]);
 
 /// Bright enough to show on a photo, and ordered so that neighbouring parts differ in lightness as well as hue.
-const BRANCHES: [[u8; 3]; 8] = [
-    [0x2f, 0x80, 0xed],
-    [0xf5, 0xa6, 0x23],
-    [0xd6, 0x3f, 0x9c],
-    [0x17, 0xb8, 0x90],
-    [0x8b, 0x5c, 0xf6],
-    [0xef, 0x53, 0x3b],
-    [0x2c, 0xc3, 0xe8],
-    [0x9a, 0xb8, 0x1c],
-];
+const BRANCHES: [u32; 8] = [0x2f80ed, 0xf5a623, 0xd63f9c, 0x17b890, 0x8b5cf6, 0xef533b, 0x2cc3e8, 0x9ab81c];
+
+/// The channels of a colour written as `0xRRGGBB`.
+pub(crate) const fn rgb(hex: u32) -> [u8; 3] {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    [red, green, blue]
+}
 
 impl Colour {
     pub(crate) const ROOT: Self = Self([0x52, 0x60, 0x73]);
@@ -22,7 +21,7 @@ impl Colour {
 
     /// The colour of a child of the root, and of everything below it.
     pub(crate) fn of_branch(index: usize) -> Self {
-        Self(BRANCHES[index % BRANCHES.len()])
+        Self(rgb(BRANCHES[index % BRANCHES.len()]))
     }
 
     /// The colour of a child of a part of this colour at `depth`.
@@ -36,4 +35,22 @@ impl std::fmt::Display for Colour {
         let Self([red, green, blue]) = self;
         write!(formatter, "#{red:02x}{green:02x}{blue:02x}")
     }
+}
+
+/// The childless parts below the root, each with its colour.
+pub(crate) fn leaves(root: &Part) -> Vec<(&Part, Colour)> {
+    let mut open: Vec<_> = root.children.iter().zip((0..).map(Colour::of_branch)).collect();
+    let mut leaves = Vec::new();
+    while let Some((part, colour)) = open.pop() {
+        if part.children.is_empty() {
+            leaves.push((part, colour));
+        }
+        open.extend(part.children.iter().map(|child| (child, colour)));
+    }
+    leaves
+}
+
+pub(crate) fn nearest_colour(leaves: &[(&Part, Colour)], place: Point) -> Colour {
+    let distances = leaves.iter().map(|&(leaf, colour)| ((leaf.position - place).dot(leaf.position - place), colour));
+    distances.min_by(|one, other| one.0.total_cmp(&other.0)).map_or(Colour::of_branch(0), |(_, colour)| colour)
 }

@@ -1,28 +1,17 @@
-//! Plots and diagrams for print, as SVG and PNG.
+//! Figures that are written as SVG or PNG: the confusion matrix, and the [`Drawing`] that it is made on.
 //!
 //! ```
-//! use aog_draw::plot::{Axis, Plot, Series, panels};
+//! use aog_draw::plot::{Align, Drawing, INK, Style};
 //!
-//! let success = Series::curve("borrowed parts", [(1.0, 0.2), (10.0, 0.9), (100.0, 1.0)])
-//!     .band([(1.0, 0.1, 0.3), (10.0, 0.8, 0.95), (100.0, 0.96, 1.0)]);
-//! let plot = Plot::new("q = 0.1", Axis::log("examples"), Axis::linear("success").range(0.0, 1.0)).with(success);
-//! assert!(panels(&[plot], 1).svg().contains(">borrowed parts<"));
+//! let mut drawing = Drawing::new(120.0, 40.0);
+//! drawing.circle((20.0, 20.0), 10.0, Style::stroke(INK, 1.0));
+//! drawing.text("wheel", (40.0, 20.0), 12.0, Align::Left);
+//! assert!(drawing.svg().contains(">wheel<") && drawing.png()?.starts_with(b"\x89PNG"));
+//! # Ok::<(), aog_draw::Error>(())
 //! ```
-//!
-//! [`panels`] turns [`Plot`]s into a [`Drawing`], which can also be drawn on directly and placed in another. Points
-//! that an axis cannot show (not finite, out of its range, or not positive on a logarithmic axis) are left out.
 
-mod axis;
 mod confusion;
-mod drawing;
-mod legend;
-mod panel;
-mod series;
-mod style;
 
-pub use axis::Axis;
 pub use confusion::confusion;
-pub use drawing::Drawing;
-pub use panel::{Plot, panels};
-pub use series::Series;
-pub use style::{Align, INK, MUTED, PALETTE, Style};
+
+pub use crate::canvas::{Align, Drawing, INK, MUTED, PALETTE, Segment, Style, text_width};

@@ -1,12 +1,15 @@
-//! Pictures inside SVG and HTML.
+//! Pictures scaled down and encoded, for PNG files and for use inside SVG and HTML.
+
+use std::borrow::Cow;
 
 use aog_vision::Image;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use image::codecs::jpeg::JpegEncoder;
-use image::codecs::png::{self, CompressionType, PngEncoder};
 use image::imageops::{self, FilterType};
-use image::{ExtendedColorType, ImageBuffer, ImageEncoder, Rgb, RgbaImage};
+use image::{ExtendedColorType, ImageBuffer, Rgb, Rgba, RgbaImage};
+
+use crate::Error;
 
 const JPEG_QUALITY: u8 = 82;
 /// From this much shrinking on, plain averages of whole pixels look as good, and need no large buffer.
@@ -19,31 +22,51 @@ pub(crate) fn fitted(image: &Image, side: u32) -> (u32, u32) {
     (scaled(image.width()), scaled(image.height()))
 }
 
+/// The RGB samples and the size of an image whose longer side is brought down to `side`, if it is longer.
+pub(crate) fn shrunk(image: &Image, side: u32) -> (Cow<'_, [u8]>, (u32, u32)) {
+    let full = (image.width() as u32, image.height() as u32);
+    let longer = full.0.max(full.1);
+    let pixels = ImageBuffer::<Rgb<u8>, _>::from_raw(full.0, full.1, image.rgb()).filter(|_| longer > side);
+    let Some(pixels) = pixels else { return (image.rgb().into(), full) };
+    let (width, height) = fitted(image, side);
+    let small = if longer < BOX_FILTER_RATIO * side {
+        imageops::resize(&pixels, width, height, FilterType::Triangle)
+    } else {
+        imageops::thumbnail(&pixels, width, height)
+    };
+    (small.into_raw().into(), (width, height))
+}
+
+pub(crate) fn opaque(image: &Image) -> RgbaImage {
+    RgbaImage::from_fn(image.width() as u32, image.height() as u32, |x, y| {
+        let [red, green, blue] = image.pixel(x as usize, y as usize);
+        Rgba([red, green, blue, u8::MAX])
+    })
+}
+
 /// A data address of a JPEG whose longer side is at most `side`.
 pub(crate) fn jpeg_address(image: &Image, side: u32) -> String {
-    let full = (image.width() as u32, image.height() as u32);
-    let small = fitted(image, side);
+    let (rgb, (width, height)) = shrunk(image, side);
     let mut bytes = Vec::new();
-    let encoder = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY);
-    let pixels = ImageBuffer::<Rgb<u8>, _>::from_raw(full.0, full.1, image.rgb());
-    let shrunk = pixels.and_then(|pixels| match full.0.max(full.1) {
-        longer if longer <= side => None,
-        longer if longer < BOX_FILTER_RATIO * side => {
-            Some(imageops::resize(&pixels, small.0, small.1, FilterType::Triangle))
-        }
-        _ => Some(imageops::thumbnail(&pixels, small.0, small.1)),
-    });
-    let (rgb, (width, height)) = shrunk.as_deref().map_or((image.rgb(), full), |rgb| (rgb, small));
-    let encoded = encoder.write_image(rgb, width, height, ExtendedColorType::Rgb8);
+    let encoded =
+        JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).encode(&rgb, width, height, ExtendedColorType::Rgb8);
     encoded.map(|()| address("jpeg", &bytes)).unwrap_or_default()
 }
 
-/// A data address of a PNG.
+/// A data address of a PNG of a few flat colours, which no filter makes smaller.
 pub(crate) fn png_address(layer: &RgbaImage) -> String {
+    png_bytes(layer, layer.dimensions(), png::Filter::NoFilter).map(|bytes| address("png", &bytes)).unwrap_or_default()
+}
+
+pub(crate) fn png_bytes(rgba: &[u8], (width, height): (u32, u32), filter: png::Filter) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    // A layer is a few flat colours, which the fast default leaves several times larger.
-    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Level(3), png::FilterType::NoFilter);
-    layer.write_with_encoder(encoder).map(|()| address("png", &bytes)).unwrap_or_default()
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    // The fastest setting leaves flat colours several times larger.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    encoder.set_filter(filter);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(rgba).and(writer.finish()));
+    written.map(|()| bytes).map_err(|error| Error::Render(error.to_string()))
 }
 
 fn address(format: &str, bytes: &[u8]) -> String {

@@ -1,3 +1,5 @@
+//! Many small pictures as one image.
+
 use aog_vision::Image;
 
 /// Small pictures are enlarged by a whole factor, up to about this many pixels a side.

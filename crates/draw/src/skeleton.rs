@@ -2,8 +2,7 @@
 
 use aog_vision::{Detection, Point};
 
-use crate::overlay::{leaves, nearest_colour};
-use crate::palette::Colour;
+use crate::palette::{Colour, leaves, nearest_colour};
 
 /// A point's radius as a share of the mean length of a bone, so that the close points of a face stay apart.
 const RADIUS_SHARE: f32 = 0.16;

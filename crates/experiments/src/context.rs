@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use aog::numeric::try_par_map;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
 /// How to run an experiment.
 #[derive(Debug, Clone, Default)]
@@ -46,7 +46,7 @@ impl Context {
             random.set_stream(index as u64);
             run(&mut random)
         };
-        (0..runs).into_par_iter().map(one).collect()
+        try_par_map(0..runs, one)
     }
 }
 

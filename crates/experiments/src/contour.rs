@@ -13,11 +13,10 @@ use aog::vision::{Point, outline};
 use ndarray::Array2;
 
 pub(crate) use self::inference::Search;
-pub(crate) use self::photo::{Photo, photos};
+pub(crate) use self::photo::{ORIENTATIONS, Photo, photos};
 
 /// Three children at each of four levels above the leaves.
 const POINTS: usize = 81;
-pub(crate) const ORIENTATIONS: usize = 8;
 
 /// How the model differs from the paper's.
 pub(crate) const DIFFERENCE: &str = "The model is made from one outline of 81 points, grouped in threes, and its \

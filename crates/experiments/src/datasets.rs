@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use aog::Example;
 use aog::io::{Dataset, ReadSettings, list_images, read_image};
+use aog::numeric::try_par_map;
 use aog::synthetic::{self, Animal};
 use rand::RngExt;
-use rayon::prelude::*;
 
 use crate::Context;
 
@@ -22,14 +22,14 @@ pub(crate) fn spread(folder: PathBuf, most: usize) -> Result<Vec<Example>> {
     let entries = dataset.entries();
     ensure!(!entries.is_empty(), "{} has no labelled photos", folder.display());
     let count = most.min(entries.len());
-    (0..count).into_par_iter().map(|index| Ok(entries[index * entries.len() / count].load()?)).collect()
+    try_par_map(0..count, |index| Ok(entries[index * entries.len() / count].load()?))
 }
 
 /// The first `most` images of a folder, as examples without labels.
 pub(crate) fn unlabelled(folder: &Path, most: usize) -> Result<Vec<Example>> {
     let files = list_images(folder).into_iter().take(most).collect::<Result<Vec<_>, _>>()?;
     ensure!(!files.is_empty(), "{} has no images", folder.display());
-    files.par_iter().map(|file| Ok(Example::new(file.display().to_string(), read_image(file)?, Vec::new()))).collect()
+    try_par_map(files.iter(), |file| Ok(Example::new(file.display().to_string(), read_image(file)?, Vec::new())))
 }
 
 /// So many generated photos of one deer, for training and for testing.

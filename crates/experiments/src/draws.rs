@@ -1,6 +1,6 @@
 //! A score measured on a few random draws at each value of a setting.
 
-use aog::draw::plot::Series;
+use crate::plot::Series;
 
 /// The scores at one value of the setting.
 #[derive(Debug, Clone, Copy, PartialEq)]

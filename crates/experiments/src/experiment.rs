@@ -1,8 +1,8 @@
 //! What an experiment is, and what it returns.
 
 use anyhow::Result;
-use aog::draw::plot::Drawing;
 
+use crate::plot::Drawing;
 use crate::{Context, Table};
 
 /// One figure or claim of a paper, or a measurement beyond the papers.

@@ -1,9 +1,10 @@
 //! Images and parses as pieces of figures.
 
-use aog::draw::plot::{Drawing, Style};
 use aog::parts::PartsModel;
 use aog::vision::{LabelMap, Point, SceneClass};
 use aog::{Example, Image};
+
+use crate::plot::{Drawing, Style};
 
 /// An image as large as fits the room.
 pub(crate) fn fitted(image: &Image, room: (f64, f64)) -> Drawing {

@@ -4,29 +4,24 @@ mod caltech;
 mod cars;
 mod coco;
 mod faces;
+mod files;
 mod horses;
 mod mnist;
 mod people;
 mod scenes;
+mod set;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 use walkdir::WalkDir;
 
+use self::set::{Set, Source, Target};
+
 /// Archives unpack into a folder or two of their own, and people sort those into more.
 const DEPTH: usize = 4;
-
-/// One published set.
-struct Set {
-    /// Its folder in the layout.
-    name: &'static str,
-    /// Whether a folder is the top of the set, by what it holds. Its own name depends on how it was unpacked.
-    is_in: fn(&Path) -> bool,
-    convert: fn(&Source, &mut Target) -> Result<()>,
-}
 
 const SETS: [Set; 7] = [horses::SET, cars::SET, faces::SET, people::SET, scenes::SET, caltech::SET, mnist::SET];
 
@@ -65,63 +60,4 @@ fn write(set: &Set, source: &Source, output: &Path) -> Result<Prepared> {
     ensure!(!target.counts.is_empty(), "{} holds none of the set's images", source.top.display());
     fs::rename(&target.top, output.join(set.name)).with_context(unwritable)?;
     Ok(Prepared::Written(target.counts))
-}
-
-/// Where a set was found.
-struct Source<'a> {
-    top: &'a Path,
-    /// All that were searched, for a set that comes in two archives.
-    folders: &'a [PathBuf],
-}
-
-/// A set's folder while it is written.
-struct Target {
-    top: PathBuf,
-    counts: BTreeMap<String, usize>,
-}
-
-impl Target {
-    /// The path of a file to write, whose folder is made.
-    fn file(&self, folder: &str, name: &str) -> Result<PathBuf> {
-        let folder = self.top.join(folder);
-        fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
-        Ok(folder.join(name))
-    }
-
-    /// Copies a file into a folder, under its own name.
-    fn copy(&self, file: &Path, folder: &str) -> Result<()> {
-        let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-        Ok(aog::io::write_atomically(self.file(folder, &file_name(file))?, &bytes)?)
-    }
-
-    fn count(&mut self, split: &str) {
-        *self.counts.entry(split.to_owned()).or_default() += 1;
-    }
-}
-
-fn holds(folder: &Path, names: &[&str]) -> bool {
-    names.iter().all(|name| folder.join(name).exists())
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn read_text(file: &Path) -> Result<String> {
-    let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// The files whose names are `prefix`, a number, anything, and `extension`, by number and then by name. Splits go by
-/// these numbers, so a missing file moves no other.
-fn numbered(folder: &Path, prefix: &str, extension: &str) -> Result<Vec<(usize, PathBuf)>> {
-    let number = |path: &Path| {
-        let name = file_name(path);
-        name.strip_prefix(prefix)?.strip_suffix(extension)?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
-    };
-    let listing = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
-    let mut files: Vec<_> =
-        listing.flatten().filter_map(|entry| Some((number(&entry.path())?, entry.path()))).collect();
-    files.sort();
-    Ok(files)
 }

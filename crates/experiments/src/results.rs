@@ -1,10 +1,12 @@
 //! The tables of `docs/results.md`: measuring them afresh, and holding the code to them.
 
-mod disturb;
 mod document;
-mod figures;
-mod recipe;
-mod sheets;
+mod metrics;
+mod perturb;
+mod run;
+mod table;
+mod tables;
+mod training;
 mod trial;
 
 use std::path::Path;
@@ -12,49 +14,13 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 
 pub use self::document::Document;
-use self::recipe::Models;
+pub use self::table::ResultTable;
+use self::table::{CheckedBy, Row};
+use self::training::Models;
 use self::trial::Trial;
 use crate::Table;
 
-/// In the order of preference.
-const SPLITS: [&str; 2] = ["test", "dev"];
-/// Sets without splits. Constants were chosen with them in sight, so they count as `dev`.
-const UNSPLIT: [&str; 2] = ["bench/", "failing/"];
 const KEYS: [&str; 3] = ["Data", "Options", "Split"];
-/// How far a share may fall before it counts as a drop. Another CPU rounds otherwise, and so trains another model.
-const TOLERANCE: f64 = 0.015;
-/// The same for an error, which is a smaller number.
-const ERROR_TOLERANCE: f64 = 0.005;
-/// The same for false finds, of which a few more or fewer lie just at the threshold.
-const FALSE_FIND_TOLERANCE: f64 = 0.03;
-
-/// One table.
-pub struct Sheet {
-    /// What `--only` takes, and what marks its place in the document.
-    pub name: &'static str,
-    figures: &'static [&'static str],
-    rows: Vec<Row>,
-}
-
-type Measure = Box<dyn Fn(&Trial) -> Result<Vec<f64>>>;
-
-struct Row {
-    data: String,
-    options: String,
-    /// The folders that it reads, with `SPLIT` for the split that is measured.
-    needs: Vec<String>,
-    guard: Guard,
-    /// A value for each of the sheet's figures, or for the first few.
-    measure: Measure,
-}
-
-/// Which runs of `accuracy` check a row's first figure.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Guard {
-    None,
-    Full,
-    Quick,
-}
 
 /// A headline figure, measured again.
 #[derive(Debug, Clone, PartialEq)]
@@ -82,13 +48,17 @@ impl<'a> Results<'a> {
     }
 
     /// Every table, in the order of the document.
-    pub fn sheets() -> Vec<Sheet> {
-        sheets::all()
+    pub fn tables() -> Vec<ResultTable> {
+        tables::all()
     }
 
     /// Measures a table on `test` splits where those are present, and otherwise on `dev`. A row without data keeps what
     /// `recorded` says. With the table comes the split that each row was measured on, if any.
-    pub fn table(&self, sheet: &Sheet, recorded: &Document) -> Result<(Table, Vec<Option<&str>>)> {
+    pub fn table(&self, sheet: &ResultTable, recorded: &Document) -> Result<(Table, Vec<Option<&str>>)> {
+        /// In the order of preference.
+        const SPLITS: [&str; 2] = ["test", "dev"];
+        /// Sets without splits. Constants were chosen with them in sight, so they count as `dev`.
+        const UNSPLIT: [&str; 2] = ["bench/", "failing/"];
         let mut table = Table::new(sheet.name, &[&KEYS, sheet.figures].concat());
         let mut splits = Vec::new();
         for row in &sheet.rows {
@@ -112,7 +82,13 @@ impl<'a> Results<'a> {
     }
 
     /// Measures a table's headline figures, each on the split that it was recorded on.
-    pub fn check(&self, sheet: &Sheet, recorded: &Document, quick: bool) -> Result<Vec<Check>> {
+    pub fn check(&self, sheet: &ResultTable, recorded: &Document, quick: bool) -> Result<Vec<Check>> {
+        /// How far a share may fall before it counts as a drop. Another CPU rounds otherwise, and so trains another model.
+        const TOLERANCE: f64 = 0.015;
+        /// The same for an error, which is a smaller number.
+        const ERROR_TOLERANCE: f64 = 0.005;
+        /// The same for false finds, of which a few more or fewer lie just at the threshold.
+        const FALSE_FIND_TOLERANCE: f64 = 0.03;
         let check = |row: &Row| {
             let cells = recorded.row(sheet.name, &row.data, &row.options)?.unwrap_or_default();
             let [_, _, split, value, ..] = &cells[..] else { anyhow::bail!("it is not recorded") };
@@ -121,26 +97,21 @@ impl<'a> Results<'a> {
             let values = self.trial(row, split).map(|trial| (row.measure)(&trial)).transpose()?;
             let measured = values.and_then(|values| values.first().copied());
             let holds = |measured: f64| match figure {
-                figures::FALSE_FINDS => measured <= recorded + FALSE_FIND_TOLERANCE,
+                metrics::FALSE_FINDS => measured <= recorded + FALSE_FIND_TOLERANCE,
                 _ if figure.ends_with("error") => measured <= recorded + ERROR_TOLERANCE,
                 _ => measured >= recorded - TOLERANCE,
             };
             let name = format!("{}: {}, {figure} on {split}", sheet.name, row.name());
             Ok(Check { name, recorded, measured, has_dropped: !measured.is_none_or(holds) })
         };
-        let guarded = sheet.rows.iter().filter(|row| row.guard >= if quick { Guard::Quick } else { Guard::Full });
+        let guarded =
+            sheet.rows.iter().filter(|row| row.guard >= if quick { CheckedBy::Quick } else { CheckedBy::Full });
         guarded.map(|row| check(row).with_context(|| format!("{}: {}", sheet.name, row.name()))).collect()
     }
 
     fn trial<'b>(&'b self, row: &Row, split: &'b str) -> Option<Trial<'b>> {
         let trial = Trial { root: self.root, split, models: &self.models };
         row.needs.iter().all(|folder| trial.folder(folder).is_dir()).then_some(trial)
-    }
-}
-
-impl Row {
-    fn name(&self) -> String {
-        format!("{} {}", self.data, self.options).replace('`', "").trim_end().to_owned()
     }
 }
 
@@ -151,7 +122,7 @@ mod tests {
     use super::*;
 
     /// Its rows give 0.8 on `dev` and 0.5 on `test`.
-    fn sheet(figures: &'static [&'static str]) -> Sheet {
+    fn sheet(figures: &'static [&'static str]) -> ResultTable {
         let row = |data: &str, guard| Row {
             data: data.to_owned(),
             options: String::new(),
@@ -159,7 +130,11 @@ mod tests {
             guard,
             measure: Box::new(|trial| Ok(vec![if trial.split == "dev" { 0.8 } else { 0.5 }])),
         };
-        Sheet { name: "t", figures, rows: vec![row("a", Guard::Quick), row("b", Guard::Full), row("c", Guard::Full)] }
+        ResultTable {
+            name: "t",
+            figures,
+            rows: vec![row("a", CheckedBy::Quick), row("b", CheckedBy::Full), row("c", CheckedBy::Full)],
+        }
     }
 
     fn data() -> tempfile::TempDir {
@@ -194,14 +169,14 @@ mod tests {
         assert_eq!(dropped(&["IoU"], 0.82, true), [Some(true)]);
         assert_eq!(dropped(&["Landmark error"], 0.82, true), [Some(false)]);
         assert_eq!(dropped(&["Landmark error"], 0.79, true), [Some(true)]);
-        assert_eq!(dropped(&[figures::FALSE_FINDS], 0.9, true), [Some(false)]);
-        assert_eq!(dropped(&[figures::FALSE_FINDS], 0.7, true), [Some(true)]);
+        assert_eq!(dropped(&[metrics::FALSE_FINDS], 0.9, true), [Some(false)]);
+        assert_eq!(dropped(&[metrics::FALSE_FINDS], 0.7, true), [Some(true)]);
     }
 
     #[test]
     fn the_document_has_every_row() {
         let document = Document::from(include_str!("../../../docs/results.md").to_owned());
-        for sheet in Results::sheets() {
+        for sheet in Results::tables() {
             for row in &sheet.rows {
                 let cells = document.row(sheet.name, &row.data, &row.options).unwrap();
                 assert_eq!(cells.map(|cells| cells.len()), Some(KEYS.len() + sheet.figures.len()), "{}", row.name());

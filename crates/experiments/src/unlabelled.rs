@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use aog::discover::DiscoveredModel;
+use aog::numeric::try_par_map;
 use aog::synthetic::{Toy, planted};
 use aog::vision::metrics::MaskScores;
 use aog::{Detection, Evaluation, Example, Findings, Image, ParseSettings};
 use rand::RngExt;
-use rayon::prelude::*;
 
 use crate::{Context, datasets};
 
@@ -58,7 +58,7 @@ impl Class {
     }
 
     pub(crate) fn parse(&self, model: &DiscoveredModel) -> Result<Vec<Findings>> {
-        self.test.par_iter().map(|example| Ok(model.parse(&example.image, &ParseSettings::default())?)).collect()
+        try_par_map(&self.test, |example| Ok(model.parse(&example.image, &ParseSettings::default())?))
     }
 
     /// How well the masks of any label cover the test objects; `None` if those have no masks.

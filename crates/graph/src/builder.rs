@@ -1,11 +1,7 @@
+//! Building a graph from the leaves up, and checking it.
+
 use crate::graph::{Node, Summary};
-use crate::{Count, Error, Graph, Kind, NodeId};
-
-/// The most nodes that a graph or a parse tree may have.
-pub const MAX_NODES: usize = 1_000_000;
-
-/// The highest [`level`](Graph::level) that a node may have. It makes recursion over a graph safe.
-pub const MAX_DEPTH: usize = 64;
+use crate::{Count, Error, Graph, Kind, MAX_DEPTH, MAX_NODES, NodeId};
 
 /// Makes a [`Graph`] from the leaves up. A child must exist before its parent, so a cycle cannot be written.
 #[derive(Debug, Clone, Default)]

@@ -1,3 +1,5 @@
+//! Numbers of configurations, which may be too large for any integer.
+
 use std::f64::consts::LN_10;
 use std::fmt;
 

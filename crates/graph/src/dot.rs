@@ -1,3 +1,5 @@
+//! A graph in Graphviz's DOT language.
+
 use crate::{Graph, Kind};
 
 impl Graph {

@@ -1,3 +1,5 @@
+//! Listing every parse tree below a node.
+
 use crate::{Error, Graph, NodeId, ParseTree};
 
 impl Graph {

@@ -1,3 +1,5 @@
+//! Why a graph could not be built or used.
+
 use crate::{MAX_DEPTH, MAX_NODES};
 
 /// Why a graph or a parse tree could not be made or used.

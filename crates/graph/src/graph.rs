@@ -1,3 +1,5 @@
+//! An AND/OR graph and its nodes.
+
 use crate::Count;
 
 /// A node of one graph. Ids are dense and given in order of creation, so children come before their parents.

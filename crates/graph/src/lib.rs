@@ -50,6 +50,7 @@ mod dot;
 mod enumerate;
 mod error;
 mod graph;
+mod limits;
 mod sample;
 mod tree;
 #[cfg(feature = "serde")]
@@ -57,10 +58,11 @@ mod wire;
 
 pub use aog_bits as bits;
 pub use boolean::{BooleanBuilder, BooleanGraph, Disagreement, Dnf, Literal, Shape};
-pub use builder::{GraphBuilder, MAX_DEPTH, MAX_NODES};
+pub use builder::GraphBuilder;
 pub use count::Count;
 pub use error::Error;
 pub use graph::{Graph, Kind, NodeId};
+pub use limits::{MAX_DEPTH, MAX_NODES};
 /// The version of `rand` that this crate's functions take generators of.
 pub use rand;
 pub use tree::ParseTree;

@@ -1,3 +1,5 @@
+//! Drawing parse trees at random.
+
 use rand::{Rng, RngExt};
 
 use crate::{Error, Graph, NodeId, ParseTree};

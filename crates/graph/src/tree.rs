@@ -1,3 +1,5 @@
+//! A parse tree: one configuration of a graph.
+
 use crate::{Error, Graph, Kind, MAX_NODES, NodeId};
 
 /// One configuration of a graph: all children of each selected AND node, and one child of each selected OR node.

@@ -2,7 +2,9 @@
 
 mod file;
 mod indexed;
+mod limits;
 mod palette;
+mod pixels;
 mod rgb;
 mod tiff;
 
@@ -45,8 +47,8 @@ pub fn count_pages(path: impl AsRef<Path>) -> usize {
 /// The upright photo, and how it was turned to be so.
 pub(crate) fn read_photo(path: &Path, page: usize, max_pixels: u64) -> Result<(Image, Turn), Cause> {
     // A scan of many pages is never held whole.
-    if let Some(file) = open_tiff(path) {
-        let (image, turn) = file::guarded(|| tiff::decode(file, page, max_pixels))?;
+    if let Some(mut file) = open_tiff(path) {
+        let (image, turn) = limits::guarded(|| tiff::decode(&mut file, page, max_pixels))?;
         return Ok((to_photo(image)?, turn));
     }
     let file = ImageFile::read(path, max_pixels)?;

@@ -1,3 +1,5 @@
+//! What can be wrong with a file, and the notes on how one was read.
+
 use std::path::{Path, PathBuf};
 
 /// A file that could not be read or written, and why.
@@ -141,6 +143,12 @@ pub enum Cause {
         mask: (usize, usize),
         /// The photo's width and height.
         photo: (usize, usize),
+    },
+    /// The text is neither UTF-8 nor UTF-16 with a byte order mark.
+    #[error("line {line} is not UTF-8 text; save the file as UTF-8 (in Excel, as \"CSV UTF-8\")")]
+    Encoding {
+        /// The first line at fault, from 1.
+        line: usize,
     },
     /// The annotation file is above the size limit.
     #[error("the annotation file is larger than the limit of 2 GiB")]

@@ -27,6 +27,9 @@
 //! | Rows of bits, from `.npy`, CSV, TSV, IDX or small images | [`read_rows`] | [`write_npy`] |
 //! | Models | [`ModelFile::open`] | [`ModelFile::save`] |
 //!
+//! A program that writes near labelled data can first ask what belongs to it ([`labels_in`], [`labels_around`],
+//! [`labels_of_picture`]), and what an earlier run left there ([`Results`], [`drawn_pictures`]).
+//!
 //! Every [`Error`] names its file and the cause, so a caller can report it and go on with the next file. Where the files
 //! allow several readings, a [`Note`] says which was taken.
 
@@ -39,6 +42,7 @@ mod error;
 mod listing;
 mod mask;
 mod outlines;
+mod paths;
 mod region;
 mod results;
 mod rows;
@@ -48,20 +52,16 @@ mod turn;
 
 pub use aog_bits as bits;
 pub use aog_vision as vision;
-#[doc(hidden)]
 pub use checksum::file_checksum;
 pub use container::ModelFile;
-#[doc(hidden)]
 pub use dataset::{
-    CocoIndex, CocoPhoto, has_data_extension, is_label_file, is_result_file, is_untouched_labelme, labels_around,
-    labels_in, labels_of_picture,
+    CocoIndex, CocoPhoto, Dataset, Entry, Loaded, has_data_extension, is_label_file, is_result_file,
+    is_untouched_labelme, labels_around, labels_in, labels_of_picture, write_labelme,
 };
-pub use dataset::{Dataset, Entry, Loaded, write_labelme};
 pub use decode::{count_pages, read_image, read_image_with, read_page};
 pub use encode::{write_atomically, write_image, write_mask};
 pub use error::{Cause, Error, Note};
 pub use listing::list_images;
-#[doc(hidden)]
 pub use results::{Origin, Results, drawn_pictures};
 pub use rows::{NpyValue, Rows, read_rows, write_npy};
 pub use run_lengths::{mask_from_run_lengths, run_lengths};

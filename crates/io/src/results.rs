@@ -10,7 +10,7 @@ use aog_vision::{Image, Mask};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::listing::{files_below, has_extension, is_image};
+use crate::paths::{files_below, has_extension, is_image};
 use crate::{ReadSettings, mask_from_run_lengths, read_image_with, run_lengths};
 
 const PARSES: &str = "parses.jsonl";
@@ -185,5 +185,5 @@ pub fn drawn_pictures(folder: &Path) -> HashSet<PathBuf> {
 fn json_lines<Item: DeserializeOwned>(path: &Path) -> impl Iterator<Item = Item> + use<Item> {
     let file = path.is_file().then(|| File::open(path).ok()).flatten();
     let lines = file.into_iter().flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok));
-    lines.filter_map(|line| serde_json::from_slice(&line).ok())
+    lines.filter_map(|line| serde_json::from_str(str::from_utf8(&line).ok()?).ok())
 }

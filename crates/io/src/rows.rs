@@ -5,6 +5,7 @@ mod element;
 mod idx;
 mod images;
 mod layout;
+mod loaded;
 mod npy;
 mod packer;
 mod table;
@@ -13,9 +14,9 @@ use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use aog_bits::BitMatrix;
 use flate2::read::MultiGzDecoder;
 
+pub use loaded::Rows;
 pub use npy::{NpyValue, write_npy};
 use packer::Packer;
 
@@ -24,30 +25,6 @@ use crate::{Cause, Error, RowSettings};
 /// Enough of a file's start to tell its format, and a table's delimiter.
 const START_BYTES: u64 = 1 << 16;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
-
-/// What [`read_rows`] read, and what it had to guess.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Rows {
-    /// At least one row of at least one bit.
-    pub bits: BitMatrix,
-    /// A name for each row: a table's id column, or the paths of images within their folder.
-    pub names: Option<Vec<String>>,
-    /// The width and height, if each row is an image, stored line by line from the top.
-    pub image_size: Option<(usize, usize)>,
-    /// The threshold that was given or chosen. `None` if none was given and every value was 0 or 1.
-    pub threshold: Option<f64>,
-    /// Each guess, as a sentence for the user.
-    pub notes: Vec<String>,
-    /// The images that were skipped.
-    pub problems: Vec<Error>,
-}
-
-impl Rows {
-    fn new(bits: BitMatrix) -> Self {
-        Self { bits, names: None, image_size: None, threshold: None, notes: Vec::new(), problems: Vec::new() }
-    }
-}
 
 /// Reads a `.npy`, CSV, TSV or IDX file, gzipped or not, or a folder of images of one size.
 ///

@@ -1,3 +1,5 @@
+//! The settings of reading.
+
 /// How images and data folders are read.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]

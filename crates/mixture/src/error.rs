@@ -1,3 +1,5 @@
+//! Why a mixture could not be made or used.
+
 /// What can go wrong.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]

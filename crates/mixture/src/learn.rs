@@ -4,15 +4,17 @@ mod anneal;
 mod axes;
 mod converge;
 mod moves;
+mod order;
 mod search;
 mod spectral;
+mod subsample;
 mod two_round;
 
 use aog_bits::BitRows;
 use rand::SeedableRng;
-use rand::seq::index;
 use rand_chacha::ChaCha8Rng;
 
+use self::order::heaviest_first;
 use crate::{Components, Em, Error, Fit, Method, Mixture, Progress, Statistics, Stop};
 
 /// Numbers of components in a row that may be no better than the best before the search for the number ends.
@@ -108,18 +110,4 @@ fn choose(most: usize, mut fit: impl FnMut(usize) -> Result<Fit, Error>) -> Resu
     tried.sort_by_key(|&(count, _)| count);
     best.report.bic = tried;
     Ok(best)
-}
-
-fn heaviest_first(mixture: &Mixture, statistics: &Statistics) -> Result<(Mixture, Statistics), Error> {
-    let mut order: Vec<usize> = (0..mixture.components()).collect();
-    order.sort_by(|&a, &b| mixture.weights()[b].total_cmp(&mixture.weights()[a]));
-    let components: Vec<_> = order.iter().map(|&index| (mixture, index, mixture.weights()[index])).collect();
-    Ok((mixture.assembled(&components)?, statistics.reordered(&order)))
-}
-
-/// `count` of the numbers below `all`, or all of them, drawn without replacement and then sorted.
-fn draw(all: usize, count: usize, random: &mut ChaCha8Rng) -> Vec<usize> {
-    let mut drawn = index::sample(random, all, count.min(all)).into_vec();
-    drawn.sort_unstable();
-    drawn
 }

@@ -54,6 +54,7 @@
 mod chunks;
 mod error;
 mod learn;
+mod maximisation;
 mod mixture;
 mod report;
 mod scorer;

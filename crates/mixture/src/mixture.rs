@@ -1,3 +1,5 @@
+//! A mixture of Bernoulli templates: scoring rows, and drawing them.
+
 use std::f64::consts::LN_2;
 
 use aog_bits::{BitMatrix, BitRows};
@@ -164,12 +166,6 @@ impl Mixture {
     /// The E-step: all that a round of EM needs to know of these rows.
     pub fn statistics<'a>(&self, rows: impl Into<BitRows<'a>>) -> Result<Statistics, Error> {
         Statistics::gather(&self.scorer(), rows.into())
-    }
-
-    /// The M-step: the mixture of this kind that the statistics speak for.
-    pub fn updated(&self, statistics: &Statistics) -> Result<Self, Error> {
-        statistics.check_size(self.components(), self.columns())?;
-        statistics.estimate(self.noise())
     }
 
     pub(crate) fn scorer(&self) -> Scorer<'_> {

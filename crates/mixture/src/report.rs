@@ -1,3 +1,5 @@
+//! What learning returns, and what it tells an observer.
+
 use std::collections::HashMap;
 
 use crate::{Mixture, Statistics};

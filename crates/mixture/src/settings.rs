@@ -1,3 +1,5 @@
+//! The settings of EM.
+
 use crate::error::require;
 use crate::{Error, Noise};
 

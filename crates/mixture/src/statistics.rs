@@ -1,16 +1,13 @@
-//! Sufficient statistics, and the M-step.
+//! The E-step of EM: sufficient statistics, which merge.
+//!
+//! With shared noise, the E-step is a batch of Hamming distances. Most rows then belong wholly to one component and are
+//! counted as bits; only the others are summed as real numbers.
 
-use aog_bits::{BitMatrix, BitRows};
+use aog_bits::BitRows;
 
+use crate::Error;
 use crate::chunks::for_chunks;
 use crate::scorer::{Scorer, normalise};
-use crate::{Error, Mixture, Noise};
-
-/// Per-bit probabilities are estimated as if each component also had this many rows like the mean row, so that a bit
-/// which it has never seen ON is not impossible.
-const PRIOR_ROWS: f64 = 1.0;
-/// The rows that an empty component is weighted as, since weights must be positive.
-const LEAST_MASS: f64 = 1e-9;
 
 /// What a mixture has seen of some rows. Those of different rows [`merge`](Self::merge).
 #[derive(Debug, Clone, PartialEq)]
@@ -123,40 +120,5 @@ impl Statistics {
         let components: Vec<_> = self.by_component().collect();
         let (masses, ones): (_, Vec<_>) = order.iter().map(|&index| components[index]).unzip();
         Self { masses, ones: ones.concat(), ..*self }
-    }
-
-    pub(crate) fn estimate(&self, noise: Noise) -> Result<Mixture, Error> {
-        if self.rows == 0 {
-            return Err(Error::NoRows);
-        }
-        let columns = self.columns();
-        let total = self.masses.iter().map(|mass| mass.max(LEAST_MASS)).sum::<f64>();
-        let weights = self.masses.iter().map(|mass| mass.max(LEAST_MASS) / total).collect();
-        if noise == Noise::PerBit {
-            return Mixture::with_probabilities(weights, self.smoothed_means(total));
-        }
-        let mut templates = BitMatrix::with_columns(columns);
-        let mut flips = 0.0;
-        let mut bytes = vec![0; columns];
-        for (mass, ones) in self.by_component() {
-            bytes.iter_mut().zip(ones).for_each(|(byte, &on)| *byte = u8::from(2.0 * on > mass));
-            templates.push_bytes(&bytes, 1)?;
-            flips += ones.iter().map(|&on| on.min(mass - on)).sum::<f64>();
-        }
-        // Half a flip where none was seen keeps every row possible.
-        Mixture::with_shared_noise(weights, templates, (flips.max(0.5) / (total * columns as f64)).min(0.5))
-    }
-
-    fn smoothed_means(&self, total: f64) -> Vec<f64> {
-        let mut usual = vec![0.5 / (total + 1.0); self.columns()];
-        for (_, ones) in self.by_component() {
-            usual.iter_mut().zip(ones).for_each(|(share, on)| *share += on / (total + 1.0));
-        }
-        let mut means = Vec::with_capacity(self.ones.len());
-        for (mass, ones) in self.by_component() {
-            let mean = |(on, usual): (&f64, &f64)| (on + PRIOR_ROWS * usual) / (mass + PRIOR_ROWS);
-            means.extend(ones.iter().zip(&usual).map(mean).map(|mean| mean.min(1.0 - f64::EPSILON)));
-        }
-        means
     }
 }

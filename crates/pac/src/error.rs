@@ -1,3 +1,5 @@
+//! Arguments out of range, and the checks that find them.
+
 use std::ops::RangeInclusive;
 
 /// Why a bound could not be given.

@@ -1,3 +1,5 @@
+//! Numbers too large for a float, kept as logarithms.
+
 use std::f64::consts::LN_10;
 use std::fmt;
 

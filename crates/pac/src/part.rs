@@ -1,3 +1,5 @@
+//! The error rates of a part's detector under noise.
+
 use crate::Error;
 use crate::binomial::ln_flips;
 use crate::error::{require, within};

@@ -1,3 +1,5 @@
+//! The capacity of a space of AND/OR graphs.
+
 use crate::binomial::{ln_factorial, ln_subsets};
 use crate::error::{positive, within};
 use crate::{Error, Magnitude};

@@ -9,12 +9,10 @@ use std::collections::BinaryHeap;
 
 use aog_graph::{Kind, NodeId};
 
+use crate::limits::MAX_COMBINATIONS;
 use crate::proposal::Rows;
 use crate::terms::Terms;
 use crate::{Error, Model};
-
-/// The most combinations of children on which a clique term is tried, for one state of its node.
-pub(crate) const MAX_COMBINATIONS: usize = 10_000_000;
 
 /// One way to fill a slot.
 #[derive(Debug, Clone, Copy)]

@@ -1,5 +1,6 @@
-use crate::choices::MAX_COMBINATIONS;
-use crate::grid::MAX_CELLS;
+//! Why inference or scoring failed.
+
+use crate::limits::{MAX_CELLS, MAX_COMBINATIONS};
 
 /// Why inference or scoring failed. A search that finds no parse has not failed.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -46,6 +46,5 @@ mod window;
 #[cfg(feature = "learning")]
 pub use linear::LinearGrid;
 pub use model::{Grid, OnGrid, Spring};
-pub(crate) use solve::MAX_CELLS;
 pub use solve::{Solution, solve};
 pub use window::{Cell, Window};

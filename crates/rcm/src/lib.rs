@@ -66,6 +66,9 @@
 //! | The parse that most violates a margin | [`loss::Place`] | [`loss::Augmented`], with any of these |
 //! | Weights | `learning::Linear`, `learning::Training` | `learning::Bridge` |
 //!
+//! Exact inference costs statesᵏ for a clique of k children. On a grid the cost is linear in the cells, and in
+//! compositional inference it is set by the beam.
+//!
 //! # Features
 //!
 //! All are on by default. `learning` adds the module of that name, which hands models to the learners of
@@ -79,6 +82,7 @@ mod exact;
 pub mod grid;
 #[cfg(feature = "learning")]
 pub mod learning;
+mod limits;
 pub mod loss;
 mod model;
 mod parse;

@@ -1,3 +1,5 @@
+//! The potentials that a model puts on its graph.
+
 use aog_graph::{Graph, NodeId};
 
 /// An AND/OR graph with potentials on it, for one input. Lower energy is better, and infinity forbids.

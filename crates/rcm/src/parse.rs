@@ -1,3 +1,5 @@
+//! A parse: a state for each selected node.
+
 use aog_graph::NodeId;
 
 /// A parse tree with a state at every selected node. A shared node has one state for each use.

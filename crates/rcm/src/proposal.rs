@@ -1,3 +1,5 @@
+//! A state of a node, with the energy of its best subtree.
+
 use aog_graph::{Graph, MAX_NODES, NodeId};
 
 use crate::Error;

@@ -1,3 +1,5 @@
+//! Greedy non-maximum suppression.
+
 /// Greedy surround suppression: at most `keep` items, lowest energy first, none too close to a better one that is kept.
 ///
 /// Of equal energies the earlier item wins, so a plateau leaves one survivor in each window. Items whose energy is not

@@ -1,3 +1,5 @@
+//! Weights together with their running average.
+
 /// Weights within lower bounds, and the mean of their history.
 ///
 /// A change `δ` made after `t` of `n` iterates is absent from the first `t`, so the mean is `w − Σ t·δ / n`. Keeping

@@ -1,3 +1,5 @@
+//! Why learning failed.
+
 /// Why training failed. `E` is the [problem's own error](crate::Problem::Error).
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]

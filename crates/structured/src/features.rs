@@ -1,3 +1,5 @@
+//! The feature vector that a problem fills.
+
 use std::ops::Range;
 
 /// Entries are marked as touched a cache line at a time, so that long runs cost little more than their additions.

@@ -1,3 +1,7 @@
+//! The RBF kernel as explicit features, by the Nyström method (Williams and Seeger).
+//!
+//! It maps what one node sees, since a kernel on a whole parse would defeat dynamic programming.
+
 use std::convert::Infallible;
 
 use crate::Error;

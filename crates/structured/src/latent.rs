@@ -1,3 +1,7 @@
+//! Max-margin with latent variables, after Yu and Joachims: impute them, refit, and repeat.
+//!
+//! Each refit keeps the constraints that still hold.
+
 use crate::checks::require;
 use crate::{Error, MarginProblem, MarginReport, MaxMargin};
 

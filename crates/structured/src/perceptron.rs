@@ -1,3 +1,7 @@
+//! The averaged structured perceptron of Collins.
+//!
+//! Unlike his, it steps only on true violations, since a step on a pruned search's error can diverge.
+
 use std::ops::ControlFlow;
 
 use rand::SeedableRng;

@@ -1,3 +1,5 @@
+//! What a learner asks of a problem. It sees only features and losses.
+
 use crate::Features;
 
 /// Training examples, with the features and the search of a linear model. Lower energy is better.

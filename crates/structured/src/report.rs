@@ -1,3 +1,5 @@
+//! What the perceptron returns, and why a learner stopped.
+
 use crate::average::Averaged;
 
 /// What the perceptron returns.

@@ -1,3 +1,5 @@
+//! Choosing `c` by cross-validation, with warm starts.
+
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;

@@ -51,7 +51,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::kernels::testing::{levels, matrix, random};
+    use crate::testing::{levels, matrix, random};
 
     #[test]
     fn every_back_end_equals_plain_counting_at_every_width() {

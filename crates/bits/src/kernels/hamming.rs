@@ -141,7 +141,7 @@ fn count_eight<S: Simd>(simd: S, row: &[u64], other: &[u64]) -> S::u64s {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernels::testing::{levels, matrix, random};
+    use crate::testing::{levels, matrix, random};
 
     fn check(rows: usize, others: usize, columns: usize) {
         let random = &mut random(columns);

@@ -38,7 +38,7 @@ mod tests {
 
     use super::*;
     use crate::BitMatrix;
-    use crate::kernels::testing::{levels, random};
+    use crate::testing::{levels, random};
 
     #[test]
     fn every_back_end_equals_plain_comparison_at_every_width() {

@@ -3,15 +3,15 @@
 use fearless_simd::{Simd, i8x64, mask8x64, prelude::*, u8x64, u16x32, u64x8};
 
 /// Words in a vector.
-pub(super) const LANES: usize = 8;
+pub(crate) const LANES: usize = crate::words::SPARE;
 /// Counts have at most this many bits.
-pub(super) const MAX_PLANES: usize = 16;
+pub(crate) const MAX_PLANES: usize = 16;
 /// The planes that stay in registers while [`add`] runs.
-pub(super) const HOT_PLANES: usize = 4;
+pub(crate) const HOT_PLANES: usize = 4;
 
 /// A carry-save adder: leaves the low bit of `sum + a + b` in `sum`, and returns the high bit.
 #[inline(always)]
-pub(super) fn carry_save<S: Simd, V: SimdInt<S>>(sum: &mut V, a: V, b: V) -> V {
+pub(crate) fn carry_save<S: Simd, V: SimdInt<S>>(sum: &mut V, a: V, b: V) -> V {
     let odd = a ^ b;
     let carry = (a & b) | (odd & *sum);
     *sum ^= odd;
@@ -22,7 +22,7 @@ pub(super) fn carry_save<S: Simd, V: SimdInt<S>>(sum: &mut V, a: V, b: V) -> V {
 ///
 /// Clamping stands in for the bounds check, whose branch would make the compiler spill the registers of [`add`].
 #[inline(always)]
-pub(super) fn run_of<const N: usize>(words: &[u64], start: usize) -> &[u64; N] {
+pub(crate) fn run_of<const N: usize>(words: &[u64], start: usize) -> &[u64; N] {
     debug_assert!(start + N <= words.len());
     let last = words.len().checked_sub(N).expect("every matrix ends in spare words");
     words[start.min(last)..].first_chunk().expect("the start was clamped")
@@ -32,7 +32,7 @@ pub(super) fn run_of<const N: usize>(words: &[u64], start: usize) -> &[u64; N] {
 ///
 /// A Harley–Seal tree takes sixteen items with fifteen adders, and only its last carry ripples upwards.
 #[inline(always)]
-pub(super) fn add<S: Simd, T>(planes: &mut [u64x8<S>], items: &[T], bits: impl Fn(&T) -> u64x8<S>) {
+pub(crate) fn add<S: Simd, T>(planes: &mut [u64x8<S>], items: &[T], bits: impl Fn(&T) -> u64x8<S>) {
     let (stored, cold) = planes.split_at_mut(HOT_PLANES);
     let mut hot = [stored[0], stored[1], stored[2], stored[3]];
     let (sixteens, rest) = items.as_chunks::<16>();
@@ -74,7 +74,7 @@ fn ripple<S: Simd>(planes: &mut [u64x8<S>], mut carry: u64x8<S>) -> u64x8<S> {
 
 /// Writes the 64 counts of one lane as integers.
 #[inline(always)]
-pub(super) fn unslice<S: Simd>(simd: S, planes: &[u64x8<S>], lane: usize, counts: &mut [u16; 64]) {
+pub(crate) fn unslice<S: Simd>(simd: S, planes: &[u64x8<S>], lane: usize, counts: &mut [u16; 64]) {
     let (low, high) = planes.split_at(planes.len().min(8));
     let (first, second) = bytes(simd, low, lane).widen();
     let (first, second): (u16x32<S>, u16x32<S>) = if high.is_empty() {

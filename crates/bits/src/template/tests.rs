@@ -1,7 +1,10 @@
+//! Every kind of template on every back end, against plain counting.
+
 use rand::RngExt;
 
-use super::*;
-use crate::kernels::testing::{levels, random};
+use super::Template;
+use crate::BitImage;
+use crate::testing::{levels, random};
 
 /// Whether a bit counts, from the image, the pattern and the mask.
 type Rule = fn(bool, bool, bool) -> bool;

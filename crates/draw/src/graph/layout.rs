@@ -6,16 +6,7 @@ use aog_vision::{PartSketch, Point, Rect};
 
 pub(super) const PADDING: f32 = 11.0;
 pub(super) const TITLE_HEIGHT: f32 = 20.0;
-const FOOT_HEIGHT: f32 = 7.0;
-const PICTURE_GAP: f32 = 3.0;
-const COLUMN_GAP: f32 = 56.0;
-const ROW_GAP: f32 = 10.0;
 const RAIL_HEIGHT: f32 = 14.0;
-/// A generous mean width of the titles' characters.
-const CHARACTER_WIDTH: f32 = 7.0;
-const MAX_TITLE_CHARACTERS: usize = 40;
-/// The longer side of a picture and the pictures in a row, for leaves, their parents, and so on up.
-const PICTURES_BY_LEVEL: [(f32, usize); 4] = [(32.0, 6), (52.0, 6), (84.0, 3), (190.0, 1)];
 
 pub(super) struct Placed<'a> {
     pub(super) sketch: &'a PartSketch,
@@ -45,6 +36,9 @@ pub(super) fn place(root: &PartSketch, origin: Point) -> (Placed<'_>, Point) {
 impl<'a> Placed<'a> {
     /// Sizes the cards, each at the origin.
     fn measure(sketch: &'a PartSketch) -> Self {
+        const FOOT_HEIGHT: f32 = 7.0;
+        /// A generous mean width of the titles' characters.
+        const CHARACTER_WIDTH: f32 = 7.0;
         let children: Vec<_> = sketch.children.iter().map(Self::measure).collect();
         let level = children.iter().map(|child| child.level + 1).max().unwrap_or(0);
         let frames = frames(sketch, level);
@@ -86,11 +80,13 @@ impl<'a> Placed<'a> {
 
     /// Wider higher up, so that the branches stand apart.
     fn gap(&self) -> f32 {
+        const ROW_GAP: f32 = 10.0;
         ROW_GAP * self.level.saturating_sub(1).max(1) as f32
     }
 
     /// Moves the subtree to `corner`, given the widths of its column and those after it. Returns its right edge.
     fn arrange(&mut self, corner: Point, widths: &[f32]) -> f32 {
+        const COLUMN_GAP: f32 = 56.0;
         let height = self.height();
         let gap = self.gap();
         self.move_card(Point::new(corner.x, corner.y + (height - self.card.height) / 2.0));
@@ -123,6 +119,9 @@ impl<'a> Placed<'a> {
 
 /// A grid of equal cells, in the shape of the first picture.
 fn frames(sketch: &PartSketch, level: usize) -> Vec<Rect> {
+    const PICTURE_GAP: f32 = 3.0;
+    /// The longer side of a picture and the pictures in a row, for leaves, their parents, and so on up.
+    const PICTURES_BY_LEVEL: [(f32, usize); 4] = [(32.0, 6), (52.0, 6), (84.0, 3), (190.0, 1)];
     let (side, columns) = PICTURES_BY_LEVEL[level.min(PICTURES_BY_LEVEL.len() - 1)];
     let (width, height) = sketch.pictures.first().map_or((0, 0), |first| crate::raster::fitted(first, side as u32));
     let (width, height) = (width as f32, height as f32);
@@ -134,6 +133,7 @@ fn frames(sketch: &PartSketch, level: usize) -> Vec<Rect> {
 }
 
 fn title(name: &str) -> String {
+    const MAX_TITLE_CHARACTERS: usize = 40;
     match name.char_indices().nth(MAX_TITLE_CHARACTERS) {
         Some((end, _)) => format!("{}…", &name[..end]),
         None => name.to_owned(),

@@ -2,7 +2,7 @@
 
 use aog_vision::metrics::LabelScores;
 
-use super::{Align, Drawing, MUTED, PALETTE, Style};
+use crate::canvas::{Align, Drawing, MUTED, PALETTE, Style};
 
 const CELL: f64 = 26.0;
 const TEXT: f64 = 11.0;

@@ -10,19 +10,13 @@ use crate::markup::{Text, put};
 use crate::overlay::classes;
 use crate::raster::{fitted, jpeg_address};
 
-/// About the width of the page. With the limits below, it bounds the size of a card.
-const SHEET_SIDE: u32 = 1280;
-/// A smaller image is shown beside its objects, not above them.
-const WIDE_FROM: usize = 1000;
-const MAX_BOXES: usize = 5000;
-const MAX_CLASSES: usize = 64;
-const MAX_CROPS: usize = 10;
-/// Twice the size at which a crop is shown, for sharp screens.
-const CROP_SIDE: u32 = 112;
-/// What a crop shows around its box, as a share of the box's mean side.
-const CROP_MARGIN: f32 = 0.1;
-
 pub(super) fn write(html: &mut String, image: &Image, findings: &Findings, misses: &[Detection]) {
+    /// About the width of the page. With the limits below, it bounds the size of a card.
+    const SHEET_SIDE: u32 = 1280;
+    /// A smaller image is shown beside its objects, not above them.
+    const WIDE_FROM: usize = 1000;
+    const MAX_BOXES: usize = 5000;
+    const MAX_CLASSES: usize = 64;
     let frame = Frame { scale: SHEET_SIDE as f32 / image.width().max(image.height()) as f32 };
     let classes = classes(&findings.objects);
     let (width, height) = fitted(image, SHEET_SIDE);
@@ -59,6 +53,11 @@ fn outline(html: &mut String, found: &Detection, attributes: &str, frame: Frame)
 }
 
 fn crops<'a>(html: &mut String, image: &Image, detections: impl Iterator<Item = &'a Detection>, frame: Frame) {
+    const MAX_CROPS: usize = 10;
+    /// Twice the size at which a crop is shown, for sharp screens.
+    const CROP_SIDE: u32 = 112;
+    /// What a crop shows around its box, as a share of the box's mean side.
+    const CROP_MARGIN: f32 = 0.1;
     html.push_str(r#"<ul class="misses">"#);
     let whole = image.bounds();
     for Detection { label, score, bounds, .. } in detections.take(MAX_CROPS) {

@@ -7,16 +7,15 @@ use aog_vision::{Detection, Findings, Image, Rect};
 use super::tree::{self, Frame};
 use super::{boxed, scene};
 use crate::markup::{Text, counted, put};
-use crate::overlay::{is_only_a_box, layer, leaves};
+use crate::overlay::{is_only_a_box, layer};
+use crate::palette::leaves;
 use crate::raster::{fitted, jpeg_address, png_address};
 use crate::skeleton::{Figure, Joint};
 
 /// The longer side of a photo on the page. With the limits below, it bounds the size of a card.
 const PHOTO_SIDE: u32 = 640;
-const MAX_BOXES: usize = 100;
 const MAX_TREES: usize = 8;
 const MAX_POINTS: usize = 1000;
-const MAX_NEAR_MISSES: usize = 10;
 /// Stands for the id of the photo, which its near misses refer to and only the page can make unique.
 /// [`Text`] never lets this character through.
 const PHOTO_ID: char = '\0';
@@ -34,6 +33,7 @@ pub struct Card {
 impl Card {
     /// Draws a photo with what was found in it.
     pub fn new(name: &str, image: &Image, findings: &Findings) -> Self {
+        const MAX_NEAR_MISSES: usize = 10;
         if let Some(found) = &findings.scene {
             let mut html =
                 format!("<article><h2>{} <small>{}×{}</small></h2>", Text(name), image.width(), image.height());
@@ -71,6 +71,7 @@ fn first<T>(items: &[T], count: usize) -> &[T] {
 }
 
 fn photo(html: &mut String, image: &Image, objects: &[Detection], misses: &[Detection], frame: Frame) {
+    const MAX_BOXES: usize = 100;
     let (width, height) = fitted(image, PHOTO_SIDE);
     let cover = format!(r#"width="{width}" height="{height}" preserveAspectRatio="none""#);
     put!(html, r#"<svg class="photo" viewBox="0 0 {width} {height}">"#);

@@ -1,22 +1,17 @@
 //! The card of a scene: its labels on the photo, those of each level of the tree, and a legend.
 
 use aog_vision::{Image, LabelMap, Scene};
-use image::{Rgba, RgbaImage};
 
 use crate::markup::{Text, put};
 use crate::palette::Colour;
-use crate::raster::{fitted, jpeg_address, png_address};
+use crate::raster::{fitted, jpeg_address, opaque, png_address};
 
 pub(super) fn write(html: &mut String, image: &Image, scene: &Scene, side: u32) {
     let (width, height) = fitted(image, side);
     let cover = format!(r#"width="{width}" height="{height}" preserveAspectRatio="none""#);
     let picture = |labels: &LabelMap| {
         let painted = labels.resized(labels.width().min(width as usize), labels.height().min(height as usize));
-        let painted = painted.painted(&scene.classes);
-        png_address(&RgbaImage::from_fn(painted.width() as u32, painted.height() as u32, |x, y| {
-            let [red, green, blue] = painted.pixel(x as usize, y as usize);
-            Rgba([red, green, blue, u8::MAX])
-        }))
+        png_address(&opaque(&painted.painted(&scene.classes)))
     };
     put!(
         html,

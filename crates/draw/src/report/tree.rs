@@ -3,8 +3,7 @@
 use aog_vision::{Detection, Part, Rect};
 
 use crate::markup::{Text, counted, put};
-use crate::overlay::leaves;
-use crate::palette::Colour;
+use crate::palette::{Colour, leaves};
 
 /// The parts listed for one object; the rest are left out.
 const MAX_PARTS: usize = 300;

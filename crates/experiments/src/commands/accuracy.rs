@@ -24,7 +24,7 @@ pub(crate) fn run(Arguments { data, quick, record }: &Arguments) -> Result<()> {
     let recorded = record.read()?;
     let mut checked = 0;
     let mut dropped = 0;
-    for sheet in Results::sheets() {
+    for sheet in Results::tables() {
         for Check { name, recorded, measured, has_dropped } in results.check(&sheet, &recorded, *quick)? {
             let Some(measured) = measured else {
                 println!("no data  {name}");
@@ -32,8 +32,8 @@ pub(crate) fn run(Arguments { data, quick, record }: &Arguments) -> Result<()> {
             };
             let verdict = if has_dropped { "DROPPED" } else { "holds" };
             println!("{verdict:<9}{name}: {measured:.3}, against {recorded:.3}");
-            checked = checked + 1;
-            dropped = dropped + usize::from(has_dropped);
+            checked += 1;
+            dropped += usize::from(has_dropped);
         }
     }
     ensure!(checked > 0, "{} has the data of no headline figure; `cargo xtask prepare-data` makes it", data.display());

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context as _, Result, ensure};
 use aog::io::write_atomically;
-use aog_experiments::{Context, EXPERIMENTS, Results, Sheet, write_index, write_outcome};
+use aog_experiments::{Context, EXPERIMENTS, ResultTable, Results, write_index, write_outcome};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::{Record, folder};
@@ -36,7 +36,7 @@ pub(crate) struct Arguments {
 
 fn names() -> PossibleValuesParser {
     let experiments = EXPERIMENTS.iter().map(|experiment| PossibleValue::new(experiment.name).help(experiment.title));
-    let tables = Results::sheets().into_iter().map(|sheet| PossibleValue::new(sheet.name));
+    let tables = Results::tables().into_iter().map(|sheet| PossibleValue::new(sheet.name));
     experiments.chain([PossibleValue::new(TABLES).help("All tables of results; or one of:")]).chain(tables).into()
 }
 
@@ -67,7 +67,7 @@ pub(crate) fn run(Arguments { only, quick, data, seed, output, record }: Argumen
     }
     println!("{}", write_index(&output)?.display());
     if let Some(results) = &results {
-        for sheet in Results::sheets().iter().filter(|sheet| is_chosen(sheet.name) || is_chosen(TABLES)) {
+        for sheet in Results::tables().iter().filter(|sheet| is_chosen(sheet.name) || is_chosen(TABLES)) {
             attempt(sheet.name, &|| regenerate(results, sheet, &record));
         }
     }
@@ -76,7 +76,7 @@ pub(crate) fn run(Arguments { only, quick, data, seed, output, record }: Argumen
 }
 
 /// Says which splits the rows were measured on.
-fn regenerate(results: &Results, sheet: &Sheet, record: &Record) -> Result<String> {
+fn regenerate(results: &Results, sheet: &ResultTable, record: &Record) -> Result<String> {
     let (table, splits) = results.table(sheet, &record.read()?)?;
     // Read again, since the prose may have been edited in those minutes.
     let mut document = record.read()?;

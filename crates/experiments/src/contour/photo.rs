@@ -5,9 +5,10 @@ use aog::rcm::grid::{Cell, Window};
 use aog::vision::{Point, Pose, Pyramid};
 use aog::{Example, Image, Mask};
 
-use super::ORIENTATIONS;
 use crate::{Context, datasets};
 
+/// The directions of an edge that are told apart.
+pub(crate) const ORIENTATIONS: usize = 8;
 /// The square root of an object's area in cells, at which a leg is still three wide.
 const OBJECT_SIZE: f32 = 36.0;
 /// The step in grey levels across an edge of half the greatest strength.

@@ -22,14 +22,6 @@ const DESIGNS: [&[&[(i8, i8)]]; 10] = [
     &[&[(0, -9), (-7, -7), (0, 0), (7, 6), (0, 10), (-7, 6), (0, 0), (7, -7), (0, -9)]],
     &[&[(5, -6), (0, -10), (-7, -6), (-4, 2), (5, -2)], &[(5, -6), (4, 2), (2, 9)]],
 ];
-/// How far a control point strays, in pixels each way.
-const JITTER: f32 = 1.6;
-/// Pixels to the right for each pixel up. Most writers lean forwards.
-const SLANTS: Range<f32> = -0.2..0.45;
-const WIDTHS: Range<f32> = 0.7..1.15;
-const PEN_RADII: Range<f32> = 0.8..1.6;
-/// Rounds of corner cutting: enough to look smooth at this size.
-const ROUNDINGS: usize = 2;
 
 /// So many digits of each class.
 pub(crate) fn generate(each: usize, random: &mut ChaCha8Rng) -> Vec<Digit> {
@@ -37,6 +29,14 @@ pub(crate) fn generate(each: usize, random: &mut ChaCha8Rng) -> Vec<Digit> {
 }
 
 fn glyph(class: u8, random: &mut ChaCha8Rng) -> Digit {
+    /// How far a control point strays, in pixels each way.
+    const JITTER: f32 = 1.6;
+    /// Pixels to the right for each pixel up. Most writers lean forwards.
+    const SLANTS: Range<f32> = -0.2..0.45;
+    const WIDTHS: Range<f32> = 0.7..1.15;
+    const PEN_RADII: Range<f32> = 0.8..1.6;
+    /// Rounds of corner cutting: enough to look smooth at this size.
+    const ROUNDINGS: usize = 2;
     let [slant, width, radius] = [SLANTS, WIDTHS, PEN_RADII].map(|range| random.random_range(range));
     let mut place = |&(x, y): &(i8, i8)| {
         let [x, y] = [x, y].map(|along| f32::from(along) + random.random_range(-JITTER..JITTER));

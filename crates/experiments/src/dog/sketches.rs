@@ -1,7 +1,8 @@
 //! The 18 sketches, which are the channels of an image, and pictures made of them.
 
 use aog::bits::BitImage;
-use aog::draw::plot::{Drawing, INK, MUTED, Style};
+
+use crate::plot::{Drawing, INK, MUTED, Segment, Style};
 
 /// A stroke within a cell.
 pub(crate) struct Sketch {
@@ -63,19 +64,26 @@ pub(crate) fn corner((row, column): (usize, usize), cell: f64) -> (f64, f64) {
 
 /// Draws every ON bit of an image into its frame.
 pub(crate) fn trace(drawing: &mut Drawing, image: &BitImage, cell: f64, colour: [u8; 3]) {
-    let mut path = String::new();
+    let mut path = Vec::new();
     for (channel, sketch) in SKETCHES.iter().enumerate() {
         for row in 0..image.height() {
-            path.extend(image.channel(channel).ones(row).map(|column| sketch.path(corner((row, column), cell), cell)));
+            path.extend(
+                image.channel(channel).ones(row).flat_map(|column| sketch.path(corner((row, column), cell), cell)),
+            );
         }
     }
-    drawing.path(&path, Style::stroke(colour, STROKE * cell));
+    drawing.path(path, Style::stroke(colour, STROKE * cell));
 }
 
 impl Sketch {
-    fn path(&self, (left, top): (f64, f64), cell: f64) -> String {
-        let place = |(x, y): &(f64, f64)| format!("{:.1} {:.1}", left + x * cell / 10.0, top + y * cell / 10.0);
-        let rest: Vec<_> = self.points[1..].iter().map(place).collect();
-        format!("M{}{}{}", place(&self.points[0]), if rest.len() < 3 { 'L' } else { 'C' }, rest.join(" "))
+    /// A cubic curve if it has four points, or else straight lines.
+    fn path(&self, (left, top): (f64, f64), cell: f64) -> Vec<Segment> {
+        let places: Vec<_> = self.points.iter().map(|(x, y)| (left + x * cell / 10.0, top + y * cell / 10.0)).collect();
+        let mut path = vec![Segment::Move(places[0])];
+        match places[1..].as_chunks() {
+            ([], corners) => path.extend(corners.iter().copied().map(Segment::Line)),
+            (curves, _) => path.extend(curves.iter().copied().map(Segment::Cubic)),
+        }
+        path
     }
 }

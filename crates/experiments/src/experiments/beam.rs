@@ -3,12 +3,12 @@
 use std::time::Instant;
 
 use anyhow::{Context as _, Result};
-use aog::draw::plot::{Axis, Drawing, Plot, Series, panels};
+use aog::numeric::try_par_map;
 use aog::rcm::grid::Cell;
 use aog::rcm::{Compositional, Parse};
-use rayon::prelude::*;
 
 use crate::contour::{self, Contour, Search};
+use crate::plot::{Axis, Drawing, Plot, Series, panels};
 use crate::{Context, Experiment, Figure, Outcome, Table};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {
@@ -86,7 +86,7 @@ fn trial<'a>(
         let milliseconds = 1000.0 * start.elapsed().as_secs_f64();
         Ok([parse.energy / least, search.contour.iou(&parse, search.photo), milliseconds])
     };
-    let each = searches.par_iter().zip(least).map(measure).collect::<Result<Vec<_>>>()?;
+    let each = try_par_map(searches.iter().zip(least), measure)?;
     let [energy, iou, milliseconds] =
         [0, 1, 2].map(|at| each.iter().map(|one| one[at]).sum::<f64>() / each.len() as f64);
     Ok(Trial { energy, iou, milliseconds })

@@ -1,9 +1,9 @@
 //! Examples 1 to 3: the capacities of three ways to describe one object.
 
 use anyhow::Result;
-use aog::draw::plot::{Axis, Drawing, Plot, Series, panels};
 use aog::pac::{GraphSpace, Magnitude, NormalForm, examples_needed};
 
+use crate::plot::{Axis, Drawing, Plot, Series, panels};
 use crate::{Context, Experiment, Figure, Outcome, Table};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {
@@ -18,14 +18,13 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
 const TERMINALS: usize = 4050;
 /// 18 sketches in a window of 5 × 5.
 const NEIGHBOURS: usize = 450;
-const TERM_WIDTH: usize = 50;
-const EPSILON: f64 = 0.1;
-const DELTA: f64 = 0.05;
-const NAMES: [&str; 3] = ["Example 1\nflat", "Example 2\ngraph", "Example 3\nlocal parts"];
 /// As the paper prints them.
 const PRINTED: [f64; 3] = [1e180, 5192.0, 4093.0];
 
 fn run(_: &Context) -> Result<Outcome> {
+    const TERM_WIDTH: usize = 50;
+    const EPSILON: f64 = 0.1;
+    const DELTA: f64 = 0.05;
     let flat = NormalForm::new(TERM_WIDTH, TERMINALS)?;
     let graphs = graphs(TERMINALS)?;
     let ours = [flat.capacity(), graphs.capacity(), graphs.localised_capacity(NEIGHBOURS)?];
@@ -84,6 +83,7 @@ fn number(value: f64) -> String {
 }
 
 fn drawing(ours: &[Magnitude], unordered: &[Magnitude]) -> Result<Drawing> {
+    const NAMES: [&str; 3] = ["Example 1\nflat", "Example 2\ngraph", "Example 3\nlocal parts"];
     let digits = |capacities: &[Magnitude]| capacities.iter().map(|capacity| capacity.log10()).collect::<Vec<_>>();
     let bars =
         Plot::new("4,050 terminals", Axis::categories("", NAMES), Axis::log("log₁₀ of the capacity").range(1.0, 300.0))

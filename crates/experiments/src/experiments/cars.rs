@@ -1,16 +1,16 @@
 //! Gabor parts on photos of cars: detection against the number of examples, what was learned, and some parses.
 
 use anyhow::{Context as _, Result};
-use aog::draw::plot::{Axis, Drawing, PALETTE, Plot, Style, panels};
+use aog::numeric::try_par_map;
 use aog::parts::{PartsModel, TrainSettings, train};
 use aog::vision::Rect;
 use aog::vision::metrics::BoxScores;
 use aog::vision::terminals::TerminalKind;
 use aog::{Evaluation, Example, Findings, ParseSettings};
 use rand::RngExt;
-use rayon::prelude::*;
 
 use crate::draws::{Draws, in_words, series};
+use crate::plot::{Axis, Drawing, PALETTE, Plot, Style, panels};
 use crate::{Context, Experiment, Figure, Outcome, Table, datasets, pictures};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {
@@ -100,7 +100,7 @@ fn trial(training: &[Example], test: &[Example], examples: Option<usize>, seed: 
         let scores = Evaluation::of_example(example, &findings).boxes;
         Ok((findings, scores))
     };
-    let parses = test.par_iter().map(parse).collect::<Result<Vec<_>>>()?;
+    let parses = try_par_map(test.iter(), parse)?;
     let mut total = BoxScores::default();
     parses.iter().for_each(|(_, scores)| total.merge(scores));
     // The examples given, since those that training keeps differ from draw to draw.

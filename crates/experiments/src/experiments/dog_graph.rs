@@ -1,11 +1,11 @@
 //! Figure 1: the AND/OR graph of a dog's face.
 
 use anyhow::Result;
-use aog::draw::plot::{Align, Drawing, MUTED, PALETTE, Style};
 use aog::graph::Kind;
 use aog::parts::layers::Part;
 
 use crate::dog::{self, CLASS, sketches};
+use crate::plot::{Align, Drawing, MUTED, PALETTE, Style};
 use crate::{Context, Experiment, Figure, Outcome, Table};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {
@@ -17,18 +17,13 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
     run,
 };
 
-const CELL: f64 = 11.0;
-const FACE_CELL: f64 = 8.0;
-const GAP: f64 = 8.0;
-const MARGIN: f64 = 16.0;
-/// Room for the longest name of a part.
-const NAME_WIDTH: f64 = 58.0;
 const RADIUS: f64 = 8.0;
 /// The heights of the root, the parts and the appearances.
 const LEVELS: [f64; 3] = [168.0, 256.0, 308.0];
 const EDGE: Style = Style::stroke(MUTED, 1.1);
 
 fn run(context: &Context) -> Result<Outcome> {
+    const FACE_CELL: f64 = 8.0;
     let hierarchy = dog::hierarchy()?;
     let graph = hierarchy.graph(CLASS)?;
     let count = |kind| graph.graph().nodes().filter(|&node| graph.graph().kind(node) == kind).count();
@@ -63,6 +58,7 @@ fn run(context: &Context) -> Result<Outcome> {
 }
 
 fn draw(face: &Drawing, parts: &[Part]) -> Drawing {
+    const MARGIN: f64 = 16.0;
     let branches: Vec<_> = parts.iter().map(branch).collect();
     let width = branches.iter().map(|branch| branch.size().0 + MARGIN).sum::<f64>() + MARGIN;
     let height = branches.iter().map(|branch| branch.size().1).fold(0.0, f64::max) + MARGIN;
@@ -90,6 +86,10 @@ fn draw(face: &Drawing, parts: &[Part]) -> Drawing {
 
 /// A part, from its name down to the pictures of its appearances.
 fn branch(part: &Part) -> Drawing {
+    const CELL: f64 = 11.0;
+    const GAP: f64 = 8.0;
+    /// Room for the longest name of a part.
+    const NAME_WIDTH: f64 = 58.0;
     let pictures: Vec<_> = part.patterns().iter().map(|pattern| sketches::picture(pattern.bits(), CELL)).collect();
     let (each, height) = pictures[0].size();
     let top = LEVELS[2] + 2.0 * RADIUS;

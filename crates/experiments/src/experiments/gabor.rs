@@ -1,13 +1,13 @@
 //! Figure 4: photos and their thresholded Gabor responses.
 
 use anyhow::Result;
-use aog::draw::plot::{Align, Drawing, MUTED, Style};
 use aog::synthetic::{self, Animal};
 use aog::vision::terminals::{TerminalKind, TerminalMap, Terminals};
 use aog::vision::{Point, Pose, Rect};
 use aog::{Example, Image};
 use rand::RngExt;
 
+use crate::plot::{Align, Drawing, MUTED, Style};
 use crate::statistics::Share;
 use crate::{Context, Experiment, Figure, Outcome, Table, datasets};
 

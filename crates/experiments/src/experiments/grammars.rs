@@ -3,11 +3,11 @@
 use anyhow::Result;
 use aog::discover::{DiscoverSettings, DiscoveredModel, Error, Method, Propagation, discover};
 use aog::draw::overlay;
-use aog::draw::plot::Drawing;
 use aog::vision::PartSketch;
 use aog::{Findings, Image};
 
 use crate::hybrid::Hybrid;
+use crate::plot::Drawing;
 use crate::unlabelled::{Class, TOYS, best, presence};
 use crate::{Context, Experiment, Figure, Outcome, Table, datasets, pictures};
 

@@ -3,8 +3,8 @@
 use anyhow::{Context as _, Result};
 use aog::discover::{Concepts, DiscoverReport, DiscoverSettings, Error, discover};
 use aog::draw::overlay;
-use aog::draw::plot::Drawing;
 
+use crate::plot::Drawing;
 use crate::unlabelled::{Class, TOYS};
 use crate::{Context, Experiment, Figure, Outcome, Table, pictures};
 

@@ -2,14 +2,14 @@
 
 use anyhow::{Context as _, Result};
 use aog::draw::overlay;
-use aog::draw::plot::{Axis, Drawing, Plot, Series, panels};
+use aog::numeric::try_par_map;
 use aog::object::{TrainSettings, compact, train};
 use aog::vision::metrics::MaskScores;
 use aog::{Evaluation, Example, Findings, ParseSettings};
 use rand::RngExt;
-use rayon::prelude::*;
 
 use crate::draws::Draws;
+use crate::plot::{Axis, Drawing, Plot, Series, panels};
 use crate::{Context, Experiment, Figure, Outcome, Table, datasets, pictures};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {
@@ -86,7 +86,7 @@ fn trial(training: &[Example], test: &[Example], examples: usize, seed: u64) -> 
         let scores = Evaluation::of_example(example, &findings).masks;
         Ok((findings, scores))
     };
-    let parses = test.par_iter().map(parse).collect::<Result<Vec<_>>>()?;
+    let parses = try_par_map(test.iter(), parse)?;
     let mut total = MaskScores::default();
     parses.iter().for_each(|(_, scores)| total.merge(scores));
     Ok(Trial { examples: report.classes.iter().map(|class| class.objects).sum(), parses, total })

@@ -4,11 +4,11 @@ mod star;
 
 use anyhow::{Context as _, Result, anyhow};
 use aog::Example;
-use aog::draw::plot::{Axis, Drawing, Plot, Series, panels};
+use aog::numeric::par_map;
 use aog::rcm::learning::Bridge;
 use aog::structured::{CrossValidation, MaxMargin, Perceptron};
-use rayon::prelude::*;
 
+use crate::plot::{Axis, Drawing, Plot, Series, panels};
 use crate::{Context, Experiment, Figure, Outcome, Table, datasets};
 use star::{DICTIONARY, NODES, Photo, SIGMA, Stars};
 
@@ -134,7 +134,8 @@ fn trials(context: &Context, training: &Stars, test: &Stars) -> Result<(f64, Vec
         };
         LEARNERS.into_iter().zip(fits).map(trial).collect::<Vec<_>>()
     };
-    Ok((margin.c, context.pick(PASSES, QUICK_PASSES).par_iter().flat_map_iter(trial).collect::<Result<_>>()?))
+    let trials = par_map(context.pick(PASSES, QUICK_PASSES), |passes| Vec::from_iter(trial(passes)));
+    Ok((margin.c, trials.into_iter().flatten().collect::<Result<_>>()?))
 }
 
 fn curves(trials: &[Trial], last: &[Trial; 2]) -> Drawing {

@@ -1,10 +1,10 @@
 //! Figure 6: the parts that can be borrowed.
 
 use anyhow::Result;
-use aog::draw::plot::Drawing;
 use aog::parts::layers::Part;
 
 use crate::dog::{self, FACE, sketches};
+use crate::plot::Drawing;
 use crate::{Context, Experiment, Figure, Outcome, Table};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {

@@ -1,15 +1,15 @@
 //! Handwritten digits from few examples: the parts model against the nearest neighbour.
 
 use anyhow::{Context as _, Result, ensure};
-use aog::draw::plot::{Axis, Drawing, Plot, panels};
+use aog::numeric::{par_map, try_par_map};
 use aog::parts::{PartsModel, TrainSettings, train};
 use aog::{ParseSettings, Rotation};
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
 use crate::digits::{CLASSES, Digit, glyphs, idx};
 use crate::draws::{Draws, in_words, series};
+use crate::plot::{Axis, Drawing, Plot, panels};
 use crate::statistics::Share;
 use crate::{Context, Experiment, Figure, Outcome, Table, datasets, pictures};
 
@@ -97,8 +97,8 @@ fn trial(pool: &[Digit], test: &[Digit], examples: usize, random: &mut ChaCha8Rn
     }
     let training = chosen.iter().map(|digit| digit.example()).collect::<Result<Vec<_>>>()?;
     let (model, _) = train(&training, &[], &TrainSettings::default(), &|_| {})?;
-    let answers = test.par_iter().map(|digit| classify(&model, digit)).collect::<Result<Vec<_>>>()?;
-    let nearest: Vec<_> = test.par_iter().map(|digit| Some(digit.nearest(&chosen)?.class)).collect();
+    let answers = try_par_map(test.iter(), |digit| classify(&model, digit))?;
+    let nearest = par_map(test.iter(), |digit| Some(digit.nearest(&chosen)?.class));
     let accuracy = |answers: &Vec<Option<u8>>| {
         Share::of(answers.iter().zip(test).map(|(&answer, digit)| answer == Some(digit.class))).value()
     };

@@ -4,11 +4,11 @@ mod maps;
 mod trials;
 
 use anyhow::Result;
-use aog::draw::plot::{Axis, Plot, Series, panels};
 use aog::parts::layers::Part;
 
 use self::trials::{Errors, Rule};
 use crate::dog::scene::Stage;
+use crate::plot::{Axis, Plot, Series, panels};
 use crate::statistics::Share;
 use crate::{Context, Experiment, Figure, Outcome, Table};
 

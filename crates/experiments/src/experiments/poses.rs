@@ -6,13 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context as _, Result};
 use aog::draw::overlay;
-use aog::draw::plot::Drawing;
 use aog::graph::{Graph, Kind, NodeId};
+use aog::numeric::try_par_map;
 use aog::object::{Learner, TrainSettings, compact, train};
 use aog::vision::metrics::KeypointErrors;
 use aog::{Detection, Example, Findings, ParseSettings, Part};
-use rayon::prelude::*;
 
+use crate::plot::Drawing;
 use crate::{Context, Experiment, Figure, Outcome, Table, datasets, pictures};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {
@@ -45,7 +45,7 @@ fn run(context: &Context) -> Result<Outcome> {
     let possible = model.topologies(label).context("the model has no topologies")?;
 
     let parse = |example: &Example| Ok(model.parse(&example.image, &ParseSettings::default())?);
-    let findings = test.par_iter().map(parse).collect::<Result<Vec<_>>>()?;
+    let findings = try_par_map(test.iter(), parse)?;
     let mut errors = KeypointErrors::default();
     let mut poses = BTreeMap::<Topology<'_>, Vec<Parsed<'_>>>::new();
     for (example, findings) in test.iter().zip(&findings) {

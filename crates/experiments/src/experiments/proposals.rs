@@ -1,13 +1,13 @@
 //! Figure 4 of the second paper: proposals level by level, and top-down refinement.
 
 use anyhow::{Context as _, Result};
-use aog::draw::plot::{Drawing, PALETTE, Style};
 use aog::rcm::grid::Cell;
 use aog::rcm::{Composition, Compositional, Parse};
 use aog::vision::Point;
 
 use crate::contour::{self, Contour, ORIENTATIONS, Photo, Search};
 use crate::pictures::Backdrop;
+use crate::plot::{Drawing, PALETTE, Style};
 use crate::{Context, Experiment, Figure, Outcome, Table};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {

@@ -1,13 +1,13 @@
-//! Two-round EM against its rivals: how often each finds planted templates exactly.
+//! Two-round EM against baselines: how often each finds planted templates exactly.
 
+mod baselines;
 mod grid;
-mod rivals;
 
 use anyhow::Result;
-use aog::draw::plot::{Axis, Drawing, Plot, Series, panels};
 
+use self::baselines::{METHODS, recoveries};
 use self::grid::Cell;
-use self::rivals::{METHODS, recoveries};
+use crate::plot::{Axis, Drawing, Plot, Series, panels};
 use crate::statistics::Share;
 use crate::{Context, Experiment, Figure, Outcome, Table};
 

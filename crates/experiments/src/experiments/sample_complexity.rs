@@ -4,11 +4,11 @@ mod learners;
 mod world;
 
 use anyhow::Result;
-use aog::draw::plot::{Axis, Drawing, Plot, Series, panels};
 use aog::pac::{Magnitude, NormalForm, error_bound, examples_needed};
 
 use self::learners::{Model, TERMINALS};
 use self::world::{History, World};
+use crate::plot::{Axis, Drawing, Plot, Series, panels};
 use crate::{Context, Experiment, Figure, Outcome, Table};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {
@@ -22,9 +22,6 @@ pub(super) const EXPERIMENT: Experiment = Experiment {
 
 const EPSILON: f64 = 0.1;
 const DELTA: f64 = 0.05;
-/// The curves run from one example to ten to this power, past the last bound.
-const DECADES: i32 = 6;
-const STEPS_A_DECADE: i32 = 16;
 
 /// What is known of one model.
 struct Record {
@@ -114,6 +111,9 @@ fn measured(records: &[Record], runs: usize) -> Vec<String> {
 
 /// The table of the curves, and both panels.
 fn draw(records: &[Record]) -> Result<(Table, Drawing)> {
+    /// The curves run from one example to ten to this power, past the last bound.
+    const DECADES: i32 = 6;
+    const STEPS_A_DECADE: i32 = 16;
     let models = Axis::categories("", records.iter().map(|record| record.model.name()));
     let bars = Plot::new("Examples needed", models, Axis::log("examples"))
         .with(Series::bars("measured", records.iter().map(Record::needed)).colour(6))

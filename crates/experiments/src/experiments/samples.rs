@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use aog::bits::BitImage;
-use aog::draw::plot::Drawing;
 
 use crate::dog::{self, CLASS, sketches};
+use crate::plot::Drawing;
 use crate::statistics::Share;
 use crate::{Context, Experiment, Figure, Outcome, Table};
 

@@ -2,12 +2,12 @@
 
 use anyhow::{Context as _, Result};
 use aog::Example;
-use aog::draw::plot::{Drawing, confusion};
+use aog::numeric::try_par_map;
 use aog::scene::{Evidence, Learner, SceneModel, Term, TrainSettings, train, train_on_evidence};
 use aog::vision::metrics::LabelScores;
 use aog::vision::{LabelMap, Scene};
-use rayon::prelude::*;
 
+use crate::plot::{Drawing, confusion};
 use crate::{Context, Experiment, Figure, Outcome, Table, datasets, pictures};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {
@@ -40,7 +40,7 @@ fn run(context: &Context) -> Result<Outcome> {
     settings.depth = context.pick(settings.depth, 3);
     let (model, report) = train(&training, &[], &settings, &|_| {})?;
     let training: Vec<Example> = report.photos.iter().map(|&index| training[index].clone()).collect();
-    let evidence = test.par_iter().map(|photo| model.evidence(&photo.image)).collect::<Result<Vec<_>, _>>()?;
+    let evidence = try_par_map(test.iter(), |photo| model.evidence(&photo.image))?;
     let results = label(&model, &test, &evidence)?;
     let totals = [0, 1, 2].map(|stage| total(&results, stage));
     let mut stages = Table::new("stages", &["stage", "global", "class mean", "mean iou"]);
@@ -108,7 +108,7 @@ fn label(model: &SceneModel, photos: &[Example], evidence: &[Evidence]) -> Resul
         let scores = |labels: &LabelMap| LabelScores::of_image(truth, &Scene::new(classes.clone(), labels.clone()));
         Ok([evidence.likeliest(), leaves, labels].map(|labels| (labels.clone(), scores(&labels))))
     };
-    photos.par_iter().zip(evidence).map(stages).collect()
+    try_par_map(photos.iter().zip(evidence), stages)
 }
 
 fn total(results: &[Stages], stage: usize) -> LabelScores {

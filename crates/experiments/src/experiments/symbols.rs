@@ -1,7 +1,6 @@
 //! Spotting symbols on generated sheets: against the marked examples, the scanner's noise and the wires.
 
 use anyhow::Result;
-use aog::draw::plot::{Align, Axis, Drawing, PALETTE, Plot, Style, panels};
 use aog::parts::{TrainSettings, train};
 use aog::synthetic::{DrawingSettings, Symbol, drawing};
 use aog::vision::metrics::BoxScores;
@@ -10,6 +9,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use crate::draws::{Draws, in_words, series};
+use crate::plot::{Align, Axis, Drawing, PALETTE, Plot, Style, panels};
 use crate::{Context, Experiment, Figure, Outcome, Table, pictures};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {

@@ -2,12 +2,12 @@
 
 use anyhow::{Context as _, Result};
 use aog::Example;
-use aog::draw::plot::{Align, Drawing, INK, MUTED, PALETTE, Style};
+use aog::numeric::try_par_map;
 use aog::scene::{Template, TrainSettings, approximate};
 use aog::vision::Scene;
 use aog::vision::metrics::LabelScores;
-use rayon::prelude::*;
 
+use crate::plot::{Align, Drawing, INK, MUTED, PALETTE, Style};
 use crate::{Context, Experiment, Figure, Outcome, Table, datasets, pictures};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {
@@ -71,7 +71,7 @@ fn scores(photos: &[Example], templates: usize) -> Result<Vec<LabelScores>> {
         Ok(levels.map(|labels| LabelScores::of_image(truth, &Scene::new(truth.classes.clone(), labels))).collect())
     };
     let mut totals = vec![LabelScores::default(); settings.depth];
-    for levels in photos.par_iter().flat_map(|photo| &photo.scene).map(of_photo).collect::<Result<Vec<_>>>()? {
+    for levels in try_par_map(photos.iter().flat_map(|photo| &photo.scene), of_photo)? {
         totals.iter_mut().zip(&levels).for_each(|(total, scores)| total.merge(scores));
     }
     Ok(totals)

@@ -2,12 +2,12 @@
 
 use anyhow::{Context as _, Result};
 use aog::bits::BitMatrix;
-use aog::draw::plot::{Axis, Plot, Series, panels};
 use aog::mixture::{Em, Method};
 use aog::pac::EmProblem;
 use rand::RngExt;
 
 use crate::planted::Planted;
+use crate::plot::{Axis, Plot, Series, panels};
 use crate::statistics::Share;
 use crate::{Context, Experiment, Figure, Outcome, Table};
 

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use aog::bits::BitImage;
-use aog::draw::plot::{Drawing, INK, PALETTE, Style};
 
 use crate::dog::CLASS;
 use crate::dog::scene::{COVER, FIELD, STRAY_PARTS, Scene, Stage};
 use crate::dog::sketches::{self, SKETCHES};
+use crate::plot::{Drawing, INK, PALETTE, Style};
 use crate::{Context, Experiment, Figure, Outcome, Table};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {

@@ -1,11 +1,11 @@
 //! Figure 1 of the second paper: an object's hierarchy, and the triplets that it is built from.
 
 use anyhow::{Context as _, Result};
-use aog::draw::plot::{Align, Drawing, INK, PALETTE, Style};
 use aog::object::{Learner, TrainSettings, compact, train};
 use aog::{Image, ParseSettings, Part};
 
 use crate::pictures::Backdrop;
+use crate::plot::{Align, Drawing, INK, PALETTE, Style};
 use crate::{Context, Experiment, Figure, Outcome, Table, datasets};
 
 pub(super) const EXPERIMENT: Experiment = Experiment {

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Set, Source, Target, holds, numbered};
+use super::files::{holds, numbered};
+use super::set::{Set, Source, Target};
 
 pub(super) const SET: Set = Set { name: "caltech", is_in: |folder| holds(folder, &["BACKGROUND_Google"]), convert };
 

@@ -6,7 +6,8 @@ use anyhow::{Context as _, Result};
 use serde_json::json;
 
 use super::coco::{Labels, boxed};
-use super::{Set, Source, Target, holds, numbered, read_text};
+use super::files::{holds, numbered, read_text};
+use super::set::{Set, Source, Target};
 
 pub(super) const SET: Set =
     Set { name: "cars", is_in: |folder| holds(folder, &["TrainImages", "TestImages"]), convert };

@@ -7,7 +7,8 @@ use anyhow::Result;
 use aog::io::{read_image, write_atomically};
 use serde_json::{Value, json};
 
-use super::{Target, file_name};
+use super::files::file_name;
+use super::set::Target;
 
 /// The labels of a set with one class.
 #[derive(Default)]

@@ -6,7 +6,8 @@ use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 
 use super::coco::{Labels, pointed};
-use super::{Set, Source, Target, numbered, read_text};
+use super::files::{numbered, read_text};
+use super::set::{Set, Source, Target};
 
 pub(super) const SET: Set =
     Set { name: "faces", is_in: |folder| numbered(folder, "", ".asf").is_ok_and(|files| !files.is_empty()), convert };

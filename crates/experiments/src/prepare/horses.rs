@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Set, Source, Target, file_name, holds, numbered};
+use super::files::{file_name, holds, numbered};
+use super::set::{Set, Source, Target};
 
 pub(super) const SET: Set = Set { name: "horses", is_in: |folder| holds(folder, &["rgb", "figure_ground"]), convert };
 

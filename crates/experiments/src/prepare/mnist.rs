@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Set, Source, Target, holds};
+use super::files::holds;
+use super::set::{Set, Source, Target};
 
 pub(super) const SET: Set = Set { name: "mnist", is_in: |folder| holds(folder, &FILES[..1]), convert };
 

@@ -8,7 +8,8 @@ use matfile::{MatFile, NumericData};
 use serde_json::json;
 
 use super::coco::{Labels, pointed};
-use super::{Set, Source, Target, holds, numbered};
+use super::files::{holds, numbered};
+use super::set::{Set, Source, Target};
 
 pub(super) const SET: Set = Set { name: "people", is_in: |folder| holds(folder, &["labels.mat"]), convert };
 

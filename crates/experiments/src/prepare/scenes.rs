@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 use aog::io::{read_image, write_atomically, write_image};
 
-use super::{Set, Source, Target, file_name, holds, read_text};
+use super::files::{file_name, holds, read_text};
+use super::set::{Set, Source, Target};
 
 pub(super) const SET: Set = Set { name: "scenes", is_in: |folder| holds(folder, &["Images", "GroundTruth"]), convert };
 

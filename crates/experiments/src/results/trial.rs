@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use aog::numeric::{par_map, try_par_map};
 use aog::{Example, Findings, Model, ParseSettings};
-use rayon::prelude::*;
 
-use super::disturb;
-use super::recipe::{Models, Recipe};
+use super::perturb;
+use super::training::{Models, Training};
 use crate::datasets;
 
 pub(super) const BACKGROUNDS: &str = "caltech/SPLIT/background";
@@ -20,7 +20,7 @@ pub(super) enum Photos {
     /// Unlabelled, and fitted into one frame.
     Reframed(String),
     /// Labelled, and pasted on backgrounds.
-    Moved(String, disturb::Extra),
+    Moved(String, perturb::Perturbation),
     /// Labelled, and without colour.
     Grey(String),
     UpsideDown(String),
@@ -56,17 +56,24 @@ impl Trial<'_> {
         match photos {
             Photos::Labelled(folder) => labelled(folder),
             Photos::Unlabelled(folder) => unlabelled(folder),
-            Photos::Reframed(folder) => Ok(unlabelled(folder)?.par_iter().map(disturb::reframed).collect()),
-            Photos::Moved(folder, extra) => disturb::moved(&labelled(folder)?, &unlabelled(BACKGROUNDS)?, *extra),
-            Photos::Grey(folder) => Ok(labelled(folder)?.into_iter().map(disturb::grey).collect()),
-            Photos::UpsideDown(folder) => labelled(folder)?.into_iter().map(disturb::upside_down).collect(),
+            Photos::Reframed(folder) => Ok(par_map(&unlabelled(folder)?, perturb::reframed)),
+            Photos::Moved(folder, perturbation) => {
+                perturb::moved(&labelled(folder)?, &unlabelled(BACKGROUNDS)?, *perturbation)
+            }
+            Photos::Grey(folder) => Ok(labelled(folder)?.into_iter().map(perturb::grey).collect()),
+            Photos::UpsideDown(folder) => labelled(folder)?.into_iter().map(perturb::upside_down).collect(),
             Photos::Pooled(folders) => Ok(folders.iter().map(|it| labelled(it)).collect::<Result<Vec<_>>>()?.concat()),
         }
     }
 
-    pub(super) fn parse(&self, recipe: &Recipe, examples: &[Example], search: &ParseSettings) -> Result<Vec<Findings>> {
-        let model = self.models.get(recipe, self.root)?;
+    pub(super) fn parse(
+        &self,
+        training: &Training,
+        examples: &[Example],
+        search: &ParseSettings,
+    ) -> Result<Vec<Findings>> {
+        let model = self.models.get(training, self.root)?;
         let model: &Model = &model;
-        examples.par_iter().map(|example| Ok(model.parse(&example.image, search)?)).collect()
+        try_par_map(examples.iter(), |example| Ok(model.parse(&example.image, search)?))
     }
 }

@@ -1,3 +1,5 @@
+//! `accuracy`, against a record of figures.
+
 use std::fs;
 
 use aog::io::{write_image, write_mask};

@@ -1,3 +1,5 @@
+//! `reproduce-figures`: its files, its seed and its arguments.
+
 use std::fs;
 use std::path::Path;
 use std::process::Output;

@@ -1,3 +1,5 @@
+//! `prepare-data`, on small imitations of the published sets.
+
 use std::fs;
 use std::path::Path;
 

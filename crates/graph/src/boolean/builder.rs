@@ -1,3 +1,5 @@
+//! Building a graph whose leaves are tied to bits.
+
 use super::{BooleanGraph, Literal, Rule};
 use crate::{Error, GraphBuilder, Kind, MAX_NODES, NodeId};
 

@@ -7,7 +7,7 @@ mod segmentation;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use aog_vision::{Keypoints, Point, Rect};
 use serde::Deserialize;
@@ -71,6 +71,11 @@ struct Reader<'a> {
     categories: HashMap<String, Category>,
     /// Each image's name, and its place among the photos; none for one that is left out, and has been reported.
     images: HashMap<String, Option<(String, usize)>>,
+}
+
+/// A folder's annotation file, under the name that custom or Roboflow gives it.
+pub(super) fn annotation_file(folder: &Path) -> Option<PathBuf> {
+    ["annotations.json", "_annotations.coco.json"].iter().map(|name| folder.join(name)).find(|file| file.is_file())
 }
 
 pub(super) fn read(file: &Path, settings: &ReadSettings) -> Result<Labelling, Cause> {

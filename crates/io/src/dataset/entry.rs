@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use aog_vision::{Annotation, Example, Image};
 
+use super::classes::DEFAULT_CLASS;
 use super::folders::MaskFile;
 use super::frame::{Frame, is_turn_known, turn_to_fit};
+use super::labelme;
 use super::mark::{Mark, Marks};
 use super::painting::Palette;
 use super::scenes::Legend;
-use super::{DEFAULT_CLASS, labelme};
 use crate::decode::read_photo;
 use crate::mask::{Polarity, read_objects};
 use crate::turn::{Size, Turn};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::layout::{self, SEARCH_DEPTH, SPLIT_NAMES};
 use super::{Dataset, folders, voc};
-use crate::listing::{files_below, is_hidden, is_image, is_named, subfolder};
+use crate::paths::{files_below, is_hidden, is_image, is_named, subfolder};
 use crate::results::has_parses;
 use crate::{Cause, ReadSettings, list_images};
 

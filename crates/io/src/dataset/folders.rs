@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::check_known;
+use super::classes::check_known;
 use super::photos::composed;
-use crate::listing::{is_hidden, subfolder};
+use crate::paths::{is_hidden, subfolder};
 use crate::results::are_found_pictures;
 use crate::{Cause, Error, list_images};
 

@@ -1,15 +1,14 @@
-//! What annotation files say, in the one form that every reader gives, and how that becomes a data set.
+//! What annotation files say, in the one form that every reader gives, and how its classes are settled.
 
-use std::collections::btree_map::Entry as Slot;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use aog_vision::{Keypoint, Keypoints};
 use unicode_normalization::UnicodeNormalization;
 
+use super::classes::{DEFAULT_CLASS, check_known};
 use super::mark::{Mark, Marks};
 use super::photos::composed;
-use super::{DEFAULT_CLASS, Dataset, Entry, Labels, check_known, named_points};
 use crate::{Cause, Error, Note, ReadSettings};
 
 #[derive(Default)]
@@ -25,7 +24,7 @@ pub(super) struct Labelling {
     pub(super) sources: Vec<PathBuf>,
     /// Whether every pixel that has a class was outlined, so that the others are void.
     pub(super) covers_all: bool,
-    is_unnamed: bool,
+    pub(super) is_unnamed: bool,
 }
 
 impl Labelling {
@@ -59,19 +58,6 @@ impl Labelling {
         }
     }
 
-    pub(super) fn into_dataset(mut self, data: &Path, settings: &ReadSettings) -> Result<Dataset, Error> {
-        self.settle(data, settings).map_err(|cause| Error::new(data, cause))?;
-        named_points::settle(&mut self);
-        self.drop_needless_outlines();
-        let is_empty = |photo: &Marks| photo.marks.is_empty() && !photo.holds_more;
-        let is_wanted = |photo: &Marks| is_empty(photo) || photo.marks.iter().any(|mark| !mark.is_ignored);
-        if self.marks().next().is_some() && self.marks().all(|mark| mark.is_ignored) {
-            let words = "every label is marked `iscrowd`, `difficult` or `ignore`, so none is an object";
-            self.notes.push(Note::new(data, words));
-        }
-        Ok(self.pair(settings, is_wanted, Labels::Marked))
-    }
-
     /// Names the classes, and keeps those that the settings pick.
     pub(super) fn settle(&mut self, data: &Path, settings: &ReadSettings) -> Result<(), Cause> {
         self.labels = self.labels.iter().map(composed).collect();
@@ -93,44 +79,6 @@ impl Labelling {
         self.keep_classes(&wanted)?;
         self.rename_false_parts();
         Ok(())
-    }
-
-    /// An entry for each photo that is wanted and was found.
-    pub(super) fn pair(
-        self,
-        settings: &ReadSettings,
-        is_wanted: impl Fn(&Marks) -> bool,
-        labels: impl Fn(Marks) -> Labels,
-    ) -> Dataset {
-        let mut problems = self.problems;
-        let mut found = BTreeMap::<_, Marks>::new();
-        for (path, photo) in self.photos {
-            match path.map(|path| found.entry((path, photo.page.max(1)))) {
-                Ok(Slot::Vacant(slot)) => _ = slot.insert(photo),
-                Ok(Slot::Occupied(slot)) if slot.get().file != photo.file => {
-                    let fault = format!("{} labels it too, and is read in its place", slot.get().file.display());
-                    problems.push(Error::new(photo.file, Cause::at(slot.key().0.display().to_string(), fault)));
-                }
-                // Merged files list a photo once for each of their sources.
-                Ok(Slot::Occupied(slot)) => {
-                    let merged = slot.into_mut();
-                    merged.marks.extend(photo.marks);
-                    merged.size = merged.size.or(photo.size);
-                    merged.holds_more |= photo.holds_more;
-                }
-                Err(cause) => problems.extend(is_wanted(&photo).then(|| Error::new(&photo.file, cause))),
-            }
-        }
-        let wanted = found.into_iter().filter(|(_, photo)| is_wanted(photo));
-        let entries = wanted.map(|((path, _), photo)| Entry::new(path, labels(photo), settings)).collect();
-        Dataset {
-            format: self.format,
-            entries,
-            problems,
-            notes: self.notes,
-            sources: self.sources,
-            is_named: !self.is_unnamed,
-        }
     }
 
     fn keep_classes(&mut self, wanted: &[String]) -> Result<(), Cause> {
@@ -161,7 +109,7 @@ impl Labelling {
 
     /// Tools for boxes export each one as an outline too, which a model would take for the object's shape. Parts are
     /// only ever boxes.
-    fn drop_needless_outlines(&mut self) {
+    pub(super) fn drop_needless_outlines(&mut self) {
         let is_shaped = |mark: &&Mark| match &mark.outline[..] {
             [] => false,
             [(only, true)] if only.is_box() => false,

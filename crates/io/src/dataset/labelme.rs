@@ -1,17 +1,14 @@
 //! LabelMe's JSON: a file for each photo, with a list of shapes and perhaps the photo itself.
 
+mod document;
 mod figure;
 mod grouping;
 mod writing;
 
 use std::path::{Path, PathBuf};
 
-use aog_vision::Image;
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
-use serde::Deserialize;
-use serde_json::Value;
-
+pub(super) use self::document::embedded_photo;
+use self::document::{Document, FORMAT};
 use self::figure::Figure;
 pub(super) use self::writing::is_from_parse;
 pub use self::writing::{is_untouched_labelme, write_labelme};
@@ -19,28 +16,7 @@ use super::json::{self, number};
 use super::labelling::Labelling;
 use super::mark::{Marks, declared_size};
 use super::photos::{PhotoFinder, portable, unlabelled};
-use crate::decode::{ImageFile, photo_of};
-use crate::turn::Turn;
 use crate::{Cause, ReadSettings};
-
-const FORMAT: &str = "a LabelMe file";
-/// LabelMe's own names for what is void, and for what is cut out of earlier shapes.
-const IGNORE: &str = "__ignore__";
-const BACKGROUND: &str = "_background_";
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Document {
-    shapes: Vec<Value>,
-    #[serde(default)]
-    image_path: Value,
-    #[serde(default)]
-    image_data: Value,
-    #[serde(default)]
-    image_width: Value,
-    #[serde(default)]
-    image_height: Value,
-}
 
 pub(super) fn read(folder: &Path, files: &[PathBuf], settings: &ReadSettings) -> Labelling {
     let mut labelling = Labelling::new("LabelMe");
@@ -83,18 +59,4 @@ fn add(labelling: &mut Labelling, file: &Path, finder: &PhotoFinder, max_pixels:
     };
     labelling.photos.push((photo, marks));
     Ok(())
-}
-
-/// As in LabelMe, this comes before the photo's own file: it is what the shapes were drawn on.
-pub(super) fn embedded_photo(file: &Path, max_pixels: u64) -> Result<(Image, Turn), Cause> {
-    let document: Document = json::parse(&json::read(file)?, FORMAT)?;
-    let photo = embedded(&document.image_data).and_then(|image| photo_of(&image, max_pixels));
-    photo.map_err(|cause| Cause::at("imageData", cause.to_string()))
-}
-
-/// Base64 may come in lines, or as a `data:` address.
-fn embedded(value: &Value) -> Result<ImageFile, Cause> {
-    let text = value.as_str().unwrap_or_default().rsplit(',').next().unwrap_or_default();
-    let digits: Vec<u8> = text.bytes().filter(|&byte| !byte.is_ascii_whitespace() && byte != b'=').collect();
-    ImageFile::new(STANDARD_NO_PAD.decode(digits).map_err(|_| Cause::BadImage("it is not base64".to_owned()))?)
 }

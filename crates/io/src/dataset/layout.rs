@@ -5,19 +5,13 @@ use std::path::{Path, PathBuf};
 
 use super::labelling::Labelling;
 use super::{coco, dlib, folders, labelme, table, text, voc, yolo};
-use crate::listing::{files_below, has_extension, is_image, is_named, subfolder};
+use crate::paths::{files_below, has_extension, is_image, is_named, subfolder};
 use crate::results::{are_found_pictures, has_parses};
 use crate::{Cause, Error, Note, ReadSettings};
 
-/// What a folder's annotation file is called: by custom, and by Roboflow.
-const ANNOTATION_FILES: [&str; 2] = ["annotations.json", "_annotations.coco.json"];
 pub(super) const SPLIT_NAMES: [&str; 8] = ["train", "training", "dev", "val", "valid", "validation", "test", "testing"];
 /// Deep enough for `export/labels/train/camera/1.txt`.
 pub(super) const SEARCH_DEPTH: usize = 5;
-/// How the `objects.csv` of a parse begins.
-const FOUND_HEADINGS: &str = "image,page,object,label,score,";
-/// A file that begins like annotations and is longer than this is taken for them unread.
-const MOST_BYTES_TO_TRY: u64 = 1 << 20;
 
 pub(super) enum Layout {
     Masks,
@@ -83,7 +77,7 @@ pub(super) fn recognise(path: &Path) -> Result<Layout, Error> {
     if folders::is_data_folder(path) {
         return Ok(Layout::Masks);
     }
-    if let Some(file) = annotation_file(path) {
+    if let Some(file) = coco::annotation_file(path) {
         return Ok(Source::layout(Kind::Coco, path, vec![file]));
     }
     if has_label_images(path) {
@@ -112,10 +106,6 @@ pub(super) fn recognise(path: &Path) -> Result<Layout, Error> {
     choose(path, found).map_err(fail)
 }
 
-pub(super) fn annotation_file(folder: &Path) -> Option<PathBuf> {
-    ANNOTATION_FILES.iter().map(|name| folder.join(name)).find(|file| file.is_file())
-}
-
 /// YOLO has `images/` and `labels/` too, but text in the latter.
 pub(super) fn has_label_images(folder: &Path) -> bool {
     let labels = subfolder(folder, "images").and_then(|_| subfolder(folder, "labels"));
@@ -126,14 +116,20 @@ pub(super) fn has_label_images(folder: &Path) -> bool {
 
 /// Whether anything is labelled in a file. Its start alone may mislead, as any JSON can have a key `images`.
 pub(super) fn has_labels(file: &Path) -> bool {
+    /// A file that begins like annotations and is longer than this is taken for them unread.
+    const MOST_BYTES_TO_TRY: u64 = 1 << 20;
     let Some(kind) = kind_of(file).filter(|&kind| kind != Kind::VocList) else { return false };
     let source = Source { kind, data: file.to_owned(), files: vec![file.to_owned()], notes: Vec::new() };
+    // Labels in another encoding cannot be read, and are somebody's work all the same.
+    let is_unreadable = |error: Error| matches!(error.cause, Cause::Encoding { .. });
     file.metadata().is_ok_and(|it| it.len() > MOST_BYTES_TO_TRY)
-        || source.read(&ReadSettings::default()).is_ok_and(|labelling| !labelling.photos.is_empty())
+        || source.read(&ReadSettings::default()).map_or_else(is_unreadable, |labelling| !labelling.photos.is_empty())
 }
 
 /// The output folder of the parse that wrote this table, COCO list or LabelMe file.
 pub(super) fn results_folder(file: &Path) -> Option<&Path> {
+    /// How the `objects.csv` of a parse begins.
+    const FOUND_HEADINGS: &str = "image,page,object,label,score,";
     let is_shared = is_named(file, &["objects.csv"]) && text::start(file).starts_with(FOUND_HEADINGS)
         || is_named(file, &["coco.json"]) && text::start(file).starts_with('[');
     if is_shared {

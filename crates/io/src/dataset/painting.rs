@@ -1,16 +1,14 @@
 //! Scenes from outlines.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
 use std::sync::Arc;
 
 use aog_vision::{Annotation, LabelMap, Mask, Scene, SceneClass};
 
 use super::labelling::Labelling;
 use super::scenes::spare_colour;
-use super::{Dataset, Labels};
+use crate::Cause;
 use crate::turn::Size;
-use crate::{Cause, Error, ReadSettings};
 
 /// The class of what no outline covers.
 const GROUND: &str = "background";
@@ -22,25 +20,22 @@ pub(super) struct Palette {
     uncovered: Option<u8>,
 }
 
-pub(super) fn scenes(mut labelling: Labelling, data: &Path, settings: &ReadSettings) -> Result<Dataset, Error> {
-    let fail = |cause| Error::new(data, cause);
-    if labelling.marks().all(|mark| mark.outline.is_empty()) {
-        return Err(fail(Cause::NoScenes));
-    }
-    labelling.settle(data, settings).map_err(fail)?;
-    let labels = labelling.marks().map(|mark| mark.label.as_str()).filter(|it| !it.is_empty() && !it.contains('/'));
-    let names: BTreeSet<&str> = labels.chain((!labelling.covers_all).then_some(GROUND)).collect();
-    if names.len() > LabelMap::MAX_CLASSES {
-        return Err(fail(Cause::TooManyClasses));
-    }
-    let classes = names.iter().zip(0..).map(|(&name, number)| SceneClass::new(name, spare_colour(number))).collect();
-    let places: HashMap<_, _> = names.iter().zip(0..=u8::MAX).map(|(&name, place)| (name.to_owned(), place)).collect();
-    let uncovered = places.get(GROUND).copied().filter(|_| !labelling.covers_all);
-    let palette = Arc::new(Palette { classes, places, uncovered });
-    Ok(labelling.pair(settings, |_| true, |marks| Labels::Painted(marks, palette.clone())))
-}
-
 impl Palette {
+    /// A class for each label, and one for the ground unless every pixel was outlined.
+    pub(super) fn new(labelling: &Labelling) -> Result<Self, Cause> {
+        let labels = labelling.marks().map(|mark| mark.label.as_str()).filter(|it| !it.is_empty() && !it.contains('/'));
+        let names: BTreeSet<&str> = labels.chain((!labelling.covers_all).then_some(GROUND)).collect();
+        if names.len() > LabelMap::MAX_CLASSES {
+            return Err(Cause::TooManyClasses);
+        }
+        let classes =
+            names.iter().zip(0..).map(|(&name, number)| SceneClass::new(name, spare_colour(number))).collect();
+        let places: HashMap<_, _> =
+            names.iter().zip(0..=u8::MAX).map(|(&name, place)| (name.to_owned(), place)).collect();
+        let uncovered = places.get(GROUND).copied().filter(|_| !labelling.covers_all);
+        Ok(Self { classes, places, uncovered })
+    }
+
     /// Later marks cover earlier ones. One without a label is void, and one without an outline fills its box.
     pub(super) fn paint<'a>(&self, marks: impl Iterator<Item = &'a Annotation>, (width, height): Size) -> Scene {
         let mut pixels = vec![self.uncovered; width * height];

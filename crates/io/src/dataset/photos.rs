@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::listing::{above, files_below, is_image};
+use crate::paths::{above, files_below, is_image};
 use crate::{Cause, Note, list_images};
 
 /// A photo beside the labels' folder lies in a neighbouring folder, or in a split of that.

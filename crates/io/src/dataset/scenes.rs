@@ -10,8 +10,9 @@ use aog_vision::{LabelMap, Scene, SceneClass};
 
 use table::Row;
 
+use super::classes::check_known;
 use super::picture::{Picture, Value};
-use super::{check_known, text};
+use super::text;
 use crate::{Cause, Error, ReadSettings};
 
 const TABLE: &str = "classes.csv";

@@ -1,12 +1,13 @@
-//! Annotation files as text.
+//! Annotation files as text: UTF-8, or UTF-16 that starts with a byte order mark.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
-use crate::Cause;
+use crate::{Cause, Error};
 
 const MOST_BYTES: u64 = 2 << 30;
 /// Of lists, objects or elements in one another.
@@ -30,14 +31,36 @@ pub(super) fn read_any(path: &Path) -> Result<String, Cause> {
     if file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
         return Err(Cause::AnnotationsTooLarge);
     }
-    Ok(decode(bytes))
+    let (text, _, is_malformed) = UTF_8.decode(&bytes);
+    // No text holds a zero, but UTF-16 without its mark is full of them.
+    if is_malformed || text.contains('\0') {
+        let before = text.split([char::REPLACEMENT_CHARACTER, '\0']).next().unwrap_or_default();
+        return Err(Cause::Encoding { line: before.matches('\n').count() + 1 });
+    }
+    Ok(match text {
+        // A large file of plain UTF-8 is not held twice.
+        Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default(),
+        text => text.into_owned(),
+    })
+}
+
+/// The first of these files in a folder that can be read. One in another encoding is a fault, and is not passed over.
+pub(super) fn read_first(folder: &Path, names: &[&str]) -> Result<Option<String>, Error> {
+    for file in names.iter().map(|name| folder.join(name)) {
+        match read(&file) {
+            Ok(text) => return Ok(Some(text)),
+            Err(cause @ Cause::Encoding { .. }) => return Err(Error::new(file, cause)),
+            Err(_) => {}
+        }
+    }
+    Ok(None)
 }
 
 /// Empty if the file cannot be read.
 pub(super) fn start(path: &Path) -> String {
     let mut bytes = Vec::new();
     _ = File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut bytes));
-    decode(bytes)
+    UTF_8.decode(&bytes).0.into_owned()
 }
 
 /// Line ends of any system, and the lines' numbers.
@@ -64,15 +87,4 @@ pub(super) fn flag(text: &str) -> Option<bool> {
 pub(super) fn quoted(text: &str) -> String {
     const MOST: usize = 40;
     format!("{:?}", text.chars().take(MOST).collect::<String>())
-}
-
-/// UTF-16 shows by its byte order mark or its zeros. What is no UTF-8 is taken for Windows' Latin-1.
-fn decode(bytes: Vec<u8>) -> String {
-    let encoding = match (Encoding::for_bom(&bytes), &bytes[..]) {
-        (Some((marked, _)), _) => marked,
-        (None, [1..=255, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=255, ..]) => UTF_16BE,
-        _ => return String::from_utf8(bytes).unwrap_or_else(|it| WINDOWS_1252.decode(it.as_bytes()).0.into_owned()),
-    };
-    encoding.decode(&bytes).0.into_owned()
 }

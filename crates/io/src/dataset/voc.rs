@@ -13,7 +13,7 @@ use super::labelling::Labelling;
 use super::mark::Marks;
 use super::photos::{PhotoFinder, composed, portable, unlabelled};
 use super::text;
-use crate::listing::{above, files_below, has_extension, is_image, subfolder};
+use crate::paths::{above, files_below, has_extension, is_image, subfolder};
 use crate::{Cause, ReadSettings};
 
 /// CVAT keeps the folders that the photos were uploaded in.
@@ -105,7 +105,15 @@ fn read_files<'a>(
     settings: &ReadSettings,
 ) -> Labelling {
     let mut labelling = Labelling::new("Pascal VOC");
-    let names = Names::find(folder);
+    let names = match Names::find(folder) {
+        Ok(names) => names,
+        // Only pictures need the names.
+        Err(_) if !has_pictures(folder) => Names::default(),
+        Err(error) => {
+            labelling.problems.push(error);
+            return labelling;
+        }
+    };
     for Files { boxes, pictures } in photos {
         let Some(file) = boxes.as_ref().or(pictures.iter().flatten().next()) else { continue };
         let read = boxes.as_ref().map_or(Ok((None, Marks::new(file, None))), |file| boxes::read(file, &mut labelling));

@@ -1,24 +1,27 @@
-//! An image file's bytes, its format, and the limits on decoding it.
+//! An image file's bytes, its format, and the decoder for that.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read, Seek};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::io::{BufReader, Cursor, Read};
 use std::path::Path;
 
-use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+use image::codecs::bmp::BmpDecoder;
+use image::codecs::gif::GifDecoder;
+use image::codecs::jpeg::JpegDecoder;
+use image::codecs::png::PngDecoder;
+use image::codecs::pnm::PnmDecoder;
+use image::codecs::webp::WebPDecoder;
+use image::error::ImageFormatHint;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageResult};
 
+use super::limits::{check_size, decoder_limits, guarded, most_bytes};
+use super::pixels::{read_pixels, upright};
 use super::tiff;
+use crate::Cause;
 use crate::error::image_cause;
 use crate::turn::Turn;
-use crate::{Cause, ReadSettings};
 
 /// Enough of a file's start to tell its format.
 const SIGNATURE_BYTES: u64 = 32;
-/// The widest pixel is four 32-bit channels.
-const MAX_PIXEL_BYTES: u64 = 16;
-/// What a decoder may allocate beside the pixels.
-const DECODER_BYTES: u64 = 64 << 20;
 /// The size of an image is read from this much of a longer file, before the rest is.
 const HEAD_BYTES: u64 = 16 << 20;
 
@@ -35,7 +38,10 @@ impl ImageFile {
         file.by_ref().take(SIGNATURE_BYTES).read_to_end(&mut bytes)?;
         let format = format_of(&bytes)?;
         if file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)? as u64 == HEAD_BYTES {
-            let size = ImageReader::with_format(Cursor::new(&bytes), format).into_dimensions();
+            let size = match format {
+                ImageFormat::Tiff => tiff::dimensions(&mut Cursor::new(&bytes[..])),
+                _ => decoder(&bytes, format, max_pixels).ok().map(|decoder| decoder.dimensions()),
+            };
             size.map_or(Ok(()), |size| check_size(size, max_pixels))?;
             // No image of this size needs more; what follows it, such as a phone's video, is left unread.
             file.take(most_bytes(max_pixels)).read_to_end(&mut bytes)?;
@@ -57,8 +63,10 @@ impl ImageFile {
 
     pub(super) fn decode_turned(&self, max_pixels: u64) -> Result<(DynamicImage, Turn), Cause> {
         guarded(|| match self.format {
-            ImageFormat::Tiff => tiff::decode(Cursor::new(&self.bytes), 1, max_pixels),
-            format => decode_stored(Cursor::new(&self.bytes), format, max_pixels).map(upright),
+            ImageFormat::Tiff => tiff::decode(&mut Cursor::new(&self.bytes[..]), 1, max_pixels),
+            format => {
+                read_pixels(decoder(&self.bytes, format, max_pixels).map_err(image_cause)?, max_pixels).map(upright)
+            }
         })
     }
 }
@@ -74,56 +82,18 @@ pub(super) fn format_of(start: &[u8]) -> Result<ImageFormat, Cause> {
     }
 }
 
-pub(super) fn decode_stored(
-    source: impl BufRead + Seek,
-    format: ImageFormat,
-    max_pixels: u64,
-) -> Result<(DynamicImage, Orientation), Cause> {
-    let mut reader = ImageReader::with_format(source, format);
-    let mut limits = Limits::no_limits();
-    limits.max_alloc = Some(most_bytes(max_pixels));
-    reader.limits(limits);
-    let mut decoder = reader.into_decoder().map_err(image_cause)?;
-    check_size(decoder.dimensions(), max_pixels)?;
-    let (width, height) = decoder.dimensions();
-    let copy =
-        if decoder.color_type() == image::ColorType::Rgb8 { 0 } else { 3 * u64::from(width) * u64::from(height) };
-    check_room(decoder.total_bytes().saturating_add(copy))?;
-    // Broken metadata is no reason to refuse good pixels.
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    Ok((DynamicImage::from_decoder(decoder).map_err(image_cause)?, orientation))
-}
-
-pub(super) fn upright((mut image, orientation): (DynamicImage, Orientation)) -> (DynamicImage, Turn) {
-    image.apply_orientation(orientation);
-    (image, Turn::of(orientation))
-}
-
-pub(super) fn check_size((width, height): (u32, u32), limit: u64) -> Result<(), Cause> {
-    match u64::from(width) * u64::from(height) {
-        0 => Err(Cause::BadImage("it has no pixels".to_owned())),
-        pixels if pixels > limit => Err(Cause::TooManyPixels { width, height, limit }),
-        pixels => check_room(3 * pixels),
-    }
-}
-
-/// Decoders end the process when memory is refused, so it is asked for here first.
-fn check_room(bytes: u64) -> Result<(), Cause> {
-    let mut trial = Vec::<u8>::new();
-    let reserved = trial.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX));
-    std::hint::black_box(&trial);
-    reserved.map_err(|_| Cause::OutOfMemory(bytes))
-}
-
-/// A low limit on pixels is not to refuse a small image for the decoder's own needs.
-pub(super) fn most_bytes(max_pixels: u64) -> u64 {
-    let pixels = max_pixels.max(ReadSettings::default().max_pixels);
-    pixels.saturating_mul(MAX_PIXEL_BYTES).saturating_add(DECODER_BYTES)
-}
-
-/// A file that a decoder panics on costs that file, and not the run.
-pub(super) fn guarded<T>(decode: impl FnOnce() -> Result<T, Cause>) -> Result<T, Cause> {
-    catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err(Cause::BadImage("its decoder gave up".to_owned())))
+/// Each decoder is built for this one reader, since every further type would compile all of them again.
+fn decoder(bytes: &[u8], format: ImageFormat, max_pixels: u64) -> ImageResult<Box<dyn ImageDecoder + '_>> {
+    let source = Cursor::new(bytes);
+    Ok(match format {
+        ImageFormat::Png => Box::new(PngDecoder::with_limits(source, decoder_limits(max_pixels))?),
+        ImageFormat::Jpeg => Box::new(JpegDecoder::new(source)?),
+        ImageFormat::Bmp => Box::new(BmpDecoder::new(source)?),
+        ImageFormat::Gif => Box::new(GifDecoder::new(source)?),
+        ImageFormat::Pnm => Box::new(PnmDecoder::new(source)?),
+        ImageFormat::WebP => Box::new(WebPDecoder::new(source)?),
+        other => return Err(ImageError::Unsupported(ImageFormatHint::Exact(other).into())),
+    })
 }
 
 /// The decoder fills what is missing with grey and says nothing, so look for the end marker after the first scan.

@@ -1,6 +1,7 @@
 //! PNGs of at most 256 colours, as scans are, expanded a row at a time straight into RGB.
 //!
-//! The general path holds a second copy of the image, and looks at every bit on its own.
+//! `png` reads the rows; only their expansion is ours. That of `png` and `image` holds a second copy of the image,
+//! and looks at every bit on its own.
 
 use std::io::Cursor;
 

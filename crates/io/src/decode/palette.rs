@@ -15,7 +15,7 @@ pub(crate) struct Indexed {
 
 /// Nothing for any other file, or for one that may have been turned. It must have passed the limit on pixels.
 pub(crate) fn palette_indices(file: &ImageFile, width: usize) -> Option<Indexed> {
-    let mut reader = png::Decoder::new(Cursor::new(&file.bytes)).read_info().ok()?;
+    let mut reader = png::Decoder::new(Cursor::new(&file.bytes[..])).read_info().ok()?;
     let info = reader.info();
     let is_indexed = info.color_type == png::ColorType::Indexed && info.exif_metadata.is_none();
     let is_unfilled = info.palette.as_deref().filter(|_| is_indexed)?.iter().all(|&sample| sample == 0);

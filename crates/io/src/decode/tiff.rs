@@ -1,32 +1,38 @@
 //! TIFF: any page, and the kinds of pixel that scanners and microscopes write but `image` does not read.
+//!
+//! `image` reads only a file's first directory, and `tiff` reads neither palettes nor bytes filled from their lowest bit.
+//! So both are shown a [`Patched`] file, in which the wanted page is the first and has neither.
 
 mod directories;
 mod patched;
 mod samples;
 
-use std::io::{BufReader, Read, Seek};
+use std::io::{BufReader, Seek};
 
+use image::DynamicImage;
+use image::codecs::tiff::TiffDecoder;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageFormat};
 use tiff::ColorType;
 use tiff::decoder::{Decoder, Limits};
 use tiff::tags::Tag;
 
-use self::patched::Patched;
-use super::file::{check_size, decode_stored, most_bytes, upright};
+use self::patched::{Patched, Source};
+use self::samples::{PLANES, cause};
+use super::limits::{check_size, most_bytes};
+use super::pixels::{read_pixels, upright};
 use crate::Cause;
+use crate::error::image_cause;
 use crate::turn::Turn;
 
 const LOWEST_BIT_FIRST: u16 = 2;
-const PLANES: u16 = 2;
 const UNSIGNED: u16 = 1;
 
-pub(super) fn count_pages(file: &mut (impl Read + Seek)) -> usize {
+pub(super) fn count_pages(file: &mut dyn Source) -> usize {
     directories::pages(file, usize::MAX).map_or(1, |pages| pages.len().max(1))
 }
 
 /// The upright pixels of a page, counted from 1.
-pub(super) fn decode(file: impl Read + Seek, page: usize, max_pixels: u64) -> Result<(DynamicImage, Turn), Cause> {
+pub(super) fn decode(file: &mut dyn Source, page: usize, max_pixels: u64) -> Result<(DynamicImage, Turn), Cause> {
     decode_page(file, page, max_pixels).map_err(|cause| match cause {
         Cause::BadImage(fault) => {
             Cause::BadImage(format!("{fault}; `tiffcp -s -p contig -c lzw FILE new.tif` may mend it"))
@@ -35,10 +41,10 @@ pub(super) fn decode(file: impl Read + Seek, page: usize, max_pixels: u64) -> Re
     })
 }
 
-fn decode_page(mut file: impl Read + Seek, page: usize, max_pixels: u64) -> Result<(DynamicImage, Turn), Cause> {
-    let mut pages = directories::pages(&mut file, page)?;
+fn decode_page(file: &mut dyn Source, page: usize, max_pixels: u64) -> Result<(DynamicImage, Turn), Cause> {
+    let mut pages = directories::pages(file, page)?;
     if page == 0 || pages.len() < page {
-        return Err(Cause::NoSuchPage { page, pages: count_pages(&mut file) });
+        return Err(Cause::NoSuchPage { page, pages: count_pages(file) });
     }
     let directories::Page { patches, has_palette } = pages.swap_remove(page - 1);
     let mut file = Patched::new(file, patches)?;
@@ -70,24 +76,27 @@ fn decode_page(mut file: impl Read + Seek, page: usize, max_pixels: u64) -> Resu
     }
     file.rewind()?;
     let image = match is_usual {
-        true => decode_stored(BufReader::new(file), ImageFormat::Tiff, max_pixels)?.0,
+        true => read_pixels(Box::new(TiffDecoder::new(buffered(&mut file)).map_err(image_cause)?), max_pixels)?.0,
         false => samples::decode(open(&mut file, max_pixels)?, palette.as_deref())?,
     };
     Ok(upright((image, orientation.unwrap_or(Orientation::NoTransforms))))
 }
 
-fn open<File: Read + Seek>(file: File, max_pixels: u64) -> Result<Decoder<BufReader<File>>, Cause> {
+/// The width and height of the first directory.
+pub(super) fn dimensions(file: &mut dyn Source) -> Option<(u32, u32)> {
+    Decoder::new(buffered(file)).ok()?.dimensions().ok()
+}
+
+/// The one reader that the decoder is compiled for.
+fn buffered(file: &mut dyn Source) -> BufReader<&mut dyn Source> {
+    BufReader::new(file)
+}
+
+fn open(file: &mut dyn Source, max_pixels: u64) -> Result<Decoder<BufReader<&mut dyn Source>>, Cause> {
     let mut limits = Limits::default();
     limits.decoding_buffer_size = most_bytes(max_pixels).try_into().unwrap_or(usize::MAX);
     limits.intermediate_buffer_size = limits.decoding_buffer_size;
-    let mut decoder = Decoder::new(BufReader::new(file)).map_err(cause)?;
+    let mut decoder = Decoder::new(buffered(file)).map_err(cause)?;
     check_size(decoder.dimensions().map_err(cause)?, max_pixels)?;
     Ok(decoder.with_limits(limits))
-}
-
-fn cause(error: tiff::TiffError) -> Cause {
-    match error {
-        tiff::TiffError::IoError(error) => error.into(),
-        other => Cause::BadImage(other.to_string()),
-    }
 }

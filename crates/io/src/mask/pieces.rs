@@ -10,18 +10,6 @@ use aog_vision::Rect;
 
 use crate::region::Region;
 
-/// A piece below this share of an object's area is too small to be its neighbour.
-const PART_SHARE: f32 = 0.25;
-/// How far such a piece may lie from the object's box, in lengths of that box.
-const PART_REACH: f32 = 0.3;
-/// The widest occluder, in lengths of the larger piece.
-const CUT_REACH: f32 = 0.75;
-/// The shortest cut, in square roots of the smaller piece's area. Two discs face each other for about half of this.
-const CUT_LENGTH: f32 = 0.45;
-/// By how many pixels, and by what share more, the width of a cut may vary.
-const CUT_SLACK: (f32, f32) = (1.0, 0.05);
-/// Pieces whose area, width and height all agree this well are copies, like tiles in a row, and not two halves.
-const COPY_LIKENESS: f32 = 0.9;
 /// A piece far from every object is a stray mark below this share of the largest, or below this many pixels.
 const STRAY: (f32, f32) = (0.01, 16.0);
 
@@ -63,6 +51,12 @@ impl Piece {
     }
 
     fn owns(&self, piece: &Self) -> bool {
+        /// A piece below this share of an object's area is too small to be its neighbour.
+        const PART_SHARE: f32 = 0.25;
+        /// How far such a piece may lie from the object's box, in lengths of that box.
+        const PART_REACH: f32 = 0.3;
+        /// The widest occluder, in lengths of the larger piece.
+        const CUT_REACH: f32 = 0.75;
         let gap = self.gap(piece);
         let length = self.bounds.width.max(self.bounds.height);
         let is_part = piece.area < PART_SHARE * self.area && gap <= PART_REACH * length;
@@ -80,6 +74,8 @@ impl Piece {
     }
 
     fn is_copy(&self, other: &Self) -> bool {
+        /// Pieces whose area, width and height all agree this well are copies, like tiles in a row, and not two halves.
+        const COPY_LIKENESS: f32 = 0.9;
         let measures = |piece: &Self| [piece.area, piece.bounds.width, piece.bounds.height];
         measures(self)
             .into_iter()
@@ -88,6 +84,8 @@ impl Piece {
     }
 
     fn is_cut_from(&self, piece: &Self) -> bool {
+        /// The shortest cut, in square roots of the smaller piece's area. Two discs face each other for about half of this.
+        const CUT_LENGTH: f32 = 0.45;
         let facing = self.extents().into_iter().zip(piece.extents()).map(|(one, other)| facing_length(&one, &other));
         facing.max().unwrap_or(0) as f32 >= CUT_LENGTH * piece.area.sqrt()
     }
@@ -112,6 +110,8 @@ type Extents = BTreeMap<usize, (usize, usize)>;
 
 /// The number of lines on which two pieces are as close as they get.
 fn facing_length(one: &Extents, other: &Extents) -> usize {
+    /// By how many pixels, and by what share more, the width of a cut may vary.
+    const CUT_SLACK: (f32, f32) = (1.0, 0.05);
     let gap = |(line, near): (&usize, &(usize, usize))| {
         let far = other.get(line)?;
         far.0.checked_sub(near.1).or(near.0.checked_sub(far.1))

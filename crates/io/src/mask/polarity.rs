@@ -13,11 +13,6 @@ use crate::turn::Size;
 
 /// Masks are inverted if, in the median, the light side has this share of the border. Tight crops stay below it.
 const GROUND_SHARE: f64 = 0.75;
-/// A value with this share of the border is ground, whatever the other masks do.
-const SURE_SHARE: f64 = 0.99;
-/// A figure this large with the whole border is a close-up, and what is dark in it a hole.
-const FILLING_SHARE: f64 = 0.95;
-const VOTERS: usize = 9;
 
 #[derive(Debug)]
 pub(crate) struct Polarity {
@@ -27,12 +22,17 @@ pub(crate) struct Polarity {
 
 impl Polarity {
     pub(crate) fn among(masks: &[PathBuf]) -> Self {
+        const VOTERS: usize = 9;
         let voters = masks.iter().step_by(masks.len().div_ceil(VOTERS).max(1)).cloned().collect();
         Self { voters, are_inverted: OnceLock::new() }
     }
 
     /// Whether the light figure of a mask is the ground.
     pub(super) fn is_ground(&self, figure: &Region, size: Size, max_pixels: u64) -> bool {
+        /// A value with this share of the border is ground, whatever the other masks do.
+        const SURE_SHARE: f64 = 0.99;
+        /// A figure this large with the whole border is a close-up, and what is dark in it a hole.
+        const FILLING_SHARE: f64 = 0.95;
         let border = border_share(figure, size);
         let area = figure.area() as f64 / (size.0 * size.1) as f64;
         let is_sure = border >= SURE_SHARE && area < FILLING_SHARE;

@@ -11,11 +11,6 @@ use crate::region::{self, Region, Run};
 
 /// No one shades an edge below this level: lower values are ids or, in a JPEG, noise.
 const FAINT: u32 = 32;
-/// A value fills an area, and is no edge shade or noise, when this share of its pixels have only it for neighbours.
-const SOLID_SHARE: f64 = 0.4;
-
-/// Transparency in less than this share of a mask, beside more black, is a slip and not the ground.
-const STRAY_SHARE: f64 = 0.05;
 
 /// One number for each pixel: a grey level, a palette index or a packed colour.
 pub(super) struct Values {
@@ -78,6 +73,8 @@ impl Values {
 
     /// The sorted values that stand for objects, unless the values are shades.
     fn ids(&self, peak: u32) -> Option<Vec<u32>> {
+        /// A value fills an area, and is no edge shade or noise, when this share of its pixels have only it for neighbours.
+        const SOLID_SHARE: f64 = 0.4;
         if self.is_lossy {
             return None;
         }
@@ -138,6 +135,8 @@ impl Values {
 
 /// The values, and whether they are packed colours. Where there is transparency, that is the mask.
 fn levels_or_colours(image: DynamicImage) -> (Vec<u32>, bool) {
+    /// Transparency in less than this share of a mask, beside more black, is a slip and not the ground.
+    const STRAY_SHARE: f64 = 0.05;
     match image {
         DynamicImage::ImageLuma8(grey) => (grey.iter().map(|&level| level.into()).collect(), false),
         DynamicImage::ImageLuma16(grey) => (grey.iter().map(|&level| level.into()).collect(), false),

@@ -4,8 +4,8 @@ use std::io::{ErrorKind, Read};
 
 use aog_bits::BitMatrix;
 
-use super::Rows;
 use super::element::Element;
+use super::loaded::Rows;
 use super::packer::{Packer, bits_cause};
 use crate::{Cause, RowSettings};
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use aog_bits::BitMatrix;
 use aog_vision::luma;
 
-use super::Rows;
+use super::loaded::Rows;
 use super::packer::Packer;
 use crate::{Cause, Error, ReadSettings, RowSettings, list_images, read_image_with};
 

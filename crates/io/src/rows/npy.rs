@@ -1,4 +1,6 @@
 //! NumPy's `.npy` format: reading its header, and writing whole files.
+//!
+//! The header is parsed here, since `npyz` and `ndarray-npy` bring a parser generator and big integers for its one line.
 
 use std::io::Read;
 use std::path::Path;

@@ -5,8 +5,8 @@ use std::io::Read;
 use aog_bits::BitMatrix;
 use csv::{ByteRecord, ReaderBuilder};
 
-use super::Rows;
 use super::layout::{Layout, number};
+use super::loaded::Rows;
 use super::packer::Packer;
 use crate::Cause;
 
@@ -39,7 +39,9 @@ pub(super) fn read(start: &[u8], rest: &mut dyn Read, packer: &mut Packer) -> Re
         let record = record?;
         read_values(&record, row, &layout, &mut values)?;
         packer.push_values(&mut rows.bits, &values)?;
-        names.extend(layout.has_ids().then(|| String::from_utf8_lossy(record[0].trim_ascii()).into_owned()));
+        if layout.has_ids() {
+            names.push(str::from_utf8(record[0].trim_ascii()).map_err(|_| Cause::Encoding { line: row })?.to_owned());
+        }
     }
     rows.notes.extend(layout.has_header.then(|| "The first row is taken as a header.".into()));
     rows.notes.extend(layout.has_ids().then(|| "The first column is taken as the names of the rows.".into()));

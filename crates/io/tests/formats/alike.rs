@@ -63,11 +63,10 @@ fn a_picked_class_leaves_out_the_photos_of_others() {
 
 #[test]
 fn encodings_line_ends_and_litter_change_nothing() {
-    let encodings: [fn(&str) -> Vec<u8>; 5] = [
+    let encodings: [fn(&str) -> Vec<u8>; 4] = [
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| text.chars().map(|letter| letter as u8).collect(),
     ];
     for (sample, encode) in samples("boxes").iter().flat_map(|sample| encodings.map(|encode| (sample, encode))) {

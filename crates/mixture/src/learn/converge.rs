@@ -1,3 +1,5 @@
+//! Expectation-maximisation (Dempster, Laird and Rubin), repeated until the likelihood stops rising.
+
 use crate::{Em, Error, Mixture, Statistics, Stop};
 
 /// The end of a run of EM.

@@ -1,4 +1,15 @@
 //! The default method: two rounds, EM to convergence, and then whatever raises the likelihood further.
+//!
+//! | Stage | Sees | Why |
+//! |---|---|---|
+//! | Two rounds of EM | 40 rows a component | A start, at a cost that does not grow with the data |
+//! | EM to convergence | All rows | |
+//! | A fresh start: k-means along the principal axes | 1,000 rows | Sparse templates differ by less than the noise between two rows, so single rows are useless as starts |
+//! | Split one component and drop another, many pairs at once | 2,000 rows a component, with the one that fits worst | EM cannot move a component from a crowded place to a neglected one |
+//! | Annealing of soft templates | 200 rows a component | A wrong bit of a binary template draws the rows that confirm it |
+//!
+//! Each of the last three is followed by EM on all rows, and kept only if the likelihood rises. None is tried when every
+//! component is worth more than any split could gain, which is why well-separated data takes a few passes.
 
 use aog_bits::BitRows;
 use rand_chacha::ChaCha8Rng;
@@ -6,22 +17,11 @@ use rand_chacha::ChaCha8Rng;
 use super::anneal::anneal;
 use super::converge::{Run, converge};
 use super::moves::{Survey, apply};
+use super::order::heaviest_first;
 use super::spectral::spectral_start;
-use super::{draw, heaviest_first, two_round};
+use super::subsample::draw;
+use super::two_round;
 use crate::{Em, Error, Fit, Mixture, Noise, Progress, Stop};
-
-/// The two rounds only have to start EM, so they see this many rows for each component, and start from this many. A
-/// rare component that they miss is found by a split.
-const SAMPLE_ROWS: usize = 40;
-const STARTS: usize = 8;
-/// Rows that a fresh start sees, and the most components for which it has enough of them.
-const FRESH_ROWS: usize = 1000;
-const FRESH_COMPONENTS: usize = 40;
-/// Rows for each component that annealing sees, and the share of them that must be expected to lie in the wrong one.
-const ANNEALED_ROWS: usize = 200;
-const LEAST_DOUBT: f64 = 0.005;
-/// Moves in a row that may fail on their own.
-const PATIENCE: usize = 3;
 
 struct Search<'a> {
     rows: BitRows<'a>,
@@ -39,6 +39,12 @@ pub(super) fn search(
     random: &mut ChaCha8Rng,
     observer: &mut dyn FnMut(Progress),
 ) -> Result<Fit, Error> {
+    /// The two rounds only have to start EM, so they see this many rows for each component, and start from this many. A
+    /// rare component that they miss is found by a split.
+    const SAMPLE_ROWS: usize = 40;
+    const STARTS: usize = 8;
+    /// The most components for which a fresh start has enough rows.
+    const FRESH_COMPONENTS: usize = 40;
     let sample = rows.select(&draw(rows.rows(), SAMPLE_ROWS * components, random))?;
     let start = two_round::learn(sample.view(), components, settings.starts.unwrap_or(STARTS * components), random)?;
     let mut search = Search { rows, settings, observer, rounds: 0, tried: 0, kept: 0 };
@@ -91,12 +97,17 @@ impl Search<'_> {
     }
 
     fn restart(&mut self, best: &mut Run, random: &mut ChaCha8Rng) -> Result<bool, Error> {
+        /// Rows that a fresh start sees.
+        const FRESH_ROWS: usize = 1000;
         let sample = self.rows.select(&draw(self.rows.rows(), FRESH_ROWS, random))?;
         self.attempt(spectral_start(sample.view(), best.mixture.components(), self.settings.noise, random)?, best)
     }
 
     /// Anneals binary templates, if many rows are in doubt between them.
     fn soften(&mut self, best: &mut Run, random: &mut ChaCha8Rng) -> Result<bool, Error> {
+        /// Rows for each component that annealing sees, and the share of them that must be expected to lie in the wrong one.
+        const ANNEALED_ROWS: usize = 200;
+        const LEAST_DOUBT: f64 = 0.005;
         if self.settings.noise != Noise::Shared {
             return Ok(false);
         }
@@ -107,6 +118,8 @@ impl Search<'_> {
 
     /// Tries all moves that look profitable at once, since many components have many to make, and then a few alone.
     fn split_and_merge(&mut self, survey: &Survey, best: &mut Run, random: &mut ChaCha8Rng) -> Result<bool, Error> {
+        /// Moves in a row that may fail on their own.
+        const PATIENCE: usize = 3;
         let moves = survey.moves(self.rows, self.settings, random)?;
         let profitable = &moves[..moves.partition_point(|one| one.profit > 0.0)];
         let together = Some(profitable).filter(|moves| moves.len() > 1);

@@ -4,7 +4,7 @@ use aog_bits::{BitMatrix, BitRows};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::draw;
+use super::subsample::draw;
 use crate::scorer::{Scorer, greatest};
 use crate::{Error, Statistics};
 

@@ -1,3 +1,5 @@
+//! Learning recovers planted mixtures.
+
 use aog_bits::BitMatrix;
 use aog_mixture::{Components, Em, Error, Method, Mixture, Noise, Stop};
 use approx::assert_abs_diff_eq;

@@ -1,3 +1,5 @@
+//! A mixture's scores and samples, against their definitions.
+
 use aog_bits::BitMatrix;
 use aog_mixture::{Error, Mixture, Statistics};
 use approx::{assert_abs_diff_eq, assert_relative_eq};

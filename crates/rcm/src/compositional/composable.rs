@@ -1,3 +1,5 @@
+//! What compositional inference asks of a model.
+
 use aog_graph::NodeId;
 
 use crate::{Model, Parse, Proposal};

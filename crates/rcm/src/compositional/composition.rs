@@ -1,3 +1,5 @@
+//! The result of compositional inference, and the work done at each level.
+
 use aog_graph::NodeId;
 
 use super::chart::Chart;

@@ -1,3 +1,5 @@
+//! Surround suppression's test of whether two states are too close.
+
 use std::f64::consts::TAU;
 
 /// Where a part lies in the plane, as a [`Surround`] sees it.

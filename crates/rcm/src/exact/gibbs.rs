@@ -1,3 +1,5 @@
+//! The Gibbs distribution over parses, by the sum-product algorithm: the partition function, marginals and samples.
+
 use aog_graph::NodeId;
 use rand::distr::Open01;
 use rand::{Rng, RngExt};

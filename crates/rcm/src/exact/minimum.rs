@@ -1,3 +1,5 @@
+//! The parse of least energy, by min-sum dynamic programming.
+
 use aog_graph::NodeId;
 
 use super::table::{Reduce, Table};

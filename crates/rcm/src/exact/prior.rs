@@ -1,3 +1,5 @@
+//! A model without its data terms.
+
 use aog_graph::{Graph, NodeId};
 
 use crate::{Listed, Model};

@@ -1,3 +1,5 @@
+//! Grid models whose energy is linear in their weights.
+
 use aog_graph::{Kind, NodeId};
 
 use super::{Cell, Grid, OnGrid};

@@ -1,3 +1,5 @@
+//! A model on a grid: data terms at cells, and springs between them.
+
 use aog_graph::{Graph, Kind, NodeId};
 
 use super::window::FARTHEST;

@@ -1,12 +1,13 @@
+//! The pass from the leaves up, as in Felzenszwalb and Huttenlocher's pictorial structures, but with OR nodes,
+//! and with each node scored only within its window.
+
 use aog_graph::{Kind, NodeId};
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::transform::{self, Map, Scratch};
 use super::{Cell, Grid, Window};
 use crate::Error;
-
-/// Four gigabytes of energies.
-pub(crate) const MAX_CELLS: usize = 1 << 30;
+use crate::limits::MAX_CELLS;
 
 /// For every node and cell, the least energy of a subtree rooted there, without clique terms.
 #[derive(Debug)]

@@ -1,3 +1,5 @@
+//! Cells of a grid, and rectangles of them.
+
 /// A place on the grid.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Cell {

@@ -1,3 +1,5 @@
+//! A training set of models as a structured learning problem.
+
 use aog_structured::{Features, MarginProblem, Problem};
 
 use super::violation::Search;

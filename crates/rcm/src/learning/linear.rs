@@ -1,3 +1,5 @@
+//! The features of each term of an energy that is linear in its weights.
+
 use aog_graph::{Kind, NodeId};
 use aog_structured::Features;
 

@@ -1,3 +1,5 @@
+//! What a search gives the learner.
+
 use crate::{Composition, Parse};
 
 /// What a search found for a training example. Make one with `into`, from a [`Parse`], an `Option` of one, or a

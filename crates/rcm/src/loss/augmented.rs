@@ -1,3 +1,6 @@
+//! Loss-augmented inference. The loss changes only data terms and the prices of missing children, so every
+//! kind of inference runs on the augmented model.
+
 use aog_graph::{Graph, NodeId};
 
 use super::{Loss, Place, Target};

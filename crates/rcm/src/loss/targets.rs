@@ -1,3 +1,8 @@
+//! The loss of a parse: the AND and leaf nodes that lie at least σ from the truth.
+//!
+//! A node on a wrong OR branch counts wherever it lies, and a missing child counts the labelled nodes that it should
+//! have brought.
+
 use aog_graph::{Graph, Kind, NodeId};
 
 use crate::grid::Cell;

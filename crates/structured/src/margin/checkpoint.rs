@@ -1,3 +1,5 @@
+//! The whole state of a run, from which it can go on.
+
 use super::dual::Dual;
 
 /// The whole state of a [`MaxMargin`](super::MaxMargin) run between two batches.

@@ -1,3 +1,5 @@
+//! What max-margin training returns.
+
 use super::Checkpoint;
 use crate::Stop;
 

@@ -1,3 +1,5 @@
+//! Sparse vectors, as runs of single-precision values.
+
 use std::ops::Range;
 
 use crate::Features;

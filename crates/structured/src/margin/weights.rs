@@ -1,3 +1,5 @@
+//! Weights that keep to their lower bounds.
+
 use super::sparse::Sparse;
 
 /// The weights that the multipliers stand for: `max(lower bounds, centre + Σ α·d)`.

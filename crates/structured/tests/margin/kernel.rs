@@ -1,3 +1,5 @@
+//! The features of the RBF kernel.
+
 use aog_structured::{Error, Rbf};
 use approx::assert_abs_diff_eq;
 use rand::{RngExt, SeedableRng};

@@ -1,3 +1,5 @@
+//! Learning with latent variables.
+
 use std::convert::Infallible;
 
 use aog_structured::{Features, Latent, LatentProblem, MarginProblem, Problem};

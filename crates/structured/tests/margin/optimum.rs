@@ -1,3 +1,5 @@
+//! The solver reaches the optimum, and its gap is a true bound.
+
 use aog_structured::{Error, MaxMargin, Stop};
 use approx::assert_abs_diff_eq;
 

@@ -1,3 +1,5 @@
+//! Cross-validation, against solving each fold on its own.
+
 use aog_structured::{CrossValidation, Error};
 use approx::assert_abs_diff_eq;
 

@@ -1,10 +1,10 @@
 //! Success against the number of examples.
 
 use anyhow::Result;
-use aog::draw::plot::{Axis, Drawing, Plot, Series, panels};
 
 use super::trial::Scenario;
 use crate::dog::scene::Stage;
+use crate::plot::{Axis, Drawing, Plot, Series, panels};
 use crate::statistics::Share;
 use crate::{Context, Table};
 

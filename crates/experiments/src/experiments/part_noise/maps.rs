@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use aog::bits::BitImage;
-use aog::draw::plot::{Drawing, INK, PALETTE, Style};
 
 use super::PARTS;
 use crate::dog::scene::Stage;
 use crate::dog::{CLASS, sketches};
+use crate::plot::{Drawing, INK, PALETTE, Style};
 use crate::{Context, Figure};
 
 const CELL: f64 = 10.4;

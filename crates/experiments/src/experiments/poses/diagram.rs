@@ -1,7 +1,8 @@
 //! A small graph with shared nodes, drawn in rows.
 
-use aog::draw::plot::{Align, Drawing, MUTED, PALETTE, Style};
 use aog::graph::{Graph, Kind, NodeId};
+
+use crate::plot::{Align, Drawing, MUTED, PALETTE, Style};
 
 use super::Topology;
 

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{FORMAT, Item, declared_size};
+use super::{FORMAT, Item, annotation_file, declared_size};
 use crate::dataset::json::{self, key};
-use crate::dataset::layout::annotation_file;
 use crate::dataset::photos::PhotoFinder;
 
 use crate::{Cause, Error};

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use aog_vision::{Keypoint, Point, Rect};
 use serde_json::Value;
 
-use super::embedded;
+use super::document::embedded;
 use crate::dataset::json::{flag, key, number};
 use crate::dataset::shape::Shape;
 use crate::dataset::text::quoted;

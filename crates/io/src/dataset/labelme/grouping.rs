@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use aog_vision::{Keypoint, Point, Rect};
 
+use super::document::{BACKGROUND, IGNORE};
 use super::figure::{Figure, Kind, dot};
-use super::{BACKGROUND, IGNORE};
 use crate::dataset::mark::Mark;
 use crate::dataset::named_points;
 use crate::dataset::shape::Shape;

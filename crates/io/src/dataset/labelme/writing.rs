@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
-use super::{BACKGROUND, FORMAT};
+use super::document::{BACKGROUND, FORMAT};
 use crate::dataset::json;
 use crate::encode::png_bytes;
 use crate::outlines::{Outline, outlines};

@@ -3,16 +3,6 @@
 use crate::Cause;
 use crate::dataset::sheet;
 
-/// The likeliest first.
-const NAMES: [&str; 7] = ["name", "class_name", "class_names", "label_name", "category", "class", "label"];
-/// A column of whole numbers holds those of the classes if its heading is one of these, or else has one in it.
-const NUMBERS: [&str; 9] = ["id", "index", "value", "number", "class_id", "idx", "code", "label", "class"];
-const CHANNELS: [[&str; 2]; 3] = [["r", "red"], ["g", "green"], ["b", "blue"]];
-const COLOURS: [&str; 3] = ["colour", "color", "hex"];
-const IGNORED: [&str; 2] = ["ignore", "ignored"];
-/// Without a column that says so, classes of these names are ignored.
-const VOID_NAMES: [&str; 5] = ["void", "unlabelled", "unlabeled", "ignore", "__ignore__"];
-
 pub(super) struct Row {
     pub(super) name: String,
     pub(super) number: u32,
@@ -64,6 +54,13 @@ pub(super) fn read(text: &str) -> Result<Vec<Row>, Cause> {
 impl Columns {
     /// From the headings and the row below them.
     fn named(headings: &[String], below: &[String]) -> Option<Self> {
+        /// The likeliest first.
+        const NAMES: [&str; 7] = ["name", "class_name", "class_names", "label_name", "category", "class", "label"];
+        /// A column of whole numbers holds those of the classes if its heading is one of these, or else has one in it.
+        const NUMBERS: [&str; 9] = ["id", "index", "value", "number", "class_id", "idx", "code", "label", "class"];
+        const CHANNELS: [[&str; 2]; 3] = [["r", "red"], ["g", "green"], ["b", "blue"]];
+        const COLOURS: [&str; 3] = ["colour", "color", "hex"];
+        const IGNORED: [&str; 2] = ["ignore", "ignored"];
         let headings: Vec<String> = headings.iter().map(|heading| heading.to_lowercase().replace(' ', "_")).collect();
         let place = |name: &&str| headings.iter().position(|heading| heading == name);
         let find = |names: &[&str]| names.iter().find_map(place);
@@ -97,6 +94,8 @@ impl Columns {
     }
 
     fn row(&self, cells: &[String], place: usize) -> Result<Row, String> {
+        /// Without a column that says so, classes of these names are ignored.
+        const VOID_NAMES: [&str; 5] = ["void", "unlabelled", "unlabeled", "ignore", "__ignore__"];
         let cell = |index: usize| cells.get(index).map_or("", String::as_str);
         let fault =
             |index: usize, wanted: &str| format!("column {} is {:?}, where {wanted} is needed", index + 1, cell(index));

@@ -2,15 +2,8 @@
 
 use std::collections::HashMap;
 
-/// Each list has the likeliest first, in lower case and without spaces or punctuation.
-const IMAGE: &str = "image filename file imagename imagepath imagefile filepath path img imgname imgpath photo imageid";
-const LABEL: &str =
-    "label class classname labelname labels classes objectname category categoryname species type classid categoryid";
-const OBJECT: &str = "object objectid instance instanceid individual group groupid id";
-const POINT: &str = "point keypoint landmark bodypart part pointname keypointname landmarkname joint name";
 const VISIBLE: &str = "visible visibility v vis";
 const HIDDEN: &str = "hidden occluded";
-const IGNORED: &str = "ignore ignored iscrowd difficult isgroupof";
 const BOXES: [(Form, [&str; 4]); 8] = [
     (Form::Corners, ["topleftx", "toplefty", "bottomrightx", "bottomrighty"]),
     (Form::Corners, ["xmin minx", "ymin miny", "xmax maxx", "ymax maxy"]),
@@ -113,6 +106,14 @@ impl Free {
 impl Columns {
     /// The error says what is lacking, if the row looks like headings at all.
     pub(super) fn named(headings: &[String]) -> Result<Self, Option<&'static str>> {
+        /// Each list has the likeliest first, in lower case and without spaces or punctuation.
+        const IMAGE: &str =
+            "image filename file imagename imagepath imagefile filepath path img imgname imgpath photo imageid";
+        const OBJECT: &str = "object objectid instance instanceid individual group groupid id";
+        const POINT: &str = "point keypoint landmark bodypart part pointname keypointname landmarkname joint name";
+        const IGNORED: &str = "ignore ignored iscrowd difficult isgroupof";
+        const LABEL: &str = "label class classname labelname labels classes objectname category categoryname \
+                             species type classid categoryid";
         let mut free = Free(headings.iter().enumerate().rev().map(|(column, it)| (bare(it), column)).collect());
         let image = free.take(IMAGE).or_else(|| free.take("name"));
         let bounds = free.take_box(free.find(POINT).is_some_and(|name| name != "name"));

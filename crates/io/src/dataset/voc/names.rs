@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use crate::Error;
 use crate::dataset::picture::Value;
 use crate::dataset::scenes::{hex, spare_colour};
 use crate::dataset::text;
@@ -28,11 +29,10 @@ pub(super) struct Names {
 }
 
 impl Names {
-    pub(super) fn find(folder: &Path) -> Self {
+    pub(super) fn find(folder: &Path) -> Result<Self, Error> {
         let name = folder.canonicalize().ok().and_then(|it| Some(it.file_name()?.to_string_lossy().into_owned()));
         let challenge = || name.filter(|name| name.starts_with("VOC20")).map(|_| CHALLENGE.replace(' ', "\n"));
-        let text =
-            FILES.iter().find_map(|name| text::read(&folder.join(name)).ok()).or_else(challenge).unwrap_or_default();
+        let text = text::read_first(folder, &FILES)?.or_else(challenge).unwrap_or_default();
         let mut names = Self::default();
         let lines = text::lines(&text).map(|(_, line)| line);
         for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#') && *line != "__ignore__") {
@@ -47,7 +47,7 @@ impl Names {
         if names.by_colour.is_empty() && names.in_order.first().is_some_and(|first| !is_ground(first)) {
             names.in_order.insert(0, GROUNDS[0].to_owned());
         }
-        names
+        Ok(names)
     }
 
     pub(super) fn meaning(&self, value: Value) -> Meaning {

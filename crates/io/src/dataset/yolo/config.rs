@@ -8,7 +8,7 @@ use yaml_rust2::{Event, Yaml, YamlLoader};
 
 use crate::dataset::photos::portable;
 use crate::dataset::text::{self, MOST_DEPTH};
-use crate::listing::{files_below, has_extension};
+use crate::paths::{files_below, has_extension};
 use crate::{Cause, Error};
 
 pub(super) const FORMAT: &str = "a YOLO data file";
@@ -44,7 +44,7 @@ impl Config {
             if let Some(file) = files_below(folder, 1).find(is_yaml) {
                 return Self::read(&file).map_err(|cause| Error::new(file, cause));
             }
-            if let Some(text) = NAME_LISTS.iter().find_map(|name| text::read(&folder.join(name)).ok()) {
+            if let Some(text) = text::read_first(folder, &NAME_LISTS)? {
                 let names = text::lines(&text).map(|(_, line)| line.to_owned()).filter(|line| !line.is_empty());
                 return Ok(Self { names: (0..).zip(names).collect(), ..Self::default() });
             }

@@ -1,15 +1,9 @@
 //! The chain of a TIFF's directories, and the bytes to change so that one of them is the first.
 
 use std::collections::HashSet;
-use std::io::{Read, Result, Seek, SeekFrom};
+use std::io::{Result, SeekFrom};
 
-const SUBFILE_TYPE: u64 = 254;
-const PHOTOMETRIC: u64 = 262;
-const THUMBNAIL_OR_MASK: u64 = 0b101;
-const BLACK_IS_ZERO: u64 = 1;
-const PALETTE: u64 = 3;
-const SHORT: u64 = 3;
-const BIG_TIFF: u64 = 43;
+use super::patched::Source;
 
 pub(super) struct Page {
     /// Offsets and new bytes. They also make a palette's indices pass for greys, which the decoder can read.
@@ -17,15 +11,16 @@ pub(super) struct Page {
     pub(super) has_palette: bool,
 }
 
-struct Reader<'a, File> {
-    file: &'a mut File,
+struct Reader<'a> {
+    file: &'a mut dyn Source,
     is_little_endian: bool,
     /// Of an offset: 4, or 8 in a BigTIFF.
     bytes: usize,
 }
 
 /// Up to `most` pages. One whose directory is damaged is the last, so that decoding it names the fault.
-pub(super) fn pages(file: &mut (impl Read + Seek), most: usize) -> Result<Vec<Page>> {
+pub(super) fn pages(file: &mut dyn Source, most: usize) -> Result<Vec<Page>> {
+    const BIG_TIFF: u64 = 43;
     file.rewind()?;
     let mut reader = Reader { file, is_little_endian: true, bytes: 4 };
     reader.is_little_endian = reader.number(2)? == u64::from(u16::from_le_bytes(*b"II"));
@@ -52,9 +47,15 @@ pub(super) fn pages(file: &mut (impl Read + Seek), most: usize) -> Result<Vec<Pa
     Ok(if pages.is_empty() { first.into_iter().collect() } else { pages })
 }
 
-impl<File: Read + Seek> Reader<'_, File> {
+impl Reader<'_> {
     /// Whether it is a page, and where the next directory is.
     fn directory(&mut self, at: u64, page: &mut Page, entries_left: &mut u64) -> Result<(bool, u64)> {
+        const SUBFILE_TYPE: u64 = 254;
+        const PHOTOMETRIC: u64 = 262;
+        const THUMBNAIL_OR_MASK: u64 = 0b101;
+        const BLACK_IS_ZERO: u64 = 1;
+        const PALETTE: u64 = 3;
+        const SHORT: u64 = 3;
         self.file.seek(SeekFrom::Start(at))?;
         let count_bytes = if self.bytes == 8 { 8 } else { 2 };
         let mut is_page = true;

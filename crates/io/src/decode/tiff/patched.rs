@@ -3,15 +3,20 @@
 use std::io::{Read, Result, Seek, SeekFrom};
 use std::ops::Range;
 
-pub(super) struct Patched<File> {
-    file: File,
+/// A file on disk or in memory.
+pub(crate) trait Source: Read + Seek {}
+
+impl<File: Read + Seek> Source for File {}
+
+pub(super) struct Patched<'a> {
+    file: &'a mut dyn Source,
     at: u64,
     patches: Vec<(u64, u8)>,
     reversed: Vec<Range<u64>>,
 }
 
-impl<File: Seek> Patched<File> {
-    pub(super) fn new(mut file: File, patches: Vec<(u64, u8)>) -> Result<Self> {
+impl<'a> Patched<'a> {
+    pub(super) fn new(file: &'a mut dyn Source, patches: Vec<(u64, u8)>) -> Result<Self> {
         file.rewind()?;
         Ok(Self { file, at: 0, patches, reversed: Vec::new() })
     }
@@ -23,7 +28,7 @@ impl<File: Seek> Patched<File> {
     }
 }
 
-impl<File: Read> Read for Patched<File> {
+impl Read for Patched<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
         let count = self.file.read(buffer)?;
         let start = self.at;
@@ -40,7 +45,7 @@ impl<File: Read> Read for Patched<File> {
     }
 }
 
-impl<File: Seek> Seek for Patched<File> {
+impl Seek for Patched<'_> {
     fn seek(&mut self, to: SeekFrom) -> Result<u64> {
         self.at = self.file.seek(to)?;
         Ok(self.at)

@@ -7,8 +7,10 @@ use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
 
-use super::cause;
 use crate::Cause;
+
+/// The planar configuration in which each channel is stored apart.
+pub(super) const PLANES: u16 = 2;
 
 /// `palette` holds all reds, then all greens, then all blues.
 pub(super) fn decode(mut decoder: Decoder<impl Read + Seek>, palette: Option<&[u16]>) -> Result<DynamicImage, Cause> {
@@ -21,7 +23,7 @@ pub(super) fn decode(mut decoder: Decoder<impl Read + Seek>, palette: Option<&[u
     let grey = |levels| ImageBuffer::from_vec(width, height, levels).map(DynamicImage::ImageLuma8);
     let deep = |levels| ImageBuffer::from_vec(width, height, levels).map(DynamicImage::ImageLuma16);
     let rgb = |samples| ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgb8);
-    let is_interleaved = decoder.find_tag_unsigned(Tag::PlanarConfiguration).ok().flatten() != Some(super::PLANES);
+    let is_interleaved = decoder.find_tag_unsigned(Tag::PlanarConfiguration).ok().flatten() != Some(PLANES);
     let image = match (kind, decoder.read_image().map_err(cause)?) {
         (ColorType::Gray(bits @ (1 | 2 | 4 | 8)), DecodingResult::U8(packed)) => {
             let values = unpacked(&packed, bits.into(), width as usize);
@@ -94,4 +96,11 @@ fn from_luma_and_chroma(&[luma, blue, red]: &[u8; 3]) -> [u8; 3] {
     let blue = f32::from(blue) - 128.0;
     let red = f32::from(red) - 128.0;
     [luma + 1.402 * red, luma - 0.344_136 * blue - 0.714_136 * red, luma + 1.772 * blue].map(|it| it.round() as u8)
+}
+
+pub(super) fn cause(error: tiff::TiffError) -> Cause {
+    match error {
+        tiff::TiffError::IoError(error) => error.into(),
+        other => Cause::BadImage(other.to_string()),
+    }
 }

@@ -1,0 +1,15 @@
+//! The rows of each table.
+
+mod discovered;
+mod labelled;
+mod mixtures;
+mod symbols;
+
+use super::table::ResultTable;
+
+pub(super) fn all() -> Vec<ResultTable> {
+    [labelled::tables(), symbols::tables(), discovered::tables(), vec![mixtures::table()]]
+        .into_iter()
+        .flatten()
+        .collect()
+}

@@ -1,0 +1,114 @@
+//! The tables of the models that learn from labels.
+
+use aog::object::{Kernel, Learner};
+
+use crate::results::metrics;
+use crate::results::perturb::Perturbation;
+use crate::results::run::Run;
+use crate::results::table::{CheckedBy, ResultTable, Row};
+use crate::results::training::{Kind, OBJECT};
+use crate::results::trial::{BACKGROUNDS, Photos};
+
+const ANIMALS: [&str; 3] = ["horses", "animals/elephant", "animals/butterfly"];
+
+pub(super) fn tables() -> Vec<ResultTable> {
+    let faces = Run::new(OBJECT, "faces", metrics::faces);
+    let people = Run::new(OBJECT, "people", metrics::people);
+    let scenes = Run::new(Kind::Scene, "scenes", metrics::scenes);
+    let sheet = |name, figures, rows| ResultTable { name, figures, rows };
+    vec![
+        sheet("results-masks", metrics::MASKS, masks()),
+        sheet("results-accepted", &["Images with an accepted object"], accepted()),
+        sheet("results-backgrounds", &[metrics::FALSE_FINDS], false_finds()),
+        sheet("results-ingredients", metrics::MASKS, ingredients()),
+        sheet("results-boxes", metrics::CARS, boxes()),
+        sheet("results-faces", metrics::FACES, vec![faces.row(CheckedBy::Full), faces.few(10).row(CheckedBy::None)]),
+        sheet("results-wings", metrics::LANDMARKS, wings()),
+        sheet("results-people", metrics::PEOPLE, vec![people.row(CheckedBy::Full)]),
+        sheet("results-few-people", metrics::RECALL, vec![few_people().row(CheckedBy::Full)]),
+        sheet("results-parts", metrics::CARS, parts()),
+        sheet("results-scenes", metrics::SCENES, vec![scenes.row(CheckedBy::Full)]),
+    ]
+}
+
+fn horses() -> Run {
+    Run::new(OBJECT, "horses", metrics::masks)
+}
+
+fn masks() -> Vec<Row> {
+    let mut rows = vec![
+        horses().row(CheckedBy::Quick),
+        horses().few(5).row(CheckedBy::Full),
+        horses().few(1).row(CheckedBy::Full),
+    ];
+    let grey = horses().on("grey", Photos::Grey("horses/SPLIT".to_owned()));
+    let moved = [Perturbation::Padded, Perturbation::Covered].map(|perturbation| horses().moved(perturbation));
+    let animals = ANIMALS[1..].iter().map(|set| Run::new(OBJECT, set, metrics::masks));
+    rows.extend([grey].into_iter().chain(moved).chain(animals).map(|run| run.row(CheckedBy::Full)));
+    rows.extend(
+        [Perturbation::Nothing, Perturbation::Turned]
+            .map(|perturbation| horses().moved(perturbation).row(CheckedBy::None)),
+    );
+    rows
+}
+
+fn with_backgrounds(run: &Run) -> Run {
+    run.with("`--background`", |run| run.training.with_backgrounds = true)
+}
+
+fn accepted() -> Vec<Row> {
+    let runs = ANIMALS.map(|set| Run::new(OBJECT, set, metrics::accepted));
+    runs.iter().map(|run| run.row(CheckedBy::Full)).chain([with_backgrounds(&runs[0]).row(CheckedBy::None)]).collect()
+}
+
+fn false_finds() -> Vec<Row> {
+    let run = |set| Run::new(OBJECT, set, metrics::accepted);
+    let empty = ANIMALS.map(|set| run(set).on("on backgrounds", Photos::Unlabelled(BACKGROUNDS.to_owned())));
+    let others = ANIMALS.map(|set| {
+        let folders = ANIMALS.iter().filter(|other| **other != set).map(|other| format!("{other}/SPLIT"));
+        run(set).on("on the other two", Photos::Pooled(folders.collect()))
+    });
+    let rows = empty.iter().chain(&others).map(|run| run.row(CheckedBy::Full));
+    rows.chain([with_backgrounds(&empty[0]).row(CheckedBy::None)]).collect()
+}
+
+fn wings() -> Vec<Row> {
+    let wings = Run::new(OBJECT, "wings", metrics::landmarks);
+    let turned = wings.on("upside down", Photos::UpsideDown("wings/SPLIT".to_owned()));
+    vec![wings.row(CheckedBy::Full), turned.row(CheckedBy::Full)]
+}
+
+/// One draw, since people take long to learn and to search for.
+fn few_people() -> Run {
+    Run { seeds: 1, ..Run::new(OBJECT, "people", metrics::recall).few(10) }
+}
+
+fn ingredients() -> Vec<Row> {
+    let trained = |option, learner, kernel, triplets| {
+        horses().with(option, |run| run.training.kind = Kind::Object { learner, kernel, triplets })
+    };
+    let runs = [
+        horses().with("`--exact`", |run| run.search.exact = true),
+        trained("No triplet terms", None, Kernel::Linear, false),
+        trained("`--learner closed-form`", Some(Learner::ClosedForm), Kernel::Linear, true),
+        trained("`--learner max-margin`", Some(Learner::MaxMargin), Kernel::Linear, true),
+        trained("`--kernel rbf`", None, Kernel::Rbf, true),
+    ];
+    runs.map(|run| run.row(CheckedBy::None)).into()
+}
+
+fn scaled(cars: &Run) -> Run {
+    cars.on("scaled", Photos::Labelled("cars/SPLIT-scaled".to_owned()))
+}
+
+fn boxes() -> Vec<Row> {
+    let cars = Run::new(OBJECT, "cars", metrics::cars);
+    let others = [cars.few(10), scaled(&cars), scaled(&cars.few(10))];
+    std::iter::once(cars.row(CheckedBy::Full)).chain(others.map(|run| run.row(CheckedBy::None))).collect()
+}
+
+fn parts() -> Vec<Row> {
+    let cars = Run::new(Kind::Parts, "cars", metrics::cars);
+    let others = [cars.few(30), cars.few(10), cars.few(3), scaled(&cars).sized(80.0, 220.0)];
+    std::iter::once(cars.row(CheckedBy::Quick)).chain(others.map(|run| run.row(CheckedBy::None))).collect()
+}

@@ -1,0 +1,105 @@
+//! How the model of a row is trained.
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::Result;
+use aog::discover::{self, DiscoverSettings, Method, Propagation};
+use aog::object::{self, Kernel, Learner};
+use aog::{Example, Image, Model, parts, scene};
+
+use crate::datasets;
+
+pub(super) const BACKGROUNDS: &str = "caltech/train/background";
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Object { learner: Option<Learner>, kernel: Kernel, triplets: bool },
+    Parts,
+    Scene,
+    Hierarchy,
+    Grammar(Propagation),
+}
+
+pub(super) const OBJECT: Kind = Kind::Object { learner: None, kernel: Kernel::Linear, triplets: true };
+
+/// What differs from the defaults of the command line.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Training {
+    pub(super) kind: Kind,
+    pub(super) folder: String,
+    pub(super) examples: Option<usize>,
+    pub(super) with_backgrounds: bool,
+    pub(super) seed: u64,
+}
+
+impl Training {
+    /// Discovery is always given backgrounds.
+    pub(super) fn new(kind: Kind, folder: impl Into<String>) -> Self {
+        let with_backgrounds = matches!(kind, Kind::Hierarchy | Kind::Grammar(_));
+        Self { kind, folder: folder.into(), examples: None, with_backgrounds, seed: 0 }
+    }
+
+    pub(super) fn needs(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.folder[..]).chain(self.with_backgrounds.then_some(BACKGROUNDS))
+    }
+
+    fn train(&self, root: &Path) -> Result<Model> {
+        let images = |folder: &str| -> Result<Vec<Image>> {
+            Ok(datasets::unlabelled(&root.join(folder), usize::MAX)?.into_iter().map(|it| it.image).collect())
+        };
+        let labelled = |compact: fn(Example) -> Example| -> Result<Vec<Example>> {
+            Ok(datasets::spread(root.join(&self.folder), usize::MAX)?.into_iter().map(compact).collect())
+        };
+        let backgrounds = if self.with_backgrounds { images(BACKGROUNDS)? } else { Vec::new() };
+        let chosen = (self.seed, self.examples);
+        Ok(match self.kind {
+            Kind::Object { learner, kernel, triplets } => {
+                let mut settings = object::TrainSettings::default();
+                (settings.seed, settings.examples) = chosen;
+                settings.learner = learner;
+                settings.kernel = kernel;
+                settings.triplets = triplets;
+                let backgrounds: Vec<_> = backgrounds.into_iter().map(object::compact_image).collect();
+                object::train(&labelled(object::compact)?, &backgrounds, &settings, &|_| {})?.0.into()
+            }
+            Kind::Parts => {
+                let mut settings = parts::TrainSettings::default();
+                (settings.seed, settings.examples) = chosen;
+                parts::train(&labelled(std::convert::identity)?, &backgrounds, &settings, &|_| {})?.0.into()
+            }
+            Kind::Scene => {
+                let mut settings = scene::TrainSettings::default();
+                (settings.seed, settings.examples) = chosen;
+                scene::train(&labelled(scene::compact)?, &backgrounds, &settings, &|_| {})?.0.into()
+            }
+            Kind::Hierarchy | Kind::Grammar(_) => {
+                let mut settings = DiscoverSettings::default();
+                (settings.seed, settings.examples) = chosen;
+                if let Kind::Grammar(propagation) = self.kind {
+                    settings.method = Method::Grammar;
+                    settings.propagation = propagation;
+                }
+                let [photos, backgrounds]: [Vec<_>; 2] = [images(&self.folder)?, backgrounds]
+                    .map(|all| all.into_iter().map(discover::compact_image).collect());
+                discover::discover(&photos, &backgrounds, &settings, &|_| {})?.0.into()
+            }
+        })
+    }
+}
+
+/// Many rows share a model, which is trained once.
+#[derive(Default)]
+pub(super) struct Models(RefCell<Vec<(Training, Rc<Model>)>>);
+
+impl Models {
+    pub(super) fn get(&self, training: &Training, root: &Path) -> Result<Rc<Model>> {
+        if let Some((_, model)) = self.0.borrow().iter().find(|(known, _)| known == training) {
+            return Ok(model.clone());
+        }
+        let model = Rc::new(training.train(root)?);
+        self.0.borrow_mut().push((training.clone(), model.clone()));
+        Ok(model)
+    }
+}

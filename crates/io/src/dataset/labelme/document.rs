@@ -1,0 +1,47 @@
+//! The fields of a LabelMe file, and the pictures that it embeds.
+
+use std::path::Path;
+
+use aog_vision::Image;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::Cause;
+use crate::dataset::json;
+use crate::decode::{ImageFile, photo_of};
+use crate::turn::Turn;
+
+pub(super) const FORMAT: &str = "a LabelMe file";
+/// LabelMe's own names for what is void, and for what is cut out of earlier shapes.
+pub(super) const IGNORE: &str = "__ignore__";
+pub(super) const BACKGROUND: &str = "_background_";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Document {
+    pub(super) shapes: Vec<Value>,
+    #[serde(default)]
+    pub(super) image_path: Value,
+    #[serde(default)]
+    pub(super) image_data: Value,
+    #[serde(default)]
+    pub(super) image_width: Value,
+    #[serde(default)]
+    pub(super) image_height: Value,
+}
+
+/// As in LabelMe, this comes before the photo's own file: it is what the shapes were drawn on.
+pub(crate) fn embedded_photo(file: &Path, max_pixels: u64) -> Result<(Image, Turn), Cause> {
+    let document: Document = json::parse(&json::read(file)?, FORMAT)?;
+    let photo = embedded(&document.image_data).and_then(|image| photo_of(&image, max_pixels));
+    photo.map_err(|cause| Cause::at("imageData", cause.to_string()))
+}
+
+/// Base64 may come in lines, or as a `data:` address.
+pub(super) fn embedded(value: &Value) -> Result<ImageFile, Cause> {
+    let text = value.as_str().unwrap_or_default().rsplit(',').next().unwrap_or_default();
+    let digits: Vec<u8> = text.bytes().filter(|&byte| !byte.is_ascii_whitespace() && byte != b'=').collect();
+    ImageFile::new(STANDARD_NO_PAD.decode(digits).map_err(|_| Cause::BadImage("it is not base64".to_owned()))?)
+}

@@ -1,0 +1,152 @@
+//! Opening a data set: from the layout that was recognised to an entry for each photo.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry as Slot;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::contents::Dataset;
+use super::entry::{Entry, Labels};
+use super::labelling::Labelling;
+use super::layout::{self, Layout};
+use super::mark::Marks;
+use super::painting::Palette;
+use super::{folders, named_points, scenes};
+use crate::mask::Polarity;
+use crate::results::has_parses;
+use crate::{Cause, Error, Note, ReadSettings};
+
+impl Dataset {
+    /// Recognises the layout and pairs photos with labels. What cannot be used becomes a [problem](Self::problems).
+    pub fn open(path: impl AsRef<Path>, settings: &ReadSettings) -> Result<Self, Error> {
+        let path = path.as_ref();
+        match layout::recognise(path)? {
+            Layout::Masks => Self::from_masks(path, settings),
+            Layout::Scenes => Self::from_label_images(path, settings),
+            Layout::Annotations(source) => Self::from_objects(source.read(settings)?, path, settings),
+        }
+    }
+
+    /// Opens data for the class of every pixel: its `labels/` if it has them, or else its outlines, painted in order.
+    ///
+    /// The classes of `labels/` are those of a `classes.csv` in the folder or above it. Without one, all label images
+    /// are read now, and each colour or number in them is a class.
+    pub fn open_scenes(path: impl AsRef<Path>, settings: &ReadSettings) -> Result<Self, Error> {
+        let path = path.as_ref();
+        if layout::has_label_images(path) {
+            return Self::from_label_images(path, settings);
+        }
+        match layout::recognise(path) {
+            Ok(Layout::Annotations(source)) => Self::from_outlines(source.read(settings)?, path, settings),
+            Err(error) if !matches!(error.cause, Cause::UnknownLayout) => Err(error),
+            _ => Err(Error::new(path, Cause::NoScenes)),
+        }
+    }
+
+    fn from_label_images(folder: &Path, settings: &ReadSettings) -> Result<Self, Error> {
+        let folders::Pairing { photos, problems } = folders::pair_scenes(folder)?;
+        let pairs: Vec<_> =
+            photos.into_iter().filter_map(|(photo, mut files)| Some((photo, files.pop()?.path))).collect();
+        let files: Vec<_> = pairs.iter().map(|(_, file)| file).collect();
+        let legend = Arc::new(scenes::Legend::find(folder, &files, settings)?);
+        let entry = |(photo, file)| Entry::new(photo, Labels::Scene(file, legend.clone()), settings);
+        let entries = pairs.into_iter().map(entry).collect();
+        Ok(Self {
+            format: "label images",
+            entries,
+            problems,
+            notes: doubts(folder, "labels"),
+            sources: Vec::new(),
+            is_named: true,
+        })
+    }
+
+    fn from_masks(folder: &Path, settings: &ReadSettings) -> Result<Self, Error> {
+        let folders::Pairing { photos, problems } = folders::pair(folder, &settings.classes)?;
+        let mut by_class = BTreeMap::<_, Vec<PathBuf>>::new();
+        photos.values().flatten().for_each(|it| by_class.entry(it.class.clone()).or_default().push(it.path.clone()));
+        let polarities: BTreeMap<_, _> =
+            by_class.iter().map(|(class, masks)| (class, Arc::new(Polarity::among(masks)))).collect();
+        let entry = |(photo, masks): (PathBuf, Vec<folders::MaskFile>)| {
+            let masks = masks.into_iter().map(|mask| (polarities[&mask.class].clone(), mask));
+            Entry::new(photo, Labels::Masks(masks.collect()), settings)
+        };
+        let entries = photos.into_iter().map(entry).collect();
+        Ok(Self {
+            format: "masks",
+            entries,
+            problems,
+            notes: doubts(folder, "masks"),
+            sources: Vec::new(),
+            is_named: true,
+        })
+    }
+
+    fn from_objects(mut labelling: Labelling, data: &Path, settings: &ReadSettings) -> Result<Self, Error> {
+        labelling.settle(data, settings).map_err(|cause| Error::new(data, cause))?;
+        named_points::settle(&mut labelling);
+        labelling.drop_needless_outlines();
+        let is_empty = |photo: &Marks| photo.marks.is_empty() && !photo.holds_more;
+        let is_wanted = |photo: &Marks| is_empty(photo) || photo.marks.iter().any(|mark| !mark.is_ignored);
+        if labelling.marks().next().is_some() && labelling.marks().all(|mark| mark.is_ignored) {
+            let words = "every label is marked `iscrowd`, `difficult` or `ignore`, so none is an object";
+            labelling.notes.push(Note::new(data, words));
+        }
+        Ok(Self::from_marks(labelling, settings, &is_wanted, &Labels::Marked))
+    }
+
+    fn from_outlines(mut labelling: Labelling, data: &Path, settings: &ReadSettings) -> Result<Self, Error> {
+        let fail = |cause| Error::new(data, cause);
+        if labelling.marks().all(|mark| mark.outline.is_empty()) {
+            return Err(fail(Cause::NoScenes));
+        }
+        labelling.settle(data, settings).map_err(fail)?;
+        let palette = Arc::new(Palette::new(&labelling).map_err(fail)?);
+        Ok(Self::from_marks(labelling, settings, &|_| true, &|marks| Labels::Painted(marks, palette.clone())))
+    }
+
+    /// An entry for each photo that is wanted and was found.
+    fn from_marks(
+        labelling: Labelling,
+        settings: &ReadSettings,
+        is_wanted: &dyn Fn(&Marks) -> bool,
+        labels: &dyn Fn(Marks) -> Labels,
+    ) -> Self {
+        let mut problems = labelling.problems;
+        let mut found = BTreeMap::<_, Marks>::new();
+        for (path, photo) in labelling.photos {
+            match path.map(|path| found.entry((path, photo.page.max(1)))) {
+                Ok(Slot::Vacant(slot)) => _ = slot.insert(photo),
+                Ok(Slot::Occupied(slot)) if slot.get().file != photo.file => {
+                    let fault = format!("{} labels it too, and is read in its place", slot.get().file.display());
+                    problems.push(Error::new(photo.file, Cause::at(slot.key().0.display().to_string(), fault)));
+                }
+                // Merged files list a photo once for each of their sources.
+                Ok(Slot::Occupied(slot)) => {
+                    let merged = slot.into_mut();
+                    merged.marks.extend(photo.marks);
+                    merged.size = merged.size.or(photo.size);
+                    merged.holds_more |= photo.holds_more;
+                }
+                Err(cause) => problems.extend(is_wanted(&photo).then(|| Error::new(&photo.file, cause))),
+            }
+        }
+        let wanted = found.into_iter().filter(|(_, photo)| is_wanted(photo));
+        let entries = wanted.map(|((path, _), photo)| Entry::new(path, labels(photo), settings)).collect();
+        Self {
+            format: labelling.format,
+            entries,
+            problems,
+            notes: labelling.notes,
+            sources: labelling.sources,
+            is_named: !labelling.is_unnamed,
+        }
+    }
+}
+
+/// Pictures that do not match the `parses.jsonl` beside them may yet be left from a parse before that one.
+fn doubts(folder: &Path, pictures: &str) -> Vec<Note> {
+    let words =
+        "read as labels, as they are not the results in the parses.jsonl beside them; if they are labels, delete that";
+    has_parses(folder).then(|| Note::new(folder.join(pictures), words)).into_iter().collect()
+}

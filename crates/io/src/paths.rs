@@ -1,0 +1,48 @@
+//! Files and folders by their names.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+const READABLE: [&str; 15] =
+    ["bmp", "gif", "jfif", "jpe", "jpeg", "jpg", "pam", "pbm", "pgm", "png", "pnm", "ppm", "tif", "tiff", "webp"];
+/// Listed too, so that they are refused by name and not passed over in silence.
+const UNREADABLE: [&str; 5] = ["avif", "heic", "heif", "jxl", "pdf"];
+
+pub(crate) fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+/// The files down to `depth` levels below a folder, in name order, without hidden ones and what cannot be listed.
+pub(crate) fn files_below(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_here = folder.as_os_str().is_empty();
+    let walk = WalkDir::new(if is_here { Path::new(".") } else { folder }).follow_links(true).max_depth(depth);
+    let entries = walk.sort_by_file_name().into_iter().filter_entry(|it| it.depth() == 0 || !is_hidden(it.file_name()));
+    let files = entries.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
+    files.map(move |file| file.strip_prefix(".").ok().filter(|_| is_here).map_or(file.clone(), Path::to_owned))
+}
+
+/// The folder of this name in `parent`, in lower case, capitalised or in upper case.
+pub(crate) fn subfolder(parent: &Path, name: &str) -> Option<PathBuf> {
+    let (first, rest) = name.split_at(1);
+    let spellings = [name.to_owned(), name.to_lowercase(), first.to_uppercase() + rest, name.to_uppercase()];
+    spellings.into_iter().map(|name| parent.join(name)).find(|folder| folder.is_dir())
+}
+
+/// The folder that a folder lies in, even if its path does not spell that out.
+pub(crate) fn above(folder: &Path) -> PathBuf {
+    folder.file_name().and(folder.parent()).map_or_else(|| folder.join(".."), Path::to_owned)
+}
+
+pub(crate) fn is_named(path: &Path, names: &[&str]) -> bool {
+    path.file_name().is_some_and(|name| names.iter().any(|known| name.eq_ignore_ascii_case(known)))
+}
+
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+pub(crate) fn is_image(path: &Path) -> bool {
+    has_extension(path, &READABLE) || has_extension(path, &UNREADABLE)
+}
