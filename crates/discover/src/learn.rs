@@ -2,6 +2,17 @@
 //!
 //! The [`hierarchy`] or the [`grammar`] finds a piece that repeats, and [`completion`] grows it into an object. No step
 //! knows where an image's middle is.
+//!
+//! # Where it departs from the paper
+//!
+//! | The paper | Here | Why |
+//! |---|---|---|
+//! | An aspect is a chain of triplets that share edges (recalled) | Triplets hang on the aspect's pose | A chain needs neighbouring points to carry the pose, and half of them may be missing |
+//! | The points give every pose | The edgelets also scan upright poses | Few points repeat among butterflies |
+//! | The top-down pass adds edgelets to the hierarchy (recalled) | It learns a dense template and a silhouette around the concept | Four angles on springs align a horse only roughly |
+//! | A dictionary's entry is a learned distribution | Its offsets are learned, and its springs are set by its level | A cluster has at most 16 members |
+//! | The largest structure that repeats is the object | The top-down pass chooses among the two highest levels, of at most four | On few photos the bottom-up test flatters what it selects |
+//! | Points and mask make one probabilistic model | `weigh` joins the scores of points, mask and edgelets by a linear discriminant | The three scores have no common scale |
 
 mod bimodality;
 mod calibration;

@@ -1,14 +1,9 @@
-//! Principal component analysis, by the cyclic Jacobi method on the smaller of the two Gram matrices. It suits a few
+//! Principal component analysis, by the one-sided Jacobi method (Hestenes) on the smaller of the two Gram matrices. It suits a few
 //! hundred features, or a few hundred rows of any length.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, Zip, s};
+use ndarray::{Array1, Array2, ArrayView2, Axis, Zip};
 
-use crate::product;
-
-/// Convergence is quadratic, and takes about ten sweeps.
-const MOST_SWEEPS: usize = 30;
-/// What lies off the diagonal is negligible below this share of the trace, since the data have single precision.
-const NEGLIGIBLE: f64 = 1e-10;
+use crate::{argsort, product};
 
 /// The principal axes of some rows.
 #[derive(Debug, Clone)]
@@ -36,43 +31,60 @@ impl Pca {
 }
 
 /// The eigenvalues of a Gram matrix, largest first, and its eigenvectors as rows.
+///
+/// Its rows are rotated in pairs until they are orthogonal. Each is then an eigenvector times its eigenvalue.
 fn eigen(gram: Array2<f32>) -> (Array1<f32>, Array2<f32>) {
+    /// Convergence is quadratic, and takes about ten sweeps.
+    const MOST_SWEEPS: usize = 30;
+    /// This share of the trace is added to every eigenvalue, so that no row vanishes.
+    const SHIFT: f64 = 1e-5;
+
     let size = gram.nrows();
-    let mut matrix = gram.mapv(f64::from);
-    let mut vectors = Array2::eye(size);
-    let negligible = NEGLIGIBLE * matrix.diag().sum();
+    let shift = SHIFT * f64::from(gram.diag().sum()) + 1e-30;
+    let mut rows =
+        Array2::from_shape_fn((size, size), |at| f64::from(gram[at]) + if at.0 == at.1 { shift } else { 0.0 });
     for _ in 0..MOST_SWEEPS {
-        let mut is_diagonal = true;
-        for (p, q) in (0..size).flat_map(|p| (p + 1..size).map(move |q| (p, q))) {
-            if matrix[[p, q]].abs() > negligible {
-                is_diagonal = false;
-                let angle = 0.5 * (2.0 * matrix[[p, q]] / (matrix[[p, p]] - matrix[[q, q]])).atan();
-                rotate(&mut vectors, p, q, angle);
-                rotate(&mut matrix, p, q, angle);
-                matrix.swap_axes(0, 1);
-                rotate(&mut matrix, p, q, angle);
-            }
-        }
-        if is_diagonal {
+        if !sweep(&mut rows) {
             break;
         }
     }
-    let mut order: Vec<usize> = (0..size).collect();
-    order.sort_by(|&a, &b| matrix[[b, b]].total_cmp(&matrix[[a, a]]));
-    let values = order.iter().map(|&axis| matrix[[axis, axis]].max(0.0) as f32).collect();
-    (values, vectors.select(Axis(0), &order).as_standard_layout().mapv(|value| value as f32))
+    let lengths = rows.map_axis(Axis(1), |row| row.dot(&row).sqrt());
+    let order = argsort(&lengths.iter().map(|&length| (shift - length) as f32).collect::<Vec<_>>());
+    let values = order.iter().map(|&axis| (lengths[axis] - shift).max(0.0) as f32).collect();
+    (values, Array2::from_shape_fn((size, size), |(axis, at)| (rows[[order[axis], at]] / lengths[order[axis]]) as f32))
 }
 
-/// A Givens rotation of two rows.
-fn rotate(matrix: &mut Array2<f64>, p: usize, q: usize, angle: f64) {
-    let (sin, cos) = angle.sin_cos();
-    let (first, second) = matrix.multi_slice_mut((s![p, ..], s![q, ..]));
-    Zip::from(first).and(second).for_each(|a, b| (*a, *b) = (cos * *a + sin * *b, cos * *b - sin * *a));
+/// Makes each pair of rows orthogonal in turn, by a Givens rotation, and gives whether any needed it.
+fn sweep(rows: &mut Array2<f64>) -> bool {
+    /// The data have single precision, so a smaller cosine is zero.
+    const NEGLIGIBLE: f64 = 1e-8;
+
+    let mut squares = rows.map_axis(Axis(1), |row| row.dot(&row));
+    let mut has_rotated = false;
+    for q in 1..rows.nrows() {
+        let (mut earlier, mut rest) = rows.view_mut().split_at(Axis(0), q);
+        let mut second = rest.row_mut(0);
+        for (p, first) in earlier.outer_iter_mut().enumerate() {
+            let overlap = first.dot(&second);
+            if overlap.abs() > NEGLIGIBLE * (squares[p] * squares[q]).sqrt() {
+                has_rotated = true;
+                // The longer row goes first, which speeds convergence.
+                let (sin, cos) = (0.5 * (2.0 * overlap).atan2(squares[p] - squares[q])).sin_cos();
+                Zip::from(first)
+                    .and(&mut second)
+                    .for_each(|a, b| (*a, *b) = (cos * *a + sin * *b, cos * *b - sin * *a));
+                let total = squares[p] + squares[q];
+                squares[p] = 0.5 * (total + (squares[p] - squares[q]).hypot(2.0 * overlap));
+                squares[q] = (total - squares[p]).max(0.0);
+            }
+        }
+    }
+    has_rotated
 }
 
 #[cfg(test)]
 mod tests {
-    use ndarray::array;
+    use ndarray::{array, s};
 
     use super::*;
     use crate::matrix::noise;
@@ -90,7 +102,7 @@ mod tests {
 
     #[test]
     fn the_axes_are_orthonormal_and_decorrelate_the_rows() {
-        for (count, length) in [(200, 40), (5, 12), (0, 3)] {
+        for (count, length) in [(400, 150), (5, 12), (0, 3)] {
             let rows = noise(count, length);
             let Pca { variances, axes } = Pca::new(rows.view());
             let along = rows.dot(&axes.t());

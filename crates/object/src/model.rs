@@ -2,6 +2,16 @@
 //! compositional models of Zhu, Chen and Yuille. As in Yang and Ramanan's mixtures of parts, each part has several types.
 //!
 //! This is data only. [`search`](crate::search) parses with it, and [`learn`](crate::learn) makes it.
+//!
+//! # Where it departs from the paper
+//!
+//! | The paper | Here | Why |
+//! |---|---|---|
+//! | Proposals start at the leaves | They start at the groups, and leaves are scored top-down | A single outline point says little in a photo, so a beam of leaves must be very wide, and scoring all leaves everywhere is most of the cost. `Compositional` does start at the leaves |
+//! | Each node has its own angle and scale | All parts of a parse share them; types and springs carry the rest | Distance transforms need states on a grid |
+//! | Triplet terms are Gaussians on angles and length ratios (recalled) | A Gaussian on the Procrustes distance between triangles, in models from masks | It ignores scale and rotation too, and stays stable when three points are nearly in line, as outline points are |
+//! | The perceptron starts from zero | It starts from the closed form, and with masks weighs whole templates, not their taps | A few dozen objects cannot support 190,000 free weights |
+//! | The energy decides | With masks, evidence decides | Clutter has enough edges to reach an object's energy, but seldom a region that stands out |
 
 mod class;
 mod curve;

@@ -1,4 +1,12 @@
 //! Theorem 2.
+//!
+//! # Where it departs from the paper
+//!
+//! | The paper | Here | Why |
+//! |---|---|---|
+//! | Theorem 2's third condition has an n | It is read as d | The theorem defines no n |
+//! | Its l is a real number | Rounded up, and m ≥ l is checked | The starts are examples |
+//! | E may have any sign, and B > 0 is said in passing | Both must be positive, so q < 1/6 | Otherwise C2, T3 and T4 can hold by accident |
 
 use std::f64::consts::{E, LN_2};
 

@@ -36,6 +36,8 @@
 //! - **Non-maxima are suppressed,** since a stroke that is moved along itself keeps most of its hits.
 //! - **Alternatives share a map.** Each of two equally likely patterns is ON in half of the examples, so the next layer
 //!   would round either at random.
+//! - **Each pattern has its own quorum,** from its own rates of lost and stray bits, where the paper thresholds a mixture's
+//!   probability with the noise of the worst part. Detection is then a count of bits.
 
 mod align;
 mod borrow;

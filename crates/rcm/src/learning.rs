@@ -16,6 +16,16 @@
 //!   subtrees that are violations.
 //!
 //! If there is still none, it reports the loss without features, and the learner skips the example.
+//!
+//! # Where it departs from the paper
+//!
+//! | The paper | Here | Why |
+//! |---|---|---|
+//! | The perceptron steps on whatever inference returns | Only on a true `Violation`, if need be of the subtree that pruning lost | A step on a search's error can diverge |
+//! | Max-margin uses plain inference | It searches for the least energy less loss | That is the most violated constraint |
+//! | L compares the states of the same nodes | A wrong OR branch and a missing child are charged too | They have no distance to the truth |
+//! | The regulariser is ½\|α\|² | It may be centred on a start, and weights may have lower bounds | Few examples refine a good start better than they replace it |
+//! | A kernel replaces the dot product | Each node has a few explicit kernel features | A kernel on a whole parse would defeat dynamic programming |
 
 mod bridge;
 mod linear;

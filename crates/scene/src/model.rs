@@ -1,4 +1,12 @@
 //! The data of a trained model: a pixel classifier, a quadtree with its weights, and the parameters of snapping.
+//!
+//! # Where it departs from the paper
+//!
+//! | The paper | Here | Why |
+//! |---|---|---|
+//! | Boosting on texton layout (recalled) | Networks and linear experts | Minutes of training in place of hours |
+//! | A weight for each pair of classes, and for each class in each template (recalled) | Those tables are counted, and weighed as wholes | A rare class has a dozen photos |
+//! | The leaves are the answer (recalled) | Their borders are snapped | A leaf's template has straight edges |
 
 pub(crate) mod classifier;
 pub(crate) mod mlp;

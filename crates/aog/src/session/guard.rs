@@ -129,6 +129,9 @@ impl<'a> Guard<'a> {
 
     /// Keeps other runs out of a folder until this one ends.
     pub fn lock(&self, folder: &Path) -> Result<()> {
+        if self.state().locks.iter().any(|lock| lock.holds(folder)) {
+            return Ok(());
+        }
         let lock = Lock::take(folder).in_file(folder)?;
         // The latest goes first, since its folder may lie in that of another.
         self.state().locks.insert(0, lock);

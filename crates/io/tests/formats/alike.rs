@@ -63,11 +63,10 @@ fn a_picked_class_leaves_out_the_photos_of_others() {
 
 #[test]
 fn encodings_line_ends_and_litter_change_nothing() {
-    let encodings: [fn(&str) -> Vec<u8>; 5] = [
+    let encodings: [fn(&str) -> Vec<u8>; 4] = [
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| text.chars().map(|letter| letter as u8).collect(),
     ];
     for (sample, encode) in samples("boxes").iter().flat_map(|sample| encodings.map(|encode| (sample, encode))) {
@@ -82,4 +81,13 @@ fn encodings_line_ends_and_litter_change_nothing() {
         let expected = BOXES.map(|photo| photo.replace("dog", "chien âgé"));
         assert_eq!(contents(&folder.open("").unwrap()), expected, "{}", sample.display());
     }
+}
+
+#[test]
+fn text_that_no_encoding_explains_is_named() {
+    let folder = Folder::new();
+    let table = "image,label,xmin,ymin,xmax,ymax\na.png,dog,1,1,9,9\n";
+    folder.write("labels.csv", table.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    let error = folder.open("labels.csv").unwrap_err().to_string();
+    assert!(error.contains("line 1 is not UTF-8"), "{error}");
 }

@@ -1,10 +1,23 @@
 //! Algorithm 1, in the paper's steps. Its last step, the rounding, is the M-step of any mixture.
+//!
+//! # Where it departs from the paper
+//!
+//! | Step | Departure | Why |
+//! |---|---|---|
+//! | 1. Starts | No row is drawn twice. l is capped at the rows, and by default at max(1,000, 4k) | Theorem 2's l often exceeds m |
+//! | 2. q₀ | The minimum is over i ≠ j, and q₀ stays within [1/2d, 0.49] | With i = j it is always 0. Two starts may also be equal, or too far apart for a real root |
+//! | 3, 4. First round | Logarithms replace products | With thousands of bits the products underflow |
+//! | 5. Pruning by weight | If fewer than k remain, the heaviest k stay | Step 6 needs k |
+//! | 6. Pruning by distance | L1 between templates that are not yet rounded | The text defines D for bits, and these are means |
+//! | 7 to 9. Second round | L1 and logarithms again | |
+//! | 10. Rounding | A tie becomes OFF | The text leaves ties open |
+//! | q̂ | The share of bits that differ from their template at the end | Detection needs q̂, but no step yields it, and q₀ is too low |
 
 use aog_bits::{BitMatrix, BitRows};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::draw;
+use super::subsample::draw;
 use crate::scorer::{Scorer, greatest};
 use crate::{Error, Statistics};
 
