@@ -8,6 +8,8 @@ const WIDEST: usize = 64;
 /// Pixels in flight: with four outputs at a time, eight sums in registers. Twelve would spill on AVX2.
 const VECTORS: usize = 2;
 const BLOCK: usize = 8 * VECTORS;
+/// Pixels that are gathered from one plane at a time. Reading fifty planes side by side would defeat the prefetcher.
+const TILE: usize = 32 * BLOCK;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Network {
@@ -33,19 +35,22 @@ impl Network {
     fn run<S: Simd>(&self, simd: S, planes: &[&[f32]], odds: &mut [f32]) {
         let [first, second, last] = self.layers.each_ref().map(|layer| layer.as_slice().unwrap_or_default());
         let [cues, wide, narrow] = self.layers.each_ref().map(|layer| layer.nrows() - 1);
-        let mut inputs = [[0.0; BLOCK]; WIDEST];
-        let mut outputs = [[0.0; BLOCK]; WIDEST];
-        for (block, odds) in odds.chunks_mut(BLOCK).enumerate() {
-            for (input, plane) in inputs.iter_mut().zip(planes).take(cues) {
-                match plane[block * BLOCK..].first_chunk() {
-                    Some(whole) => *input = *whole,
-                    None => input[..odds.len()].copy_from_slice(&plane[block * BLOCK..]),
+        let mut tile = vec![[[0.0; BLOCK]; WIDEST]; TILE / BLOCK];
+        let mut hidden = [[0.0; BLOCK]; WIDEST];
+        for (start, odds) in (0..).step_by(TILE).zip(odds.chunks_mut(TILE)) {
+            for (cue, plane) in planes.iter().enumerate().take(cues) {
+                let (blocks, rest) = plane[start..][..odds.len()].as_chunks();
+                tile.iter_mut().zip(blocks).for_each(|(inputs, block)| inputs[cue] = *block);
+                if !rest.is_empty() {
+                    tile[blocks.len()][cue][..rest.len()].copy_from_slice(rest);
                 }
             }
-            layer::<S, 4>(simd, first, &inputs[..cues], &mut outputs[..wide], 0.0);
-            layer::<S, 4>(simd, second, &outputs[..wide], &mut inputs[..narrow], 0.0);
-            layer::<S, 1>(simd, last, &inputs[..narrow], &mut outputs[..1], f32::NEG_INFINITY);
-            odds.iter_mut().zip(outputs[0]).for_each(|(odds, output)| *odds += output);
+            for (inputs, odds) in tile.iter_mut().zip(odds.chunks_mut(BLOCK)) {
+                layer::<S, 4>(simd, first, &inputs[..cues], &mut hidden[..wide], 0.0);
+                layer::<S, 4>(simd, second, &hidden[..wide], &mut inputs[..narrow], 0.0);
+                layer::<S, 1>(simd, last, &inputs[..narrow], &mut hidden[..1], f32::NEG_INFINITY);
+                odds.iter_mut().zip(hidden[0]).for_each(|(odds, output)| *odds += output);
+            }
         }
     }
 }
@@ -97,7 +102,7 @@ mod tests {
             layers: [(CUES, 32), (32, 16), (16, 1)]
                 .map(|(inputs, outputs)| Array2::from_shape_fn((inputs + 1, outputs), wave)),
         };
-        for pixels in 0..3 * BLOCK {
+        for pixels in (0..3 * BLOCK).chain([TILE, 2 * TILE + 3]) {
             let cues = Array2::from_shape_fn((CUES, pixels), wave);
             let mut wanted = cues.t().to_owned();
             for (depth, layer) in network.layers.iter().enumerate() {

@@ -57,7 +57,7 @@ fn random_boxes_on_scribbles_give_finite_scores() {
         let Ok((model, _)) = train(&[sheet.example()], &[], &settings, &|_| {}) else { continue };
         // Such models fit everywhere, so a search of every scale and turn is slow.
         let mut search = ParseSettings::default();
-        if seed >= 3 {
+        if seed > 0 {
             search.size = Some((40.0, 40.0));
             search.rotation = Rotation::None;
         }

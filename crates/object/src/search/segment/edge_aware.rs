@@ -2,7 +2,7 @@
 
 use aog_vision::figure::maths::exp;
 use fearless_simd::{Level, dispatch};
-use ndarray::Array2;
+use ndarray::{Array2, s};
 
 /// Sweeps down, up, right and left, twice. `update` gets a pixel's value, that of the pixel before it in the sweep,
 /// and the `links` entry between them. Sideways sweeps run on the transpose, so that all of them vectorise.
@@ -36,16 +36,18 @@ fn down_and_up(values: &mut [f32], links: &[f32], width: usize, update: impl Fn(
 fn transposed(values: &Array2<f32>) -> Array2<f32> {
     const BLOCK: usize = 8;
     let (rows, columns) = values.dim();
+    let whole = rows - rows % BLOCK;
     let mut result = Array2::zeros((columns, rows));
     if let (Some(source), Some(out)) = (values.as_slice(), result.as_slice_mut()) {
-        for (block, lines) in source.chunks(BLOCK * columns).enumerate() {
-            for (x, out) in out.chunks_exact_mut(rows).enumerate() {
-                for (out, line) in out[block * BLOCK..].iter_mut().zip(lines.chunks_exact(columns)) {
-                    *out = line[x];
-                }
+        for top in (0..whole).step_by(BLOCK) {
+            let lines: [&[f32]; BLOCK] = std::array::from_fn(|line| &source[(top + line) * columns..][..columns]);
+            for (x, out) in (0..columns).zip(out.chunks_exact_mut(rows)) {
+                out[top..][..BLOCK].copy_from_slice(&lines.map(|line| line[x]));
             }
         }
     }
+
+    result.slice_mut(s![.., whole..]).assign(&values.slice(s![whole.., ..]).t());
     result
 }
 
@@ -86,6 +88,14 @@ impl Edges {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn transposes_at_every_height() {
+        for rows in 1..20 {
+            let values = Array2::from_shape_fn((rows, 5), |(y, x)| (5 * y + x) as f32);
+            assert_eq!(transposed(&values), values.t());
+        }
+    }
 
     #[test]
     fn an_edge_stops_smoothing_and_adds_to_the_distance() {
