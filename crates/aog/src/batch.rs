@@ -45,7 +45,7 @@ pub struct Batch {
     pub report: bool,
     /// Also writes `coco.json`, results for pycocotools.
     pub coco: bool,
-    /// The annotation file whose ids `coco.json` takes. By default it is the images' own.
+    /// Writes `coco.json` with the ids of this annotation file, and not of the images' own.
     pub coco_ids: Option<PathBuf>,
     /// Also writes `labelme/`, a file for each image to correct in LabelMe.
     pub labelme: bool,
@@ -75,15 +75,19 @@ impl Batch {
     ///
     /// If no image could be parsed, a file cannot or [may not](Session) be written, or the observer cancels.
     pub fn run(&self, model: &Model, images: &[PathBuf], session: &Session) -> Result<BatchReport> {
-        for (flag, is_given) in [("--coco", self.coco), ("--labelme", self.labelme)] {
+        model.check_search(&self.search)?;
+        let coco = (self.coco || self.coco_ids.is_some()).then(|| self.coco_ids.clone());
+        for (flag, is_given) in [("--coco", coco.is_some()), ("--labelme", self.labelme)] {
             ensure!(
                 !(is_given && matches!(model, Model::Scene(_))),
                 "{flag} lists objects, and a scene model finds none"
             );
         }
-        let coco = self.coco.then(|| self.coco_ids.clone());
+
         let folder =
             OutputFolder::new(&self.output, model, Extras { report: self.report, coco, labelme: self.labelme });
-        Run { model, settings: &self.search, folder: &folder, session }.parse_all(images, self.resume)
+        session.step(|session| {
+            Run { model, settings: &self.search, folder: &folder, session }.parse_all(images, self.resume)
+        })
     }
 }

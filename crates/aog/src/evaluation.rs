@@ -2,7 +2,7 @@
 
 mod scores;
 
-use aog_io::Dataset;
+use aog_io::{Dataset, Split};
 use aog_scene::SceneModel;
 use aog_vision::metrics::KeypointErrors;
 use aog_vision::{Example, Findings, ParseSettings, Scene, SceneClass};
@@ -18,13 +18,15 @@ pub struct TestSet<'a> {
     /// The least IoU of their boxes at which a candidate's keypoints count for an object.
     pub overlap: f32,
     model: &'a Model,
-    selection: &'a Selection,
+    selection: Selection,
     dataset: Dataset,
 }
 
 impl<'a> TestSet<'a> {
-    /// Opens the data as scenes for a scene model, and otherwise as objects. It reads no photo yet.
-    pub fn open(model: &'a Model, selection: &'a Selection, session: &Session) -> Result<Self> {
+    /// Opens the data as scenes for a scene model, and otherwise as objects. Of data with several splits it takes the
+    /// one for validation, unless another is selected. It reads no photo yet.
+    pub fn open(model: &'a Model, selection: &Selection, session: &Session) -> Result<Self> {
+        let selection = Selection { split: selection.split.or(Some(Split::Validation)), ..selection.clone() };
         let is_scene = matches!(model, Model::Scene(_));
         let dataset = if is_scene { selection.scenes(session) } else { selection.objects(session) }?;
         Ok(Self { overlap: KeypointErrors::OVERLAP, model, selection, dataset })
@@ -41,6 +43,7 @@ impl<'a> TestSet<'a> {
     ///
     /// If no photo with usable labels is left, or the observer cancels.
     pub fn evaluate(&self, search: &ParseSettings, session: &Session) -> Result<Evaluation> {
+        self.model.check_search(search)?;
         self.model.announce_search(search, session);
         let scene_model = if let Model::Scene(model) = self.model { Some(model) } else { None };
         let known = self.model.labels();

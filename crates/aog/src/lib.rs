@@ -27,7 +27,7 @@
 //! let session = Session::default();
 //! let set = Training::new("horses", Method::Object(Default::default())).read(&session)?;
 //! let (model, _report) = set.train(&session)?;
-//! model.save("horse.aog")?;
+//! session.save(&model, "horse.aog")?;
 //!
 //! let found = Batch::new("out").run(&model, &["new-photos".into()], &session)?;
 //! let more = Selection::new("more-horses");
@@ -62,8 +62,8 @@
 //!
 //! # Threads and seeds
 //!
-//! Training and parsing run on the current rayon pool. On one machine, the same seed gives the same model at any number
-//! of threads.
+//! Training and parsing run on the current rayon pool, or under a [`Session`] on its own threads. On one machine, the
+//! same seed gives the same model at any number of threads.
 
 mod batch;
 mod cross_validation;

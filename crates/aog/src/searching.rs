@@ -4,7 +4,7 @@ use std::path::Path;
 
 use aog_vision::ParseSettings;
 
-use crate::error::{Result, ensure};
+use crate::error::{Context, Result, ensure};
 use crate::{Error, Model, Session};
 
 impl Model {
@@ -16,6 +16,14 @@ impl Model {
         ensure!(!is_mixture, "{}: {}; it is for `aog cluster --model`", path.display(), Error::NotForImages);
         session.guard().reads([path])?;
         Ok(model)
+    }
+
+    /// Refuses at once what would fail on every image.
+    pub(crate) fn check_search(&self, settings: &ParseSettings) -> Result<()> {
+        if matches!(self, Self::Mixture(_)) {
+            return Err(Error::NotForImages);
+        }
+        settings.check().context("the search")
     }
 
     /// Says what is searched, and returns those words.

@@ -8,13 +8,15 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use aog_io::{Note, ReadSettings};
 
 pub use self::guard::Guard;
 pub(crate) use self::guard::resolve;
 pub use self::skip::Skip;
+use crate::Model;
 use crate::error::{Error, Result};
 use crate::files::{check_writable, create_parent};
 
@@ -40,10 +42,12 @@ pub enum Event<'a> {
     },
 }
 
+/// Is told a learner's task, and how many of its steps are done.
+pub(crate) type Observer<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);
+
 /// One run of the product, from files to files. [`default`](Self::default) gives one that tells nobody.
 ///
-/// It never replaces a file that it has read or that holds labels, and it keeps other runs out of its output folders
-/// until it is dropped. Its messages spell options as the `aog` command does: `--force` is [`force`](Self::force).
+/// It never replaces a file that it has read or that holds labels. Its messages spell options as the `aog` command does: `--force` is [`force`](Self::force).
 pub struct Session {
     /// By default, one for each core. Results are the same for any number.
     pub threads: usize,
@@ -52,8 +56,8 @@ pub struct Session {
     /// The limits on what is read.
     pub reading: ReadSettings,
     reads_and_writes: guard::Files,
-    observer: Box<dyn Fn(Event) -> ControlFlow<()> + Send + Sync>,
-    skipped: Mutex<Vec<Skip>>,
+    observer: Arc<dyn Fn(Event) -> ControlFlow<()> + Send + Sync>,
+    skipped: Arc<Mutex<Vec<Skip>>>,
 }
 
 impl Default for Session {
@@ -69,15 +73,16 @@ impl std::fmt::Debug for Session {
 }
 
 impl Session {
-    /// A session with an observer, which can cancel a run between two images by breaking at their progress.
+    /// A session with an observer, which can cancel a run by breaking at its progress. A batch stops between two
+    /// images, and a training after the model at hand.
     pub fn new(observer: impl Fn(Event) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         Self {
             threads: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
             force: false,
             reading: ReadSettings::default(),
             reads_and_writes: guard::Files::default(),
-            observer: Box::new(observer),
-            skipped: Mutex::default(),
+            observer: Arc::new(observer),
+            skipped: Arc::default(),
         }
     }
 
@@ -101,6 +106,27 @@ impl Session {
         self.guard().claim(file)?;
         create_parent(file)?;
         Ok(aog_io::write_atomically(file, bytes)?)
+    }
+
+    /// Saves a model, and makes its folders, unless the [guard](Guard::claim_model) refuses it.
+    pub fn save(&self, model: &Model, file: impl AsRef<Path>) -> Result<()> {
+        self.guard().claim_model(file.as_ref())?;
+        create_parent(file.as_ref())?;
+        model.save(file)
+    }
+
+    /// Runs a step whose locks and outputs end with it, so that the next may read or replace what it wrote.
+    pub(crate) fn step<Done>(&self, work: impl FnOnce(&Self) -> Done) -> Done {
+        let step = Self {
+            reading: self.reading.clone(),
+            reads_and_writes: self.reads_and_writes.for_step(),
+            observer: Arc::clone(&self.observer),
+            skipped: Arc::clone(&self.skipped),
+            ..*self
+        };
+        let done = work(&step);
+        self.reads_and_writes.add_inputs(step.reads_and_writes);
+        done
     }
 
     /// Tells the observer something that is good to know.
@@ -134,11 +160,21 @@ impl Session {
         if (self.observer)(Event::Progress { task, done, total }).is_break() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
+    /// Runs a learner on this session's threads. It cannot be stopped, so a cancellation takes effect at its end.
+    pub(crate) fn learn<Done: Send>(&self, learner: impl FnOnce(Observer) -> Done + Send) -> Result<Done> {
+        let is_cancelled = AtomicBool::new(false);
+        let observer = |task: &str, done, total| {
+            is_cancelled.fetch_or(self.progress(task, done, total).is_err(), Ordering::Relaxed);
+        };
+        let done = self.install(|| learner(&observer))?;
+        if is_cancelled.into_inner() { Err(Error::Cancelled) } else { Ok(done) }
+    }
+
     /// Runs work on this session's threads.
     pub fn install<Done: Send>(&self, work: impl FnOnce() -> Done + Send) -> Result<Done> {
         let mut work = Some(work);
         let mut done = None;
-        stream::install(&stream::pool(self.threads)?, &mut || done = work.take().map(|work| work()));
+        stream::install(&stream::pool(self.threads.max(1))?, &mut || done = work.take().map(|work| work()));
         done.ok_or(Error::Cancelled)
     }
 

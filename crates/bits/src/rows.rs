@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use bitvec::prelude::{BitSlice, Lsb0};
+use bitvec::view::BitView;
+
 use crate::Error;
 use crate::words::{Ones, SPARE};
 
@@ -34,9 +37,12 @@ impl<'a> BitRows<'a> {
     /// A bit; outside the rows, false.
     #[inline]
     pub fn get(self, row: usize, column: usize) -> bool {
-        row < self.rows
-            && column < self.columns
-            && self.padded[row * self.stride() + column / 64] >> (column % 64) & 1 == 1
+        column < self.columns && row < self.rows && self.padded.view_bits::<Lsb0>()[64 * row * self.stride() + column]
+    }
+
+    /// The bits of a row, if there is such a row.
+    pub fn row(self, row: usize) -> Option<&'a BitSlice<u64, Lsb0>> {
+        Some(&self.row_words(row).ok()?.view_bits()[..self.columns])
     }
 
     /// Those of the rows in `range` that exist.

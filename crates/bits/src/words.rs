@@ -1,5 +1,7 @@
 //! Operations on packed words.
 
+use bitvec::{order::Lsb0, view::BitView};
+
 /// Words after the last row of a matrix, so that a whole vector can be loaded from any word of a row, or the next.
 pub(crate) const SPARE: usize = 8;
 
@@ -19,34 +21,7 @@ pub(crate) fn trim(words: &mut [u64], columns: usize) {
 /// Copies `length` bits from place `from` of `source` to place `to` of `target`. Both runs must exist.
 #[inline]
 pub(crate) fn copy_bits(source: &[u64], from: usize, target: &mut [u64], to: usize, length: usize) {
-    let head = length.min(to.wrapping_neg() % 64);
-    copy_within_word(source, from, target, to, head);
-    let from = from + head;
-    let to = to + head;
-    let length = length - head;
-    let words = &source[from / 64..];
-    let whole = &mut target[to / 64..][..length / 64];
-    let shift = from % 64;
-    if shift == 0 {
-        whole.copy_from_slice(&words[..length / 64]);
-    } else {
-        for (word, (low, high)) in whole.iter_mut().zip(words.iter().zip(&words[1..])) {
-            *word = low >> shift | high << (64 - shift);
-        }
-    }
-    let done = length - length % 64;
-    copy_within_word(source, from + done, target, to + done, length % 64);
-}
-
-/// [`copy_bits`] into a single word of the target.
-#[inline]
-fn copy_within_word(source: &[u64], from: usize, target: &mut [u64], to: usize, length: usize) {
-    if length > 0 {
-        let pair = u128::from(source[from / 64]) | u128::from(source[(from + length - 1) / 64]) << 64;
-        let bits = (pair >> (from % 64)) as u64;
-        let mask = last_mask(length);
-        target[to / 64] = target[to / 64] & !(mask << (to % 64)) | (bits & mask) << (to % 64);
-    }
+    target.view_bits_mut::<Lsb0>()[to..to + length].copy_from_bitslice(&source.view_bits()[from..from + length]);
 }
 
 /// Transposes 64 × 64 bits by exchanging the off-diagonal quarters of ever smaller squares.
@@ -65,7 +40,7 @@ pub fn transpose(block: &mut [u64; 64]) {
     }
 }
 
-/// The places of the ON bits, in order.
+/// The places of the ON bits, in order. It works on raw words, since learning a mixture spends its time here.
 pub(crate) struct Ones<'a> {
     words: std::slice::Iter<'a, u64>,
     /// What is left of the current word, and the place after its last bit.

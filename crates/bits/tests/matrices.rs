@@ -20,6 +20,7 @@ fn all_ways_in_and_out_agree_at_every_width() {
             let mut words = matrix.view().slice(row..row + 1).words().to_vec();
             (columns..64 * words.len()).for_each(|unused| words[unused / 64] |= 1 << (unused % 64));
             of_words.push_words(&words).unwrap();
+            assert!(matrix.view().row(row).unwrap().iter().by_vals().eq(bytes.iter().map(|&byte| byte == 1)));
             assert!(matrix.view().ones(row).eq((0..columns).filter(|&column| bytes[column] == 1)));
         }
         assert!(of_bytes == matrix && of_words == matrix);

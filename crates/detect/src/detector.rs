@@ -35,7 +35,7 @@ pub struct Candidate<P> {
 pub struct Scored<P> {
     /// The candidate.
     pub candidate: Candidate<P>,
-    /// Its calibrated evidence, less the price of a size or turn that training never showed.
+    /// Its calibrated evidence, less the penalty of a size or turn that training never showed.
     pub score: f32,
 }
 

@@ -8,7 +8,7 @@ use crate::{Detail, Detector, Observer, Scored, rank};
 const NEAR_MISSES: usize = 10;
 /// An object with this share of its mask on better ones is one of those again, such as a mirror image that fits one
 /// symmetric end of it.
-const ECHO: f32 = 0.35;
+const DUPLICATE: f32 = 0.35;
 
 /// Finds the objects in the detector's image, on the current rayon pool.
 ///
@@ -38,13 +38,13 @@ pub fn detect<D: Detector>(detector: &D, settings: &ParseSettings, observer: Obs
     Ok(findings)
 }
 
-/// Gives each pixel to the best object that claims it, and drops echoes.
+/// Gives each pixel to the best object that claims it, and drops duplicates.
 fn disjoint(best_first: Vec<Detection>) -> Vec<Detection> {
     let mut kept = Vec::<Detection>::new();
     for mut object in best_first {
         if let Some(whole) = object.mask.take() {
             let own = without(&whole, kept.iter().filter_map(|better| better.mask.as_ref()));
-            if (own.area() as f32) < (1.0 - ECHO) * whole.area() as f32 {
+            if (own.area() as f32) < (1.0 - DUPLICATE) * whole.area() as f32 {
                 continue;
             }
             object.bounds = own.bounds().unwrap_or(object.bounds);
@@ -81,8 +81,8 @@ mod tests {
             object.mask = Some(Mask::from_fn(30, 4, |x, _| (start..start + 10).contains(&x)));
             object
         };
-        // The neighbour lies mostly on the echo, which has no claim.
-        let kept = disjoint([("best", 0), ("echo", 5), ("neighbour", 8)].map(object).into());
+        // The neighbour lies mostly on the duplicate, which has no claim.
+        let kept = disjoint([("best", 0), ("duplicate", 5), ("neighbour", 8)].map(object).into());
         let kept: Vec<_> = kept.iter().map(|object| (object.label.as_str(), object.bounds)).collect();
         assert_eq!(kept, [("best", Rect::new(0.0, 0.0, 10.0, 4.0)), ("neighbour", Rect::new(10.0, 0.0, 8.0, 4.0))]);
     }

@@ -22,7 +22,7 @@ pub(crate) struct Sweep {
 }
 
 /// What a candidate's size and turn take from its score.
-pub(crate) type Price<'a, P> = &'a (dyn Fn(&Candidate<P>) -> f32 + Sync);
+pub(crate) type Penalty<'a, P> = &'a (dyn Fn(&Candidate<P>) -> f32 + Sync);
 
 pub(crate) struct Search<'a, D: Detector> {
     pub(crate) detector: &'a D,
@@ -47,7 +47,7 @@ impl<'a, D: Detector> Search<'a, D> {
     }
 
     /// Scans what the sweeps hold and no earlier pass did, and refines the best proposals.
-    pub(crate) fn pass(&mut self, sweeps: &[Sweep], price: Price<D::Parse>) -> Result<(), D::Error> {
+    pub(crate) fn pass(&mut self, sweeps: &[Sweep], penalty: Penalty<D::Parse>) -> Result<(), D::Error> {
         sweeps.iter().try_for_each(|sweep| self.check_size(sweep))?;
         let classes = self.detector.classes();
         let mut levels = levels(classes, sweeps.iter().map(|sweep| (sweep.class, &sweep.range)));
@@ -65,9 +65,9 @@ impl<'a, D: Detector> Search<'a, D> {
                 own.extend(self.detector.propose_anywhere(*class, limits)?);
             }
             match classes[*class].sampling.patience {
-                Some(patience) => self.refine_best(*class, own, limits, patience, price)?,
+                Some(patience) => self.refine_best(*class, own, limits, patience, penalty)?,
                 None => {
-                    let scored: Vec<_> = own.into_iter().map(|candidate| self.scored(candidate, price)).collect();
+                    let scored: Vec<_> = own.into_iter().map(|candidate| self.scored(candidate, penalty)).collect();
                     self.found.extend(scored);
                 }
             }
@@ -92,7 +92,7 @@ impl<'a, D: Detector> Search<'a, D> {
         mut proposals: Vec<Candidate<D::Parse>>,
         limits: &Range,
         patience: usize,
-        price: Price<D::Parse>,
+        penalty: Penalty<D::Parse>,
     ) -> Result<(), D::Error> {
         /// Proposals of one class whose boxes overlap more than this are for the same object.
         const SAME_OBJECT: f32 = 0.5;
@@ -127,10 +127,10 @@ impl<'a, D: Detector> Search<'a, D> {
             let mut object = vec![proposals.remove(0)];
             let leader = object[0].bounds;
             object.extend(proposals.extract_if(.., |other| other.bounds.iou(&leader) > SAME_OBJECT));
-            let promising = own.calibration.evidence((best - BELOW_BEST).min(threshold) + price(&object[0]));
+            let promising = own.calibration.evidence((best - BELOW_BEST).min(threshold) + penalty(&object[0]));
             misses += 1;
             let Some(candidate) = detector.refine(object, limits, promising)? else { continue };
-            let scored = self.scored(candidate, price);
+            let scored = self.scored(candidate, penalty);
             best = best.max(scored.score);
             if scored.score >= threshold {
                 misses = 0;
@@ -152,8 +152,9 @@ impl<'a, D: Detector> Search<'a, D> {
             && self.detector.covers(&object.candidate, proposal)
     }
 
-    pub(crate) fn scored(&self, candidate: Candidate<D::Parse>, price: Price<D::Parse>) -> Scored<D::Parse> {
-        let score = self.detector.classes()[candidate.class].calibration.score(candidate.evidence) - price(&candidate);
+    pub(crate) fn scored(&self, candidate: Candidate<D::Parse>, penalty: Penalty<D::Parse>) -> Scored<D::Parse> {
+        let score =
+            self.detector.classes()[candidate.class].calibration.score(candidate.evidence) - penalty(&candidate);
         Scored { candidate, score }
     }
 

@@ -1,9 +1,9 @@
 //! An image as the templates see it: [HOG](aog_vision::hog) on cells of 4 model pixels, less its mean.
 
+mod cell_grid;
 mod landmark;
 mod maps;
-mod view;
 
+pub(crate) use cell_grid::{CellGrid, Extractor, Figure, image_area};
 pub(crate) use landmark::{FEATURES, FeatureGrid};
 pub(crate) use maps::{CELL, Features, Maps};
-pub(crate) use view::{Extractor, Figure, View, image_area};

@@ -1,4 +1,4 @@
-//! A binary mask, as bits.
+//! A binary mask.
 
 use std::ops::Range;
 

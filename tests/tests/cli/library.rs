@@ -23,7 +23,7 @@ fn training_parsing_and_evaluation_give_the_command_s_results() {
     let session = Session::default();
     let set = Training::new(place.path("data"), Method::Parts(Default::default())).read(&session).unwrap();
     let (model, _) = set.train(&session).unwrap();
-    model.save(place.path("library.aog")).unwrap();
+    session.save(&model, place.path("library.aog")).unwrap();
     place.run("train parts data -o command.aog", 0);
     assert!(place.bytes("library.aog") == place.bytes("command.aog"));
     assert!(Folds::new(&set.examples, 2, 0).is_err());
@@ -31,13 +31,11 @@ fn training_parsing_and_evaluation_give_the_command_s_results() {
     let images = place.path("data");
     let report = Batch::new(place.path("out")).run(&model, std::slice::from_ref(&images), &session).unwrap();
     let lines = place.bytes("out/parses.jsonl");
-    // The session holds the folder's lock.
-    drop(session);
+
     let resumed = place.run(&format!("parse command.aog {} -o out --resume --json", images.display()), 0).json();
     assert!(resumed["resumed"] == 1 && resumed["counts"]["lamp"] == report.counts["lamp"], "{resumed}");
     assert!(report.counts["lamp"] > 0 && place.bytes("out/parses.jsonl") == lines);
 
-    let session = Session::default();
     let data = Selection::new(images);
     let scores = TestSet::open(&model, &data, &session).unwrap().evaluate(&ParseSettings::default(), &session).unwrap();
     let f1 = place.run("eval command.aog data --json", 0).json()["f1"].as_f64().unwrap();
@@ -63,5 +61,53 @@ fn a_session_guards_labels_lists_what_it_skips_and_can_be_cancelled() {
         Event::Progress { .. } => ControlFlow::Break(()),
         _ => ControlFlow::Continue(()),
     });
-    assert!(matches!(training.read(&impatient), Err(Error::Cancelled)));
+    assert!(matches!(training.clone().read(&impatient), Err(Error::Cancelled)));
+    assert!(matches!(training.read(&session).unwrap().train(&impatient), Err(Error::Cancelled)));
+
+    let mut backwards = Batch::new(place.path("never"));
+    backwards.search.size = Some((400.0, 40.0));
+    assert!(backwards.run(&model, &images, &session).unwrap_err().to_string().contains("the smaller first"));
+}
+
+#[test]
+fn one_session_can_parse_learn_from_the_results_and_parse_again() {
+    let place = sheets();
+    let mut session = Session::default();
+    session.force = true;
+    let learn = |data| {
+        let training = Training::new(place.path(data), Method::Parts(Default::default()));
+        training.read(&session).unwrap().train(&session).unwrap().0
+    };
+    let mut batch = Batch::new(place.path("out"));
+    batch.labelme = true;
+    let mut model = learn("data");
+    for _ in 0..2 {
+        assert!(batch.run(&model, &[place.path("data")], &session).unwrap().counts["lamp"] > 0);
+        model = learn("out/labelme");
+    }
+    let labels = aog::io::Dataset::open(place.path("data"), &Default::default()).unwrap();
+    for file in labels.files() {
+        assert!(matches!(session.save(&model, file), Err(Error::Refused(_))));
+    }
+}
+
+#[test]
+fn a_cancelled_batch_leaves_whole_files_and_a_corrected_table_outlives_resuming() {
+    let place = sheets();
+    let session = Session::default();
+    let training = Training::new(place.path("data"), Method::Parts(Default::default()));
+    let (model, _) = training.read(&session).unwrap().train(&session).unwrap();
+    let impatient = Session::new(|event| match event {
+        Event::Progress { task: "parsing", done: 1, .. } => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    });
+    let mut batch = Batch::new(place.path("out"));
+    batch.coco = true;
+    assert!(matches!(batch.run(&model, &[place.path("data")], &impatient), Err(Error::Cancelled)));
+    assert!(!serde_json::from_slice::<Vec<serde_json::Value>>(&place.bytes("out/coco.json")).unwrap().is_empty());
+
+    std::fs::write(place.path("out/objects.csv"), "mine").unwrap();
+    batch.resume = true;
+    assert_eq!(batch.run(&model, &[place.path("data")], &session).unwrap().resumed, 1);
+    assert_eq!(place.bytes("out/objects.corrected1.csv"), b"mine");
 }

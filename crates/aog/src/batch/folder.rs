@@ -72,6 +72,8 @@ impl OutputFolder {
     /// Refuses labelled data, also where a link leads into it, and keeps other runs out.
     pub(super) fn claim(&self, guard: Guard) -> Result<()> {
         guard.claim_folder(&self.root)?;
+        // An earlier step may have learned from them. Those that were corrected are kept anyway.
+        guard.release(&self.root.join(LABELME));
         self.masks.iter().chain(&self.labelme).try_for_each(|folder| guard.check_apart(folder))
     }
 

@@ -112,7 +112,7 @@ impl Journal {
     }
 
     /// Puts the lines in the order of the images, if a resumed run has added one that belongs further up.
-    pub(super) fn finish(mut self) -> Result<()> {
+    pub(super) fn finish(&mut self) -> Result<()> {
         self.file = None;
         let end = self.order.iter().try_fold(0, |at, span| (span.start == at).then_some(span.end));
         if end == Some(self.length) {

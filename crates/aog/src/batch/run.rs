@@ -11,7 +11,7 @@ use super::leftovers::Leftovers;
 use super::record::Record;
 use super::report::BatchReport;
 use super::writer::Writer;
-use crate::error::{Result, ensure};
+use crate::error::{Error, Result, ensure};
 use crate::files::checksum;
 use crate::session::{Session, Skip, counted};
 use crate::{Findings, Image, Model, ParseSettings};
@@ -57,7 +57,11 @@ impl Run<'_> {
                 Ok(())
             }
         };
-        session.for_each("parsing", &jobs, |job| self.record(job, ids.as_ref()), take)?;
+        let parsed = session.for_each("parsing", &jobs, |job| self.record(job, ids.as_ref()), take);
+        if matches!(parsed, Err(Error::Cancelled)) {
+            writer.close()?;
+        }
+        parsed?;
         ensure!(report.images > 0, "no image could be parsed");
         writer.finish()?;
         Ok(report.finished())

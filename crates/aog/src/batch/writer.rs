@@ -104,9 +104,16 @@ impl<'a> Writer<'a> {
         self.skipped.push(skip.to_string());
     }
 
-    pub(super) fn finish(self) -> Result<()> {
-        let Some(files) = self.files else { return Ok(()) };
-        self.journal.finish()?;
+    pub(super) fn finish(mut self) -> Result<()> {
+        if self.files.is_some() {
+            self.journal.finish()?;
+        }
+        self.close()
+    }
+
+    /// Ends the files that follow from the lines. The journal keeps those that a resumed run has not come to.
+    pub(super) fn close(&mut self) -> Result<()> {
+        let Some(files) = self.files.take() else { return Ok(()) };
         if let Some((mut report, path)) = files.report {
             let listed = self.skipped.iter().try_for_each(|reason| report.skip(reason));
             listed.and_then(|()| report.finish()).in_file(&path)?;

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use aog_io::{write_atomically, write_image, write_npy};
+use aog_io::{write_image, write_npy};
 use aog_mixture::{Assignment, Noise};
 
 use super::rounded;
 use super::table::{as_text, byte_order_mark};
 use crate::error::{Context, Result};
-use crate::{MixtureModel, Model};
+use crate::{MixtureModel, Session};
 
 /// The files of a clustering, in one folder.
 #[derive(Debug, Clone)]
@@ -36,7 +36,12 @@ impl ClusterFiles {
     }
 
     /// Writes both tables of the rows.
-    pub fn write_assignments(&self, assignments: &[Assignment], names: Option<&[String]>) -> Result<()> {
+    pub fn write_assignments(
+        &self,
+        assignments: &[Assignment],
+        names: Option<&[String]>,
+        session: &Session,
+    ) -> Result<()> {
         let has_accents = names.is_some_and(|names| !names.iter().all(|name| name.is_ascii()));
         let tables = || -> csv::Result<[Vec<u8>; 2]> {
             let mut bytes = [false, has_accents].map(|it| byte_order_mark(it).to_vec());
@@ -53,12 +58,14 @@ impl ClusterFiles {
             Ok(bytes)
         };
         let [clusters, rows] = tables().in_file(&self.assignments)?;
-        write_atomically(&self.assignments, &clusters)?;
-        Ok(write_atomically(&self.rows, &rows)?)
+        session.write(&self.assignments, &clusters)?;
+        session.write(&self.rows, &rows)
     }
 
     /// Writes the templates, the model and any picture.
-    pub fn write_model(&self, model: MixtureModel) -> Result<()> {
+    pub fn write_model(&self, model: MixtureModel, session: &Session) -> Result<()> {
+        session.guard().claim(&self.templates)?;
+        session.check_writable(&self.templates)?;
         let mixture = model.mixture();
         let (rows, columns) = (mixture.components(), mixture.columns());
         if mixture.noise() == Noise::Shared {
@@ -67,8 +74,9 @@ impl ClusterFiles {
             write_npy(&self.templates, &[rows, columns], &mixture.probabilities())?;
         }
         if model.image_size().is_some() {
+            session.guard().claim(&self.picture)?;
             write_image(&self.picture, &aog_draw::contact_sheet(&model.pictures()))?;
         }
-        Model::from(model).save(&self.model)
+        session.save(&model.into(), &self.model)
     }
 }

@@ -33,6 +33,27 @@ struct State {
     locks: Vec<Lock>,
 }
 
+impl Files {
+    /// The same files, without the locks.
+    pub(super) fn for_step(&self) -> Self {
+        let State { inputs, outputs, .. } = &*self.state();
+        Self(Mutex::new(State { inputs: inputs.clone(), outputs: outputs.clone(), locks: Vec::new() }))
+    }
+
+    pub(super) fn add_inputs(&self, step: Self) {
+        self.state().inputs.extend(step.state().inputs.drain());
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The name under which a file is listed. A removed file's identity passes to new ones, so that is checked again.
+fn listed<'a>(files: &'a HashMap<Identity, PathBuf>, file: &Identity) -> Option<&'a PathBuf> {
+    files.get(file).filter(|name| identity(&resolve(name)).as_ref() == Some(file))
+}
+
 impl<'a> Guard<'a> {
     pub(super) fn new(force: bool, files: &'a Files) -> Self {
         Self { force, files }
@@ -43,7 +64,7 @@ impl<'a> Guard<'a> {
         let mut state = self.state();
         for file in files {
             let Some(identity) = identity(file.as_ref()) else { continue };
-            if let Some(output) = state.outputs.get(&identity) {
+            if let Some(output) = listed(&state.outputs, &identity) {
                 return Err(clash(output, file.as_ref()));
             }
             state.inputs.insert(identity, file.as_ref().to_owned());
@@ -52,7 +73,13 @@ impl<'a> Guard<'a> {
     }
 
     pub(crate) fn is_read(&self, file: &Path) -> bool {
-        identity(file).is_some_and(|identity| self.state().inputs.contains_key(&identity))
+        identity(file).is_some_and(|identity| listed(&self.state().inputs, &identity).is_some())
+    }
+
+    /// Takes the files in a folder for inputs no longer.
+    pub(crate) fn release(&self, folder: &Path) {
+        let folder = resolve(folder);
+        self.state().inputs.retain(|_, file| !resolve(file).starts_with(&folder));
     }
 
     /// Notes a file that the run writes, and fails if it is an input.
@@ -61,7 +88,7 @@ impl<'a> Guard<'a> {
         ensure!(!place.is_dir(), "{} is a folder, where a file is to be written", file.display());
         let Some(identity) = identity(&place) else { return Ok(()) };
         let mut state = self.state();
-        if let Some(input) = state.inputs.get(&identity) {
+        if let Some(input) = listed(&state.inputs, &identity) {
             return Err(clash(file, input));
         }
         state.outputs.insert(identity, file.to_owned());
@@ -129,9 +156,6 @@ impl<'a> Guard<'a> {
 
     /// Keeps other runs out of a folder until this one ends.
     pub fn lock(&self, folder: &Path) -> Result<()> {
-        if self.state().locks.iter().any(|lock| lock.holds(folder)) {
-            return Ok(());
-        }
         let lock = Lock::take(folder).in_file(folder)?;
         // The latest goes first, since its folder may lie in that of another.
         self.state().locks.insert(0, lock);
@@ -139,7 +163,7 @@ impl<'a> Guard<'a> {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.files.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.files.state()
     }
 }
 

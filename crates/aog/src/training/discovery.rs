@@ -49,8 +49,9 @@ pub fn discover_in(
     let photos: Vec<_> = compared.map(|(name, image)| Fingerprint::of_image(name.clone(), image)).collect();
     let backgrounds = backgrounds.read(&photos, |count| settings.choose_backgrounds(count), compact_image, session)?;
 
-    let observer = |now: Progress| _ = session.progress(now.stage, now.done, now.total);
-    let found = session.install(|| discover(&images, &backgrounds, settings, &observer))?;
+    let found = session.learn(|observer| {
+        discover(&images, &backgrounds, settings, &|now: Progress| observer(now.stage, now.done, now.total))
+    })?;
     let (model, report) = found.with_context(|| match paths {
         [only] => only.display().to_string(),
         _ => "no model was made".to_owned(),

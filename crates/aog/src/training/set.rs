@@ -11,6 +11,7 @@ use super::method::{Method, TrainReport};
 use super::thumbnails::Fingerprint;
 use crate::error::{Context, Result, bail, ensure};
 use crate::selection::map_examples;
+use crate::session::Observer;
 use crate::{Error, Evaluation, Folds, Model, Selection, Session, read_graph};
 
 /// What to learn, and from which files. Start from [`new`](Self::new) and change fields.
@@ -87,7 +88,7 @@ impl TrainingSet {
 
     /// Learns a model on the session's threads, and passes its warnings on.
     pub fn train(&self, session: &Session) -> Result<(Model, TrainReport)> {
-        let (model, report) = session.install(|| self.train_on(&self.examples, "", session))??;
+        let (model, report) = session.learn(|observer| self.train_on(&self.examples, "", observer))??;
         report.warnings().iter().for_each(|warning| session.warn(warning));
         Ok((model, report))
     }
@@ -96,14 +97,17 @@ impl TrainingSet {
     pub fn cross_validate(&self, folds: &Folds, session: &Session) -> Result<Vec<Evaluation>> {
         let evaluate = |fold: usize| {
             let name = format!("fold {} of {}", fold + 1, folds.count());
-            let train = |others: &[Example]| Ok(self.train_on(others, &format!("{name}, "), session)?.0);
-            session.install(|| folds.evaluate(fold, train, &ParseSettings::default()))?.context(&name)
+            let evaluated = session.learn(|observer| {
+                let train = |others: &[Example]| Ok(self.train_on(others, &format!("{name}, "), observer)?.0);
+                folds.evaluate(fold, train, &ParseSettings::default())
+            });
+            evaluated?.context(&name)
         };
         (0..folds.count()).map(evaluate).collect()
     }
 
-    fn train_on(&self, examples: &[Example], prefix: &str, session: &Session) -> Result<(Model, TrainReport)> {
-        let observer = |now: Progress| _ = session.progress(&format!("{prefix}{now}"), now.done, now.total);
+    fn train_on(&self, examples: &[Example], prefix: &str, observer: Observer) -> Result<(Model, TrainReport)> {
+        let observer = |now: Progress| observer(&format!("{prefix}{now}"), now.done, now.total);
         self.method.train(examples, &self.backgrounds, &observer)
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn run(arguments: &Cluster, seed: u64, session: &Session, console: &C
     }
 
     let mut summary = session.install(|| match &saved {
-        Some(saved) => assign(saved.mixture(), &rows, &files, &arguments.data),
+        Some(saved) => assign(saved.mixture(), &rows, &files, &arguments.data, session),
         None => learn(arguments, seed, &rows, &files, session, console),
     })??;
     let names: Vec<String> = written.into_iter().map(|file: &PathBuf| file.display().to_string()).collect();
@@ -80,7 +80,7 @@ fn learn(
     let Fit { mixture, report, .. } = fitted.with_context(|| arguments.data.display().to_string())?;
     warnings(&learner, &mixture, &report).iter().for_each(|warning| session.warn(warning));
 
-    let mut summary = assign(&mixture, rows, files, &arguments.data)?;
+    let mut summary = assign(&mixture, rows, files, &arguments.data, session)?;
     let (stop, words) = match report.stop {
         Stop::TwoRounds => ("two-rounds", "Stopped, as the method does"),
         Stop::Converged => ("converged", "Converged"),
@@ -102,7 +102,7 @@ fn learn(
         "twins": report.twins,
         "bic": bic,
     });
-    files.write_model(MixtureModel::new(mixture, rows.threshold, rows.image_size)?)?;
+    files.write_model(MixtureModel::new(mixture, rows.threshold, rows.image_size)?, session)?;
     Ok(summary)
 }
 
@@ -121,9 +121,9 @@ fn warnings(learner: &Em, mixture: &Mixture, report: &Report) -> Vec<String> {
     warnings
 }
 
-fn assign(mixture: &Mixture, rows: &Rows, files: &ClusterFiles, data: &Path) -> Result<Summary> {
+fn assign(mixture: &Mixture, rows: &Rows, files: &ClusterFiles, data: &Path, session: &Session) -> Result<Summary> {
     let assignments = mixture.predict(&rows.bits).with_context(|| data.display().to_string())?;
-    files.write_assignments(&assignments, rows.names.as_deref())?;
+    files.write_assignments(&assignments, rows.names.as_deref(), session)?;
     let mut sizes = vec![0usize; mixture.components()];
     assignments.iter().for_each(|assignment| sizes[assignment.component] += 1);
     let total: f64 = assignments.iter().map(|assignment| assignment.log_likelihood).sum();

@@ -11,7 +11,10 @@ use crate::summary::Summary;
 pub(super) fn run(arguments: &Discover, seed: u64, session: &Session) -> Result<Summary> {
     let output = &arguments.output;
     session.guard().claim_model(output)?;
-    session.check_writable(output)?;
+    // A mistyped input leaves no empty folder.
+    if arguments.images.iter().any(|path| path.exists()) {
+        session.check_writable(output)?;
+    }
     arguments.idle_option().iter().for_each(|words| session.warn(words));
     let Discovery { model, report, names, .. } =
         discover_in(&arguments.images, &arguments.backgrounds, &arguments.settings(seed), session)?;

@@ -6,7 +6,7 @@ mod scoring;
 
 use anyhow::{Context, Result, ensure};
 use aog::export::Format;
-use aog::io::Split;
+
 use aog::{Evaluation, Model, ParseSettings, Selection, Session, TestSet};
 
 pub(super) use self::scoring::Scoring;
@@ -26,7 +26,7 @@ pub(super) fn run(arguments: &Eval, session: &Session) -> Result<Summary> {
     }
     let mut data = Selection::new(&arguments.data);
     data.classes = arguments.classes.clone();
-    data.split = Some(Split::Validation);
+
     let (total, mut summary) = evaluate(&model, &data, &arguments.search.settings(), &arguments.measure, session)?;
     if let Some((file, format)) = &arguments.output {
         let plot = aog::draw::plot::confusion(&total.scenes);

@@ -1,9 +1,9 @@
 //! The search of a photo, from coarse to fine.
 //!
 //! Each octave of smaller sizes costs four times the one before it, so the search goes in passes. A size or turn that
-//! training never showed pays a price, since it has so many more places to get lucky in.
+//! training never showed pays a penalty, since it has so many more places to get lucky in.
 //!
-//! | Pass | When | Price, in points of score |
+//! | Pass | When | Penalty, in points of score |
 //! |---|---|---|
 //! | From two thirds of the least share of the frame that training saw, to three times the greatest size | Always | |
 //! | For keypoints, the other right angles | No candidate scores 1 | 0.3 |
@@ -20,8 +20,8 @@ use crate::search::{Search, Sweep};
 use crate::{Candidate, Class, Detector, Range, USUAL_SCORE};
 
 /// In points of score: for each octave below the sizes near those seen, and for any turn that training never showed.
-const OCTAVE_PRICE: f32 = 0.2;
-const TURN_PRICE: f32 = 0.3;
+const OCTAVE_PENALTY: f32 = 0.2;
+const TURN_PENALTY: f32 = 0.3;
 
 /// What is searched for one class in one image.
 struct Plan {
@@ -30,7 +30,7 @@ struct Plan {
     /// The greatest scale that is near those of training. Levels fall alike below it, however far the pass reaches
     /// above.
     near: f32,
-    /// The least scale that pays no price: as a share of the frame, or in pixels, it is near one that training saw.
+    /// The least scale that pays no penalty: as a share of the frame, or in pixels, it is near one that training saw.
     free: f32,
     /// The least scale that later passes may reach.
     floor: f32,
@@ -102,9 +102,9 @@ impl Plan {
         (self.other_turns != Rotation::None && self.usual.turn < 180.0).then_some(Sweep { class, range, limits })
     }
 
-    fn price<P>(&self, Candidate { pose, .. }: &Candidate<P>) -> f32 {
+    fn penalty<P>(&self, Candidate { pose, .. }: &Candidate<P>) -> f32 {
         let is_turned = self.other_turns != Rotation::None && self.usual.degrees_beyond(pose.angle) > 1.0;
-        OCTAVE_PRICE * (self.free / pose.scale).log2().max(0.0) + TURN_PRICE * f32::from(is_turned)
+        OCTAVE_PENALTY * (self.free / pose.scale).log2().max(0.0) + TURN_PENALTY * f32::from(is_turned)
     }
 }
 
@@ -128,7 +128,7 @@ pub(crate) fn run<D: Detector>(search: &mut Search<D>) -> Result<(), D::Error> {
 }
 
 fn pass<D: Detector>(search: &mut Search<D>, plans: &[Plan], sweeps: Vec<Sweep>) -> Result<(), D::Error> {
-    search.pass(&sweeps, &|candidate| plans[candidate.class].price(candidate))
+    search.pass(&sweeps, &|candidate| plans[candidate.class].penalty(candidate))
 }
 
 /// Searches other turns of the classes that have no good fit.

@@ -103,18 +103,18 @@ fn settled<D: Detector>(search: &Search<D>, mut sample: Coverage<D::Parse>) -> R
     Ok(sample)
 }
 
-/// The strength of another zoom than 1, less its price.
+/// The strength of another zoom than 1, less its penalty.
 fn merit<D: Detector>(search: &Search<D>, coverage: &Coverage<D::Parse>) -> f32 {
-    Leaders::of(search, coverage).strength() - price(coverage.zoom)
+    Leaders::of(search, coverage).strength() - penalty(coverage.zoom)
 }
 
-fn price(zoom: f32) -> f32 {
+fn penalty(zoom: f32) -> f32 {
     /// The strength that a zoom which training never showed gives up: at all, and for each octave below 1, where there
     /// are so many more places to get lucky in.
-    const ZOOM_PRICE: f32 = 0.8;
-    const OCTAVE_PRICE: f32 = 0.5;
+    const ZOOM_PENALTY: f32 = 0.8;
+    const OCTAVE_PENALTY: f32 = 0.5;
 
-    ZOOM_PRICE + OCTAVE_PRICE * (-zoom.log2()).max(0.0)
+    ZOOM_PENALTY + OCTAVE_PENALTY * (-zoom.log2()).max(0.0)
 }
 
 /// Samples every zoom, 1 among them, until one convinces or the budget is spent.
@@ -143,7 +143,7 @@ fn likeliest_other<D: Detector>(search: &Search<D>, usual: &mut Coverage<D::Pars
         sort_by_number(&mut ranked, |it| -it.0.promise());
         for (leaders, probe) in ranked.into_iter().take(FINALISTS) {
             let tuned = leaders.tuned(search)?;
-            let merit = tuned.strength() - price(tuned.zoom);
+            let merit = tuned.strength() - penalty(tuned.zoom);
             if merit > f32::max(best_merit, CREDIBLE * probe.chance()) {
                 best = Some(tuned.zoom);
                 best_merit = merit;

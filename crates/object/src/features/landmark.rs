@@ -3,7 +3,7 @@
 use aog_vision::{Point, Pose, Pyramid, Rect, hog};
 use ndarray::Array3;
 
-use super::{CELL, View};
+use super::{CELL, CellGrid};
 
 /// Taps along each side of the square around a keypoint, one cell apart.
 const SIDE: usize = 5;
@@ -29,7 +29,7 @@ impl FeatureGrid {
     ) -> Self {
         let fine = Pose { scale: pose.scale / zoom, ..*pose };
         let margin = reach * zoom + (SIDE / 2 + 1) as f32 * CELL;
-        let view = View::covering(&fine, &Rect::around(points.iter().map(|&point| point * zoom)).grown(margin));
+        let view = CellGrid::covering(&fine, &Rect::around(points.iter().map(|&point| point * zoom)).grown(margin));
         let cells = parameters.features(view.pixels(pyramid).view()).permuted_axes([1, 2, 0]);
         let grid = Pose { scale: view.pose.scale * CELL, ..view.pose };
         Self { cells: cells.as_standard_layout().into_owned(), frame: pose.seen_from(&grid) }

@@ -21,7 +21,7 @@ use super::sample::Jitter;
 use super::selection::Labelled;
 use super::whitening::RIDGE;
 use super::{ClassReport, LabelKind};
-use crate::features::{CELL, View};
+use crate::features::{CELL, CellGrid};
 use crate::level::{Level, OBJECT_SIZE};
 use crate::model::{Class, Form, Output, Sizes};
 use crate::{Error, TrainSettings};
@@ -134,12 +134,12 @@ fn closed_form(estimator: &Estimator, keep: &dyn Fn(usize) -> bool) -> Result<We
 }
 
 /// A view of part of an object, so much enlarged that no box in it is the object's.
-fn piece<'a>(positive: &Positive<'a>, room: Point, seed: u64, index: usize) -> (&'a Pyramid<'a>, View) {
+fn piece<'a>(positive: &Positive<'a>, room: Point, seed: u64, index: usize) -> (&'a Pyramid<'a>, CellGrid) {
     let mut random = generator(seed, Stream::TrainingViews, index);
     let pose = Pose { scale: positive.pose.scale * random.random_range(PIECE_SHARES), ..positive.pose };
     let own = Rect::around(positive.bounds.corners().map(|corner| pose.to_model(corner)));
     let mut within = |side: f32, room: f32| (side - room).max(0.0) * (random.random::<f32>() - 0.5);
     let middle = Point::new(within(own.width, room.x), within(own.height, room.y));
     let area = Rect::around([middle - room * 0.5, middle + room * 0.5]).intersection(&own.grown(2.0 * CELL));
-    (positive.pyramid, View::covering(&pose, &area))
+    (positive.pyramid, CellGrid::covering(&pose, &area))
 }

@@ -50,7 +50,7 @@ mod tests {
 
     use super::*;
     use crate::TrainSettings;
-    use crate::features::View;
+    use crate::features::CellGrid;
     use crate::learn::random::{Stream, generator};
     use crate::model::Curve;
 
@@ -63,7 +63,7 @@ mod tests {
         let (model, _) = crate::train(&examples, &[], &TrainSettings::default(), &|_| {}).unwrap();
         let hierarchy = &model.classes[0].hierarchy;
         // The view cuts the wedge, so that some parts are hidden.
-        let view = View::covering(&Pose::scaled(1.0), &Rect::new(0.0, 0.0, 140.0, 100.0));
+        let view = CellGrid::covering(&Pose::scaled(1.0), &Rect::new(0.0, 0.0, 140.0, 100.0));
         let maps = view.features(&Pyramid::new(&examples[0].image), &hierarchy.extractor).maps(1, false);
         let mut random = generator(0, Stream::TrainingViews, 0);
         let mut weights = model.classes[0].weights.clone();

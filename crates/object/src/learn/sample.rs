@@ -5,7 +5,7 @@ use ndarray::Array2;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use crate::features::{CELL, View};
+use crate::features::{CELL, CellGrid};
 
 pub(super) struct Sample {
     /// Which object it shows.
@@ -37,8 +37,8 @@ impl Jitter {
 }
 
 /// A view of points of the image with a margin, whose cells fall on the pose's origin.
-pub(super) fn view_around(pose: &Pose, points: &[Point], margin: f32) -> View {
-    View::on_grid(pose, &Rect::around(points.iter().map(|&point| pose.to_model(point))).grown(margin)).0
+pub(super) fn view_around(pose: &Pose, points: &[Point], margin: f32) -> CellGrid {
+    CellGrid::on_grid(pose, &Rect::around(points.iter().map(|&point| pose.to_model(point))).grown(margin)).0
 }
 
 impl Sample {

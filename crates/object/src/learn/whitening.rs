@@ -12,7 +12,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::random::{Stream, generator};
 use crate::Error;
-use crate::features::{CELL, Extractor, View, image_area};
+use crate::features::{CELL, CellGrid, Extractor, image_area};
 use crate::level::Level;
 
 const PATCHES: usize = 15_000;
@@ -62,7 +62,7 @@ impl Whitening {
     }
 
     pub(super) fn of_levels(sources: &[Source], levels: &[Level], ridge: f32, seed: u64) -> Result<Self, Error> {
-        let views: Vec<(View, [f32; hog::CHANNELS])> = par_map(sources.iter().enumerate(), |(index, source)| {
+        let views: Vec<(CellGrid, [f32; hog::CHANNELS])> = par_map(sources.iter().enumerate(), |(index, source)| {
             let pyramid = Pyramid::new(source.image);
             let view = random_view(source, &pyramid, &mut generator(seed, Stream::Views, index));
             let features = hog::features(view.pixels(&pyramid).view());
@@ -108,10 +108,10 @@ impl Whitening {
 }
 
 /// A view near the source's pose, at a size within an octave of it, mirrored half of the time.
-fn random_view(source: &Source, pyramid: &Pyramid, random: &mut ChaCha8Rng) -> View {
+fn random_view(source: &Source, pyramid: &Pyramid, random: &mut ChaCha8Rng) -> CellGrid {
     let scale = source.pose.scale * random.random_range(-1.0..0.3f32).exp2();
     let pose = Pose { scale, mirrored: random.random(), ..source.pose };
-    View::covering(&pose, &image_area(pyramid, &pose).intersection(&Rect::default().grown(VIEW_SIDE / 2.0)))
+    CellGrid::covering(&pose, &image_area(pyramid, &pose).intersection(&Rect::default().grown(VIEW_SIDE / 2.0)))
 }
 
 /// The lower half of the mean outer product of patches, which lie one after another in each batch.

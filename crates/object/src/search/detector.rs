@@ -123,7 +123,7 @@ impl Detector for ObjectDetector<'_> {
     ) -> Result<Option<Candidate<Hypothesis>>, Error> {
         let class = proposals[0].class;
         let placements: Vec<_> = proposals.into_iter().map(|proposal| proposal.parse.placement).collect();
-        Ok(self.searcher(class).examine(&placements, limits, promising)?.map(|hypothesis| candidate(class, hypothesis)))
+        Ok(self.searcher(class).refine(&placements, limits, promising)?.map(|hypothesis| candidate(class, hypothesis)))
     }
 
     fn clashes(&self, a: &Candidate<Hypothesis>, b: &Candidate<Hypothesis>) -> bool {

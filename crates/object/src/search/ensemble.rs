@@ -19,14 +19,14 @@ pub(crate) fn ensemble(searcher: &Searcher, candidate: &Hypothesis) -> Result<Ve
     let searcher = Searcher { figure: candidate.region.as_ref().map(|region| &region.figure), ..*searcher };
     let mut members = Vec::new();
     for hypothesis in [&candidate.placement].into_iter().chain(candidate.alternatives.iter().take(ALTERNATIVES)) {
-        members.push(searcher.refine(hypothesis, &hypothesis.pose)?.unwrap_or_else(|| hypothesis.clone()));
+        members.push(searcher.reparse(hypothesis, &hypothesis.pose)?.unwrap_or_else(|| hypothesis.clone()));
     }
     sort_by_number(&mut members, |it| it.energy);
     let best = members[0].clone();
     for (steps, turn, x, y) in VARIATIONS {
         let pose = best.centred(searcher.hierarchy).shifted(Point::new(x + 0.5, y + 0.5) * CELL);
         let pose = Pose { scale: pose.scale * SCALE_STEP.powf(steps), angle: pose.angle + turn, ..pose };
-        members.extend(searcher.refine(&best, &pose)?);
+        members.extend(searcher.reparse(&best, &pose)?);
     }
     Ok(members)
 }

@@ -18,6 +18,7 @@ const FARTHEST_STRETCH: f32 = 40.0;
 /// The variance, in square grid steps, that rounding a parent and a child to the grid adds to their offset.
 const ROUNDING_VARIANCE: f32 = 0.15;
 
+/// The unary and spring terms of one grid of cells, as the model that [`aog_rcm::grid`] solves.
 pub(crate) struct Field<'a> {
     pub(crate) hierarchy: &'a Hierarchy,
     pub(crate) topology: &'a Topology,

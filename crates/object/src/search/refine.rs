@@ -8,7 +8,7 @@ use aog_vision::{Point, Pose, Rect};
 
 use super::{Field, Hypothesis, Placement, Searcher};
 use crate::Error;
-use crate::features::{CELL, View};
+use crate::features::{CELL, CellGrid};
 use crate::level::Level;
 use crate::model::Form;
 
@@ -30,27 +30,27 @@ pub(crate) fn window_around(level: Level, at: Point) -> Window {
 impl Searcher<'_> {
     /// The best parse of one object, from proposals for it. Unless the first reaches the evidence `promising`, the
     /// others are not worth the time.
-    pub(crate) fn examine(
+    pub(crate) fn refine(
         &self,
-        hypotheses: &[Placement],
+        proposals: &[Placement],
         limits: &Range,
         promising: f32,
     ) -> Result<Option<Hypothesis>, Error> {
-        /// Readings of a promising object that are refined. The coarse pass often ranks the right size or facing
+        /// Proposals for a promising object that are refined. The coarse pass often ranks the right size or facing
         /// second.
-        const HYPOTHESES: usize = 5;
+        const PROPOSALS: usize = 5;
         /// It does so less often with templates that were trained against clutter.
-        const TRAINED_HYPOTHESES: usize = 3;
+        const TRAINED_PROPOSALS: usize = 3;
 
-        let Some(first) = self.refine(&hypotheses[0], &hypotheses[0].pose)? else { return Ok(None) };
+        let Some(first) = self.reparse(&proposals[0], &proposals[0].pose)? else { return Ok(None) };
         let first = self.verify(first);
         if first.evidence < promising {
             return Ok(Some(first));
         }
         let mut alternatives = vec![first.placement.clone()];
-        let count = if self.hierarchy.form == Form::Outline { HYPOTHESES } else { TRAINED_HYPOTHESES };
-        for hypothesis in hypotheses.iter().take(count).skip(1) {
-            alternatives.extend(self.refine(hypothesis, &hypothesis.pose)?);
+        let count = if self.hierarchy.form == Form::Outline { PROPOSALS } else { TRAINED_PROPOSALS };
+        for proposal in proposals.iter().take(count).skip(1) {
+            alternatives.extend(self.reparse(proposal, &proposal.pose)?);
         }
         sort_by_number(&mut alternatives, |it| it.energy);
         let climbed = self.climb(alternatives[0].clone(), limits)?;
@@ -61,7 +61,7 @@ impl Searcher<'_> {
     }
 
     /// Parses the object again in the frame of `pose`, near where `earlier` has its parts in the image.
-    pub(crate) fn refine(&self, earlier: &Placement, pose: &Pose) -> Result<Option<Placement>, Error> {
+    pub(crate) fn reparse(&self, earlier: &Placement, pose: &Pose) -> Result<Option<Placement>, Error> {
         /// An outline's outermost parts are its smallest, and need less.
         const OUTLINE_CONTEXT: f32 = 20.0;
 
@@ -69,7 +69,7 @@ impl Searcher<'_> {
         let expected: Vec<Point> = (0..parts.len()).map(|part| pose.to_model(earlier.in_image(part))).collect();
         let context = if self.hierarchy.form == Form::Outline { OUTLINE_CONTEXT } else { CONTEXT };
         // Whole cells from the pose's origin, so that the caller decides how the grid falls.
-        let (view, corner) = View::on_grid(pose, &Rect::around(expected.iter().copied()).grown(context));
+        let (view, corner) = CellGrid::on_grid(pose, &Rect::around(expected.iter().copied()).grown(context));
         let maps = view.features(self.pyramid, &self.hierarchy.extractor).maps(1, false);
         let window = |part: usize| window_around(parts[part].level, expected[part] - corner);
         let figure = self.figure.map(|figure| view.figure_features(self.pyramid, figure).maps(1, false));
@@ -91,7 +91,7 @@ impl Searcher<'_> {
                     if !limits.holds(pose.scale, pose.angle) {
                         break;
                     }
-                    match self.refine(&best, &pose)? {
+                    match self.reparse(&best, &pose)? {
                         Some(next) if next.energy < best.energy => best = next,
                         _ => break,
                     }

@@ -8,7 +8,7 @@ use aog_rcm::suppress;
 
 use super::{Field, Placement, Searcher};
 use crate::Error;
-use crate::features::{CELL, View, image_area};
+use crate::features::{CELL, CellGrid, image_area};
 use crate::level::OBJECT_SIZE;
 use crate::model::Form;
 
@@ -32,7 +32,7 @@ impl Searcher<'_> {
         const SEPARATION: f32 = 20.0;
 
         let image = image_area(self.pyramid, &tile.pose).grown(OVERHANG);
-        let view = View::covering(&tile.pose, &tile.bounds().grown(REACH * self.length).intersection(&image));
+        let view = CellGrid::covering(&tile.pose, &tile.bounds().grown(REACH * self.length).intersection(&image));
         let features = view.features(self.pyramid, &self.hierarchy.extractor);
         let room = (view.columns * view.rows) as f32 * (CELL / OBJECT_SIZE).powi(2);
         let keep = LEAST_PROPOSALS + (PROPOSALS_PER_AREA * room / 2.0) as usize;

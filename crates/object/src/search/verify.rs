@@ -1,4 +1,4 @@
-//! The features of the second-stage classifier, the [`Verifier`](crate::model::Verifier), for an outline's parse.
+//! Rescoring an outline's parse with the second-stage classifier, the [`Verifier`](crate::model::Verifier).
 
 mod gradients;
 mod surface;

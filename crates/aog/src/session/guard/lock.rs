@@ -3,7 +3,6 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::place::identity;
 use crate::error::{Context, Result, bail};
 
 const LOCK: &str = ".aog-lock";
@@ -32,10 +31,6 @@ impl Lock {
                 return Ok(Self { path, _file: file, made });
             }
         }
-    }
-
-    pub(super) fn holds(&self, folder: &Path) -> bool {
-        identity(&self.path).is_some_and(|own| identity(&folder.join(LOCK)) == Some(own))
     }
 }
 

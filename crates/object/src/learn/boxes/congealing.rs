@@ -7,7 +7,7 @@ use aog_numeric::{mean, par_map};
 use aog_vision::{Point, Pose, Rect};
 use ndarray::{Array1, Array2, ArrayView1, Axis, aview1};
 
-use crate::features::{CELL, View};
+use crate::features::{CELL, CellGrid};
 use crate::learn::joint::Positive;
 use crate::learn::whitening::Whitening;
 use crate::level::{Level, OBJECT_SIZE};
@@ -39,7 +39,7 @@ pub(super) fn straighten(positives: &mut [Positive], whitening: &Whitening) -> O
         for (index, mut row) in rows.outer_iter_mut().enumerate() {
             let pose = pose(positive, index, DIAGONAL);
             let (view, corner) =
-                View::on_grid(&pose.shifted(Point::new(-0.5, -0.5) * CELL), &Rect::default().grown(9.0 * CELL));
+                CellGrid::on_grid(&pose.shifted(Point::new(-0.5, -0.5) * CELL), &Rect::default().grown(9.0 * CELL));
             let maps = view.features(positive.pyramid, &whitening.extractor).maps(1, false);
             maps.patch(Level::Group, Point::new(0.5, 0.5) * CELL - corner).inspect(|patch| row.assign(&aview1(patch)));
         }

@@ -4,7 +4,7 @@ use aog_numeric::{Pca, par_map};
 use aog_vision::{Point, Pose, Rect};
 use ndarray::{Array1, Array2, Array3, Axis, aview1, s};
 
-use crate::features::{CELL, Features, View};
+use crate::features::{CELL, CellGrid, Features};
 use crate::learn::joint::Positive;
 use crate::learn::whitening::Whitening;
 use crate::level::Level;
@@ -25,8 +25,8 @@ pub(super) fn tiles(size: Point) -> Vec<Point> {
     along(size.y).flat_map(|y| along(size.x).map(move |x| Point::new(x, y))).collect()
 }
 
-fn view(pose: &Pose, size: Point) -> View {
-    View::covering(pose, &Rect::around([size * -0.5, size * 0.5]).grown(2.0 * CELL))
+fn view(pose: &Pose, size: Point) -> CellGrid {
+    CellGrid::covering(pose, &Rect::around([size * -0.5, size * 0.5]).grown(2.0 * CELL))
 }
 
 /// Whether each object should be mirrored. The difference between an object and its mirror image has one sign for

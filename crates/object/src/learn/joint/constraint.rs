@@ -14,14 +14,14 @@ use aog_vision::{Point, Pyramid};
 
 use super::WeightedHierarchy;
 use crate::Error;
-use crate::features::{CELL, Maps, View};
+use crate::features::{CELL, CellGrid, Maps};
 use crate::model::{Role, Topology};
 use crate::search::Field;
 
 /// Where the labels put the parts of an object, in one view.
 #[derive(Clone)]
 pub(in crate::learn) struct Truth {
-    pub(in crate::learn) view: View,
+    pub(in crate::learn) view: CellGrid,
     pub(in crate::learn) parts: Vec<TruePart>,
 }
 
@@ -40,9 +40,9 @@ pub(in crate::learn) enum Constraint<'a> {
     /// The best of these truths must beat "no object".
     Positive(&'a Pyramid<'a>, Vec<Truth>),
     /// The truth must beat every other parse in the view, by more the more parts that gets wrong.
-    Localisation(&'a Pyramid<'a>, Truth, View),
+    Localisation(&'a Pyramid<'a>, Truth, CellGrid),
     /// "No object" must beat every parse in the view.
-    Negative(&'a Pyramid<'a>, View),
+    Negative(&'a Pyramid<'a>, CellGrid),
 }
 
 impl Truth {
@@ -50,7 +50,7 @@ impl Truth {
     pub(super) fn loss<'g>(
         &self,
         topology: &'g Topology,
-        view: &View,
+        view: &CellGrid,
         tolerance: f32,
     ) -> Result<Loss<'g, [f32; 2]>, Error> {
         let seen = self.view.pose.seen_from(&view.pose);
@@ -69,7 +69,7 @@ impl Truth {
 }
 
 impl WeightedHierarchy {
-    pub(super) fn maps(&self, pyramid: &Pyramid, view: &View) -> Maps {
+    pub(super) fn maps(&self, pyramid: &Pyramid, view: &CellGrid) -> Maps {
         view.features(pyramid, &self.hierarchy.extractor).maps(1, false)
     }
 

@@ -5,7 +5,7 @@ use aog_vision::{Pose, Pyramid, Rect};
 
 use super::{Constraint, Truth, Warp, WeightedHierarchy};
 use crate::Error;
-use crate::features::View;
+use crate::features::CellGrid;
 
 /// Constraints that are tried to find a usual energy.
 const PROBES: usize = 48;
@@ -14,8 +14,8 @@ const CHANGED: usize = 12;
 
 impl WeightedHierarchy {
     /// The energy of the best parse in each view.
-    pub(super) fn best_energies(&self, views: &[(&Pyramid, View)]) -> Result<Vec<f32>, Error> {
-        let energy = |(pyramid, view): &(&Pyramid, View)| {
+    pub(super) fn best_energies(&self, views: &[(&Pyramid, CellGrid)]) -> Result<Vec<f32>, Error> {
+        let energy = |(pyramid, view): &(&Pyramid, CellGrid)| {
             Ok(self.best_parse(&self.maps(pyramid, view))?.map(|(_, parse)| parse.energy as f32))
         };
         try_par_map(views, energy).map(|energies| energies.into_iter().flatten().collect())
@@ -49,7 +49,7 @@ impl WeightedHierarchy {
     pub(super) fn resemblances(
         &self,
         warps: &[Warp],
-        clutter: &[(&Pyramid, View)],
+        clutter: &[(&Pyramid, CellGrid)],
         changes: &[(f32, bool)],
     ) -> Result<Vec<f32>, Error> {
         let energy = |&(turn, mirror): &(f32, bool)| {
@@ -57,7 +57,7 @@ impl WeightedHierarchy {
                 let angle = positive.pose.angle + turn;
                 let mirrored = positive.pose.mirrored != mirror;
                 let area = Rect::default().grown(view.size().0.max(view.size().1) as f32 / 2.0);
-                (positive.pyramid, View::covering(&Pose { angle, mirrored, ..positive.pose }, &area))
+                (positive.pyramid, CellGrid::covering(&Pose { angle, mirrored, ..positive.pose }, &area))
             });
             self.best_energies(&views.collect::<Vec<_>>()).map(mean)
         };

@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Positive, Warp, WeightedHierarchy};
 use crate::Error;
-use crate::features::{CELL, View, image_area};
+use crate::features::{CELL, CellGrid, image_area};
 use crate::learn::clutter::dead_leaves;
 use crate::learn::random::{Stream, generator};
 use crate::learn::whitening::{Source, Whitening};
@@ -135,7 +135,7 @@ impl<'a> Negatives<'a> {
     }
 
     /// The views with these numbers.
-    pub(in crate::learn) fn views(&self, numbers: Range<usize>) -> Vec<(&'a Pyramid<'a>, View)> {
+    pub(in crate::learn) fn views(&self, numbers: Range<usize>) -> Vec<(&'a Pyramid<'a>, CellGrid)> {
         let view = |number: usize| {
             let mut random = generator(self.images.seed, Stream::Negatives, number);
             let (pyramid, scale, angle) = self.source(number, &mut random);
@@ -144,7 +144,7 @@ impl<'a> Negatives<'a> {
             let (width, height) = (area.width.min(self.room.x), area.height.min(self.room.y));
             let x = area.x + random.random::<f32>() * (area.width - width);
             let y = area.y + random.random::<f32>() * (area.height - height);
-            (pyramid, View::covering(&pose, &Rect::new(x, y, width, height).grown(CELL)))
+            (pyramid, CellGrid::covering(&pose, &Rect::new(x, y, width, height).grown(CELL)))
         };
         numbers.map(view).collect()
     }

@@ -3,7 +3,7 @@
 use aog_vision::{Point, Pose, Pyramid, Rect};
 use ndarray::Axis;
 
-use crate::features::{Extractor, View};
+use crate::features::{CellGrid, Extractor};
 use crate::learn::node::Node;
 use crate::learn::random::{Stream, generator};
 use crate::learn::sample::{Jitter, Sample, view_around};
@@ -40,7 +40,7 @@ pub(in crate::learn) struct Positive<'a> {
 #[derive(Clone)]
 pub(in crate::learn) struct Warp<'a> {
     pub(in crate::learn) positive: &'a Positive<'a>,
-    pub(in crate::learn) view: View,
+    pub(in crate::learn) view: CellGrid,
     /// Of each part, in the view's frame.
     pub(in crate::learn) positions: Vec<Point>,
 }

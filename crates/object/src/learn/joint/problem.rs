@@ -11,7 +11,7 @@ use aog_vision::Pyramid;
 
 use super::WeightedHierarchy;
 use super::constraint::{Constraint, Truth};
-use crate::features::View;
+use crate::features::CellGrid;
 use crate::model::scaled_weights;
 use crate::search::Field;
 use crate::{Error, Learner};
@@ -84,7 +84,7 @@ impl JointProblem<'_> {
     fn place(
         &self,
         model: &WeightedHierarchy,
-        (pyramid, truth, view): (&Pyramid, &Truth, &View),
+        (pyramid, truth, view): (&Pyramid, &Truth, &CellGrid),
         augmented: bool,
         [truth_features, predicted_features]: [&mut Features; 2],
     ) -> Result<f64, Error> {

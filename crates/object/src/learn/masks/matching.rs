@@ -11,9 +11,12 @@ use crate::level::OBJECT_SIZE;
 pub(super) const ANCHORS: usize = OUTLINE_POINTS / 2;
 /// The longest stretch of outline, such as a leg that the reference lacks, that one step may pass over.
 const LONGEST_STEP: usize = 64;
+/// Outlines are closed, so the match is begun at several anchors, and the cheapest is kept.
 const STARTS: usize = 5;
+/// The log-polar bins of the original.
 const RINGS: usize = 5;
 const SECTORS: usize = 12;
+/// The context leads, since a tangent alone fits many places along a leg.
 const CONTEXT_WEIGHT: f32 = 1.5;
 const TANGENT_WEIGHT: f32 = 0.4;
 

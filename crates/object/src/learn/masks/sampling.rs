@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use super::alignment::Aligned;
 use super::augmentation::composite;
 use super::folds::FoldModels;
-use crate::features::{CELL, Extractor, Maps, View};
+use crate::features::{CELL, CellGrid, Extractor, Maps};
 use crate::learn::node::Node;
 use crate::learn::random::{Stream, generator};
 use crate::learn::sample::{Jitter, Sample, view_around};
@@ -85,7 +85,7 @@ fn sample(
 }
 
 /// A view of an object with its context, and where its parts are in it.
-fn frame(object: &Aligned, nodes: &[Node], pose: &Pose) -> (View, Vec<Point>) {
+fn frame(object: &Aligned, nodes: &[Node], pose: &Pose) -> (CellGrid, Vec<Point>) {
     let points: Vec<Point> = object.points.iter().map(|&point| object.instance.pose.to_image(point)).collect();
     let view = view_around(pose, &points, CONTEXT + 2.0 * CELL);
     (view, nodes.iter().map(|node| view.pose.to_model(node.position(&points))).collect())

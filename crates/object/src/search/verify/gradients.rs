@@ -3,7 +3,7 @@
 use aog_vision::{Point, Rect, hog};
 use ndarray::Array3;
 
-use crate::features::{CELL, View};
+use crate::features::{CELL, CellGrid};
 use crate::level::Level;
 use crate::search::{Placement, Searcher};
 
@@ -17,7 +17,7 @@ impl Searcher<'_> {
     pub(super) fn gradients(&self, placement: &Placement) -> Vec<f32> {
         let middle = placement.parts[self.hierarchy.root()].position;
         let reach = GRID_SPAN * self.length / 2.0;
-        let view = View::covering(&placement.pose.shifted(middle), &Rect::default().grown(reach + 2.0 * CELL));
+        let view = CellGrid::covering(&placement.pose.shifted(middle), &Rect::default().grown(reach + 2.0 * CELL));
         let plain = view.cells(&view.pixels(self.pyramid), self.pyramid, &self.hierarchy.extractor);
         let features = hog::smoothed(plain.view(), 1);
         let corner = middle - Point::new(1.0, 1.0) * (reach + 2.0 * CELL);

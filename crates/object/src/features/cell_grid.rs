@@ -15,13 +15,13 @@ pub(crate) struct Extractor {
 
 /// A rectangle of model pixels, in whole cells, laid on an image.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct View {
+pub(crate) struct CellGrid {
     pub(crate) pose: Pose,
     pub(crate) columns: usize,
     pub(crate) rows: usize,
 }
 
-impl View {
+impl CellGrid {
     /// The view that covers `area`, which is given in the pose's frame.
     pub(crate) fn covering(pose: &Pose, area: &Rect) -> Self {
         let [columns, rows] = [area.width, area.height].map(|side| ((side / CELL).ceil() as usize).max(1));
