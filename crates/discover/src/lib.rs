@@ -1,6 +1,6 @@
 //! Object models discovered in unlabelled images.
 //!
-//! ```
+//! ```no_run
 //! use aog_discover::vision::{Image, Mask, ParseSettings};
 //! use aog_discover::{DiscoverSettings, discover};
 //!

@@ -24,6 +24,8 @@ pub(super) fn object(
 
 pub(super) fn parts(arguments: &PartsTraining, seed: u64, session: &Session) -> Result<Summary> {
     session.guard().reads(&arguments.borrow)?;
+    // Before the borrowed model is opened, since a clash with it is the graver mistake.
+    session.guard().claim_model(&arguments.training.output)?;
     let job = job(&arguments.training, Method::Parts(parts::settings(arguments, seed)?), session)?;
     run(&arguments.training, job, seed, session)
 }
