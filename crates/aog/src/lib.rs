@@ -6,7 +6,7 @@
 //! use aog::{Evaluation, Model, ParseSettings};
 //!
 //! // Generated photos with masks. `aog::io::Dataset` reads real ones.
-//! let examples = [0, 1].map(|seed| example(seed, &[Animal::Goose]));
+//! let examples = [10, 11, 12, 13].map(|seed| example(seed, &[Animal::Goose]));
 //! let (model, _report) = train(&examples, &[], &TrainSettings::default(), &|_progress| {})?;
 //!
 //! let unseen = example(2, &[Animal::Goose]);
