@@ -93,4 +93,6 @@ pub enum Medium {
     Photo,
     /// A scan or a view of a bench: all objects share one scale.
     Sheet,
+    /// A micrograph: all objects share one magnification, and the model itself bears their sizes and turns at it.
+    Slide,
 }

@@ -38,7 +38,7 @@ fn sizes(classes: &[Class], medium: Medium, settings: &ParseSettings) -> String 
         format!("from {:.1}% to {greatest} of the image's mean side", 100.0 * least)
     });
     let sizes = [pixels, shares].into_iter().flatten().collect::<Vec<_>>().join(", or ");
-    if medium == Medium::Sheet { format!("{sizes}, at one scale in each image") } else { sizes }
+    if medium != Medium::Photo { format!("{sizes}, at one scale in each image") } else { sizes }
 }
 
 fn poses(class: &Class, medium: Medium, settings: &ParseSettings) -> String {
@@ -52,6 +52,7 @@ fn poses(class: &Class, medium: Medium, settings: &ParseSettings) -> String {
     };
     let seen = turns(Rotation::Within(class.seen.turn));
     match (settings.rotation, class.other_turns, medium) {
+(_, _, Medium::Slide) => "at any turn".to_owned(),
         (Rotation::AsTrained, other, _) if other == Rotation::None || seen == turns(other) => {
             format!("{facing}; {seen}")
         }

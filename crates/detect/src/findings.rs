@@ -3,7 +3,8 @@
 use aog_vision::{Detection, Findings, Mask, ParseSettings};
 use rayon::prelude::*;
 
-use crate::{Detail, Detector, Observer, Scored, rank};
+use crate::by_place::ByPlace;
+use crate::{Detail, Detector, Medium, Observer, Scored, rank};
 
 const NEAR_MISSES: usize = 10;
 /// An object with this share of its mask on better ones is one of those again, such as a mirror image that fits one
@@ -34,22 +35,37 @@ pub fn detect<D: Detector>(detector: &D, settings: &ParseSettings, observer: Obs
     let mut objects: Vec<Detection> = ranked.par_iter().enumerate().map(finish).collect::<Result<_, D::Error>>()?;
     let mut findings = Findings::default();
     findings.near_misses = objects.split_off(accepted);
-    findings.objects = disjoint(objects);
+    findings.objects = disjoint(objects, detector.medium());
+    let inner = detector.image().bounds().grown(-0.5);
+    for object in findings.objects.iter_mut().chain(&mut findings.near_misses) {
+        let [start, _, end, _] = object.bounds.corners();
+        object.cut = start.x < inner.x || start.y < inner.y || end.x > inner.x + inner.width || end.y > inner.y + inner.height;
+    }
     Ok(findings)
 }
 
 /// Gives each pixel to the best object that claims it, and drops duplicates.
-fn disjoint(best_first: Vec<Detection>) -> Vec<Detection> {
+fn disjoint(best_first: Vec<Detection>, medium: Medium) -> Vec<Detection> {
+    /// On a slide, an object may lie within one of another class whose box is this many times as large.
+    const NESTED: f32 = 2.0;
+
+    let may_nest = |a: &Detection, b: &Detection| {
+        let ratio = a.bounds.area() / b.bounds.area();
+        medium == Medium::Slide && a.label != b.label && ratio.max(ratio.recip()) > NESTED
+    };
+    let mut by_place = ByPlace::new(best_first.iter().filter_map(|object| object.mask.as_ref()?.bounds()));
     let mut kept = Vec::<Detection>::new();
     for mut object in best_first {
         if let Some(whole) = object.mask.take() {
-            let own = without(&whole, kept.iter().filter_map(|better| better.mask.as_ref()));
+            let near = by_place.near(&whole.bounds().unwrap_or_default()).map(|index| &kept[index]);
+let own = without(&whole, near.filter(|better| !may_nest(better, &object)).filter_map(|it| it.mask.as_ref()));
             if (own.area() as f32) < (1.0 - DUPLICATE) * whole.area() as f32 {
                 continue;
             }
             object.bounds = own.bounds().unwrap_or(object.bounds);
             object.parse.bounds = object.bounds;
             object.mask = Some(own);
+by_place.insert(&object.bounds, kept.len());
         }
         kept.push(object);
     }
@@ -75,14 +91,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_echo_goes_and_a_neighbour_keeps_what_is_left() {
+    fn a_duplicate_goes_and_a_neighbour_keeps_what_is_left() {
         let object = |(label, start): (&str, usize)| {
             let mut object = Detection::new(label, Part::new("whole", Rect::default(), 0.0));
             object.mask = Some(Mask::from_fn(30, 4, |x, _| (start..start + 10).contains(&x)));
             object
         };
         // The neighbour lies mostly on the duplicate, which has no claim.
-        let kept = disjoint([("best", 0), ("duplicate", 5), ("neighbour", 8)].map(object).into());
+        let kept = disjoint([("best", 0), ("duplicate", 5), ("neighbour", 8)].map(object).into(), Medium::Photo);
         let kept: Vec<_> = kept.iter().map(|object| (object.label.as_str(), object.bounds)).collect();
         assert_eq!(kept, [("best", Rect::new(0.0, 0.0, 10.0, 4.0)), ("neighbour", Rect::new(10.0, 0.0, 8.0, 4.0))]);
     }

@@ -14,6 +14,7 @@
 //!
 //! `examples/discs.rs` is a whole detector in a page.
 
+mod by_place;
 mod calibration;
 mod class;
 mod description;

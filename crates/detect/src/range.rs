@@ -45,6 +45,11 @@ impl Range {
         as_trained.turned(settings.rotation)
     }
 
+    /// One scale, upright and unmirrored, everywhere.
+    pub fn upright(scale: f32) -> Self {
+        Self { scales: (scale, scale), headings: vec![0.0], turn: 0.0, angle_step: 90.0, mirror: false, area: None }
+    }
+
     /// The same with other turns. [`Rotation::AsTrained`] changes nothing.
     pub fn turned(&self, rotation: Rotation) -> Self {
         match rotation {

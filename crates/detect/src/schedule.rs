@@ -2,6 +2,7 @@
 
 pub(crate) mod photo;
 pub(crate) mod sheet;
+mod slide;
 
 use aog_vision::ParseSettings;
 
@@ -19,6 +20,7 @@ pub fn rank<D: Detector>(
     match detector.medium() {
         Medium::Photo => photo::run(&mut search)?,
         Medium::Sheet => sheet::run(&mut search)?,
+Medium::Slide => slide::run(&mut search)?,
     }
     Ok(search.survivors())
 }

@@ -42,6 +42,11 @@ impl<'a, D: Detector> Search<'a, D> {
         Self { detector, settings, observer, scanned: Vec::new(), begun, found: Vec::new() }
     }
 
+    /// Forgets all that was scanned and found.
+    pub(crate) fn restart(&mut self) {
+        *self = Self::new(self.detector, self.settings, self.observer);
+    }
+
     pub(crate) fn frame(&self) -> Rect {
         self.detector.image().bounds()
     }

@@ -1,9 +1,11 @@
 //! Greedy non-maximum suppression.
 
-use std::collections::HashMap;
+
 
 use aog_numeric::sort_by_number;
 use aog_vision::Rect;
+
+use crate::by_place::ByPlace;
 
 /// The items that clash with no better survivor, best first. Of equal ranks the earlier wins, and one whose rank is not
 /// finite is dropped.
@@ -16,19 +18,17 @@ pub fn suppress<T>(
     rank: impl Fn(&T) -> f32,
     clashes: impl Fn(&T, &T) -> bool,
 ) -> Vec<T> {
-    let side = items.iter().map(&bounds).map(|bounds| bounds.width.max(bounds.height)).fold(1.0, f32::max);
+    let mut by_place = ByPlace::new(items.iter().map(&bounds));
     let mut ranked: Vec<_> = items.into_iter().map(|item| (rank(&item), item)).collect();
     ranked.retain(|(rank, _)| rank.is_finite());
     sort_by_number(&mut ranked, |it| -it.0);
     let mut survivors = Vec::new();
-    let mut by_place = HashMap::<(i64, i64), Vec<usize>>::new();
+    
     for (_, item) in ranked {
         let own = bounds(&item);
-        let [x, y] = [own.x, own.y].map(|at| i64::from((at / side).floor() as i32));
-        let near = (0..9).filter_map(|at| by_place.get(&(x + at % 3 - 1, y + at / 3 - 1))).flatten();
         let is_beaten_by = |better: &T| bounds(better).intersection(&own).area() > 0.0 && clashes(better, &item);
-        if !near.map(|&index| &survivors[index]).any(is_beaten_by) {
-            by_place.entry((x, y)).or_default().push(survivors.len());
+        if !by_place.near(&own).map(|index| &survivors[index]).any(is_beaten_by) {
+            by_place.insert(&own, survivors.len());
             survivors.push(item);
         }
     }

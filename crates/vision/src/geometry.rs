@@ -101,8 +101,12 @@ impl Rect {
     }
 
     /// Width times height.
-    pub fn area(&self) -> f32 {
-        self.width * self.height
+    pub fn area(&self) -> f32 { self.width * self.height }
+
+    /// Whether a point lies in it. Its right and lower sides are no part of it.
+    #[inline]
+    pub fn holds(&self, point: Point) -> bool {
+        (self.x..self.x + self.width).contains(&point.x) && (self.y..self.y + self.height).contains(&point.y)
     }
 
     /// The box with a margin added on every side.

@@ -1,0 +1,31 @@
+//! Items filed by where they lie, so that finding an item's neighbours takes no longer in a larger image.
+
+use std::collections::HashMap;
+
+use aog_vision::Rect;
+
+pub(crate) struct ByPlace {
+    side: f32,
+    squares: HashMap<[i64; 2], Vec<usize>>,
+}
+
+impl ByPlace {
+    /// With room for any of these boxes.
+    pub(crate) fn new(boxes: impl Iterator<Item = Rect>) -> Self {
+        Self { side: boxes.map(|bounds| bounds.width.max(bounds.height)).fold(1.0, f32::max), squares: HashMap::new() }
+    }
+
+    pub(crate) fn insert(&mut self, bounds: &Rect, index: usize) {
+        self.squares.entry(self.square(bounds)).or_default().push(index);
+    }
+
+    /// All whose boxes meet this one, and some others.
+    pub(crate) fn near(&self, bounds: &Rect) -> impl Iterator<Item = usize> + use<'_> {
+        let [x, y] = self.square(bounds);
+        (0..9).filter_map(move |at| self.squares.get(&[x + at % 3 - 1, y + at / 3 - 1])).flatten().copied()
+    }
+
+    fn square(&self, bounds: &Rect) -> [i64; 2] {
+        [bounds.x, bounds.y].map(|at| i64::from((at / self.side).floor() as i32))
+    }
+}
