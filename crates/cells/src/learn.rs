@@ -3,7 +3,7 @@
 //! | Module | Its part |
 //! |---|---|
 //! | [`appearance`] | Whether a class is a case for this model |
-//! | [`augmentation`], [`targets`] | A crop, and what the network should make of it |
+//! | [`augmentation`], [`pasting`], [`targets`] | A crop, and what the network should make of it |
 //! | [`backpropagation`], [`optimiser`] | One step |
 //! | [`unlabelled`] | Objects without a label are left out of the loss; the threshold |
 
@@ -11,6 +11,7 @@ mod appearance;
 mod augmentation;
 mod backpropagation;
 mod optimiser;
+mod pasting;
 mod photo;
 mod shape;
 mod targets;

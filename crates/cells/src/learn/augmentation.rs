@@ -5,6 +5,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::pasting::{Pasted, paste};
 use super::photo::Photo;
 use crate::features::{Exposure, Extractor};
 use crate::network::{INPUTS, Map};
@@ -27,6 +28,7 @@ pub(super) struct Crop<'a> {
     /// Places its top-left corner.
     pub(super) pose: Pose,
     pub(super) inputs: Map<INPUTS>,
+ pub(super) pasted: Vec<Pasted<'a>>,
 }
 
 impl Sampler {
@@ -58,11 +60,12 @@ impl Sampler {
         let photo = &photos[index];
         let pose = pose(&photo.frame(), object.map(|it| it.bounds.centre()), self.scale / photo.shrunk_by, random);
         let mut colours = self.exposures[index].differences(&photo.pyramid, &pose, SIDE, SIDE);
-        let exposure = relight(&mut colours, self.exposures[index], random);
+        let pasted = paste(photo, &self.exposures[index], &pose, &mut colours, random);
+let exposure = relight(&mut colours, self.exposures[index], random);
         if !photo.pyramid.is_grey() {
             restain(&mut colours, random);
         }
-        Crop { photo, pose, inputs: self.extractor.inputs(&exposure, &colours, SIDE) }
+        Crop { photo, pose, pasted, inputs: self.extractor.inputs(&exposure, &colours, SIDE) }
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! An object that the crop's edge cuts is taken for what is left of it, which teaches the same for an image's edge.
 
-use aog_vision::{Point, Rect};
+use aog_vision::{Point, Pose, Rect};
 
 use super::augmentation::{Crop, SIDE};
 use super::shape::Shape;
@@ -23,7 +23,7 @@ struct Target {
 pub(super) struct Targets(Vec<Target>);
 
 impl Targets {
-    pub(super) fn new(&Crop { photo, pose, .. }: &Crop) -> Self {
+    pub(super) fn new(&Crop { photo, pose, ref pasted, .. }: &Crop) -> Self {
         let frame = photo.frame();
         let bounds = Rect::around(Rect::new(0.0, 0.0, SIDE as f32, SIDE as f32).corners().map(|it| pose.to_image(it)));
         let is_near = |other: &Rect| other.intersection(&bounds).area() > 0.0;
@@ -36,17 +36,17 @@ impl Targets {
             Target { weight: f32::from(is_known), centreness: 0.0, rays: None }
         };
         let mut targets = Self((0..SIDE * SIDE).map(ground).collect());
-        let pixels = |shape: &Shape| -> Vec<usize> {
+        let pixels = |shape: &Shape, pose: &Pose| -> Vec<usize> {
             let area = Rect::around(shape.bounds.corners().map(|corner| pose.to_model(corner)));
             let span = |start: f32, length: f32| start as usize..((start + length).ceil() as usize).min(SIDE);
             let places = span(area.y, area.height).flat_map(|y| span(area.x, area.width).map(move |x| y * SIDE + x));
-            places.filter(|&at| frame.holds(in_photo(at)) && shape.holds(in_photo(at))).collect()
+            places.filter(|&at| frame.holds(in_photo(at)) && shape.holds(pose.to_image(middle(at)))).collect()
         };
         for shape in photo.unlabelled.iter().filter(|it| is_near(&it.bounds)) {
-            targets.ignore(&pixels(shape));
+            targets.ignore(&pixels(shape, &pose));
         }
-        for shape in photo.objects.iter().filter(|it| is_near(&it.bounds)) {
-            targets.add(&pixels(shape), (shape.size / pose.scale).powi(2));
+        let own = photo.objects.iter().filter(|it| is_near(&it.bounds)).map(|shape| (shape, &pose));
+for (shape, pose) in own.chain(pasted.iter().map(|it| (it.shape, &it.pose))) { targets.add(&pixels(shape, pose), (shape.size / pose.scale).powi(2));
         }
         targets
     }
