@@ -15,13 +15,17 @@ mod corrections;
 mod folder;
 mod journal;
 mod leftovers;
+mod listing;
 mod record;
 mod report;
 mod run;
+mod tables;
 mod writer;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use aog_io::Scale;
 use aog_vision::ParseSettings;
 
 use self::folder::{Extras, OutputFolder};
@@ -32,7 +36,8 @@ use crate::{Model, Session};
 
 /// How to parse many images into a folder. Start from [`new`](Self::new) and change fields.
 ///
-/// It writes `parses.jsonl`, `objects.csv` and the masks, or for a scene model `parses.jsonl` and the label images.
+/// It writes `parses.jsonl`, `objects.csv` and the masks or `keypoints.csv`, or for a scene model `parses.jsonl` and
+/// the label images.
 /// Each image's results are written as they come, so an interrupted run can be resumed.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -49,6 +54,14 @@ pub struct Batch {
     pub coco_ids: Option<PathBuf>,
     /// Also writes `labelme/`, a file for each image to correct in LabelMe.
     pub labelme: bool,
+    /// Also writes `imagej/`, a set of ROIs for each image that has objects.
+    pub imagej: bool,
+    /// Also writes `landmarks.tps`, the keypoints for tpsDig and geomorph.
+    pub tps: bool,
+    /// Also writes `deeplabcut.csv`, the keypoints as DeepLabCut predicts them.
+    pub deeplabcut: bool,
+    /// The real length of a pixel, in place of what a TPS file or a TIFF says.
+    pub scale: Option<Scale>,
     /// Keeps what an earlier run of the same model and search finished.
     pub resume: bool,
 }
@@ -64,11 +77,15 @@ impl Batch {
             coco: false,
             coco_ids: None,
             labelme: false,
+            imagej: false,
+            tps: false,
+            deeplabcut: false,
+            scale: None,
             resume: false,
         }
     }
 
-    /// Parses image files, folders of them, or those that COCO files list. What cannot be read is
+    /// Parses image files, folders of them, or those that COCO or TPS files list. What cannot be read is
     /// [skipped](Session::skipped).
     ///
     /// # Errors
@@ -77,17 +94,31 @@ impl Batch {
     pub fn run(&self, model: &Model, images: &[PathBuf], session: &Session) -> Result<BatchReport> {
         model.check_search(&self.search)?;
         let coco = (self.coco || self.coco_ids.is_some()).then(|| self.coco_ids.clone());
-        for (flag, is_given) in [("--coco", coco.is_some()), ("--labelme", self.labelme)] {
-            ensure!(
-                !(is_given && matches!(model, Model::Scene(_))),
-                "{flag} lists objects, and a scene model finds none"
-            );
-        }
-
-        let folder =
-            OutputFolder::new(&self.output, model, Extras { report: self.report, coco, labelme: self.labelme });
+        self.check_formats(model)?;
+        let Self { report, labelme, imagej, tps, deeplabcut, scale, .. } = *self;
+        let folder = OutputFolder::new(&self.output, model, Extras { report, coco, labelme, imagej, tps, deeplabcut });
         session.step(|session| {
-            Run { model, settings: &self.search, folder: &folder, session }.parse_all(images, self.resume)
+            Run { model, settings: &self.search, scale, folder: &folder, session }.parse_all(images, self.resume)
         })
+    }
+
+    /// Refuses the outputs that the model has nothing for.
+    fn check_formats(&self, model: &Model) -> Result<()> {
+        let coco = self.coco || self.coco_ids.is_some();
+        let is_scene = matches!(model, Model::Scene(_));
+        for (flag, is_given) in [("--coco", coco), ("--labelme", self.labelme), ("--imagej", self.imagej)] {
+            ensure!(!(is_given && is_scene), "{flag} lists objects, and a scene model finds none");
+        }
+        ensure!(!(self.scale.is_some() && is_scene), "--scale measures objects, and a scene model finds none");
+        let skeletons = model.labels().into_iter().filter_map(|label| model.skeleton(label));
+        let counts: BTreeSet<_> = skeletons.map(|skeleton| skeleton.names().len()).collect();
+        for (flag, is_given) in [("--tps", self.tps), ("--deeplabcut", self.deeplabcut)] {
+            ensure!(!(is_given && counts.is_empty()), "{flag} lists keypoints, and the model was learned without any");
+        }
+        ensure!(
+            !self.tps || counts.len() == 1,
+            "--tps needs as many keypoints in every class; train a model for each with --class"
+        );
+        Ok(())
     }
 }

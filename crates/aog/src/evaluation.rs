@@ -1,5 +1,6 @@
 //! Measuring a model on labelled data.
 
+mod neighbourhoods;
 mod scores;
 
 use aog_io::{Dataset, Split};

@@ -1,11 +1,13 @@
 //! The files that the product writes beside models. `docs/formats.md` is their reference.
 //!
-//! A [`Batch`](crate::Batch) writes findings as JSON lines and CSV, and for COCO and LabelMe.
+//! A [`Batch`](crate::Batch) writes findings as JSON lines and CSV, and in the formats of other tools.
 
 mod clusters;
+pub(crate) mod deeplabcut;
 mod graphs;
 pub(crate) mod json;
 mod labels;
+mod measures;
 pub(crate) mod names;
 mod numbers;
 mod pictures;

@@ -41,3 +41,7 @@ pub(crate) fn locate(path: &Path) -> PathBuf {
     let resolved = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
     resolved().unwrap_or(absolute)
 }
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}

@@ -42,6 +42,7 @@
 //! | `aog discover` | [`discover_in`] |
 //! | `aog parse` | [`Batch`], or [`Model::parse`] for one image in memory |
 //! | `aog eval` | [`TestSet`], or [`Evaluation`] for findings in memory |
+//! | `aog check` | [`io::Dataset`], and [`Landmarks`] for slips |
 //! | `aog show`, `check -o`, `cluster` | [`export`] |
 //!
 //! # The models
@@ -79,6 +80,7 @@ mod pages;
 mod searching;
 mod selection;
 mod session;
+mod slips;
 pub mod synthetic;
 mod training;
 
@@ -108,4 +110,5 @@ pub use model::Model;
 pub use pages::Page;
 pub use selection::{Selection, with_advice};
 pub use session::{Event, Guard, Session, Skip, counted};
+pub use slips::{Landmarks, settle_y_axis};
 pub use training::{Discovery, Method, TrainReport, Training, TrainingSet, discover_in};

@@ -3,7 +3,7 @@
 use std::fmt::{Display, Formatter};
 use std::path::{Path, PathBuf};
 
-use aog_io::{ReadSettings, count_pages, list_images, read_page};
+use aog_io::{ReadSettings, count_pages, list_images, read_page, read_page_with_levels};
 
 use crate::Image;
 use crate::error::Result;
@@ -18,6 +18,13 @@ pub struct Page {
     pub number: usize,
 }
 
+/// A picture to measure in.
+pub(crate) struct Photo {
+    pub(crate) image: Image,
+    /// Those of a file of 16 bits, which `image` has only scaled.
+    pub(crate) levels: Option<Vec<u16>>,
+}
+
 impl Page {
     fn all_of(file: PathBuf) -> impl Iterator<Item = Self> {
         (1..=count_pages(&file)).map(move |number| Self { file: file.clone(), number })
@@ -30,6 +37,11 @@ impl Page {
             Err(error) => vec![Err(error.into())],
         };
         list_images(path).into_iter().flat_map(pages).collect()
+    }
+
+    pub(crate) fn read_in_full(&self, settings: &ReadSettings) -> Result<Photo, Skip> {
+        let read = read_page_with_levels(&self.file, self.number, settings);
+        read.map(|(image, levels)| Photo { image, levels }).map_err(|error| Skip::with_hint(self, &error.cause))
     }
 
     /// Its pixels.

@@ -7,6 +7,7 @@ use aog_io::{Cause, Dataset, Entry, Loaded, ReadSettings, Split};
 use crate::Example;
 use crate::error::{Error, Result, ensure};
 use crate::session::{Session, Skip};
+use crate::slips::settle_y_axis;
 
 /// What is wanted of labelled data.
 #[derive(Debug, Clone)]
@@ -28,9 +29,10 @@ impl Selection {
 
     /// Opens labelled objects, and names the files among them that cannot be used.
     pub fn objects(&self, session: &Session) -> Result<Dataset> {
-        let dataset = Dataset::open(&self.path, &self.settings(session)).map_err(with_advice)?;
+        let mut dataset = Dataset::open(&self.path, &self.settings(session)).map_err(with_advice)?;
         let path = self.path.display();
         ensure!(!dataset.has_scenes(), "{path} labels pixels, not objects; it is for `aog train scene`");
+        session.warn_of(settle_y_axis(&mut dataset).as_slice());
         announced(dataset, session)
     }
 

@@ -11,7 +11,7 @@ mod values;
 use std::path::PathBuf;
 
 use aog::export::Format;
-use aog::io::ReadSettings;
+use aog::io::{ReadSettings, Scale};
 use aog::{ParseSettings, Rotation};
 use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
@@ -109,10 +109,10 @@ pub(crate) struct Demo {
 pub(crate) struct Parse {
     /// Model file, from `aog train` or `aog discover`
     pub(crate) model: PathBuf,
-    /// Image files, folders of them, or COCO files that list them
+    /// Image files, folders of them, or COCO or TPS files that list them
     #[arg(required = true)]
     pub(crate) images: Vec<PathBuf>,
-    /// Folder for parses.jsonl, objects.csv and masks/, or for a scene model parses.jsonl and labels/
+    /// Folder for parses.jsonl, objects.csv, and masks/ and instances/ or keypoints.csv; a scene model writes labels/
     #[arg(short, long, value_name = "OUT")]
     pub(crate) output: PathBuf,
     /// Also write OUT/report.html, a page that shows every photo and its parse
@@ -124,6 +124,18 @@ pub(crate) struct Parse {
     /// Also write OUT/labelme/, a file for each image to correct in LabelMe and train on
     #[arg(long)]
     pub(crate) labelme: bool,
+    /// Also write OUT/imagej/, a set of ROIs for each image
+    #[arg(long)]
+    pub(crate) imagej: bool,
+    /// Also write OUT/landmarks.tps, for tpsDig and geomorph
+    #[arg(long)]
+    pub(crate) tps: bool,
+    /// Also write OUT/deeplabcut.csv, keypoints with likelihoods
+    #[arg(long)]
+    pub(crate) deeplabcut: bool,
+    /// Length of a pixel, such as 0.65um, for real units in the tables [default: as a TPS file or TIFF says]
+    #[arg(long, value_name = "LENGTH")]
+    pub(crate) scale: Option<Scale>,
     /// Go on with an interrupted run, and keep the lines that it finished
     #[arg(long)]
     pub(crate) resume: bool,

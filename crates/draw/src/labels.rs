@@ -7,6 +7,7 @@ use image::{Rgba, RgbaImage};
 
 use crate::Error;
 use crate::canvas::{Drawing, Label, Shape, Style, text_width};
+use crate::crowd::{is_crowd, is_on_rim};
 use crate::palette::Colour;
 use crate::raster::fitted;
 
@@ -36,7 +37,18 @@ pub fn labels_png(example: &Example, classes: &[&str]) -> Result<Vec<u8>, Error>
     drawing.add(Shape::Photo(image.clone(), whole));
     drawing.add(Shape::Pixels(fills(example, &marks, (width, height)), whole, true));
     let (across, down) = (width as f32 / image.width() as f32, height as f32 / image.height() as f32);
-    for &(mark, colour) in marks.iter().filter(|(mark, _)| !mark.label.is_empty() || mark.mask.is_none()) {
+    // Boxes and names would hide a crowd of masks.
+    let is_masked = |object: &Annotation| object.mask.is_some() && object.keypoints.is_none();
+    let is_crowd = example.objects.iter().all(is_masked) && is_crowd(image, example.objects.iter().map(|it| it.bounds));
+    if is_crowd {
+        let mut counts = BTreeMap::new();
+        example.objects.iter().for_each(|it| counts.entry(&it.label).or_insert((0, colour(it))).0 += 1);
+        for (row, (label, (count, colour))) in counts.into_iter().enumerate() {
+            tag(&mut drawing, &format!("{label} × {count}"), Point::new(0.0, row as f32 * (TEXT_HEIGHT + 3.0)), colour);
+        }
+    }
+    let named = &marks[..if is_crowd { example.ignored.len() } else { marks.len() }];
+    for &(mark, colour) in named.iter().filter(|(mark, _)| !mark.label.is_empty() || mark.mask.is_none()) {
         let bounds = mark.bounds.stretched(across, down);
         let pen = Style::stroke(colour.0, 2.0).square((colour == IGNORED).then_some([5.0, 4.0]));
         rectangle(&mut drawing, bounds, pen);
@@ -62,7 +74,12 @@ fn fills(example: &Example, marks: &[(&Annotation, Colour)], (width, height): (u
     }
     for (mask, Colour(colour)) in marks.iter().filter_map(|(mark, colour)| Some((mark.mask.as_ref()?, colour))) {
         let mask = mask.resized(width as usize, height as usize);
-        mask.pixels().for_each(|(x, y)| layer.put_pixel(x as u32, y as u32, paint(*colour)));
+        for (x, y) in mask.pixels() {
+            let mut paint = paint(*colour);
+            // A solid rim parts objects that touch.
+            paint[3] = if is_on_rim(&mask, (x, y)) { u8::MAX } else { FILL_OPACITY };
+            layer.put_pixel(x as u32, y as u32, paint);
+        }
     }
     layer
 }
@@ -81,12 +98,16 @@ fn figure(drawing: &mut Drawing, keypoints: &Keypoints, Colour(colour): Colour) 
 }
 
 /// A name on a strip of its colour, kept in view at the top and the left.
-fn tag(drawing: &mut Drawing, name: &str, corner: Point, Colour(colour): Colour) {
+pub(crate) fn tag(drawing: &mut Drawing, name: &str, corner: Point, Colour(colour): Colour) {
     let (x, y) = (corner.x.max(0.0), corner.y.max(0.0));
-    let width = text_width(name, TEXT_HEIGHT.into()) as f32 + 6.0;
+    let (width, height) = tag_size(name);
     let ink = if colour.map(u32::from).iter().sum::<u32>() > 450 { [0; 3] } else { [0xff; 3] };
-    rectangle(drawing, Rect::new(x, y, width, TEXT_HEIGHT + 3.0), Style::fill(colour, 1.0));
+    rectangle(drawing, Rect::new(x, y, width, height), Style::fill(colour, 1.0));
     drawing.add(Shape::Text(Label::new(name, (x + 3.0, y + TEXT_HEIGHT - 1.0), TEXT_HEIGHT, ink)));
+}
+
+pub(crate) fn tag_size(name: &str) -> (f32, f32) {
+    ((text_width(name, TEXT_HEIGHT.into()) as f32 + 6.0).ceil(), TEXT_HEIGHT + 3.0)
 }
 
 fn rectangle(drawing: &mut Drawing, Rect { x, y, width, height }: Rect, style: Style) {

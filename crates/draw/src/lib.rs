@@ -27,6 +27,7 @@
 //! A part has the same colour in overlays, graphs and reports: that of the child of the root that it belongs to.
 
 mod canvas;
+mod crowd;
 mod error;
 mod graph;
 mod labels;

@@ -1,10 +1,11 @@
 //! Masks and keypoints painted in the colours of their parts, and boxes in those of their classes.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use aog_vision::{Detection, Findings, Image, Point, Rect};
 use image::{Pixel, Rgba, RgbaImage};
 
+use crate::canvas::Drawing;
+use crate::crowd::{are_crowd, classes, is_on_rim, outlines};
+use crate::labels::{tag, tag_size};
 use crate::palette::{Colour, leaves, nearest_colour};
 use crate::skeleton::Figure;
 
@@ -19,8 +20,37 @@ const LEAST_RADIUS: f32 = 2.5;
 /// The photo with each accepted object outlined, and its pixels tinted by the part that they are nearest to.
 ///
 /// Keypoints are joined by their bones, and hidden ones are hollow. An object with neither a mask nor keypoints gets a
-/// box, whose colour stands for its class. A scene is tinted by its classes.
+/// box, whose colour stands for its class. A scene is tinted by its classes. Many small objects are only outlined, and
+/// counted in a corner.
 pub fn overlay(image: &Image, findings: &Findings) -> Image {
+    let layer =
+        if are_crowd(image, &findings.objects) { counted(image, &findings.objects) } else { in_full(image, findings) };
+    Image::from_fn(image.width(), image.height(), |x, y| {
+        let paint = layer.get_pixel(x as u32, y as u32).0.map(u32::from);
+        let photo = image.pixel(x, y).map(u32::from);
+        [0, 1, 2].map(|channel| ((paint[channel] * paint[3] + photo[channel] * (255 - paint[3]) + 127) / 255) as u8)
+    })
+}
+
+fn counted(image: &Image, objects: &[Detection]) -> RgbaImage {
+    /// Up to this side an image has names of the usual size, and beyond it they grow.
+    const USUAL_SIDE: f32 = 1000.0;
+    let classes = classes(objects);
+    let mut layer = outlines(image, objects.iter().rev(), &classes, (image.width() as u32, image.height() as u32));
+    let density = (image.width().max(image.height()) as f32 / USUAL_SIDE).max(1.0);
+    let mut top = 0;
+    for (label, &colour) in &classes {
+        let words = format!("{label} × {}", objects.iter().filter(|object| object.label == *label).count());
+        let mut drawing = Drawing::new(0.0, 0.0).on_sheet(tag_size(&words), density);
+        tag(&mut drawing, &words, Point::default(), colour);
+        let Some(pixels) = drawing.pixels() else { continue };
+        image::imageops::replace(&mut layer, &pixels, 0, top);
+        top += i64::from(pixels.height());
+    }
+    layer
+}
+
+fn in_full(image: &Image, findings: &Findings) -> RgbaImage {
     let mut layer = layer(image, &findings.objects, (image.width() as u32, image.height() as u32));
     if let Some(scene) = &findings.scene {
         let painted = scene.labels.resized(image.width(), image.height()).painted(&scene.classes);
@@ -33,11 +63,7 @@ pub fn overlay(image: &Image, findings: &Findings) -> Image {
         frame(&mut layer, object.bounds, classes[object.label.as_str()]);
     }
     findings.objects.iter().rev().filter_map(Figure::of).for_each(|figure| skeleton(&mut layer, &figure));
-    Image::from_fn(image.width(), image.height(), |x, y| {
-        let paint = layer.get_pixel(x as u32, y as u32).0.map(u32::from);
-        let photo = image.pixel(x, y).map(u32::from);
-        [0, 1, 2].map(|channel| ((paint[channel] * paint[3] + photo[channel] * (255 - paint[3]) + 127) / 255) as u8)
-    })
+    layer
 }
 
 pub(crate) fn is_only_a_box(object: &Detection) -> bool {
@@ -76,12 +102,6 @@ fn paint(layer: &mut RgbaImage, area: Rect, Colour([red, green, blue]): Colour, 
     }
 }
 
-/// A colour for each class that is among the objects.
-pub(crate) fn classes(objects: &[Detection]) -> BTreeMap<&str, Colour> {
-    let labels: BTreeSet<_> = objects.iter().map(|object| object.label.as_str()).collect();
-    labels.into_iter().zip((0..).map(Colour::of_branch)).collect()
-}
-
 /// Draws the line just inside the part of a box that is in view.
 fn frame(layer: &mut RgbaImage, bounds: Rect, Colour([red, green, blue]): Colour) {
     let bounds = bounds.intersection(&Rect::new(0.0, 0.0, layer.width() as f32, layer.height() as f32));
@@ -108,8 +128,7 @@ pub(crate) fn layer(image: &Image, objects: &[Detection], (width, height): (u32,
         };
         let leaves = leaves(&object.parse);
         for (x, y) in mask.pixels() {
-            let neighbours = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
-            let paint = if neighbours.into_iter().all(|(x, y)| mask.get(x, y)) {
+            let paint = if !is_on_rim(&mask, (x, y)) {
                 let place = Point::new((x as f32 + 0.5) * step.x, (y as f32 + 0.5) * step.y);
                 let Colour([red, green, blue]) = nearest_colour(&leaves, place);
                 Rgba([red, green, blue, FILL_OPACITY])

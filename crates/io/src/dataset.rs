@@ -2,7 +2,7 @@
 //!
 //! | Step | Where | What it does |
 //! |---|---|---|
-//! | Recognise | [`layout`] | Tells the format from names and the start of each file |
+//! | Recognise | [`kind`], [`layout`] | Tells the format from names and the start of each file |
 //! | Read | [`coco`], [`voc`] and the like | Turns files into marks, each with its place. A bad mark spoils only itself |
 //! | Settle | [`labelling`], [`opening`] | Picks and names classes, and pairs photos, alike for every format |
 //! | Load | [`entry`], [`frame`] | Reads one photo, and turns, scales and fills its marks |
@@ -13,16 +13,21 @@
 mod classes;
 mod coco;
 mod contents;
+mod deeplabcut;
 mod dlib;
 mod entry;
 mod extent;
 mod folders;
+mod found;
 mod frame;
+mod imagej;
 mod json;
+mod kind;
 mod labelling;
 mod labelme;
 mod layout;
 mod mark;
+mod mask_file;
 mod named_points;
 mod opening;
 mod painting;
@@ -33,6 +38,7 @@ mod shape;
 mod sheet;
 mod table;
 mod text;
+mod tps;
 mod voc;
 mod xml;
 mod yolo;
@@ -41,4 +47,6 @@ pub use coco::{CocoIndex, CocoPhoto};
 pub use contents::Dataset;
 pub use entry::{Entry, Loaded};
 pub use extent::{has_data_extension, is_label_file, is_result_file, labels_around, labels_in, labels_of_picture};
+pub use imagej::{is_untouched_rois, write_rois};
 pub use labelme::{is_untouched_labelme, write_labelme};
+pub use tps::{Specimen, TpsPhoto};

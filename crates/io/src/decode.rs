@@ -13,11 +13,12 @@ use std::io::BufReader;
 use std::path::Path;
 
 use aog_vision::Image;
-use image::ImageFormat;
+use image::{DynamicImage, ImageFormat};
 
 pub(crate) use self::file::ImageFile;
 pub(crate) use self::palette::palette_indices;
-use self::rgb::to_photo;
+use self::rgb::{deep_levels, to_photo};
+pub(crate) use self::tiff::TiffNotes;
 use crate::turn::Turn;
 use crate::{Cause, Error, ReadSettings};
 
@@ -39,27 +40,56 @@ pub fn read_page(path: impl AsRef<Path>, page: usize, settings: &ReadSettings) -
     read_photo(path, page, settings.max_pixels).map(|(image, _)| image).map_err(|cause| Error::new(path, cause))
 }
 
+/// [`read_page`], and if the file has 16 bits a sample, its own grey level of each pixel, by rows.
+pub fn read_page_with_levels(
+    path: impl AsRef<Path>,
+    page: usize,
+    settings: &ReadSettings,
+) -> Result<(Image, Option<Vec<u16>>), Error> {
+    let mut levels = None;
+    let read = read_looking(path.as_ref(), page, settings.max_pixels, &mut |image| levels = deep_levels(image));
+    Ok((read.map_err(|cause| Error::new(path, cause))?.0, levels))
+}
+
 /// The number of pages in an image file. Only a TIFF has more than one; a fault shows when its page is read.
 pub fn count_pages(path: impl AsRef<Path>) -> usize {
     open_tiff(path.as_ref()).map_or(1, |mut file| tiff::count_pages(&mut file))
 }
 
+pub(crate) fn tiff_notes(path: &Path) -> Option<TiffNotes> {
+    let mut file = open_tiff(path)?;
+    limits::guarded(|| Ok(TiffNotes::read(&mut file))).ok()?
+}
+
 /// The upright photo, and how it was turned to be so.
 pub(crate) fn read_photo(path: &Path, page: usize, max_pixels: u64) -> Result<(Image, Turn), Cause> {
-    // A scan of many pages is never held whole.
-    if let Some(mut file) = open_tiff(path) {
-        let (image, turn) = limits::guarded(|| tiff::decode(&mut file, page, max_pixels))?;
-        return Ok((to_photo(image)?, turn));
-    }
-    let file = ImageFile::read(path, max_pixels)?;
-    if page == 1 { photo_of(&file, max_pixels) } else { Err(Cause::NoSuchPage { page, pages: 1 }) }
+    read_looking(path, page, max_pixels, &mut |_| {})
 }
 
 pub(crate) fn photo_of(file: &ImageFile, max_pixels: u64) -> Result<(Image, Turn), Cause> {
+    decode_looking(file, max_pixels, &mut |_| {})
+}
+
+/// Is shown the pixels before they are brought to 8 bits.
+type Onlooker<'a> = &'a mut dyn FnMut(&DynamicImage);
+
+fn read_looking(path: &Path, page: usize, max_pixels: u64, look: Onlooker) -> Result<(Image, Turn), Cause> {
+    // A scan of many pages is never held whole.
+    if let Some(mut file) = open_tiff(path) {
+        let (image, turn) = limits::guarded(|| tiff::decode(&mut file, page, max_pixels))?;
+        look(&image);
+        return Ok((to_photo(image)?, turn));
+    }
+    let file = ImageFile::read(path, max_pixels)?;
+    if page == 1 { decode_looking(&file, max_pixels, look) } else { Err(Cause::NoSuchPage { page, pages: 1 }) }
+}
+
+fn decode_looking(file: &ImageFile, max_pixels: u64, look: Onlooker) -> Result<(Image, Turn), Cause> {
     if let Some(image) = indexed::decode(&file.bytes, max_pixels) {
         return Ok((image, Turn::NONE));
     }
     let (image, turn) = file.decode_turned(max_pixels)?;
+    look(&image);
     Ok((to_photo(image)?, turn))
 }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use aog_vision::{Image, Mask};
-use png::{ColorType, Compression, Encoder, Filter};
+use png::{BitDepth, ColorType, Compression, Encoder, Filter};
 
 use crate::{Cause, Error};
 
@@ -23,17 +23,33 @@ pub fn write_mask(path: impl AsRef<Path>, mask: &Mask) -> Result<(), Error> {
 
 fn write_png(path: &Path, width: usize, height: usize, colour: ColorType, samples: &[u8]) -> Result<(), Error> {
     let bytes = png_bytes(width, height, colour, samples).map_err(|cause| Error::new(path, cause))?;
-    // Waiting for the disk would cost more than parsing does, and a picture can be made again.
-    replace(path, &bytes, |_| Ok(()))
+    write_unsettled(path, &bytes)
+}
+
+/// For what can be made again: waiting for the disk would cost more than parsing does.
+pub(crate) fn write_unsettled(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    replace(path, bytes, |_| Ok(()))
 }
 
 pub(crate) fn png_bytes(width: usize, height: usize, colour: ColorType, samples: &[u8]) -> Result<Vec<u8>, Cause> {
+    encode_png((width, height), (colour, BitDepth::Eight), samples, None)
+}
+
+/// `note` is the key and the words of a text chunk.
+pub(crate) fn encode_png(
+    (width, height): (usize, usize),
+    (colour, depth): (ColorType, BitDepth),
+    samples: &[u8],
+    note: Option<(&str, String)>,
+) -> Result<Vec<u8>, Cause> {
     let mut bytes = Vec::new();
     let mut encoder = Encoder::new(&mut bytes, width as u32, height as u32);
     encoder.set_color(colour);
+    encoder.set_depth(depth);
     encoder.set_compression(Compression::Fast);
     encoder.set_filter(Filter::Up);
-    let encoded = encoder.write_header().and_then(|mut writer| {
+    let noted = note.map_or(Ok(()), |(key, words)| encoder.add_text_chunk(key.to_owned(), words));
+    let encoded = noted.and_then(|()| encoder.write_header()).and_then(|mut writer| {
         writer.write_image_data(samples)?;
         writer.finish()
     });

@@ -97,14 +97,14 @@ pub enum Cause {
     NoImages,
     /// The folder is not laid out as labelled data.
     #[error(
-        "not labelled data: no COCO, Pascal VOC, LabelMe, YOLO, dlib or CSV annotations, and no images/ beside masks/ \
-         or labels/"
+        "not labelled data: no COCO, Pascal VOC, LabelMe, YOLO, dlib, CSV, TPS or ImageJ annotations, and no images/ \
+         beside masks/ or labels/"
     )]
     UnknownLayout,
     /// The folder has nothing but what a model found, which is not to be taken for the truth unasked.
     #[error(
-        "this folder has results of `aog parse`, and no labels; to read checked results as labels, name its labelme/ or \
-         objects.csv, or delete its parses.jsonl"
+        "this folder has results of `aog parse`, and no labels; to read checked results as labels, name its labelme/, \
+         imagej/ or one of its tables, or delete its parses.jsonl"
     )]
     OnlyResults,
     /// The folder holds splits, whose names would be mistaken for classes.

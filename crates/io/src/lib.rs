@@ -23,6 +23,8 @@
 //! |---|---|---|
 //! | PNG, JPEG, TIFF, BMP, PNM, WebP and GIF | [`read_image`], [`read_page`] | [`write_image`], [`write_mask`], as PNG |
 //! | COCO, Pascal VOC, LabelMe, YOLO, dlib's XML, tables, masks and label images | [`Dataset`] | [`write_labelme`] |
+//! | TPS, DeepLabCut, ImageJ's ROIs and instance masks | [`Dataset`], [`TpsPhoto`] | [`Specimen`], [`write_rois`], [`Instances`] |
+//! | The real length of a pixel | [`Scale`] | |
 //! | COCO's run lengths | [`mask_from_run_lengths`] | [`run_lengths`] |
 //! | Rows of bits, from `.npy`, CSV, TSV, IDX or small images | [`read_rows`] | [`write_npy`] |
 //! | Models | [`ModelFile::open`] | [`ModelFile::save`] |
@@ -39,6 +41,7 @@ mod dataset;
 mod decode;
 mod encode;
 mod error;
+mod instances;
 mod listing;
 mod mask;
 mod outlines;
@@ -47,6 +50,7 @@ mod region;
 mod results;
 mod rows;
 mod run_lengths;
+mod scale;
 mod settings;
 mod turn;
 
@@ -55,14 +59,17 @@ pub use aog_vision as vision;
 pub use checksum::file_checksum;
 pub use container::ModelFile;
 pub use dataset::{
-    CocoIndex, CocoPhoto, Dataset, Entry, Loaded, has_data_extension, is_label_file, is_result_file,
-    is_untouched_labelme, labels_around, labels_in, labels_of_picture, write_labelme,
+    CocoIndex, CocoPhoto, Dataset, Entry, Loaded, Specimen, TpsPhoto, has_data_extension, is_label_file,
+    is_result_file, is_untouched_labelme, is_untouched_rois, labels_around, labels_in, labels_of_picture,
+    write_labelme, write_rois,
 };
-pub use decode::{count_pages, read_image, read_image_with, read_page};
+pub use decode::{count_pages, read_image, read_image_with, read_page, read_page_with_levels};
 pub use encode::{write_atomically, write_image, write_mask};
 pub use error::{Cause, Error, Note};
+pub use instances::Instances;
 pub use listing::list_images;
 pub use results::{Origin, Results, drawn_pictures};
 pub use rows::{NpyValue, Rows, read_rows, write_npy};
 pub use run_lengths::{mask_from_run_lengths, run_lengths};
+pub use scale::Scale;
 pub use settings::{ReadSettings, RowSettings, Split};

@@ -7,12 +7,12 @@ use walkdir::WalkDir;
 
 use crate::paths::{above, is_hidden, is_image, is_named, subfolder};
 use crate::results::{drawn_pictures, has_parses};
-use crate::{Cause, Error};
+use crate::{Cause, Error, instances};
 
 /// The images that a path stands for: a file itself, or those at any depth of a folder, in name order.
 ///
-/// In folders, hidden files and those without an image's extension are passed over, and so is a `masks` or `labels`
-/// folder that lies beside an `images` folder or a `parses.jsonl`, and what `aog check` drew into a subfolder.
+/// In folders, hidden files and those without an image's extension are passed over, and so is a `masks`, `instances` or
+/// `labels` folder that lies beside an `images` folder or a `parses.jsonl`, and what `aog check` drew into a subfolder.
 /// What cannot be listed takes its place in the order as an error.
 pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
     let path = path.as_ref();
@@ -26,7 +26,7 @@ pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
         if entry.depth() > 0 && entry.file_type().is_dir() {
             drawn.extend(drawn_pictures(place));
         }
-        let holds_masks = is_named(place, &["masks", "labels"])
+        let holds_masks = is_named(place, &["masks", instances::FOLDER, "labels"])
             && (subfolder(&above(place), "images").is_some() || has_parses(&above(place)));
         entry.depth() == 0 || !(is_hidden(name) || holds_masks || drawn.contains(place))
     };

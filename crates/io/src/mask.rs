@@ -1,8 +1,10 @@
 //! From a mask file to its objects.
 
 mod band;
+mod grid;
 mod pieces;
 mod polarity;
+mod tally;
 mod values;
 
 use std::path::Path;

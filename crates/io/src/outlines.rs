@@ -17,6 +17,25 @@ pub(crate) struct Outline {
 /// The outline of each piece and each hole, with every one before those that lie inside it.
 pub(crate) fn outlines(mask: &Mask) -> Vec<Outline> {
     let tolerance = (TOLERANCE_SHARE * (mask.area() as f32).sqrt()).max(LEAST_TOLERANCE);
+    let simple = |Outline { mut corners, is_hole }| {
+        corners.push(corners[0]);
+        Outline { corners: simplified(&corners, tolerance), is_hole }
+    };
+    loops(mask).into_iter().map(simple).filter(|outline| outline.corners.len() >= 3).collect()
+}
+
+/// The same along the very edges of the pixels, with a corner wherever they turn.
+pub(crate) fn traced(mask: &Mask) -> Vec<Vec<Point>> {
+    let turns = |Outline { corners, .. }| {
+        let at = |place: usize| corners[place % corners.len()];
+        let is_turn =
+            |&place: &usize| (at(place) - at(place + corners.len() - 1)).cross(at(place + 1) - at(place)) != 0.0;
+        (0..corners.len()).filter(is_turn).map(at).collect()
+    };
+    loops(mask).into_iter().map(turns).collect()
+}
+
+fn loops(mask: &Mask) -> Vec<Outline> {
     let mut edges = edges(mask);
     let mut outlines = Vec::new();
     // The least corner is at the top left of a loop, and no loop around it is left.
@@ -33,9 +52,7 @@ pub(crate) fn outlines(mask: &Mask) -> Vec<Outline> {
         }
         // With the object on its right, a loop around it starts along the top, and one around a hole down the side.
         let is_hole = corners.get(1).is_some_and(|second| second.y > corners[0].y);
-        corners.push(corners[0]);
-        let corners = simplified(&corners, tolerance);
-        outlines.extend((corners.len() >= 3).then_some(Outline { corners, is_hole }));
+        outlines.push(Outline { corners, is_hole });
     }
     outlines
 }

@@ -1,7 +1,7 @@
 //! Files and folders by their names.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -45,4 +45,18 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 pub(crate) fn is_image(path: &Path) -> bool {
     has_extension(path, &READABLE) || has_extension(path, &UNREADABLE)
+}
+
+/// The way from a file's folder to a photo, so that both can be moved together.
+pub(crate) fn seen_from(file: &Path, photo: &Path) -> PathBuf {
+    let folder = |path: &Path| Path::new(".").join(path.parent()?).canonicalize().ok();
+    let way = || {
+        let (from, to) = (folder(file)?, folder(photo)?);
+        let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+        let up = from.components().skip(shared).map(|_| Component::ParentDir);
+        // Another drive shares nothing.
+        let way: PathBuf = if shared == 0 { to } else { up.chain(to.components().skip(shared)).collect() };
+        Some(way.join(photo.file_name()?))
+    };
+    way().unwrap_or_else(|| photo.to_owned())
 }

@@ -6,19 +6,19 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Component, Path, PathBuf};
 
-use aog_vision::{Image, Mask};
+use aog_vision::Image;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::paths::{files_below, has_extension, is_image};
-use crate::{ReadSettings, mask_from_run_lengths, read_image_with, run_lengths};
+use crate::{Instances, ReadSettings, instances, mask_from_run_lengths, read_image_with};
 
 const PARSES: &str = "parses.jsonl";
 const DRAWINGS: &str = "labels.jsonl";
 /// Shares are written with six decimals.
 const SHARE_TOLERANCE: f64 = 0.6e-6;
 
-/// What the `parses.jsonl` of a folder says of the pictures in its `masks/` and `labels/`.
+/// What the `parses.jsonl` of a folder says of the pictures in its `masks/`, `instances/` and `labels/`.
 pub struct Results {
     folder: PathBuf,
     lines: Vec<Line>,
@@ -81,14 +81,16 @@ impl Results {
         Self { folder: folder.to_owned(), by_stem: index(Path::file_stem), by_name: index(Path::file_name), lines }
     }
 
-    /// The files in the folder's `masks/`, `labels/` and `labelme/` that are of a kind that a parse writes there.
+    /// The files in the subfolders that a parse fills, if they are of the kind that it writes there.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        [("masks", "png"), ("labels", "png"), ("labelme", "json")].into_iter().flat_map(|(name, extension)| {
+        let kinds =
+            [("masks", "png"), (instances::FOLDER, "png"), ("labels", "png"), ("labelme", "json"), ("imagej", "zip")];
+        kinds.into_iter().flat_map(|(name, extension)| {
             files_below(&self.folder.join(name), usize::MAX).filter(move |file| has_extension(file, &[extension]))
         })
     }
 
-    /// Compares a picture in the folder's `masks/` or `labels/` with its line.
+    /// Compares a picture in the folder's `masks/`, `instances/` or `labels/` with its line.
     pub fn origin(&self, picture: &Path) -> Origin {
         let lines = self.lines_of(picture);
         let Some(most) = lines.iter().map(|line| line.width.saturating_mul(line.height) as u64).max() else {
@@ -96,8 +98,14 @@ impl Results {
         };
         let mut settings = ReadSettings::default();
         settings.max_pixels = settings.max_pixels.max(most);
-        let Ok(image) = read_image_with(picture, &settings) else { return Origin::Unknown };
-        match lines.into_iter().find(|line| line.is_shown_by(&image)) {
+        let shown = if picture.starts_with(self.folder.join(instances::FOLDER)) {
+            let Ok(read) = Instances::read_untouched(picture, settings.max_pixels) else { return Origin::Unknown };
+            read.and_then(|read| lines.into_iter().find(|line| line.has_instances(&read)))
+        } else {
+            let Ok(image) = read_image_with(picture, &settings) else { return Origin::Unknown };
+            lines.into_iter().find(|line| line.is_shown_by(&image))
+        };
+        match shown {
             Some(line) if line.classes.is_empty() && line.objects.iter().all(|it| it.mask.is_none()) => Origin::Blank,
             Some(_) => Origin::Found,
             None => Origin::Corrected,
@@ -119,16 +127,18 @@ impl Results {
 impl Line {
     fn is_shown_by(&self, image: &Image) -> bool {
         (image.width(), image.height()) == (self.width, self.height)
-            && if self.classes.is_empty() { self.has_mask(image) } else { self.has_shares(image) }
+            && if self.classes.is_empty() { self.instances().is_merged_in(image) } else { self.has_shares(image) }
     }
 
-    fn has_mask(&self, image: &Image) -> bool {
+    fn has_instances(&self, read: &Instances) -> bool {
+        self.width.checked_mul(self.height) == Some(read.numbers().len()) && self.instances() == *read
+    }
+
+    fn instances(&self) -> Instances {
         let Self { width, height, .. } = *self;
-        let coded = self.objects.iter().flat_map(|object| &object.mask);
-        let masks: Vec<_> = coded.filter_map(|mask| mask_from_run_lengths(&mask.counts, width, height)).collect();
-        let shown = Mask::from_fn(width, height, |x, y| image.pixel(x, y) != [0; 3]);
-        image.rgb().iter().all(|level| matches!(level, 0 | 255))
-            && run_lengths(&shown) == run_lengths(&Mask::union(width, height, &masks))
+        let mask = |object: &Object| mask_from_run_lengths(&object.mask.as_ref()?.counts, width, height);
+        let masks: Vec<_> = self.objects.iter().map(mask).collect();
+        Instances::new(width, height, masks.iter().map(Option::as_ref))
     }
 
     /// A scene's line has no pixels, but each class has a colour of its own.
@@ -150,7 +160,7 @@ pub(crate) fn has_parses(folder: &Path) -> bool {
     folder.join(PARSES).is_file()
 }
 
-/// Whether a `masks` or `labels` folder was filled by a parse. True labels may lie beside a `parses.jsonl` too.
+/// Whether a `masks`, `instances` or `labels` folder was filled by a parse. True labels may lie beside a `parses.jsonl` too.
 pub(crate) fn are_found_pictures(pictures: &Path) -> bool {
     let Some(folder) = pictures.parent().filter(|folder| has_parses(folder)) else { return false };
     let results = Results::open(folder);

@@ -26,12 +26,25 @@ impl Turn {
         if self.swaps { (y, x) } else { (x, y) }
     }
 
+    /// The same for coordinates whose y counts from the bottom.
+    pub(crate) fn after_flip(self) -> Self {
+        Self { reverses_x: self.reverses_x ^ self.swaps, reverses_y: self.reverses_y ^ !self.swaps, ..self }
+    }
+
     pub(crate) fn mask(self, mask: Mask) -> Mask {
         if self == Self::NONE {
             return mask;
         }
         let size = self.pair((mask.width(), mask.height()));
-        Mask::from_fn(size.0, size.1, |x, y| {
+        let bounds = mask.bounds().unwrap_or_default();
+        let (columns, rows) = self.pair(((bounds.x, bounds.width), (bounds.y, bounds.height)));
+        let span = |(start, length): (f32, f32), is_reversed: bool, side: usize| {
+            let start = if is_reversed { side.saturating_sub((start + length) as usize) } else { start as usize };
+            start..start + length as usize
+        };
+        let columns = span(columns, self.reverses_x, size.0);
+        let rows = span(rows, self.reverses_y, size.1);
+        Mask::from_window(size.0, size.1, columns, rows, |x, y| {
             let (x, y) = self.stored_pixel((x, y), size);
             mask.get(x, y)
         })

@@ -26,6 +26,8 @@ pub struct Detection {
     pub bounds: Rect,
     /// Whether it faces the other way than the model does.
     pub mirrored: bool,
+    /// Whether the image's edge cuts it, so that its size is not the whole object's.
+    pub cut: bool,
     /// Its pixels, at the image's size.
     pub mask: Option<Mask>,
     /// Its named points, if the model was trained on them.
@@ -40,7 +42,7 @@ impl Detection {
         let label = label.into();
         let score = parse.score;
         let bounds = parse.bounds;
-        Self { label, score, bounds, mirrored: false, mask: None, keypoints: None, parse }
+        Self { label, score, bounds, mirrored: false, cut: false, mask: None, keypoints: None, parse }
     }
 }
 

@@ -7,7 +7,8 @@ use aog_io::{CocoIndex, CocoPhoto};
 use aog_vision::Keypoint;
 use serde_json::{Value, json};
 
-use super::folder::{Input, is_annotation_file};
+use super::folder::Input;
+use super::listing::is_annotation_file;
 use crate::error::{Result, ensure};
 use crate::export::json::{LENGTH_DECIMALS, RunLengths, SCORE_DECIMALS, numbers};
 use crate::export::rounded;

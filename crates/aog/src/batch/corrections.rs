@@ -1,25 +1,30 @@
-//! Keeps an `objects.csv` that someone has corrected: it may serve as labels, and every run writes it anew.
+//! Keeps a table that someone has corrected: it may serve as labels, and every run writes it anew.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::folder::TABLE;
 use crate::error::{Context, Result};
 use crate::files::checksum;
 use crate::session::Session;
 
-/// Holds the checksum of the table as the last run finished it.
-const SEAL: &str = ".aog-table";
+/// The file that holds the checksum of a table as the last run finished it.
+fn seal_of(table: &Path) -> PathBuf {
+    let seal = table.with_file_name(".aog-table");
+    if table.ends_with(TABLE) { seal } else { seal.with_extension(table.file_stem().unwrap_or_default()) }
+}
 
 pub(super) fn seal(table: &Path) -> Result<()> {
-    Ok(aog_io::write_atomically(table.with_file_name(SEAL), checksum(table).unwrap_or_default().as_bytes())?)
+    Ok(aog_io::write_atomically(seal_of(table), checksum(table).unwrap_or_default().as_bytes())?)
 }
 
 /// Renames the table if it has changed since it was sealed.
 pub(super) fn set_aside(table: &Path, session: &Session) -> Result<()> {
-    let seal = table.with_file_name(SEAL);
+    let seal = seal_of(table);
     let Ok(sealed) = fs::read_to_string(&seal) else { return Ok(()) };
     if checksum(table).is_some_and(|now| now != sealed) {
-        let mut names = (1..).map(|number| table.with_extension(format!("corrected{number}.csv")));
+        let extension = table.extension().unwrap_or_default().display();
+        let mut names = (1..).map(|number| table.with_extension(format!("corrected{number}.{extension}")));
         let kept = names.find(|name| !name.exists()).unwrap_or_default();
         fs::rename(table, &kept).in_file(table)?;
         session.warn(format_args!("{} has been changed, and is kept as {}", table.display(), kept.display()));

@@ -1,10 +1,11 @@
 //! Which files a run reads and writes.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use aog_io::CocoIndex;
+use aog_io::Scale;
 
+use super::listing::{Listed, list};
 use crate::Model;
 use crate::error::{Result, ensure};
 use crate::export::names::output_names;
@@ -13,8 +14,14 @@ use crate::pages::Page;
 use crate::session::{Guard, Skip};
 
 pub(super) const TABLE: &str = "objects.csv";
+const KEYPOINTS: &str = "keypoints.csv";
+const TPS: &str = "landmarks.tps";
+const DEEPLABCUT: &str = "deeplabcut.csv";
+/// The files that people may correct in place.
+pub(super) const TABLES: [&str; 4] = [TABLE, KEYPOINTS, TPS, DEEPLABCUT];
 const COCO: &str = "coco.json";
 const LABELME: &str = "labelme";
+const IMAGEJ: &str = "imagej";
 const REPORT: &str = "report.html";
 
 /// The outputs that are written only if asked for.
@@ -23,6 +30,9 @@ pub(super) struct Extras {
     /// With the annotation file that was named for its ids.
     pub(super) coco: Option<Option<PathBuf>>,
     pub(super) labelme: bool,
+    pub(super) imagej: bool,
+    pub(super) tps: bool,
+    pub(super) deeplabcut: bool,
 }
 
 pub(super) struct OutputFolder {
@@ -32,11 +42,18 @@ pub(super) struct OutputFolder {
     /// The annotation file that was named for the ids of `coco`.
     pub(super) coco_ids: Option<PathBuf>,
     pub(super) labelme: Option<PathBuf>,
+    pub(super) imagej: Option<PathBuf>,
+    pub(super) tps: Option<PathBuf>,
+    pub(super) deeplabcut: Option<PathBuf>,
     pub(super) parses: PathBuf,
     /// Not for a scene model.
     pub(super) table: Option<PathBuf>,
+    /// For a model that has keypoints.
+    pub(super) keypoints: Option<PathBuf>,
     /// The folder of masks for a model that segments, or of labels for a scene model.
     masks: Option<PathBuf>,
+    /// For a model that segments.
+    instances: Option<PathBuf>,
 }
 
 /// An image to parse, and where its own files go.
@@ -44,28 +61,50 @@ pub(super) struct Input {
     pub(super) page: Page,
     /// Of its picture, within the folder of masks.
     name: PathBuf,
+    /// What a TPS file calls it.
+    pub(super) id: String,
+    pub(super) scale: Option<Scale>,
     pub(super) mask: Option<PathBuf>,
+    pub(super) instances: Option<PathBuf>,
     pub(super) labelme: Option<PathBuf>,
+    pub(super) imagej: Option<PathBuf>,
 }
 
 impl Input {
     pub(super) fn own_files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.mask.iter().chain(&self.labelme)
+        self.pictures().chain(self.correctables())
+    }
+
+    /// These are written before the image's line, which vouches for them.
+    pub(super) fn pictures(&self) -> impl Iterator<Item = &PathBuf> {
+        self.mask.iter().chain(&self.instances)
+    }
+
+    /// These can be made from the line, and show by themselves whether they were corrected.
+    pub(super) fn correctables(&self) -> impl Iterator<Item = &PathBuf> {
+        self.labelme.iter().chain(&self.imagej)
     }
 }
 
 impl OutputFolder {
-    pub(super) fn new(root: &Path, model: &Model, Extras { report, coco, labelme }: Extras) -> Self {
+    pub(super) fn new(root: &Path, model: &Model, extras: Extras) -> Self {
         let is_scene = matches!(model, Model::Scene(_));
+        let has_keypoints = model.labels().iter().any(|label| model.skeleton(label).is_some());
+        let named = |name: &str, is_written: bool| is_written.then(|| root.join(name));
         Self {
             root: root.to_owned(),
-            report: report.then(|| root.join(REPORT)),
-            coco: coco.is_some().then(|| root.join(COCO)),
-            coco_ids: coco.flatten(),
-            labelme: labelme.then(|| root.join(LABELME)),
+            report: named(REPORT, extras.report),
+            coco: named(COCO, extras.coco.is_some()),
+            coco_ids: extras.coco.flatten(),
+            labelme: named(LABELME, extras.labelme),
+            imagej: named(IMAGEJ, extras.imagej),
+            tps: named(TPS, extras.tps),
+            deeplabcut: named(DEEPLABCUT, extras.deeplabcut),
             parses: root.join("parses.jsonl"),
-            table: (!is_scene).then(|| root.join(TABLE)),
-            masks: (is_scene || model.segments()).then(|| root.join(if is_scene { "labels" } else { "masks" })),
+            table: named(TABLE, !is_scene),
+            keypoints: named(KEYPOINTS, has_keypoints),
+            masks: named(if is_scene { "labels" } else { "masks" }, is_scene || model.segments()),
+            instances: named("instances", model.segments()),
         }
     }
 
@@ -73,69 +112,84 @@ impl OutputFolder {
     pub(super) fn claim(&self, guard: Guard) -> Result<()> {
         guard.claim_folder(&self.root)?;
         // An earlier step may have learned from them. Those that were corrected are kept anyway.
-        guard.release(&self.root.join(LABELME));
-        self.masks.iter().chain(&self.labelme).try_for_each(|folder| guard.check_apart(folder))
+        [LABELME, IMAGEJ].iter().for_each(|name| guard.release(&self.root.join(name)));
+        self.subfolders().try_for_each(|folder| guard.check_apart(folder))
     }
 
     /// An earlier run's files that hold something of every image, and that this run does not write.
     pub(super) fn stale_files(&self) -> impl Iterator<Item = PathBuf> {
-        let files = [TABLE, COCO, REPORT].map(|name| self.root.join(name));
-        files.into_iter().filter(|file| file.is_file() && self.shared_files().all(|written| written != file))
+        let files = TABLES.into_iter().chain([COCO, REPORT]).map(|name| self.root.join(name));
+        files.filter(|file| file.is_file() && self.shared_files().all(|written| written != file))
     }
 
     /// An image's own files, whether or not this run is asked for them.
     pub(super) fn possible_files(&self, input: &Input) -> impl Iterator<Item = PathBuf> {
-        input.mask.clone().into_iter().chain([self.root.join(LABELME).join(input.name.with_extension("json"))])
+        let file = |(folder, extension)| self.root.join(folder).join(input.name.with_extension(extension));
+        input.pictures().cloned().chain([(LABELME, "json"), (IMAGEJ, "zip")].map(file))
     }
 
     /// The images that the arguments stand for, each once and in order. The masks of an earlier run are not among them.
-    pub(super) fn inputs(&self, arguments: &[PathBuf]) -> Result<Vec<Result<Input, Skip>>> {
-        let masks = self.masks.as_ref().and_then(|masks| masks.canonicalize().ok());
-        let is_output = |place: &Path| masks.as_ref().is_some_and(|masks| place.starts_with(masks));
-        let mut pages = Vec::new();
+    /// `scale` holds for all, whatever their files say.
+    pub(super) fn inputs(&self, arguments: &[PathBuf], scale: Option<Scale>) -> Result<Vec<Result<Input, Skip>>> {
+        let masks: Vec<_> = self.masks.iter().chain(&self.instances).flat_map(|it| it.canonicalize()).collect();
+        let is_output = |place: &Path| masks.iter().any(|masks| place.starts_with(masks));
+        let mut all = Vec::new();
         let mut places = Vec::new();
         let mut seen = HashSet::new();
         for argument in arguments {
             ensure!(!is_output(&locate(argument)), "{} lies where the masks are to be written", argument.display());
-            for page in list(argument) {
-                if let Ok(Page { file, number }) = &page {
-                    let place = Page { file: locate(file), number: *number };
+            for listed in list(argument) {
+                if let Ok(Listed { page, .. }) = &listed {
+                    let place = Page { file: locate(&page.file), number: page.number };
                     if is_output(&place.file) || !seen.insert(place.clone()) {
                         continue;
                     }
                     places.push(place);
                 }
-                pages.push(page);
+                all.push(listed);
             }
         }
         let mut names = output_names(&places).into_iter();
-        let mut input = |page| {
-            let name = names.next().unwrap_or_default();
-            let labelme = self.labelme.as_ref().map(|folder| folder.join(name.with_extension("json")));
-            Input { page, mask: self.masks.as_ref().map(|folder| folder.join(&name)), labelme, name }
+        let mut recorded = HashMap::new();
+        let mut input = |mut listed: Listed| {
+            let file = &listed.page.file;
+            listed.scale = scale
+                .or(listed.scale)
+                .or_else(|| *recorded.entry(file.clone()).or_insert_with(|| Scale::of_image(file)));
+            self.input(listed, names.next().unwrap_or_default())
         };
-        Ok(pages.into_iter().map(|page| page.map(&mut input)).collect())
+        Ok(all.into_iter().map(|listed| listed.map(&mut input)).collect())
+    }
+
+    fn input(&self, Listed { page, id, scale }: Listed, name: PathBuf) -> Input {
+        let within = |folder: &Option<PathBuf>, extension| Some(folder.as_ref()?.join(name.with_extension(extension)));
+        Input {
+            page,
+            id: id.unwrap_or_else(|| name.with_extension("").to_string_lossy().into_owned()),
+            scale,
+            mask: within(&self.masks, "png"),
+            instances: within(&self.instances, "png"),
+            labelme: within(&self.labelme, "json"),
+            imagej: within(&self.imagej, "zip"),
+            name,
+        }
+    }
+
+    pub(super) fn tables(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.table, &self.keypoints, &self.tps, &self.deeplabcut].into_iter().flatten()
+    }
+
+    fn subfolders(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.masks, &self.instances, &self.labelme, &self.imagej].into_iter().flatten()
     }
 
     /// The files that hold something of every image.
     pub(super) fn shared_files(&self) -> impl Iterator<Item = &PathBuf> {
-        std::iter::once(&self.parses).chain(&self.table).chain(&self.coco).chain(&self.report)
+        std::iter::once(&self.parses).chain(self.tables()).chain(&self.coco).chain(&self.report)
     }
 
     pub(super) fn written(&self) -> Vec<PathBuf> {
-        let others = [&self.table, &self.masks, &self.labelme, &self.coco, &self.report].into_iter().flatten();
+        let others = self.tables().chain(self.subfolders()).chain(&self.coco).chain(&self.report);
         std::iter::once(&self.parses).chain(others).cloned().collect()
-    }
-}
-
-pub(super) fn is_annotation_file(path: &Path) -> bool {
-    path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
-}
-
-fn list(argument: &Path) -> Vec<Result<Page, Skip>> {
-    match is_annotation_file(argument).then(|| CocoIndex::open(argument)) {
-        Some(Ok(index)) => index.photos.into_iter().map(|photo| Ok(Page { file: photo?.path, number: 1 })).collect(),
-        Some(Err(error)) => vec![Err(error.into())],
-        None => Page::list(argument),
     }
 }

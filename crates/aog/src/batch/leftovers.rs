@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use aog_io::{Note, Origin, Results, is_result_file, is_untouched_labelme};
+use aog_io::{Note, Origin, Results, is_result_file, is_untouched_labelme, is_untouched_rois};
 
 use super::corrections;
-use super::folder::{Input, OutputFolder, TABLE};
+use super::folder::{Input, OutputFolder, TABLES};
 use crate::error::Result;
-use crate::files::remove;
+use crate::files::{has_extension, remove};
 use crate::session::Session;
 
 #[derive(Default)]
@@ -49,8 +49,8 @@ impl Leftovers {
                 Ok(())
             })?;
         } else {
-            let files = due.iter().filter_map(|input| input.labelme.clone());
-            leftovers.corrected = files.filter(|file| file.exists() && !is_untouched_labelme(file)).collect();
+            let files = due.iter().flat_map(|input| input.correctables()).cloned();
+            leftovers.corrected = files.filter(|file| file.exists() && !is_untouched(file)).collect();
         }
         let kept = due.iter().flat_map(|input| input.own_files()).filter(|file| leftovers.is_corrected(file));
         let notes: Vec<_> = kept.map(|file| Note::new(file, "kept as corrected; delete it to get a new one")).collect();
@@ -66,7 +66,11 @@ impl Leftovers {
 
     /// This comes before the earlier lines are dropped, without which nothing would tell these files from others.
     pub(super) fn remove(&self, folder: &OutputFolder, session: &Session) -> Result<()> {
-        corrections::set_aside(&folder.root.join(TABLE), session)?;
+        let tables = TABLES.map(|name| folder.root.join(name));
+        tables
+            .iter()
+            .filter(|it| !session.guard().is_read(it))
+            .try_for_each(|it| corrections::set_aside(it, session))?;
         for file in folder.stale_files().filter(|file| !session.guard().is_read(file)) {
             if session.force && is_result_file(&file) {
                 remove(&[file], &folder.root)?;
@@ -78,9 +82,14 @@ impl Leftovers {
     }
 }
 
+/// Whether a file for LabelMe or ImageJ is as it was written.
+pub(super) fn is_untouched(file: &Path) -> bool {
+    if has_extension(file, "zip") { is_untouched_rois(file) } else { is_untouched_labelme(file) }
+}
+
 fn state(file: &Path, results: &Results, is_beside_photos: bool) -> State {
-    if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-        return if is_untouched_labelme(file) { State::Untouched } else { State::Corrected };
+    if !has_extension(file, "png") {
+        return if is_untouched(file) { State::Untouched } else { State::Corrected };
     }
     match results.origin(file) {
         Origin::Found | Origin::Blank => State::Untouched,

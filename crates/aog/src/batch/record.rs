@@ -1,8 +1,9 @@
 //! What is written of one image. It is made in parallel, and is small beside the image.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use aog_draw::Card;
+use aog_io::{Instances, count_pages};
 use aog_vision::Scene;
 use serde_json::Value;
 
@@ -13,67 +14,72 @@ use super::leftovers::Leftovers;
 use crate::error::Result;
 use crate::export::json::ImageLine;
 use crate::export::restore;
-use crate::files::create_parent;
-use crate::{Detection, Findings, Image, Mask, Model};
+use crate::files::{create_parent, remove};
+use crate::pages::Photo;
+use crate::{Detection, Findings, Image, Model};
 
-pub(super) struct Record {
+pub(super) struct Record<'a> {
+    pub(super) input: &'a Input,
     pub(super) line: ImageLine,
     /// Where the line is, if an earlier run wrote it.
     pub(super) written: Option<Span>,
     pub(super) card: Option<Card>,
     pub(super) coco: Vec<Value>,
-    picture: Option<(PathBuf, Picture)>,
-    correctable: Option<Correctable>,
+    picture: Option<Picture>,
+    labelme: Option<Correctable>,
+    /// The objects for ImageJ.
+    rois: Option<Vec<Detection>>,
 }
 
 enum Picture {
-    Mask(Mask),
+    Objects(Instances),
     Labels(Scene),
 }
 
 /// A file for LabelMe.
 struct Correctable {
-    file: PathBuf,
-    photo: PathBuf,
     objects: Vec<Detection>,
     embedded: Option<Image>,
 }
 
-impl Record {
-    pub(super) fn new(input: &Input, checksum: Option<String>, image: &Image, findings: &Findings) -> Self {
-        let union =
-            || Mask::union(image.width(), image.height(), findings.objects.iter().flat_map(|object| &object.mask));
-        let picture = || findings.scene.clone().map_or_else(|| Picture::Mask(union()), Picture::Labels);
-        let line = ImageLine::new(&input.page, checksum, image, findings);
-        Self { picture: input.mask.clone().map(|file| (file, picture())), ..Self::bare(line, None) }
+impl<'a> Record<'a> {
+    pub(super) fn new(input: &'a Input, checksum: Option<String>, photo: &Photo, findings: &Findings) -> Self {
+        let line = ImageLine::new(&input.page, checksum, photo, findings);
+        let instances = || Instances::new(line.width, line.height, findings.objects.iter().map(|it| it.mask.as_ref()));
+        let picture = || findings.scene.clone().map_or_else(|| Picture::Objects(instances()), Picture::Labels);
+        Self { picture: input.mask.is_some().then(picture), ..Self::bare(input, line, None) }
     }
 
     /// The record of an image that an earlier run finished, and what its line says was found.
-    pub(super) fn restore(parses: &Path, span: &Span, model: &Model) -> Result<(Self, Findings)> {
+    pub(super) fn restore(input: &'a Input, parses: &Path, span: &Span, model: &Model) -> Result<(Self, Findings)> {
         let line = journal::read_line(parses, span)?;
         let findings = restore::findings(&line, model);
-        Ok((Self::bare(line, Some(span.clone())), findings))
+        Ok((Self::bare(input, line, Some(span.clone())), findings))
     }
 
-    fn bare(line: ImageLine, written: Option<Span>) -> Self {
-        Self { line, written, card: None, coco: Vec::new(), picture: None, correctable: None }
+    fn bare(input: &'a Input, line: ImageLine, written: Option<Span>) -> Self {
+        Self { input, line, written, card: None, coco: Vec::new(), picture: None, labelme: None, rois: None }
     }
 
-    pub(super) fn add_card(&mut self, input: &Input, image: &Image, findings: &Findings) {
-        self.card = Some(Card::new(&input.page.to_string(), image, findings));
+    pub(super) fn add_card(&mut self, image: &Image, findings: &Findings) {
+        self.card = Some(Card::new(&self.input.page.to_string(), image, findings));
     }
 
-    pub(super) fn add_coco(&mut self, input: &Input, findings: &Findings, ids: &CocoIds) {
-        self.coco = ids.results(input, (self.line.width, self.line.height), findings);
+    pub(super) fn add_coco(&mut self, findings: &Findings, ids: &CocoIds) {
+        self.coco = ids.results(self.input, (self.line.width, self.line.height), findings);
     }
 
-    pub(super) fn add_labelme(&mut self, input: &Input, image: Image, findings: Findings) {
-        let photo = input.page.file.clone();
+    /// From the line, so that a resumed run writes the same bytes.
+    pub(super) fn add_rois(&mut self, model: &Model) {
+        self.rois = Some(restore::findings(&self.line, model).objects);
+    }
+
+    pub(super) fn add_labelme(&mut self, image: Image, findings: Findings) {
+        let page = &self.input.page;
         // LabelMe opens only first pages, and takes a backslash for a folder's end.
-        let is_plain = photo.file_name().and_then(|name| name.to_str()).is_some_and(|name| !name.contains('\\'));
-        let embedded = (input.page.number > 1 || !is_plain).then_some(image);
-        self.correctable =
-            input.labelme.clone().map(|file| Correctable { file, photo, objects: findings.objects, embedded });
+        let is_plain = page.file.file_name().and_then(|name| name.to_str()).is_some_and(|name| !name.contains('\\'));
+        let embedded = (page.number > 1 || !is_plain).then_some(image);
+        self.labelme = Some(Correctable { objects: findings.objects, embedded });
     }
 
     pub(super) fn labels(&self) -> impl Iterator<Item = &str> {
@@ -84,20 +90,38 @@ impl Record {
         self.line.classes.iter().map(|(class, &share)| (class.as_str(), share))
     }
 
-    pub(super) fn write_picture(&self, leftovers: &Leftovers) -> Result<()> {
-        let Some((file, picture)) = self.picture.as_ref().filter(|(file, _)| !leftovers.is_corrected(file)) else {
-            return Ok(());
-        };
-        create_parent(file)?;
-        Ok(match picture {
-            Picture::Mask(mask) => aog_io::write_mask(file, mask),
-            Picture::Labels(scene) => aog_io::write_image(file, &scene.labels.painted(&scene.classes)),
-        }?)
+    pub(super) fn write_pictures(&self, leftovers: &Leftovers) -> Result<()> {
+        let Some(picture) = &self.picture else { return Ok(()) };
+        for file in self.input.pictures().filter(|file| !leftovers.is_corrected(file)) {
+            create_parent(file)?;
+            match picture {
+                Picture::Objects(objects) if self.input.instances.as_ref() == Some(file) => objects.write(file),
+                Picture::Objects(objects) => aog_io::write_mask(file, &objects.union()),
+                Picture::Labels(scene) => aog_io::write_image(file, &scene.labels.painted(&scene.classes)),
+            }?;
+        }
+        Ok(())
     }
 
     pub(super) fn write_labelme(&self) -> Result<()> {
-        let Some(Correctable { file, photo, objects, embedded }) = &self.correctable else { return Ok(()) };
+        let Some((file, Correctable { objects, embedded })) = self.input.labelme.as_ref().zip(self.labelme.as_ref())
+        else {
+            return Ok(());
+        };
         create_parent(file)?;
-        Ok(aog_io::write_labelme(file, photo, (self.line.width, self.line.height), objects, embedded.as_ref())?)
+        let size = (self.line.width, self.line.height);
+        Ok(aog_io::write_labelme(file, &self.input.page.file, size, objects, embedded.as_ref())?)
+    }
+
+    pub(super) fn write_rois(&self, root: &Path) -> Result<()> {
+        let Some((file, objects)) = self.input.imagej.as_ref().zip(self.rois.as_ref()) else { return Ok(()) };
+        // ImageJ refuses an empty set.
+        if objects.is_empty() {
+            return if file.exists() { remove(std::slice::from_ref(file), root) } else { Ok(()) };
+        }
+        create_parent(file)?;
+        let page = &self.input.page;
+        let position = if page.number > 1 || count_pages(&page.file) > 1 { page.number } else { 0 };
+        Ok(aog_io::write_rois(file, &page.file, position, objects)?)
     }
 }

@@ -31,6 +31,12 @@ pub struct BatchReport {
     pub coco: Option<PathBuf>,
     /// The folder for LabelMe.
     pub labelme: Option<PathBuf>,
+    /// The folder for ImageJ.
+    pub imagej: Option<PathBuf>,
+    /// The TPS file.
+    pub tps: Option<PathBuf>,
+    /// The table in the layout of DeepLabCut.
+    pub deeplabcut: Option<PathBuf>,
 }
 
 impl BatchReport {
@@ -42,6 +48,9 @@ impl BatchReport {
             report: folder.report.clone(),
             coco: folder.coco.clone(),
             labelme: folder.labelme.clone(),
+            imagej: folder.imagej.clone(),
+            tps: folder.tps.clone(),
+            deeplabcut: folder.deeplabcut.clone(),
             ..Self::default()
         }
     }

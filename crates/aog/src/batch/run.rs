@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use aog_io::is_untouched_labelme;
+use aog_io::Scale;
 
 use super::coco::CocoIds;
 use super::folder::{Input, OutputFolder};
 use super::journal::{Earlier, Journal, Span};
-use super::leftovers::Leftovers;
+use super::leftovers::{Leftovers, is_untouched};
 use super::record::Record;
 use super::report::BatchReport;
 use super::writer::Writer;
@@ -20,6 +20,7 @@ use crate::{Findings, Image, Model, ParseSettings};
 pub(super) struct Run<'a> {
     pub(super) model: &'a Model,
     pub(super) settings: &'a ParseSettings,
+    pub(super) scale: Option<Scale>,
     pub(super) folder: &'a OutputFolder,
     pub(super) session: &'a Session,
 }
@@ -31,7 +32,7 @@ impl Run<'_> {
     pub(super) fn parse_all(&self, images: &[PathBuf], resume: bool) -> Result<BatchReport> {
         let Self { model, folder, session, .. } = *self;
         folder.claim(session.guard())?;
-        let inputs = folder.inputs(images)?;
+        let inputs = folder.inputs(images, self.scale)?;
         let readable: Vec<_> = inputs.iter().flatten().collect();
         self.protect(images, &readable)?;
         let mut journal = Journal::new(&folder.parses, self.stamp()?);
@@ -102,11 +103,11 @@ impl Run<'_> {
             let mut span = None;
             match earlier {
                 // Someone may have corrected it, and this run did not write it.
-                Earlier::Nothing => input.labelme.iter().try_for_each(|file| session.guard().permit(file))?,
+                Earlier::Nothing => input.correctables().try_for_each(|file| session.guard().permit(file))?,
                 Earlier::Outdated => replaced.push(&input.page),
                 Earlier::Finished(line) => span = Some(line),
             }
-            finished.push(span.filter(|_| input.mask.as_ref().is_none_or(|mask| mask.is_file())));
+            finished.push(span.filter(|_| input.pictures().all(|picture| picture.is_file())));
         }
         let done = finished.iter().flatten().count();
         session.note(format_args!("Resuming after {done} of {}", counted(inputs.len(), "image")));
@@ -125,14 +126,14 @@ impl Run<'_> {
     }
 
     /// A failure ends the run, and a skip does not.
-    fn record(&self, job: &Job, ids: Option<&CocoIds>) -> Result<Result<Record, Skip>> {
+    fn record<'a>(&self, job: &Job<'a>, ids: Option<&CocoIds>) -> Result<Result<Record<'a>, Skip>> {
         let (input, span) = match job {
             Ok(job) => job,
             Err(skip) => return Ok(Err((*skip).clone())),
         };
         let with_card = self.folder.report.is_some();
         // In this order, since an untouched file may be removed at any moment.
-        let is_due = |file: &PathBuf| span.is_none() && is_untouched_labelme(file) || !file.exists();
+        let is_due = |file: &PathBuf| span.is_none() && is_untouched(file) || !file.exists();
         let with_labelme = input.labelme.as_ref().is_some_and(is_due);
         let (mut record, image, findings) = match span {
             None => match self.parse(input) {
@@ -140,7 +141,7 @@ impl Run<'_> {
                 Err(skip) => return Ok(Err(skip)),
             },
             Some(span) => {
-                let (record, findings) = Record::restore(&self.folder.parses, span, self.model)?;
+                let (record, findings) = Record::restore(input, &self.folder.parses, span, self.model)?;
                 // The line stays even if its image can no longer be read.
                 let image = (with_card || with_labelme).then(|| input.page.read(&self.session.reading).ok()).flatten();
                 // A scene's line lacks the levels that its card shows.
@@ -149,20 +150,23 @@ impl Run<'_> {
                 (record, image, scene.unwrap_or(findings))
             }
         };
-        ids.iter().for_each(|ids| record.add_coco(input, &findings, ids));
-        image.iter().filter(|_| with_card).for_each(|image| record.add_card(input, image, &findings));
+        ids.iter().for_each(|ids| record.add_coco(&findings, ids));
+        image.iter().filter(|_| with_card).for_each(|image| record.add_card(image, &findings));
+        if input.imagej.as_ref().is_some_and(is_due) {
+            record.add_rois(self.model);
+        }
         if let Some(image) = image.filter(|_| with_labelme) {
-            record.add_labelme(input, image, findings);
+            record.add_labelme(image, findings);
         }
         Ok(Ok(record))
     }
 
-    fn parse(&self, input: &Input) -> Result<(Record, Image, Findings), Skip> {
+    fn parse<'a>(&self, input: &'a Input) -> Result<(Record<'a>, Image, Findings), Skip> {
         let page = &input.page;
         // First, so that a photo that is replaced meanwhile does not pass for the one that was parsed.
         let checksum = checksum(&page.file);
-        let image = page.read(&self.session.reading)?;
-        let findings = self.model.parse(&image, self.settings).map_err(|error| Skip::new(page, error))?;
-        Ok((Record::new(input, checksum, &image, &findings), image, findings))
+        let photo = page.read_in_full(&self.session.reading)?;
+        let findings = self.model.parse(&photo.image, self.settings).map_err(|error| Skip::new(page, error))?;
+        Ok((Record::new(input, checksum, &photo, &findings), photo.image, findings))
     }
 }

@@ -1,6 +1,5 @@
 //! Writes each image's results as they come, so that an interrupted run keeps what it finished.
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -8,14 +7,14 @@ use std::path::{Path, PathBuf};
 use aog_draw::HtmlReport;
 use serde_json::Value;
 
-use super::corrections;
 use super::folder::{Input, OutputFolder};
 use super::journal::Journal;
 use super::leftovers::Leftovers;
 use super::record::Record;
+use super::tables::{self, Tables};
 use crate::Model;
 use crate::error::{Context, Result};
-use crate::export::table::Table;
+use crate::export::table::Style;
 use crate::session::{Session, Skip};
 
 /// Touches no file until there is a result, so a run that parses nothing spoils no earlier one.
@@ -26,16 +25,15 @@ pub(super) struct Writer<'a> {
     journal: Journal,
     leftovers: Leftovers,
     session: &'a Session,
-    /// Whether a name that the table may come to hold is not ASCII.
-    has_accents: bool,
-    files: Option<Files>,
+    style: Style,
+    files: Option<Files<'a>>,
     /// Skipped inputs that the report has yet to list.
     skipped: Vec<String>,
 }
 
 /// What follows from the lines, and so is written anew by a resumed run.
-struct Files {
-    table: Option<Table>,
+struct Files<'a> {
+    tables: Tables<'a>,
     report: Option<(HtmlReport<BufWriter<File>>, PathBuf)>,
     coco: Option<JsonList>,
 }
@@ -69,9 +67,8 @@ impl<'a> Writer<'a> {
         inputs: &[&Input],
         session: &'a Session,
     ) -> Self {
-        let names = inputs.iter().map(|input| input.page.file.as_os_str());
-        let has_accents = !names.chain(model.labels().into_iter().map(OsStr::new)).all(OsStr::is_ascii);
-        Self { folder, model, search, journal, leftovers, session, has_accents, files: None, skipped: Vec::new() }
+        let style = tables::style(inputs, model);
+        Self { folder, model, search, journal, leftovers, session, style, files: None, skipped: Vec::new() }
     }
 
     pub(super) fn add(&mut self, record: &Record) -> Result<()> {
@@ -81,16 +78,15 @@ impl<'a> Writer<'a> {
         self.journal.open()?;
         let files = self.files.take().map_or_else(|| self.create(), Ok)?;
         let files = self.files.insert(files);
-        // Before its line, since it cannot be made again from that.
-        record.write_picture(&self.leftovers)?;
+        // Before its line, since a scene cannot be made again from that.
+        record.write_pictures(&self.leftovers)?;
         match &record.written {
             Some(span) => self.journal.keep(span.clone()),
             None => self.journal.append(&record.line)?,
         }
         record.write_labelme()?;
-        if let (Some(table), Some(path)) = (&mut files.table, &self.folder.table) {
-            table.add(&record.line).in_file(path)?;
-        }
+        record.write_rois(&self.folder.root)?;
+        files.tables.add(record.input, &record.line)?;
         if let (Some((report, path)), Some(card)) = (&mut files.report, &record.card) {
             report.add(card).in_file(path)?;
         }
@@ -119,13 +115,12 @@ impl<'a> Writer<'a> {
             listed.and_then(|()| report.finish()).in_file(&path)?;
         }
         files.coco.map_or(Ok(()), JsonList::finish)?;
-        self.folder.table.as_deref().map_or(Ok(()), corrections::seal)
+        files.tables.finish(self.folder)
     }
 
-    fn create(&self) -> Result<Files> {
+    fn create(&self) -> Result<Files<'a>> {
         let create = |path: &Path| File::create(path).in_file(path);
-        let table = |path: &PathBuf| Table::begin(create(path)?, self.has_accents).in_file(path);
-        let table = self.folder.table.as_ref().map(table).transpose()?;
+        let tables = Tables::create(self.folder, self.model, self.style)?;
         let begin = |path: &PathBuf| -> Result<_> {
             let title = format!("Parses: {}", subject(self.model));
             let search = format!("Searched for {}.", self.search);
@@ -136,7 +131,7 @@ impl<'a> Writer<'a> {
             Ok(JsonList { file: BufWriter::new(create(path)?), path: path.clone(), is_begun: false })
         };
         let report = self.folder.report.as_ref().map(begin).transpose()?;
-        Ok(Files { table, report, coco: self.folder.coco.as_ref().map(list).transpose()? })
+        Ok(Files { tables, report, coco: self.folder.coco.as_ref().map(list).transpose()? })
     }
 }
 

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use aog_vision::{Keypoint, Rect, Scene};
 use serde::{Deserialize, Serialize};
 
+use super::measures::{centroid, mean_intensity};
 use super::rounded;
-use crate::pages::Page;
-use crate::{Detection, Findings, Image, Mask, Part};
+use crate::pages::{Page, Photo};
+use crate::{Detection, Findings, Mask, Part};
 
 pub(crate) const LENGTH_DECIMALS: i32 = 2;
 pub(crate) const SCORE_DECIMALS: i32 = 4;
@@ -38,6 +39,13 @@ pub(crate) struct Object {
     #[serde(rename = "box")]
     pub(crate) bounds: [f64; 4],
     pub(crate) mirrored: bool,
+    #[serde(default)]
+    pub(crate) cut: bool,
+    /// Near misses have neither this nor an intensity.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) centroid: Option<[f64; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) mean_intensity: Option<f64>,
     /// Each point's x, y, and 1 if it is visible or else 0.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) keypoints: Vec<(f64, f64, u8)>,
@@ -72,19 +80,19 @@ pub(crate) struct Node {
 }
 
 impl ImageLine {
-    pub(crate) fn new(page: &Page, checksum: Option<String>, image: &Image, findings: &Findings) -> Self {
-        let listed = |list: &Vec<Detection>| findings.scene.is_none().then(|| list.iter().map(Object::new).collect());
-        let objects = listed(&findings.objects);
-        let near_misses = listed(&findings.near_misses);
+    pub(crate) fn new(page: &Page, checksum: Option<String>, photo: &Photo, findings: &Findings) -> Self {
+        let has_lists = findings.scene.is_none();
+        let objects = has_lists.then(|| findings.objects.iter().map(|it| Object::measured(it, photo)).collect());
+        let near_misses = has_lists.then(|| findings.near_misses.iter().map(Object::new).collect());
         let shares = findings.scene.iter().flat_map(Scene::shares);
         let classes = shares.map(|(class, share)| (class.name.clone(), rounded(share, SHARE_DECIMALS))).collect();
-        let (width, height) = (image.width(), image.height());
+
         Self {
             image: page.file.to_string_lossy().into_owned(),
             page: page.number,
             checksum,
-            width,
-            height,
+            width: photo.image.width(),
+            height: photo.image.height(),
             objects,
             near_misses,
             classes,
@@ -97,6 +105,14 @@ impl ImageLine {
 }
 
 impl Object {
+    fn measured(detection: &Detection, photo: &Photo) -> Self {
+        Self {
+            centroid: Some(centroid(detection).map(|length| rounded(length, LENGTH_DECIMALS))),
+            mean_intensity: mean_intensity(detection, photo).map(|level| rounded(level, LENGTH_DECIMALS)),
+            ..Self::new(detection)
+        }
+    }
+
     fn new(detection: &Detection) -> Self {
         let points = || detection.keypoints.iter().flat_map(|keypoints| keypoints.points()).flatten();
         Self {
@@ -104,6 +120,9 @@ impl Object {
             score: rounded(detection.score, SCORE_DECIMALS),
             bounds: numbers(detection.bounds),
             mirrored: detection.mirrored,
+            cut: detection.cut,
+            centroid: None,
+            mean_intensity: None,
             keypoints: points().map(triple).collect(),
             keypoint_scores: points().map(|point| rounded(point.score, SCORE_DECIMALS)).collect(),
             area: detection.mask.as_ref().map(Mask::area),

@@ -19,16 +19,20 @@ fn detection(object: &Object, line: &ImageLine, model: &Model) -> Detection {
     detection.score = object.score as f32;
     detection.bounds = rect(object.bounds);
     detection.mirrored = object.mirrored;
+    detection.cut = object.cut;
     let decoded = |RunLengths { counts, .. }: &RunLengths| mask_from_run_lengths(counts, line.width, line.height);
     detection.mask = object.mask.as_ref().and_then(decoded);
+    detection.keypoints = keypoints(object, model);
+    detection
+}
+
+pub(crate) fn keypoints(object: &Object, model: &Model) -> Option<Keypoints> {
     let points = object.keypoints.iter().zip(&object.keypoint_scores).map(|(&(x, y, visible), &score)| {
         let mut point = Keypoint::new(Point::new(x as f32, y as f32), visible > 0);
         point.score = score as f32;
         Some(point)
     });
-    detection.keypoints =
-        model.skeleton(&object.label).and_then(|it| Keypoints::new(it.clone(), points.collect()).ok());
-    detection
+    Keypoints::new(model.skeleton(&object.label)?.clone(), points.collect()).ok()
 }
 
 fn part(node: &Node) -> Part {

@@ -1,9 +1,10 @@
 //! A training set: read from files, learned from, and cross-validated.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use aog_graph::Graph;
-use aog_io::{Dataset, Split};
+use aog_io::{Dataset, Note, Split};
 use aog_vision::{Example, Image, ParseSettings, Progress};
 
 use super::backgrounds::Backgrounds;
@@ -12,7 +13,7 @@ use super::thumbnails::Fingerprint;
 use crate::error::{Context, Result, bail, ensure};
 use crate::selection::map_examples;
 use crate::session::Observer;
-use crate::{Error, Evaluation, Folds, Model, Selection, Session, read_graph};
+use crate::{Error, Evaluation, Folds, Model, Selection, Session, read_graph, slips};
 
 /// What to learn, and from which files. Start from [`new`](Self::new) and change fields.
 #[derive(Debug, Clone)]
@@ -86,9 +87,12 @@ impl TrainingSet {
         Self { examples, backgrounds: Vec::new(), method }
     }
 
-    /// Learns a model on the session's threads, and passes its warnings on.
+    /// Learns a model on the session's threads, and passes its warnings on. [Slips](crate::Landmarks::slips) among the
+    /// keypoints are named and mended first.
     pub fn train(&self, session: &Session) -> Result<(Model, TrainReport)> {
-        let (model, report) = session.learn(|observer| self.train_on(&self.examples, "", observer))??;
+        let (examples, slips) = self.mended(&self.examples);
+        slips.iter().for_each(|slip| session.warn(slip));
+        let (model, report) = session.learn(|observer| self.train_on(&examples, "", observer))??;
         report.warnings().iter().for_each(|warning| session.warn(warning));
         Ok((model, report))
     }
@@ -98,12 +102,18 @@ impl TrainingSet {
         let evaluate = |fold: usize| {
             let name = format!("fold {} of {}", fold + 1, folds.count());
             let evaluated = session.learn(|observer| {
-                let train = |others: &[Example]| Ok(self.train_on(others, &format!("{name}, "), observer)?.0);
+                let train =
+                    |others: &[Example]| Ok(self.train_on(&self.mended(others).0, &format!("{name}, "), observer)?.0);
                 folds.evaluate(fold, train, &ParseSettings::default())
             });
             evaluated?.context(&name)
         };
         (0..folds.count()).map(evaluate).collect()
+    }
+
+    /// Only object models learn from keypoints.
+    fn mended<'a>(&self, examples: &'a [Example]) -> (Cow<'a, [Example]>, Vec<Note>) {
+        if matches!(self.method, Method::Object(_)) { slips::mended(examples) } else { (examples.into(), Vec::new()) }
     }
 
     fn train_on(&self, examples: &[Example], prefix: &str, observer: Observer) -> Result<(Model, TrainReport)> {

@@ -26,7 +26,7 @@ pub(crate) enum Train {
 
 #[derive(Args, Default)]
 pub(crate) struct Training {
-    /// A COCO, Pascal VOC, LabelMe, YOLO, dlib or CSV file, or its folder; or a folder with images/ and masks/ or labels/
+    /// A COCO, Pascal VOC, LabelMe, YOLO, dlib, CSV, TPS or ImageJ file, or its folder; or a folder with images/ and masks/ or labels/
     pub(crate) data: PathBuf,
     /// Model file to write
     #[arg(short, long, value_name = "MODEL")]

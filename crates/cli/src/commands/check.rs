@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use aog::export::LabelPictures;
 use aog::io::{Cause, Dataset, Entry, Loaded, Note};
-use aog::{Example, Page, Selection, Session, Skip, counted, with_advice};
+use aog::{Example, Landmarks, Page, Selection, Session, Skip, counted, settle_y_axis, with_advice};
 use serde_json::{Value, json};
 
 use self::census::Census;
@@ -23,7 +23,8 @@ struct Set {
 }
 
 pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
-    let sets = open(&arguments.data, arguments, session)?;
+    let mut sets = open(&arguments.data, arguments, session)?;
+    let mut notes: Vec<_> = sets.iter_mut().flat_map(|set| &mut set.dataset).filter_map(settle_y_axis).collect();
     let pages = sets.iter().flat_map(|set| &set.pages);
     session.guard().reads(pages.clone().map(|page| &page.file))?;
     session.guard().reads(sets.iter().flat_map(|set| &set.dataset).flat_map(Dataset::files))?;
@@ -32,7 +33,6 @@ pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
     let mut total = Census::default();
     let mut lines = Vec::new();
     let mut each = Vec::new();
-    let mut notes = Vec::new();
     for set in &sets {
         let census = survey(set, pictures.as_mut(), &mut notes, session)?;
         let format = set.dataset.as_ref().map_or("no labels", Dataset::format);
@@ -126,21 +126,24 @@ fn survey(
         let page = &set.pages[index];
         let (example, problems, notes) = load(page, set.dataset.as_ref().map(|it| &it.entries()[index]), session)?;
         let drawn = names.as_ref().map(|names| LabelPictures::draw(&names[index], page, &example, &classes));
-        Ok::<_, Skip>((Census::of(&example), oddities::measure(page, &example), problems, notes, drawn))
+        let measured = (oddities::measure(page, &example), Landmarks::of(&example));
+        Ok::<_, Skip>((Census::of(&example), measured, problems, notes, drawn))
     };
     let mut total = Census::default();
     let mut boxes = Vec::new();
+    let mut landmarks = Landmarks::default();
     session.for_each("checking", &(0..set.pages.len()).collect::<Vec<_>>(), work, |result| {
         let Ok((census, measured, problems, own_notes, drawn)) = result.map_err(|skip| session.skip(&skip)) else {
             return Ok(());
         };
         problems.iter().for_each(|problem| session.skip(&problem.into()));
         total.merge(census);
-        boxes.extend(measured);
+        boxes.extend(measured.0);
+        landmarks.merge(measured.1);
         notes.extend(own_notes);
         pictures.as_mut().zip(drawn).map_or(Ok(()), |(pictures, line)| pictures.list(&line?))
     })?;
-    notes.extend(oddities::find(boxes));
+    notes.extend(oddities::find(boxes).into_iter().chain(landmarks.slips()));
     Ok(total)
 }
 

@@ -19,6 +19,10 @@ pub(super) fn run(arguments: &Parse, session: &Session) -> Result<Summary> {
     batch.coco = arguments.coco.is_some();
     batch.coco_ids = arguments.coco.clone().flatten();
     batch.labelme = arguments.labelme;
+    batch.imagej = arguments.imagej;
+    batch.tps = arguments.tps;
+    batch.deeplabcut = arguments.deeplabcut;
+    batch.scale = arguments.scale;
     batch.resume = arguments.resume;
     let report = batch.run(&model, &arguments.images, session)?;
     Ok(summarise(&batch, &report, session))
@@ -34,7 +38,15 @@ pub(super) fn summarise(batch: &Batch, report: &BatchReport, session: &Session) 
     json["search"] = report.search.clone().into();
     json["resumed"] = report.resumed.into();
     json["output"] = batch.output.to_string_lossy().into();
-    for (key, file) in [("report", &report.report), ("coco", &report.coco), ("labelme", &report.labelme)] {
+    let extras = [
+        ("report", &report.report),
+        ("coco", &report.coco),
+        ("labelme", &report.labelme),
+        ("imagej", &report.imagej),
+        ("tps", &report.tps),
+        ("deeplabcut", &report.deeplabcut),
+    ];
+    for (key, file) in extras {
         json[key] = file.as_deref().map(Path::to_string_lossy).into();
     }
     let written: Vec<_> = report.written.iter().map(|file| file.display().to_string()).collect();

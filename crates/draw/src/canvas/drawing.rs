@@ -1,13 +1,14 @@
 //! A sheet of vector graphics.
 
 use aog_vision::{Image, Rect};
+use image::RgbaImage;
 
 use super::font::text_width;
 use super::shape::{Label, Segment, Shape};
 use super::style::{Align, INK, Style};
 use super::{paint, svg};
 use crate::Error;
-use crate::raster::opaque;
+use crate::raster::{opaque, png_bytes};
 
 /// Pixels of the PNG for each unit. A drawing 900 units wide then prints at 300 dpi across a page of 19 cm.
 const PRINT_DENSITY: f32 = 2.5;
@@ -133,6 +134,11 @@ impl Drawing {
     ///
     /// If the sheet has no area.
     pub fn png(&self) -> Result<Vec<u8>, Error> {
-        paint::png(&self.shapes, self.size, self.density)
+        let pixels = self.pixels().ok_or_else(|| Error::Render("it is too long, or has no area".to_owned()))?;
+        png_bytes(&pixels, pixels.dimensions(), png::Filter::Adaptive)
+    }
+
+    pub(crate) fn pixels(&self) -> Option<RgbaImage> {
+        paint::pixels(&self.shapes, self.size, self.density)
     }
 }

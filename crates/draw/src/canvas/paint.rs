@@ -1,6 +1,7 @@
-//! Shapes painted into a PNG, by `tiny-skia`.
+//! Shapes painted into pixels, by `tiny-skia`.
 
 use aog_vision::Rect;
+use image::RgbaImage;
 use tiny_skia::{
     Color, ColorU8, FillRule, FilterQuality, LineCap, LineJoin, Paint, Path, PathBuilder, Pattern, Pixmap, SpreadMode,
     Stroke, StrokeDash, Transform,
@@ -9,22 +10,21 @@ use tiny_skia::{
 use super::font::{outlines, text_width};
 use super::shape::{Label, Segment, Shape};
 use super::style::{Align, Style};
-use crate::Error;
-use crate::raster::{png_bytes, shrunk};
+
+use crate::raster::shrunk;
 
 /// A long drawing is painted less densely, to stay within this.
 const MAX_PIXELS: f32 = 48e6;
 
 /// Paints on white, at `density` pixels for each unit of the drawing.
-pub(super) fn png(shapes: &[Shape], size: (f64, f64), density: f32) -> Result<Vec<u8>, Error> {
+pub(super) fn pixels(shapes: &[Shape], size: (f64, f64), density: f32) -> Option<RgbaImage> {
     let [width, height] = [size.0, size.1].map(|side| side.ceil() as f32);
     let density = density.min((MAX_PIXELS / (width * height)).sqrt());
-    let mut sheet = Pixmap::new((width * density) as u32, (height * density) as u32)
-        .ok_or_else(|| Error::Render("it is too long, or has no area".to_owned()))?;
+    let mut sheet = Pixmap::new((width * density) as u32, (height * density) as u32)?;
     sheet.fill(Color::WHITE);
     paint(&mut sheet, shapes, Transform::from_scale(density, density));
     // The sheet is opaque, so its premultiplied pixels are the plain ones.
-    png_bytes(sheet.data(), (sheet.width(), sheet.height()), png::Filter::Adaptive)
+    RgbaImage::from_raw(sheet.width(), sheet.height(), sheet.take())
 }
 
 fn paint(sheet: &mut Pixmap, shapes: &[Shape], frame: Transform) {

@@ -6,6 +6,7 @@ use aog_vision::{Detection, Findings, Image, Rect};
 
 use super::tree::{self, Frame};
 use super::{boxed, scene};
+use crate::crowd::are_crowd;
 use crate::markup::{Text, counted, put};
 use crate::overlay::{is_only_a_box, layer};
 use crate::palette::leaves;
@@ -48,7 +49,7 @@ impl Card {
         let height = image.height();
         let count = counted(objects.len(), "object");
         put!(html, "<h2>{} <small>{width}×{height} · {count}</small></h2>", Text(name));
-        if !objects.is_empty() && objects.iter().all(is_only_a_box) {
+        if !objects.is_empty() && objects.iter().all(is_only_a_box) || are_crowd(image, objects) {
             boxed::write(&mut html, image, findings, misses);
         } else {
             photo(&mut html, image, objects, misses, frame);

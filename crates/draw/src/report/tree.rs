@@ -48,6 +48,7 @@ fn facts(object: &Detection) -> String {
     let facts = [
         Some(format!("type {}", object.parse.branch)),
         Some(format!("{:.0}×{:.0} px", object.bounds.width, object.bounds.height)),
+        object.cut.then(|| "cut by the edge".to_owned()),
         object.mirrored.then(|| "mirrored".to_owned()),
         (object.parse.angle.abs() >= 0.5).then(|| format!("turned {:.0}°", object.parse.angle)),
         (hidden > 0).then(|| format!("{} hidden", counted(hidden, "point"))),

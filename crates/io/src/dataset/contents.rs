@@ -11,7 +11,8 @@ use crate::{Error, Note};
 /// The photos of a data set, each paired with its labels. Opening one reads no photo.
 ///
 /// It is opened from an annotation file or a folder, in any of these formats: COCO, Pascal VOC, LabelMe, YOLO, dlib's
-/// XML, a table of boxes or points, `images/` with `masks/`, or `images/` with `labels/`.
+/// XML, a table of boxes or points, DeepLabCut, TPS, ImageJ's ROIs, `images/` with `masks/`, or `images/`
+/// with `labels/`.
 #[derive(Debug)]
 pub struct Dataset {
     pub(super) format: &'static str,
@@ -25,7 +26,8 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// The name of its format: `COCO`, `Pascal VOC`, `LabelMe`, `YOLO`, `dlib`, `table`, `masks` or `label images`.
+    /// The name of its format: `COCO`, `Pascal VOC`, `LabelMe`, `YOLO`, `dlib`, `table`, `DeepLabCut`, `TPS`,
+    /// `ImageJ`, `masks` or `label images`.
     pub fn format(&self) -> &'static str {
         self.format
     }
@@ -61,6 +63,11 @@ impl Dataset {
     pub fn skeletons(&self) -> BTreeMap<&str, &Skeleton> {
         let objects = self.entries.iter().flat_map(Entry::marks).filter(|mark| mark.is_object());
         objects.filter_map(|mark| Some((mark.label.as_str(), &**mark.keypoints.as_ref()?.skeleton()))).collect()
+    }
+
+    /// Reads the y of every box, outline and point from the other edge of its photo.
+    pub fn flip_y(&mut self) {
+        self.entries.iter_mut().for_each(Entry::flip_y);
     }
 
     /// Whether its labels are the classes of pixels, and not objects.

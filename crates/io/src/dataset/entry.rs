@@ -6,10 +6,10 @@ use std::sync::Arc;
 use aog_vision::{Annotation, Example, Image};
 
 use super::classes::DEFAULT_CLASS;
-use super::folders::MaskFile;
 use super::frame::{Frame, is_turn_known, turn_to_fit};
 use super::labelme;
 use super::mark::{Mark, Marks};
+use super::mask_file::MaskFile;
 use super::painting::Palette;
 use super::scenes::Legend;
 use crate::decode::read_photo;
@@ -113,7 +113,7 @@ impl Entry {
 
     pub(super) fn files(&self) -> Vec<&Path> {
         let mut files = match &self.labels {
-            Labels::Masks(masks) => masks.iter().map(|(_, mask)| mask.path.as_path()).collect(),
+            Labels::Masks(masks) => masks.iter().flat_map(|(_, mask)| mask.files()).collect(),
             Labels::Scene(file, _) => vec![file.as_path()],
             Labels::Marked(marks) | Labels::Painted(marks, _) => vec![marks.file.as_path()],
         };
@@ -140,6 +140,12 @@ impl Entry {
         matches!(self.labels, Labels::Masks(_)) || !self.has_scene() && self.marks().iter().any(is_outlined)
     }
 
+    pub(super) fn flip_y(&mut self) {
+        if let Labels::Marked(marks) | Labels::Painted(marks, _) = &mut self.labels {
+            marks.is_from_bottom ^= true;
+        }
+    }
+
     pub(super) fn has_scene(&self) -> bool {
         matches!(self.labels, Labels::Scene(..) | Labels::Painted(..))
     }
@@ -162,12 +168,13 @@ impl Entry {
 
     fn read_masks(&self, files: &[(Arc<Polarity>, MaskFile)], fitting: &mut Fitting) -> Result<Vec<Annotation>, Error> {
         let mut objects = Vec::new();
-        for (polarity, MaskFile { path, class }) in files {
+        for (polarity, file) in files {
+            let path = file.choose(self.max_pixels, &mut fitting.notes)?;
             let (masks, is_inverted) =
                 read_objects(path, polarity, self.max_pixels).map_err(|cause| Error::new(path, cause))?;
             let Some(size) = masks.first().map(|mask| (mask.width(), mask.height())) else { continue };
             let turn = fitting.turn(path, size)?;
-            let label = class.as_ref().unwrap_or(&self.class);
+            let label = file.class.as_ref().unwrap_or(&self.class);
             objects.extend(masks.into_iter().flat_map(|mask| Annotation::from_mask(label, turn.mask(mask))));
             let inverted = || Note::new(path, "its border is light, so what is dark is taken for the object");
             fitting.notes.extend(is_inverted.then(inverted));

@@ -2,21 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
+use super::found::results_folder;
+use super::kind::kind_by_extension;
 use super::layout::{self, SEARCH_DEPTH, SPLIT_NAMES};
 use super::{Dataset, folders, voc};
 use crate::paths::{files_below, is_hidden, is_image, is_named, subfolder};
 use crate::results::has_parses;
-use crate::{Cause, ReadSettings, list_images};
+use crate::{Cause, ReadSettings, instances, list_images};
 
 const PHOTO_FOLDERS: [&str; 2] = ["images", "JPEGImages"];
-const ANNOTATION_FOLDERS: [&str; 3] = ["labels", "annotations", "labelme"];
+const ANNOTATION_FOLDERS: [&str; 5] = ["labels", "annotations", "labelme", "imagej", "rois"];
 /// A photo may lie in `photos/SPLIT/` below its annotation file.
 const FOLDERS_ABOVE: usize = 3;
 
 /// A file or folder of labels that makes `folder` a data set. Whole data sets in its subfolders do not.
 pub fn labels_in(folder: &Path) -> Option<PathBuf> {
-    if folders::is_data_folder(folder) {
-        return subfolder(folder, "masks");
+    if let Some(masks) = folders::masks_of(folder).or_else(|| folders::mask_beside_photo(folder)) {
+        return Some(masks);
     }
     if layout::has_label_images(folder) {
         return subfolder(folder, "labels");
@@ -35,7 +37,7 @@ fn annotations_in(folder: &Path) -> Option<PathBuf> {
     children.retain(|child| child.is_dir() && !child.file_name().is_some_and(is_hidden));
     children.sort();
     let below = children.iter().filter(|child| is_part(child)).flat_map(|child| files_below(child, SEARCH_DEPTH - 1));
-    let is_own = |file: &PathBuf| layout::results_folder(file).is_none_or(|results| !results.starts_with(folder));
+    let is_own = |file: &PathBuf| results_folder(file).is_none_or(|results| !results.starts_with(folder));
     let pictures = || voc::PICTURE_FOLDERS.iter().find_map(|name| subfolder(folder, name));
     files_below(folder, 1).chain(below).filter(is_own).find(|file| layout::has_labels(file)).or_else(pictures)
 }
@@ -43,7 +45,7 @@ fn annotations_in(folder: &Path) -> Option<PathBuf> {
 /// The labels of the data set in whose folder of photos or of labels an absolute path lies, or would lie.
 pub fn labels_around(path: &Path) -> Option<PathBuf> {
     let is_part = |folder: &&Path| {
-        [&PHOTO_FOLDERS[..], &ANNOTATION_FOLDERS, &voc::PICTURE_FOLDERS, &["masks"]]
+        [&PHOTO_FOLDERS[..], &ANNOTATION_FOLDERS, &voc::PICTURE_FOLDERS, &["masks", instances::FOLDER]]
             .iter()
             .any(|names| is_named(folder, names))
             || is_named(folder, &SPLIT_NAMES) && files_below(folder, 1).any(|file| is_image(&file))
@@ -51,9 +53,9 @@ pub fn labels_around(path: &Path) -> Option<PathBuf> {
     path.ancestors().filter(is_part).find_map(|part| labels_in(part.parent()?))
 }
 
-/// Whether a file is the table, the COCO list or a LabelMe file of `aog parse`.
+/// Whether a file is one that `aog parse` wrote in a format of labels.
 pub fn is_result_file(file: &Path) -> bool {
-    layout::results_folder(file).is_some()
+    results_folder(file).is_some()
 }
 
 /// Whether a file has annotations, and is no result of `aog parse`.
@@ -74,7 +76,7 @@ pub fn labels_of_picture(file: &Path) -> Option<PathBuf> {
 
 /// Whether a file is named as photos and labels are.
 pub fn has_data_extension(file: &Path) -> bool {
-    is_image(file) || layout::kind_by_extension(file).is_some()
+    is_image(file) || kind_by_extension(file).is_some()
 }
 
 fn reads(data: &Path, file: &Path) -> bool {

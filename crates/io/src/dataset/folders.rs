@@ -4,18 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::classes::check_known;
+use super::mask_file::MaskFile;
 use super::photos::composed;
-use crate::paths::{is_hidden, subfolder};
+use crate::paths::{files_below, is_hidden, is_image, subfolder};
 use crate::results::are_found_pictures;
-use crate::{Cause, Error, list_images};
+use crate::{Cause, Error, instances, list_images};
 
-const MASK_SUFFIXES: [&str; 5] = ["_mask", "_label", "_labels", "_GT", "_L"];
-
-#[derive(Debug, Clone)]
-pub(super) struct MaskFile {
-    pub(super) path: PathBuf,
-    pub(super) class: Option<String>,
-}
+const MASK_SUFFIXES: [&str; 7] = ["_mask", "_masks", "_cp_masks", "_label", "_labels", "_GT", "_L"];
+/// Cellpose keeps `STEM_masks.tif` beside `STEM.tif` or `STEM_img.tif`, and its own `STEM_flows.tif`.
+const CELLPOSE_MASKS: &str = "_masks";
+const CELLPOSE_PHOTO: &str = "_img";
+const CELLPOSE_FLOWS: &str = "_flows";
 
 #[derive(Default)]
 pub(super) struct Pairing {
@@ -28,16 +27,39 @@ pub(super) fn pair(root: &Path, wanted: &[String]) -> Result<Pairing, Error> {
     let fail = |cause| Error::new(root, cause);
     let mut pairing = Pairing::default();
     if is_data_folder(root) {
-        pairing.add_folder(root, "masks", None)?;
+        pairing.add_folder(root, masks_name(root), None)?;
         pairing.keep_classes(wanted).map_err(fail)?;
     } else {
         let folders = class_folders(root).map_err(fail)?;
         check_known(wanted, folders.keys().cloned().collect()).map_err(fail)?;
         for (class, folder) in folders.iter().filter(|(class, _)| wanted.is_empty() || wanted.contains(class)) {
-            pairing.add_folder(folder, "masks", Some(class))?;
+            pairing.add_folder(folder, masks_name(folder), Some(class))?;
         }
     }
     Ok(pairing)
+}
+
+/// Pairs the photos of one folder with the masks that lie among them, as Cellpose has them.
+pub(super) fn pair_side_by_side(folder: &Path, wanted: &[String]) -> Result<Pairing, Error> {
+    let (photos, masks) = side_by_side(folder);
+    let mut pairing = Pairing::default();
+    pairing.add_files((folder, &photos), (folder, masks), None);
+    pairing.keep_classes(wanted).map_err(|cause| Error::new(folder, cause))?;
+    Ok(pairing)
+}
+
+/// A mask that lies beside its photo.
+pub(super) fn mask_beside_photo(folder: &Path) -> Option<PathBuf> {
+    let (photos, masks) = side_by_side(folder);
+    let index = PhotoIndex::new(folder, if masks.is_empty() { &[] } else { &photos });
+    masks.into_iter().find(|mask| index.named_like(mask.strip_prefix(folder).unwrap_or(mask)).is_some())
+}
+
+/// The photos, and the masks.
+fn side_by_side(folder: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let ends_with = |file: &Path, end: &str| file.file_stem().is_some_and(|it| it.to_string_lossy().ends_with(end));
+    let images = files_below(folder, 1).filter(|file| is_image(file) && !ends_with(file, CELLPOSE_FLOWS));
+    images.partition(|file| !ends_with(file, CELLPOSE_MASKS))
 }
 
 /// Pairs each photo with its label image.
@@ -49,7 +71,16 @@ pub(super) fn pair_scenes(root: &Path) -> Result<Pairing, Error> {
 }
 
 pub(super) fn is_data_folder(folder: &Path) -> bool {
-    subfolder(folder, "images").is_some() && subfolder(folder, "masks").is_some_and(|masks| !are_found_pictures(&masks))
+    masks_of(folder).is_some()
+}
+
+/// The masks of a data folder.
+pub(super) fn masks_of(folder: &Path) -> Option<PathBuf> {
+    subfolder(folder, "images").and_then(|_| subfolder(folder, masks_name(folder))).filter(|it| !are_found_pictures(it))
+}
+
+fn masks_name(folder: &Path) -> &'static str {
+    if subfolder(folder, "masks").is_some() { "masks" } else { instances::FOLDER }
 }
 
 pub(super) fn class_folders(root: &Path) -> Result<BTreeMap<String, PathBuf>, Cause> {
@@ -65,22 +96,39 @@ pub(super) fn class_folders(root: &Path) -> Result<BTreeMap<String, PathBuf>, Ca
 
 impl Pairing {
     fn add_folder(&mut self, folder: &Path, masks: &str, class: Option<&str>) -> Result<(), Error> {
+        let twins = subfolder(folder, instances::FOLDER).filter(|_| masks == "masks");
         let [images, masks] =
             ["images", masks].map(|name| subfolder(folder, name).unwrap_or_else(|| folder.join(name)));
         let photos = self.list(&images)?;
-        let index = PhotoIndex::new(&images, &photos);
+        let within = |file: &Path| Some(twins.as_ref()?.join(file.strip_prefix(&masks).ok()?));
+        let files = self.list(&masks)?;
+        self.add_files((&images, &photos), (&masks, files), class);
+        for mask in self.photos.values_mut().flatten().filter(|mask| mask.instances.is_none()) {
+            mask.instances = within(&mask.path).filter(|file| file.is_file());
+        }
+        Ok(())
+    }
+
+    /// The photos and the masks each come with their folder.
+    fn add_files(
+        &mut self,
+        (images, photos): (&Path, &[PathBuf]),
+        (masks, files): (&Path, Vec<PathBuf>),
+        class: Option<&str>,
+    ) {
+        let index = PhotoIndex::new(images, photos);
         let mut unpaired: BTreeSet<_> = photos.iter().collect();
-        for path in self.list(&masks)? {
-            let (candidates, subfolder) = index.photos_of(path.strip_prefix(&masks).unwrap_or(&path));
+        for path in files {
+            let (candidates, subfolder) = index.photos_of(path.strip_prefix(masks).unwrap_or(&path));
             candidates.iter().for_each(|photo| _ = unpaired.remove(photo));
             match candidates {
-                [] => self.problems.push(Error::new(path, Cause::NoPhoto(images.clone()))),
-                [photo] => self.add_mask(photo, MaskFile { path, class: class.map(str::to_owned).or(subfolder) }),
+                [] => self.problems.push(Error::new(path, Cause::NoPhoto(images.to_owned()))),
+                [photo] => self
+                    .add_mask(photo, MaskFile { path, instances: None, class: class.map(str::to_owned).or(subfolder) }),
                 [photo, other, ..] => self.problems.push(Error::new(photo, Cause::SameName(other.to_path_buf()))),
             }
         }
-        self.problems.extend(unpaired.into_iter().map(|photo| Error::new(photo, Cause::NoMask(masks.clone()))));
-        Ok(())
+        self.problems.extend(unpaired.into_iter().map(|photo| Error::new(photo, Cause::NoMask(masks.to_owned()))));
     }
 
     fn add_mask(&mut self, photo: &Path, mask: MaskFile) {
@@ -144,6 +192,7 @@ impl<'a> PhotoIndex<'a> {
     fn named_like(&self, mask: &Path) -> Option<&[&'a PathBuf]> {
         let stem = composed(mask.with_extension(""));
         let without_suffix = || MASK_SUFFIXES.iter().find_map(|it| self.0.get(stem.strip_suffix(it)?));
-        self.0.get(&stem).or_else(without_suffix).map(Vec::as_slice)
+        let as_cellpose = || self.0.get(&format!("{}{CELLPOSE_PHOTO}", stem.strip_suffix(CELLPOSE_MASKS)?));
+        self.0.get(&stem).or_else(without_suffix).or_else(as_cellpose).map(Vec::as_slice)
     }
 }

@@ -44,6 +44,7 @@ impl Frame {
     pub(super) fn new(marks: &Marks, photo: Size, exif: Turn) -> Result<Self, Cause> {
         let declared = marks.size.filter(|_| !marks.marks.is_empty()).unwrap_or(photo);
         let turn = turn_to_fit(declared, photo, exif).ok_or(Cause::DeclaredSize { declared, photo })?;
+        let turn = if marks.is_from_bottom { turn.after_flip() } else { turn };
         let (width, height) = if marks.in_fractions { (1, 1) } else { turn.pair(declared) };
         Ok(Self { photo, turn, stretch: (photo.0 as f32 / width as f32, photo.1 as f32 / height as f32) })
     }

@@ -16,6 +16,8 @@ pub(super) struct Labelling {
     pub(super) format: &'static str,
     /// Classes and parts that the files declare, though they may not use them.
     pub(super) labels: BTreeSet<String>,
+    /// The names of points in their order, where the files declare them.
+    pub(super) point_names: Vec<String>,
     /// Where each photo is, or why it was not found.
     pub(super) photos: Vec<(Result<PathBuf, Cause>, Marks)>,
     pub(super) problems: Vec<Error>,
@@ -34,6 +36,12 @@ impl Labelling {
 
     pub(super) fn report(&mut self, file: &Path, outcome: Result<(), Cause>) {
         self.problems.extend(outcome.err().map(|cause| Error::new(file, cause)));
+    }
+
+    pub(super) fn declare_point(&mut self, name: &str) {
+        if !self.point_names.iter().any(|known| known == name) {
+            self.point_names.push(name.to_owned());
+        }
     }
 
     pub(super) fn marks(&self) -> impl Iterator<Item = &Mark> {

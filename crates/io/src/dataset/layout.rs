@@ -1,11 +1,13 @@
-//! Tells the format of a file, or of a folder by what lies in it.
+//! Tells the format of a folder by what lies in it, and picks the reader.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::found::results_folder;
+use super::kind::{Kind, kind_of, kind_of_named};
 use super::labelling::Labelling;
-use super::{coco, dlib, folders, labelme, table, text, voc, yolo};
-use crate::paths::{files_below, has_extension, is_image, is_named, subfolder};
+use super::{coco, deeplabcut, dlib, folders, imagej, labelme, table, text, tps, voc, yolo};
+use crate::paths::{files_below, has_extension, is_image, subfolder};
 use crate::results::{are_found_pictures, has_parses};
 use crate::{Cause, Error, Note, ReadSettings};
 
@@ -15,21 +17,9 @@ pub(super) const SEARCH_DEPTH: usize = 5;
 
 pub(super) enum Layout {
     Masks,
+    MasksBesidePhotos,
     Scenes,
     Annotations(Source),
-}
-
-/// In the order of preference: what people edit comes before what is exported from it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kind {
-    LabelMe,
-    Voc,
-    VocList,
-    Coco,
-    Dlib,
-    YoloConfig,
-    YoloLines,
-    Table,
 }
 
 pub(super) struct Source {
@@ -58,6 +48,9 @@ impl Source {
             Kind::YoloConfig => yolo::read_configured(file, settings),
             Kind::YoloLines => Ok(yolo::read_folder(folder, &files, data.is_dir())?),
             Kind::Table => table::read(file),
+            Kind::DeepLabCut => Ok(deeplabcut::read(&files)),
+            Kind::Tps => tps::read(file),
+            Kind::ImageJ => Ok(imagej::read(folder, &files)),
         };
         let mut labelling = read.map_err(|cause| Error::new(file, cause))?;
         if labelling.photos.is_empty() && labelling.problems.len() == 1 {
@@ -94,11 +87,15 @@ pub(super) fn recognise(path: &Path) -> Result<Layout, Error> {
     let holds_labels = |split: &PathBuf| {
         folders::is_data_folder(split)
             || has_label_images(split)
+            || folders::mask_beside_photo(split).is_some()
             || found.values().flatten().any(|it| it.starts_with(split))
     };
     let splits: Vec<_> = SPLIT_NAMES.iter().filter_map(|name| subfolder(path, name)).filter(holds_labels).collect();
     if !splits.is_empty() && !is_configured {
         return Err(fail(Cause::Splits(splits)));
+    }
+    if found.is_empty() && folders::mask_beside_photo(path).is_some() {
+        return Ok(Layout::MasksBesidePhotos);
     }
     if found.is_empty() && has_parses(path) {
         return Err(fail(Cause::OnlyResults));
@@ -126,19 +123,6 @@ pub(super) fn has_labels(file: &Path) -> bool {
         || source.read(&ReadSettings::default()).map_or_else(is_unreadable, |labelling| !labelling.photos.is_empty())
 }
 
-/// The output folder of the parse that wrote this table, COCO list or LabelMe file.
-pub(super) fn results_folder(file: &Path) -> Option<&Path> {
-    /// How the `objects.csv` of a parse begins.
-    const FOUND_HEADINGS: &str = "image,page,object,label,score,";
-    let is_shared = is_named(file, &["objects.csv"]) && text::start(file).starts_with(FOUND_HEADINGS)
-        || is_named(file, &["coco.json"]) && text::start(file).starts_with('[');
-    if is_shared {
-        return file.parent();
-    }
-    let folder = file.ancestors().find(|folder| is_named(folder, &["labelme"]))?;
-    folder.parent().filter(|_| has_extension(file, &["json"]) && labelme::is_from_parse(file))
-}
-
 fn survey(folder: &Path) -> BTreeMap<Kind, Vec<PathBuf>> {
     let mut found = BTreeMap::<_, Vec<_>>::new();
     let mut unknown = Vec::new();
@@ -154,7 +138,7 @@ fn survey(folder: &Path) -> BTreeMap<Kind, Vec<PathBuf>> {
         }
     }
     // Among files of one photo each, a damaged one is to be named and not passed over.
-    for (kind, extension) in [(Kind::LabelMe, "json"), (Kind::Voc, "xml")] {
+    for (kind, extension) in [(Kind::LabelMe, "json"), (Kind::Voc, "xml"), (Kind::ImageJ, "roi")] {
         if let Some(files) = found.get_mut(&kind) {
             let folders: std::collections::BTreeSet<_> =
                 files.iter().filter_map(|it| Some(it.parent()?.to_owned())).collect();
@@ -176,7 +160,9 @@ fn survey(folder: &Path) -> BTreeMap<Kind, Vec<PathBuf>> {
         found.insert(Kind::LabelMe, results);
     }
     // With nothing else to go by, reading a lone file says what is wrong with it.
-    unknown.retain(|file| file.parent() == Some(folder) && has_extension(file, &["json", "xml", "csv", "yaml"]));
+    unknown.retain(|file| file.parent() == Some(folder) && has_extension(file, &["json", "xml", "csv", "yaml", "tps"]));
+    // A model's predictions are no labels, unless they are named.
+    unknown.retain(|file| !has_extension(file, &["csv"]) || !deeplabcut::has_headings(&text::start(file)));
     if let ([only], true) = (&unknown[..], found.is_empty()) {
         found.extend(kind_of_named(only).ok().map(|kind| (kind, unknown.clone())));
     }
@@ -185,7 +171,7 @@ fn survey(folder: &Path) -> BTreeMap<Kind, Vec<PathBuf>> {
 
 fn choose(folder: &Path, mut found: BTreeMap<Kind, Vec<PathBuf>>) -> Result<Layout, Cause> {
     let (kind, mut files) = found.pop_first().ok_or(Cause::UnknownLayout)?;
-    if matches!(kind, Kind::Coco | Kind::Dlib | Kind::YoloConfig | Kind::Table) && files.len() > 1 {
+    if matches!(kind, Kind::Coco | Kind::Dlib | Kind::YoloConfig | Kind::Table | Kind::Tps) && files.len() > 1 {
         return Err(Cause::SeveralSets(files));
     }
     if kind == Kind::YoloConfig {
@@ -196,51 +182,4 @@ fn choose(folder: &Path, mut found: BTreeMap<Kind, Vec<PathBuf>>) -> Result<Layo
     let note =
         |file| Note::new(file, "this is not read, as the folder has labels of another format; name it to read it");
     Ok(Layout::Annotations(Source { kind, data: folder.to_owned(), files, notes: unread.map(note).collect() }))
-}
-
-/// A file that the user named is read even if its start says nothing, so that the reader can say what is wrong.
-fn kind_of_named(file: &Path) -> Result<Kind, Cause> {
-    if has_extension(file, &["pdf"]) {
-        return Err(Cause::Pdf);
-    }
-    file.is_file().then(|| kind_of(file)).flatten().or_else(|| kind_by_extension(file)).ok_or(Cause::UnknownLayout)
-}
-
-pub(super) fn kind_by_extension(file: &Path) -> Option<Kind> {
-    let by_extension = [
-        (&["json"][..], Kind::Coco),
-        (&["xml"], Kind::Voc),
-        (&["yaml", "yml"], Kind::YoloConfig),
-        (&["csv", "tsv", "txt"], Kind::Table),
-    ];
-    by_extension.iter().find(|(extensions, _)| has_extension(file, extensions)).map(|it| it.1)
-}
-
-fn kind_of(file: &Path) -> Option<Kind> {
-    let first_of = |signs: &[(&str, Kind)]| {
-        let start = text::start(file);
-        let found = signs.iter().filter_map(|&(sign, kind)| Some((start.find(sign)?, kind)));
-        found.min().map(|(_, kind)| kind).filter(|_| !start.trim_start().starts_with('['))
-    };
-    match file.extension()?.to_ascii_lowercase().to_str()? {
-        "json" => {
-            let signs = [
-                ("\"shapes\"", Kind::LabelMe),
-                ("\"imagePath\"", Kind::LabelMe),
-                ("\"imageData\"", Kind::LabelMe),
-                ("\"images\"", Kind::Coco),
-                ("\"annotations\"", Kind::Coco),
-            ];
-            // These may fill the start of a long file. Label Studio's short `notes.json` has nothing else.
-            let openings = [("\"categories\"", Kind::Coco), ("\"licenses\"", Kind::Coco), ("\"info\"", Kind::Coco)];
-            let is_long = || file.metadata().is_ok_and(|it| it.len() > text::START_BYTES);
-            first_of(&signs).or_else(|| first_of(&openings).filter(|_| is_long()))
-        }
-        "xml" => first_of(&[("<annotation>", Kind::Voc), ("<annotation ", Kind::Voc), ("<dataset", Kind::Dlib)]),
-        "yaml" | "yml" => yolo::is_config(&text::start(file)).then_some(Kind::YoloConfig),
-        "txt" if voc::root_of_list(file).is_some() => Some(Kind::VocList),
-        "txt" if yolo::is_lines(&text::start(file)) => Some(Kind::YoloLines),
-        "csv" | "tsv" | "txt" => table::has_headings(&text::start(file)).then_some(Kind::Table),
-        _ => None,
-    }
 }

@@ -55,6 +55,8 @@ pub(super) struct Marks {
     pub(super) size: Option<Size>,
     /// Whether coordinates are fractions of the photo's sides.
     pub(super) in_fractions: bool,
+    /// Whether y counts from the photo's bottom.
+    pub(super) is_from_bottom: bool,
     pub(super) marks: Vec<Mark>,
     /// Whether something was marked that is not among `marks`, so that the photo is not known to be empty.
     pub(super) holds_more: bool,

@@ -1,6 +1,6 @@
 //! Gives each class one skeleton, where files name each point as they go.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use aog_vision::{Keypoint, Keypoints, Rect, Skeleton};
@@ -29,6 +29,20 @@ pub(super) fn bounds(points: &[(String, Keypoint)]) -> Result<Rect, String> {
     })
 }
 
+/// An object of the unnamed class that has only its points.
+pub(super) fn mark(place: String, named_points: Vec<(String, Keypoint)>) -> Result<Mark, String> {
+    check_distinct(&named_points)?;
+    let mark = Mark::new(place, "", bounds(&named_points)?);
+    Ok(Mark { named_points, ..mark })
+}
+
+/// The number of points that most objects have; of equally common ones, the greatest.
+pub(super) fn commonest(counts: impl Iterator<Item = usize>) -> Option<usize> {
+    let mut objects = BTreeMap::<_, usize>::new();
+    counts.for_each(|count| *objects.entry(count).or_default() += 1);
+    objects.into_iter().max_by_key(|&(_, objects)| objects).map(|(count, _)| count)
+}
+
 pub(super) fn check_distinct(points: &[(String, Keypoint)]) -> Result<(), String> {
     let mut seen = BTreeSet::new();
     match points.iter().find(|(name, _)| !seen.insert(name)) {
@@ -42,7 +56,7 @@ pub(super) fn check_distinct(points: &[(String, Keypoint)]) -> Result<(), String
 pub(super) fn settle(labelling: &mut Labelling) {
     let mut classes = HashMap::<String, Names>::new();
     for mark in labelling.marks().filter(|mark| !mark.named_points.is_empty()) {
-        classes.entry(mark.label.clone()).or_default().add(mark);
+        classes.entry(mark.label.clone()).or_insert_with(|| Names::declared(&labelling.point_names)).add(mark);
     }
     classes.values_mut().for_each(Names::settle);
     for (_, photo) in &mut labelling.photos {
@@ -57,6 +71,10 @@ pub(super) fn settle(labelling: &mut Labelling) {
 }
 
 impl Names {
+    fn declared(names: &[String]) -> Self {
+        Self { in_order: names.to_vec(), places: names.iter().cloned().zip(0..).collect(), ..Self::default() }
+    }
+
     fn add(&mut self, mark: &Mark) {
         for (name, _) in &mark.named_points {
             if self.places.insert(name.clone(), 0).is_none() {

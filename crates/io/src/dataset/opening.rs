@@ -10,6 +10,7 @@ use super::entry::{Entry, Labels};
 use super::labelling::Labelling;
 use super::layout::{self, Layout};
 use super::mark::Marks;
+use super::mask_file::MaskFile;
 use super::painting::Palette;
 use super::{folders, named_points, scenes};
 use crate::mask::Polarity;
@@ -21,7 +22,10 @@ impl Dataset {
     pub fn open(path: impl AsRef<Path>, settings: &ReadSettings) -> Result<Self, Error> {
         let path = path.as_ref();
         match layout::recognise(path)? {
-            Layout::Masks => Self::from_masks(path, settings),
+            Layout::Masks => Ok(Self::from_masks(folders::pair(path, &settings.classes)?, path, settings)),
+            Layout::MasksBesidePhotos => {
+                Ok(Self::from_masks(folders::pair_side_by_side(path, &settings.classes)?, path, settings))
+            }
             Layout::Scenes => Self::from_label_images(path, settings),
             Layout::Annotations(source) => Self::from_objects(source.read(settings)?, path, settings),
         }
@@ -61,25 +65,21 @@ impl Dataset {
         })
     }
 
-    fn from_masks(folder: &Path, settings: &ReadSettings) -> Result<Self, Error> {
-        let folders::Pairing { photos, problems } = folders::pair(folder, &settings.classes)?;
+    fn from_masks(
+        folders::Pairing { photos, problems }: folders::Pairing,
+        folder: &Path,
+        settings: &ReadSettings,
+    ) -> Self {
         let mut by_class = BTreeMap::<_, Vec<PathBuf>>::new();
         photos.values().flatten().for_each(|it| by_class.entry(it.class.clone()).or_default().push(it.path.clone()));
         let polarities: BTreeMap<_, _> =
             by_class.iter().map(|(class, masks)| (class, Arc::new(Polarity::among(masks)))).collect();
-        let entry = |(photo, masks): (PathBuf, Vec<folders::MaskFile>)| {
+        let entry = |(photo, masks): (PathBuf, Vec<MaskFile>)| {
             let masks = masks.into_iter().map(|mask| (polarities[&mask.class].clone(), mask));
             Entry::new(photo, Labels::Masks(masks.collect()), settings)
         };
         let entries = photos.into_iter().map(entry).collect();
-        Ok(Self {
-            format: "masks",
-            entries,
-            problems,
-            notes: doubts(folder, "masks"),
-            sources: Vec::new(),
-            is_named: true,
-        })
+        Self { format: "masks", entries, problems, notes: doubts(folder, "masks"), sources: Vec::new(), is_named: true }
     }
 
     fn from_objects(mut labelling: Labelling, data: &Path, settings: &ReadSettings) -> Result<Self, Error> {

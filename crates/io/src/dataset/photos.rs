@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::paths::{above, files_below, is_image};
-use crate::{Cause, Note, list_images};
+use crate::{Cause, Note, instances, list_images};
 
 /// A photo beside the labels' folder lies in a neighbouring folder, or in a split of that.
 const NEIGHBOUR_DEPTH: usize = 3;
@@ -166,7 +166,9 @@ impl PhotoFinder {
         let parent = above(&self.folders[0]);
         let is_photo = |root: &Path, path: &Path| {
             let mut folders = path.strip_prefix(root).unwrap_or(path).iter().rev().skip(1).map(folded);
-            is_image(path) && !folders.any(|folder| NOT_PHOTOS.iter().any(|word| folder.contains(word)))
+            is_image(path)
+                && !folders
+                    .any(|folder| folder == instances::FOLDER || NOT_PHOTOS.iter().any(|word| folder.contains(word)))
         };
         let listed = list_images(Path::new(".").join(home)).into_iter().flatten();
         let listed = listed.map(|path| path.strip_prefix(".").map_or(path.clone(), Path::to_owned));

@@ -1,10 +1,15 @@
 //! The pixels of an object as a file gives them, before they are laid on a photo.
 
+use std::f32::consts::TAU;
+
 use aog_vision::{Point, Rect};
 
 use crate::region::{Region, Run};
 use crate::run_lengths::ColumnRuns;
 use crate::turn::Size;
+
+/// LabelMe's own masks give lines and points a width of 10 pixels.
+pub(super) const HALF_LINE: f32 = 5.0;
 
 #[derive(Debug, Clone)]
 pub(super) enum Shape {
@@ -16,6 +21,21 @@ pub(super) enum Shape {
 }
 
 impl Shape {
+    /// An upright ellipse.
+    pub(super) fn oval(centre: Point, radii: [f32; 2]) -> Self {
+        const CORNERS: usize = 96;
+        let corner = |index: usize| {
+            let (sine, cosine) = (TAU * index as f32 / CORNERS as f32).sin_cos();
+            centre + Point::new(cosine * radii[0], sine * radii[1])
+        };
+        Self::Polygon((0..CORNERS).map(corner).collect())
+    }
+
+    /// An object that is marked by a point alone.
+    pub(super) fn dot(centre: Point) -> Self {
+        Self::oval(centre, [HALF_LINE; 2])
+    }
+
     /// Its box in a photo that was labelled at `size`.
     pub(super) fn bounds(&self, size: Option<Size>) -> Rect {
         let (bounds, own) = match self {

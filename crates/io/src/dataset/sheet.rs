@@ -4,6 +4,11 @@ use std::borrow::Cow;
 
 /// The likeliest last.
 pub(super) const SEPARATORS: [u8; 4] = [b'|', b'\t', b';', b','];
+const BLANKS: [&str; 7] = ["", "na", "n/a", "nan", "null", "none", "-"];
+
+pub(super) fn is_blank(cell: &str) -> bool {
+    BLANKS.iter().any(|blank| cell.eq_ignore_ascii_case(blank))
+}
 
 /// A table's text with one kind of line end, and without the line in which a spreadsheet announces its separator.
 pub(super) fn plain(text: &str) -> Cow<'_, str> {

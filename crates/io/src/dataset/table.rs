@@ -14,6 +14,7 @@ use super::labelling::Labelling;
 use super::mark::{Mark, Marks};
 use super::photos::PhotoFinder;
 use super::{named_points, sheet, text};
+use crate::paths::is_image;
 use crate::{Cause, Note};
 
 const FORMAT: &str = "a table of boxes or points";
@@ -38,8 +39,10 @@ pub(super) fn has_headings(start: &str) -> bool {
 fn headings(text: &str) -> Result<Headings, String> {
     let mut lack = None;
     for separator in sheet::SEPARATORS.into_iter().rev() {
-        for (line, cells) in sheet::rows(text, separator).take(MOST_TITLE_ROWS) {
-            match Columns::named(&cells) {
+        let mut rows = sheet::rows(text, separator).take(MOST_TITLE_ROWS).peekable();
+        while let Some((line, cells)) = rows.next() {
+            let photos = rows.peek().and_then(|(_, below)| below.iter().position(|cell| is_image(Path::new(cell))));
+            match Columns::named(&cells, photos) {
                 Ok(columns) => return Ok(Headings { separator, line, cells, columns }),
                 Err(fault) => lack = lack.or(fault.map(|fault| format!("the headings in line {line} {fault}"))),
             }

@@ -26,6 +26,14 @@ pub(super) fn to_photo(image: DynamicImage) -> Result<Image, Cause> {
     Image::from_rgb(width, height, rgb).map_err(|error| Cause::BadImage(error.to_string()))
 }
 
+/// The mean of each pixel's colours, if they have 16 bits.
+pub(super) fn deep_levels(image: &DynamicImage) -> Option<Vec<u16>> {
+    let samples = image.as_flat_samples_u16()?.samples;
+    let colours = if image.color().has_color() { 3 } else { 1 };
+    let mean = |pixel: &[u16]| (pixel[..colours].iter().map(|&it| usize::from(it)).sum::<usize>() / colours) as u16;
+    Some(samples.chunks_exact(image.color().channel_count().into()).map(mean).collect())
+}
+
 /// The bits beyond 8 of the smallest usual range that holds all but hot pixels, so that 12-bit data is not black.
 fn spare_bits(levels: impl Iterator<Item = u16>) -> u32 {
     let mut by_bits = [0usize; 17];

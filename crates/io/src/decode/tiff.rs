@@ -4,6 +4,7 @@
 //! So both are shown a [`Patched`] file, in which the wanted page is the first and has neither.
 
 mod directories;
+mod notes;
 mod patched;
 mod samples;
 
@@ -16,6 +17,7 @@ use tiff::ColorType;
 use tiff::decoder::{Decoder, Limits};
 use tiff::tags::Tag;
 
+pub(crate) use self::notes::TiffNotes;
 use self::patched::{Patched, Source};
 use self::samples::{PLANES, cause};
 use super::limits::{check_size, most_bytes};

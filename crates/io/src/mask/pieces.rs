@@ -8,10 +8,13 @@ use std::collections::BTreeMap;
 
 use aog_vision::Rect;
 
+use super::grid::Grid;
 use crate::region::Region;
 
 /// A piece far from every object is a stray mark below this share of the largest, or below this many pixels.
 const STRAY: (f32, f32) = (0.01, 16.0);
+/// The widest occluder, in lengths of the larger piece. No part lies farther.
+const CUT_REACH: f32 = 0.75;
 
 struct Piece {
     region: Region,
@@ -25,13 +28,17 @@ pub(crate) fn objects(figure: &Region) -> Vec<Region> {
     pieces.sort_by(|one, other| other.area.total_cmp(&one.area));
     let least_area = pieces.first().map_or(0.0, |largest| (STRAY.0 * largest.area).max(STRAY.1).min(largest.area));
     let mut objects: Vec<Piece> = Vec::new();
+    let mut grid = Grid::new(figure.bounds(), pieces.len());
     for piece in pieces {
-        let owners = objects.iter_mut().filter(|object| object.owns(&piece));
-        match owners.min_by(|one, other| one.gap(&piece).total_cmp(&other.gap(&piece))) {
-            Some(owner) => owner.absorb(piece, least_area),
+        let owners = grid.near(piece.bounds).into_iter().filter(|&object| objects[object].owns(&piece));
+        let owner = owners.min_by(|&one, &other| objects[one].gap(&piece).total_cmp(&objects[other].gap(&piece)));
+        match owner {
+            Some(owner) => objects[owner].absorb(piece, least_area),
             None if piece.area >= least_area => objects.push(piece),
-            None => {}
+            None => continue,
         }
+        let changed = owner.unwrap_or(objects.len() - 1);
+        grid.list(changed, objects[changed].reach());
     }
     objects.into_iter().map(|object| object.region).collect()
 }
@@ -50,13 +57,16 @@ impl Piece {
         self.region.runs.extend(piece.region.runs);
     }
 
+    fn reach(&self) -> Rect {
+        self.bounds.grown(CUT_REACH * self.bounds.width.max(self.bounds.height) + 1.0)
+    }
+
     fn owns(&self, piece: &Self) -> bool {
         /// A piece below this share of an object's area is too small to be its neighbour.
         const PART_SHARE: f32 = 0.25;
         /// How far such a piece may lie from the object's box, in lengths of that box.
         const PART_REACH: f32 = 0.3;
-        /// The widest occluder, in lengths of the larger piece.
-        const CUT_REACH: f32 = 0.75;
+
         let gap = self.gap(piece);
         let length = self.bounds.width.max(self.bounds.height);
         let is_part = piece.area < PART_SHARE * self.area && gap <= PART_REACH * length;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use image::{DynamicImage, ImageFormat};
 
 use super::band;
+use super::tally::{Tally, tallies};
 use crate::Cause;
 use crate::decode::{ImageFile, palette_indices};
 use crate::region::{self, Region, Run};
@@ -19,27 +20,23 @@ pub(super) struct Values {
     values: Vec<u32>,
     is_colour: bool,
     is_lossy: bool,
+    /// Whether it is grey of 16 bits.
+    is_deep: bool,
     /// What brightness is measured from.
     ground: u32,
-}
-
-#[derive(Default)]
-struct Tally {
-    pixels: usize,
-    interior: usize,
-    on_border: usize,
 }
 
 impl Values {
     pub(super) fn decode(file: &ImageFile, max_pixels: u64) -> Result<Self, Cause> {
         let image = file.decode(max_pixels)?;
         let (width, height) = (image.width() as usize, image.height() as usize);
+        let is_deep = matches!(image, DynamicImage::ImageLuma16(_));
         let (values, is_colour) = match colourless_indices(file, width) {
             Some(indices) => (indices, false),
             None => levels_or_colours(image),
         };
         let mut values =
-            Self { width, height, values, is_colour, is_lossy: file.format == ImageFormat::Jpeg, ground: 0 };
+            Self { width, height, values, is_colour, is_deep, is_lossy: file.format == ImageFormat::Jpeg, ground: 0 };
         values.find_ground();
         Ok(values)
     }
@@ -79,6 +76,9 @@ impl Values {
             return None;
         }
         let mut tallies = self.tallies();
+        if let Some(ids) = self.numbering(&tallies) {
+            return Some(ids);
+        }
         // Where nothing is black, the ground is what surrounds the rest.
         let mut ground = 0;
         if tallies.remove(&0).is_none() && tallies.len() > 1 {
@@ -98,21 +98,23 @@ impl Values {
         are_ids.then_some(ids)
     }
 
+    /// The ids of a label image as segmenters write it, in which even the smallest object counts.
+    fn numbering(&self, tallies: &BTreeMap<u32, Tally>) -> Option<Vec<u32>> {
+        /// So many compact values are no accident of shading, and leave no doubt that none of them is the ground.
+        const MANY: usize = 16;
+        let (&peak, _) = tallies.last_key_value().filter(|_| !self.is_colour)?;
+        let objects = || tallies.range(1..);
+        let count = objects().count();
+        let are_compact = 2 * objects().filter(|(_, tally)| tally.is_compact()).count() > count;
+        // Shades run up to the greatest value of some depth, which is also the one that marks void.
+        let is_white = |value: u32| value >= u8::MAX.into() && (value + 1).is_power_of_two();
+        let is_plain = self.is_deep && tallies.contains_key(&0) && (are_compact || !is_white(peak));
+        let ids = objects().filter(|&(&id, tally)| !(id == peak && is_white(id)) || tally.is_compact());
+        (is_plain || count >= MANY && are_compact && self.ground == 0).then(|| ids.map(|(&id, _)| id).collect())
+    }
+
     fn tallies(&self) -> BTreeMap<u32, Tally> {
-        let mut tallies = BTreeMap::<_, Tally>::new();
-        for (value, Run { row, columns }) in self.runs(|value| value) {
-            let tally = tallies.entry(value).or_default();
-            tally.pixels += columns.len();
-            if row == 0 || row + 1 == self.height {
-                tally.on_border += columns.len();
-            } else {
-                let at = |x: usize, y: usize| self.values[y * self.width + x];
-                let inner = columns.start + 1..columns.end - 1;
-                tally.interior += inner.filter(|&x| at(x, row - 1) == value && at(x, row + 1) == value).count();
-                tally.on_border += usize::from(columns.start == 0) + usize::from(columns.end == self.width);
-            }
-        }
-        tallies
+        tallies(&self.values, (self.width, self.height))
     }
 
     fn regions_by(&self, region_of: impl Fn(u32) -> Option<usize>) -> Vec<Region> {

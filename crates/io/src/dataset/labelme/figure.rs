@@ -1,20 +1,14 @@
 //! One of LabelMe's shapes.
 
-use std::f32::consts::TAU;
-
 use aog_vision::{Keypoint, Point, Rect};
 use serde_json::Value;
 
 use super::document::embedded;
 use crate::dataset::json::{flag, key, number};
-use crate::dataset::shape::Shape;
+use crate::dataset::shape::{HALF_LINE, Shape};
 use crate::dataset::text::quoted;
 use crate::region::{self, Region, Run};
 use crate::turn::Size;
-
-/// LabelMe's own masks give lines and points a width of 10 pixels.
-const HALF_LINE: f32 = 5.0;
-const CIRCLE_CORNERS: usize = 96;
 
 pub(super) struct Figure {
     pub(super) index: usize,
@@ -49,7 +43,7 @@ impl Figure {
             ("polygon" | "oriented_rectangle" | "rotation", [_, _, _, ..]) => {
                 Kind::Area(Shape::Polygon(points.clone()))
             }
-            ("circle", &[centre, rim]) => Kind::Area(circle(centre, (rim - centre).length())),
+            ("circle", &[centre, rim]) => Kind::Area(Shape::oval(centre, [(rim - centre).length(); 2])),
             ("line" | "linestrip", [_, _, ..]) => Kind::Line(points.windows(2).filter_map(stroke).collect()),
             ("point", &[only]) => Kind::Points(vec![keypoint(label.clone(), only)]),
             ("points", [_, ..]) => Kind::Points(
@@ -69,18 +63,6 @@ impl Figure {
         let is_ignored = has_flag(&["ignore", "iscrowd", "difficult"]);
         Ok(Self { index, label, group, bounds, kind, is_ignored, bones })
     }
-}
-
-pub(super) fn dot(centre: Point) -> Shape {
-    circle(centre, HALF_LINE)
-}
-
-fn circle(centre: Point, radius: f32) -> Shape {
-    let corner = |index: usize| {
-        let (sine, cosine) = (TAU * index as f32 / CIRCLE_CORNERS as f32).sin_cos();
-        centre + Point::new(cosine, sine) * radius
-    };
-    Shape::Polygon((0..CIRCLE_CORNERS).map(corner).collect())
 }
 
 fn stroke(ends: &[Point]) -> Option<Shape> {

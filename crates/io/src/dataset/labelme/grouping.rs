@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use aog_vision::{Keypoint, Point, Rect};
 
 use super::document::{BACKGROUND, IGNORE};
-use super::figure::{Figure, Kind, dot};
+use super::figure::{Figure, Kind};
 use crate::dataset::mark::Mark;
 use crate::dataset::named_points;
 use crate::dataset::shape::Shape;
@@ -46,7 +46,7 @@ fn unboxed(points: Vec<(usize, (String, Keypoint))>) -> Vec<(String, Result<Mark
     let (indices, named_points): (Vec<_>, Vec<_>) = points.into_iter().unzip();
     if named_points.iter().all(|(name, _)| *name == named_points[0].0) {
         let object = |(index, (name, point)): (usize, (String, Keypoint))| {
-            let shape = dot(point.position);
+            let shape = Shape::dot(point.position);
             (place(index), Ok(Mark::new(place(index), name, shape.bounds(None)).outlined([shape])))
         };
         return indices.into_iter().zip(named_points).map(object).collect();

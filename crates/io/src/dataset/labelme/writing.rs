@@ -1,6 +1,6 @@
 //! What was found in a photo, as a file to correct in LabelMe.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use aog_vision::{Detection, Image, Point};
 use base64::Engine;
@@ -11,6 +11,7 @@ use super::document::{BACKGROUND, FORMAT};
 use crate::dataset::json;
 use crate::encode::png_bytes;
 use crate::outlines::{Outline, outlines};
+use crate::paths::seen_from;
 use crate::{Error, write_atomically};
 
 /// The version of LabelMe whose format this is.
@@ -84,18 +85,4 @@ fn shapes(object: &Detection, group: usize) -> Vec<Value> {
         }
     }
     shapes
-}
-
-/// The way from a file's folder to a photo, so that both can be moved together.
-fn seen_from(file: &Path, photo: &Path) -> PathBuf {
-    let folder = |path: &Path| Path::new(".").join(path.parent()?).canonicalize().ok();
-    let way = || {
-        let (from, to) = (folder(file)?, folder(photo)?);
-        let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-        let up = from.components().skip(shared).map(|_| Component::ParentDir);
-        // Another drive shares nothing.
-        let way: PathBuf = if shared == 0 { to } else { up.chain(to.components().skip(shared)).collect() };
-        Some(way.join(photo.file_name()?))
-    };
-    way().unwrap_or_else(|| photo.to_owned())
 }

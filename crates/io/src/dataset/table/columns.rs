@@ -104,8 +104,9 @@ impl Free {
 }
 
 impl Columns {
-    /// The error says what is lacking, if the row looks like headings at all.
-    pub(super) fn named(headings: &[String]) -> Result<Self, Option<&'static str>> {
+    /// The error says what is lacking, if the row looks like headings at all. `photos` is a column that is seen to
+    /// hold the names of photos, whatever its heading.
+    pub(super) fn named(headings: &[String], photos: Option<usize>) -> Result<Self, Option<&'static str>> {
         /// Each list has the likeliest first, in lower case and without spaces or punctuation.
         const IMAGE: &str =
             "image filename file imagename imagepath imagefile filepath path img imgname imgpath photo imageid";
@@ -116,6 +117,11 @@ impl Columns {
                              species type classid categoryid";
         let mut free = Free(headings.iter().enumerate().rev().map(|(column, it)| (bare(it), column)).collect());
         let image = free.take(IMAGE).or_else(|| free.take("name"));
+        let image = image.or_else(|| free.0.remove(&bare(headings.get(photos?)?)));
+        // The tables of a parse have measures that are named like points.
+        for (sign, measure) in [("meanintensity", "centroidx"), ("unit", "realx")] {
+            free.find(sign).and_then(|_| free.take(measure));
+        }
         let bounds = free.take_box(free.find(POINT).is_some_and(|name| name != "name"));
         let mut points = free.take_points(headings);
         let mut label = free.take(LABEL);

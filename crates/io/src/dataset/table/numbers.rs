@@ -2,7 +2,6 @@
 
 /// A box may leave its photo, and so have a fraction a little above 1.
 const MOST_FRACTION: f32 = 1.5;
-const BLANKS: [&str; 7] = ["", "na", "n/a", "nan", "null", "none", "-"];
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -13,10 +12,6 @@ pub(super) struct Style {
     pub(super) doubts_points: bool,
     /// Whether visibility is COCO's: 0 for unlabelled, 1 for hidden and 2 for visible.
     pub(super) has_three_states: bool,
-}
-
-pub(super) fn is_blank(cell: &str) -> bool {
-    BLANKS.iter().any(|blank| cell.eq_ignore_ascii_case(blank))
 }
 
 /// The mark before the decimals of a cell, and whether it could as well part thousands.

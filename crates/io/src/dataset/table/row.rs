@@ -3,8 +3,9 @@
 use aog_vision::{Keypoint, Point, Rect};
 
 use super::columns::{Columns, Form, PointColumns};
-use super::numbers::{Style, is_blank};
+use super::numbers::Style;
 use crate::dataset::mark::{Mark, declared_size};
+use crate::dataset::sheet::is_blank;
 use crate::dataset::text::{self, quoted};
 use crate::turn::Size;
 

@@ -1,0 +1,42 @@
+//! What is measured on an object, as ImageJ and geometric morphometrics define it.
+
+use aog_vision::Point;
+
+use crate::pages::Photo;
+use crate::{Detection, Mask};
+
+/// The mean of its pixels' centres, or else of its keypoints, or else the middle of its box.
+pub(super) fn centroid(object: &Detection) -> [f64; 2] {
+    let of_mask =
+        |mask: &Mask| Some([mean(mask.pixels().map(|(x, _)| x))? + 0.5, mean(mask.pixels().map(|(_, y)| y))? + 0.5]);
+    object.mask.as_ref().and_then(of_mask).unwrap_or_else(|| {
+        let points = object.keypoints.as_ref().map(|all| all.points().iter().flatten().map(|point| point.position));
+        let Point { x, y } = points.map_or(object.bounds.centre(), Point::mean);
+        [x.into(), y.into()]
+    })
+}
+
+/// The mean level of its mask, or else of its box. Colours count alike.
+pub(super) fn mean_intensity(object: &Detection, Photo { image, levels }: &Photo) -> Option<f64> {
+    let boxed = object.mask.is_none().then(|| Mask::from_box(image.width(), image.height(), object.bounds));
+    let pixels = object.mask.iter().chain(&boxed).flat_map(Mask::pixels);
+    match levels {
+        Some(levels) => mean(pixels.filter_map(|(x, y)| levels.get(y * image.width() + x)).map(|&it| it.into())),
+        None => mean(pixels.flat_map(|(x, y)| image.pixel(x, y)).map(usize::from)),
+    }
+}
+
+/// The root of the points' summed squared distances from their mean.
+pub(super) fn centroid_size(points: &[(f64, f64, u8)]) -> Option<f64> {
+    let scatter = |along: fn(&(f64, f64, u8)) -> f64| {
+        let middle = points.iter().map(along).sum::<f64>() / points.len() as f64;
+        points.iter().map(|point| (along(point) - middle).powi(2)).sum::<f64>()
+    };
+    (!points.is_empty()).then(|| (scatter(|point| point.0) + scatter(|point| point.1)).sqrt())
+}
+
+/// Exact, however many they are.
+fn mean(numbers: impl Iterator<Item = usize>) -> Option<f64> {
+    let (sum, count) = numbers.fold((0u64, 0u64), |(sum, count), number| (sum + number as u64, count + 1));
+    (count > 0).then(|| sum as f64 / count as f64)
+}

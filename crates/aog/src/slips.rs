@@ -1,0 +1,129 @@
+//! Slips in labelling keypoints: two that are swapped, one that is astray, or y from the wrong edge.
+
+mod outliers;
+mod procrustes;
+mod upside_down;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use aog_io::Note;
+use aog_vision::{Annotation, Keypoints, Rect, Skeleton};
+
+use self::outliers::{Fault, faults};
+use self::procrustes::Shape;
+pub use self::upside_down::settle_y_axis;
+use crate::Example;
+
+/// The keypoints of labelled photos, without their pixels, to be compared within each class.
+#[derive(Debug, Clone, Default)]
+pub struct Landmarks {
+    specimens: Vec<Specimen>,
+    photos: usize,
+}
+
+#[derive(Debug, Clone)]
+struct Specimen {
+    /// The place of its example, and its own in that.
+    place: (usize, usize),
+    photo: String,
+    label: String,
+    /// Whether its photo has other objects.
+    has_company: bool,
+    skeleton: Arc<Skeleton>,
+    shape: Shape,
+}
+
+impl Landmarks {
+    /// Those of one photo.
+    pub fn of(example: &Example) -> Self {
+        let specimen = |(place, object): (usize, &Annotation)| {
+            let keypoints = object.keypoints.as_ref()?;
+            Some(Specimen {
+                place: (0, place),
+                photo: example.name.clone(),
+                label: object.label.clone(),
+                has_company: example.objects.len() > 1,
+                skeleton: keypoints.skeleton().clone(),
+                shape: keypoints.points().iter().map(|point| point.map(|point| point.position)).collect(),
+            })
+        };
+        Self { specimens: example.objects.iter().enumerate().filter_map(specimen).collect(), photos: 1 }
+    }
+
+    /// Adds those of further photos.
+    pub fn merge(&mut self, mut other: Self) {
+        other.specimens.iter_mut().for_each(|specimen| specimen.place.0 += self.photos);
+        self.specimens.extend(other.specimens);
+        self.photos += other.photos;
+    }
+
+    /// Names each photo in which two points are swapped or one is far from its place, and what training does about it.
+    pub fn slips(&self) -> Vec<Note> {
+        self.faults().into_iter().map(|(specimen, fault)| specimen.note(fault)).collect()
+    }
+
+    fn faults(&self) -> Vec<(&Specimen, Fault)> {
+        let mut classes = BTreeMap::<_, Vec<_>>::new();
+        self.specimens.iter().for_each(|it| classes.entry((&it.label, it.skeleton.names())).or_default().push(it));
+        let mut found = Vec::new();
+        for class in classes.values() {
+            let shapes: Vec<_> = class.iter().map(|specimen| &specimen.shape).collect();
+            found.extend(faults(&shapes).into_iter().map(|(shape, fault)| (class[shape], fault)));
+        }
+        found
+    }
+}
+
+impl Specimen {
+    fn note(&self, fault: Fault) -> Note {
+        let names = self.skeleton.names();
+        let owner = if self.has_company { format!(" of object {}", self.place.1 + 1) } else { String::new() };
+        let words = match fault {
+            Fault::Swapped(one, other) => {
+                format!(
+                    "the points `{}` and `{}`{owner} are swapped; training swaps them back",
+                    names[one], names[other]
+                )
+            }
+            Fault::Astray(point) => {
+                format!("the point `{}`{owner} is far from its usual place; training leaves it out", names[point])
+            }
+        };
+        Note::new(&self.photo, words)
+    }
+}
+
+/// The examples without their slips, and what those were.
+pub(crate) fn mended(examples: &[Example]) -> (Cow<'_, [Example]>, Vec<Note>) {
+    let mut landmarks = Landmarks::default();
+    examples.iter().for_each(|example| landmarks.merge(Landmarks::of(example)));
+    let mut examples = Cow::Borrowed(examples);
+    let mut notes = Vec::new();
+    for (specimen, fault) in landmarks.faults() {
+        mend(&mut examples.to_mut()[specimen.place.0].objects[specimen.place.1], fault);
+        notes.push(specimen.note(fault));
+    }
+    (examples, notes)
+}
+
+fn mend(object: &mut Annotation, fault: Fault) {
+    /// A box that is so like the one around the points was made from them.
+    const SAME_BOX: f32 = 0.98;
+    let Some(keypoints) = &object.keypoints else { return };
+    let around = |all: &Keypoints| Rect::around(all.points().iter().flatten().map(|point| point.position));
+    let mut points = keypoints.points().to_vec();
+    match fault {
+        Fault::Swapped(one, other) => points.swap(one, other),
+        Fault::Astray(point) => points[point] = None,
+    }
+    let Ok(mended) = Keypoints::new(keypoints.skeleton().clone(), points) else { return };
+    if matches!(fault, Fault::Astray(_))
+        && object.bounds.iou(&around(keypoints)) > SAME_BOX
+        && around(&mended).area() > 0.0
+    {
+        object.bounds = around(&mended);
+    }
+    object.keypoints = Some(mended);
+}

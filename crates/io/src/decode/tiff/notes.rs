@@ -1,0 +1,40 @@
+//! What a TIFF's first directory says beside its pixels.
+
+use std::io::BufReader;
+
+use tiff::decoder::Decoder;
+use tiff::decoder::ifd::Value;
+use tiff::tags::Tag;
+
+use super::directories;
+use super::patched::{Patched, Source};
+
+pub(crate) struct TiffNotes {
+    pub(crate) description: String,
+    /// Pixels for each unit, across and down.
+    pub(crate) resolution: Option<[f64; 2]>,
+    pub(crate) is_in_centimetres: bool,
+}
+
+impl TiffNotes {
+    pub(in crate::decode) fn read(file: &mut dyn Source) -> Option<Self> {
+        const CENTIMETRE: u16 = 3;
+        let patches = directories::pages(file, 1).ok()?.pop()?.patches;
+        let mut file = Patched::new(file, patches).ok()?;
+        let mut decoder = Decoder::new(BufReader::new(&mut file as &mut dyn Source)).ok()?;
+        let [across, down] = [Tag::XResolution, Tag::YResolution].map(|tag| match decoder.find_tag(tag) {
+            Ok(Some(Value::Rational(pixels, units))) => Some(f64::from(pixels) / f64::from(units)),
+            _ => None,
+        });
+        Some(Self {
+            description: decoder.get_tag_ascii_string(Tag::ImageDescription).unwrap_or_default(),
+            resolution: across.map(|across| [across, down.unwrap_or(across)]),
+            is_in_centimetres: decoder.find_tag_unsigned(Tag::ResolutionUnit).ok().flatten() == Some(CENTIMETRE),
+        })
+    }
+
+    /// ImageJ fills the description with lines of `key=value`.
+    pub(crate) fn of_imagej(&self, key: &str) -> Option<&str> {
+        self.description.strip_prefix("ImageJ")?.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix('='))
+    }
+}
