@@ -131,3 +131,23 @@ fn keypoints_are_joined_by_bones_and_hidden_ones_are_hollow() {
     assert_eq!(["<circle", "<path", r#"class="hidden">"#].map(|tag| page.matches(tag).count()), [3, 1, 1]);
     assert!(page.contains("<title>hip 0.00</title>") && !page.contains("<b>\"cart"));
 }
+
+#[test]
+fn a_crowd_is_outlined_and_counted() {
+    let image = grey(400, 400);
+    let mut findings = symbols(0);
+    for index in 0..1600 {
+        let bounds = Rect::new(10.0 * (index % 40) as f32, 10.0 * (index / 40) as f32, 8.0, 8.0);
+        let mut cell = Detection::new("cell", Part::new("cell", bounds, 1.0));
+        cell.mask = Some(Mask::from_box(400, 400, bounds));
+        cell.cut = index < 40;
+        findings.objects.push(cell);
+    }
+    let painted = overlay(&image, &findings);
+    assert!(painted.pixel(200, 204) != [100; 3] && painted.pixel(204, 204) == [100; 3]);
+    assert_ne!(painted.pixel(4, 4), [100; 3], "the count is in the corner");
+    let mut report = HtmlReport::begin(Vec::new(), "", "", &[]).unwrap();
+    report.add(&Card::new("dish", &image, &findings)).unwrap();
+    let page = String::from_utf8(report.finish().unwrap()).unwrap();
+    assert!(page.contains("cell × 1600") && page.contains("40 cut by the edge") && page.len() < 100_000);
+}

@@ -30,6 +30,11 @@ fn pages() -> Vec<String> {
     docs.chain(crates).chain(["README.md".to_owned()]).filter(|page| checked_in(page).exists()).collect()
 }
 
+/// The arguments of each command on a page.
+pub(crate) fn commands(page: &str) -> Vec<String> {
+    calls(&read(page), "aog ")
+}
+
 /// The arguments of each command under a heading of the README.
 pub(crate) fn readme_commands(heading: &str) -> Vec<String> {
     let readme = read("README.md");

@@ -21,7 +21,7 @@ const DLIB: &str = "<dataset><images><image file='images/100.png'>
     <box top='10' left='10' width='50' height='40'/></image></images></dataset>";
 
 /// A file that labels `images/100.png`, in each format and in the places that tools put it.
-const LABELS: [(&str, &str); 9] = [
+const LABELS: [(&str, &str); 11] = [
     ("annotations.json", COCO),
     ("coco.json", COCO),
     ("annotations/instances.json", COCO),
@@ -29,6 +29,8 @@ const LABELS: [(&str, &str); 9] = [
     ("labelme/100.json", LABELME),
     ("Annotations/100.xml", VOC),
     ("training.xml", DLIB),
+    ("landmarks.tps", "LM=2\n10 10\n60 50\nIMAGE=100.png\n"),
+    ("deeplabcut.csv", "scorer,a,a,a,a\nbodyparts,n,n,t,t\ncoords,x,y,x,y\n100.png,10,10,60,50\n"),
     ("labels/100.txt", "0 0.5 0.5 0.2 0.2\n"),
     ("objects.csv", "image,label,xmin,ymin,xmax,ymax\n100.png,deer,10,10,60,50\n"),
 ];
@@ -69,7 +71,7 @@ fn no_results_join_labels_of_any_format() {
         assert_refused(&place, "demo -o data --force", "holds labels");
         assert_refused(&place, &format!("train object data -o data/{file} --force"), "not even --force");
 
-        place.run("parse model.aog data/images -o data/out --coco --labelme", 0);
+        place.run("parse model.aog data/images -o data/out --coco --labelme --imagej", 0);
         place.run("check data -o data/drawn", 0);
         let read = place.run("check data --json", 0).json();
         assert_eq!([&read["images"], &read["objects"], &read["classes"][0]["masks"]], [1, 1, 0], "{file}");
@@ -95,8 +97,8 @@ fn masks_and_label_images_are_labels_too() {
 #[test]
 fn results_beside_photos_are_never_read_as_labels() {
     let place = unlabelled();
-    place.run("parse model.aog data/images -o data --coco --labelme", 0);
-    place.run("parse model.aog data/images -o data --coco --labelme --force", 0);
+    place.run("parse model.aog data/images -o data --coco --labelme --imagej", 0);
+    place.run("parse model.aog data/images -o data --coco --labelme --imagej --force", 0);
     for command in ["eval model.aog data", "train object data -o new.aog"] {
         assert_refused(&place, command, "results of `aog parse`, and no labels");
     }
@@ -171,7 +173,9 @@ fn one_run_at_a_time_writes_to_a_folder() {
 #[test]
 fn force_removes_earlier_results_and_keeps_the_work_of_people() {
     let place = Place::with(&DEER, 4);
-    place.run("parse model.aog data/images -o out --coco --labelme", 0);
+    place.run("parse model.aog data/images -o out --coco --labelme --imagej", 0);
+    place.write("out/imagej/101.zip", &[place.bytes("out/imagej/101.zip"), vec![0]].concat());
+    write_mask(place.path("out/instances/102.png"), &Mask::from_fn(360, 270, |x, _| x < 9)).unwrap();
     let drawn = Mask::from_fn(360, 270, |x, _| x < 9);
     for name in ["100", "102", "mine"] {
         write_mask(place.path(format!("out/masks/{name}.png")), &drawn).unwrap();
@@ -183,9 +187,9 @@ fn force_removes_earlier_results_and_keeps_the_work_of_people() {
 
     let printed = place.run("parse model.aog data/images/100.png data/images/103.png -o out --force", 3);
     printed.complains("100.png: kept as corrected").complains("not from this run").complains("objects.corrected1.csv");
-    let left = [contents(&place.path("out/labelme")), contents(&place.path("out/masks"))];
+    let left = ["labelme", "masks", "instances", "imagej"].map(|name| contents(&place.path("out").join(name)));
     let names: Vec<_> = left.iter().flat_map(BTreeMap::keys).map(|file| file.file_name().unwrap()).collect();
-    assert_eq!(names, ["102.json", "100.png", "102.png", "mine.png"]);
+    assert_eq!(names, ["102.json", "100.png", "102.png", "mine.png", "100.png", "102.png", "101.zip"]);
     assert_eq!(place.mask("out/masks/100.png").area(), drawn.area());
     assert_eq!(place.text("out/objects.corrected1.csv"), table);
     assert!(!place.path("out/coco.json").exists());

@@ -12,6 +12,7 @@ mod fixture;
 mod folds;
 mod guard;
 mod keypoints;
+mod landmarks;
 mod library;
 mod parse;
 mod parts;

@@ -44,19 +44,28 @@ fn the_output_files_keep_their_form_and_agree() {
     assert_eq!([&line["page"], &line["width"], &line["height"]], [1, 360, 270]);
     let object = &line["objects"][0];
     let mask = place.mask("out/masks/100.png");
-    assert_eq!(keys(object), "area box label mask mirrored parse score");
+    assert_eq!(keys(object), "area box centroid cut label mask mean_intensity mirrored parse score");
     assert_eq!(object["mask"], json!({"size": [270, 360], "counts": run_lengths(&mask)}));
     assert_eq!(object["area"], mask.area());
     assert_eq!(object["parse"]["node"], "deer");
     assert_is_parse_tree(&object["parse"]);
-    assert_eq!(keys(&line["near_misses"][0]), "box label mirrored parse score");
+    assert_eq!(keys(&line["near_misses"][0]), "box cut label mirrored parse score");
     assert!(mask.iou(&place.mask("data/masks/100.png")) > 0.8);
 
     let image = line["image"].as_str().unwrap();
     let score = &object["score"];
     let [x, y, width, height] = [0, 1, 2, 3].map(|at| &object["box"][at]);
     let rest = format!("{},{},{}", mask.area(), object["parse"]["angle"], object["mirrored"]);
-    let header = "image,page,object,label,score,x,y,width,height,area,angle,mirrored";
+    let [centroid, intensity] = [&object["centroid"], &object["mean_intensity"]];
+    let rest = format!("{rest},{},{},{},{intensity},", object["cut"], centroid[0], centroid[1]);
+    let photo = aog::io::read_image(place.path(image)).unwrap();
+    let levels: f64 = mask.pixels().flat_map(|(x, y)| photo.pixel(x, y)).map(f64::from).sum();
+    let columns: f64 = mask.pixels().map(|(x, _)| x as f64 + 0.5).sum();
+    for (written, sum) in [(intensity, levels / 3.0), (&centroid[0], columns)] {
+        assert!((written.as_f64().unwrap() - sum / mask.area() as f64).abs() < 0.01);
+    }
+    let header = "image,page,object,label,score,x,y,width,height,area,angle,mirrored,\
+                  cut,centroid_x,centroid_y,mean_intensity,centroid_size";
     assert_eq!(
         place.text("out/objects.csv"),
         format!("{header}\n{image},1,1,deer,{score},{x},{y},{width},{height},{rest}\n")

@@ -7,8 +7,16 @@ use serde_json::json;
 
 use crate::fixture::{DEER, Place, column};
 
-const FILES: [&str; 5] = ["parses.jsonl", "objects.csv", "coco.json", "masks/102.png", "labelme/102.json"];
-const PARSE: &str = "parse model.aog data/images --coco --labelme --report --json";
+const FILES: [&str; 7] = [
+    "parses.jsonl",
+    "objects.csv",
+    "coco.json",
+    "masks/102.png",
+    "labelme/102.json",
+    "instances/102.png",
+    "imagej/102.zip",
+];
+const PARSE: &str = "parse model.aog data/images --coco --labelme --imagej --report --json";
 
 #[test]
 fn a_resumed_run_gives_the_files_of_a_whole_one() {
@@ -19,7 +27,7 @@ fn a_resumed_run_gives_the_files_of_a_whole_one() {
     // Cut off in a line; and with a gap, as an image that could not be read leaves.
     for (left, kept) in [([lines[0], &lines[1][..50]].concat(), 1), ([lines[0], lines[2]].concat(), 2)] {
         place.write("out/parses.jsonl", &left);
-        fs::remove_dir_all(place.path("out/labelme")).unwrap();
+        ["out/labelme", "out/imagej"].iter().for_each(|folder| fs::remove_dir_all(place.path(folder)).unwrap());
         place.write("out/labelme/100.json", b"corrected");
         place.run(&format!("{PARSE} -o out"), 1).complains("--resume");
         assert_eq!(place.run(&format!("{PARSE} -o out --resume"), 0).json()["resumed"], kept);
@@ -33,6 +41,20 @@ fn a_resumed_run_gives_the_files_of_a_whole_one() {
     place.run(&format!("{PARSE} -o out --resume --threshold 1"), 1).complains("other search options");
     place.run("parse model.aog data/images/100.png -o out --resume", 1).complains("101.png, which is not among");
     assert!(place.bytes("out/parses.jsonl") == whole[0]);
+}
+
+#[test]
+fn a_resumed_run_knows_what_was_cut() {
+    let place = Place::with(&DEER, 1);
+    place.run("parse model.aog data/images -o out", 0);
+    place.write(
+        "out/parses.jsonl",
+        place.text("out/parses.jsonl").replace(r#""cut":false"#, r#""cut":true"#).as_bytes(),
+    );
+    place.run("parse model.aog data/images -o out --resume --report", 0);
+    let table = place.text("out/objects.csv");
+    assert_eq!(table.lines().map(|row| row.split(',').nth(12).unwrap()).collect::<Vec<_>>(), ["cut", "true"]);
+    assert!(place.text("out/report.html").contains("cut by the edge"));
 }
 
 #[test]
@@ -84,7 +106,11 @@ fn force_renews_labelme_files_but_keeps_corrected_ones() {
 fn results_come_back_as_labels() {
     let place = Place::with(&DEER, 1);
     fs::rename(place.path("data/images/100.png"), place.path("data/images/cerf élaphe.png")).unwrap();
-    place.run("parse model.aog data/images -o out --labelme", 0);
+    place.run("parse model.aog data/images -o out --labelme --imagej --scale 2mm", 0);
+    assert_eq!(place.run("eval model.aog out/imagej --json", 0).json()["iou"], 1.0);
+    assert_eq!(place.run("check out/objects.csv --json", 0).json()["classes"][0]["keypoints"], 0);
+    let area = place.json_lines("out/parses.jsonl")[0]["objects"][0]["area"].as_u64().unwrap();
+    assert!(place.text("out/objects.csv").ends_with(&format!(",{}.0,\n", 4 * area)));
     assert!(place.text("out/objects.csv").starts_with("\u{feff}image,"));
     assert!(place.run("eval model.aog out/labelme --json", 0).json()["iou"].as_f64().unwrap() > 0.97);
     assert_eq!(place.run("eval model.aog out/objects.csv --json", 0).json()["f1"], 1.0);

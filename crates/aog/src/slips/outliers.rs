@@ -1,14 +1,14 @@
 //! Which points of a class's shapes are swapped or astray, by their Procrustes residuals.
 //!
-//! Distances are in radii of the usual shape. A limb that moves has a wide spread, and so is never doubted.
+//! Distances are in radii of the usual shape. A slip must stand out from how its own point varies, and from how far any
+//! point moves in the other shapes, so that a limb or a tail is never doubted.
 
 use aog_numeric::{median, quantile};
-use aog_vision::Point;
 
-use super::procrustes::{Shape, aligned, consensus};
+use super::procrustes::{Shape, aligned, aligned_in_mirror, consensus};
 
-/// Two others can outvote a shape, but say too little of how a point varies.
-const LEAST_SHAPES: usize = 4;
+/// In spreads, a miss that is seldom variation.
+const ODD: f32 = 4.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fault {
@@ -19,80 +19,164 @@ pub(super) enum Fault {
 /// The faults, each with the place of its shape.
 pub(super) fn faults(shapes: &[&Shape]) -> Vec<(usize, Fault)> {
     let usual = consensus(shapes);
-    let all: Vec<_> =
-        shapes.iter().map(|shape| aligned(&usual, shape).unwrap_or_else(|| vec![None; usual.len()])).collect();
-    let misses = |point: usize| all.iter().filter_map(|shape| Some((shape[point]? - usual[point]?).length())).collect();
-    let misses: Vec<Vec<f32>> = (0..usual.len()).map(misses).collect();
-    // The median of few shapes lies nearer to them than to the next one.
-    let widened = |misses: &Vec<f32>| spread(misses) * (1.0 + FEW / misses.len() as f32);
-    let overall = median(misses.iter().filter(|it| !it.is_empty()).map(widened));
-    let spread =
-        |misses: &Vec<f32>| (misses.len() >= LEAST_SHAPES).then(|| widened(misses).max(overall).max(LEAST_SPREAD));
-    let class = Class { usual: &usual, all: &all, spreads: misses.iter().map(spread).collect() };
-    (0..all.len()).flat_map(|shape| class.faults(shape).into_iter().map(move |fault| (shape, fault))).collect()
-}
-
-/// So many shapes double the spread that they show.
-const FEW: f32 = 3.0;
-/// No hand is steadier.
-const LEAST_SPREAD: f32 = 0.01;
-
-/// The miss that most stay within. A slip among four shapes does not move it.
-fn spread(misses: &[f32]) -> f32 {
-    quantile(misses.iter().copied(), 2.0 / 3.0)
+    let all: Vec<_> = shapes.iter().map(|shape| aligned(&usual, shape)).collect();
+    let class = Class::new(&usual, &all.iter().flatten().collect::<Vec<_>>());
+    let mut found = Vec::new();
+    for (place, own) in all.iter().enumerate().filter_map(|(place, own)| Some((place, own.as_ref()?))) {
+        let mut faults = class.faults(own);
+        if !faults.is_empty() {
+            // A symmetric animal that bends to one side is also one that bends to the other, with its ears swapped.
+            let mirrored = aligned_in_mirror(&usual, shapes[place]).filter(|other| class.fits(other));
+            faults.retain(|&fault| mirrored.as_ref().is_none_or(|other| class.shows(other, fault)));
+        }
+        found.extend(faults.into_iter().map(|fault| (place, fault)));
+    }
+    found
 }
 
 struct Class<'a> {
     usual: &'a Shape,
-    all: &'a [Shape],
-    /// `None` for a point that is too seldom labelled.
+    /// The miss that each point mostly stays within; `None` if it is too seldom labelled to tell.
     spreads: Vec<Option<f32>>,
+    /// The same for the point of a shape that misses most.
+    reach: f32,
 }
 
-impl Class<'_> {
-    fn faults(&self, shape: usize) -> Vec<Fault> {
-        /// In spreads: what is usual, what is odd, and what is no longer variation.
-        const USUAL: f32 = 2.0;
-        const ODD: f32 = 4.0;
-        const ASTRAY: f32 = 8.0;
-        /// A point that is nearer than this to its place does little harm, and may be the very variation that is studied.
-        const LEAST_STRAY: f32 = 0.25;
-        /// A swap leaves at most this share of each miss.
-        const MENDED_SHARE: f32 = 0.3;
-        let own = &self.all[shape];
-        let miss = |point: usize, place: usize| Some((own[point]? - self.usual[place]?).length());
-        let spreads = |point: usize, place: usize| Some(miss(point, place)? / self.spreads[place]?);
-        let mut odd: Vec<_> =
-            (0..own.len()).filter(|&point| spreads(point, point).is_some_and(|it| it > ODD)).collect();
+/// A slip among four shapes does not move it.
+fn spread(misses: &[f32]) -> Option<f32> {
+    /// Two others can outvote a shape, but say too little of how a point varies.
+    const LEAST_SHAPES: usize = 4;
+    /// The median of few shapes lies nearer to them than to the next. So many show half of the true spread.
+    const FEW: f32 = 4.0;
+    let widening = 1.0 + FEW / misses.len() as f32;
+    (misses.len() >= LEAST_SHAPES).then(|| widening * quantile(misses.iter().copied(), 2.0 / 3.0))
+}
+
+impl<'a> Class<'a> {
+    fn new(usual: &'a Shape, all: &[&Shape]) -> Self {
+        /// No hand is steadier.
+        const LEAST_SPREAD: f32 = 0.01;
+        let mut class = Self { usual, spreads: Vec::new(), reach: 0.0 };
+        let of_point = |point| spread(&all.iter().filter_map(|it| class.miss(it, point, point)).collect::<Vec<_>>());
+        let spreads: Vec<_> = (0..usual.len()).map(of_point).collect();
+        let worst = |shape: &&Shape| (0..usual.len()).filter_map(|it| class.miss(shape, it, it)).fold(0.0, f32::max);
+        class.reach = spread(&all.iter().map(worst).collect::<Vec<_>>()).unwrap_or(0.0);
+        // The points that the fit rests on seem steadier than they are.
+        let least = median(spreads.iter().flatten().copied()).max(LEAST_SPREAD);
+        class.spreads = spreads.into_iter().map(|spread| Some(spread?.max(least))).collect();
+        class
+    }
+
+    /// How far a point lies from the usual place of itself or of another.
+    fn miss(&self, shape: &Shape, point: usize, place: usize) -> Option<f32> {
+        Some((shape[point]? - self.usual[place]?).length())
+    }
+
+    /// The same in spreads.
+    fn oddity(&self, shape: &Shape, point: usize, place: usize) -> Option<f32> {
+        Some(self.miss(shape, point, place)? / self.spreads[place]?)
+    }
+
+    fn is_odd(&self, shape: &Shape, point: usize) -> bool {
+        self.oddity(shape, point, point) > Some(ODD)
+    }
+
+    fn fits(&self, shape: &Shape) -> bool {
+        median((0..shape.len()).filter_map(|point| self.oddity(shape, point, point))) < ODD
+    }
+
+    fn shows(&self, shape: &Shape, fault: Fault) -> bool {
+        match fault {
+            Fault::Swapped(one, other) => self.is_odd(shape, one) && self.is_odd(shape, other),
+            Fault::Astray(point) => self.is_astray(shape, point),
+        }
+    }
+
+    fn faults(&self, shape: &Shape) -> Vec<Fault> {
+        let mut odd: Vec<_> = (0..shape.len()).rev().filter(|&point| self.is_odd(shape, point)).collect();
         // With many odd points, it is the shape that is another.
-        if odd.len() > (own.iter().flatten().count() / 4).max(2) {
+        if odd.len() > (shape.iter().flatten().count() / 4).max(2) {
             return Vec::new();
         }
-        let belongs_at = |point: usize, place: usize| {
-            let is_mended = miss(point, place).zip(miss(point, point)).is_some_and(|it| it.0 < MENDED_SHARE * it.1);
-            is_mended && spreads(point, place).is_some_and(|it| it < USUAL)
-        };
-        let is_astray = |point: usize| {
-            spreads(point, point) > Some(ASTRAY)
-                && miss(point, point) > Some(LEAST_STRAY)
-                && self.is_alone(shape, point)
-        };
         let mut faults = Vec::new();
         while let Some(point) = odd.pop() {
-            match odd.iter().position(|&other| belongs_at(point, other) && belongs_at(other, point)) {
-                Some(at) => faults.push(Fault::Swapped(odd.remove(at), point)),
-                None => faults.extend(is_astray(point).then_some(Fault::Astray(point))),
+            let is_partner =
+                |&other: &usize| self.belongs_at(shape, point, other) && self.belongs_at(shape, other, point);
+            match odd.iter().position(is_partner) {
+                Some(at) => faults.push(Fault::Swapped(point, odd.remove(at))),
+                None => faults.extend(self.is_astray(shape, point).then_some(Fault::Astray(point))),
             }
         }
-        faults.reverse();
         faults
     }
 
-    /// Whether no other shape has the point half as far that way, as it would if this were a rare pose.
-    fn is_alone(&self, shape: usize, point: usize) -> bool {
-        let offset = |shape: &Shape| Some(shape[point]? - self.usual[point]?);
-        let own: Point = offset(&self.all[shape]).unwrap_or_default();
-        let is_witness = |other: &Point| (*other - own).length() < 0.6 * own.length();
-        self.all.iter().filter_map(offset).filter(is_witness).count() <= 1
+    fn belongs_at(&self, shape: &Shape, point: usize, place: usize) -> bool {
+        /// In spreads, how near it must come to that place.
+        const USUAL: f32 = 2.5;
+        /// And the share of its miss that may be left.
+        const LEFT_SHARE: f32 = 0.3;
+        /// In reaches, how far it must be from its own.
+        const LEAST_MISS: f32 = 1.5;
+        let Some((own, other)) = self.miss(shape, point, point).zip(self.miss(shape, point, place)) else {
+            return false;
+        };
+        own > LEAST_MISS * self.reach
+            && other < LEFT_SHARE * own
+            && self.oddity(shape, point, place).is_some_and(|it| it < USUAL)
+    }
+
+    fn is_astray(&self, shape: &Shape, point: usize) -> bool {
+        /// In reaches. A kicking leg or a curled tail gets beyond 2.5.
+        const LEAST_MISS: f32 = 4.0;
+        /// A point that is nearer to its place does little harm, and may be the very variation that is studied.
+        const HARMLESS: f32 = 0.25;
+        self.miss(shape, point, point) > Some((LEAST_MISS * self.reach).max(HARMLESS))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use aog_vision::{Point, Pose};
+    use rand::RngExt;
+
+    use super::*;
+
+    /// Each at any place, size and turn, and half of them mirrored. The last `tail` points bend to either side.
+    fn specimens(count: u64, points: &[[f32; 2]], tail: usize) -> Vec<Shape> {
+        let specimen = |seed| {
+            let mut random = aog_numeric::generator(seed, 0, 0);
+            let mut any = |most: f32| random.random_range(-most..most);
+            let origin = Point::new(any(99.0), any(99.0));
+            let pose = Pose { origin, scale: 2.0 + any(1.0), angle: any(180.0), mirrored: seed % 2 == 0 };
+            let bend = any(1.3).powi(3);
+            let place = |(index, &[x, y]): (usize, &[f32; 2])| {
+                let along = (index + 1 + tail).saturating_sub(points.len()) as f32;
+                Some(pose.to_image(Point::new(x + any(1.5), y + any(1.5) + bend * along * along)))
+            };
+            points.iter().enumerate().map(place).collect()
+        };
+        (0..count).map(specimen).collect()
+    }
+
+    fn found(shapes: &[Shape]) -> Vec<(usize, Fault)> {
+        faults(&shapes.iter().collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn slips_are_found_among_turned_and_mirrored_specimens() {
+        let wing = [[0., 0.], [30., -25.], [90., -30.], [140., 0.], [100., 28.], [60., 8.], [40., 35.], [85., -5.]];
+        let mut shapes = specimens(8, &wing, 0);
+        shapes[1][6] = None;
+        assert_eq!(found(&shapes), []);
+        shapes[2].swap(1, 4);
+        shapes[5][3] = shapes[5][3].map(|at| at + Point::new(0.0, 150.0));
+        assert_eq!(found(&shapes), [(2, Fault::Swapped(1, 4)), (5, Fault::Astray(3))]);
+        assert_eq!(found(&shapes[..3]), []);
+    }
+
+    #[test]
+    fn a_symmetric_animal_that_bends_has_no_slips() {
+        let mouse = [[25., 0.], [0., 13.], [0., -13.], [-25., 0.], [-50., 0.], [-75., 0.], [-100., 0.]];
+        assert_eq!(found(&specimens(60, &mouse, 4)), []);
     }
 }

@@ -1,7 +1,7 @@
 //! Robust generalised Procrustes analysis: least trimmed squares (Rousseeuw) lays a consensus on each shape, and the
 //! consensus is the median of the shapes so aligned. A shape may be shifted, scaled, turned and mirrored.
 
-use aog_numeric::{argmax, argsort, median};
+use aog_numeric::{argmax, argsort, mean, median};
 use aog_vision::{Point, Pose};
 
 /// `None` is unlabelled.
@@ -32,8 +32,12 @@ pub(super) fn consensus(shapes: &[&Shape]) -> Shape {
 
 /// A shape in the frame of the usual one, if they share enough points.
 pub(super) fn aligned(usual: &Shape, shape: &Shape) -> Option<Shape> {
-    let pose = pose(usual, shape)?;
-    Some(shape.iter().map(|point| point.map(|at| pose.to_model(at))).collect())
+    pose(usual, shape).map(|pose| seen_from(pose, shape))
+}
+
+/// The same, if it were to face the other way.
+pub(super) fn aligned_in_mirror(usual: &Shape, shape: &Shape) -> Option<Shape> {
+    fit_facing(usual, shape, !pose(usual, shape)?.mirrored).map(|(pose, _)| seen_from(pose, shape))
 }
 
 /// Where the usual shape lies in a shape's image.
@@ -41,14 +45,30 @@ pub(super) fn pose(usual: &Shape, shape: &Shape) -> Option<Pose> {
     fit(usual, shape).map(|(pose, _)| pose)
 }
 
+fn seen_from(pose: Pose, shape: &Shape) -> Shape {
+    shape.iter().map(|point| point.map(|at| pose.to_model(at))).collect()
+}
+
 fn normalised(shape: &Shape) -> Shape {
     let middle = Point::mean(shape.iter().flatten().copied());
-    let radius = aog_numeric::mean(shape.iter().flatten().map(|&at| (at - middle).dot(at - middle))).sqrt();
+    let radius = mean(shape.iter().flatten().map(|&at| (at - middle).dot(at - middle))).sqrt();
     shape.iter().map(|point| point.map(|at| (at - middle) * radius.max(f32::EPSILON).recip())).collect()
 }
 
-/// The pose, and the mean square of the misses that it does not trim, in the usual shape's units.
+/// The pose, and its mean miss. No point is trimmed from that, since two ears may be all that shows a mirror image.
 fn fit(usual: &Shape, shape: &Shape) -> Option<(Pose, f32)> {
+    /// In radii. A slip counts for no more.
+    const MOST_MISS: f32 = 0.6;
+    let facing = |mirrored: bool| {
+        let (pose, _) = fit_facing(usual, shape, mirrored)?;
+        let misses = usual.iter().zip(shape).filter_map(|(&one, &other)| Some((pose.to_model(other?) - one?).length()));
+        Some((pose, mean(misses.map(|miss| miss.min(MOST_MISS)))))
+    };
+    [false, true].into_iter().filter_map(facing).min_by(|one, other| one.1.total_cmp(&other.1))
+}
+
+/// The pose, and the mean square of the misses that it does not trim.
+fn fit_facing(usual: &Shape, shape: &Shape, mirrored: bool) -> Option<(Pose, f32)> {
     /// Each start is a pair of points. So many have one without a slip.
     const STARTS: usize = 6;
     let pairs: Vec<_> = usual.iter().zip(shape).filter_map(|(&from, &to)| Some([from?, to?])).collect();
@@ -60,10 +80,10 @@ fn fit(usual: &Shape, shape: &Shape) -> Option<(Pose, f32)> {
             |&[from, to]: &[Point; 2]| (pose.origin + across * from.x + down * from.y - to).length() / pose.scale;
         let misses: Vec<_> = pairs.iter().map(miss).collect();
         let order = argsort(&misses);
-        let cost = aog_numeric::mean(order[..kept].iter().map(|&pair| misses[pair].powi(2)));
+        let cost = mean(order[..kept].iter().map(|&pair| misses[pair].powi(2)));
         (order[..kept].iter().map(|&pair| pairs[pair]).collect::<Vec<_>>(), cost)
     };
-    let from_start = |(start, mirrored): (usize, bool)| {
+    let from_start = |start: usize| {
         let first = start * count / STARTS;
         let mut pose = least_squares(&[pairs[first], pairs[(first + count / 2) % count]], mirrored)?;
         for _ in 0..2 {
@@ -71,8 +91,7 @@ fn fit(usual: &Shape, shape: &Shape) -> Option<(Pose, f32)> {
         }
         Some((pose, closest(&pose).1))
     };
-    let starts = (0..STARTS).flat_map(|start| [(start, false), (start, true)]);
-    starts.filter_map(from_start).min_by(|one, other| one.1.total_cmp(&other.1))
+    (0..STARTS).filter_map(from_start).min_by(|one, other| one.1.total_cmp(&other.1))
 }
 
 /// The similarity that best takes the first of each pair to the second.

@@ -36,7 +36,7 @@ const PIECES: [&str; 20] = [
 fn every_reader_bears_any_edit() {
     let config = Config { cases: 60, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Config::default() };
     let edits = prop::collection::vec((any::<Index>(), 0..6usize, select(&PIECES[..])), 1..4);
-    for sample in ["boxes", "outlines", "points"].into_iter().flat_map(samples) {
+    for sample in ["boxes", "outlines", "points", "landmarks"].into_iter().flat_map(samples) {
         for file in files(&sample).into_iter().take(2) {
             let folder = Folder::copy_of(&sample);
             let whole = fs::read(sample.join(&file)).unwrap();

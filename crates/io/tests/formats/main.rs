@@ -1,11 +1,15 @@
-//! The formats of annotation tools. `samples/` holds three labellings of the same photos, each in every format.
+//! The formats of annotation tools. `samples/` holds four labellings of the same photos, each in several formats.
 
 mod alike;
 mod damage;
 mod folder;
 mod habits;
+mod imagej;
+mod instances;
 mod labelme;
+mod landmarks;
 mod masks;
+mod scales;
 mod tables;
 mod turns;
 
@@ -16,7 +20,7 @@ use aog_vision::{Annotation, Rect};
 
 use crate::folder::Folder;
 
-/// The folder of each format for `boxes`, `outlines` or `points`.
+/// The folder of each format for `boxes`, `outlines`, `points` or `landmarks`.
 fn samples(labelling: &str) -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(labelling);
     let mut samples: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();

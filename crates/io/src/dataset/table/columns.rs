@@ -105,7 +105,7 @@ impl Free {
 
 impl Columns {
     /// The error says what is lacking, if the row looks like headings at all. `photos` is a column that is seen to
-    /// hold the names of photos, whatever its heading.
+    /// hold the names of photos, as a specimen's id may.
     pub(super) fn named(headings: &[String], photos: Option<usize>) -> Result<Self, Option<&'static str>> {
         /// Each list has the likeliest first, in lower case and without spaces or punctuation.
         const IMAGE: &str =
@@ -117,7 +117,9 @@ impl Columns {
                              species type classid categoryid";
         let mut free = Free(headings.iter().enumerate().rev().map(|(column, it)| (bare(it), column)).collect());
         let image = free.take(IMAGE).or_else(|| free.take("name"));
-        let image = image.or_else(|| free.0.remove(&bare(headings.get(photos?)?)));
+        let specimen = photos.and_then(|column| headings.get(column)).map(|heading| bare(heading));
+        let image =
+            image.or_else(|| free.0.remove(&specimen.filter(|it| ["id", "specimen", ""].contains(&it.as_str()))?));
         // The tables of a parse have measures that are named like points.
         for (sign, measure) in [("meanintensity", "centroidx"), ("unit", "realx")] {
             free.find(sign).and_then(|_| free.take(measure));

@@ -1,0 +1,137 @@
+//! Landmarks in the formats of morphometrics and of animal tracking, and slips among them.
+
+use std::sync::LazyLock;
+
+use aog::Image;
+use aog::io::write_image;
+use aog::vision::Point;
+
+use crate::docs::commands;
+use crate::fixture::{DEER, Place};
+
+const HEIGHT: f32 = 120.0;
+
+/// Where the veins of a wing meet.
+fn landmarks(seed: usize) -> Vec<Point> {
+    let usual = [[20., 40.], [50., 18.], [100., 20.], [135., 45.], [95., 75.], [70., 45.], [45., 68.]];
+    let wobble = |step: usize| (step * (seed + 2) % 5) as f32 * 0.5;
+    let place = |(at, [x, y]): (usize, [f32; 2])| {
+        Point::new(x + (3 * seed) as f32 + wobble(at), y + (2 * seed) as f32 + wobble(at * at))
+    };
+    usual.into_iter().enumerate().map(place).collect()
+}
+
+fn photograph(place: &Place, name: &str, seed: usize) {
+    let points = landmarks(seed);
+    let is_on_vein = |at: Point| {
+        [[0, 1], [1, 2], [2, 3], [3, 4], [4, 6], [6, 0], [5, 0], [5, 2], [5, 4]].iter().any(|&[from, to]| {
+            let vein = points[to] - points[from];
+            let along = ((at - points[from]).dot(vein) / vein.dot(vein)).clamp(0.0, 1.0);
+            (at - points[from] - vein * along).length() < 1.5
+        })
+    };
+    let level = |x: usize, y: usize| if is_on_vein(Point::new(x as f32 + 0.5, y as f32 + 0.5)) { 40 } else { 220 };
+    write_image(place.new_file(name), &Image::from_fn(170, HEIGHT as usize, |x, y| [level(x, y); 3])).unwrap();
+}
+
+fn record(seed: usize, points: &[Point]) -> String {
+    let pairs: String = points.iter().map(|at| format!("{} {}\n", at.x, HEIGHT - at.y)).collect();
+    format!("LM={}\n{pairs}IMAGE={seed}.png\nID=wing{seed}\nSCALE=0.5\n", points.len())
+}
+
+/// Five digitised photos, of which the third has two points swapped, and a new one.
+fn wings() -> Place {
+    let place = Place::new();
+    let digitised = |seed| {
+        photograph(&place, &format!("wings/{seed}.png"), seed);
+        let mut points = landmarks(seed);
+        points.swap(0, if seed == 2 { 3 } else { 0 });
+        record(seed, &points)
+    };
+    place.write("wings/wings.tps", (0..5).map(digitised).collect::<String>().as_bytes());
+    photograph(&place, "new-wings/5.png", 5);
+    place
+}
+
+/// After the tutorial.
+static TAUGHT: LazyLock<Place> = LazyLock::new(|| {
+    let place = wings();
+    for command in commands("docs/landmarks.md") {
+        let printed = place.run(&command, 0);
+        if !command.starts_with("parse") {
+            printed.complains("2.png: the points `1` and `4` are swapped");
+        }
+    }
+    place
+});
+
+#[test]
+fn the_tutorial_ends_in_a_tps_file_and_the_slip_leaves_no_trace() {
+    let tps = TAUGHT.text("out/landmarks.tps");
+    let lines: Vec<_> = tps.lines().collect();
+    assert_eq!([lines[0], lines[9], lines[10]], ["LM=7", "ID=5", "SCALE=0.004"]);
+    let rows = TAUGHT.text("out/keypoints.csv");
+    for ((pair, row), truth) in lines[1..8].iter().zip(rows.lines().skip(1)).zip(landmarks(5)) {
+        let (x, y) = pair.split_once(' ').unwrap();
+        let found = Point::new(x.parse().unwrap(), HEIGHT - y.parse::<f32>().unwrap());
+        let real_x: f32 = row.split(',').nth(10).unwrap().parse().unwrap();
+        assert!((found - truth).length() < 3.0 && (real_x / 0.004 - found.x).abs() < 0.01, "{pair} {row} {truth:?}");
+    }
+    let place = wings();
+    place.write("wings/wings.tps", (0..5).map(|seed| record(seed, &landmarks(seed))).collect::<String>().as_bytes());
+    place.run("train object wings/wings.tps --class wing -o wing.aog", 0);
+    assert!(place.bytes("wing.aog") == TAUGHT.bytes("wing.aog"));
+}
+
+#[test]
+fn tables_are_resumed_read_back_kept_if_corrected_and_never_taken_for_labels() {
+    let place = wings();
+    place.write("wing.aog", &TAUGHT.bytes("wing.aog"));
+    place.write("list.tps", b"LM=0\nIMAGE=wings/0.png\nID=first\nSCALE=0.5\nLM=0\nIMAGE=wings/1.png\n");
+    let parse = "parse wing.aog list.tps -o wings/out";
+    place.run(&format!("{parse} --tps --deeplabcut"), 0);
+    let tables =
+        ["landmarks.tps", "deeplabcut.csv", "keypoints.csv", "objects.csv"].map(|it| format!("wings/out/{it}"));
+    let whole = tables.each_ref().map(|table| place.text(table));
+    assert!(whole[0].contains("ID=first\r\nSCALE=0.5\r\n") && whole[0].matches("SCALE").count() == 1);
+    assert!(whole[1].lines().nth(2).unwrap().starts_with("coords,x,y,likelihood,x"));
+    place.write(
+        "wings/out/parses.jsonl",
+        place.text("wings/out/parses.jsonl").split_inclusive('\n').next().unwrap().as_bytes(),
+    );
+    place.run(&format!("{parse} --tps --deeplabcut --resume"), 0);
+    assert_eq!(tables.each_ref().map(|table| place.text(table)), whole);
+
+    let read = place.run("check wings --json", 0).json();
+    assert!(read["format"] == "TPS" && read["objects"] == 5 && read["notes"].as_array().unwrap().len() == 1, "{read}");
+    for table in &tables[..3] {
+        let scores = place.run(&format!("eval wing.aog {table} --json"), 0).json();
+        assert!(scores["matched"] == 2 && scores["landmark_error"].as_f64().unwrap() < 1e-3, "{table}: {scores}");
+    }
+    let corrected = whole[0].replace("first", "mine");
+    place.write(&tables[0], corrected.as_bytes());
+    place.run(&format!("{parse} --force"), 0).complains("landmarks.corrected1.tps");
+    assert_eq!(place.text("wings/out/landmarks.corrected1.tps"), corrected);
+    assert_eq!(tables.map(|table| place.path(table).exists()), [false, false, true, true]);
+}
+
+#[test]
+fn a_table_is_turned_upside_down_only_if_the_photos_say_so() {
+    let place = wings();
+    for is_from_bottom in [false, true] {
+        let cells = |at: &Point| format!(",{},{}", at.x, if is_from_bottom { HEIGHT - at.y } else { at.y });
+        let row = |seed| format!("\nwings/{seed}.png{}", landmarks(seed).iter().map(cells).collect::<String>());
+        let headings: String = (1..=7).map(|point| format!(",X{point},Y{point}")).collect();
+        place.write("points.csv", format!("id{headings}{}", (0..3).map(row).collect::<String>()).as_bytes());
+        let printed = place.run("check points.csv -o drawn --force", 0);
+        assert_eq!(printed.err.contains("only upside down"), is_from_bottom);
+        assert_eq!(place.json_lines("drawn/labels.jsonl")[0]["objects"][0]["keypoints"][0][1], 40.0);
+    }
+}
+
+#[test]
+fn formats_of_keypoints_need_a_model_of_them() {
+    let place = Place::with(&DEER, 1);
+    place.run("parse model.aog data/images -o out --tps", 1).complains("--tps lists keypoints");
+    place.run("parse model.aog data/images -o out --scale 0.65", 2).complains("such as 0.65um");
+}
