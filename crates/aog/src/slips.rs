@@ -127,3 +127,33 @@ fn mend(object: &mut Annotation, fault: Fault) {
     }
     object.keypoints = Some(mended);
 }
+
+#[cfg(test)]
+mod tests {
+    use aog_vision::{Image, Keypoint, Point};
+
+    use super::*;
+
+    #[test]
+    fn a_stray_point_is_unlabelled_and_leaves_the_box() {
+        let skeleton =
+            Arc::new(Skeleton::new(["a", "b", "c", "d", "e", "f"].map(String::from).into(), vec![]).unwrap());
+        let photo = |last: f32| {
+            let places =
+                [[0., 0.], [40., 5.], [90., 0.], [70., 50.], [10., 30.], [50., last]].map(|[x, y]| Point::new(x, y));
+            let mut object = Annotation::from_box("wing", Rect::around(places)).unwrap();
+            object.keypoints =
+                Keypoints::new(skeleton.clone(), places.map(|at| Some(Keypoint::new(at, true))).into()).ok();
+            Example::new(last.to_string(), Image::from_fn(1, 1, |_, _| [0; 3]), vec![object])
+        };
+        let examples = [20.0, 21.0, 210.0, 22.0, 19.0].map(photo);
+        let (mended, notes) = mended(&examples);
+        assert!(matches!(&notes[..], [only] if only.to_string().starts_with("210: the point `f` is far")));
+        let object = &mended[2].objects[0];
+        assert_eq!(
+            (object.keypoints.as_ref().unwrap().points()[5], object.bounds),
+            (None, examples[0].objects[0].bounds)
+        );
+        assert_eq!(mended[..2], examples[..2]);
+    }
+}

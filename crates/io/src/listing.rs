@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::paths::{above, is_hidden, is_image, is_named, subfolder};
+use crate::paths::{above, is_hidden, is_image, is_named, photos_of_mask, subfolder};
 use crate::results::{drawn_pictures, has_parses};
 use crate::{Cause, Error, instances};
 
@@ -13,7 +13,7 @@ use crate::{Cause, Error, instances};
 ///
 /// In folders, hidden files and those without an image's extension are passed over, and so is a `masks`, `instances` or
 /// `labels` folder that lies beside an `images` folder or a `parses.jsonl`, and what `aog check` drew into a subfolder.
-/// What cannot be listed takes its place in the order as an error.
+/// So are Cellpose's masks beside their photos. What cannot be listed takes its place in the order as an error.
 pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
     let path = path.as_ref();
     if !path.is_dir() {
@@ -31,7 +31,7 @@ pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
         entry.depth() == 0 || !(is_hidden(name) || holds_masks || drawn.contains(place))
     };
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
-    let found: Vec<_> = entries
+    let mut found: Vec<_> = entries
         .filter_map(|entry| match entry {
             Ok(entry) => (entry.file_type().is_file() && is_image(entry.path())).then(|| Ok(entry.into_path())),
             Err(error) => {
@@ -41,5 +41,7 @@ pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
             }
         })
         .collect();
+    let stems: HashSet<_> = found.iter().flatten().map(|file| file.with_extension("")).collect();
+    found.retain(|file| !file.as_ref().is_ok_and(|file| photos_of_mask(file).any(|photo| stems.contains(&photo))));
     if found.is_empty() { vec![Err(Error::new(path, Cause::NoImages))] } else { found }
 }

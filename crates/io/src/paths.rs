@@ -60,3 +60,11 @@ pub(crate) fn seen_from(file: &Path, photo: &Path) -> PathBuf {
     };
     way().unwrap_or_else(|| photo.to_owned())
 }
+
+/// Cellpose keeps `STEM_masks.tif` beside `STEM.tif` or `STEM_img.tif`. The paths that such a mask's photo may have,
+/// without their extensions; none for another file.
+pub(crate) fn photos_of_mask(file: &Path) -> impl Iterator<Item = PathBuf> {
+    let stem = file.file_stem().and_then(OsStr::to_str).and_then(|stem| stem.strip_suffix("_masks"));
+    let stem = stem.map(|stem| stem.strip_suffix("_cp").unwrap_or(stem));
+    stem.into_iter().flat_map(|stem| ["", "_img"].map(|end| file.with_file_name(format!("{stem}{end}"))))
+}

@@ -3,7 +3,7 @@
 //! Distances are in radii of the usual shape. A slip must stand out from how its own point varies, and from how far any
 //! point moves in the other shapes, so that a limb or a tail is never doubted.
 
-use aog_numeric::{median, quantile};
+use aog_numeric::{median, quantile, sort_by_number};
 
 use super::procrustes::{Shape, aligned, aligned_in_mirror, consensus};
 
@@ -40,6 +40,8 @@ struct Class<'a> {
     spreads: Vec<Option<f32>>,
     /// The same for the point of a shape that misses most.
     reach: f32,
+    /// The miss of each point in a rare pose.
+    extremes: Vec<f32>,
 }
 
 /// A slip among four shapes does not move it.
@@ -52,13 +54,22 @@ fn spread(misses: &[f32]) -> Option<f32> {
     (misses.len() >= LEAST_SHAPES).then(|| widening * quantile(misses.iter().copied(), 2.0 / 3.0))
 }
 
+/// The largest is left out, since it may be a slip.
+fn extreme(mut misses: Vec<f32>) -> f32 {
+    sort_by_number(&mut misses, |&miss| miss);
+    misses.pop();
+    quantile(misses, 0.9)
+}
+
 impl<'a> Class<'a> {
     fn new(usual: &'a Shape, all: &[&Shape]) -> Self {
         /// No hand is steadier.
         const LEAST_SPREAD: f32 = 0.01;
-        let mut class = Self { usual, spreads: Vec::new(), reach: 0.0 };
-        let of_point = |point| spread(&all.iter().filter_map(|it| class.miss(it, point, point)).collect::<Vec<_>>());
-        let spreads: Vec<_> = (0..usual.len()).map(of_point).collect();
+        let mut class = Self { usual, spreads: Vec::new(), reach: 0.0, extremes: Vec::new() };
+        let of_point = |point| all.iter().filter_map(|shape| class.miss(shape, point, point)).collect();
+        let misses: Vec<Vec<f32>> = (0..usual.len()).map(of_point).collect();
+        let spreads: Vec<_> = misses.iter().map(|misses| spread(misses)).collect();
+        class.extremes = misses.into_iter().map(extreme).collect();
         let worst = |shape: &&Shape| (0..usual.len()).filter_map(|it| class.miss(shape, it, it)).fold(0.0, f32::max);
         class.reach = spread(&all.iter().map(worst).collect::<Vec<_>>()).unwrap_or(0.0);
         // The points that the fit rests on seem steadier than they are.
@@ -83,6 +94,7 @@ impl<'a> Class<'a> {
 
     fn fits(&self, shape: &Shape) -> bool {
         median((0..shape.len()).filter_map(|point| self.oddity(shape, point, point))) < ODD
+            && (0..shape.len()).filter(|&point| self.is_astray(shape, point)).count() <= 1
     }
 
     fn shows(&self, shape: &Shape, fault: Fault) -> bool {
@@ -126,11 +138,11 @@ impl<'a> Class<'a> {
     }
 
     fn is_astray(&self, shape: &Shape, point: usize) -> bool {
-        /// In reaches. A kicking leg or a curled tail gets beyond 2.5.
+        /// In reaches, and in extremes. A kicking leg or a curled tail gets beyond 2.5.
         const LEAST_MISS: f32 = 4.0;
         /// A point that is nearer to its place does little harm, and may be the very variation that is studied.
         const HARMLESS: f32 = 0.25;
-        self.miss(shape, point, point) > Some((LEAST_MISS * self.reach).max(HARMLESS))
+        self.miss(shape, point, point) > Some((LEAST_MISS * self.reach.max(self.extremes[point])).max(HARMLESS))
     }
 }
 

@@ -6,15 +6,11 @@ use std::path::{Path, PathBuf};
 use super::classes::check_known;
 use super::mask_file::MaskFile;
 use super::photos::composed;
-use crate::paths::{files_below, is_hidden, is_image, subfolder};
+use crate::paths::{files_below, is_hidden, is_image, photos_of_mask, subfolder};
 use crate::results::are_found_pictures;
 use crate::{Cause, Error, instances, list_images};
 
-const MASK_SUFFIXES: [&str; 7] = ["_mask", "_masks", "_cp_masks", "_label", "_labels", "_GT", "_L"];
-/// Cellpose keeps `STEM_masks.tif` beside `STEM.tif` or `STEM_img.tif`, and its own `STEM_flows.tif`.
-const CELLPOSE_MASKS: &str = "_masks";
-const CELLPOSE_PHOTO: &str = "_img";
-const CELLPOSE_FLOWS: &str = "_flows";
+const MASK_SUFFIXES: [&str; 5] = ["_mask", "_label", "_labels", "_GT", "_L"];
 
 #[derive(Default)]
 pub(super) struct Pairing {
@@ -55,11 +51,11 @@ pub(super) fn mask_beside_photo(folder: &Path) -> Option<PathBuf> {
     masks.into_iter().find(|mask| index.named_like(mask.strip_prefix(folder).unwrap_or(mask)).is_some())
 }
 
-/// The photos, and the masks.
+/// The photos, and the masks. Cellpose's flows are neither.
 fn side_by_side(folder: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
-    let ends_with = |file: &Path, end: &str| file.file_stem().is_some_and(|it| it.to_string_lossy().ends_with(end));
-    let images = files_below(folder, 1).filter(|file| is_image(file) && !ends_with(file, CELLPOSE_FLOWS));
-    images.partition(|file| !ends_with(file, CELLPOSE_MASKS))
+    let is_flows = |file: &Path| file.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with("_flows"));
+    let images = files_below(folder, 1).filter(|file| is_image(file) && !is_flows(file));
+    images.partition(|file| photos_of_mask(file).next().is_none())
 }
 
 /// Pairs each photo with its label image.
@@ -192,7 +188,7 @@ impl<'a> PhotoIndex<'a> {
     fn named_like(&self, mask: &Path) -> Option<&[&'a PathBuf]> {
         let stem = composed(mask.with_extension(""));
         let without_suffix = || MASK_SUFFIXES.iter().find_map(|it| self.0.get(stem.strip_suffix(it)?));
-        let as_cellpose = || self.0.get(&format!("{}{CELLPOSE_PHOTO}", stem.strip_suffix(CELLPOSE_MASKS)?));
+        let as_cellpose = || photos_of_mask(mask).find_map(|photo| self.0.get(&composed(photo)));
         self.0.get(&stem).or_else(without_suffix).or_else(as_cellpose).map(Vec::as_slice)
     }
 }

@@ -25,6 +25,7 @@ fn tiny_touching_cells_are_separate_objects() {
     fs::copy(folder.file("images/a.png"), folder.file("cellpose/1_img.png")).unwrap();
     assert_eq!(areas(&folder, "cellpose"), [16; 5]);
     assert!(aog_io::labels_in(&folder.file("cellpose")).is_some());
+    assert_eq!(aog_io::list_images(folder.file("cellpose")).len(), 1);
 }
 
 #[test]

@@ -11,7 +11,8 @@ use crate::{assert_complains, contents, samples, with_file};
 fn every_format_gives_the_same_landmarks_in_their_order() {
     assert_eq!(samples("landmarks").len(), 3);
     for sample in samples("landmarks") {
-        let dataset = Folder::copy_of(&sample).open("").unwrap();
+        let folder = Folder::copy_of(&sample);
+        let dataset = folder.open("").unwrap();
         assert_eq!(contents(&dataset), ["a: object 12,6 16x8 1@12,6 3@28,14", "b: object 5,5 15x5 1@5,5 2@20,10"]);
         assert_eq!(dataset.skeletons()["object"].names(), ["1", "2", "3"]);
     }
