@@ -160,7 +160,8 @@ pub(crate) fn has_parses(folder: &Path) -> bool {
     folder.join(PARSES).is_file()
 }
 
-/// Whether a `masks`, `instances` or `labels` folder was filled by a parse. True labels may lie beside a `parses.jsonl` too.
+/// Whether a `masks`, `instances` or `labels` folder was filled by a parse. True labels may lie beside a
+/// `parses.jsonl` too.
 pub(crate) fn are_found_pictures(pictures: &Path) -> bool {
     let Some(folder) = pictures.parent().filter(|folder| has_parses(folder)) else { return false };
     let results = Results::open(folder);
