@@ -1,10 +1,10 @@
 //! Object models from keypoints, on generated figures whose true points are known.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use aog::graph::GraphBuilder;
 use aog::object::{Kernel, Learner, ObjectModel, TrainReport, TrainSettings, train};
-use aog::synthetic::person;
+use aog::synthetic::{mouse, person};
 use aog::vision::{Annotation, Keypoint, Keypoints, Point, Pose, Rect, Skeleton};
 use aog::{Detection, Example, Image, ParseSettings};
 
@@ -132,6 +132,60 @@ fn objects_that_face_every_way_are_searched_for_so() {
     assert!(FACES.describe_search(&ParseSettings::default()).ends_with("where that fits poorly"));
     for angle in [20.0, 160.0, 250.0] {
         assert!(mean_error(&model, &face(100, angle)) < 1.0, "{angle}");
+    }
+}
+
+#[test]
+fn an_animal_that_bends_is_found_once_at_any_heading_though_training_saw_few() {
+    let heads_right = |example: &Example| {
+        let [snout, tail] = [0, 3].map(|point| points(&example.objects[0].keypoints)[point].unwrap().position);
+        snout.x - tail.x > (snout.y - tail.y).abs()
+    };
+    let examples: Vec<Example> = (0..).map(mouse).filter(heads_right).take(10).collect();
+    let progress = Mutex::new(Vec::new());
+    let observer = |now: aog::Progress| progress.lock().unwrap().push(now.done as f32 / now.total as f32);
+    let (model, _) = train(&examples, &[], &TrainSettings::default(), &observer).unwrap();
+    let progress = progress.into_inner().unwrap();
+    assert!(progress.is_sorted() && progress.len() > 50 && progress.last() > Some(&0.95), "{progress:?}");
+    assert!(model.describe_search(&ParseSettings::default()).ends_with("; at any turn"));
+
+    let stored = serde_json::to_value(&model).unwrap();
+    let model: ObjectModel = serde_json::from_value(stored.clone()).unwrap();
+    let views = Mutex::new(0);
+    let count = |now: aog::Progress| {
+        *views.lock().unwrap() += usize::from(now.stage == "scanning");
+        std::ops::ControlFlow::Continue(())
+    };
+    let mut misses = Vec::new();
+    for example in (1000..1012).map(mouse) {
+        let found = model.parse_observed(&example.image, &ParseSettings::default(), &count).unwrap().objects;
+        assert_eq!(found.len(), 1, "{}", example.name);
+        misses.extend(errors(&found[0], &example).into_iter().filter(|&error| error > 6.0));
+    }
+    // The ears are 19 pixels apart, and a scan of every turn has 200 views or more.
+    assert!(misses.len() <= 3, "{misses:?}");
+    assert!(views.into_inner().unwrap() < 12 * 150);
+    for (place, value) in [("/coarseness", 0.0.into()), ("/templates", serde_json::json!([1.0]))] {
+        let mut damaged = stored.clone();
+        *damaged["classes"][0]["compass"].pointer_mut(place).unwrap() = value;
+        assert!(serde_json::from_value::<ObjectModel>(damaged).is_err(), "{place}");
+    }
+}
+
+#[test]
+fn two_views_under_one_label_become_two_looks_below_one_root() {
+    let spots = [(-24.0, -14.0), (-20.0, 14.0), (20.0, 8.0), (-2.0, -30.0), (4.0, 28.0)];
+    let profile = |seed: u64| drawn(seed, spots, ["a", "b", "c", "d", "e"], 0.0, false);
+    let (model, report) = trained(&[faces(0.0), (20..25).map(profile).collect()].concat(), |_| {});
+    assert_eq!((report.classes.len(), report.classes[0].looks, report.classes[0].objects), (1, 2, 13));
+    let model: ObjectModel = serde_json::from_value(serde_json::to_value(&model).unwrap()).unwrap();
+    assert_eq!(model.labels(), ["mask"]);
+    let graph = model.graph("mask").unwrap();
+    let wholes = graph.children(graph.roots()[0]).len();
+    assert_eq!(model.sketch("mask").unwrap().pictures.len(), wholes);
+    for (look, example) in [face(100, 0.0), profile(100)].iter().enumerate() {
+        assert!(mean_error(&model, example) < 1.0);
+        assert_eq!(2 * best(&model, example).parse.branch / wholes, look);
     }
 }
 

@@ -1,11 +1,12 @@
-//! Generated data for demonstrations and tests: jointed animals with exact masks, people with keypoints, drawings with
-//! boxed symbols, toys in clutter, and labelled scenes.
+//! Generated data for demonstrations and tests: jointed animals with exact masks, people and mice with keypoints,
+//! drawings with boxed symbols, toys in clutter, and labelled scenes.
 
 mod animals;
 mod canvas;
 mod countryside;
 mod drawing;
 mod landscape;
+mod mouse;
 mod person;
 mod planted;
 mod symbols;
@@ -17,6 +18,7 @@ use rand_chacha::ChaCha8Rng;
 use self::canvas::{Canvas, MARGIN};
 pub use self::countryside::countryside;
 pub use self::drawing::{DrawingSettings, drawing};
+pub use self::mouse::mouse;
 pub use self::person::person;
 pub use self::planted::{Toy, planted};
 pub use self::symbols::Symbol;

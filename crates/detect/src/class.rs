@@ -10,7 +10,7 @@ pub(crate) const NEAR: f32 = 1.5;
 /// One kind of object that a [`Detector`](crate::Detector) finds.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Class {
-    /// Its name.
+    /// Its name. Several looks of one kind of object share it, and in a photo a fit of any of them counts for all.
     pub label: String,
     /// The longer side of its usual object, in model pixels.
     pub length: f32,

@@ -12,8 +12,10 @@ const MOST_NAMED: usize = 3;
 pub fn describe(classes: &[Class], medium: Medium, settings: &ParseSettings) -> String {
     let alike = classes.chunk_by(|class, next| poses(class, medium, settings) == poses(next, medium, settings));
     let describe = |classes: &[Class]| {
-        let names = match classes.len() {
-            ..=MOST_NAMED => classes.iter().map(|class| class.label.as_str()).collect::<Vec<_>>().join(", "),
+        let mut labels: Vec<&str> = classes.iter().map(|class| class.label.as_str()).collect();
+        labels.dedup();
+        let names = match labels.len() {
+            ..=MOST_NAMED => labels.join(", "),
             count => format!("{count} classes"),
         };
         format!("{names} {}; {}", sizes(classes, medium, settings), poses(&classes[0], medium, settings))

@@ -39,6 +39,15 @@ pub struct Scored<P> {
     pub score: f32,
 }
 
+/// A rough guess at an object, before any parse.
+#[derive(Debug, Clone, Copy)]
+pub struct Sighting {
+    /// Its size, turn and facing, with the origin at its middle.
+    pub pose: Pose,
+    /// About 1 for a usual object, and 0 for its surroundings.
+    pub strength: f32,
+}
+
 /// How much work goes into a candidate that is reported.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -70,6 +79,16 @@ pub trait Detector: Sync {
 
     /// The candidates of one tile at one size and turn, found cheaply.
     fn propose(&self, view: &View) -> Result<Vec<Candidate<Self::Parse>>, Self::Error>;
+
+    /// Whether [`sight`](Self::sight) answers for a class, which spares a photo the scan of every turn.
+    fn tells_headings(&self, _class: usize) -> bool {
+        false
+    }
+
+    /// Where in an upright tile objects may lie, and which way they head.
+    fn sight(&self, _view: &View) -> Vec<Sighting> {
+        Vec::new()
+    }
 
     /// The candidates of a class that need no view, as those from interest points do. It is asked once.
     fn propose_anywhere(&self, _class: usize, _limits: &Range) -> Result<Vec<Candidate<Self::Parse>>, Self::Error> {

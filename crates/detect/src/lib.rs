@@ -30,7 +30,7 @@ pub use aog_vision as vision;
 pub use calibration::{Calibration, USUAL_SCORE};
 pub use class::{Class, Medium, Sampling, Seen};
 pub use description::describe;
-pub use detector::{Candidate, Detail, Detector, Observer, Scored, unobserved};
+pub use detector::{Candidate, Detail, Detector, Observer, Scored, Sighting, unobserved};
 pub use error::Error;
 pub use findings::detect;
 pub use range::Range;

@@ -1,5 +1,6 @@
 //! In which order sizes and turns are searched, and when to stop.
 
+mod headings;
 pub(crate) mod photo;
 pub(crate) mod sheet;
 

@@ -58,7 +58,18 @@ impl<'a, D: Detector> Search<'a, D> {
         }
         let views: Vec<View> = levels.iter().flat_map(|level| level.tiles(classes, &self.frame())).collect();
         self.scanned.extend(levels);
-        let mut proposals = self.scan(&views)?;
+        self.examine(&views, sweeps, penalty)
+    }
+
+    /// Scans the views, and refines the best proposals within the limits of the sweeps.
+    pub(crate) fn examine(
+        &mut self,
+        views: &[View],
+        sweeps: &[Sweep],
+        penalty: Penalty<D::Parse>,
+    ) -> Result<(), D::Error> {
+        let classes = self.detector.classes();
+        let mut proposals = self.scan(views)?;
         for Sweep { class, limits, .. } in sweeps {
             let mut own: Vec<_> = proposals.extract_if(.., |proposal| proposal.class == *class).collect();
             if !std::mem::replace(&mut self.begun[*class], true) {
@@ -77,9 +88,18 @@ impl<'a, D: Detector> Search<'a, D> {
 
     /// The proposals of these views, in their order.
     pub(crate) fn scan(&self, views: &[View]) -> Result<Vec<Candidate<D::Parse>>, D::Error> {
+        self.each_view(views, |view| self.detector.propose(view))
+    }
+
+    /// What `look` finds in these views, in their order.
+    pub(crate) fn each_view<T: Send>(
+        &self,
+        views: &[View],
+        look: impl Fn(&View) -> Result<Vec<T>, D::Error> + Sync,
+    ) -> Result<Vec<T>, D::Error> {
         let propose = |(index, view)| {
             self.tell(Progress::new(None, "scanning", index, views.len()))?;
-            self.detector.propose(view)
+            look(view)
         };
         let found: Vec<_> = views.par_iter().enumerate().with_max_len(1).map(propose).collect::<Result<_, _>>()?;
         Ok(found.into_iter().flatten().collect())
@@ -174,7 +194,7 @@ impl<'a, D: Detector> Search<'a, D> {
         if (self.observer)(progress).is_break() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
-    fn check_size(&self, Sweep { class, range, .. }: &Sweep) -> Result<(), Error> {
+    pub(crate) fn check_size(&self, Sweep { class, range, .. }: &Sweep) -> Result<(), Error> {
         let (least, greatest) = range.scales;
         let megapixels = range.area.unwrap_or(self.frame()).area() / (least * least) / 1e6;
         if megapixels <= MOST_MEGAPIXELS || least > greatest {

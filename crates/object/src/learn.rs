@@ -11,13 +11,17 @@
 mod boxes;
 mod clutter;
 mod compact;
+mod compass;
+mod disc;
 mod estimate;
 mod instance;
 mod joint;
 mod keypoints;
 mod linear;
+mod looks;
 mod masks;
 mod node;
+mod progress;
 mod random;
 mod report;
 mod sample;
@@ -26,21 +30,18 @@ mod training_set;
 mod weights;
 mod whitening;
 
-use std::cell::Cell;
-
 use aog_numeric::par_map;
 use aog_vision::{Example, Image, Progress, Pyramid, Rect};
 
 pub use compact::{compact, compact_image};
 use compact::{compacted, compacted_image};
+use progress::Stages;
 pub use report::{ClassReport, LabelKind, TrainReport};
 use selection::{TrainingData, other_objects, select};
 
 use crate::model::span;
 use crate::{Error, ObjectModel, TrainSettings};
 
-/// No class has more stages.
-const STAGES: usize = 6;
 /// Learns a model of each class: from its keypoints if it has any, else from its masks, else from its boxes.
 ///
 /// `backgrounds`, and examples without objects, are taken to hold no object. They sharpen the threshold, which is
@@ -75,22 +76,27 @@ pub fn train(
     let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
     let backgrounds: Vec<&Image> = backgrounds.iter().map(AsRef::as_ref).chain(unlabelled).collect();
     let mut classes = Vec::new();
-    let total = by_class.len() * STAGES;
-    for (&label, training_data) in &by_class {
-        let done = Cell::new(classes.len() * STAGES);
-        let begin = |stage| observer(Progress::new(Some(label), stage, done.replace(done.get() + 1), total));
-        let (mut class, class_report) = match training_data {
-            TrainingData::Masks(instances) => {
-                masks::learn(label, instances, &other_objects(examples, label), &backgrounds, settings, &begin)
-            }
-            TrainingData::Keypoints(skeleton, objects) => {
-                keypoints::learn((label, skeleton), objects, &backgrounds, settings, &begin)
-            }
-            TrainingData::Boxes(objects) => boxes::learn(label, objects, &backgrounds, settings, &begin),
-        }?;
-        let length =
-            |(photo, bounds): (usize, Rect)| bounds.width.max(bounds.height).max(1.0) * examples[photo].shrunk_by;
-        class.sizes.pixels = span(training_data.boxes().into_iter().map(length));
+    for (number, (&label, training_data)) in by_class.iter().enumerate() {
+        let looks = looks::looks(training_data, settings);
+        let mut reports = Vec::new();
+        for (look, training_data) in looks.iter().enumerate() {
+            let stages = Stages::new(observer, label, [number, by_class.len()], [look, looks.len()]);
+            let (mut class, look_report) = match training_data {
+                TrainingData::Masks(instances) => {
+                    masks::learn(label, instances, &other_objects(examples, label), &backgrounds, settings, &stages)
+                }
+                TrainingData::Keypoints(skeleton, objects) => {
+                    keypoints::learn((label, skeleton), objects, &backgrounds, settings, &stages)
+                }
+                TrainingData::Boxes(objects) => boxes::learn(label, objects, &backgrounds, settings, &stages),
+            }?;
+            let length =
+                |(photo, bounds): (usize, Rect)| bounds.width.max(bounds.height).max(1.0) * examples[photo].shrunk_by;
+            class.sizes.pixels = span(training_data.boxes().into_iter().map(length));
+            classes.push(class);
+            reports.push(look_report);
+        }
+        let class_report = reports.into_iter().reduce(ClassReport::joined).ok_or(Error::NoObjects)?;
         if class_report.false_alarms > 0.5 {
             report.warnings.push(format!(
                 "`{label}` is hard to tell from clutter, and will be found in many images that lack it; \
@@ -99,8 +105,7 @@ pub fn train(
         }
         let idle = class_report.idle_branches.iter();
         report.warnings.extend(idle.map(|branch| format!("left out the branch `{branch}`, which no `{label}` takes")));
-        classes.push(class);
         report.classes.push(class_report);
     }
-    Ok((ObjectModel { classes }, report))
+    Ok((ObjectModel::new(classes)?, report))
 }

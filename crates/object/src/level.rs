@@ -1,6 +1,6 @@
 //! The levels of the hierarchy, and the unit of length.
 //!
-//! | Level | Parts of an outline | Template | Children |
+//! | Level | Parts of an outline, at most | Template | Children |
 //! |---|---|---|---|
 //! | Point | 48 | 5×5 taps, 1 cell apart | |
 //! | Triplet | 16 | 5×5 taps, 2 cells apart | 3 neighbouring points |

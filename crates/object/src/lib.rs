@@ -23,7 +23,7 @@
 //!
 //! An object is a tree of parts. From masks these are points of its outline, triplets, groups and the whole; from
 //! keypoints they follow the skeleton, or a [graph of your own](TrainSettings::graph); from boxes they are latent. Each
-//! part is an OR of types.
+//! part is an OR of types. Objects that fall into groups, such as front and side views, get a tree for each.
 //!
 //! A parse `y` gives every part a place and a type, or hides it, and in an image `x` has the energy
 //!

@@ -14,9 +14,11 @@
 //! | The energy decides | With masks, evidence decides | Clutter has enough edges to reach an object's energy, but seldom a region that stands out |
 
 mod class;
+mod compass;
 mod curve;
 mod hierarchy;
 mod landmarks;
+mod looks;
 mod mlp;
 mod part;
 mod segmenter;
@@ -26,15 +28,17 @@ mod triangle;
 mod verifier;
 mod weights;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use aog_graph::{Count, Graph};
 use aog_vision::{PartSketch, Skeleton};
 
 pub(crate) use class::{Class, Output, Sizes, span};
+pub(crate) use compass::Compass;
 pub(crate) use curve::{Curve, scaled_weights};
 pub(crate) use hierarchy::{Form, Hierarchy, MOST_PARTS};
-pub(crate) use landmarks::{Landmarks, Stage, completed, fit_pose};
+pub(crate) use landmarks::{Landmarks, Stage, completed, fit_pose, local_turn};
 pub(crate) use mlp::Network;
 pub(crate) use part::{Appearance, Link, PartModel, PartType};
 pub(crate) use segmenter::{PIXEL_CUES, ROUNDS, Segmenter};
@@ -48,17 +52,23 @@ pub(crate) use weights::{Term, starting_weights};
 pub struct ObjectModel {
     /// At least one, in the order of their labels.
     pub(crate) classes: Vec<Class>,
+    /// Of the labels that have several [`looks`].
+    graphs: BTreeMap<String, Graph>,
 }
 
 impl ObjectModel {
+    pub(crate) fn new(classes: Vec<Class>) -> Result<Self, crate::Error> {
+        Ok(Self { graphs: looks::graphs(&classes)?, classes })
+    }
+
     /// The names of the classes, in order.
     pub fn labels(&self) -> Vec<&str> {
-        self.classes.iter().map(|class| class.label.as_str()).collect()
+        self.classes.chunk_by(|a, b| a.label == b.label).map(|looks| looks[0].label.as_str()).collect()
     }
 
     /// A class's AND/OR graph.
     pub fn graph(&self, label: &str) -> Option<&Graph> {
-        self.class(label).map(|class| &class.hierarchy.full.graph)
+        self.graphs.get(label).or(self.class(label).map(|class| &class.hierarchy.full.graph))
     }
 
     /// For a class with a graph of the user's, the number of ways to choose among its branches.
@@ -81,7 +91,7 @@ impl ObjectModel {
 
     /// A class's tree of parts, with a picture of each type: its mean silhouette, and a dot for each child.
     pub fn sketch(&self, label: &str) -> Option<PartSketch> {
-        self.class(label).map(|class| class.sketch(class.hierarchy.root()))
+        looks::sketch(self.classes.iter().filter(|class| class.label == label))
     }
 
     fn class(&self, label: &str) -> Option<&Class> {

@@ -2,11 +2,13 @@
 //!
 //! | Step | Module | Method |
 //! |---|---|---|
+//! | Sight | [`compass`] | For keypoints that face every way, a rough template for each heading |
 //! | Propose | [`scan`] | Dynamic programming over the large parts, with distance transforms |
 //! | Refine | [`refine`] | The same over all parts, near the proposal; hill climbing in size and turn |
 //! | Score | [`verify`] | For an outline, a second-stage classifier on the region that it encloses |
 //! | Report | [`detection`] | A mask by [`segment`], or keypoints by [`keypoints`] |
 
+mod compass;
 mod detection;
 mod detector;
 mod ensemble;

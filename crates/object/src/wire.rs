@@ -3,6 +3,7 @@
 
 mod checks;
 mod class;
+mod compass;
 mod landmarks;
 mod migration;
 mod outline;

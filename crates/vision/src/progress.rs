@@ -8,14 +8,14 @@ pub struct Progress<'a> {
     pub label: Option<&'a str>,
     /// What is being done, in words.
     pub stage: &'static str,
-    /// Stages finished, over all classes.
+    /// Steps finished, over all classes.
     pub done: usize,
-    /// Stages in all.
+    /// Steps in all.
     pub total: usize,
 }
 
 impl<'a> Progress<'a> {
-    /// The start of a stage, after `done` others.
+    /// Within a stage, after `done` steps.
     pub fn new(label: Option<&'a str>, stage: &'static str, done: usize, total: usize) -> Self {
         Self { label, stage, done, total }
     }

@@ -10,9 +10,14 @@
 //! | For keypoints, the other turns of one object, where it lies | It scores from 1 to 2 | 0.3 |
 //! | Smaller sizes, an octave at a time, down to a third of the least seen | No candidate scores 0.25, or an object is small or has an unusual share of the frame | 0.2 an octave below two thirds of the least size in pixels |
 //! | For keypoints that keep their places, every turn | Still no candidate scores 1 | 0.3 |
+//!
+//! A pass over every turn goes by [`headings`](super::headings) if the model can tell them.
+
+use std::collections::BTreeSet;
 
 use aog_vision::{ParseSettings, Rect, Rotation};
 
+use super::headings::{aimed_views, can_aim};
 use crate::calibration::GOOD_FIT;
 use crate::class::NEAR;
 use crate::range::WIDENING;
@@ -128,7 +133,11 @@ pub(crate) fn run<D: Detector>(search: &mut Search<D>) -> Result<(), D::Error> {
 }
 
 fn pass<D: Detector>(search: &mut Search<D>, plans: &[Plan], sweeps: Vec<Sweep>) -> Result<(), D::Error> {
-    search.pass(&sweeps, &|candidate| plans[candidate.class].penalty(candidate))
+    let penalty = |candidate: &Candidate<D::Parse>| plans[candidate.class].penalty(candidate);
+    sweeps.iter().try_for_each(|sweep| search.check_size(sweep))?;
+    let (aimed, plain): (Vec<_>, Vec<_>) = sweeps.into_iter().partition(|sweep| can_aim(search, sweep));
+    search.examine(&aimed_views(search, &aimed)?, &aimed, &penalty)?;
+    search.pass(&plain, &penalty)
 }
 
 /// Searches other turns of the classes that have no good fit.
@@ -137,7 +146,7 @@ fn try_turns<D: Detector>(
     plans: &[Plan],
     turns: fn(&Plan) -> Rotation,
 ) -> Result<(), D::Error> {
-    let poor = plans.iter().enumerate().filter(|&(class, _)| !has_fit(search, class, GOOD_FIT));
+    let poor = plans.iter().enumerate().filter(|&(class, _)| fitting_looks(search, class, GOOD_FIT).is_empty());
     let sweeps = poor.filter_map(|(class, plan)| plan.turn(class, turns(plan))).collect();
     pass(search, plans, sweeps)
 }
@@ -156,8 +165,12 @@ fn turn_in_place<D: Detector>(search: &mut Search<D>, plans: &[Plan]) -> Result<
     sweeps.into_iter().try_for_each(|sweep| pass(search, plans, vec![sweep]))
 }
 
-fn has_fit<D: Detector>(search: &Search<D>, class: usize, least: f32) -> bool {
-    search.found.iter().any(|found| found.candidate.class == class && found.score >= least)
+/// The classes with the label of this one that have a candidate of at least this score.
+fn fitting_looks<D: Detector>(search: &Search<D>, class: usize, least: f32) -> Vec<usize> {
+    let classes = search.detector.classes();
+    let fitting = search.found.iter().filter(|found| found.score >= least).map(|found| found.candidate.class);
+    let looks: BTreeSet<usize> = fitting.filter(|&look| classes[look].label == classes[class].label).collect();
+    looks.into_iter().collect()
 }
 
 /// For each class, the scale down to which the search should go, given what it has found.
@@ -169,7 +182,9 @@ fn smallest_wanted<D: Detector>(search: &Search<D>, plans: &[Plan]) -> Vec<f32> 
     /// An object up to this factor above the shares of the frame that training saw is framed as usual.
     const ABOVE_SHARES: f32 = 1.25;
 
-    let wanted = |(index, (class, plan)): (usize, (&Class, &Plan))| {
+    let wanted = |index: usize| {
+        let class = &search.detector.classes()[index];
+        let plan = &plans[index];
         let objects = search.found.iter().filter(|found| found.candidate.class == index && found.score >= 0.0);
         let scales = objects.map(|object| object.candidate.pose.scale);
         let (smallest, largest) = scales.fold((f32::INFINITY, 0.0f32), |span, it| (span.0.min(it), span.1.max(it)));
@@ -178,7 +193,8 @@ fn smallest_wanted<D: Detector>(search: &Search<D>, plans: &[Plan]) -> Vec<f32> 
             let side = search.frame().area().sqrt();
             smallest >= plan.usual.scales.0 && largest * class.length <= ABOVE_SHARES * greatest * side
         });
-        if is_framed_as_usual && has_fit(search, index, SURE) { smallest / BELOW_FOUND } else { 0.0 }
+        if is_framed_as_usual { smallest / BELOW_FOUND } else { 0.0 }
     };
-    search.detector.classes().iter().zip(plans).enumerate().map(wanted).collect()
+    let of_label = |class| fitting_looks(search, class, SURE).into_iter().map(wanted).reduce(f32::min).unwrap_or(0.0);
+    (0..plans.len()).map(of_label).collect()
 }

@@ -97,6 +97,27 @@ pub(super) fn upside_down(Example { name, image, mut objects, .. }: Example) -> 
     Ok(Example::new(name, Image::from_fn(width, height, |x, y| image.pixel(width - 1 - x, height - 1 - y)), objects))
 }
 
+/// Each photo and its keypoints, turned at random, in a frame that holds all of it.
+pub(super) fn at_any_turn(examples: Vec<Example>) -> Result<Vec<Example>> {
+    let turned = |Example { name, image, mut objects, .. }: Example| {
+        let file = name.rsplit(['/', '\\']).next().unwrap_or_default();
+        let angle = Context::default().random(&format!("turned {file}")).random_range(-180.0..180.0);
+        let pose = Pose { angle, ..Pose::scaled(1.0) };
+        let frame = Rect::around(image.bounds().corners().map(|corner| pose.to_model(corner)));
+        let pose = pose.shifted(Point::new(frame.x, frame.y));
+        for object in &mut objects {
+            let all = object.keypoints.as_mut().with_context(|| format!("{name} has no keypoints"))?;
+            let points =
+                all.points().iter().map(|it| it.map(|it| Keypoint::new(pose.to_model(it.position), it.visible)));
+            *all = Keypoints::new(all.skeleton().clone(), points.collect())?;
+            object.bounds = Rect::around(all.points().iter().flatten().map(|point| point.position));
+        }
+        let image = Pyramid::new(&image).picture(&pose, frame.width as usize, frame.height as usize);
+        Ok(Example::new(name, image, objects))
+    };
+    try_par_map(examples, turned)
+}
+
 /// The canvas as a frame in the photo, such that the whole photo is on it.
 fn placing(photo: Rect, perturbation: Perturbation, random: &mut ChaCha8Rng) -> Pose {
     const LONGER_SIDE: std::ops::Range<f32> = 200.0..320.0;

@@ -9,6 +9,7 @@ use aog::discover::{self, DiscoverSettings, Method, Propagation};
 use aog::object::{self, Kernel, Learner};
 use aog::{Example, Image, Model, parts, scene};
 
+use super::perturb;
 use crate::datasets;
 
 pub(super) const BACKGROUNDS: &str = "caltech/train/background";
@@ -31,6 +32,8 @@ pub(super) struct Training {
     pub(super) folder: String,
     pub(super) examples: Option<usize>,
     pub(super) with_backgrounds: bool,
+    /// Whether the photos are turned at random first.
+    pub(super) at_any_turn: bool,
     pub(super) seed: u64,
 }
 
@@ -38,7 +41,7 @@ impl Training {
     /// Discovery is always given backgrounds.
     pub(super) fn new(kind: Kind, folder: impl Into<String>) -> Self {
         let with_backgrounds = matches!(kind, Kind::Hierarchy | Kind::Grammar(_));
-        Self { kind, folder: folder.into(), examples: None, with_backgrounds, seed: 0 }
+        Self { kind, folder: folder.into(), examples: None, with_backgrounds, at_any_turn: false, seed: 0 }
     }
 
     pub(super) fn needs(&self) -> impl Iterator<Item = &str> {
@@ -50,7 +53,9 @@ impl Training {
             Ok(datasets::unlabelled(&root.join(folder), usize::MAX)?.into_iter().map(|it| it.image).collect())
         };
         let labelled = |compact: fn(Example) -> Example| -> Result<Vec<Example>> {
-            Ok(datasets::spread(root.join(&self.folder), usize::MAX)?.into_iter().map(compact).collect())
+            let examples = datasets::spread(root.join(&self.folder), usize::MAX)?;
+            let examples = if self.at_any_turn { perturb::at_any_turn(examples)? } else { examples };
+            Ok(examples.into_iter().map(compact).collect())
         };
         let backgrounds = if self.with_backgrounds { images(BACKGROUNDS)? } else { Vec::new() };
         let chosen = (self.seed, self.examples);

@@ -24,6 +24,7 @@ pub(super) enum Photos {
     /// Labelled, and without colour.
     Grey(String),
     UpsideDown(String),
+    AtAnyTurn(String),
     /// Those of several folders.
     Pooled(Vec<String>),
 }
@@ -32,7 +33,7 @@ impl Photos {
     pub(super) fn needs(&self) -> Vec<&str> {
         match self {
             Self::Labelled(folder) | Self::Unlabelled(folder) | Self::Reframed(folder) => vec![folder],
-            Self::Grey(folder) | Self::UpsideDown(folder) => vec![folder],
+            Self::Grey(folder) | Self::UpsideDown(folder) | Self::AtAnyTurn(folder) => vec![folder],
             Self::Pooled(folders) => folders.iter().map(String::as_str).collect(),
             Self::Moved(folder, _) => vec![folder, BACKGROUNDS],
         }
@@ -62,6 +63,7 @@ impl Trial<'_> {
             }
             Photos::Grey(folder) => Ok(labelled(folder)?.into_iter().map(perturb::grey).collect()),
             Photos::UpsideDown(folder) => labelled(folder)?.into_iter().map(perturb::upside_down).collect(),
+            Photos::AtAnyTurn(folder) => perturb::at_any_turn(labelled(folder)?),
             Photos::Pooled(folders) => Ok(folders.iter().map(|it| labelled(it)).collect::<Result<Vec<_>>>()?.concat()),
         }
     }

@@ -16,6 +16,7 @@ use super::estimate::Estimator;
 use super::joint::{
     Constraint, NegativeImages, Negatives, Positive, StepSettings, WeightedHierarchy, held_out_share, warps,
 };
+use super::progress::Stages;
 use super::random::{Stream, generator};
 use super::sample::Jitter;
 use super::selection::Labelled;
@@ -41,21 +42,21 @@ const ROOM: f32 = 64.0;
 const PIECE_SHARES: std::ops::Range<f32> = 0.4..0.62;
 const STEPS: StepSettings = StepSettings { passes: 4, step_size: 0.3 };
 
-/// Learns a class from at least one object, and calls `begin` with each stage.
+/// Learns a class from at least one object.
 pub(super) fn learn(
     label: &str,
     objects: &[Labelled],
     backgrounds: &[&Image],
     settings: &TrainSettings,
-    begin: &dyn Fn(&'static str),
+    stages: &Stages,
 ) -> Result<(Class, ClassReport), Error> {
     let seed = settings.seed;
-    begin("measuring features");
+    stages.begin("measuring features");
     let mut positives: Vec<Positive> = objects.iter().map(positive).collect();
     let images = NegativeImages::new(backgrounds, &positives, seed);
     let whitening = images.whitening(&positives, &[Level::Point, Level::Triplet, Level::Group], RIDGE)?;
 
-    begin("aligning objects");
+    stages.begin("aligning objects");
     let (aspects, boxes, turn) = match congealing::straighten(&mut positives, &whitening) {
         Some(size) => (vec![0; positives.len()], vec![size], 180.0),
         None => {
@@ -65,7 +66,7 @@ pub(super) fn learn(
     };
     let sizes = Sizes { turn, ..Positive::sizes(&positives) };
 
-    begin("finding parts");
+    stages.begin("finding parts");
     // Crops show nothing around the box, and a template must not learn their edge.
     let context = if sizes.shares.is_none() { 0.0 } else { 2.0 * CONTEXT };
     let areas: Vec<Point> = boxes.iter().map(|&size| size + Point::new(context, context)).collect();
@@ -82,7 +83,7 @@ pub(super) fn learn(
     let estimator = Estimator { label, form: Form::Boxed(boxes), nodes, samples, sample_weight, types, whitening };
     let start = closed_form(&estimator, &|_| true)?;
 
-    begin("training weights");
+    stages.begin("training weights");
     let pyramids = images.pyramids();
     let negatives = Negatives::new(&pyramids, &start, &warps, room, turn)?;
     let present = warps
@@ -93,13 +94,14 @@ pub(super) fn learn(
     let absent = negatives.views(0..EMPTY_VIEWS).into_iter().chain(pieces);
     let constraints: Vec<Constraint> =
         present.chain(absent.map(|(pyramid, view)| Constraint::Negative(pyramid, view))).collect();
-    let mut model = start.trained(&constraints, STEPS, whitening, settings)?;
+    let mut model = start.trained(&constraints, STEPS, whitening, settings, stages)?;
 
-    begin("setting the threshold");
-    let held_out = held_out_share(&warps, &negatives, |keep| closed_form(&estimator, keep))?;
+    stages.begin("setting the threshold");
+    let held_out = held_out_share(&warps, &negatives, &[], |keep| closed_form(&estimator, keep))?;
     let (calibration, false_alarms) = model.calibrate(&constraints, &negatives, objects.len(), held_out)?;
     let WeightedHierarchy { hierarchy, weights } = model;
-    let class = Class { label: label.to_owned(), hierarchy, weights, output: Output::Box, calibration, sizes };
+    let class =
+        Class { label: label.to_owned(), hierarchy, weights, output: Output::Box, calibration, sizes, compass: None };
     let mirrored = positives.iter().filter(|positive| positive.pose.mirrored).count();
     let report = ClassReport { mirrored, false_alarms, ..ClassReport::new(&class, LabelKind::Boxes, objects.len()) };
     Ok((class, report))

@@ -23,6 +23,7 @@ use problem::{MARGIN, fit};
 use templates::Templates;
 pub(super) use weighted::WeightedHierarchy;
 
+use super::progress::Stages;
 use super::whitening::Whitening;
 use crate::model::Hierarchy;
 use crate::{Error, Kernel, Learner, TrainSettings};
@@ -47,6 +48,7 @@ impl WeightedHierarchy {
         StepSettings { passes, step_size }: StepSettings,
         whitening: &Whitening,
         settings: &TrainSettings,
+        stages: &Stages,
     ) -> Result<Self, Error> {
         let object = self.usual_object(constraints)?;
         let clutter = self.usual_clutter(constraints)?;
@@ -57,14 +59,16 @@ impl WeightedHierarchy {
         let step = step_size * f64::from(MARGIN) / taps as f64;
         let mut schedule = Schedule::new(passes, step);
         schedule.seed = settings.seed;
+        let pieces = constraints.len() * (passes + usize::from(settings.kernel == Kernel::Rbf));
+        let advance = || stages.advance(pieces);
         if learner != Learner::ClosedForm {
-            self = fit(&Templates::new(&self, whitening), constraints, learner, schedule.clone())?;
+            self = fit(&Templates::new(&self, whitening), constraints, learner, schedule.clone(), &advance)?;
         }
         if settings.kernel == Kernel::Rbf {
             // The curves have no closed form here, so max-margin learns them in its place.
             let learner = if learner == Learner::ClosedForm { Learner::MaxMargin } else { learner };
             schedule.epochs = 1;
-            self = fit(&Curves::new(self, constraints)?, constraints, learner, schedule)?;
+            self = fit(&Curves::new(self, constraints)?, constraints, learner, schedule, &advance)?;
         }
         Ok(self)
     }

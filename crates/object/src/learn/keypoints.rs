@@ -1,34 +1,40 @@
 //! Learning a class from keypoints.
 //!
 //! Points that keep their places, as in a face, are nested into triplets and groups. Points whose bones swing hang from
-//! each other, as in the pictorial structures of Yang and Ramanan. A user's graph replaces either.
+//! each other, as in the pictorial structures of Yang and Ramanan. A user's graph replaces either. A body
+//! that is [`bending`] is nested too, with more types, and a class that is [`turning`] gets a [`compass`](super::compass).
 
 mod alignment;
+mod bending;
 mod positives;
 mod preset;
 mod shape_regression;
 mod structure;
 mod symmetry;
+mod turning;
 mod types;
 mod user_graph;
 
 use std::sync::Arc;
 
 use aog_numeric::{mean, par_map};
-use aog_vision::{Image, Point, Pose, Skeleton};
+use aog_vision::{Image, Point, Pose, Rect, Skeleton};
 use ndarray::{Axis, aview1};
 use rand::RngExt;
 
 use positives::AlignedPositives;
-use preset::{JOINTED, Preset, RIGID};
+use preset::{BENDING, JOINTED, Preset, RIGID};
 use structure::Plan;
+pub(super) use symmetry::twins_by_name;
 use types::{Types, assign_types};
 
+use super::compass::learn_compass;
 use super::estimate::Estimator;
 use super::joint::{
     Constraint, NegativeImages, Negatives, Positive, TruePart, Truth, Visibility, Warp, WeightedHierarchy,
     held_out_share, warps,
 };
+use super::progress::Stages;
 use super::random::{Stream, generator};
 use super::sample::{Sample, view_around};
 use super::selection::Labelled;
@@ -40,30 +46,30 @@ use crate::{Error, TrainSettings};
 /// Model pixels by which a view without objects is larger than the object.
 const ROOM: f32 = 48.0;
 
-/// Learns a class from at least one object, and calls `begin` with each stage. All objects have this skeleton.
+/// Learns a class from at least one object. All objects have this skeleton.
 pub(super) fn learn(
     (label, skeleton): (&str, &Arc<Skeleton>),
     objects: &[Labelled],
     backgrounds: &[&Image],
     settings: &TrainSettings,
-    begin: &dyn Fn(&'static str),
+    stages: &Stages,
 ) -> Result<(Class, ClassReport), Error> {
     let seed = settings.seed;
-    begin("aligning keypoints");
+    stages.begin("aligning keypoints");
     let (aligned, preset, mut plan) = prepare(objects, skeleton, settings)?;
     let positives = &aligned.positives[..];
     let sizes = Sizes { turn: aligned.turn, ..Positive::sizes(&aligned.positives) };
     let mut warps = warps(positives, &plan.nodes, preset.warps, preset.jitter, seed);
-    let mut types = assign_types(&plan, &warps, preset.types, seed);
+    let mut types = assign_types(&plan, &warps, &preset, seed);
     let idle_branches = types::prune(&mut plan, &mut types, &mut warps);
 
-    begin("measuring features");
+    stages.begin("measuring features");
     let images = NegativeImages::new(backgrounds, positives, seed);
     let nodes = &plan.nodes;
     let whitening =
         &images.whitening(positives, &nodes.iter().map(|node| node.level).collect::<Vec<Level>>(), preset.ridge)?;
 
-    begin("learning parts");
+    stages.begin("learning parts");
     let samples = &par_map(&warps, |warp| warp.sample(nodes, &whitening.extractor));
     let form = preset.form.clone();
     let sample_weight = positives.len() as f32 / warps.len() as f32;
@@ -73,28 +79,33 @@ pub(super) fn learn(
     };
     let start = closed_form(&|_| true)?;
 
-    begin("training weights");
+    stages.begin("training weights");
     let pyramids = images.pyramids();
     let room = Point::new(1.0, 1.0) * (sizes.length + ROOM);
     let negatives = Negatives::new(&pyramids, &start, &warps, room, aligned.turn)?;
-    let constraints = constraints(&plan, &types, &warps, &negatives, &preset, seed);
-    let mut model = start.trained(&constraints, preset.steps, whitening, settings)?;
+    let turns = aligned.turn > 0.0;
+    let mut constraints = constraints(&plan, &types, &warps, &negatives, &preset, turns, seed);
+    let around =
+        if turns { turning::surroundings(&warps, &start, &negatives, sizes.length, seed)? } else { Vec::new() };
+    constraints.extend(around.iter().map(|&(pyramid, view)| Constraint::Negative(pyramid, view)));
+    let mut model = start.trained(&constraints, preset.steps, whitening, settings, stages)?;
 
-    begin("setting the threshold");
-    let held_out = held_out_share(&warps, &negatives, closed_form)?;
+    stages.begin("setting the threshold");
+    let held_out = held_out_share(&warps, &negatives, &around, closed_form)?;
     let (calibration, false_alarms) = model.calibrate(&constraints, &negatives, objects.len(), held_out)?;
     let WeightedHierarchy { hierarchy, weights } = model;
 
-    begin("learning to place keypoints");
+    stages.begin("learning to place keypoints");
     let mirrored = positives[..objects.len()].iter().filter(|positive| positive.pose.mirrored).count();
     let output = Output::Keypoints(Landmarks {
         skeleton: skeleton.clone(),
         of_part: usual_responses(&hierarchy, &plan, &types, samples),
         stages: if preset.form == Form::Rigid {
-            shape_regression::learn_stages(positives, &aligned.mean, seed)?
+            shape_regression::learn_stages(positives, &aligned.mean, preset.bends, seed, stages)?
         } else {
             Vec::new()
         },
+        bends: preset.bends,
         margins: aligned.margins(),
         mean: aligned.mean.clone(),
         twins: aligned.twins.clone(),
@@ -102,7 +113,10 @@ pub(super) fn learn(
         // But objects that faced both ways in training will do so again.
         symmetric: aligned.symmetric || negatives.fits_mirrored && mirrored == 0,
     });
-    let class = Class { label: label.to_owned(), hierarchy, weights, output, calibration, sizes };
+    let centred =
+        positives.iter().map(|one| (one.pyramid, one.pose.shifted(Rect::around(one.points.iter().copied()).centre())));
+    let compass = turns.then(|| learn_compass(&centred.collect::<Vec<_>>(), sizes.length, seed)).transpose()?;
+    let class = Class { label: label.to_owned(), hierarchy, weights, output, calibration, sizes, compass };
     let report = ClassReport::new(&class, LabelKind::Keypoints, objects.len());
     Ok((class, ClassReport { mirrored, false_alarms, idle_branches, ..report }))
 }
@@ -120,14 +134,16 @@ fn prepare<'a>(
         let count = skeleton.names().len();
         return Err(Error::Learning(format!("a class has {count} keypoints, above the limit of {MOST_KEYPOINTS}")));
     }
-    let aligned = AlignedPositives::new(objects, skeleton, RIGID.size);
+    let aligned = AlignedPositives::new(objects, skeleton, &RIGID);
     let jointed = structure::is_jointed(&aligned.positives, skeleton);
+    let other =
+        if jointed { Some(JOINTED) } else { bending::bends(&aligned.positives, &aligned.mean).then_some(BENDING) };
     let (aligned, preset) =
-        if jointed { (AlignedPositives::new(objects, skeleton, JOINTED.size), JOINTED) } else { (aligned, RIGID) };
+        other.map_or((aligned, RIGID), |preset| (AlignedPositives::new(objects, skeleton, &preset), preset));
     let chained = || jointed.then(|| structure::chained(&aligned.positives, skeleton)).flatten();
     let plan = match &settings.graph {
         Some(graph) => user_graph::follow(graph, skeleton)?,
-        None => chained().unwrap_or_else(|| structure::nested(&aligned.positives, skeleton)),
+        None => chained().unwrap_or_else(|| structure::nested(&aligned.positives, skeleton, preset.bends)),
     };
     Ok((aligned, preset, plan))
 }
@@ -138,10 +154,13 @@ fn constraints<'a>(
     warps: &[Warp<'a>],
     negatives: &Negatives<'a>,
     preset: &Preset,
+    turns: bool,
     seed: u64,
 ) -> Vec<Constraint<'a>> {
     /// Wrong parses are sought at sizes up to e to this power from the true one.
     const SIZE_DOUBT: f32 = 0.3;
+    /// The share of the warps that are set against a wrong turn, in a class that `turns`.
+    const WRONG_TURNS: f64 = 0.4;
 
     let absent = negatives.views(0..preset.empty_views).into_iter();
     let mut constraints: Vec<Constraint> = absent.map(|(pyramid, view)| Constraint::Negative(pyramid, view)).collect();
@@ -151,6 +170,10 @@ fn constraints<'a>(
         if random.random_bool(preset.contested) {
             let scale = warp.view.pose.scale * (SIZE_DOUBT * (random.random::<f32>() - random.random::<f32>())).exp();
             let view = view_around(&Pose { scale, ..warp.view.pose }, &warp.positive.in_image(), preset.around);
+            constraints.push(Constraint::Localisation(warp.positive.pyramid, truth.clone(), view));
+        }
+        if turns && random.random_bool(WRONG_TURNS) {
+            let view = turning::wrong_turn(warp, index, preset.around, seed);
             constraints.push(Constraint::Localisation(warp.positive.pyramid, truth.clone(), view));
         }
         if index < preset.shown {

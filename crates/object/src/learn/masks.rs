@@ -34,13 +34,14 @@ use negatives::mine;
 use orientation::straighten;
 use sampling::{examples, samples};
 use segmenter::train_segmenter;
-use structure::structure;
+use structure::{simplify, structure};
 use types::assign_types;
 use verifier::{learn_verifier, leave_one_out, plain_verifier};
 
 use super::clutter::dead_leaves;
 use super::estimate::Estimator;
 use super::instance::Instance;
+use super::progress::Stages;
 use super::random::{Stream, generator};
 use super::selection::OtherObject;
 use super::weights::train_weights;
@@ -55,28 +56,29 @@ const MOST_HELD_OUT: usize = 100;
 /// About the spread of the plain verifier's evidence, which is all that a search for the best parses needs.
 const UNCALIBRATED: Calibration = Calibration { threshold: 0.0, usual: 8.0 };
 
-/// Learns a class from at least one instance, and calls `begin` with each stage.
+/// Learns a class from at least one instance.
 pub(super) fn learn(
     label: &str,
     instances: &[Instance],
     other_objects: &[OtherObject],
     backgrounds: &[&Image],
     settings: &TrainSettings,
-    begin: &dyn Fn(&'static str),
+    stages: &Stages,
 ) -> Result<(Class, ClassReport), Error> {
     let seed = settings.seed;
-    begin("matching outlines");
+    stages.begin("matching outlines");
     let straightened = straighten(instances);
     let (instances, turn) = straightened.as_ref().map_or((instances, 0.0), |(instances, turn)| (instances, *turn));
-    let objects = align(instances);
+    let mut objects = align(instances);
+    simplify(&mut objects);
     let sizes = sizes(instances, turn);
     let nodes = structure(&objects);
 
-    begin("measuring features");
+    stages.begin("measuring features");
     let whitening = whitening(instances, backgrounds, seed)?;
     let samples = samples(&objects, &nodes, &whitening.extractor, seed);
 
-    begin("learning parts");
+    stages.begin("learning parts");
     let types = par_map(0..nodes.len(), |part| assign_types(&nodes, part, &samples, seed));
     let sample_weight = objects.len() as f32 / samples.len() as f32;
     let estimator = Estimator {
@@ -92,7 +94,7 @@ pub(super) fn learn(
     let folds = FoldModels::new(&estimator, &objects)?;
     drop(samples);
 
-    begin("training weights");
+    stages.begin("training weights");
     let held_out = &objects[..objects.len().min(MOST_HELD_OUT)];
     let mut weights = starting_weights(&hierarchy.parts, settings.triplets);
     if let Some(folds) = &folds {
@@ -100,14 +102,14 @@ pub(super) fn learn(
         weights = train_weights(examples(held_out, &nodes, folds, seed), &weights, learner, settings.kernel, seed)?;
     }
 
-    begin("learning to segment");
+    stages.begin("learning to segment");
     let label = label.to_owned();
     let output = Output::Mask(plain_verifier(), Segmenter::default());
-    let mut class = Class { label, hierarchy, weights, output, calibration: UNCALIBRATED, sizes };
+    let mut class = Class { label, hierarchy, weights, output, calibration: UNCALIBRATED, sizes, compass: None };
     let parses = parse_held_out(held_out, folds.as_ref(), &class, seed)?;
     let segmenter = train_segmenter(&parses, seed);
 
-    begin("setting the threshold");
+    stages.begin("setting the threshold");
     let mut verifier = learn_verifier(&parses, None);
     class.output = Output::Mask(verifier.clone(), Segmenter::default());
     let negatives = mine(&class, instances, other_objects, backgrounds, seed)?;

@@ -17,6 +17,9 @@ pub(super) enum Stream {
     Network,
     ShapeJitter,
     Regressors,
+    Compass,
+    WrongTurns,
+    Surroundings,
 }
 
 pub(super) fn generator(seed: u64, stream: Stream, item: usize) -> ChaCha8Rng {

@@ -36,6 +36,8 @@ pub struct ClassReport {
     pub objects: usize,
     /// How many of them face the other way than the model.
     pub mirrored: usize,
+    /// The groups that its objects fell into, such as front and side views. Each has its own parts.
+    pub looks: usize,
     /// Its parts, at all levels.
     pub parts: usize,
     /// The types of all its parts.
@@ -61,11 +63,29 @@ impl ClassReport {
             learned_from,
             objects,
             mirrored: 0,
+            looks: 1,
             parts,
             types,
             held_out_iou: None,
             idle_branches: Vec::new(),
             false_alarms: 0.0,
+        }
+    }
+
+    /// The report of a class that has the looks of both.
+    pub(super) fn joined(self, other: Self) -> Self {
+        let objects = self.objects + other.objects;
+        let mean =
+            |(ours, theirs): (f32, f32)| (ours * self.objects as f32 + theirs * other.objects as f32) / objects as f32;
+        Self {
+            objects,
+            mirrored: self.mirrored + other.mirrored,
+            looks: self.looks + other.looks,
+            parts: self.parts + other.parts,
+            types: self.types + other.types,
+            held_out_iou: self.held_out_iou.zip(other.held_out_iou).map(mean),
+            false_alarms: self.false_alarms.max(other.false_alarms),
+            ..self
         }
     }
 }

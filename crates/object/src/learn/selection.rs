@@ -48,6 +48,7 @@ pub(super) fn other_objects<'a>(examples: &'a [Cow<'a, Example>], label: &str) -
 }
 
 /// The usable objects of a class: at least one.
+#[derive(Clone)]
 pub(super) enum TrainingData<'a> {
     Masks(Vec<Instance<'a>>),
     Keypoints(&'a Arc<Skeleton>, Vec<Labelled<'a>>),

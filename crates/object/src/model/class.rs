@@ -4,12 +4,12 @@ use aog_detect::{Calibration, Seen};
 use aog_numeric::sort_by_number;
 use aog_vision::{Image, Rect};
 
-use super::{Hierarchy, Landmarks, Segmenter, Verifier};
+use super::{Compass, Hierarchy, Landmarks, Segmenter, Verifier};
 
 /// A class is taken to be cropped if most of its boxes span this much of the image both ways.
 const CROP_SHARE: f32 = 0.95;
 
-/// Everything that is known of one class.
+/// Everything that is known of one class, or of one of its [looks](super::looks).
 #[derive(Debug, Clone)]
 pub(crate) struct Class {
     pub(crate) label: String,
@@ -20,6 +20,8 @@ pub(crate) struct Class {
     pub(crate) output: Output,
     pub(crate) calibration: Calibration,
     pub(crate) sizes: Sizes,
+    /// For keypoints that face every way.
+    pub(crate) compass: Option<Compass>,
 }
 
 /// What a parse is turned into: the kind of label that the class was learned from.

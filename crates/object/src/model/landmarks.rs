@@ -18,6 +18,8 @@ pub(crate) struct Landmarks {
     pub(crate) symmetric: bool,
     /// How far the labelled boxes reach beyond the keypoints, in model pixels: sideways, up and down.
     pub(crate) margins: [f32; 3],
+    /// Whether the body bends, so that the stages read each keypoint in a frame with its [`local_turn`].
+    pub(crate) bends: bool,
     /// From coarse to fine.
     pub(crate) stages: Vec<Stage>,
 }
@@ -51,6 +53,20 @@ pub(crate) fn fit_pose(model: &[Point], points: &[Option<Point>], mirrored: bool
     let pose = Pose { origin: to, scale, angle: across.atan2(along).to_degrees(), mirrored };
     let left = 1.0 - (along * along + across * across) / (own * theirs).max(f32::MIN_POSITIVE);
     (pose.shifted(flipped(from) * -1.0), left.max(0.0))
+}
+
+/// The degrees by which the points near one of them are turned from where `mean` has them.
+pub(crate) fn local_turn(mean: &[Point], points: &[Point], point: usize) -> f32 {
+    /// Model pixels within which two points are too close for their direction to be sure.
+    const CLOSE: f32 = 20.0;
+
+    let votes = mean.iter().zip(points).map(|(&usual, &at)| {
+        let usual = usual - mean[point];
+        let offset = at - points[point];
+        Point::new(usual.dot(offset), usual.cross(offset)) * (usual.dot(usual) + CLOSE * CLOSE).powi(-2)
+    });
+    let vote = Point::mean(votes);
+    vote.y.atan2(vote.x).to_degrees()
 }
 
 /// The known points, and the others where `mean` has them, moved as their nearest known neighbours are.

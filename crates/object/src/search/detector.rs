@@ -1,6 +1,6 @@
 //! An object model at work on one image, as a [`Detector`].
 
-use aog_detect::{Candidate, Detail, Detector, Range, Sampling, Scored, View, rank_within};
+use aog_detect::{Candidate, Detail, Detector, Range, Sampling, Scored, Sighting, View, rank_within};
 use aog_vision::{Detection, Image, ParseSettings, Pyramid, Rotation};
 
 use super::detection::detection;
@@ -115,6 +115,15 @@ impl Detector for ObjectDetector<'_> {
         Ok(proposals)
     }
 
+    fn tells_headings(&self, class: usize) -> bool {
+        self.models[class].compass.is_some()
+    }
+
+    fn sight(&self, view: &View) -> Vec<Sighting> {
+        let compass = view.targets.first().and_then(|target| self.models[target.class].compass.as_ref());
+        compass.map_or_else(Vec::new, |compass| compass.sight(self.pyramid, view))
+    }
+
     fn refine(
         &self,
         proposals: Vec<Candidate<Hypothesis>>,
@@ -127,7 +136,10 @@ impl Detector for ObjectDetector<'_> {
     }
 
     fn clashes(&self, a: &Candidate<Hypothesis>, b: &Candidate<Hypothesis>) -> bool {
-        a.parse.clashes_with(&b.parse)
+        let model = &self.models[a.class];
+        let bends = matches!(&model.output, Output::Keypoints(landmarks) if landmarks.bends);
+        let is_alike = model.label == self.models[b.class].label;
+        a.parse.clashes_with(&b.parse) || bends && is_alike && b.parse.shares_parts_with(&a.parse)
     }
 
     fn covers(&self, object: &Candidate<Hypothesis>, proposal: &Candidate<Hypothesis>) -> bool {
@@ -141,6 +153,10 @@ impl Detector for ObjectDetector<'_> {
     }
 
     fn finish(&self, candidate: &Candidate<Hypothesis>, detail: Detail) -> Result<Detection, Error> {
-        detection(&self.models[candidate.class], &self.searcher(candidate.class), &candidate.parse, detail)
+        let class = &self.models[candidate.class];
+        let mut detection = detection(class, &self.searcher(candidate.class), &candidate.parse, detail)?;
+        let earlier_looks = self.models[..candidate.class].iter().filter(|look| look.label == class.label);
+        detection.parse.branch += earlier_looks.map(|look| look.hierarchy.surprises.len()).sum::<usize>();
+        Ok(detection)
     }
 }

@@ -43,7 +43,7 @@ impl Landmarks {
             Form::Jointed => self.consensus(&ensemble(searcher, hypothesis)?),
             _ => {
                 let photo = (searcher.pyramid, &searcher.hierarchy.extractor.parameters);
-                self.regressed(photo, placement.pose.mirrored, self.read(placement))
+                self.regressed(photo, &placement.pose, self.read(placement))
             }
         };
         let mut points: Vec<Keypoint> = positions.iter().map(|&position| Keypoint::new(position, false)).collect();

@@ -41,6 +41,8 @@ impl Searcher<'_> {
         const PROPOSALS: usize = 5;
         /// It does so less often with templates that were trained against clutter.
         const TRAINED_PROPOSALS: usize = 3;
+        /// But it cannot tell head from tail as well as all parts can.
+        const TURNING_PROPOSALS: usize = 8;
 
         let Some(first) = self.reparse(&proposals[0], &proposals[0].pose)? else { return Ok(None) };
         let first = self.verify(first);
@@ -48,7 +50,11 @@ impl Searcher<'_> {
             return Ok(Some(first));
         }
         let mut alternatives = vec![first.placement.clone()];
-        let count = if self.hierarchy.form == Form::Outline { PROPOSALS } else { TRAINED_PROPOSALS };
+        let count = match self.hierarchy.form {
+            Form::Outline => PROPOSALS,
+            Form::Rigid if limits.turn >= 180.0 => TURNING_PROPOSALS,
+            _ => TRAINED_PROPOSALS,
+        };
         for proposal in proposals.iter().take(count).skip(1) {
             alternatives.extend(self.reparse(proposal, &proposal.pose)?);
         }

@@ -3,24 +3,25 @@
 //! Each stage is linear in local HOG, as in the supervised descent method (Xiong and De la Torre). Unlike there, each
 //! keypoint has a regressor of its own, and a Gaussian prior on the shape joins them, so that five photos suffice.
 
-use aog_vision::{Point, Pyramid, Rect, hog};
+use aog_vision::{Point, Pose, Pyramid, Rect, hog};
 use ndarray::{Array1, aview1};
 
 use crate::features::CELL;
 use crate::features::{FEATURES, FeatureGrid};
-use crate::model::{Landmarks, Stage, fit_pose};
+use crate::model::{Landmarks, Stage, fit_pose, local_turn};
 
 impl Stage {
-    /// The likeliest shape, given the features around `points`.
-    fn step(&self, grid: &FeatureGrid, mean: &[Point], points: &[Point]) -> Vec<Point> {
+    /// The likeliest shape. `read` writes the features around a point, and gives the frame that they are turned to.
+    fn step(&self, read: impl Fn(usize, &mut [f32]) -> Pose, mean: &[Point], points: &[Point]) -> Vec<Point> {
         let mut features = vec![0.0; FEATURES];
         let mut pulls = Array1::zeros(2 * points.len());
         for (index, (&point, [xx, xy, yy])) in points.iter().zip(&self.precisions).enumerate() {
-            grid.read(point, &mut features);
-            let predicted = |axis: usize| self.regressors.row(2 * index + axis).dot(&aview1(&features));
+            let frame = read(index, &mut features);
+            let [x, y] = [0, 1].map(|axis| self.regressors.row(2 * index + axis).dot(&aview1(&features)));
+            let predicted = frame.to_image(Point::new(x, y));
             let off = point - mean[index];
-            pulls[2 * index] = predicted(0) + xx * off.x + xy * off.y;
-            pulls[2 * index + 1] = predicted(1) + xy * off.x + yy * off.y;
+            pulls[2 * index] = predicted.x + xx * off.x + xy * off.y;
+            pulls[2 * index + 1] = predicted.y + xy * off.x + yy * off.y;
         }
         let moves = self.gain.dot(&pulls);
         mean.iter()
@@ -42,19 +43,35 @@ impl Landmarks {
     pub(crate) fn regressed(
         &self,
         photo: (&Pyramid, &hog::Parameters),
-        mirrored: bool,
+        parsed: &Pose,
         mut points: Vec<Point>,
     ) -> Vec<Point> {
         let size = |points: &[Point]| Rect::around(points.iter().copied()).grown(CELL).area();
         for stage in &self.stages {
-            let (pose, _) = fit_pose(&self.mean, &points.iter().copied().map(Some).collect::<Vec<_>>(), mirrored);
+            let (pose, _) =
+                fit_pose(&self.mean, &points.iter().copied().map(Some).collect::<Vec<_>>(), parsed.mirrored);
             let mut shape: Vec<Point> = points.iter().map(|&point| pose.to_model(point)).collect();
             if !(0.0..WILDEST * WILDEST * size(&self.mean)).contains(&size(&shape)) {
                 break;
             }
-            let grid = FeatureGrid::new(photo, &pose, stage.zoom, &shape, REACH);
+            let grid = (!self.bends).then(|| FeatureGrid::new(photo, &pose, stage.zoom, &shape, REACH));
             for _ in 0..STEPS {
-                shape = stage.step(&grid, &self.mean, &shape);
+                let read = |point: usize, features: &mut [f32]| {
+                    if let Some(grid) = &grid {
+                        grid.read(shape[point], features);
+                        return Pose::scaled(1.0);
+                    }
+                    // A body that stretches is no larger for it, so the size is that of the parse.
+                    let frame = Pose {
+                        angle: local_turn(&self.mean, &shape, point),
+                        ..Pose::scaled(parsed.scale / pose.scale)
+                    };
+                    let local = pose.compose(&Pose { origin: shape[point], ..frame });
+                    FeatureGrid::new(photo, &local, stage.zoom, &[Point::default()], 1.0)
+                        .read(Point::default(), features);
+                    frame
+                };
+                shape = stage.step(read, &self.mean, &shape);
             }
             let moved: Vec<Point> = shape.into_iter().map(|point| pose.to_image(point)).collect();
             if moved.iter().all(|point| point.length().is_finite()) {

@@ -42,6 +42,8 @@ impl From<&ObjectModel> for ModelV2 {
             pixels: class.sizes.pixels,
             shares: class.sizes.shares,
             turn: class.sizes.turn,
+            compass: class.compass.as_ref().map(Into::into),
+            bends: matches!(&class.output, Output::Keypoints(landmarks) if landmarks.bends),
         };
         Self { classes: model.classes.iter().map(class).collect() }
     }
@@ -91,10 +93,10 @@ impl TryFrom<ModelV2> for ObjectModel {
 
     fn try_from(ModelV2 { classes }: ModelV2) -> Result<Self, Error> {
         require(
-            !classes.is_empty() && classes.is_sorted_by(|a, b| a.label < b.label),
+            !classes.is_empty() && classes.is_sorted_by(|a, b| a.label <= b.label),
             "its classes are missing or out of order",
         )?;
-        Ok(Self { classes: classes.into_iter().map(ClassV2::open).collect::<Result<_, _>>()? })
+        Self::new(classes.into_iter().map(ClassV2::open).collect::<Result<_, _>>()?)
     }
 }
 
@@ -133,9 +135,10 @@ impl ClassV2 {
         let whole_types = parts.last().map_or(0, |whole| whole.types.len());
         require(self.surprises.len() == whole_types, "the whole has the wrong number of surprises")?;
         bounded(&self.surprises)?;
-        let (form, output) = self.form.open((self.verifier, self.oddest_hue), parts.len(), whole_types)?;
+        let (form, output) = self.form.open((self.verifier, self.oddest_hue), self.bends, parts.len(), whole_types)?;
         Ok(Class {
             hierarchy: Hierarchy { surprises: self.surprises, ..Hierarchy::new(parts, extractor, form)? },
+            compass: self.compass.map(|compass| compass.open(extractor)).transpose()?,
             label: self.label,
             weights: self.weights,
             output,
@@ -149,6 +152,7 @@ impl FormV1 {
     fn open(
         self,
         (verifier, oddest_hue): (VerifierV2, Option<f32>),
+        bends: bool,
         parts: usize,
         whole_types: usize,
     ) -> Result<(Form, Output), Error> {
@@ -156,8 +160,8 @@ impl FormV1 {
             Self::Outline(networks) => {
                 (Form::Outline, Output::Mask(verifier.open()?, outline::open_segmenter(networks, oddest_hue)?))
             }
-            Self::Rigid(landmarks) => (Form::Rigid, Output::Keypoints(landmarks.open(parts)?)),
-            Self::Jointed(landmarks) => (Form::Jointed, Output::Keypoints(landmarks.open(parts)?)),
+            Self::Rigid(landmarks) => (Form::Rigid, Output::Keypoints(landmarks.open(parts, bends)?)),
+            Self::Jointed(landmarks) => (Form::Jointed, Output::Keypoints(landmarks.open(parts, bends)?)),
             Self::Boxed(sizes) => {
                 require(sizes.len() == whole_types, "the whole has the wrong number of boxes")?;
                 in_range(sizes.as_flattened(), 0.0, GREATEST_LENGTH)?;

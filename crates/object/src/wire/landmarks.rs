@@ -33,7 +33,7 @@ impl From<&Landmarks> for LandmarksV1 {
 }
 
 impl LandmarksV1 {
-    pub(super) fn open(self, parts: usize) -> Result<Landmarks, Error> {
+    pub(super) fn open(self, parts: usize, bends: bool) -> Result<Landmarks, Error> {
         let count = self.names.len();
         require(count <= MOST_PARTS && self.mean.len() == count, "it has the wrong number of keypoints")?;
         let twins: Vec<usize> = self.twins.iter().map(|&twin| twin as usize).collect();
@@ -62,6 +62,7 @@ impl LandmarksV1 {
             twins,
             symmetric: self.symmetric,
             margins: self.margins,
+            bends,
             stages: self.stages.into_iter().map(stage).collect::<Result<_, Error>>()?,
         })
     }

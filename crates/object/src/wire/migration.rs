@@ -40,6 +40,8 @@ impl From<ClassV1> for ClassV2 {
             pixels: class.least_crop.map(|least| (least, least)),
             shares: class.least_crop.is_none().then_some(class.shares),
             turn: class.turn,
+            compass: None,
+            bends: false,
         }
     }
 }

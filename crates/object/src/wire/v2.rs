@@ -27,6 +27,16 @@ pub(super) struct ClassV2 {
     pub(super) pixels: Option<(f32, f32)>,
     pub(super) shares: Option<(f32, f32)>,
     pub(super) turn: f32,
+    pub(super) compass: Option<CompassV2>,
+    /// Whether its keypoints are placed each in a frame of its own.
+    pub(super) bends: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct CompassV2 {
+    pub(super) coarseness: f32,
+    pub(super) feature_means: Vec<f32>,
+    pub(super) templates: Vec<f32>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -27,8 +27,13 @@ fn describe(class: &ClassReport) -> String {
     let parts = counted(class.parts, "part");
     let types = counted(class.types, "type");
     let mirrored = if class.mirrored > 0 { format!(" ({} mirrored)", class.mirrored) } else { String::new() };
+    let looks = if class.looks > 1 { format!("{} looks, ", class.looks) } else { String::new() };
     let held_out = class.held_out_iou.map(|iou| format!("; held-out IoU {iou:.3}")).unwrap_or_default();
-    format!("Learned {} from the {} of {objects}{mirrored}: {parts}, {types}{held_out}\n", class.label, labels(class))
+    format!(
+        "Learned {} from the {} of {objects}{mirrored}: {looks}{parts}, {types}{held_out}\n",
+        class.label,
+        labels(class)
+    )
 }
 
 fn labels(class: &ClassReport) -> &'static str {

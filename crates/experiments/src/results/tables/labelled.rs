@@ -75,7 +75,9 @@ fn false_finds() -> Vec<Row> {
 fn wings() -> Vec<Row> {
     let wings = Run::new(OBJECT, "wings", metrics::landmarks);
     let turned = wings.on("upside down", Photos::UpsideDown("wings/SPLIT".to_owned()));
-    vec![wings.row(CheckedBy::Full), turned.row(CheckedBy::Full)]
+    let any = wings.on("at any turn", Photos::AtAnyTurn("wings/SPLIT".to_owned()));
+    let any = any.with("Trained on such", |run| run.training.at_any_turn = true);
+    [wings, turned, any].map(|run| run.row(CheckedBy::Full)).into()
 }
 
 /// One draw, since people take long to learn and to search for.

@@ -7,9 +7,11 @@ use std::collections::BTreeMap;
 
 use aog_detect::Calibration;
 use aog_numeric::{KFold, mean};
+use aog_vision::Pyramid;
 
 use super::{Constraint, Negatives, Warp, WeightedHierarchy};
 use crate::Error;
+use crate::features::CellGrid;
 use crate::model::{Term, scaled_weights};
 
 /// Views that the learner has not seen.
@@ -24,9 +26,11 @@ const LEAST_SHARE: f32 = 0.05;
 /// fit a few objects far better than they will fit new ones, and more so the more those vary.
 ///
 /// `estimate` gives the closed form of the photos that its argument accepts, which stands in for the trained model.
+/// The objects' own `surroundings` are the truer clutter, if there are enough.
 pub(in crate::learn) fn held_out_share(
     warps: &[Warp],
     negatives: &Negatives,
+    surroundings: &[(&Pyramid, CellGrid)],
     estimate: impl Fn(&dyn Fn(usize) -> bool) -> Result<WeightedHierarchy, Error>,
 ) -> Result<f32, Error> {
     /// What new objects are taken to keep of the gap where training has only one.
@@ -38,7 +42,8 @@ pub(in crate::learn) fn held_out_share(
     let folds = KFold::grouped(&photos, FOLDS);
     let fold_of: BTreeMap<usize, usize> =
         photos.iter().enumerate().map(|(at, &photo)| (photo, folds.fold(at))).collect();
-    let clutter_views = negatives.views(0..TRIED);
+    let clutter_views =
+        if surroundings.len() < TRIED { negatives.views(0..TRIED) } else { surroundings[..TRIED].to_vec() };
     let mut shares = Vec::new();
     for fold in (0..folds.count()).filter(|_| folds.count() > 1) {
         let model = estimate(&|photo| fold_of.get(&photo) != Some(&fold))?;

@@ -14,7 +14,7 @@ const CHANGED: usize = 12;
 
 impl WeightedHierarchy {
     /// The energy of the best parse in each view.
-    pub(super) fn best_energies(&self, views: &[(&Pyramid, CellGrid)]) -> Result<Vec<f32>, Error> {
+    pub(in crate::learn) fn best_energies(&self, views: &[(&Pyramid, CellGrid)]) -> Result<Vec<f32>, Error> {
         let energy = |(pyramid, view): &(&Pyramid, CellGrid)| {
             Ok(self.best_parse(&self.maps(pyramid, view))?.map(|(_, parse)| parse.energy as f32))
         };

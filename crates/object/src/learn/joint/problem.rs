@@ -37,12 +37,14 @@ pub(super) fn fit(
     constraints: &[Constraint],
     learner: Learner,
     mut schedule: Schedule,
+    advance: &(dyn Fn() + Sync),
 ) -> Result<WeightedHierarchy, Error> {
     /// Constraints under the same weights, so that they can run at once.
     const BATCH: usize = 16;
 
     let start = parametrisation.start();
-    let problem = JointProblem { parametrisation, constraints, dimension: start.len(), latest: Mutex::new(None) };
+    let problem =
+        JointProblem { parametrisation, constraints, advance, dimension: start.len(), latest: Mutex::new(None) };
     schedule.batch = BATCH;
     schedule.lower_bounds = Some(parametrisation.lower_bounds());
     parametrisation.decode(&learner.fit(&problem, start, schedule).map_err(|error| Error::Learning(error.to_string()))?)
@@ -51,6 +53,8 @@ pub(super) fn fit(
 struct JointProblem<'a> {
     parametrisation: &'a dyn Parametrisation,
     constraints: &'a [Constraint<'a>],
+    /// Is called for each constraint that the learner looks at.
+    advance: &'a (dyn Fn() + Sync),
     dimension: usize,
     /// The last vector and its model. All constraints of a batch ask for the same.
     latest: Mutex<Option<(Vec<f64>, Arc<WeightedHierarchy>)>>,
@@ -121,6 +125,7 @@ impl JointProblem<'_> {
         augmented: bool,
         sides: [&mut Features; 2],
     ) -> Result<f64, Error> {
+        (self.advance)();
         let model = self.model(vector)?;
         let leeway = if augmented { f64::from(MARGIN) } else { 0.0 };
         let is_wrong = match &self.constraints[constraint] {

@@ -1,9 +1,10 @@
 //! The size, turn and facing of each object, by generalised Procrustes analysis of its keypoints.
 
-use aog_numeric::{mean, sort_by_number};
+use aog_numeric::{Spread, mean, sort_by_number};
 use aog_vision::conventions::wrapped;
 use aog_vision::{Point, Pose, Rect};
 
+use super::preset::Preset;
 use crate::model::fit_pose;
 
 const ROUNDS: usize = 4;
@@ -16,7 +17,7 @@ pub(super) struct Alignment {
     pub(super) poses: Vec<Pose>,
     /// The mean shape, around the origin.
     pub(super) mean: Vec<Point>,
-    /// How far the objects are turned either way, in degrees; 0 if they stand upright.
+    /// 180 if the objects face every way, and 0 if they stand upright.
     pub(super) turn: f32,
 }
 
@@ -70,10 +71,14 @@ fn placed(pose: Pose, mean: &[Point], shape: &[Option<Point>]) -> Pose {
     Pose { origin: pose.origin + Point::mean(offsets), ..pose }
 }
 
-/// Aligns at least one shape, each with a labelled point. The usual box comes to `size` model pixels, as the square
+/// Aligns at least one shape, each with a labelled point. The usual box comes to the preset's size, as the square
 /// root of its area. With `may_mirror`, those that face the other way are mirrored.
-pub(super) fn align(shapes: &[Shape], boxes: &[Rect], twins: &[usize], may_mirror: bool, size: f32) -> Alignment {
-    let sizes = sizes(shapes, boxes);
+pub(super) fn align(shapes: &[Shape], boxes: &[Rect], twins: &[usize], may_mirror: bool, preset: &Preset) -> Alignment {
+    let mut sizes = sizes(shapes, boxes);
+    // An animal that stretches under a fixed camera only seems to change its size.
+    if let Some(spread) = Spread::of(sizes.iter().map(|size| size.ln())).filter(|it| it.deviation < preset.one_size) {
+        sizes.fill(spread.mean.exp());
+    }
     let fullest = |among: &dyn Fn(usize) -> bool| {
         let objects = (0..shapes.len()).rev().filter(|&object| among(object));
         objects.max_by_key(|&object| shapes[object].iter().flatten().count()).unwrap_or(0)
@@ -87,14 +92,14 @@ pub(super) fn align(shapes: &[Shape], boxes: &[Rect], twins: &[usize], may_mirro
     if 2 * poses.iter().filter(|pose| pose.mirrored).count() > poses.len() {
         poses = like(fullest(&|object| poses[object].mirrored));
     }
-    let turn = stand_upright(&mut poses);
+    let turn = stand_upright(&mut poses, preset.turned_share);
     for _ in 0..2 {
         let usual = mean_shape(shapes, &poses, twins);
         for (pose, shape) in poses.iter_mut().zip(shapes) {
             *pose = placed(*pose, &usual, &ordered(shape, twins, pose.mirrored));
         }
     }
-    let factor = usual_size(shapes, boxes, &poses) / size;
+    let factor = usual_size(shapes, boxes, &poses) / preset.size;
     poses.iter_mut().for_each(|pose| pose.scale *= factor);
     Alignment { mean: mean_shape(shapes, &poses, twins), poses, turn }
 }
@@ -121,10 +126,8 @@ fn fitted(mut usual: Vec<Point>, shapes: &[Shape], sizes: &[f32], twins: &[usize
 
 /// Turns the model's frame to the way that most objects stand, and gives how far they turn from it. If few turn far,
 /// all poses become upright: a leaning object is then a pose for the model to learn.
-fn stand_upright(poses: &mut [Pose]) -> f32 {
-    /// A class faces every way if this share of its objects is turned further than `UPRIGHT` degrees from the usual
-    /// way.
-    const TURNED_SHARE: f32 = 0.35;
+fn stand_upright(poses: &mut [Pose], turned_share: f32) -> f32 {
+    /// An object that lies further than this many degrees from the usual way is turned.
     const UPRIGHT: f32 = 35.0;
 
     let sign = |pose: &Pose| if pose.mirrored { -1.0 } else { 1.0 };
@@ -135,12 +138,12 @@ fn stand_upright(poses: &mut [Pose]) -> f32 {
         .iter_mut()
         .for_each(|pose| pose.angle = wrapped(pose.angle - sign(pose) * usual.y.atan2(usual.x).to_degrees()));
     let turned = poses.iter().filter(|pose| pose.angle.abs() > UPRIGHT).count();
-    if turned < 2 || (turned as f32) < TURNED_SHARE * poses.len() as f32 {
+    if turned_share > 0.0 && (turned < 2 || (turned as f32) < turned_share * poses.len() as f32) {
         poses.iter_mut().for_each(|pose| pose.angle = 0.0);
         return 0.0;
     }
-    let farthest = poses.iter().map(|pose| pose.angle.abs()).fold(0.0, f32::max);
-    if farthest > 100.0 { 180.0 } else { (farthest + 10.0).round() }
+    // What lies many ways in a few photos will lie any way in the next.
+    180.0
 }
 
 /// The median size of the objects in their frames. The points may cover little of the object, or lie in a line.

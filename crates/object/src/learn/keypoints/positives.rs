@@ -3,6 +3,7 @@
 use aog_vision::{Keypoint, Point, Pose, Rect, Skeleton};
 
 use super::alignment::{Alignment, Shape, align, ordered};
+use super::preset::Preset;
 use super::symmetry::{look_alike, twins_by_name, twins_by_shape};
 use crate::learn::joint::{Positive, Visibility};
 use crate::learn::selection::Labelled;
@@ -22,20 +23,20 @@ fn labels<'a>(object: &Labelled<'a>) -> &'a [Option<Keypoint>] {
 }
 
 impl<'a> AlignedPositives<'a> {
-    /// Aligns objects that all have this skeleton, at `size` model pixels.
-    pub(super) fn new(objects: &[Labelled<'a>], skeleton: &Skeleton, size: f32) -> Self {
+    /// Aligns objects that all have this skeleton.
+    pub(super) fn new(objects: &[Labelled<'a>], skeleton: &Skeleton, preset: &Preset) -> Self {
         let shape = |object: &Labelled| labels(object).iter().map(|point| Some((*point)?.position)).collect();
         let shapes: Vec<Shape> = objects.iter().map(shape).collect();
         let boxes: Vec<Rect> = objects.iter().map(|object| object.annotation.bounds).collect();
         let twins = twins_by_name(skeleton);
         // Without names for the sides, so that an object seen from behind does not flatten the mean.
         let same: Vec<usize> = (0..twins.len()).collect();
-        let free = align(&shapes, &boxes, &same, true, size);
+        let free = align(&shapes, &boxes, &same, true, preset);
         let freely = positives(objects, &free, &same, false);
         let guides: Vec<&[Point]> =
             [&free.mean].into_iter().chain(freely.iter().map(|one| &one.points)).map(|it| &it[..]).collect();
         if let Some(twins) = twins_by_shape(&guides, skeleton, free.turn > 0.0) {
-            let mut aligned = align(&shapes, &boxes, &twins, false, size);
+            let mut aligned = align(&shapes, &boxes, &twins, false, preset);
             if aligned.turn > 0.0 {
                 stand_on_axis(&mut aligned, &twins);
             }
@@ -48,7 +49,7 @@ impl<'a> AlignedPositives<'a> {
                 return Self { positives, mean, twins, symmetric: true, turn: aligned.turn };
             }
         }
-        let aligned = align(&shapes, &boxes, &twins, true, size);
+        let aligned = align(&shapes, &boxes, &twins, true, preset);
         let positives = positives(objects, &aligned, &twins, false);
         Self { positives, mean: aligned.mean, twins, symmetric: false, turn: aligned.turn }
     }
@@ -75,9 +76,6 @@ fn stand_on_axis(aligned: &mut Alignment, twins: &[usize]) {
     let frame = Pose { angle: sum.y.atan2(sum.x).to_degrees() / 2.0, ..Pose::scaled(1.0) };
     aligned.mean.iter_mut().for_each(|point| *point = frame.to_model(*point));
     aligned.poses.iter_mut().for_each(|pose| pose.angle += frame.angle);
-    if frame.angle.abs() > 15.0 {
-        aligned.turn = 180.0;
-    }
 }
 
 fn positives<'a>(objects: &[Labelled<'a>], aligned: &Alignment, twins: &[usize], mirror: bool) -> Vec<Positive<'a>> {

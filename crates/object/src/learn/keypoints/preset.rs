@@ -1,4 +1,5 @@
-//! What differs between points that keep their places, as in a face, and points on limbs that swing.
+//! What differs between points that keep their places, as in a face, points on a body that bends, and points on limbs
+//! that swing.
 
 use crate::learn::joint::StepSettings;
 use crate::learn::sample::Jitter;
@@ -9,6 +10,12 @@ pub(super) struct Preset {
     pub(super) form: Form,
     /// The square root of the area of the usual object's box, in model pixels.
     pub(super) size: f32,
+    /// Whether the body bends, so that each end of it heads its own way.
+    pub(super) bends: bool,
+    /// The class faces every way if this share of its objects is turned; with 0, always.
+    pub(super) turned_share: f32,
+    /// Objects are given one size if the logarithms of theirs deviate less than this.
+    pub(super) one_size: f32,
     /// Few objects are seen from more poses each, up to about this many in all.
     pub(super) warps: usize,
     pub(super) jitter: Jitter,
@@ -33,6 +40,9 @@ pub(super) struct Preset {
 pub(super) const RIGID: Preset = Preset {
     form: Form::Rigid,
     size: 60.0,
+    bends: false,
+    turned_share: 0.1,
+    one_size: 0.0,
     warps: 240,
     jitter: Jitter { size: 0.1, turn: 8.0 },
     types: [1, 1, 2, 3],
@@ -46,10 +56,30 @@ pub(super) const RIGID: Preset = Preset {
     ridge: RIDGE,
 };
 
+/// A body that bends and stretches may head any way. Its parts need a type for each way that they point, and a template of
+/// the whole says little.
+pub(super) const BENDING: Preset = Preset {
+    bends: true,
+    turned_share: 0.0,
+    one_size: 0.22,
+    warps: 360,
+    jitter: Jitter { size: 0.1, turn: 12.0 },
+    types: [4, 4, 4, 5],
+    appearance: [2.0, 3.0, 4.0, 2.0],
+    contested: 0.6,
+    steps: StepSettings { passes: 2, step_size: 2.0 },
+    ridge: 0.004,
+    ..RIGID
+};
+
 /// A limb must be a few cells wide, and needs a type for each way that it points.
 pub(super) const JOINTED: Preset = Preset {
     form: Form::Jointed,
     size: 100.0,
+    bends: false,
+    // People lean and lie, but most stand.
+    turned_share: 0.35,
+    one_size: 0.0,
     warps: 800,
     jitter: Jitter { size: 0.1, turn: 15.0 },
     types: [6, 6, 6, 3],

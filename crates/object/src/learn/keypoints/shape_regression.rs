@@ -8,13 +8,15 @@ use aog_numeric::{Cholesky, KFold, NotPositiveDefinite, Ridge, lower_gram, par_m
 use aog_vision::{Point, Pose};
 use ndarray::{Array2, Axis, aview1, s};
 use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
 
 use crate::Error;
 use crate::features::{FEATURES, FeatureGrid};
 use crate::learn::joint::{Positive, Visibility};
+use crate::learn::progress::Stages;
 use crate::learn::random::{Stream, generator};
 use crate::learn::sample::Jitter;
-use crate::model::{Stage, fit_pose};
+use crate::model::{Stage, fit_pose, local_turn};
 
 /// Views of the positives for each stage, and places that are tried around each keypoint in each.
 const SAMPLES: usize = 480;
@@ -25,8 +27,20 @@ const FOLDS: usize = 4;
 /// A positive from one pose, and its true shape in that frame.
 struct JitteredShape<'a> {
     positive: &'a Positive<'a>,
-    grid: FeatureGrid,
+    pose: Pose,
+    /// Around all points, unless the body bends.
+    grid: Option<FeatureGrid>,
     shape: Vec<Point>,
+}
+
+/// What the regressors of one stage learn from.
+struct Lesson<'a> {
+    samples: Vec<JitteredShape<'a>>,
+    mean: &'a [Point],
+    zoom: f32,
+    reach: f32,
+    bends: bool,
+    seed: u64,
 }
 
 /// What one keypoint's features say, and how surely.
@@ -35,7 +49,13 @@ struct Regressor {
     precision: Array2<f32>,
 }
 
-pub(super) fn learn_stages(positives: &[Positive], mean: &[Point], seed: u64) -> Result<Vec<Stage>, Error> {
+pub(super) fn learn_stages(
+    positives: &[Positive],
+    mean: &[Point],
+    bends: bool,
+    seed: u64,
+    stages: &Stages,
+) -> Result<Vec<Stage>, Error> {
     /// For each stage: its zoom, and the model pixels from the truth at which it learns to tell the way.
     const STAGES: [(f32, f32); 3] = [(0.9, 4.5), (1.45, 2.6), (2.2, 1.5)];
 
@@ -52,18 +72,20 @@ pub(super) fn learn_stages(positives: &[Positive], mean: &[Point], seed: u64) ->
             let mut random = generator(seed, Stream::ShapeJitter, number * SAMPLES + index);
             let pose = JITTER.around(&fitted(positive), &mut random);
             let shape: Vec<Point> = in_frame(positive, &pose);
-            JitteredShape {
-                positive,
-                grid: FeatureGrid::new((positive.pyramid, &Default::default()), &pose, zoom, &shape, reach),
-                shape,
-            }
+            let grid =
+                (!bends).then(|| FeatureGrid::new((positive.pyramid, &Default::default()), &pose, zoom, &shape, reach));
+            JitteredShape { positive, pose, grid, shape }
         });
 
-        let regressors = try_par_map(0..mean.len(), |point| regressor(&samples, point, reach, seed))?;
+        let lesson = Lesson { samples, mean, zoom, reach, bends, seed };
+        let regressors = try_par_map(0..mean.len(), |point| {
+            stages.advance(STAGES.len() * mean.len());
+            regressor(&lesson, point)
+        })?;
         combine(zoom, &regressors, &prior)
     };
-    let stages: Result<_, NotPositiveDefinite> = STAGES.into_iter().enumerate().map(stage).collect();
-    stages.map_err(|error| Error::Learning(format!("placing keypoints: {error}")))
+    let learned: Result<_, NotPositiveDefinite> = STAGES.into_iter().enumerate().map(stage).collect();
+    learned.map_err(|error| Error::Learning(format!("placing keypoints: {error}")))
 }
 
 /// The covariance of x and y of all keypoints.
@@ -91,7 +113,8 @@ fn prior(shapes: &[Vec<Point>], mean: &[Point]) -> Array2<f64> {
 }
 
 /// The features at places around one keypoint, and the offset from each to the truth, for each fold.
-fn training_rows(samples: &[JitteredShape], point: usize, reach: f32, seed: u64) -> Vec<[Array2<f32>; 2]> {
+fn training_rows(lesson: &Lesson, point: usize) -> Vec<[Array2<f32>; 2]> {
+    let &Lesson { ref samples, reach, seed, .. } = lesson;
     let mut random = generator(seed, Stream::Regressors, point);
     // Photos that follow each other are often of one individual, and so are held out together.
     let mut folds = by_photo(samples, FOLDS);
@@ -103,9 +126,17 @@ fn training_rows(samples: &[JitteredShape], point: usize, reach: f32, seed: u64)
     for (index, sample) in
         samples.iter().enumerate().filter(|(_, it)| it.positive.visibilities[point] == Visibility::Visible)
     {
+        let own;
+        let (grid, truth) = match &sample.grid {
+            Some(grid) => (grid, sample.shape[point]),
+            None => {
+                own = local_grid(lesson, sample, point, &mut random);
+                (&own, Point::default())
+            }
+        };
         for _ in 0..TRIES {
             let offset = [(); 2].map(|()| reach * (random.random::<f32>() - random.random::<f32>()));
-            sample.grid.read(sample.shape[point] - Point::new(offset[0], offset[1]), &mut features);
+            grid.read(truth - Point::new(offset[0], offset[1]), &mut features);
             for (table, row) in rows[folds.fold(index)].iter_mut().zip([&features[..], &offset]) {
                 // The lengths agree.
                 _ = table.push(Axis(0), aview1(row));
@@ -115,17 +146,30 @@ fn training_rows(samples: &[JitteredShape], point: usize, reach: f32, seed: u64)
     rows
 }
 
+/// The features around one keypoint, which lies at the origin, turned with its neighbours.
+fn local_grid(lesson: &Lesson, sample: &JitteredShape, point: usize, random: &mut ChaCha8Rng) -> FeatureGrid {
+    /// A few close points tell their turn less surely than all tell that of the whole.
+    const LOCAL_JITTER: Jitter = Jitter { size: 0.12, turn: 12.0 };
+
+    let angle = local_turn(lesson.mean, &sample.shape, point);
+    let pose = sample.pose.compose(&Pose { origin: sample.shape[point], angle, ..Pose::scaled(1.0) });
+    let jittered = LOCAL_JITTER.around(&Pose { scale: sample.positive.pose.scale, ..pose }, random);
+    let photo = (sample.positive.pyramid, &Default::default());
+    FeatureGrid::new(photo, &Pose { origin: pose.origin, ..jittered }, lesson.zoom, &[Point::default()], lesson.reach)
+}
+
 fn by_photo(samples: &[JitteredShape], most: usize) -> KFold {
     KFold::blocked(&samples.iter().map(|sample| sample.positive.photo).collect::<Vec<_>>(), most)
 }
 
-fn regressor(samples: &[JitteredShape], point: usize, reach: f32, seed: u64) -> Result<Regressor, NotPositiveDefinite> {
+fn regressor(lesson: &Lesson, point: usize) -> Result<Regressor, NotPositiveDefinite> {
     /// The ridge for each place tried: a constant, and one that falls with the number of photos.
     const RIDGE: (f32, f32) = (0.002, 0.1);
     /// Neighbouring keypoints see the same pixels, so their predictions are not independent, and each counts this much.
     const TRUST: f32 = 0.5;
 
-    let folds = training_rows(samples, point, reach, seed);
+    let &Lesson { ref samples, reach, .. } = lesson;
+    let folds = training_rows(lesson, point);
     let count: usize = folds.iter().map(|[features, _]| features.nrows()).sum();
     if count == 0 {
         return Ok(Regressor { weights: Array2::zeros((2, FEATURES)), precision: Array2::zeros((2, 2)) });
@@ -150,7 +194,16 @@ fn regressor(samples: &[JitteredShape], point: usize, reach: f32, seed: u64) -> 
     let slope = Cholesky::new(truly + &floor)?.solve(both.t()).reversed_axes();
     let noise = (predicted - slope.dot(&both.t())) / count as f32 + floor;
     let worth = Cholesky::new(noise)?.solve(slope.view()).reversed_axes() * TRUST;
-    Ok(Regressor { weights: worth.dot(&regress(None)?.t()), precision: worth.dot(&slope) })
+    let precision = worth.dot(&slope);
+    if lesson.bends {
+        // Its frame turns against that of the prior, so it must be as sure one way as another.
+        let precision = precision.diag().sum() / 2.0;
+        return Ok(Regressor {
+            weights: regress(None)?.reversed_axes() * precision,
+            precision: Array2::eye(2) * precision,
+        });
+    }
+    Ok(Regressor { weights: worth.dot(&regress(None)?.t()), precision })
 }
 
 /// The posterior's covariance is the inverse of the prior's precision plus the regressors'.

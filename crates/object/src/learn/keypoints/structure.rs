@@ -3,6 +3,7 @@
 use aog_numeric::{mean, sort_by_number};
 use aog_vision::{Point, Skeleton};
 
+use super::bending::trunk;
 use crate::learn::joint::Positive;
 use crate::learn::node::{Node, group, looseness};
 use crate::level::Level;
@@ -91,14 +92,19 @@ pub(super) fn is_jointed(positives: &[Positive], skeleton: &Skeleton) -> bool {
     !bones.is_empty() && agreement / total < LEAST_SWING.cos()
 }
 
-/// Points, triplets of neighbours along the skeleton, groups of triplets that move together, and the whole.
-pub(super) fn nested(positives: &[Positive], skeleton: &Skeleton) -> Plan {
+/// Points, triplets of neighbours along the skeleton, groups of triplets that move together, and the whole. A body that
+/// `bends` fits no one template, so it gets parts between points that lie far apart.
+pub(super) fn nested(positives: &[Positive], skeleton: &Skeleton, bends: bool) -> Plan {
     let mut plan = Plan::default();
     let shapes = shapes(positives);
     let count = skeleton.names().len();
     (0..count).for_each(|point| _ = plan.add_keypoint(point, skeleton, Vec::new()));
-    for points in triplets(&plan.nodes, &spanning_tree(positives, skeleton), &shapes) {
+    let tree = spanning_tree(positives, skeleton);
+    for points in triplets(&plan.nodes, &tree, &shapes) {
         plan.add(Node::over(Level::Triplet, points, &plan.nodes), None);
+    }
+    if bends {
+        trunk(&tree, positives, skeleton).into_iter().for_each(|node| _ = plan.add(node, None));
     }
     let mut top = count..plan.nodes.len();
     if top.len() > GROUPS {

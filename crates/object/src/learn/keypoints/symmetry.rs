@@ -18,7 +18,7 @@ const MOST_GUESSES: usize = 12;
 const SWEEPS: usize = 8;
 
 /// Twins by name: those that differ only in `left` and `right`, or in a first or last `l` and `r`.
-pub(super) fn twins_by_name(skeleton: &Skeleton) -> Vec<usize> {
+pub(in crate::learn) fn twins_by_name(skeleton: &Skeleton) -> Vec<usize> {
     let names: Vec<String> = skeleton.names().iter().map(|name| name.to_lowercase()).collect();
     let mut twins: Vec<usize> = (0..names.len()).collect();
     for (left, name) in names.iter().enumerate() {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use aog_numeric::kmeans;
 use ndarray::Array2;
 
+use super::preset::Preset;
 use super::structure::Plan;
 use crate::learn::joint::{Visibility, Warp};
 use crate::level::Level;
@@ -19,16 +20,18 @@ pub(super) struct Types {
     pub(super) branches: Vec<Vec<usize>>,
 }
 
-/// Gives each part of a level up to `counts[level]` types, shared among its branches.
-pub(super) fn assign_types(plan: &Plan, warps: &[Warp], counts: [usize; 4], seed: u64) -> Types {
+/// Gives each part of a level up to the preset's number of types, shared among its branches.
+pub(super) fn assign_types(plan: &Plan, warps: &[Warp], preset: &Preset, seed: u64) -> Types {
     let parts = plan.nodes.len();
     let mut types = Types { of_warps: vec![vec![None; warps.len()]; parts], branches: vec![Vec::new(); parts] };
     let mut users = vec![Vec::new(); parts];
     users[parts - 1] = (0..warps.len()).collect();
     for part in (0..parts).rev() {
-        let cluster = |members: &[usize], count: usize| clusters(plan, part, warps, members, count, seed);
+        let cluster = |members: &[usize], count: usize| {
+            clusters(&surroundings(plan, part, warps, members, preset.bends), members, count, seed)
+        };
         let by_branch = share_out(plan, part, warps, &users[part], &cluster);
-        let count = counts[plan.nodes[part].level as usize].div_ceil(by_branch.len());
+        let count = preset.types[plan.nodes[part].level as usize].div_ceil(by_branch.len());
         for (branch, members) in by_branch.into_iter().enumerate() {
             for members in cluster(&members, count) {
                 members.iter().for_each(|&warp| types.of_warps[part][warp] = Some(types.branches[part].len()));
@@ -111,20 +114,29 @@ fn misfit(plan: &Plan, part: usize, branch: usize, visibilities: &[Visibility]) 
     plan.branches[part][branch].children.iter().map(of_child).sum()
 }
 
-/// At most `count` clusters of the members, the largest first.
-fn clusters(plan: &Plan, part: usize, warps: &[Warp], members: &[usize], count: usize, seed: u64) -> Vec<Vec<usize>> {
+/// For each member, the offsets of the parts that decide this one's type: its parent and children, or in a body that
+/// `bends` all others, the nearest counting most.
+fn surroundings(plan: &Plan, part: usize, warps: &[Warp], members: &[usize], bends: bool) -> Array2<f32> {
+    /// Model pixels beyond which a part counts by its direction alone.
+    const NEAR: f32 = 15.0;
+
     let node = &plan.nodes[part];
     let parent = plan.nodes.iter().position(|other| other.children.contains(&part) && other.level != Level::Whole);
-
+    let is_local = bends && node.level != Level::Whole;
     let others: Vec<usize> = match node.level {
         Level::Whole => (0..part).collect(),
+        _ if bends => (0..plan.nodes.len()).filter(|&other| plan.keypoints[other].is_some()).collect(),
         _ => node.children.iter().copied().chain(parent).collect(),
     };
-    let rows = Array2::from_shape_fn((members.len(), 2 * others.len()), |(member, column)| {
+    Array2::from_shape_fn((members.len(), 2 * others.len()), |(member, column)| {
         let positions = &warps[members[member]].positions;
         let offset = positions[others[column / 2]] - positions[part];
-        [offset.x, offset.y][column % 2]
-    });
+        [offset.x, offset.y][column % 2] / if is_local { NEAR + offset.length() } else { 1.0 }
+    })
+}
+
+/// At most `count` clusters of the members, which have a row each, the largest first.
+fn clusters(rows: &Array2<f32>, members: &[usize], count: usize, seed: u64) -> Vec<Vec<usize>> {
     let mut clusters = Vec::new();
     for (&member, cluster) in members.iter().zip(kmeans(rows.view(), count, STARTS, seed)) {
         clusters.resize(clusters.len().max(cluster + 1), Vec::new());

@@ -7,8 +7,8 @@ use ndarray::Array2;
 use super::matching::{ANCHORS, Descriptors, Matching};
 use crate::learn::instance::Instance;
 
-/// The model's outline points.
-pub(super) const POINTS: usize = ANCHORS / 3;
+/// The most outline points of a model.
+const POINTS: usize = ANCHORS / 3;
 /// An object is mirrored only if that lowers its matching cost to this share, so that symmetric ones stay as they are.
 const MIRROR_MARGIN: f32 = 0.95;
 const ROUNDS: usize = 2;
