@@ -24,7 +24,7 @@ mod re_exports {
 }
 
 /// Names without the `aog-` prefix. The facade `aog` may depend on every library.
-const LIBRARIES: [(&str, &[&str]); 15] = [
+const LIBRARIES: [(&str, &[&str]); 16] = [
     ("bits", &[]),
     ("pac", &[]),
     ("structured", &[]),
@@ -35,7 +35,8 @@ const LIBRARIES: [(&str, &[&str]); 15] = [
     ("vision", &["bits", "numeric"]),
     ("detect", &["numeric", "vision"]),
     ("parts", &["numeric", "vision", "detect", "bits", "mixture", "graph", "pac"]),
-    ("object", &["numeric", "vision", "detect", "graph", "rcm", "structured"]),
+    ("cells", &["numeric", "vision", "detect", "graph"]),
+    ("object", &["numeric", "vision", "detect", "cells", "graph", "rcm", "structured"]),
     ("scene", &["numeric", "vision", "graph", "rcm", "structured"]),
     ("discover", &["numeric", "vision", "detect", "graph", "rcm", "object"]),
     ("io", &["bits", "vision"]),

@@ -1,6 +1,5 @@
 //! Measuring a model on labelled data.
 
-mod neighbourhoods;
 mod scores;
 
 use aog_io::{Dataset, Split};

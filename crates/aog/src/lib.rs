@@ -85,6 +85,7 @@ pub mod synthetic;
 mod training;
 
 pub use aog_bits as bits;
+pub use aog_cells as cells;
 pub use aog_detect as detect;
 pub use aog_discover as discover;
 pub use aog_draw as draw;

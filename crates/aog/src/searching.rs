@@ -35,7 +35,9 @@ impl Model {
             session.warn("the search options are for objects, and change nothing in a scene model");
         }
         session.note(format_args!("Searching for {search}"));
-        if matches!(self, Self::Object(_)) && settings.size.is_some_and(|(least, _)| least < TINY) {
+        let has_parts =
+            matches!(self, Self::Object(model) if !model.labels().iter().all(|label| model.is_of_cells(label)));
+        if has_parts && settings.size.is_some_and(|(least, _)| least < TINY) {
             session.warn(format_args!(
                 "objects under {TINY} pixels long are seldom found, and each halving of the least size takes four times as long"
             ));

@@ -1,5 +1,5 @@
 //! Generated data for demonstrations and tests: jointed animals with exact masks, people and mice with keypoints,
-//! drawings with boxed symbols, toys in clutter, and labelled scenes.
+//! drawings with boxed symbols, stained cells, toys in clutter, and labelled scenes.
 
 mod animals;
 mod canvas;
@@ -9,6 +9,7 @@ mod landscape;
 mod mouse;
 mod person;
 mod planted;
+mod smear;
 mod symbols;
 
 use aog_vision::{Annotation, Example, Point, Pose};
@@ -21,6 +22,7 @@ pub use self::drawing::{DrawingSettings, drawing};
 pub use self::mouse::mouse;
 pub use self::person::person;
 pub use self::planted::{Toy, planted};
+pub use self::smear::smear;
 pub use self::symbols::Symbol;
 
 /// The width and height that each animal has to itself.

@@ -33,7 +33,14 @@ pub(crate) struct Exposure {
 
 impl Extractor {
     pub(crate) fn new(polarity: f32) -> Self {
-        Self { polarity, least_contrast: 2.0 / 255.0, ground_share: 0.15, peak_share: 0.998, knee: 0.15, colour_gain: 8.0 }
+        Self {
+            polarity,
+            least_contrast: 2.0 / 255.0,
+            ground_share: 0.15,
+            peak_share: 0.998,
+            knee: 0.15,
+            colour_gain: 8.0,
+        }
     }
 
     pub(crate) fn exposure(&self, image: &Image) -> Exposure {
@@ -43,12 +50,15 @@ impl Extractor {
         let pixels = image.rgb().as_chunks::<3>().0;
         // Odd, so that it does not keep to a few columns.
         let step = (pixels.len() / SAMPLE) | 1;
-        let colours: Vec<_> = pixels.iter().step_by(step).map(|it| opponent(it.map(|byte| f32::from(byte) / 255.0))).collect();
-        let [ground, peak] = [self.ground_share, self.peak_share].map(|share| quantile(colours.iter().map(|it| self.polarity * it[0]), share));
+        let colours: Vec<_> =
+            pixels.iter().step_by(step).map(|it| opponent(it.map(|byte| f32::from(byte) / 255.0))).collect();
+        let [ground, peak] = [self.ground_share, self.peak_share]
+            .map(|share| quantile(colours.iter().map(|it| self.polarity * it[0]), share));
         let plain: Vec<_> = colours.iter().filter(|it| self.polarity * it[0] <= ground).collect();
         let tint = |channel: usize| aog_numeric::mean(plain.iter().map(|it| it[channel]));
         let contrast = self.polarity * (peak - ground).max(self.least_contrast);
-        Exposure { ground: [self.polarity * ground, tint(1), tint(2)], contrast } }
+        Exposure { ground: [self.polarity * ground, tint(1), tint(2)], contrast }
+    }
 
     /// The network's input, from rows of [`differences`](Exposure::differences).
     pub(crate) fn inputs(&self, exposure: &Exposure, differences: &[[f32; 3]], width: usize) -> Map<INPUTS> {

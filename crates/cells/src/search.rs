@@ -15,8 +15,8 @@ mod regions;
 use aog_detect::{Error, Medium, Observer};
 use aog_vision::{Findings, Image, ParseSettings, Pyramid};
 
-use self::detector::search_class;
 pub(crate) use self::detector::CellDetector;
+use self::detector::search_class;
 use crate::CellModel;
 
 /// Finds the objects of these classes in an image, on the current rayon pool. The observer may cancel.
@@ -27,7 +27,12 @@ use crate::CellModel;
 /// # Errors
 ///
 /// If a setting is out of range, or the least size asked for would enlarge the image beyond the limit.
-pub fn parse(models: &[CellModel], image: &Image, settings: &ParseSettings, observer: Observer) -> Result<Findings, Error> {
+pub fn parse(
+    models: &[CellModel],
+    image: &Image,
+    settings: &ParseSettings,
+    observer: Observer,
+) -> Result<Findings, Error> {
     let pyramid = Pyramid::new(image);
     aog_detect::detect(&CellDetector::new(models, &pyramid, settings), settings, observer)
 }

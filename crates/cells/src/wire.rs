@@ -52,7 +52,8 @@ impl<'de> Deserialize<'de> for CellModel {
 }
 
 fn validated(stored: ModelV1) -> Result<CellModel, &'static str> {
-    let ModelV1 { label, feature_parameters, weights, threshold, usual_evidence, scale, size, lengths, segments } = stored;
+    let ModelV1 { label, feature_parameters, weights, threshold, usual_evidence, scale, size, lengths, segments } =
+        stored;
     let [polarity, least_contrast, ground_share, peak_share, knee, colour_gain] = feature_parameters;
     let mut network = Network::zeros();
     let is_share = |value: &f32| (1e-3..=1.0).contains(value);

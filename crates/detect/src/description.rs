@@ -54,7 +54,7 @@ fn poses(class: &Class, medium: Medium, settings: &ParseSettings) -> String {
     };
     let seen = turns(Rotation::Within(class.seen.turn));
     match (settings.rotation, class.other_turns, medium) {
-(_, _, Medium::Slide) => "at any turn".to_owned(),
+        (_, _, Medium::Slide) => "at any turn".to_owned(),
         (Rotation::AsTrained, other, _) if other == Rotation::None || seen == turns(other) => {
             format!("{facing}; {seen}")
         }

@@ -1,9 +1,8 @@
 //! From ranked candidates to what users see: objects whose masks do not overlap, and near misses.
 
-use aog_vision::{Detection, Findings, Mask, ParseSettings};
+use aog_vision::{ByPlace, Detection, Findings, Mask, ParseSettings};
 use rayon::prelude::*;
 
-use crate::by_place::ByPlace;
 use crate::{Detail, Detector, Medium, Observer, Scored, rank};
 
 const NEAR_MISSES: usize = 10;
@@ -39,9 +38,19 @@ pub fn detect<D: Detector>(detector: &D, settings: &ParseSettings, observer: Obs
     let inner = detector.image().bounds().grown(-0.5);
     for object in findings.objects.iter_mut().chain(&mut findings.near_misses) {
         let [start, _, end, _] = object.bounds.corners();
-        object.cut = start.x < inner.x || start.y < inner.y || end.x > inner.x + inner.width || end.y > inner.y + inner.height;
+        object.cut =
+            start.x < inner.x || start.y < inner.y || end.x > inner.x + inner.width || end.y > inner.y + inner.height;
     }
     Ok(findings)
+}
+
+/// Adds what another detector found in the same image. Objects of the two do not suppress each other.
+pub fn merge(findings: &mut Findings, other: Findings) {
+    for (own, more) in [(&mut findings.objects, other.objects), (&mut findings.near_misses, other.near_misses)] {
+        own.extend(more);
+        aog_numeric::sort_by_number(own, |it| -it.score);
+    }
+    findings.near_misses.truncate(NEAR_MISSES);
 }
 
 /// Gives each pixel to the best object that claims it, and drops duplicates.
@@ -58,14 +67,15 @@ fn disjoint(best_first: Vec<Detection>, medium: Medium) -> Vec<Detection> {
     for mut object in best_first {
         if let Some(whole) = object.mask.take() {
             let near = by_place.near(&whole.bounds().unwrap_or_default()).map(|index| &kept[index]);
-let own = without(&whole, near.filter(|better| !may_nest(better, &object)).filter_map(|it| it.mask.as_ref()));
+            let own =
+                without(&whole, near.filter(|better| !may_nest(better, &object)).filter_map(|it| it.mask.as_ref()));
             if (own.area() as f32) < (1.0 - DUPLICATE) * whole.area() as f32 {
                 continue;
             }
             object.bounds = own.bounds().unwrap_or(object.bounds);
             object.parse.bounds = object.bounds;
             object.mask = Some(own);
-by_place.insert(&object.bounds, kept.len());
+            by_place.insert(&object.bounds, kept.len());
         }
         kept.push(object);
     }

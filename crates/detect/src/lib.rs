@@ -14,7 +14,6 @@
 //!
 //! `examples/discs.rs` is a whole detector in a page.
 
-mod by_place;
 mod calibration;
 mod class;
 mod description;
@@ -33,7 +32,7 @@ pub use class::{Class, Medium, Sampling, Seen};
 pub use description::describe;
 pub use detector::{Candidate, Detail, Detector, Observer, Scored, Sighting, unobserved};
 pub use error::Error;
-pub use findings::detect;
+pub use findings::{detect, merge};
 pub use range::Range;
 pub use schedule::{rank, rank_within};
 pub use suppression::suppress;

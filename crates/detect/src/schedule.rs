@@ -21,7 +21,7 @@ pub fn rank<D: Detector>(
     match detector.medium() {
         Medium::Photo => photo::run(&mut search)?,
         Medium::Sheet => sheet::run(&mut search)?,
-Medium::Slide => slide::run(&mut search)?,
+        Medium::Slide => slide::run(&mut search)?,
     }
     Ok(search.survivors())
 }

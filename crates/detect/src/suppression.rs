@@ -1,11 +1,7 @@
 //! Greedy non-maximum suppression.
 
-
-
 use aog_numeric::sort_by_number;
-use aog_vision::Rect;
-
-use crate::by_place::ByPlace;
+use aog_vision::{ByPlace, Rect};
 
 /// The items that clash with no better survivor, best first. Of equal ranks the earlier wins, and one whose rank is not
 /// finite is dropped.
@@ -23,7 +19,7 @@ pub fn suppress<T>(
     ranked.retain(|(rank, _)| rank.is_finite());
     sort_by_number(&mut ranked, |it| -it.0);
     let mut survivors = Vec::new();
-    
+
     for (_, item) in ranked {
         let own = bounds(&item);
         let is_beaten_by = |better: &T| bounds(better).intersection(&own).area() > 0.0 && clashes(better, &item);

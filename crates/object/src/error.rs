@@ -28,6 +28,9 @@ pub enum Error {
     /// A stored model breaks a rule that every trained model keeps.
     #[error("the object model is invalid: {0}")]
     InvalidModel(&'static str),
+    /// A class of cells could not be learned.
+    #[error(transparent)]
+    Cells(#[from] aog_cells::Error),
     /// A skeleton or its keypoints are invalid.
     #[error(transparent)]
     Vision(#[from] aog_vision::Error),

@@ -9,6 +9,7 @@
 //! All start from the closed form of [`estimate`].
 
 mod boxes;
+mod cells;
 mod clutter;
 mod compact;
 mod compass;
@@ -42,7 +43,8 @@ use selection::{TrainingData, other_objects, select};
 use crate::model::span;
 use crate::{Error, ObjectModel, TrainSettings};
 
-/// Learns a model of each class: from its keypoints if it has any, else from its masks, else from its boxes.
+/// Learns a model of each class: from its keypoints if it has any, else from its masks, else from its boxes. A class
+/// of many small objects is [left to `aog_cells`](aog_cells::suited_classes).
 ///
 /// `backgrounds`, and examples without objects, are taken to hold no object. They sharpen the threshold, which is
 /// otherwise set on held-out objects and generated clutter. The work runs on the current rayon
@@ -64,8 +66,11 @@ pub fn train(
     let examples: &[_] = &par_map(examples, compacted);
     let backgrounds = par_map(backgrounds, compacted_image);
     let pyramids: Vec<Pyramid> = examples.iter().map(|example| Pyramid::new(&example.image)).collect();
-    let by_class = select(examples, &pyramids, settings, &mut report.warnings);
-    if by_class.is_empty() {
+    let plain: Vec<&Example> = examples.iter().map(AsRef::as_ref).collect();
+    let of_cells = aog_cells::suited_classes(&plain);
+    let by_class = select(examples, &pyramids, &of_cells, settings, &mut report.warnings);
+    let count = by_class.len() + of_cells.len();
+    if count == 0 {
         return Err(Error::NoObjects);
     }
     if settings.graph.is_some()
@@ -73,14 +78,20 @@ pub fn train(
     {
         return Err(Error::UnusableGraph("it is over keypoints, and no object has any".into()));
     }
+    let backgrounds: Vec<&Image> = backgrounds.iter().map(AsRef::as_ref).collect();
+    let mut cells = Vec::new();
+    for (number, label) in of_cells.iter().enumerate() {
+        let stages = Stages::new(observer, label, [number, count], [0, 1]);
+        cells.push(cells::learn(label, &plain, &backgrounds, settings, &stages, &mut report)?);
+    }
     let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
-    let backgrounds: Vec<&Image> = backgrounds.iter().map(AsRef::as_ref).chain(unlabelled).collect();
+    let backgrounds: Vec<&Image> = backgrounds.into_iter().chain(unlabelled).collect();
     let mut classes = Vec::new();
     for (number, (&label, training_data)) in by_class.iter().enumerate() {
         let looks = looks::looks(training_data, settings);
         let mut reports = Vec::new();
         for (look, training_data) in looks.iter().enumerate() {
-            let stages = Stages::new(observer, label, [number, by_class.len()], [look, looks.len()]);
+            let stages = Stages::new(observer, label, [cells.len() + number, count], [look, looks.len()]);
             let (mut class, look_report) = match training_data {
                 TrainingData::Masks(instances) => {
                     masks::learn(label, instances, &other_objects(examples, label), &backgrounds, settings, &stages)
@@ -107,5 +118,6 @@ pub fn train(
         report.warnings.extend(idle.map(|branch| format!("left out the branch `{branch}`, which no `{label}` takes")));
         report.classes.push(class_report);
     }
-    Ok((ObjectModel::new(classes)?, report))
+    report.classes.sort_by(|a, b| a.label.cmp(&b.label));
+    Ok((ObjectModel::new(classes, cells)?, report))
 }

@@ -28,9 +28,10 @@ mod triangle;
 mod verifier;
 mod weights;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use aog_cells::CellModel;
 use aog_graph::{Count, Graph};
 use aog_vision::{PartSketch, Skeleton};
 
@@ -50,25 +51,32 @@ pub(crate) use weights::{Term, starting_weights};
 /// Deformable AND/OR models of one or more classes. Made by [`train`](crate::train), or deserialised.
 #[derive(Debug, Clone)]
 pub struct ObjectModel {
-    /// At least one, in the order of their labels.
+    /// The deformable part models, in the order of their labels.
     pub(crate) classes: Vec<Class>,
+    /// The classes of many small objects, likewise. There is at least one class of either kind.
+    pub(crate) cells: Vec<CellModel>,
     /// Of the labels that have several [`looks`].
     graphs: BTreeMap<String, Graph>,
 }
 
 impl ObjectModel {
-    pub(crate) fn new(classes: Vec<Class>) -> Result<Self, crate::Error> {
-        Ok(Self { graphs: looks::graphs(&classes)?, classes })
+    pub(crate) fn new(classes: Vec<Class>, cells: Vec<CellModel>) -> Result<Self, crate::Error> {
+        Ok(Self { graphs: looks::graphs(&classes)?, classes, cells })
     }
 
     /// The names of the classes, in order.
     pub fn labels(&self) -> Vec<&str> {
-        self.classes.chunk_by(|a, b| a.label == b.label).map(|looks| looks[0].label.as_str()).collect()
+        let labels =
+            self.classes.iter().map(|class| class.label.as_str()).chain(self.cells.iter().map(CellModel::label));
+        labels.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// A class's AND/OR graph.
     pub fn graph(&self, label: &str) -> Option<&Graph> {
-        self.graphs.get(label).or(self.class(label).map(|class| &class.hierarchy.full.graph))
+        self.graphs
+            .get(label)
+            .or(self.class(label).map(|class| &class.hierarchy.full.graph))
+            .or_else(|| self.cell(label)?.graph())
     }
 
     /// For a class with a graph of the user's, the number of ways to choose among its branches.
@@ -87,11 +95,23 @@ impl ObjectModel {
     /// Whether any class was learned from masks, and so gives them.
     pub fn segments(&self) -> bool {
         self.classes.iter().any(|class| matches!(class.output, Output::Mask(..)))
+            || self.cells.iter().any(CellModel::segments)
     }
 
     /// A class's tree of parts, with a picture of each type: its mean silhouette, and a dot for each child.
     pub fn sketch(&self, label: &str) -> Option<PartSketch> {
-        looks::sketch(self.classes.iter().filter(|class| class.label == label))
+        self.cell(label)
+            .map(CellModel::sketch)
+            .or_else(|| looks::sketch(self.classes.iter().filter(|it| it.label == label)))
+    }
+
+    /// Whether a class was learned as many small objects, by [`aog_cells`].
+    pub fn is_of_cells(&self, label: &str) -> bool {
+        self.cell(label).is_some()
+    }
+
+    fn cell(&self, label: &str) -> Option<&CellModel> {
+        self.cells.iter().find(|model| model.label() == label)
     }
 
     fn class(&self, label: &str) -> Option<&Class> {

@@ -59,13 +59,25 @@ impl ObjectModel {
         settings: &ParseSettings,
         observer: Observer,
     ) -> Result<Findings, Error> {
-        let pyramid = Pyramid::new(image);
-        aog_detect::detect(&ObjectDetector::new(&self.classes, &pyramid, settings.exact), settings, observer)
+        let mut findings = Findings::default();
+        if !self.classes.is_empty() {
+            let pyramid = Pyramid::new(image);
+            findings =
+                aog_detect::detect(&ObjectDetector::new(&self.classes, &pyramid, settings.exact), settings, observer)?;
+        }
+        if !self.cells.is_empty() {
+            aog_detect::merge(&mut findings, aog_cells::parse(&self.cells, image, settings, observer)?);
+        }
+        Ok(findings)
     }
 
     /// The sizes, facings and turns that [`parse`](Self::parse) searches with these settings, in words.
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
         let classes: Vec<_> = self.classes.iter().map(|class| search_class(class, settings.exact)).collect();
-        aog_detect::describe(&classes, Medium::Photo, settings)
+        let both = [
+            aog_detect::describe(&classes, Medium::Photo, settings),
+            aog_cells::describe_search(&self.cells, settings),
+        ];
+        both.into_iter().filter(|words| !words.is_empty()).collect::<Vec<_>>().join("; ")
     }
 }

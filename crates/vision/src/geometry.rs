@@ -101,7 +101,9 @@ impl Rect {
     }
 
     /// Width times height.
-    pub fn area(&self) -> f32 { self.width * self.height }
+    pub fn area(&self) -> f32 {
+        self.width * self.height
+    }
 
     /// Whether a point lies in it. Its right and lower sides are no part of it.
     #[inline]

@@ -52,6 +52,7 @@
 //!
 //! Each has a `merge`, so images can be scored one at a time.
 
+mod by_place;
 mod colour;
 pub mod conventions;
 mod cut;
@@ -77,6 +78,7 @@ mod simd;
 pub mod terminals;
 
 pub use aog_bits as bits;
+pub use by_place::ByPlace;
 pub use colour::{lab, luma};
 pub use cut::graph_cut;
 pub use detection::{Detection, Findings, Part, PartSketch};

@@ -119,7 +119,10 @@ impl Mask {
             start..masks.iter().map(|mask| side(mask).end).max().unwrap_or(0)
         };
         let (columns, rows) = (span(|mask| &mask.columns), span(|mask| &mask.rows));
-        Self::from_window(width, height, columns, rows, |x, y| masks.iter().any(|mask| mask.get(x, y)))
+        let place = |x: usize, y: usize| (y - rows.start) * columns.len() + x - columns.start;
+        let mut inside = vec![false; columns.len() * rows.len()];
+        masks.iter().flat_map(|mask| mask.pixels()).for_each(|(x, y)| inside[place(x, y)] = true);
+        Self::from_window(width, height, columns.clone(), rows.clone(), |x, y| inside[place(x, y)])
     }
 
     /// The same mask on an image of another size, by nearest neighbour.

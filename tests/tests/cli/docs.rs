@@ -43,6 +43,10 @@ pub(crate) fn readme_commands(heading: &str) -> Vec<String> {
     commands
 }
 
+pub(crate) fn page_commands(page: &str) -> Vec<String> {
+    calls(&read(page), "aog ")
+}
+
 /// Runs the commands under some headings of the README, in order.
 fn follow(place: &Place, headings: &[&str]) {
     headings.iter().flat_map(|heading| readme_commands(heading)).for_each(|command| _ = place.run(&command, 0));

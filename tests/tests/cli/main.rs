@@ -1,6 +1,7 @@
 //! The command line, on generated data. It is one test program, so that its tests share their trained models.
 
 mod bounds;
+mod cells;
 mod check;
 mod cluster;
 mod coco;

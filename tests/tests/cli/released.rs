@@ -22,10 +22,11 @@ const SCALE: f64 = 0.13;
 const SHARE: f64 = 0.03;
 
 /// Each form that a model's file can take: its name, how it is made, and the image that it parses.
-const SAMPLES: [(&str, &str, &str); 8] = [
+const SAMPLES: [(&str, &str, &str); 9] = [
     ("object-masks", "train object deer --kernel rbf", "deer"),
     ("object-keypoints", "train object people", "person"),
     ("object-boxes", "train object sheet --class lamp", "sheet"),
+    ("object-cells", "train object cells", "smear"),
     ("parts", "train parts sheet", "sheet"),
     ("scene", "train scene scenes --depth 3", "scene"),
     ("discovered-hierarchy", "discover toys/images --rounds 0", "toy"),
@@ -49,6 +50,7 @@ fn image(name: &str) -> Image {
         "deer" => synthetic::example(100, &[Animal::Deer]),
         "person" => synthetic::person(100),
         "sheet" => synthetic::drawing(100, &sheet()),
+        "smear" => synthetic::smear(100),
         "scene" => synthetic::countryside(100, 96),
         _ => synthetic::planted(100, Some(Toy::Fish), 0.0),
     };
@@ -81,6 +83,7 @@ fn add_samples() {
     let place = Place::new();
     (0..3).for_each(|seed| _ = place.labelled("deer", seed, &[Animal::Deer]));
     place.people("people", 0..6);
+    place.smear("cells", 0, 1);
     place.sheet("sheet", 1, &sheet());
     place.scenes("scenes", 0..2);
     place.toys("toys", Some(Toy::Fish), 0..10, 0.0);
@@ -148,7 +151,9 @@ fn every_kind_parses_as_it_did() {
     if is_blessing() {
         add_samples();
     }
-    for ((name, _, photo), format) in SAMPLES.into_iter().flat_map(|sample| [(sample, OLDER), (sample, NEWEST)]) {
+    // Format 1 had no cells.
+    let older = SAMPLES.into_iter().filter(|sample| sample.0 != "object-cells").map(|sample| (sample, OLDER));
+    for ((name, _, photo), format) in older.chain(SAMPLES.map(|sample| (sample, NEWEST))) {
         let name = &format!("{name}{format}");
         let score = if format == NEWEST { SCORE } else { MIGRATED_SCORE };
         let mut expected = with(&[&format!("{name}.json")]).json_lines(&format!("{name}.json")).remove(0);

@@ -2,11 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aog_io::Instances;
 use aog_vision::metrics::{BoxScores, KeypointErrors, LabelScores, MaskScores};
 use aog_vision::{Annotation, Example, Findings, Image, Mask};
-
-use super::neighbourhoods::Neighbourhoods;
 
 /// How well findings match the labels of one or more photos. The default has seen none.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -42,8 +39,9 @@ impl Evaluation {
         let of_class = |label: &str| Some((label.to_owned(), mask_scores(example, findings, |other| other == label)?));
         let found = findings.objects.iter().chain(&findings.near_misses).map(|found| found.label.as_str());
         let boxed: BTreeSet<_> = found.chain(labels.iter().copied()).collect();
-        let neighbourhoods = Neighbourhoods::of(&example.objects, findings);
-        let box_scores = |counts: &dyn Fn(&str) -> bool| neighbourhoods.box_scores(&example.ignored, counts);
+
+        let box_scores =
+            |counts: &dyn Fn(&str) -> bool| BoxScores::ignoring(&example.objects, &example.ignored, findings, counts);
         let boxes_of = |label: &str| (label.to_owned(), box_scores(&|other| other == label));
         let keypoints_of =
             |&label: &&str| (label.to_owned(), KeypointErrors::of_image(&example.objects, findings, label, overlap));
@@ -93,19 +91,14 @@ fn mask_scores(example: &Example, findings: &Findings, counts: impl Fn(&str) -> 
     let (width, height) = masks.iter().map(|mask| (mask.width(), mask.height())).max()?;
     let truth: Vec<_> = masks.iter().map(|mask| mask.resized(width, height)).collect();
     let accepted = findings.objects.iter().filter(|object| counts(&object.label));
-    let found = union(example.image.width(), example.image.height(), accepted.flat_map(|object| &object.mask));
-    let truth = union(width, height, &truth);
+    let found = Mask::union(example.image.width(), example.image.height(), accepted.flat_map(|object| &object.mask));
+    let truth = Mask::union(width, height, &truth);
     let regions = example.ignored.iter().filter(|region| region.label.is_empty() || counts(&region.label));
     let ignored: Vec<_> = regions.map(|region| pixels_of(region, &example.image).resized(width, height)).collect();
     Some(match ignored.is_empty() {
         true => MaskScores::of_image(&truth, &found),
-        false => MaskScores::ignoring(&truth, &found, &union(width, height, &ignored)),
+        false => MaskScores::ignoring(&truth, &found, &Mask::union(width, height, &ignored)),
     })
-}
-
-/// By painting, which takes as long for a thousand small masks as for one large one.
-fn union<'a>(width: usize, height: usize, masks: impl IntoIterator<Item = &'a Mask>) -> Mask {
-    Instances::new(width, height, masks.into_iter().map(Some)).union()
 }
 
 fn pixels_of(region: &Annotation, image: &Image) -> Mask {

@@ -25,10 +25,16 @@ pub fn smear(seed: u64) -> Example {
         let radius = rng.random_range(5.0..8.0);
         let (sin, cos) = rng.random_range(0.0..std::f32::consts::TAU).sin_cos();
         let anywhere = Point::new(rng.random(), rng.random()) * SIDE as f32;
-        let beside = discs.last().filter(|_| rng.random()).map(|&(at, other)| at + Point::new(cos, sin) * (0.9 * (radius + other)));
+        let beside = discs
+            .last()
+            .filter(|_| rng.random())
+            .map(|&(at, other)| at + Point::new(cos, sin) * (0.9 * (radius + other)));
         let centre = beside.unwrap_or(anywhere);
         let is_within = centre.x.min(centre.y) > 0.0 && centre.x.max(centre.y) < SIDE as f32;
-        if is_within && discs.len() < 30 && discs.iter().all(|&(at, other)| (at - centre).length() > 0.85 * (radius + other)) {
+        if is_within
+            && discs.len() < 30
+            && discs.iter().all(|&(at, other)| (at - centre).length() > 0.85 * (radius + other))
+        {
             let along = Point::new(-sin, cos) * rng.random_range(0.0..2.0);
             let colour = Colour::among(&[[118, 74, 150], [140, 92, 160]], rng);
             masks.push(canvas.figure(&[Stroke::new(centre - along, centre + along, (radius, radius), colour)]));

@@ -72,7 +72,8 @@ pub(super) fn are_isotropic(classes: &[Appearance]) -> bool {
     const LUCK: f32 = 0.2;
 
     let count = classes.iter().map(|class| class.objects).sum::<usize>() as f32;
-    let mean = |value: fn(&Appearance) -> f32| classes.iter().map(|it| value(it) * it.objects as f32).sum::<f32>() / count;
+    let mean =
+        |value: fn(&Appearance) -> f32| classes.iter().map(|it| value(it) * it.objects as f32).sum::<f32>() / count;
     let radial = mean(|class| class.radial);
     radial > LEAST_RADIAL && mean(|class| class.directed) < MOST_DIRECTED * radial + LUCK / count
 }
@@ -90,15 +91,17 @@ fn sample<'a>(photos: &'a [Photo<'a>]) -> impl Iterator<Item = (&'a Photo<'a>, &
 /// Its brightness, with a mean of 0 and a norm of 1.
 fn thumbnail(photo: &Photo, object: &Shape) -> Array2<f32> {
     let scale = 1.5 * object.bounds.area().sqrt() / SIDE as f32;
-    let pose = Pose { origin: object.bounds.centre(), ..Pose::scaled(scale) }.shifted(Point::new(-0.5, -0.5) * SIDE as f32);
+    let pose =
+        Pose { origin: object.bounds.centre(), ..Pose::scaled(scale) }.shifted(Point::new(-0.5, -0.5) * SIDE as f32);
     let grey = photo.pyramid.view(&pose, SIDE, SIDE).sum_axis(Axis(0));
     let centred = &grey - mean(grey.iter().copied());
     &centred / (centred.pow2().sum().sqrt() + 1e-6)
 }
 
 fn correlations(photos: &[Photo]) -> (f32, f32) {
-
-    let ring = |(y, x): (usize, usize)| (Point::new(x as f32, y as f32) - Point::new(0.5, 0.5) * (SIDE - 1) as f32).length() as usize;
+    let ring = |(y, x): (usize, usize)| {
+        (Point::new(x as f32, y as f32) - Point::new(0.5, 0.5) * (SIDE - 1) as f32).length() as usize
+    };
     let split = |(photo, object)| {
         let whole = thumbnail(photo, object);
         let mut rings = HashMap::<usize, Vec<f32>>::new();
@@ -107,7 +110,7 @@ fn correlations(photos: &[Photo]) -> (f32, f32) {
         (&whole - &radial, radial)
     };
     let (directed, radial): (Vec<_>, Vec<_>) = sample(photos).map(split).unzip();
-     (mean_product(&radial), mean_product(&directed))
+    (mean_product(&radial), mean_product(&directed))
 }
 
 /// Over all pairs of two different ones, which unlike the square of their mean has no bias.
@@ -123,7 +126,8 @@ fn roundness(shape: &Shape) -> f32 {
 
     let area = shape.bounds.grown(0.2 * shape.bounds.width.max(shape.bounds.height));
     let place = |at: usize| (at as f32 + 0.5) / GRID as f32;
-    let grid = (0..GRID * GRID).map(|at| Point::new(area.x + place(at % GRID) * area.width, area.y + place(at / GRID) * area.height));
+    let grid = (0..GRID * GRID)
+        .map(|at| Point::new(area.x + place(at % GRID) * area.width, area.y + place(at / GRID) * area.height));
     let inside: Vec<Point> = grid.clone().filter(|&point| shape.holds(point)).collect();
     let centre = Point::mean(inside.iter().copied());
     let moment = |term: fn(Point) -> f32| mean(inside.iter().map(|&point| term(point - centre)));

@@ -28,7 +28,7 @@ pub(super) struct Crop<'a> {
     /// Places its top-left corner.
     pub(super) pose: Pose,
     pub(super) inputs: Map<INPUTS>,
- pub(super) pasted: Vec<Pasted<'a>>,
+    pub(super) pasted: Vec<Pasted<'a>>,
 }
 
 impl Sampler {
@@ -61,7 +61,7 @@ impl Sampler {
         let pose = pose(&photo.frame(), object.map(|it| it.bounds.centre()), self.scale / photo.shrunk_by, random);
         let mut colours = self.exposures[index].differences(&photo.pyramid, &pose, SIDE, SIDE);
         let pasted = paste(photo, &self.exposures[index], &pose, &mut colours, random);
-let exposure = relight(&mut colours, self.exposures[index], random);
+        let exposure = relight(&mut colours, self.exposures[index], random);
         if !photo.pyramid.is_grey() {
             restain(&mut colours, random);
         }
@@ -124,6 +124,7 @@ fn restain(colours: &mut [[f32; 3]], random: &mut ChaCha8Rng) {
     let (sin, cos) = within(HUE, random).sin_cos();
     let tint = [TINT; 2].map(|most| within(most, random));
     for [_, red, blue] in colours {
-        [*red, *blue] = [cos * *red - sin * *blue + tint[0], sin * *red + cos * *blue + tint[1]].map(|it| saturation * it);
+        [*red, *blue] =
+            [cos * *red - sin * *blue + tint[0], sin * *red + cos * *blue + tint[1]].map(|it| saturation * it);
     }
 }

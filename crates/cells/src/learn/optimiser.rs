@@ -53,7 +53,8 @@ fn orthogonalised(matrix: ArrayView2<f32>) -> Array2<f32> {
     let mut result = &matrix / (norm + 1e-12);
     for _ in 0..ROUNDS {
         let gram = product(result.t(), result.view());
-        let factor = Array2::eye(WIDTH) * QUINTIC[0] + &gram * QUINTIC[1] + product(gram.view(), gram.view()) * QUINTIC[2];
+        let factor =
+            Array2::eye(WIDTH) * QUINTIC[0] + &gram * QUINTIC[1] + product(gram.view(), gram.view()) * QUINTIC[2];
         result = product(result.view(), factor.view());
     }
     result

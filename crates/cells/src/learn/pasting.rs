@@ -26,7 +26,7 @@ pub(super) fn paste<'a>(
     random: &mut ChaCha8Rng,
 ) -> Vec<Pasted<'a>> {
     /// More do no better.
-const MOST_TRIES: usize = 4;
+    const MOST_TRIES: usize = 4;
     /// Two discs touch when their centres are 0.56 times the sum of their sizes apart. Copies lie so near.
     const DISTANCES: std::ops::Range<f32> = 0.42..0.58;
 

@@ -7,9 +7,9 @@ use crate::model::Ring;
 #[derive(Clone, Copy)]
 pub(super) struct Shape<'a> {
     pub(super) bounds: Rect,
-/// The side of a square of its area.
-pub(super) size: f32,
- form: Form<'a>,
+    /// The side of a square of its area.
+    pub(super) size: f32,
+    form: Form<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +42,9 @@ impl<'a> Shape<'a> {
 
     pub(super) fn holds(&self, point: Point) -> bool {
         match self.form {
-            Form::Mask(mask, by) => point.x.min(point.y) >= 0.0 && mask.get((point.x * by.x) as usize, (point.y * by.y) as usize),
+            Form::Mask(mask, by) => {
+                point.x.min(point.y) >= 0.0 && mask.get((point.x * by.x) as usize, (point.y * by.y) as usize)
+            }
             Form::Ellipse => {
                 let offset = point - self.bounds.centre();
                 (offset.x / self.bounds.width).powi(2) + (offset.y / self.bounds.height).powi(2) <= 0.25

@@ -46,7 +46,8 @@ impl Targets {
             targets.ignore(&pixels(shape, &pose));
         }
         let own = photo.objects.iter().filter(|it| is_near(&it.bounds)).map(|shape| (shape, &pose));
-for (shape, pose) in own.chain(pasted.iter().map(|it| (it.shape, &it.pose))) { targets.add(&pixels(shape, pose), (shape.size / pose.scale).powi(2));
+        for (shape, pose) in own.chain(pasted.iter().map(|it| (it.shape, &it.pose))) {
+            targets.add(&pixels(shape, pose), (shape.size / pose.scale).powi(2));
         }
         targets
     }
@@ -115,7 +116,8 @@ fn middle(pixel: usize) -> Point {
 }
 
 fn ray(inside: &[bool; SIDE * SIDE], start: Point, direction: Point) -> f32 {
-    let is_inside = |Point { x, y }| x.min(y) >= 0.0 && x.max(y) < SIDE as f32 && inside[y as usize * SIDE + x as usize];
+    let is_inside =
+        |Point { x, y }| x.min(y) >= 0.0 && x.max(y) < SIDE as f32 && inside[y as usize * SIDE + x as usize];
     let mut steps = 1.0;
     while is_inside(start + direction * steps) {
         steps += 1.0;

@@ -89,7 +89,8 @@ fn finds(model: &CellModel, photo: &Photo) -> Result<Vec<Find>, Error> {
     let tallest = objects.iter().map(|it| it.bounds.height).fold(0.0, f32::max);
     let find = |ring: Ring, evidence| {
         let first = objects.partition_point(|it| it.bounds.y < ring.centre.y - tallest);
-        let is_marked = objects[first..].iter().take_while(|it| it.bounds.y <= ring.centre.y).any(|it| it.holds(ring.centre));
+        let is_marked =
+            objects[first..].iter().take_while(|it| it.bounds.y <= ring.centre.y).any(|it| it.holds(ring.centre));
         Find { ring, evidence, is_marked }
     };
     let finds = found.into_iter().map(|it| find(it.candidate.parse.ring, it.candidate.evidence));

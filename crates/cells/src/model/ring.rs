@@ -58,7 +58,8 @@ impl Ring {
         const RADII: [f32; 3] = [0.41, 0.71, 0.91];
 
         let sector = |ray: usize| {
-            let is_within = |radius: &&f32| other.radius_of(self.centre + DIRECTIONS[ray] * (self.rays[ray] * **radius)) < 1.0;
+            let is_within =
+                |radius: &&f32| other.radius_of(self.centre + DIRECTIONS[ray] * (self.rays[ray] * **radius)) < 1.0;
             RADII.iter().filter(is_within).count() as f32 / RADII.len() as f32 * self.rays[ray].powi(2)
         };
         (0..RAYS).map(sector).sum::<f32>() / self.rays.iter().map(|ray| ray * ray).sum::<f32>()

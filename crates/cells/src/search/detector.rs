@@ -72,13 +72,13 @@ impl<'a> CellDetector<'a> {
         let frame = self.image().bounds();
         let tile = view.in_image();
         let scale = view.pose.scale;
-        let field = Field::new(model, self.pyramid, &self.exposures[class], view, if view.is_probe { 1 } else { self.looks });
+        let field =
+            Field::new(model, self.pyramid, &self.exposures[class], view, if view.is_probe { 1 } else { self.looks });
         let rings = rings(&field);
         let accepted = &rings[..rings.partition_point(|it| model.calibration.score(it.1) >= self.threshold)];
         // A peak on the border of two tiles may move across it. Both then have it, and suppression keeps one.
         let own = tile.grown(2.0 * scale);
         let candidate = |(index, &(ring, evidence)): (usize, &(Ring, f32))| {
-            
             let is_segmented = model.segments && index < accepted.len() && !view.is_probe;
             let mask = is_segmented.then(|| mask(&field, accepted, index, &frame));
             let bounds = mask.as_ref().map_or(Some(clipped(ring.bounds(), &frame, scale)), Mask::bounds)?;
@@ -92,7 +92,15 @@ impl<'a> CellDetector<'a> {
 
 /// The part of a box within the frame. A side that comes within `slack` of the frame's is taken to be cut by it.
 fn clipped(bounds: Rect, frame: &Rect, slack: f32) -> Rect {
-    let snap = |at: f32, length: f32| if at < slack { 0.0 } else if at > length - slack { length } else { at };
+    let snap = |at: f32, length: f32| {
+        if at < slack {
+            0.0
+        } else if at > length - slack {
+            length
+        } else {
+            at
+        }
+    };
     Rect::around(bounds.corners().map(|corner| Point::new(snap(corner.x, frame.width), snap(corner.y, frame.height))))
 }
 

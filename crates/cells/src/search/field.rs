@@ -84,8 +84,13 @@ impl Field {
 
 /// It is filled up to the network's grid by repeating its last row and column.
 fn turned(inputs: &Map<INPUTS>, symmetry: Symmetry) -> Map<INPUTS> {
-    let [width, height] = if symmetry.transposes { [inputs.height, inputs.width] } else { [inputs.width, inputs.height] };
-    let inverse = if symmetry.transposes { Symmetry { flips: [symmetry.flips[1], symmetry.flips[0]], ..symmetry } } else { symmetry };
+    let [width, height] =
+        if symmetry.transposes { [inputs.height, inputs.width] } else { [inputs.width, inputs.height] };
+    let inverse = if symmetry.transposes {
+        Symmetry { flips: [symmetry.flips[1], symmetry.flips[0]], ..symmetry }
+    } else {
+        symmetry
+    };
     Map::from_fn(width.next_multiple_of(GRID), height.next_multiple_of(GRID), |x, y| {
         let [column, row] = inverse.place(x.min(width - 1), y.min(height - 1), width, height);
         *inputs.at(column, row)

@@ -23,7 +23,8 @@ pub(super) fn rings(field: &Field) -> Vec<(Ring, f32)> {
             let mut around = near(y, map.height).flat_map(|y| near(x, map.width).map(move |x| map.at(x, y)));
             if around.all(|other| other[CENTRE] <= pixel[CENTRE]) {
                 let centre = field.pose.to_image(Point::new(x as f32 + 0.5, y as f32 + 0.5));
-                proposals.push((Ring { centre, rays: rays(pixel) }.grown(field.pose.scale), probability(pixel[CENTRE])));
+                proposals
+                    .push((Ring { centre, rays: rays(pixel) }.grown(field.pose.scale), probability(pixel[CENTRE])));
             }
         }
     }

@@ -30,7 +30,11 @@ impl Fit {
         let area: f32 = credible.clone().map(|it| size(it).powi(2)).sum();
         let count = credible.clone().count() as f32;
         let score = credible.clone().map(|it| it.score * size(it).powi(2)).sum::<f32>() / area;
-        (area > 0.0).then(|| Self { score, strength: score * count / (count + ZEROS), size: median(credible.map(size)) })
+        (area > 0.0).then(|| Self {
+            score,
+            strength: score * count / (count + ZEROS),
+            size: median(credible.map(size)),
+        })
     }
 }
 
@@ -42,7 +46,9 @@ pub(crate) fn run<D: Detector>(search: &mut Search<D>) -> Result<(), D::Error> {
         pass(search, zoom)?;
     }
     if let Some((least, greatest)) = search.settings.size {
-        search.found.retain(|it| (least..=greatest).contains(&it.candidate.bounds.width.max(it.candidate.bounds.height)));
+        search
+            .found
+            .retain(|it| (least..=greatest).contains(&it.candidate.bounds.width.max(it.candidate.bounds.height)));
     }
     Ok(())
 }
@@ -59,8 +65,8 @@ fn best_zoom<D: Detector>(search: &Search<D>) -> Result<f32, D::Error> {
     const STEP: f32 = 1.5;
     /// The strength that another zoom must gain. One step off the right zoom can gain half a point by chance.
     const LEAST_GAIN: f32 = 0.8;
-/// And reach, since an image without objects fits no zoom.
-const LEAST_STRENGTH: f32 = 0.6;
+    /// And reach, since an image without objects fits no zoom.
+    const LEAST_STRENGTH: f32 = 0.6;
 
     let Some(first) = Fit::of(search.detector, &search.found) else { return Ok(1.0) };
     let Some(leader) = search.found.iter().max_by(|a, b| a.score.total_cmp(&b.score)) else { return Ok(1.0) };
@@ -75,7 +81,7 @@ const LEAST_STRENGTH: f32 = 0.6;
                 best = (zoom, fit.strength);
             }
             // Far from the right zoom, the fit is poor and flat.
-if fit.strength <= std::mem::replace(&mut last, fit.strength) && last > 0.0 {
+            if fit.strength <= std::mem::replace(&mut last, fit.strength) && last > 0.0 {
                 break;
             }
         }
@@ -101,7 +107,8 @@ fn sweeps<D: Detector>(search: &Search<D>, zoom: f32, middle: Option<Point>) -> 
     let frame = search.frame();
     let sweep = |(class, own): (usize, &crate::Class)| {
         let scale = zoom * own.sampling.anchor.unwrap_or(1.0);
-        let scale = search.settings.size.map_or(scale, |(least, most)| scale.clamp(least / own.length, most / own.length));
+        let scale =
+            search.settings.size.map_or(scale, |(least, most)| scale.clamp(least / own.length, most / own.length));
         let scale = scale.max(own.sampling.least_scale);
         let side = SAMPLE * scale;
         let start = |middle: f32, length: f32| (middle - side / 2.0).min(length - side).max(0.0);

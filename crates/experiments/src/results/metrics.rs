@@ -88,6 +88,16 @@ pub(super) fn boxes(examples: &[Example], found: &[Findings]) -> Vec<f64> {
     vec![boxes.f1(), boxes.precision(), boxes.recall()]
 }
 
+pub(super) const CELLS: &[&str] = &["F1", "Class mean AP", "Count error"];
+
+/// The count error is the sum of each image's, over the number of objects.
+pub(super) fn cells(examples: &[Example], found: &[Findings]) -> Vec<f64> {
+    let total = evaluation(examples, found);
+    let precision = mean(total.boxes_by_class.values().map(|scores| scores.average_precision() as f32));
+    let errors = examples.iter().zip(found).map(|(example, found)| example.objects.len().abs_diff(found.objects.len()));
+    vec![total.boxes.f1(), precision.into(), errors.sum::<usize>() as f64 / total.boxes.objects() as f64]
+}
+
 pub(super) const CARS: &[&str] = &["Equal-error recall", "AP", "F1"];
 
 /// By UIUC's rule. A box that meets it is moved onto its car, and any other is emptied, so that overlap then decides alike.

@@ -56,6 +56,12 @@ impl<'a> Stages<'a> {
         }
     }
 
+    /// Passes on the progress of a learner that has its own stages.
+    pub(super) fn relay(&self, now: Progress) {
+        let done = self.before + now.done * self.each * STAGES / now.total.max(1);
+        (self.observer)(Progress::new(Some(self.label), now.stage, done, self.total));
+    }
+
     fn tell(&self, now: &Now, steps: usize) {
         let done = self.before + now.stages_begun.saturating_sub(1) * self.each + steps;
         (self.observer)(Progress::new(Some(self.label), now.stage, done, self.total));

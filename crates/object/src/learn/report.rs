@@ -46,6 +46,8 @@ pub struct ClassReport {
     /// has 0; `None` without two masks.
     /// It runs a little high, since the search is near the true size and the pixel classifier has seen the objects.
     pub held_out_iou: Option<f32>,
+    /// For a class of [cells](aog_cells), the objects that were found without a label, and not taken for ground.
+    pub unlabelled: Option<usize>,
     /// The branches of the user's graph that no object took, and which were left out.
     pub idle_branches: Vec<String>,
     /// The share of the negatives, given and generated, in which the model accepts an object.
@@ -54,18 +56,22 @@ pub struct ClassReport {
 
 impl ClassReport {
     pub(super) fn new(class: &Class, learned_from: LabelKind, objects: usize) -> Self {
-        let label = class.label.clone();
         let parts = &class.hierarchy.parts;
         let types = parts.iter().map(|part| part.types.len()).sum();
-        let parts = parts.len();
+        Self { types, ..Self::plain(&class.label, learned_from, objects, parts.len()) }
+    }
+
+    /// With one type of each part.
+    pub(super) fn plain(label: &str, learned_from: LabelKind, objects: usize, parts: usize) -> Self {
         Self {
-            label,
+            label: label.to_owned(),
             learned_from,
             objects,
             mirrored: 0,
             looks: 1,
             parts,
-            types,
+            types: parts,
+            unlabelled: None,
             held_out_iou: None,
             idle_branches: Vec::new(),
             false_alarms: 0.0,

@@ -71,6 +71,7 @@ impl TrainingData<'_> {
 pub(super) fn select<'a>(
     examples: &'a [Cow<'a, Example>],
     pyramids: &'a [Pyramid<'a>],
+    left_out: &[&str],
     settings: &TrainSettings,
     warnings: &mut Vec<String>,
 ) -> BTreeMap<&'a str, TrainingData<'a>> {
@@ -81,6 +82,7 @@ pub(super) fn select<'a>(
             by_class.entry(&annotation.label).or_default().push(Labelled { pyramid, photo, annotation });
         }
     }
+    by_class.retain(|label, _| !left_out.contains(label));
     let mut selector = Selector { examples, settings, warnings };
     by_class.into_iter().filter_map(|(label, objects)| Some((label, selector.training_data(&objects)?))).collect()
 }

@@ -45,7 +45,7 @@ impl From<&ObjectModel> for ModelV2 {
             compass: class.compass.as_ref().map(Into::into),
             bends: matches!(&class.output, Output::Keypoints(landmarks) if landmarks.bends),
         };
-        Self { classes: model.classes.iter().map(class).collect() }
+        Self { classes: model.classes.iter().map(class).collect(), cells: model.cells.clone() }
     }
 }
 
@@ -91,12 +91,15 @@ impl From<&PartModel> for PartV1 {
 impl TryFrom<ModelV2> for ObjectModel {
     type Error = Error;
 
-    fn try_from(ModelV2 { classes }: ModelV2) -> Result<Self, Error> {
+    fn try_from(ModelV2 { classes, cells }: ModelV2) -> Result<Self, Error> {
         require(
-            !classes.is_empty() && classes.is_sorted_by(|a, b| a.label <= b.label),
+            classes.len() + cells.len() > 0
+                && classes.is_sorted_by(|a, b| a.label <= b.label)
+                && cells.is_sorted_by(|a, b| a.label() < b.label())
+                && cells.iter().all(|cell| classes.iter().all(|class| class.label != cell.label())),
             "its classes are missing or out of order",
         )?;
-        Self::new(classes.into_iter().map(ClassV2::open).collect::<Result<_, _>>()?)
+        Self::new(classes.into_iter().map(ClassV2::open).collect::<Result<_, _>>()?, cells)
     }
 }
 

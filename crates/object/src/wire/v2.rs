@@ -7,7 +7,11 @@ use super::v1::{FormV1, PartV1};
 #[derive(Serialize, Deserialize)]
 pub(super) struct ModelV2 {
     pub(super) classes: Vec<ClassV2>,
+    /// In their own format 1.
+    pub(super) cells: Vec<aog_cells::CellModel>,
 }
+
+const _: () = assert!(aog_cells::FORMAT_VERSION == 1, "a new format of cells needs a new one here");
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct ClassV2 {

@@ -1,6 +1,6 @@
 //! Average precision, precision and recall of boxes, matched greedily by score as in Pascal VOC.
 
-use crate::{Annotation, Detection, Findings, Point};
+use crate::{Annotation, ByPlace, Detection, Findings, Point};
 
 /// A candidate hits an object of its class when they share at least this much of their union.
 const HIT_IOU: f32 = 0.5;
@@ -51,17 +51,22 @@ impl BoxScores {
         findings: &Findings,
         counts: impl Fn(&str) -> bool,
     ) -> Self {
-        let mut free: Vec<_> = truth.iter().filter(|object| !object.is_part() && counts(&object.label)).collect();
+        let mut free: Vec<_> =
+            truth.iter().filter(|object| !object.is_part() && counts(&object.label)).map(Some).collect();
         let accepted = findings.objects.iter().map(|found| (found, true));
         let all = accepted.chain(findings.near_misses.iter().map(|found| (found, false)));
         let mut ranked: Vec<_> = all.filter(|(found, _)| counts(&found.label)).collect();
         ranked.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));
         let mut scores = Self { objects: free.len(), candidates: Vec::new() };
+        let mut by_place = ByPlace::new(truth.iter().map(|it| it.bounds).chain(ranked.iter().map(|it| it.0.bounds)));
+        free.iter().flatten().enumerate().for_each(|(index, object)| by_place.insert(&object.bounds, index));
         for (found, is_accepted) in ranked {
-            let own = free.iter().enumerate().filter(|(_, object)| object.label == found.label);
+            let near = by_place.near(&found.bounds).filter_map(|index| Some((index, free[index]?)));
+            let own = near.filter(|(_, object)| object.label == found.label);
             let overlaps = own.map(|(index, object)| (index, object.bounds.iou(&found.bounds)));
-            let hit = overlaps.filter(|&(_, iou)| iou >= HIT_IOU).min_by(|a, b| b.1.total_cmp(&a.1));
-            let is_hit = hit.map(|(index, _)| free.remove(index)).is_some();
+            let hit =
+                overlaps.filter(|&(_, iou)| iou >= HIT_IOU).min_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+            let is_hit = hit.map(|(index, _)| free[index].take()).is_some();
             if is_hit || !ignored.iter().any(|region| lies_in(found, region)) {
                 scores.candidates.push(Candidate { score: found.score, is_accepted, is_hit });
             }

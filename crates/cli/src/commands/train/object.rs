@@ -24,6 +24,11 @@ pub(super) fn summarise(report: &TrainReport) -> Summary {
 
 fn describe(class: &ClassReport) -> String {
     let objects = counted(class.objects, "object");
+    if let Some(unlabelled) = class.unlabelled {
+        let more =
+            if unlabelled > 0 { format!("; about {unlabelled} more seem to have no label") } else { String::new() };
+        return format!("Learned {} from the {} of {objects}, as cells{more}\n", class.label, labels(class));
+    }
     let parts = counted(class.parts, "part");
     let types = counted(class.types, "type");
     let mirrored = if class.mirrored > 0 { format!(" ({} mirrored)", class.mirrored) } else { String::new() };
@@ -52,6 +57,7 @@ fn to_json(class: &ClassReport) -> Value {
         "mirrored": class.mirrored,
         "parts": class.parts,
         "types": class.types,
+        "unlabelled": class.unlabelled,
         "held_out_iou": class.held_out_iou.map(|iou| rounded(iou, 4)),
     })
 }

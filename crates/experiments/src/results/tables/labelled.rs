@@ -21,6 +21,7 @@ pub(super) fn tables() -> Vec<ResultTable> {
         sheet("results-accepted", &["Images with an accepted object"], accepted()),
         sheet("results-backgrounds", &[metrics::FALSE_FINDS], false_finds()),
         sheet("results-ingredients", metrics::MASKS, ingredients()),
+        sheet("results-cells", metrics::CELLS, ["nuclei", "blood"].map(cells).into()),
         sheet("results-boxes", metrics::CARS, boxes()),
         sheet("results-faces", metrics::FACES, vec![faces.row(CheckedBy::Full), faces.few(10).row(CheckedBy::None)]),
         sheet("results-wings", metrics::LANDMARKS, wings()),
@@ -29,6 +30,10 @@ pub(super) fn tables() -> Vec<ResultTable> {
         sheet("results-parts", metrics::CARS, parts()),
         sheet("results-scenes", metrics::SCENES, vec![scenes.row(CheckedBy::Full)]),
     ]
+}
+
+fn cells(set: &str) -> Row {
+    Run::new(OBJECT, set, metrics::cells).row(CheckedBy::Full)
 }
 
 fn horses() -> Run {

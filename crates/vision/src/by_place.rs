@@ -2,25 +2,28 @@
 
 use std::collections::HashMap;
 
-use aog_vision::Rect;
+use crate::Rect;
 
-pub(crate) struct ByPlace {
+/// The numbers of boxes, in a grid of squares.
+#[derive(Debug, Clone)]
+pub struct ByPlace {
     side: f32,
     squares: HashMap<[i64; 2], Vec<usize>>,
 }
 
 impl ByPlace {
     /// With room for any of these boxes.
-    pub(crate) fn new(boxes: impl Iterator<Item = Rect>) -> Self {
+    pub fn new(boxes: impl Iterator<Item = Rect>) -> Self {
         Self { side: boxes.map(|bounds| bounds.width.max(bounds.height)).fold(1.0, f32::max), squares: HashMap::new() }
     }
 
-    pub(crate) fn insert(&mut self, bounds: &Rect, index: usize) {
+    /// Files a box under its number.
+    pub fn insert(&mut self, bounds: &Rect, index: usize) {
         self.squares.entry(self.square(bounds)).or_default().push(index);
     }
 
     /// All whose boxes meet this one, and some others.
-    pub(crate) fn near(&self, bounds: &Rect) -> impl Iterator<Item = usize> + use<'_> {
+    pub fn near(&self, bounds: &Rect) -> impl Iterator<Item = usize> + use<'_> {
         let [x, y] = self.square(bounds);
         (0..9).filter_map(move |at| self.squares.get(&[x + at % 3 - 1, y + at / 3 - 1])).flatten().copied()
     }
