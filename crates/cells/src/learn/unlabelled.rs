@@ -15,6 +15,8 @@ use crate::search::CellDetector;
 
 /// An object has at least this share of the usual evidence of the marked ones. The same holds when parsing.
 pub(super) const OBJECT_SHARE: f32 = 0.75;
+/// With this share, it is as good as one of them.
+const TWIN_SHARE: f32 = 0.9;
 /// So many photos show how the model does.
 const SAMPLE: usize = 24;
 
@@ -25,7 +27,7 @@ pub(super) struct Survey {
     /// Those with enough of that.
     found: usize,
     marked: usize,
-    /// The unmarked finds with enough of it.
+    /// The unmarked finds that have all but the usual evidence. The model's mistakes have less.
     strays: usize,
 }
 
@@ -35,9 +37,10 @@ impl Survey {
         let sample: Vec<_> = labelled.iter().step_by(labelled.len().div_ceil(SAMPLE).max(1)).collect();
         let finds: Vec<Find> = try_par_map(&sample, |photo| finds(model, photo))?.into_iter().flatten().collect();
         let usual = median(finds.iter().filter(|it| it.is_marked).map(|it| it.evidence));
-        let count = |is_marked| finds.iter().filter(|it| it.is_marked == is_marked && it.is_object(usual)).count();
+        let found = finds.iter().filter(|it| it.is_marked && it.is_object(usual)).count();
+        let strays = finds.iter().filter(|it| !it.is_marked && it.evidence > TWIN_SHARE * usual).count();
         let marked = sample.iter().map(|photo| photo.objects.len()).sum();
-        Ok(Self { usual, found: count(true), marked, strays: count(false) })
+        Ok(Self { usual, found, marked, strays })
     }
 
     /// The share of the marked objects that are found.
@@ -49,7 +52,7 @@ impl Survey {
     /// it must learn from those.
     pub(super) fn excuse(&self, model: &CellModel, photos: &mut [Photo]) -> Result<(), Error> {
         /// Many are at least this number, and this share of the marked ones.
-        const MANY: (usize, f32) = (10, 0.25);
+        const MANY: (usize, f32) = (6, 0.15);
         /// A ring may fall short of its object's boundary by this factor.
         const MARGIN: f32 = 1.15;
 
