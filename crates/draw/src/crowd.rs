@@ -15,9 +15,12 @@ pub(crate) fn is_crowd(image: &Image, boxes: impl ExactSizeIterator<Item = Rect>
     const FEW: usize = 8;
     /// Of the image's longer side.
     const SMALL_SHARE: f32 = 0.2;
+    /// Below this length in pixels, the parts of even a few would hide them.
+    const TINY: f32 = 40.0;
     let count = boxes.len();
     let small = SMALL_SHARE * image.width().max(image.height()) as f32;
-    count > FEW && 2 * boxes.filter(|bounds| bounds.width.max(bounds.height) < small).count() > count
+    let small = if count > FEW { small } else { small.min(TINY) };
+    2 * boxes.filter(|bounds| bounds.width.max(bounds.height) < small).count() > count
 }
 
 /// The same for what was found. Keypoints are drawn however small they are.
