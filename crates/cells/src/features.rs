@@ -1,7 +1,7 @@
 //! What the network reads: brightness as it is, and contrast and colour against the image's own ground.
 
-use aog_numeric::quantile;
-use aog_vision::{Image, Pose, Pyramid};
+use aog_numeric::{mean, quantile};
+use aog_vision::{Pose, Pyramid};
 
 use crate::network::{INPUTS, Map};
 
@@ -14,7 +14,9 @@ pub(crate) struct Extractor {
     pub(crate) least_contrast: f32,
     /// This share of the pixels lies on the far side of the ground, which allows for a crowded image.
     pub(crate) ground_share: f32,
-    /// The contrast is that of this quantile, which passes over a few hot pixels.
+    /// Nor is one with less than this many times its noise, at half the resolution.
+    pub(crate) noise_floor: f32,
+    /// The contrast is this quantile of the [`peaks`].
     pub(crate) peak_share: f32,
     /// From this share of the image's contrast on, it is compressed, so that dim objects show beside bright ones.
     pub(crate) knee: f32,
@@ -37,27 +39,38 @@ impl Extractor {
             polarity,
             least_contrast: 2.0 / 255.0,
             ground_share: 0.15,
-            peak_share: 0.998,
+            noise_floor: 24.0,
+            peak_share: 0.85,
             knee: 0.15,
             colour_gain: 8.0,
         }
     }
 
-    pub(crate) fn exposure(&self, image: &Image) -> Exposure {
-        /// Pixels that are looked at, at most about.
-        const SAMPLE: usize = 10_000;
+    /// `scale` is the image's pixels to one of the model.
+    pub(crate) fn exposure(&self, pyramid: &Pyramid, scale: f32) -> Exposure {
+        /// Pixels that are looked at, at most about; and those that the quantiles of the whole image come from.
+        const MOST_PIXELS: f32 = 1e6;
+        const SAMPLE: usize = 5000;
+        /// The lower quartile of the difference between two pixels, in standard deviations of their noise.
+        const NOISE_QUARTILE: f32 = 0.45;
 
-        let pixels = image.rgb().as_chunks::<3>().0;
+        let frame = pyramid.image().bounds();
+        // Half the model's resolution still shows every object, and no hot pixel.
+        let scale = (2.0 * scale).max((frame.area() / MOST_PIXELS).sqrt()).max(1.0);
+        let [width, height] = [frame.width, frame.height].map(|side| ((side / scale) as usize).max(1));
+        let colours =
+            Exposure { ground: [0.0; 3], contrast: 1.0 }.differences(pyramid, &Pose::scaled(scale), width, height);
+        let levels: Vec<f32> = colours.iter().map(|it| self.polarity * it[0]).collect();
         // Odd, so that it does not keep to a few columns.
-        let step = (pixels.len() / SAMPLE) | 1;
-        let colours: Vec<_> =
-            pixels.iter().step_by(step).map(|it| opponent(it.map(|byte| f32::from(byte) / 255.0))).collect();
-        let [ground, peak] = [self.ground_share, self.peak_share]
-            .map(|share| quantile(colours.iter().map(|it| self.polarity * it[0]), share));
-        let plain: Vec<_> = colours.iter().filter(|it| self.polarity * it[0] <= ground).collect();
-        let tint = |channel: usize| aog_numeric::mean(plain.iter().map(|it| it[channel]));
-        let contrast = self.polarity * (peak - ground).max(self.least_contrast);
-        Exposure { ground: [self.polarity * ground, tint(1), tint(2)], contrast }
+        let step = (levels.len() / SAMPLE) | 1;
+        let ground = quantile(levels.iter().step_by(step).copied(), self.ground_share);
+        let plain = colours.iter().step_by(step).filter(|it| self.polarity * it[0] <= ground);
+        let tint = |channel: usize| mean(plain.clone().map(|it| it[channel]));
+        let noise = quantile(levels.windows(2).step_by(step).map(|it| (it[1] - it[0]).abs()), 0.25) / NOISE_QUARTILE;
+        let least = self.least_contrast.max(self.noise_floor * noise);
+        let peaks = peaks(&levels, width, least / 4.0);
+        let contrast = quantile(peaks.into_iter().map(|peak| peak - ground), self.peak_share).max(least);
+        Exposure { ground: [self.polarity * ground, tint(1), tint(2)], contrast: self.polarity * contrast }
     }
 
     /// The network's input, from rows of [`differences`](Exposure::differences).
@@ -84,6 +97,23 @@ impl Exposure {
         };
         (0..area).map(difference).collect()
     }
+}
+
+/// The highest level of each square that holds more than ground. So neither a wide empty field nor one bright speck
+/// decides the contrast.
+fn peaks(levels: &[f32], width: usize, least_relief: f32) -> Vec<f32> {
+    /// Two or three objects.
+    const SIDE: usize = 16;
+
+    let mut peaks = Vec::new();
+    for band in levels.chunks(SIDE * width) {
+        for left in (0..width).step_by(SIDE) {
+            let square = band.chunks(width).flat_map(|row| &row[left..width.min(left + SIDE)]);
+            let peak = square.clone().fold(f32::NEG_INFINITY, |peak, &level| peak.max(level));
+            peaks.extend((peak - mean(square.copied()) > least_relief).then_some(peak));
+        }
+    }
+    peaks
 }
 
 /// Brightness, red against green, and blue against yellow. Channels count alike, since a stain may lie in any one.

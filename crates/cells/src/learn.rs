@@ -147,12 +147,14 @@ fn untrained(label: &str, photos: &[Photo], seed: u64) -> CellModel {
     /// An image is stretched no further than one of half the least contrast in training, or of a tenth of white.
     const LEAST_CONTRAST: (f32, f32) = (0.5, 0.1);
 
-    let mut extractor = Extractor::new(polarity(photos));
-    let labelled = photos.iter().filter(|photo| !photo.objects.is_empty());
-    let least = labelled.map(|photo| extractor.exposure(photo.pyramid.image()).contrast.abs()).fold(1.0, f32::min);
-    extractor.least_contrast = (LEAST_CONTRAST.0 * least).clamp(extractor.least_contrast, LEAST_CONTRAST.1);
     let size = median(objects(photos).map(|(photo, object)| object.size * photo.shrunk_by));
     let scale = 1f32.clamp(size / SIZES.1, size / SIZES.0).max(LEAST_SCALE);
+    let mut extractor = Extractor::new(polarity(photos));
+    let labelled = photos.iter().filter(|photo| !photo.objects.is_empty());
+    let least = labelled
+        .map(|photo| extractor.exposure(&photo.pyramid, scale / photo.shrunk_by).contrast.abs())
+        .fold(1.0, f32::min);
+    extractor.least_contrast = (LEAST_CONTRAST.0 * least).clamp(extractor.least_contrast, LEAST_CONTRAST.1);
     let lengths = objects(photos).map(|(photo, it)| it.bounds.width.max(it.bounds.height) * photo.shrunk_by);
     CellModel {
         label: label.to_owned(),

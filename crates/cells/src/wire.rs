@@ -15,7 +15,7 @@ pub const FORMAT_VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 struct ModelV1 {
     label: String,
-    feature_parameters: [f32; 6],
+    feature_parameters: [f32; 7],
     /// Layer by layer, and row by row.
     weights: Vec<f32>,
     threshold: f32,
@@ -28,10 +28,11 @@ struct ModelV1 {
 
 impl Serialize for CellModel {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Extractor { polarity, least_contrast, ground_share, peak_share, knee, colour_gain } = self.extractor;
+        let Extractor { polarity, least_contrast, ground_share, noise_floor, peak_share, knee, colour_gain } =
+            self.extractor;
         let stored = ModelV1 {
             label: self.label.clone(),
-            feature_parameters: [polarity, least_contrast, ground_share, peak_share, knee, colour_gain],
+            feature_parameters: [polarity, least_contrast, ground_share, noise_floor, peak_share, knee, colour_gain],
             weights: self.network.layers.iter().flatten().copied().collect(),
             threshold: self.calibration.threshold,
             usual_evidence: self.calibration.usual,
@@ -54,11 +55,14 @@ impl<'de> Deserialize<'de> for CellModel {
 fn validated(stored: ModelV1) -> Result<CellModel, &'static str> {
     let ModelV1 { label, feature_parameters, weights, threshold, usual_evidence, scale, size, lengths, segments } =
         stored;
-    let [polarity, least_contrast, ground_share, peak_share, knee, colour_gain] = feature_parameters;
+    let [polarity, least_contrast, ground_share, noise_floor, peak_share, knee, colour_gain] = feature_parameters;
     let mut network = Network::zeros();
     let is_share = |value: &f32| (1e-3..=1.0).contains(value);
     let rules = [
-        (polarity.abs() == 1.0 && (0.0..=1e3).contains(&colour_gain), "a feature parameter is out of range"),
+        (
+            polarity.abs() == 1.0 && [noise_floor, colour_gain].iter().all(|it| (0.0..=1e3).contains(it)),
+            "a feature parameter is out of range",
+        ),
         ([least_contrast, ground_share, peak_share, knee].iter().all(is_share), "a share is out of range"),
         (weights.len() == network.layers.iter().flatten().count(), "it has the wrong number of weights"),
         // Eleven layers of larger ones could overflow.
@@ -71,7 +75,7 @@ fn validated(stored: ModelV1) -> Result<CellModel, &'static str> {
         return Err(fault);
     }
     network.layers.iter_mut().flatten().zip(weights).for_each(|(own, weight)| *own = weight);
-    let extractor = Extractor { polarity, least_contrast, ground_share, peak_share, knee, colour_gain };
+    let extractor = Extractor { polarity, least_contrast, ground_share, noise_floor, peak_share, knee, colour_gain };
     let calibration = Calibration { threshold, usual: usual_evidence };
     Ok(CellModel { label, extractor, network, calibration, scale, size, lengths, segments })
 }

@@ -65,6 +65,8 @@ fn the_count_holds_across_tiles_and_magnifications_and_an_empty_slide_has_none()
     let ground = image.rgb().as_chunks::<3>().0.iter().max().copied().unwrap();
     let wide = Image::from_fn(640, 160, |x, y| if (240..400).contains(&x) { image.pixel(x - 240, y) } else { ground });
     assert!(count(&wide).abs_diff(own) <= 3, "{} against {own}", count(&wide));
+    let grain = |x: usize, y: usize| ((x * 7919 + y * 104_729).pow(2) % 1009 % 31) as u8;
+    assert_eq!(count(&Image::from_fn(300, 300, |x, y| ground.map(|level| level - grain(x, y)))), 0);
     for (width, height) in [(1, 1), (3, 500), (100, 90)] {
         assert_eq!(count(&Image::from_fn(width, height, |x, y| [220 + (x * x * 7 + y * 3) as u8 % 5; 3])), 0);
     }

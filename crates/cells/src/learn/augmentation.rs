@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::pasting::{Pasted, paste};
-use super::photo::Photo;
+use super::photo::{Photo, objects};
 use crate::features::{Exposure, Extractor};
 use crate::network::{INPUTS, Map};
 
@@ -19,6 +19,8 @@ pub(super) struct Sampler {
     exposures: Vec<Exposure>,
     /// The running sum of the photos' weights.
     weights: Vec<f32>,
+    /// The share of the crops that show an object. The others lie in any photo.
+    on_object: f32,
     /// In the pixels of a photo as it was taken.
     scale: f32,
 }
@@ -33,23 +35,31 @@ pub(super) struct Crop<'a> {
 
 impl Sampler {
     pub(super) fn new(photos: &[Photo], extractor: Extractor, scale: f32) -> Self {
-        let exposures = aog_numeric::par_map(photos, |photo| extractor.exposure(photo.pyramid.image()));
+        let exposures =
+            aog_numeric::par_map(photos, |photo| extractor.exposure(&photo.pyramid, scale / photo.shrunk_by));
         // A crowded photo has more to teach, but its objects are all alike.
         let mut sum = 0.0;
         let add = |photo: &Photo| {
             sum += (photo.objects.len() as f32).sqrt();
             sum
         };
-        Self { extractor, exposures, weights: photos.iter().map(add).collect(), scale }
+        // The crops around rare objects show little of what else there is.
+        let count = |photo: &Photo| photo.frame().area() * (photo.shrunk_by / scale / SIDE as f32).powi(2);
+        let per_crop = objects(photos).count() as f32 / photos.iter().map(count).sum::<f32>();
+        Self {
+            extractor,
+            exposures,
+            on_object: (0.4 + 0.4 * per_crop).min(0.8),
+            weights: photos.iter().map(add).collect(),
+            scale,
+        }
     }
 
     pub(super) fn draw<'a>(&self, photos: &'a [Photo<'a>], random: &mut ChaCha8Rng) -> Crop<'a> {
-        /// The share of the crops that show an object. The others lie in any photo...
-        const ON_OBJECT: f32 = 0.8;
-        /// ...and this share of them on an object of another class.
+        /// This share of the other crops lies on an object of another class.
         const ON_OTHER: f32 = 0.3;
 
-        let (index, object) = if random.random::<f32>() < ON_OBJECT {
+        let (index, object) = if random.random::<f32>() < self.on_object {
             let place = random.random::<f32>() * self.weights[photos.len() - 1];
             let index = self.weights.partition_point(|&sum| sum <= place).min(photos.len() - 1);
             (index, photos[index].objects.choose(random))

@@ -60,7 +60,7 @@ impl<'a> CellDetector<'a> {
         Self {
             models,
             classes: models.iter().map(search_class).collect(),
-            exposures: models.iter().map(|model| model.extractor.exposure(pyramid.image())).collect(),
+            exposures: models.iter().map(|model| model.extractor.exposure(pyramid, model.scale)).collect(),
             pyramid,
             threshold: settings.threshold,
             looks: if settings.exact { 8 } else { 2 },

@@ -28,7 +28,8 @@ impl Fit {
         let size = |it: &Scored<D::Parse>| detector.suggested_scale(&it.candidate) / it.candidate.pose.scale;
         let credible = found.iter().filter(|it| it.score > -USUAL_SCORE);
         let area: f32 = credible.clone().map(|it| size(it).powi(2)).sum();
-        let count = credible.clone().count() as f32;
+        // Kish's effective number, since one large find may outweigh the rest.
+        let count = area * area / credible.clone().map(|it| size(it).powi(4)).sum::<f32>();
         let score = credible.clone().map(|it| it.score * size(it).powi(2)).sum::<f32>() / area;
         (area > 0.0).then(|| Self {
             score,
@@ -66,7 +67,7 @@ fn best_zoom<D: Detector>(search: &Search<D>) -> Result<f32, D::Error> {
     /// The strength that another zoom must gain. One step off the right zoom can gain half a point by chance.
     const LEAST_GAIN: f32 = 0.8;
     /// And reach, since an image without objects fits no zoom.
-    const LEAST_STRENGTH: f32 = 0.6;
+    const LEAST_STRENGTH: f32 = 0.7;
 
     let Some(first) = Fit::of(search.detector, &search.found) else { return Ok(1.0) };
     let Some(leader) = search.found.iter().max_by(|a, b| a.score.total_cmp(&b.score)) else { return Ok(1.0) };
