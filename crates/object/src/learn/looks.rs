@@ -87,12 +87,12 @@ fn split<T: Clone>(objects: &[T], distances: &Array2<f32>, least_apart: f32, see
 
 fn halves(members: &[usize], distances: &Array2<f32>, least_apart: f32, seed: u64) -> Option<[Vec<usize>; 2]> {
     /// A look has at least so many objects, and this share of those that are halved. Fewer may be slips.
-    const LEAST_OBJECTS: usize = 4;
+    const LEAST_OBJECTS: usize = 5;
     const LEAST_SHARE: f32 = 0.15;
     /// The standard deviations between the halves, along the line that joins them. An even spread, cut in two, has 3.5.
     const LEAST_GAP: f32 = 4.0;
     /// A few objects lie apart by luck, so the distance must be greater by this share over their number.
-    const LUCK: f32 = 2.5;
+    const LUCK: f32 = 3.5;
     const STARTS: usize = 6;
 
     let least = LEAST_OBJECTS.max((LEAST_SHARE * members.len() as f32) as usize);
@@ -143,12 +143,12 @@ mod tests {
             })
         };
         let counts = |widths: [f32; 2]| {
-            let masks: Vec<Mask> = (0..10).map(|index| bar(index, widths[usize::from(index < 4)])).collect();
+            let masks: Vec<Mask> = (0..11).map(|index| bar(index, widths[usize::from(index < 5)])).collect();
             let data = TrainingData::Masks(masks.iter().map(|mask| Instance::new(&image, 0, mask).unwrap()).collect());
             Vec::from_iter(looks(&data, &TrainSettings::default()).iter().map(|look| look.boxes().len()))
         };
-        assert_eq!(counts([10.0, 30.0]), [6, 4]);
-        assert_eq!(counts([10.0, 10.0]), [10]);
+        assert_eq!(counts([10.0, 30.0]), [6, 5]);
+        assert_eq!(counts([10.0, 10.0]), [11]);
     }
 
     #[test]
