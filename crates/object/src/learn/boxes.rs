@@ -98,7 +98,7 @@ pub(super) fn learn(
 
     stages.begin("setting the threshold");
     let held_out = held_out_share(&warps, &negatives, &[], |keep| closed_form(&estimator, keep))?;
-    let (calibration, false_alarms) = model.calibrate(&constraints, &negatives, objects.len(), held_out)?;
+    let (calibration, false_alarms) = model.calibrate(&constraints, &negatives, objects.len(), held_out, 1.0)?;
     let WeightedHierarchy { hierarchy, weights } = model;
     let class =
         Class { label: label.to_owned(), hierarchy, weights, output: Output::Box, calibration, sizes, compass: None };

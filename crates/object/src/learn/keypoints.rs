@@ -92,7 +92,8 @@ pub(super) fn learn(
 
     stages.begin("setting the threshold");
     let held_out = held_out_share(&warps, &negatives, &around, closed_form)?;
-    let (calibration, false_alarms) = model.calibrate(&constraints, &negatives, objects.len(), held_out)?;
+    let (calibration, false_alarms) =
+        model.calibrate(&constraints, &negatives, objects.len(), held_out, preset.strictness)?;
     let WeightedHierarchy { hierarchy, weights } = model;
 
     stages.begin("learning to place keypoints");

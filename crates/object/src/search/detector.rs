@@ -1,12 +1,12 @@
 //! An object model at work on one image, as a [`Detector`].
 
 use aog_detect::{Candidate, Detail, Detector, Range, Sampling, Scored, Sighting, View, rank_within};
-use aog_vision::{Detection, Image, ParseSettings, Pyramid, Rotation};
+use aog_vision::{Detection, Image, ParseSettings, Point, Pyramid, Rect, Rotation};
 
 use super::detection::detection;
 use crate::Error;
 use crate::model::{Class, Form, Output};
-use crate::search::{ANGLE_STEP, Hypothesis, Searcher};
+use crate::search::{ANGLE_STEP, Hypothesis, Placement, Searcher};
 
 /// Sizes an octave. The large parts bear wider steps than the small ones, and refinement climbs from there.
 const COARSE_STEPS: f32 = 3.0;
@@ -72,9 +72,18 @@ impl<'a> ObjectDetector<'a> {
             verifier,
             pyramid: self.pyramid,
             length: sizes.length,
+            turns: sizes.turn >= 180.0,
             exact: self.exact,
             figure: None,
         }
+    }
+
+    fn candidate(&self, class: usize, mut hypothesis: Hypothesis) -> Candidate<Hypothesis> {
+        let Placement { pose, bounds, .. } = &mut hypothesis.placement;
+        if self.models[class].compass.is_some() {
+            *bounds = widened(*bounds);
+        }
+        Candidate { class, pose: *pose, bounds: *bounds, evidence: hypothesis.evidence, parse: hypothesis }
     }
 
     /// For training: the best few parses in a range, whatever the threshold. About so many are refined.
@@ -86,10 +95,14 @@ impl<'a> ObjectDetector<'a> {
     }
 }
 
-fn candidate(class: usize, hypothesis: Hypothesis) -> Candidate<Hypothesis> {
-    let pose = hypothesis.placement.pose;
-    let bounds = hypothesis.placement.bounds;
-    Candidate { class, pose, bounds, evidence: hypothesis.evidence, parse: hypothesis }
+/// Points along an animal have a box so thin that two parses of it would hardly overlap.
+fn widened(bounds: Rect) -> Rect {
+    /// The least ratio of the shorter side to the longer.
+    const THINNEST: f32 = 0.5;
+
+    let least = THINNEST * bounds.width.max(bounds.height);
+    let half = Point::new(bounds.width.max(least), bounds.height.max(least)) * 0.5;
+    Rect::around([bounds.centre() - half, bounds.centre() + half])
 }
 
 impl Detector for ObjectDetector<'_> {
@@ -110,7 +123,8 @@ impl Detector for ObjectDetector<'_> {
             let class = targets[0].class;
             let facings = targets.iter().map(|target| target.mirrored);
             let found = self.searcher(class).scan(view, facings)?;
-            proposals.extend(found.into_iter().map(|placement| candidate(class, Hypothesis::unverified(placement))));
+            proposals
+                .extend(found.into_iter().map(|placement| self.candidate(class, Hypothesis::unverified(placement))));
         }
         Ok(proposals)
     }
@@ -132,14 +146,22 @@ impl Detector for ObjectDetector<'_> {
     ) -> Result<Option<Candidate<Hypothesis>>, Error> {
         let class = proposals[0].class;
         let placements: Vec<_> = proposals.into_iter().map(|proposal| proposal.parse.placement).collect();
-        Ok(self.searcher(class).refine(&placements, limits, promising)?.map(|hypothesis| candidate(class, hypothesis)))
+        Ok(self
+            .searcher(class)
+            .refine(&placements, limits, promising)?
+            .map(|hypothesis| self.candidate(class, hypothesis)))
     }
 
     fn clashes(&self, a: &Candidate<Hypothesis>, b: &Candidate<Hypothesis>) -> bool {
+        /// The middles of two bodies lie at least this share of their length apart. A bent one holds a second, straight
+        /// parse of one of its ends, whose box hardly meets its own.
+        const GIRTH: f32 = 0.42;
+
         let model = &self.models[a.class];
         let bends = matches!(&model.output, Output::Keypoints(landmarks) if landmarks.bends);
         let is_alike = model.label == self.models[b.class].label;
-        a.parse.clashes_with(&b.parse) || bends && is_alike && b.parse.shares_parts_with(&a.parse)
+        let girth = GIRTH * model.sizes.length * a.pose.scale.max(b.pose.scale);
+        a.parse.clashes_with(&b.parse) || bends && is_alike && (a.bounds.centre() - b.bounds.centre()).length() < girth
     }
 
     fn covers(&self, object: &Candidate<Hypothesis>, proposal: &Candidate<Hypothesis>) -> bool {

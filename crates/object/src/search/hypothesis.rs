@@ -57,20 +57,6 @@ impl Hypothesis {
         shared > CLASH * own
     }
 
-    /// Whether many of its parts lie on the other's. A bent body holds a second, straight parse of one of its ends,
-    /// whose box hardly meets its own.
-    pub(crate) fn shares_parts_with(&self, other: &Self) -> bool {
-        /// Model pixels within which two parts see the same thing: half the width of a triplet's template.
-        const NEAR: f32 = 20.0;
-
-        let [ours, theirs] = [&self.placement, &other.placement];
-        let is_shared = |&part: &usize| {
-            let at = theirs.pose.to_model(ours.in_image(part));
-            theirs.parts.iter().any(|placed| (placed.position - at).length() < NEAR)
-        };
-        (0..ours.parts.len()).filter(is_shared).count() as f32 > CLASH * ours.parts.len() as f32
-    }
-
     /// Whether a proposal lies so much on this candidate that it would clash, and is not worth refining.
     pub(crate) fn covers(&self, proposal: &Placement) -> bool {
         let Some(region) = &self.region else { return boxes_clash(&self.placement.bounds, &proposal.bounds) };

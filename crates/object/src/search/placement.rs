@@ -78,7 +78,7 @@ impl Placement {
                 let half = Point::new(a.x.hypot(b.x), a.y.hypot(b.y));
                 Rect::around([middle - half, middle + half])
             }
-            Form::Rigid => widened(placement.extent(field.hierarchy, root)),
+
             _ => placement.extent(field.hierarchy, root),
         };
         placement
@@ -132,14 +132,4 @@ impl Placement {
     pub(crate) fn centred(&self, hierarchy: &Hierarchy) -> Pose {
         self.pose.shifted(self.parts[hierarchy.root()].position)
     }
-}
-
-/// Points along an animal have a box so thin that two parses of it would hardly overlap.
-fn widened(bounds: Rect) -> Rect {
-    /// The least ratio of the shorter side to the longer.
-    const THINNEST: f32 = 0.5;
-
-    let least = THINNEST * bounds.width.max(bounds.height);
-    let half = Point::new(bounds.width.max(least), bounds.height.max(least)) * 0.5;
-    Rect::around([bounds.centre() - half, bounds.centre() + half])
 }

@@ -52,7 +52,7 @@ impl Searcher<'_> {
         let mut alternatives = vec![first.placement.clone()];
         let count = match self.hierarchy.form {
             Form::Outline => PROPOSALS,
-            Form::Rigid if limits.turn >= 180.0 => TURNING_PROPOSALS,
+            Form::Rigid if self.turns => TURNING_PROPOSALS,
             _ => TRAINED_PROPOSALS,
         };
         for proposal in proposals.iter().take(count).skip(1) {

@@ -14,6 +14,8 @@ pub(crate) struct Searcher<'a> {
     pub(crate) pyramid: &'a Pyramid<'a>,
     /// The usual length of the object, in model pixels.
     pub(crate) length: f32,
+    /// Whether training saw it face every way.
+    pub(crate) turns: bool,
     pub(crate) exact: bool,
     /// The colours of the one object that is being refined, once they are known.
     pub(crate) figure: Option<&'a Figure>,

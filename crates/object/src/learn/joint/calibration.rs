@@ -78,6 +78,7 @@ impl WeightedHierarchy {
         negatives: &Negatives,
         objects: usize,
         held_out: f32,
+        strictness: f32,
     ) -> Result<(Calibration, f32), Error> {
         /// The evidence of the usual training object. The usual best parse of clutter has 0.
         const GAP: f32 = 14.0;
@@ -93,7 +94,7 @@ impl WeightedHierarchy {
         let wrong: Vec<f32> = self.best_energies(&fresh)?.into_iter().map(|energy| -energy).collect();
         let trust = objects as f32 / (objects as f32 + SOME_OBJECTS);
         let strict = THRESHOLDS.0 + trust * (THRESHOLDS.1 - THRESHOLDS.0);
-        let threshold = GAP * (held_out - MISS_MARGIN).clamp(LEAST_SHARE, strict);
+        let threshold = strictness * GAP * (held_out - MISS_MARGIN).clamp(LEAST_SHARE, strict);
         let calibration = Calibration { threshold, usual: (GAP * held_out.min(1.0)).max(threshold + LEAST_HEADROOM) };
         Ok((calibration, mean(wrong.into_iter().map(|evidence| f32::from(evidence >= threshold)))))
     }

@@ -34,6 +34,8 @@ pub(super) struct Preset {
     pub(super) steps: StepSettings,
     /// Of the whitening. A smaller one lets templates use finer differences, and needs more objects.
     pub(super) ridge: f32,
+    /// The share of the calibrated threshold that is kept.
+    pub(super) strictness: f32,
 }
 
 /// The parse need only come near, since shape regression takes it from there. So the model is small and quick.
@@ -54,6 +56,7 @@ pub(super) const RIGID: Preset = Preset {
     around: 28.0,
     steps: StepSettings { passes: 2, step_size: 0.3 },
     ridge: RIDGE,
+    strictness: 1.0,
 };
 
 /// A body that bends and stretches may head any way. Its parts need a type for each way that they point, and a template of
@@ -69,6 +72,8 @@ pub(super) const BENDING: Preset = Preset {
     contested: 0.6,
     steps: StepSettings { passes: 2, step_size: 2.0 },
     ridge: 0.004,
+    // A film shows postures that its few labelled frames do not, before a ground that they show well.
+    strictness: 0.6,
     ..RIGID
 };
 
@@ -91,4 +96,5 @@ pub(super) const JOINTED: Preset = Preset {
     around: 36.0,
     steps: StepSettings { passes: 3, step_size: 1.0 },
     ridge: 0.004,
+    strictness: 1.0,
 };
