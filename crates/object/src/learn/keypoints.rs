@@ -6,6 +6,8 @@
 
 mod alignment;
 mod bending;
+mod bent_copies;
+mod constraints;
 mod positives;
 mod preset;
 mod shape_regression;
@@ -18,10 +20,10 @@ mod user_graph;
 use std::sync::Arc;
 
 use aog_numeric::{mean, par_map};
-use aog_vision::{Image, Point, Pose, Rect, Skeleton};
+use aog_vision::{Image, Point, Pyramid, Rect, Skeleton};
 use ndarray::{Axis, aview1};
-use rand::RngExt;
 
+use constraints::constraints;
 use positives::AlignedPositives;
 use preset::{BENDING, JOINTED, Preset, RIGID};
 use structure::Plan;
@@ -30,13 +32,10 @@ use types::{Types, assign_types};
 
 use super::compass::learn_compass;
 use super::estimate::Estimator;
-use super::joint::{
-    Constraint, NegativeImages, Negatives, Positive, TruePart, Truth, Visibility, Warp, WeightedHierarchy,
-    held_out_share, warps,
-};
+use super::joint::{Constraint, NegativeImages, Negatives, Positive, WeightedHierarchy, held_out_share, warps};
 use super::progress::Stages;
-use super::random::{Stream, generator};
-use super::sample::{Sample, view_around};
+
+use super::sample::Sample;
 use super::selection::Labelled;
 use super::{ClassReport, LabelKind};
 use crate::level::Level;
@@ -57,6 +56,15 @@ pub(super) fn learn(
     let seed = settings.seed;
     stages.begin("aligning keypoints");
     let (aligned, preset, mut plan) = prepare(objects, skeleton, settings)?;
+    let copies = if preset.bends { bent_copies::bent_copies(objects) } else { Vec::new() };
+    let pyramids: Vec<Pyramid> = copies.iter().map(|copy| Pyramid::new(&copy.image)).collect();
+    let bent = copies.iter().zip(&pyramids).map(|(copy, pyramid)| Labelled {
+        pyramid,
+        photo: copy.photo,
+        annotation: &copy.annotation,
+    });
+    let all: Vec<Labelled> = objects.iter().copied().chain(bent).collect();
+    let aligned = if copies.is_empty() { aligned } else { AlignedPositives::new(&all, skeleton, &preset) };
     let positives = &aligned.positives[..];
     let sizes = Sizes { turn: aligned.turn, ..Positive::sizes(&aligned.positives) };
     let mut warps = warps(positives, &plan.nodes, preset.warps, preset.jitter, seed);
@@ -149,41 +157,6 @@ fn prepare<'a>(
     Ok((aligned, preset, plan))
 }
 
-fn constraints<'a>(
-    plan: &Plan,
-    types: &Types,
-    warps: &[Warp<'a>],
-    negatives: &Negatives<'a>,
-    preset: &Preset,
-    turns: bool,
-    seed: u64,
-) -> Vec<Constraint<'a>> {
-    /// Wrong parses are sought at sizes up to e to this power from the true one.
-    const SIZE_DOUBT: f32 = 0.3;
-    /// The share of the warps that are set against a wrong turn, in a class that `turns`.
-    const WRONG_TURNS: f64 = 0.4;
-
-    let absent = negatives.views(0..preset.empty_views).into_iter();
-    let mut constraints: Vec<Constraint> = absent.map(|(pyramid, view)| Constraint::Negative(pyramid, view)).collect();
-    for (index, warp) in warps.iter().enumerate() {
-        let truth = truth(plan, types, warp, index);
-        let mut random = generator(seed, Stream::TrainingViews, index);
-        if random.random_bool(preset.contested) {
-            let scale = warp.view.pose.scale * (SIZE_DOUBT * (random.random::<f32>() - random.random::<f32>())).exp();
-            let view = view_around(&Pose { scale, ..warp.view.pose }, &warp.positive.in_image(), preset.around);
-            constraints.push(Constraint::Localisation(warp.positive.pyramid, truth.clone(), view));
-        }
-        if turns && random.random_bool(WRONG_TURNS) {
-            let view = turning::wrong_turn(warp, index, preset.around, seed);
-            constraints.push(Constraint::Localisation(warp.positive.pyramid, truth.clone(), view));
-        }
-        if index < preset.shown {
-            constraints.push(Constraint::Positive(warp.positive.pyramid, vec![truth]));
-        }
-    }
-    constraints
-}
-
 /// The hierarchy, with its types named after the user's branches.
 fn named(
     Hierarchy { mut parts, extractor, form, .. }: Hierarchy,
@@ -196,21 +169,6 @@ fn named(
         }
     }
     Hierarchy::new(parts, extractor, form)
-}
-
-/// The labels fix the places and the user's branches. The types within a branch are latent.
-fn truth(plan: &Plan, types: &Types, warp: &Warp, index: usize) -> Truth {
-    /// Cells by which an unlabelled point may lie off the guess.
-    const UNLABELLED_SLACK: usize = 3;
-
-    let part = |(part, &position): (usize, &Point)| {
-        let labelled = warp.positive.visibility(&plan.nodes[part]) != Visibility::Unlabelled;
-        let branches = &types.branches[part];
-        let own = types.of_warps[part][index].map(|kind| branches[kind]);
-        let allowed = (0..branches.len()).filter(|&kind| Some(branches[kind]) == own).map(|kind| 1 << kind);
-        TruePart { position, slack: if labelled { 0 } else { UNLABELLED_SLACK }, labelled, types: allowed.sum() }
-    };
-    Truth { view: warp.view, parts: warp.positions.iter().enumerate().map(part).collect() }
 }
 
 /// For each part that is a keypoint: which, and its template's mean response where it is seen.
