@@ -153,15 +153,18 @@ impl Detector for ObjectDetector<'_> {
     }
 
     fn clashes(&self, a: &Candidate<Hypothesis>, b: &Candidate<Hypothesis>) -> bool {
-        /// The middles of two bodies lie at least this share of their length apart. A bent one holds a second, straight
-        /// parse of one of its ends, whose box hardly meets its own.
-        const GIRTH: f32 = 0.42;
+        /// A bent body holds a second, straight parse of one of its ends, whose box hardly meets its own. So the middles
+        /// of two must lie this share of their length apart: if both fit, and if one is much the weaker.
+        const APART: [f32; 2] = [0.42, 0.8];
+        /// That is, if it has less than this share of the other's evidence.
+        const WEAKER: f32 = 0.6;
 
         let model = &self.models[a.class];
         let bends = matches!(&model.output, Output::Keypoints(landmarks) if landmarks.bends);
         let is_alike = model.label == self.models[b.class].label;
-        let girth = GIRTH * model.sizes.length * a.pose.scale.max(b.pose.scale);
-        a.parse.clashes_with(&b.parse) || bends && is_alike && (a.bounds.centre() - b.bounds.centre()).length() < girth
+        let apart =
+            APART[usize::from(b.evidence < WEAKER * a.evidence)] * model.sizes.length * a.pose.scale.max(b.pose.scale);
+        a.parse.clashes_with(&b.parse) || bends && is_alike && (a.bounds.centre() - b.bounds.centre()).length() < apart
     }
 
     fn covers(&self, object: &Candidate<Hypothesis>, proposal: &Candidate<Hypothesis>) -> bool {

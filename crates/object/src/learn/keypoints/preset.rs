@@ -73,7 +73,7 @@ pub(super) const BENDING: Preset = Preset {
     steps: StepSettings { passes: 2, step_size: 2.0 },
     ridge: 0.004,
     // A film shows postures that its few labelled frames do not, before a ground that they show well.
-    strictness: 0.6,
+    strictness: 0.7,
     ..RIGID
 };
 
