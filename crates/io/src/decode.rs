@@ -1,10 +1,13 @@
 //! From a file to upright pixels.
 
+mod composite;
+mod depth;
 mod file;
 mod indexed;
 mod limits;
 mod palette;
 mod pixels;
+mod raster;
 mod rgb;
 mod tiff;
 
@@ -17,8 +20,9 @@ use image::{DynamicImage, ImageFormat};
 
 pub(crate) use self::file::ImageFile;
 pub(crate) use self::palette::palette_indices;
-use self::rgb::{deep_levels, to_photo};
-pub(crate) use self::tiff::TiffNotes;
+use self::raster::Raster;
+use self::rgb::to_photo;
+pub(crate) use self::tiff::{Stack, TiffNotes};
 use crate::turn::Turn;
 use crate::{Cause, Error, ReadSettings};
 
@@ -40,20 +44,31 @@ pub fn read_page(path: impl AsRef<Path>, page: usize, settings: &ReadSettings) -
     read_photo(path, page, settings.max_pixels).map(|(image, _)| image).map_err(|cause| Error::new(path, cause))
 }
 
-/// [`read_page`], and if the file has 16 bits a sample, its own grey level of each pixel, by rows.
+/// [`read_page`], and the file's own level of each pixel, by rows, unless the image has it. Channels are averaged.
 pub fn read_page_with_levels(
     path: impl AsRef<Path>,
     page: usize,
     settings: &ReadSettings,
-) -> Result<(Image, Option<Vec<u16>>), Error> {
+) -> Result<(Image, Option<Vec<f32>>), Error> {
     let mut levels = None;
-    let read = read_looking(path.as_ref(), page, settings.max_pixels, &mut |image| levels = deep_levels(image));
+    let read = read_looking(path.as_ref(), page, settings.max_pixels, &mut |raster| levels = raster.take_levels());
     Ok((read.map_err(|cause| Error::new(path, cause))?.0, levels))
 }
 
-/// The number of pages in an image file. Only a TIFF has more than one; a fault shows when its page is read.
+/// The number of pages in an image file. Only a TIFF has more than one, and the channels of a field are one page.
+/// A fault shows when its page is read.
 pub fn count_pages(path: impl AsRef<Path>) -> usize {
-    open_tiff(path.as_ref()).map_or(1, |mut file| tiff::count_pages(&mut file))
+    stack_of(path.as_ref()).pages()
+}
+
+pub(crate) fn stack_of(path: &Path) -> Stack {
+    open_tiff(path).and_then(|mut file| limits::guarded(|| Ok(tiff::stack(&mut file))).ok()).unwrap_or(Stack::plain(1))
+}
+
+/// A plane of a TIFF in its own depth; nothing for another format.
+pub(crate) fn read_plane(path: &Path, plane: usize, max_pixels: u64) -> Option<Result<DynamicImage, Cause>> {
+    let mut file = open_tiff(path)?;
+    Some(limits::guarded(|| Ok(tiff::plane(&mut file, plane, max_pixels)?.0.image)))
 }
 
 pub(crate) fn tiff_notes(path: &Path) -> Option<TiffNotes> {
@@ -71,14 +86,14 @@ pub(crate) fn photo_of(file: &ImageFile, max_pixels: u64) -> Result<(Image, Turn
 }
 
 /// Is shown the pixels before they are brought to 8 bits.
-type Onlooker<'a> = &'a mut dyn FnMut(&DynamicImage);
+type Onlooker<'a> = &'a mut dyn FnMut(&mut Raster);
 
 fn read_looking(path: &Path, page: usize, max_pixels: u64, look: Onlooker) -> Result<(Image, Turn), Cause> {
     // A scan of many pages is never held whole.
     if let Some(mut file) = open_tiff(path) {
-        let (image, turn) = limits::guarded(|| tiff::decode(&mut file, page, max_pixels))?;
-        look(&image);
-        return Ok((to_photo(image)?, turn));
+        let (mut raster, turn) = limits::guarded(|| tiff::photo(&mut file, page, max_pixels))?;
+        look(&mut raster);
+        return Ok((to_photo(raster.image)?, turn));
     }
     let file = ImageFile::read(path, max_pixels)?;
     if page == 1 { decode_looking(&file, max_pixels, look) } else { Err(Cause::NoSuchPage { page, pages: 1 }) }
@@ -88,9 +103,9 @@ fn decode_looking(file: &ImageFile, max_pixels: u64, look: Onlooker) -> Result<(
     if let Some(image) = indexed::decode(&file.bytes, max_pixels) {
         return Ok((image, Turn::NONE));
     }
-    let (image, turn) = file.decode_turned(max_pixels)?;
-    look(&image);
-    Ok((to_photo(image)?, turn))
+    let (mut raster, turn) = file.photo(max_pixels)?;
+    look(&mut raster);
+    Ok((to_photo(raster.image)?, turn))
 }
 
 /// Nothing for a pipe, whose first bytes would be lost.

@@ -1,32 +1,57 @@
 //! From a mask file to its objects.
 
 mod band;
+mod crowd;
 mod grid;
 mod pieces;
 mod polarity;
 mod tally;
 mod values;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use aog_vision::Mask;
 
 pub(crate) use self::pieces::objects as separate;
-pub(crate) use self::polarity::Polarity;
+use self::polarity::Polarity;
 use self::values::Values;
 use crate::Cause;
-use crate::decode::ImageFile;
 
-/// One mask for each object that the file marks, none if it is blank; and whether they are dark on light.
-pub(crate) fn read_objects(path: &Path, polarity: &Polarity, max_pixels: u64) -> Result<(Vec<Mask>, bool), Cause> {
-    let values = Values::decode(&ImageFile::read(path, max_pixels)?, max_pixels)?;
-    let mut regions = values.regions();
-    let size = (values.width, values.height);
-    let mut is_inverted = false;
-    // Ids tell objects apart by themselves; a single figure may hold several.
-    if let [figure] = regions.as_slice() {
-        is_inverted = polarity.is_ground(figure, size, max_pixels);
-        regions = if is_inverted { separate(&polarity::complement(figure, size)) } else { separate(figure) };
+/// The masks of one class. A sample of them settles what one alone leaves in doubt.
+#[derive(Debug)]
+pub(crate) struct MaskSet {
+    polarity: Polarity,
+    /// The number of objects in each mask of the sample.
+    counts: OnceLock<Vec<usize>>,
+}
+
+impl MaskSet {
+    /// Each mask is a file and its plane.
+    pub(crate) fn new(masks: &[(PathBuf, usize)]) -> Self {
+        Self { polarity: Polarity::among(masks), counts: OnceLock::new() }
     }
-    Ok((regions.iter().map(|region| region.to_mask(size.0, size.1)).collect(), is_inverted))
+
+    /// One mask for each object that the plane marks, none if it is blank; and whether they are dark on light.
+    pub(crate) fn read(&self, path: &Path, plane: usize, max_pixels: u64) -> Result<(Vec<Mask>, bool), Cause> {
+        let values = Values::read(path, plane, max_pixels)?;
+        let mut regions = values.regions();
+        let size = (values.width, values.height);
+        let mut is_inverted = false;
+        // Ids tell objects apart by themselves; a single figure may hold several.
+        if let [figure] = regions.as_slice() {
+            is_inverted = self.polarity.is_ground(figure, size, max_pixels);
+            regions = if is_inverted { separate(&polarity::complement(figure, size)) } else { separate(figure) };
+        }
+        Ok((regions.iter().map(|region| region.to_mask(size.0, size.1)).collect(), is_inverted))
+    }
+
+    /// Whether a blank mask is an empty field, as it is where objects are counted. Among portraits it is a slip.
+    pub(crate) fn has_empty_fields(&self, is_in_stack: bool, max_pixels: u64) -> bool {
+        let count = |(file, plane): &(PathBuf, usize)| Some(self.read(file, *plane, max_pixels).ok()?.0.len());
+        let counts = self.counts.get_or_init(|| self.polarity.voters.iter().filter_map(count).collect());
+        let having = |least: usize| counts.iter().filter(|&&count| count >= least).count();
+        // A stack has a page for every frame, even if only a few were labelled.
+        2 * having(2) > if is_in_stack { counts.len() } else { having(1) }
+    }
 }

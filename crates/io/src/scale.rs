@@ -43,7 +43,7 @@ impl Scale {
     /// Cameras and editors make up a resolution in inches, so that is passed over.
     pub fn of_image(path: impl AsRef<Path>) -> Option<Self> {
         let notes = tiff_notes(path.as_ref())?;
-        let [across, down] = in_ome(&notes.description).or_else(|| by_resolution(&notes))?;
+        let [across, down] = in_ome(&notes).or_else(|| by_resolution(&notes))?;
         (across.unit == down.unit && is_near(across.length, down.length)).then_some(across)
     }
 
@@ -77,11 +77,10 @@ fn is_near(one: f64, other: f64) -> bool {
     (one / other - 1.0).abs() < 0.002
 }
 
-fn in_ome(description: &str) -> Option<[Scale; 2]> {
-    let attribute = |name: String| description.split_once(&name)?.1.split(['"', '\'']).nth(1);
+fn in_ome(notes: &TiffNotes) -> Option<[Scale; 2]> {
     let along = |axis: &str| {
-        let length = attribute(format!("PhysicalSize{axis}="))?.parse().ok()?;
-        Scale::new(length, attribute(format!("PhysicalSize{axis}Unit=")).unwrap_or("um"))
+        let length = notes.of_ome(&format!("PhysicalSize{axis}"))?.parse().ok()?;
+        Scale::new(length, notes.of_ome(&format!("PhysicalSize{axis}Unit")).unwrap_or("um"))
     };
     let across = along("X")?;
     Some([across, along("Y").unwrap_or(across)])

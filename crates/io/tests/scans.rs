@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use aog_io::{Cause, Error, ReadSettings, count_pages, read_page};
+use aog_io::{Cause, Error, ReadSettings, count_pages, read_page, read_page_with_levels};
 use aog_vision::Image;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -14,6 +14,8 @@ const COMPRESSION: u16 = 259;
 const PHOTOMETRIC: u16 = 262;
 const FILL_ORDER: u16 = 266;
 const ORIENTATION: u16 = 274;
+const SAMPLES: u16 = 277;
+const EXTRA_SAMPLES: u16 = 338;
 const SAMPLE_FORMAT: u16 = 339;
 /// libtiff's Group 4 code for 16×8 ones with zeros at 3..9 across and 2..6 down.
 const GROUP_4: &[u8] = &[0x26, 0xa0, 0xbf, 0x37, 0x7f, 0xfe, 0x3c, 0x00, 0x40, 0x04];
@@ -70,7 +72,7 @@ fn pages() -> Vec<(Page, Image)> {
         (
             page(
                 (1, 1),
-                &[(BITS, 32), (SAMPLE_FORMAT, 3), (PHOTOMETRIC, 2), (277, 3)],
+                &[(BITS, 32), (SAMPLE_FORMAT, 3), (PHOTOMETRIC, 2), (SAMPLES, 3)],
                 [200f32.to_le_bytes(); 3].concat(),
             ),
             row(&[200]),
@@ -87,6 +89,25 @@ fn every_page_is_read_in_its_own_way() {
     let mut read = read_all(&tiff(&pages));
     assert!(matches!(read.pop().unwrap().unwrap_err().cause, Cause::NoSuchPage { page: 10, pages: 9 }));
     assert_eq!(read.into_iter().map(Result::unwrap).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn channels_become_colours_and_levels_stay_the_files_own() {
+    let deep = |levels: &[i16]| levels.iter().flat_map(|level| level.to_le_bytes()).collect::<Vec<_>>();
+    let floats = [0.5f32, 480.25].map(f32::to_le_bytes).concat();
+    let folder = tempdir().unwrap();
+    for (page, colour, level) in [
+        (page((1, 1), &[(BITS, 16), (SAMPLES, 2), (EXTRA_SAMPLES, 0)], deep(&[3200, 80])), [200, 80, 0], 1640.0),
+        (page((1, 1), &[(BITS, 16), (SAMPLES, 2), (EXTRA_SAMPLES, 2)], deep(&[3200, 0])), [255; 3], 3200.0),
+        (page((1, 1), &[(BITS, 8), (SAMPLES, 4)], [10, 20, 30, 40]), [25, 30, 35], 25.0),
+        (page((2, 1), &[(BITS, 16), (SAMPLE_FORMAT, 2)], deep(&[-50, 900])), [0; 3], -50.0),
+        (page((1, 2), &[(BITS, 32), (SAMPLE_FORMAT, 3), (ORIENTATION, 6)], floats), [255; 3], 480.25),
+    ] {
+        let path = folder.path().join("a.tif");
+        fs::write(&path, tiff(&[page])).unwrap();
+        let (image, levels) = read_page_with_levels(&path, 1, &ReadSettings::default()).unwrap();
+        assert_eq!((image.pixel(0, 0), levels.unwrap()[0]), (colour, level));
+    }
 }
 
 #[test]

@@ -7,13 +7,13 @@ use aog_vision::{Annotation, Example, Image};
 
 use super::classes::DEFAULT_CLASS;
 use super::frame::{Frame, is_turn_known, turn_to_fit};
-use super::labelme;
 use super::mark::{Mark, Marks};
 use super::mask_file::MaskFile;
 use super::painting::Palette;
 use super::scenes::Legend;
+use super::{labelme, units};
 use crate::decode::read_photo;
-use crate::mask::{Polarity, read_objects};
+use crate::mask::MaskSet;
 use crate::turn::{Size, Turn};
 use crate::{Cause, Error, Note, ReadSettings};
 
@@ -41,7 +41,7 @@ pub struct Loaded {
 
 #[derive(Debug, Clone)]
 pub(super) enum Labels {
-    Masks(Vec<(Arc<Polarity>, MaskFile)>),
+    Masks(Vec<(Arc<MaskSet>, MaskFile)>),
     Scene(PathBuf, Arc<Legend>),
     Marked(Marks),
     /// Marks that are painted as a scene.
@@ -70,7 +70,10 @@ impl Entry {
 
     /// Which page of that file the photo is, from 1.
     pub fn page(&self) -> usize {
-        self.listed().map_or(1, |marks| marks.page.max(1))
+        match &self.labels {
+            Labels::Masks(files) => files.first().map_or(1, |(_, file)| file.page),
+            _ => self.listed().map_or(1, |marks| marks.page.max(1)),
+        }
     }
 
     /// Reads the photo and its objects. Mask files keep their own resolution; all else is in the photo's pixels.
@@ -166,12 +169,12 @@ impl Entry {
         }
     }
 
-    fn read_masks(&self, files: &[(Arc<Polarity>, MaskFile)], fitting: &mut Fitting) -> Result<Vec<Annotation>, Error> {
+    fn read_masks(&self, files: &[(Arc<MaskSet>, MaskFile)], fitting: &mut Fitting) -> Result<Vec<Annotation>, Error> {
         let mut objects = Vec::new();
-        for (polarity, file) in files {
+        for (set, file) in files {
             let path = file.choose(self.max_pixels, &mut fitting.notes)?;
             let (masks, is_inverted) =
-                read_objects(path, polarity, self.max_pixels).map_err(|cause| Error::new(path, cause))?;
+                set.read(path, file.plane.unwrap_or(1), self.max_pixels).map_err(|cause| Error::new(path, cause))?;
             let Some(size) = masks.first().map(|mask| (mask.width(), mask.height())) else { continue };
             let turn = fitting.turn(path, size)?;
             let label = file.class.as_ref().unwrap_or(&self.class);
@@ -179,9 +182,13 @@ impl Entry {
             let inverted = || Note::new(path, "its border is light, so what is dark is taken for the object");
             fitting.notes.extend(is_inverted.then(inverted));
         }
+        let is_empty_field =
+            |(set, file): &(Arc<MaskSet>, MaskFile)| set.has_empty_fields(file.plane.is_some(), self.max_pixels);
         // Tools that write a mask for every class leave those of absent classes blank, so one object is enough.
         match files.first() {
-            Some((_, file)) if objects.is_empty() => Err(Error::new(&file.path, Cause::NoObject)),
+            Some((_, file)) if objects.is_empty() && !files.iter().any(is_empty_field) => {
+                Err(Error::new(&file.path, Cause::NoObject))
+            }
             _ => Ok(objects),
         }
     }
@@ -202,7 +209,11 @@ impl Fitting<'_> {
 
     /// Each mark that lies in the photo, and whether it is ignored.
     fn fit(&mut self, marks: &Marks) -> Result<Vec<(Annotation, bool)>, Error> {
-        let frame = Frame::new(marks, self.size, self.exif).map_err(|cause| Error::new(self.path, cause))?;
+        let mut frame = Frame::new(marks, self.size, self.exif).map_err(|cause| Error::new(self.path, cause))?;
+        if let Some(scale) = units::divisor(marks, self.size).map_err(|cause| Error::new(&marks.file, cause))? {
+            frame.divide(scale);
+            self.notes.push(Note::new(&marks.file, "its coordinates are real lengths, and are divided by `SCALE`"));
+        }
         let mut fitted = Vec::new();
         for mark in &marks.marks {
             match frame.annotation(mark) {

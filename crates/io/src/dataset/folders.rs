@@ -115,12 +115,17 @@ impl Pairing {
         let index = PhotoIndex::new(images, photos);
         let mut unpaired: BTreeSet<_> = photos.iter().collect();
         for path in files {
-            let (candidates, subfolder) = index.photos_of(path.strip_prefix(masks).unwrap_or(&path));
+            let name = path.strip_prefix(masks).unwrap_or(&path);
+            let paged = without_page(name).filter(|_| index.photos_of(name).0.is_empty());
+            let (name, page) = paged.unwrap_or_else(|| (name.to_owned(), 1));
+            let (candidates, subfolder) = index.photos_of(&name);
             candidates.iter().for_each(|photo| _ = unpaired.remove(photo));
             match candidates {
                 [] => self.problems.push(Error::new(path, Cause::NoPhoto(images.to_owned()))),
-                [photo] => self
-                    .add_mask(photo, MaskFile { path, instances: None, class: class.map(str::to_owned).or(subfolder) }),
+                [photo] => {
+                    let class = class.map(str::to_owned).or(subfolder);
+                    self.add_mask(photo, MaskFile { path, instances: None, class, page, plane: None });
+                }
                 [photo, other, ..] => self.problems.push(Error::new(photo, Cause::SameName(other.to_path_buf()))),
             }
         }
@@ -129,7 +134,7 @@ impl Pairing {
 
     fn add_mask(&mut self, photo: &Path, mask: MaskFile) {
         let masks = self.photos.entry(photo.to_owned()).or_default();
-        match masks.iter().find(|other| other.class == mask.class) {
+        match masks.iter().find(|other| other.class == mask.class && other.page == mask.page) {
             Some(other) => self.problems.push(Error::new(mask.path, Cause::SameName(other.path.clone()))),
             None => masks.push(mask),
         }
@@ -159,6 +164,13 @@ impl Pairing {
         });
         Ok(())
     }
+}
+
+/// `a.page2.png` is `a.png` for the second page, as a parse names it.
+fn without_page(mask: &Path) -> Option<(PathBuf, usize)> {
+    let stem = mask.with_extension("");
+    let page = stem.extension()?.to_str()?.strip_prefix("page")?.parse().ok().filter(|&page| page > 0)?;
+    Some((stem.with_extension(mask.extension()?), page))
 }
 
 /// Photos by their path below `images/`, both with and without the extension.

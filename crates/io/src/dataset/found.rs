@@ -7,8 +7,9 @@ use crate::paths::{has_extension, is_named};
 use crate::results::has_parses;
 
 /// The files that hold something of every image, and how each begins.
-const BEGINNINGS: [(&str, &str); 4] = [
+const BEGINNINGS: [(&str, &str); 5] = [
     ("objects.csv", "image,page,object,label,score,"),
+    ("counts.csv", "image,page,total,"),
     ("keypoints.csv", "image,page,object,label,point,x,y,visible,score"),
     ("deeplabcut.csv", "scorer,aog,"),
     ("coco.json", "["),

@@ -49,6 +49,11 @@ impl Frame {
         Ok(Self { photo, turn, stretch: (photo.0 as f32 / width as f32, photo.1 as f32 / height as f32) })
     }
 
+    /// For coordinates in a unit of which a pixel has `length`.
+    pub(super) fn divide(&mut self, length: f32) {
+        self.stretch = (self.stretch.0 / length, self.stretch.1 / length);
+    }
+
     /// An outline that covers no pixel leaves the object its box.
     pub(super) fn annotation(&self, mark: &Mark) -> Result<Annotation, String> {
         let mut object = Annotation::from_box(&mark.label, self.rect(mark.bounds)).map_err(|it| it.to_string())?;

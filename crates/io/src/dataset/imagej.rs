@@ -2,25 +2,27 @@
 
 mod archive;
 mod header;
+mod multi_points;
 mod pairing;
 mod roi;
 mod writing;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use aog_vision::{Keypoint, Point, Rect};
 
-use self::pairing::Stack;
 use self::roi::{Figure, Roi};
 pub use self::writing::{is_untouched_rois, write_rois};
+use super::classes::DEFAULT_CLASS;
 use super::labelling::Labelling;
 use super::mark::{Mark, Marks};
 use super::photos::PhotoFinder;
 use super::shape::Shape;
 use super::{named_points, text};
+use crate::decode::stack_of;
 use crate::paths::{has_extension, is_hidden};
 use crate::{Cause, Error, Note};
 
@@ -44,16 +46,17 @@ pub(super) fn read(folder: &Path, files: &[PathBuf]) -> Labelling {
         });
         labelling.report(file, added);
     }
-    let landmarks = landmark_counts(photos.values().flatten().map(|(_, roi)| roi));
+    labelling.notes.extend(name_the_rest(photos.values_mut().flatten().collect()));
+    let landmarks = multi_points::landmark_counts(photos.values().flatten(), &mut labelling.notes);
     for (photo, mut rois) in photos {
-        let stack = Stack::of(&photo);
+        let stack = stack_of(&photo);
         let mut pages = BTreeMap::new();
         // Areas come first, since points may belong to them.
         rois.sort_by_key(|(_, roi)| !matches!(roi.figure, Figure::Area(_)));
         for (file, roi) in &rois {
-            let page = stack.page(roi);
+            let page = pairing::page(roi, stack);
             let marks = pages.entry(page).or_insert_with(|| Marks { page, holds_more: true, ..Marks::new(file, None) });
-            let added = add(roi, landmarks.get(roi.class()).copied(), marks);
+            let added = add(roi, landmarks.get(&roi.class).copied(), marks);
             labelling.notes.extend(added.as_ref().ok().copied().flatten().map(|words| Note::new(file, words)));
             labelling.report(file, added.map(drop));
         }
@@ -86,27 +89,32 @@ fn decode(file: &Path, labelling: &mut Labelling) -> Result<Vec<Roi>, Cause> {
     Ok(rois)
 }
 
-/// The classes whose points are landmarks, with their number: most of their ROIs have as many, as counts do not.
-fn landmark_counts<'a>(rois: impl Iterator<Item = &'a Roi>) -> BTreeMap<String, usize> {
-    /// More points than this are a count, even in the only photo.
-    const MOST_LANDMARKS: usize = 200;
-    let mut classes = BTreeMap::<_, Vec<_>>::new();
-    for roi in rois {
-        if let Figure::Points(points) = &roi.figure {
-            classes.entry(roi.class()).or_default().push(points.len());
+/// ImageJ names a new ROI by its place, so those that were added to a named set belong to its class.
+fn name_the_rest(mut rois: Vec<&mut (&Path, Roi)>) -> Option<Note> {
+    rois.retain(|(_, roi)| !matches!(roi.figure, Figure::Other) && !roi.class.contains('/'));
+    let (mut unnamed, named): (Vec<_>, Vec<_>) = rois.into_iter().partition(|(_, roi)| roi.class.is_empty());
+    let classes = Vec::from_iter(named.iter().map(|(_, roi)| roi.class.as_str()).collect::<BTreeSet<_>>());
+    let (file, first) = unnamed.first()?;
+    let file = *file;
+    let example = first.name.as_ref().map_or(String::new(), |name| format!(", such as {},", text::quoted(name)));
+    let those = format!("ROIs without a class{example}");
+    match classes[..] {
+        [] => None,
+        [class] => {
+            unnamed.iter_mut().for_each(|(_, roi)| class.clone_into(&mut roi.class));
+            (unnamed.len() > named.len()).then(|| Note::new(file, format!("{those} are taken for `{class}`")))
+        }
+        _ => {
+            let choice = classes.join("` or `");
+            Some(Note::new(file, format!("{those} are called `{DEFAULT_CLASS}`; rename each to start with `{choice}`")))
         }
     }
-    let agreed = |(class, counts): (&str, Vec<usize>)| {
-        let usual = named_points::commonest(counts.iter().copied()).filter(|it| (2..=MOST_LANDMARKS).contains(it))?;
-        (2 * counts.iter().filter(|&&count| count == usual).count() > counts.len()).then(|| (class.to_owned(), usual))
-    };
-    classes.into_iter().filter_map(agreed).collect()
 }
 
 /// Adds a ROI to its page, and gives what there is to note of it.
 fn add(roi: &Roi, landmarks: Option<usize>, marks: &mut Marks) -> Result<Option<&'static str>, Cause> {
     let place = || roi.name.as_ref().map_or("its ROI".to_owned(), |name| format!("the ROI {}", text::quoted(name)));
-    let area = |shape: Shape| Ok(Mark::new(place(), roi.class(), shape.bounds(None)).outlined([shape]));
+    let area = |shape: Shape| Ok(Mark::new(place(), &roi.class, shape.bounds(None)).outlined([shape]));
     match (&roi.figure, landmarks) {
         (Figure::Other, _) => return Ok(Some("lines, angles and texts mark no object, and are left out")),
         (Figure::Area(shape), _) => marks.add(area(shape.clone()), place)?,
@@ -122,13 +130,13 @@ fn add(roi: &Roi, landmarks: Option<usize>, marks: &mut Marks) -> Result<Option<
                 (1..).zip(points).map(|(number, &at): (usize, _)| (number.to_string(), Keypoint::new(at, true)));
             let middle = Rect::around([Point::mean(points.iter().copied())]).grown(0.5);
             let is_around = |mark: &&mut Mark| {
-                mark.named_points.is_empty() && mark.label == roi.class() && mark.bounds.iou(&middle) > 0.0
+                mark.named_points.is_empty() && mark.label == roi.class && mark.bounds.iou(&middle) > 0.0
             };
             match marks.marks.iter_mut().filter(is_around).min_by(|a, b| a.bounds.area().total_cmp(&b.bounds.area())) {
                 Some(owner) => owner.named_points = named.collect(),
                 None => {
                     let mark = named_points::mark(place(), named.collect());
-                    marks.add(mark.map(|mark| Mark { label: roi.class().to_owned(), ..mark }), place)?;
+                    marks.add(mark.map(|mark| Mark { label: roi.class.clone(), ..mark }), place)?;
                 }
             }
         }

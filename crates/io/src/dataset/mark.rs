@@ -57,6 +57,9 @@ pub(super) struct Marks {
     pub(super) in_fractions: bool,
     /// Whether y counts from the photo's bottom.
     pub(super) is_from_bottom: bool,
+    /// Whether coordinates may be real lengths, and the length of a pixel if the file gives it.
+    pub(super) may_be_real: bool,
+    pub(super) scale: Option<f32>,
     pub(super) marks: Vec<Mark>,
     /// Whether something was marked that is not among `marks`, so that the photo is not known to be empty.
     pub(super) holds_more: bool,

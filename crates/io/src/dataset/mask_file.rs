@@ -10,6 +10,10 @@ pub(super) struct MaskFile {
     /// The file of the same name in `instances/`.
     pub(super) instances: Option<PathBuf>,
     pub(super) class: Option<String>,
+    /// The page of the photo that it labels, from 1.
+    pub(super) page: usize,
+    /// Which plane of its file it is, if that is a stack.
+    pub(super) plane: Option<usize>,
 }
 
 impl MaskFile {

@@ -12,10 +12,10 @@ use super::layout::{self, Layout};
 use super::mark::Marks;
 use super::mask_file::MaskFile;
 use super::painting::Palette;
-use super::{folders, named_points, scenes};
-use crate::mask::Polarity;
+use super::{folders, named_points, scenes, stacks};
+use crate::mask::MaskSet;
 use crate::results::has_parses;
-use crate::{Cause, Error, Note, ReadSettings};
+use crate::{Cause, Error, Note, ReadSettings, count_pages};
 
 impl Dataset {
     /// Recognises the layout and pairs photos with labels. What cannot be used becomes a [problem](Self::problems).
@@ -49,37 +49,40 @@ impl Dataset {
 
     fn from_label_images(folder: &Path, settings: &ReadSettings) -> Result<Self, Error> {
         let folders::Pairing { photos, problems } = folders::pair_scenes(folder)?;
-        let pairs: Vec<_> =
-            photos.into_iter().filter_map(|(photo, mut files)| Some((photo, files.pop()?.path))).collect();
+        let mut notes = doubts(folder, "labels");
+        let stacks = photos.keys().filter(|photo| count_pages(photo) > 1);
+        notes.extend(
+            stacks.map(|photo| Note::new(photo, "only its first page is read as a scene; save each as a file")),
+        );
+        let first = |(photo, files): (_, Vec<MaskFile>)| Some((photo, files.into_iter().find(|it| it.page == 1)?.path));
+        let pairs: Vec<_> = photos.into_iter().filter_map(first).collect();
         let files: Vec<_> = pairs.iter().map(|(_, file)| file).collect();
         let legend = Arc::new(scenes::Legend::find(folder, &files, settings)?);
         let entry = |(photo, file)| Entry::new(photo, Labels::Scene(file, legend.clone()), settings);
         let entries = pairs.into_iter().map(entry).collect();
-        Ok(Self {
-            format: "label images",
-            entries,
-            problems,
-            notes: doubts(folder, "labels"),
-            sources: Vec::new(),
-            is_named: true,
-        })
+        Ok(Self { format: "label images", entries, problems, notes, sources: Vec::new(), is_named: true })
     }
 
-    fn from_masks(
-        folders::Pairing { photos, problems }: folders::Pairing,
-        folder: &Path,
-        settings: &ReadSettings,
-    ) -> Self {
-        let mut by_class = BTreeMap::<_, Vec<PathBuf>>::new();
-        photos.values().flatten().for_each(|it| by_class.entry(it.class.clone()).or_default().push(it.path.clone()));
-        let polarities: BTreeMap<_, _> =
-            by_class.iter().map(|(class, masks)| (class, Arc::new(Polarity::among(masks)))).collect();
+    fn from_masks(pairing: folders::Pairing, folder: &Path, settings: &ReadSettings) -> Self {
+        let folders::Pairing { photos, mut problems } = pairing;
+        let mut notes = doubts(folder, "masks");
+        let mut pages = Vec::new();
+        for (photo, masks) in photos {
+            let paired = stacks::by_page(&photo, masks, &mut problems, &mut notes);
+            pages.extend(paired.into_values().map(|masks| (photo.clone(), masks)));
+        }
+        let mut by_class = BTreeMap::<_, Vec<_>>::new();
+        for mask in pages.iter().flat_map(|(_, masks)| masks) {
+            by_class.entry(mask.class.clone()).or_default().push((mask.path.clone(), mask.plane.unwrap_or(1)));
+        }
+        let sets: BTreeMap<_, _> =
+            by_class.iter().map(|(class, masks)| (class, Arc::new(MaskSet::new(masks)))).collect();
         let entry = |(photo, masks): (PathBuf, Vec<MaskFile>)| {
-            let masks = masks.into_iter().map(|mask| (polarities[&mask.class].clone(), mask));
+            let masks = masks.into_iter().map(|mask| (sets[&mask.class].clone(), mask));
             Entry::new(photo, Labels::Masks(masks.collect()), settings)
         };
-        let entries = photos.into_iter().map(entry).collect();
-        Self { format: "masks", entries, problems, notes: doubts(folder, "masks"), sources: Vec::new(), is_named: true }
+        let entries = pages.into_iter().map(entry).collect();
+        Self { format: "masks", entries, problems, notes, sources: Vec::new(), is_named: true }
     }
 
     fn from_objects(mut labelling: Labelling, data: &Path, settings: &ReadSettings) -> Result<Self, Error> {

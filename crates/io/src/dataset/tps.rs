@@ -73,7 +73,9 @@ pub(super) fn read(file: &Path) -> Result<Labelling, Cause> {
     labelling.point_names = (1..=count).map(|it| it.to_string()).chain((1..).zip(lengths).flat_map(on_curve)).collect();
     let finder = PhotoFinder::of_file(file);
     for record in &done {
-        let mut marks = Marks { page: record.page, is_from_bottom: true, ..Marks::new(file, None) };
+        let scale = record.scale.map(|scale| scale.length() as f32);
+        let mut marks =
+            Marks { page: record.page, is_from_bottom: true, may_be_real: true, scale, ..Marks::new(file, None) };
         let places = record.landmarks.iter().chain(record.curves.iter().flatten());
         let named = labelling.point_names.iter().zip(places);
         let points = named.filter_map(|(name, &at)| Some((name.clone(), Keypoint::new(at?, true)))).collect();

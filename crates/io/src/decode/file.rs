@@ -14,7 +14,8 @@ use image::error::ImageFormatHint;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageResult};
 
 use super::limits::{check_size, decoder_limits, guarded, most_bytes};
-use super::pixels::{read_pixels, upright};
+use super::pixels::read_pixels;
+use super::raster::Raster;
 use super::tiff;
 use crate::Cause;
 use crate::error::image_cause;
@@ -58,14 +59,20 @@ impl ImageFile {
 
     /// The upright pixels, in the file's own channels and depth.
     pub(crate) fn decode(&self, max_pixels: u64) -> Result<DynamicImage, Cause> {
-        Ok(self.decode_turned(max_pixels)?.0)
+        let (raster, _) = match self.format {
+            ImageFormat::Tiff => guarded(|| tiff::plane(&mut Cursor::new(&self.bytes[..]), 1, max_pixels)),
+            _ => self.photo(max_pixels),
+        }?;
+        Ok(raster.image)
     }
 
-    pub(super) fn decode_turned(&self, max_pixels: u64) -> Result<(DynamicImage, Turn), Cause> {
+    /// The same, but with a TIFF's channels mixed.
+    pub(super) fn photo(&self, max_pixels: u64) -> Result<(Raster, Turn), Cause> {
         guarded(|| match self.format {
-            ImageFormat::Tiff => tiff::decode(&mut Cursor::new(&self.bytes[..]), 1, max_pixels),
+            ImageFormat::Tiff => tiff::photo(&mut Cursor::new(&self.bytes[..]), 1, max_pixels),
             format => {
-                read_pixels(decoder(&self.bytes, format, max_pixels).map_err(image_cause)?, max_pixels).map(upright)
+                let decoder = decoder(&self.bytes, format, max_pixels).map_err(image_cause)?;
+                read_pixels(decoder, max_pixels).map(|(image, orientation)| Raster::plain(image).upright(orientation))
             }
         })
     }

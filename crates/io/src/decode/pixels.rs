@@ -6,7 +6,6 @@ use image::{DynamicImage, ImageDecoder};
 use super::limits::{check_room, check_size, decoder_limits};
 use crate::Cause;
 use crate::error::image_cause;
-use crate::turn::Turn;
 
 /// The pixels as they are stored, and how they are to be turned.
 pub(super) fn read_pixels(
@@ -22,9 +21,4 @@ pub(super) fn read_pixels(
     // Broken metadata is no reason to refuse good pixels.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     Ok((DynamicImage::from_decoder(decoder).map_err(image_cause)?, orientation))
-}
-
-pub(super) fn upright((mut image, orientation): (DynamicImage, Orientation)) -> (DynamicImage, Turn) {
-    image.apply_orientation(orientation);
-    (image, Turn::of(orientation))
 }

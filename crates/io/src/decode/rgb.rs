@@ -3,11 +3,8 @@
 use aog_vision::Image;
 use image::DynamicImage;
 
+use super::depth::spare_bits;
 use crate::Cause;
-
-/// Cameras store samples of these depths unscaled in 16-bit files.
-const SENSOR_BITS: [u32; 4] = [8, 10, 12, 14];
-const PIXELS_PER_HOT_ONE: usize = 20_000;
 
 pub(super) fn to_photo(image: DynamicImage) -> Result<Image, Cause> {
     let width = image.width() as usize;
@@ -24,23 +21,6 @@ pub(super) fn to_photo(image: DynamicImage) -> Result<Image, Cause> {
         image.into_rgb8().into_raw()
     };
     Image::from_rgb(width, height, rgb).map_err(|error| Cause::BadImage(error.to_string()))
-}
-
-/// The mean of each pixel's colours, if they have 16 bits.
-pub(super) fn deep_levels(image: &DynamicImage) -> Option<Vec<u16>> {
-    let samples = image.as_flat_samples_u16()?.samples;
-    let colours = if image.color().has_color() { 3 } else { 1 };
-    let mean = |pixel: &[u16]| (pixel[..colours].iter().map(|&it| usize::from(it)).sum::<usize>() / colours) as u16;
-    Some(samples.chunks_exact(image.color().channel_count().into()).map(mean).collect())
-}
-
-/// The bits beyond 8 of the smallest usual range that holds all but hot pixels, so that 12-bit data is not black.
-fn spare_bits(levels: impl Iterator<Item = u16>) -> u32 {
-    let mut by_bits = [0usize; 17];
-    levels.for_each(|level| by_bits[(u16::BITS - level.leading_zeros()) as usize] += 1);
-    let above = |bits: u32| by_bits[bits as usize + 1..].iter().sum::<usize>();
-    // On black, a few bright pixels are all that there is to see.
-    SENSOR_BITS.into_iter().find(|&bits| above(bits) <= above(0) / PIXELS_PER_HOT_ONE).unwrap_or(16) - 8
 }
 
 fn narrow(rgba: &[u16]) -> Vec<u8> {

@@ -5,12 +5,13 @@
 
 mod directories;
 mod notes;
+mod numbers;
 mod patched;
 mod samples;
+mod stack;
 
 use std::io::{BufReader, Seek};
 
-use image::DynamicImage;
 use image::codecs::tiff::TiffDecoder;
 use image::metadata::Orientation;
 use tiff::ColorType;
@@ -20,8 +21,11 @@ use tiff::tags::Tag;
 pub(crate) use self::notes::TiffNotes;
 use self::patched::{Patched, Source};
 use self::samples::{PLANES, cause};
+pub(crate) use self::stack::Stack;
+use super::composite::Composite;
 use super::limits::{check_size, most_bytes};
-use super::pixels::{read_pixels, upright};
+use super::pixels::read_pixels;
+use super::raster::Raster;
 use crate::Cause;
 use crate::error::image_cause;
 use crate::turn::Turn;
@@ -29,13 +33,52 @@ use crate::turn::Turn;
 const LOWEST_BIT_FIRST: u16 = 2;
 const UNSIGNED: u16 = 1;
 
-pub(super) fn count_pages(file: &mut dyn Source) -> usize {
+/// A description that does not fit the file, as where each channel has a file of its own, is passed over.
+pub(super) fn stack(file: &mut dyn Source) -> Stack {
+    let planes = count_planes(file);
+    let declared = (planes > 1).then(|| Stack::declared(&TiffNotes::read(file)?)).flatten();
+    declared.filter(|stack| stack.planes == planes).unwrap_or(Stack::plain(planes))
+}
+
+fn count_planes(file: &mut dyn Source) -> usize {
     directories::pages(file, usize::MAX).map_or(1, |pages| pages.len().max(1))
 }
 
-/// The upright pixels of a page, counted from 1.
-pub(super) fn decode(file: &mut dyn Source, page: usize, max_pixels: u64) -> Result<(DynamicImage, Turn), Cause> {
-    decode_page(file, page, max_pixels).map_err(|cause| match cause {
+/// The upright pixels of a page, counted from 1, with all its channels.
+pub(super) fn photo(file: &mut dyn Source, page: usize, max_pixels: u64) -> Result<(Raster, Turn), Cause> {
+    let notes = TiffNotes::read(file);
+    // Only a file with channels need be walked to its end.
+    let has_channels = notes.as_ref().and_then(Stack::declared).is_some_and(|stack| stack.channels > 1);
+    let stack = if has_channels { stack(file) } else { Stack::plain(page) };
+    if page == 0 || page > stack.pages() {
+        return Err(Cause::NoSuchPage { page, pages: self::stack(file).pages() });
+    }
+    let (mut channels, orientation) = decode(file, stack.first_plane(page), max_pixels)?;
+    let mut raster = if channels.len() == 1 && stack.channels == 1 {
+        channels.swap_remove(0)
+    } else {
+        let mut composite = Composite::like(&channels[0])?;
+        channels.into_iter().try_for_each(|channel| composite.add(channel))?;
+        for plane in stack.planes_of(page).skip(1) {
+            decode(file, plane, max_pixels)?.0.into_iter().try_for_each(|channel| composite.add(channel))?;
+        }
+        composite.finish()
+    };
+    if let Some([offset, factor]) = notes.and_then(|notes| notes.calibration()) {
+        raster.own = raster.take_levels().map(|all| all.into_iter().map(|level| offset + factor * level).collect());
+    }
+    Ok(raster.upright(orientation))
+}
+
+/// The upright pixels of a plane's first channel.
+pub(super) fn plane(file: &mut dyn Source, plane: usize, max_pixels: u64) -> Result<(Raster, Turn), Cause> {
+    let (mut channels, orientation) = decode(file, plane, max_pixels)?;
+    Ok(channels.swap_remove(0).upright(orientation))
+}
+
+/// At least one channel, as it is stored.
+fn decode(file: &mut dyn Source, plane: usize, max_pixels: u64) -> Result<(Vec<Raster>, Orientation), Cause> {
+    decode_page(file, plane, max_pixels).map_err(|cause| match cause {
         Cause::BadImage(fault) => {
             Cause::BadImage(format!("{fault}; `tiffcp -s -p contig -c lzw FILE new.tif` may mend it"))
         }
@@ -43,10 +86,10 @@ pub(super) fn decode(file: &mut dyn Source, page: usize, max_pixels: u64) -> Res
     })
 }
 
-fn decode_page(file: &mut dyn Source, page: usize, max_pixels: u64) -> Result<(DynamicImage, Turn), Cause> {
+fn decode_page(file: &mut dyn Source, page: usize, max_pixels: u64) -> Result<(Vec<Raster>, Orientation), Cause> {
     let mut pages = directories::pages(file, page)?;
     if page == 0 || pages.len() < page {
-        return Err(Cause::NoSuchPage { page, pages: count_pages(file) });
+        return Err(Cause::NoSuchPage { page, pages: count_planes(file) });
     }
     let directories::Page { patches, has_palette } = pages.swap_remove(page - 1);
     let mut file = Patched::new(file, patches)?;
@@ -77,11 +120,14 @@ fn decode_page(file: &mut dyn Source, page: usize, max_pixels: u64) -> Result<(D
         file.reverse_bits(strips.map(|(start, length)| start..start.saturating_add(length)).collect());
     }
     file.rewind()?;
-    let image = match is_usual {
-        true => read_pixels(Box::new(TiffDecoder::new(buffered(&mut file)).map_err(image_cause)?), max_pixels)?.0,
+    let channels = match is_usual {
+        true => {
+            let decoder = TiffDecoder::new(buffered(&mut file)).map_err(image_cause)?;
+            vec![Raster::plain(read_pixels(Box::new(decoder), max_pixels)?.0)]
+        }
         false => samples::decode(open(&mut file, max_pixels)?, palette.as_deref())?,
     };
-    Ok(upright((image, orientation.unwrap_or(Orientation::NoTransforms))))
+    Ok((channels, orientation.unwrap_or(Orientation::NoTransforms)))
 }
 
 /// The width and height of the first directory.

@@ -2,12 +2,14 @@
 //!
 //! Separate components are separate objects, but for two cases. A small piece near a larger one is a part of it. And
 //! an occluder, such as a post, leaves two pieces that face each other along a stretch of even width, which
-//! neighbouring objects seldom do.
+//! neighbouring objects seldom do. Neither holds in a [crowd].
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use aog_vision::Rect;
 
+use super::crowd;
 use super::grid::Grid;
 use crate::region::Region;
 
@@ -24,8 +26,13 @@ struct Piece {
 
 /// The objects of a figure, largest first.
 pub(crate) fn objects(figure: &Region) -> Vec<Region> {
-    let mut pieces: Vec<_> = figure.components().into_iter().map(Piece::new).collect();
-    pieces.sort_by(|one, other| other.area.total_cmp(&one.area));
+    let mut components = figure.components();
+    components.sort_by_cached_key(|component| Reverse(component.area()));
+    if let Some(least_area) = crowd::least_area(&components) {
+        components.retain(|component| component.area() as f32 >= least_area);
+        return components;
+    }
+    let pieces: Vec<_> = components.into_iter().map(Piece::new).collect();
     let least_area = pieces.first().map_or(0.0, |largest| (STRAY.0 * largest.area).max(STRAY.1).min(largest.area));
     let mut objects: Vec<Piece> = Vec::new();
     let mut grid = Grid::new(figure.bounds(), pieces.len());

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::values::Values;
-use crate::decode::ImageFile;
+
 use crate::region::{Region, Run};
 use crate::turn::Size;
 
@@ -15,13 +15,14 @@ use crate::turn::Size;
 const GROUND_SHARE: f64 = 0.75;
 
 #[derive(Debug)]
-pub(crate) struct Polarity {
-    voters: Vec<PathBuf>,
+pub(super) struct Polarity {
+    /// Each a file and its plane.
+    pub(super) voters: Vec<(PathBuf, usize)>,
     are_inverted: OnceLock<bool>,
 }
 
 impl Polarity {
-    pub(crate) fn among(masks: &[PathBuf]) -> Self {
+    pub(super) fn among(masks: &[(PathBuf, usize)]) -> Self {
         const VOTERS: usize = 9;
         let voters = masks.iter().step_by(masks.len().div_ceil(VOTERS).max(1)).cloned().collect();
         Self { voters, are_inverted: OnceLock::new() }
@@ -40,8 +41,8 @@ impl Polarity {
     }
 
     fn vote(&self, max_pixels: u64) -> bool {
-        let share = |file: &PathBuf| {
-            let values = Values::decode(&ImageFile::read(file, max_pixels).ok()?, max_pixels).ok()?;
+        let share = |(file, plane): &(PathBuf, usize)| {
+            let values = Values::read(file, *plane, max_pixels).ok()?;
             let size = (values.width, values.height);
             match &values.regions()[..] {
                 [figure] => (figure.area() < size.0 * size.1).then(|| border_share(figure, size)),

@@ -1,13 +1,14 @@
 //! Tells what a mask's pixel values mean: instance ids, or a figure with soft or noisy edges.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use image::{DynamicImage, ImageFormat};
 
 use super::band;
 use super::tally::{Tally, tallies};
 use crate::Cause;
-use crate::decode::{ImageFile, palette_indices};
+use crate::decode::{ImageFile, palette_indices, read_plane};
 use crate::region::{self, Region, Run};
 
 /// No one shades an edge below this level: lower values are ids or, in a JPEG, noise.
@@ -27,16 +28,20 @@ pub(super) struct Values {
 }
 
 impl Values {
-    pub(super) fn decode(file: &ImageFile, max_pixels: u64) -> Result<Self, Cause> {
-        let image = file.decode(max_pixels)?;
+    /// Only a TIFF has planes after the first.
+    pub(super) fn read(path: &Path, plane: usize, max_pixels: u64) -> Result<Self, Cause> {
+        let (image, file) = match read_plane(path, plane, max_pixels) {
+            Some(image) => (image?, None),
+            None => ImageFile::read(path, max_pixels).and_then(|file| Ok((file.decode(max_pixels)?, Some(file))))?,
+        };
         let (width, height) = (image.width() as usize, image.height() as usize);
         let is_deep = matches!(image, DynamicImage::ImageLuma16(_));
-        let (values, is_colour) = match colourless_indices(file, width) {
+        let is_lossy = file.as_ref().is_some_and(|file| file.format == ImageFormat::Jpeg);
+        let (values, is_colour) = match file.and_then(|file| colourless_indices(&file, width)) {
             Some(indices) => (indices, false),
             None => levels_or_colours(image),
         };
-        let mut values =
-            Self { width, height, values, is_colour, is_deep, is_lossy: file.format == ImageFormat::Jpeg, ground: 0 };
+        let mut values = Self { width, height, values, is_colour, is_deep, is_lossy, ground: 0 };
         values.find_ground();
         Ok(values)
     }

@@ -6,6 +6,7 @@ use aog_io::{is_untouched_rois, write_rois};
 use aog_vision::{Detection, Mask, Part, Rect};
 
 use crate::folder::Folder;
+use crate::microscopes::write_stack;
 use crate::{assert_complains, contents, with_file};
 
 /// A ROI of a type in the box from 10, 5 to 30, 15, with whole offsets and perhaps floats after its header.
@@ -76,5 +77,36 @@ fn no_damage_makes_a_reader_panic() {
             folder.write(name, bytes);
             folder.assert_is_refused_or_sound();
         }
+    }
+}
+
+#[test]
+fn new_regions_join_the_only_class() {
+    let folder = with_file("sets/a.roi", roi(2, &[], &[]));
+    let mut objects = written(&folder);
+    assert_eq!(folder.open("sets").unwrap().classes(), ["type 2"]);
+    objects[0].label = "debris".to_owned();
+    write_rois(folder.file("sets/b.zip"), folder.file("images/b.png"), 0, &objects).unwrap();
+    assert!(folder.open("sets").unwrap().notes()[0].text.contains("start with `debris` or `type 2`"));
+}
+
+#[test]
+fn regions_come_back_to_their_page_of_a_hyperstack() {
+    let folder = Folder::new();
+    write_stack(&folder.file("images/s.tif"), "ImageJ=1.54f\nimages=6\nchannels=2\nframes=3\n", 6, |_, _, _| 9);
+    write_rois(folder.file("sets/s.zip"), folder.file("images/s.tif"), 3, &written(&folder)).unwrap();
+    assert_eq!(folder.open("sets").unwrap().entries()[1].page(), 3);
+}
+
+#[test]
+fn points_are_landmarks_if_they_keep_their_shape() {
+    let clicks = |seed: i16| (0..60).map(|at| (at * at * seed + at) % 29).collect::<Vec<_>>();
+    let turned = [&clicks(3)[30..], &clicks(3)[..30]].concat();
+    for (second, objects, notes) in [(None, 30, 1), (Some(clicks(7)), 30, 1), (Some(turned), 1, 0)] {
+        let folder = with_file("rois/a.roi", roi(10, &clicks(3), &[]));
+        second.inspect(|offsets| folder.write("rois/b.roi", roi(10, offsets, &[])));
+        let dataset = folder.open("").unwrap();
+        assert_eq!(dataset.entries()[0].load().unwrap().objects.len(), objects);
+        assert_eq!(dataset.notes().iter().filter(|note| note.text.contains("but may be")).count(), notes);
     }
 }

@@ -67,3 +67,12 @@ fn a_project_is_read_without_its_copies_and_predictions() {
     let expected = ["img0: object 1.5,1 7.5x8 nose@1.5,1 tail@9,9", "img0: object 2,1 7x8 nose@2,1 tail@9,9"];
     assert_eq!(contents(&folder.open("").unwrap()), expected);
 }
+
+#[test]
+fn real_lengths_are_divided_by_their_scale_or_refused() {
+    let record = "LM=2\n0.5 0.25\n2 1.5\nIMAGE=a.png\n";
+    let folder = with_file("a.tps", format!("{record}SCALE=0.05"));
+    assert_eq!(contents(&folder.open("a.tps").unwrap()), ["a: object 10,10 30x25 1@10,35 2@40,10"]);
+    assert_complains("a.tps", record, &["real lengths", "no `SCALE`"]);
+    assert_complains("a.tps", format!("{record}SCALE=0.001"), &["does not fit"]);
+}

@@ -2,6 +2,7 @@
 
 mod alike;
 mod damage;
+mod fields;
 mod folder;
 mod habits;
 mod imagej;
@@ -9,6 +10,7 @@ mod instances;
 mod labelme;
 mod landmarks;
 mod masks;
+mod microscopes;
 mod scales;
 mod tables;
 mod turns;

@@ -30,6 +30,6 @@ fn a_tiff_has_a_scale_only_if_someone_meant_it() {
         assert_eq!(Scale::of_image(folder.file("a.tif")), expected.map(|it| it.parse().unwrap()), "{description}");
     }
     let (_, levels) = read_page_with_levels(folder.file("a.tif"), 1, &ReadSettings::default()).unwrap();
-    assert_eq!(levels.unwrap(), [7, 3000]);
+    assert_eq!(levels.unwrap(), [7.0, 3000.0]);
     assert!(["0.65", "um", "0um", "-1mm", "1 furlong", "infmm"].iter().all(|text| text.parse::<Scale>().is_err()));
 }

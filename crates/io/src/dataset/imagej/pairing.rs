@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::header::PHOTO;
 use super::roi::Roi;
+use crate::Cause;
 use crate::dataset::photos::PhotoFinder;
-use crate::decode::tiff_notes;
+use crate::decode::Stack;
 use crate::paths::{files_below, is_image};
-use crate::{Cause, count_pages};
 
 /// What people and programs add to a photo's name, the longest first.
 const AFFIXES: [&str; 3] = ["roiset", "rois", "roi"];
@@ -50,28 +50,13 @@ fn without_affix(name: &str) -> &str {
     AFFIXES.iter().find_map(without).map_or(name, |rest| rest.trim_matches(['_', '-', '.', ' ']))
 }
 
-/// How the pages of a photo's file are ordered.
-pub(super) struct Stack {
-    is_single: bool,
-    channels: usize,
-    slices: usize,
-}
-
-impl Stack {
-    pub(super) fn of(photo: &Path) -> Self {
-        let notes = tiff_notes(photo);
-        let count = |key: &str| notes.as_ref().and_then(|it| it.of_imagej(key)?.parse().ok()).unwrap_or(1);
-        Self { is_single: count_pages(photo) == 1, channels: count("channels"), slices: count("slices") }
-    }
-
-    /// From 1. Channels run fastest, and then slices.
-    pub(super) fn page(&self, roi: &Roi) -> usize {
-        let [channel, slice, frame] = roi.stack_position.map(|place| place.saturating_sub(1));
-        let planes = frame.saturating_mul(self.slices).saturating_add(slice);
-        match roi.position {
-            _ if self.is_single => 1,
-            0 => planes.saturating_mul(self.channels).saturating_add(channel + 1),
-            position => position,
-        }
+/// From 1. ImageJ's positions count channels fastest, and then slices.
+pub(super) fn page(roi: &Roi, stack: Stack) -> usize {
+    let [_, slice, frame] = roi.stack_position.map(|place| place.saturating_sub(1));
+    let is_placed = stack.channels > 1 && roi.stack_position != [0; 3];
+    match roi.position {
+        _ if stack.pages() == 1 => 1,
+        position if position > 0 && !is_placed => (position - 1) / stack.channels + 1,
+        _ => frame.saturating_mul(stack.slices).saturating_add(slice + 1),
     }
 }

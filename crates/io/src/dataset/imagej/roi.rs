@@ -11,6 +11,8 @@ const CURVE_SIDES: usize = 18;
 pub(super) struct Roi {
     pub(super) figure: Figure,
     pub(super) name: Option<String>,
+    /// Empty if nothing names it.
+    pub(super) class: String,
     properties: String,
     /// Its image in a stack, from 1; 0 for all.
     pub(super) position: usize,
@@ -138,13 +140,16 @@ impl Roi {
         let bytes = Bytes(Some(bytes).filter(|bytes| bytes.starts_with(MAGIC))?);
         let second = Some(bytes.long(SECOND_HEADER)?).filter(|&start| start > 0);
         let along = |axis: usize| bytes.long(second? + STACK_POSITION + 4 * axis);
-        Some(Self {
+        let mut roi = Self {
+            class: String::new(),
             figure: bytes.figure()?,
             name: second.and_then(|start| bytes.text(start + NAME)),
             properties: second.and_then(|start| bytes.text(start + PROPERTIES)).unwrap_or_default(),
             position: bytes.long(POSITION)?,
             stack_position: [0, 1, 2].map(|axis| along(axis).unwrap_or(0)),
-        })
+        };
+        roi.class = roi.named_class().to_owned();
+        Some(roi)
     }
 
     pub(super) fn property(&self, key: &str) -> Option<&str> {
@@ -152,7 +157,7 @@ impl Roi {
     }
 
     /// The words that its name starts with, as in `nucleus-12`. ImageJ's own names are numbers.
-    pub(super) fn class(&self) -> &str {
+    fn named_class(&self) -> &str {
         let name = self.name.as_deref().unwrap_or_default();
         // A class that we wrote may have digits. It holds until the region is renamed.
         let written = self.property(CLASS).filter(|class| name.starts_with(class));

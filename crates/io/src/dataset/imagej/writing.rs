@@ -7,6 +7,7 @@ use aog_vision::{Detection, Point, Rect};
 use super::archive;
 use super::header::*;
 use crate::Error;
+use crate::decode::stack_of;
 use crate::encode::write_unsettled;
 use crate::outlines::traced;
 use crate::paths::seen_from;
@@ -24,12 +25,14 @@ pub fn write_rois(
     page: usize,
     objects: &[Detection],
 ) -> Result<(), Error> {
+    // ImageJ counts every channel of a page.
+    let position = page.checked_sub(1).map_or(0, |before| before * stack_of(photo.as_ref()).channels + 1);
     // A backslash would be an escape in Java's properties.
     let photo = seen_from(path.as_ref(), photo.as_ref()).to_string_lossy().replace('\\', "/");
     let member = |(object, number): (&Detection, usize)| {
         let name = format!("{}-{number}", object.label);
         let mut roi = figure(object);
-        roi.set(POSITION, (page as u32).to_be_bytes());
+        roi.set(POSITION, (position as u32).to_be_bytes());
         roi.describe(&name, &format!("{CLASS}{}\n{PHOTO}{photo}\n", object.label));
         (name.replace(['/', '\\'], "-") + ".roi", roi.0)
     };

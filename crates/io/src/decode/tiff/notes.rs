@@ -33,6 +33,21 @@ impl TiffNotes {
         })
     }
 
+    /// The first attribute of this name in OME's XML.
+    pub(crate) fn of_ome(&self, name: &str) -> Option<&str> {
+        let text = &self.description;
+        let is_whole = |&(at, _): &(usize, &str)| text[..at].ends_with(char::is_whitespace);
+        let (at, _) = text.match_indices(&format!("{name}=")).find(is_whole)?;
+        text[at..].split(['"', '\'']).nth(1)
+    }
+
+    /// The offset and factor of ImageJ's straight calibration, by which it also stores signed levels.
+    pub(super) fn calibration(&self) -> Option<[f32; 2]> {
+        const STRAIGHT_LINE: &str = "0";
+        let number = |key: &str| self.of_imagej(key)?.parse().ok();
+        (self.of_imagej("cf")? == STRAIGHT_LINE).then_some([number("c0")?, number("c1")?])
+    }
+
     /// ImageJ fills the description with lines of `key=value`.
     pub(crate) fn of_imagej(&self, key: &str) -> Option<&str> {
         self.description.strip_prefix("ImageJ")?.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix('='))

@@ -1,0 +1,55 @@
+//! Samples of any type as numbers, and those brought to 16 bits.
+
+use tiff::decoder::DecodingResult;
+
+pub(super) struct Numbers<'a> {
+    pub(super) count: usize,
+    value: Box<dyn Fn(usize) -> f64 + 'a>,
+    is_float: bool,
+}
+
+impl<'a> Numbers<'a> {
+    pub(super) fn of(samples: &'a DecodingResult) -> Self {
+        match samples {
+            DecodingResult::U8(all) => Self::new(all, f64::from, false),
+            DecodingResult::U16(all) => Self::new(all, f64::from, false),
+            DecodingResult::U32(all) => Self::new(all, f64::from, false),
+            DecodingResult::U64(all) => Self::new(all, |level| level as f64, false),
+            DecodingResult::I8(all) => Self::new(all, f64::from, false),
+            DecodingResult::I16(all) => Self::new(all, f64::from, false),
+            DecodingResult::I32(all) => Self::new(all, f64::from, false),
+            DecodingResult::I64(all) => Self::new(all, |level| level as f64, false),
+            DecodingResult::F16(all) => Self::new(all, f64::from, true),
+            DecodingResult::F32(all) => Self::new(all, f64::from, true),
+            DecodingResult::F64(all) => Self::new(all, f64::from, true),
+        }
+    }
+
+    fn new<Level: Copy>(all: &'a [Level], value: impl Fn(Level) -> f64 + 'a, is_float: bool) -> Self {
+        Self { count: all.len(), value: Box::new(move |at| value(all[at])), is_float }
+    }
+
+    /// So many of them, each from the place that is given for it.
+    pub(super) fn picked(&'a self, count: usize, place: impl Fn(usize) -> usize + 'a) -> Self {
+        Self { count, value: Box::new(move |at| (self.value)(place(at))), is_float: self.is_float }
+    }
+
+    /// The mean of each run of `length`.
+    pub(super) fn means(&self, length: usize) -> Vec<f32> {
+        let mean = |run: usize| (run * length..(run + 1) * length).map(&self.value).sum::<f64>() / length as f64;
+        (0..self.count / length).map(|run| mean(run) as f32).collect()
+    }
+
+    /// Floats usually run from 0 to 1. Other whole numbers that fit 16 bits stay as they are, since they may be ids, and
+    /// the rest are stretched over that range.
+    pub(super) fn fitted(&self) -> Vec<u16> {
+        let all = || (0..self.count).map(&self.value);
+        let finite = || all().filter(|value| value.is_finite());
+        let (least, most) = match finite().fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it))) {
+            (0.0.., ..=1.0) if self.is_float => (0.0, 1.0),
+            (0.0.., ..=65_535.0) if !self.is_float || finite().all(|value| value.fract() == 0.0) => (0.0, 65_535.0),
+            range => range,
+        };
+        all().map(|value| ((value - least) / (most - least) * 65_535.0).round() as u16).collect()
+    }
+}
