@@ -36,8 +36,8 @@ use crate::{Model, Session};
 
 /// How to parse many images into a folder. Start from [`new`](Self::new) and change fields.
 ///
-/// It writes `parses.jsonl`, `objects.csv` and the masks or `keypoints.csv`, or for a scene model `parses.jsonl` and
-/// the label images.
+/// It writes `parses.jsonl`, `objects.csv`, `counts.csv` and the masks or `keypoints.csv`, or for a scene model
+/// `parses.jsonl` and the label images.
 /// Each image's results are written as they come, so an interrupted run can be resumed.
 #[derive(Debug, Clone)]
 #[non_exhaustive]

@@ -1,5 +1,6 @@
 //! Measuring a model on labelled data.
 
+mod counts;
 mod scores;
 
 use aog_io::{Dataset, Split};
@@ -7,6 +8,7 @@ use aog_scene::SceneModel;
 use aog_vision::metrics::KeypointErrors;
 use aog_vision::{Example, Findings, ParseSettings, Scene, SceneClass};
 
+pub use self::counts::CountErrors;
 pub use self::scores::Evaluation;
 use crate::error::{Result, ensure};
 use crate::selection::map_examples;

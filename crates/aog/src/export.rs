@@ -3,6 +3,7 @@
 //! A [`Batch`](crate::Batch) writes findings as JSON lines and CSV, and in the formats of other tools.
 
 mod clusters;
+pub(crate) mod counts;
 pub(crate) mod deeplabcut;
 mod graphs;
 pub(crate) mod json;

@@ -104,7 +104,7 @@ pub use aog_vision::{Detection, Example, Findings, Image, Mask, ParseSettings, P
 pub use batch::{Batch, BatchReport};
 pub use cross_validation::Folds;
 pub use error::{Error, GraphMistake};
-pub use evaluation::{Evaluation, TestSet};
+pub use evaluation::{CountErrors, Evaluation, TestSet};
 pub use graph_file::{graph_from_toml, read_graph};
 pub use mixture_model::MixtureModel;
 pub use model::Model;

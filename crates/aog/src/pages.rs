@@ -21,8 +21,8 @@ pub struct Page {
 /// A picture to measure in.
 pub(crate) struct Photo {
     pub(crate) image: Image,
-    /// Those of a file of 16 bits, which `image` has only scaled.
-    pub(crate) levels: Option<Vec<u16>>,
+    /// The file's own, where `image` has them only scaled.
+    pub(crate) levels: Option<Vec<f32>>,
 }
 
 impl Page {

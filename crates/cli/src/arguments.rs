@@ -112,7 +112,7 @@ pub(crate) struct Parse {
     /// Image files, folders of them, or COCO or TPS files that list them
     #[arg(required = true)]
     pub(crate) images: Vec<PathBuf>,
-    /// Folder for parses.jsonl, objects.csv, and masks/ and instances/ or keypoints.csv; a scene model writes labels/
+    /// Folder for parses.jsonl, objects.csv, counts.csv, and masks/ and instances/ or keypoints.csv; a scene model writes labels/
     #[arg(short, long, value_name = "OUT")]
     pub(crate) output: PathBuf,
     /// Also write OUT/report.html, a page that shows every photo and its parse

@@ -183,6 +183,7 @@ fn force_removes_earlier_results_and_keeps_the_work_of_people() {
     place.write("out/labelme/102.json", place.text("out/labelme/102.json").replace("deer", "elk").as_bytes());
     let table = place.text("out/objects.csv").replace("deer", "elk");
     place.write("out/objects.csv", table.as_bytes());
+    place.write("out/counts.csv", b"by hand");
     place.write("data/images/103.png", b"");
 
     let printed = place.run("parse model.aog data/images/100.png data/images/103.png -o out --force", 3);
@@ -192,6 +193,7 @@ fn force_removes_earlier_results_and_keeps_the_work_of_people() {
     assert_eq!(names, ["102.json", "100.png", "102.png", "mine.png", "100.png", "102.png", "101.zip"]);
     assert_eq!(place.mask("out/masks/100.png").area(), drawn.area());
     assert_eq!(place.text("out/objects.corrected1.csv"), table);
+    assert_eq!(place.text("out/counts.corrected1.csv"), "by hand");
     assert!(!place.path("out/coco.json").exists());
 }
 

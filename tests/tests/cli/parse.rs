@@ -91,6 +91,8 @@ fn several_objects_and_classes_are_found() {
     place.run("parse model.aog data/images -o out --size 120:260", 0);
     assert_finds(&place.json_lines("out/parses.jsonl")[0], &herd);
     assert_eq!(place.text("out/objects.csv").lines().count(), 4);
+    let counts = place.text("out/counts.csv");
+    assert!(counts.starts_with("image,page,total,deer,goose\n") && counts.ends_with("100.png,1,3,2,1\n"), "{counts}");
 }
 
 #[test]
@@ -103,6 +105,7 @@ fn images_without_the_object_give_nothing() {
     assert_eq!(column(&place.json_lines("out/parses.jsonl").into(), "objects"), json!([[], [], []]));
     assert_eq!(place.mask("out/masks/100.png").area(), 0);
     assert_eq!(place.text("out/objects.csv").lines().count(), 1);
+    assert_eq!(place.text("out/counts.csv").matches(",1,0,0\n").count(), 3);
 }
 
 #[test]

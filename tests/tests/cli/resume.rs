@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::fixture::{DEER, Place, column};
 
-const FILES: [&str; 7] = [
+const FILES: [&str; 8] = [
     "parses.jsonl",
     "objects.csv",
     "coco.json",
@@ -15,6 +15,7 @@ const FILES: [&str; 7] = [
     "labelme/102.json",
     "instances/102.png",
     "imagej/102.zip",
+    "counts.csv",
 ];
 const PARSE: &str = "parse model.aog data/images --coco --labelme --imagej --report --json";
 

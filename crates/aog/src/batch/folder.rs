@@ -14,11 +14,12 @@ use crate::pages::Page;
 use crate::session::{Guard, Skip};
 
 pub(super) const TABLE: &str = "objects.csv";
+const COUNTS: &str = "counts.csv";
 const KEYPOINTS: &str = "keypoints.csv";
 const TPS: &str = "landmarks.tps";
 const DEEPLABCUT: &str = "deeplabcut.csv";
 /// The files that people may correct in place.
-pub(super) const TABLES: [&str; 4] = [TABLE, KEYPOINTS, TPS, DEEPLABCUT];
+pub(super) const TABLES: [&str; 5] = [TABLE, COUNTS, KEYPOINTS, TPS, DEEPLABCUT];
 const COCO: &str = "coco.json";
 const LABELME: &str = "labelme";
 const IMAGEJ: &str = "imagej";
@@ -48,6 +49,7 @@ pub(super) struct OutputFolder {
     pub(super) parses: PathBuf,
     /// Not for a scene model.
     pub(super) table: Option<PathBuf>,
+    pub(super) counts: Option<PathBuf>,
     /// For a model that has keypoints.
     pub(super) keypoints: Option<PathBuf>,
     /// The folder of masks for a model that segments, or of labels for a scene model.
@@ -102,6 +104,7 @@ impl OutputFolder {
             deeplabcut: named(DEEPLABCUT, extras.deeplabcut),
             parses: root.join("parses.jsonl"),
             table: named(TABLE, !is_scene),
+            counts: named(COUNTS, !is_scene),
             keypoints: named(KEYPOINTS, has_keypoints),
             masks: named(if is_scene { "labels" } else { "masks" }, is_scene || model.segments()),
             instances: named("instances", model.segments()),
@@ -176,7 +179,7 @@ impl OutputFolder {
     }
 
     pub(super) fn tables(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.table, &self.keypoints, &self.tps, &self.deeplabcut].into_iter().flatten()
+        [&self.table, &self.counts, &self.keypoints, &self.tps, &self.deeplabcut].into_iter().flatten()
     }
 
     fn subfolders(&self) -> impl Iterator<Item = &PathBuf> {

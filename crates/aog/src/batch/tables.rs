@@ -1,4 +1,4 @@
-//! The files with rows for each object or point, which follow from the lines.
+//! The files with rows for each image, object or point, which follow from the lines.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -11,6 +11,7 @@ use super::corrections;
 use super::folder::{Input, OutputFolder};
 use crate::Model;
 use crate::error::{Context, Result};
+use crate::export::counts::Counts;
 use crate::export::deeplabcut::Predictions;
 use crate::export::json::ImageLine;
 use crate::export::restore;
@@ -20,6 +21,7 @@ use crate::export::table::{OF_KEYPOINTS, OF_OBJECTS, Style, Table};
 pub(super) struct Tables<'a> {
     model: &'a Model,
     objects: Option<(Table, &'a Path)>,
+    counts: Option<(Counts, &'a Path)>,
     keypoints: Option<(Table, &'a Path)>,
     tps: Option<(File, &'a Path)>,
     deeplabcut: Option<(Predictions, &'a Path)>,
@@ -40,9 +42,13 @@ impl<'a> Tables<'a> {
             let Some((file, path)) = path.as_ref().map(create).transpose()? else { return Ok(None) };
             Ok(Some((Table::begin(file, headings, style).in_file(path)?, path)))
         };
+        let counts = |path: &'a PathBuf| -> Result<_> {
+            Ok((Counts::begin(create(path)?.0, &model.labels(), style.has_accents).in_file(path)?, path.as_path()))
+        };
         let tables = Self {
             model,
             objects: table(&folder.table, OF_OBJECTS)?,
+            counts: folder.counts.as_ref().map(counts).transpose()?,
             keypoints: table(&folder.keypoints, OF_KEYPOINTS)?,
             tps: folder.tps.as_ref().map(create).transpose()?,
             deeplabcut: folder.deeplabcut.as_deref().map(|path| (Predictions::default(), path)),
@@ -55,6 +61,9 @@ impl<'a> Tables<'a> {
     pub(super) fn add(&mut self, input: &Input, line: &ImageLine) -> Result<()> {
         if let Some((table, path)) = &mut self.objects {
             table.add_objects(line, input.scale).in_file(path)?;
+        }
+        if let Some((counts, path)) = &mut self.counts {
+            counts.add(line).in_file(path)?;
         }
         if let Some((table, path)) = &mut self.keypoints {
             table.add_keypoints(line, self.model, input.scale).in_file(path)?;

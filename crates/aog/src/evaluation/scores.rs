@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use aog_vision::metrics::{BoxScores, KeypointErrors, LabelScores, MaskScores};
 use aog_vision::{Annotation, Example, Findings, Image, Mask};
 
+use super::counts::CountErrors;
+
 /// How well findings match the labels of one or more photos. The default has seen none.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
@@ -19,6 +21,10 @@ pub struct Evaluation {
     pub boxes: BoxScores,
     /// The same for each class that was labelled or found, over all photos.
     pub boxes_by_class: BTreeMap<String, BoxScores>,
+    /// The numbers of accepted objects against those of labelled ones, whatever their classes.
+    pub counts: CountErrors,
+    /// The same for each class that was labelled or found.
+    pub counts_by_class: BTreeMap<String, CountErrors>,
     /// For each labelled class, how far its keypoints lie from those of the candidates.
     pub keypoints_by_class: BTreeMap<String, KeypointErrors>,
     /// The classes of pixels, in the photos whose scenes were both labelled and found.
@@ -46,14 +52,21 @@ impl Evaluation {
         let keypoints_of =
             |&label: &&str| (label.to_owned(), KeypointErrors::of_image(&example.objects, findings, label, overlap));
         let scenes = example.scene.as_ref().zip(findings.scene.as_ref());
+        let boxes = box_scores(&|_| true);
+        let boxes_by_class: BTreeMap<_, _> = boxed.into_iter().map(boxes_of).collect();
         Self {
             images: 1,
             scenes: scenes.map(|(truth, found)| LabelScores::of_image(truth, found)).unwrap_or_default(),
             keypoints_by_class: labels.iter().map(keypoints_of).collect(),
             masks: mask_scores(example, findings, |_| true).unwrap_or_default(),
             masks_by_class: labels.into_iter().filter_map(of_class).collect(),
-            boxes: box_scores(&|_| true),
-            boxes_by_class: boxed.into_iter().map(boxes_of).collect(),
+            counts: CountErrors::of_image(&boxes),
+            counts_by_class: boxes_by_class
+                .iter()
+                .map(|(label, it)| (label.clone(), CountErrors::of_image(it)))
+                .collect(),
+            boxes,
+            boxes_by_class,
         }
     }
 
@@ -68,6 +81,10 @@ impl Evaluation {
         self.boxes.merge(&other.boxes);
         for (label, scores) in &other.boxes_by_class {
             self.boxes_by_class.entry(label.clone()).or_default().merge(scores);
+        }
+        self.counts.merge(&other.counts);
+        for (label, errors) in &other.counts_by_class {
+            self.counts_by_class.entry(label.clone()).or_default().merge(errors);
         }
         for (label, errors) in &other.keypoints_by_class {
             self.keypoints_by_class.entry(label.clone()).or_default().merge(errors);

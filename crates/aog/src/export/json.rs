@@ -6,6 +6,7 @@ use aog_vision::{Keypoint, Rect, Scene};
 use serde::{Deserialize, Serialize};
 
 use super::measures::{centroid, mean_intensity};
+use super::numbers::rounded_level;
 use super::rounded;
 use crate::pages::{Page, Photo};
 use crate::{Detection, Findings, Mask, Part};
@@ -108,7 +109,7 @@ impl Object {
     fn measured(detection: &Detection, photo: &Photo) -> Self {
         Self {
             centroid: Some(centroid(detection).map(|length| rounded(length, LENGTH_DECIMALS))),
-            mean_intensity: mean_intensity(detection, photo).map(|level| rounded(level, LENGTH_DECIMALS)),
+            mean_intensity: mean_intensity(detection, photo).map(rounded_level),
             ..Self::new(detection)
         }
     }

@@ -21,7 +21,12 @@ pub(super) fn mean_intensity(object: &Detection, Photo { image, levels }: &Photo
     let boxed = object.mask.is_none().then(|| Mask::from_box(image.width(), image.height(), object.bounds));
     let pixels = object.mask.iter().chain(&boxed).flat_map(Mask::pixels);
     match levels {
-        Some(levels) => mean(pixels.filter_map(|(x, y)| levels.get(y * image.width() + x)).map(|&it| it.into())),
+        Some(levels) => {
+            // Floats mark what was not measured with NaN.
+            let known = pixels.filter_map(|(x, y)| levels.get(y * image.width() + x)).filter(|it| it.is_finite());
+            let (sum, count) = known.fold((0.0, 0u64), |(sum, count), &level| (sum + f64::from(level), count + 1));
+            (count > 0).then(|| sum / count as f64)
+        }
         None => mean(pixels.flat_map(|(x, y)| image.pixel(x, y)).map(usize::from)),
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use aog::export::rounded;
 use aog::vision::Skeleton;
 use aog::vision::metrics::{BoxScores, KeypointErrors, KeypointProtocol, KeypointScores, MaskScores};
-use aog::{Evaluation, counted};
+use aog::{CountErrors, Evaluation, counted};
 use serde_json::{Map, Value, json};
 
 use super::protocols;
@@ -17,6 +17,7 @@ pub(crate) struct Scoring<'a> {
     /// None if the data's one class has no name.
     classes: &'a [&'a str],
     with_masks: bool,
+    with_counts: bool,
     /// For each class whose keypoints were both labelled and found.
     protocols: BTreeMap<&'a str, (KeypointProtocol, &'a Skeleton)>,
 }
@@ -28,7 +29,12 @@ impl<'a> Scoring<'a> {
             Some((class.as_str(), (protocols::choose(errors, skeleton, measure), skeleton)))
         };
         let protocols = total.keypoints_by_class.iter().filter_map(protocol).collect();
-        Self { classes, with_masks: segments && total.masks.images() > 0, protocols }
+        Self {
+            classes,
+            with_masks: segments && total.masks.images() > 0,
+            with_counts: total.counts.has_several(),
+            protocols,
+        }
     }
 
     pub(crate) fn summarise(&self, total: &Evaluation) -> Summary {
@@ -50,6 +56,15 @@ impl<'a> Scoring<'a> {
         for (class, scores) in total.boxes_by_class.iter().filter(|_| !classes.is_empty()) {
             let words = add_boxes(by_class.entry(class).or_insert(json!({})), scores);
             lines.extend((total.boxes_by_class.len() > 1).then(|| format!("  {class}: {words}")));
+        }
+        if self.with_counts {
+            lines.extend(add_counts(&mut json, &total.counts).map(|words| format!("Counts: {words}")));
+            for (class, errors) in total.counts_by_class.iter().filter(|_| !classes.is_empty()) {
+                let words = add_counts(by_class.entry(class).or_insert(json!({})), errors);
+                lines.extend(
+                    words.filter(|_| total.counts_by_class.len() > 1).map(|words| format!("  {class}: {words}")),
+                );
+            }
         }
         lines.extend(self.keypoint_lines(total, &mut json, &mut by_class));
         json["classes"] = summary::by_class(by_class);
@@ -123,6 +138,12 @@ fn add_keypoints(json: &mut Value, scores: &KeypointScores) -> String {
         words.extend(value.map(|value| format!("{name} {value:.3}")));
     }
     format!("{}; {} of {} matched", words.join(", "), scores.matched(), counted(scores.objects(), "object"))
+}
+
+/// Adds the error to a JSON object, and returns it in words if anything is labelled.
+fn add_counts(json: &mut Value, errors: &CountErrors) -> Option<String> {
+    json["count_error"] = errors.error().map(|error| rounded(error, DECIMALS)).into();
+    errors.error().map(|error| format!("count error {:.1}%", 100.0 * error))
 }
 
 /// Adds what was counted to a JSON object, and returns it as lines.

@@ -12,7 +12,7 @@ use crate::commands::eval::Scoring;
 use crate::summary::{DECIMALS, Summary};
 
 /// The key of each figure that has a spread, and its name if the text gives it.
-const FIGURES: [(&str, Option<&str>); 14] = [
+const FIGURES: [(&str, Option<&str>); 15] = [
     ("mean_iou", Some("mean IoU")),
     ("class_mean", Some("class mean")),
     ("iou", Some("IoU")),
@@ -23,6 +23,7 @@ const FIGURES: [(&str, Option<&str>); 14] = [
     ("precision", None),
     ("recall", None),
     ("f1", Some("F1")),
+    ("count_error", Some("count error")),
     ("landmark_error", Some("landmark error")),
     ("median_landmark_error", None),
     ("pck", Some("PCK")),
