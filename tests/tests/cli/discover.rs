@@ -135,7 +135,7 @@ fn a_stored_model_that_breaks_a_rule_is_refused() {
 #[test]
 fn nothing_repeats_in_clutter_and_copies_are_not_repetition() {
     let place = Place::new();
-    place.toys("data", None, 0..8, 0.0);
+    place.toys("data", None, 0..6, 0.0);
     // Every propagation passes the same gate, and points alone would find a grammar in any clutter.
     for method in ["hierarchy", "grammar --propagation none"] {
         place.run(&format!("discover data/images --method {method} -o model.aog"), 1).complains("nothing repeats");

@@ -11,8 +11,6 @@ const ABOVE_GENERATED: (f32, f32) = (4.0, 1.55);
 /// From fewer objects than this, the templates know little of how the class varies, and new objects fall far short of
 /// held-out ones. That lead then shrinks with the root of their number.
 const ENOUGH_OBJECTS: f32 = 16.0;
-/// It does not shrink as far as it stays this many standard deviations below the usual held-out object.
-const CLEAR_MARGIN: f32 = 2.0;
 /// Generated negatives are only a guess at the user's other photos, which is no ground for missing their objects. So
 /// the threshold is at least this many standard deviations below the usual held-out object...
 const MISS_MARGIN: f32 = 1.2;
@@ -40,9 +38,7 @@ pub(super) fn calibrate(objects: &[f32], augmented: &[f32], negatives: &[(Source
     let [objects, augmented] =
         [objects, augmented].map(|all| Spread::shrunk(all.iter().copied(), USUAL_DEVIATION, USUAL_WEIGHT));
     let generated = spread(Source::Generated).map(|wrong| {
-        let lead = ABOVE_GENERATED.0.max(ABOVE_GENERATED.1 * wrong.deviation);
-        let affordable = objects.map_or(0.0, |objects| objects.at(-CLEAR_MARGIN) - wrong.mean);
-        let strict = wrong.mean + affordable.clamp(trust * lead, lead);
+        let strict = wrong.mean + trust * ABOVE_GENERATED.0.max(ABOVE_GENERATED.1 * wrong.deviation);
         let strict = augmented.map_or(strict, |it| strict.max(strict.midpoint(it.at(-SAFE_MARGIN))));
         objects.map_or(strict, |objects| objects.at(-MISS_MARGIN).clamp(wrong.mean + LEAST_LEAD, strict))
     });
@@ -94,13 +90,6 @@ mod tests {
     #[test]
     fn one_object_gets_a_quarter_of_the_lead() {
         assert_eq!(calibrate(&[], &[], &[(Source::Generated, 10.0)]).0.threshold, 11.0);
-    }
-
-    #[test]
-    fn two_objects_that_stand_out_get_the_whole_lead() {
-        let threshold = |objects: [f32; 2]| calibrate(&objects, &[], &[(Source::Generated, 10.0)]).0.threshold;
-        assert_eq!(threshold([20.0, 21.0]), 14.0);
-        assert!(threshold([14.0, 15.0]) < 11.5);
     }
 
     #[test]
