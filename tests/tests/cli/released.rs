@@ -25,7 +25,7 @@ const SHARE: f64 = 0.03;
 const SAMPLES: [(&str, &str, &str); 9] = [
     ("object-masks", "train object deer --kernel rbf", "deer"),
     ("object-keypoints", "train object people", "person"),
-    ("object-boxes", "train object sheet --class lamp", "sheet"),
+    ("object-boxes", "train object pair --class lamp", "sheet"),
     ("object-cells", "train object cells", "smear"),
     ("parts", "train parts sheet", "sheet"),
     ("scene", "train scene scenes --depth 3", "scene"),
@@ -85,6 +85,10 @@ fn add_samples() {
     place.people("people", 0..6);
     place.smear("cells", 0, 1);
     place.sheet("sheet", 1, &sheet());
+    // More round symbols on one sheet would be learned as cells.
+    let mut pair = sheet();
+    pair.labelled = Some(2);
+    place.sheet("pair", 1, &pair);
     place.scenes("scenes", 0..2);
     place.toys("toys", Some(Toy::Fish), 0..10, 0.0);
     for (name, command, photo) in SAMPLES {
@@ -175,6 +179,15 @@ fn every_kind_parses_as_it_did() {
         }
         assert_like(&found, &expected, name, score);
         assert_opens_whole(name, format != NEWEST);
+    }
+}
+
+#[test]
+fn only_the_sample_of_cells_has_that_form() {
+    for (name, ..) in SAMPLES {
+        if let Model::Object(model) = Model::load(checked_in(&format!("tests/models/{name}{NEWEST}.aog"))).unwrap() {
+            assert_eq!(model.is_of_cells(model.labels()[0]), name == "object-cells", "{name}");
+        }
     }
 }
 
