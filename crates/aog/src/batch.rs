@@ -94,7 +94,7 @@ impl Batch {
     pub fn run(&self, model: &Model, images: &[PathBuf], session: &Session) -> Result<BatchReport> {
         model.check_search(&self.search)?;
         let coco = (self.coco || self.coco_ids.is_some()).then(|| self.coco_ids.clone());
-        self.check_formats(model)?;
+        self.check_formats(model, coco.is_some())?;
         let Self { report, labelme, imagej, tps, deeplabcut, scale, .. } = *self;
         let folder = OutputFolder::new(&self.output, model, Extras { report, coco, labelme, imagej, tps, deeplabcut });
         session.step(|session| {
@@ -103,8 +103,7 @@ impl Batch {
     }
 
     /// Refuses the outputs that the model has nothing for.
-    fn check_formats(&self, model: &Model) -> Result<()> {
-        let coco = self.coco || self.coco_ids.is_some();
+    fn check_formats(&self, model: &Model, coco: bool) -> Result<()> {
         let is_scene = matches!(model, Model::Scene(_));
         for (flag, is_given) in [("--coco", coco), ("--labelme", self.labelme), ("--imagej", self.imagej)] {
             ensure!(!(is_given && is_scene), "{flag} lists objects, and a scene model finds none");

@@ -47,7 +47,8 @@ pub(crate) type Observer<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);
 
 /// One run of the product, from files to files. [`default`](Self::default) gives one that tells nobody.
 ///
-/// It never replaces a file that it has read or that holds labels. Its messages spell options as the `aog` command does: `--force` is [`force`](Self::force).
+/// It never replaces a file that it has read or that holds labels. Its messages spell options as the `aog` command
+/// does: `--force` is [`force`](Self::force).
 pub struct Session {
     /// By default, one for each core. Results are the same for any number.
     pub threads: usize,

@@ -90,12 +90,11 @@ pub(super) fn boxes(examples: &[Example], found: &[Findings]) -> Vec<f64> {
 
 pub(super) const CELLS: &[&str] = &["F1", "Class mean AP", "Count error"];
 
-/// The count error is the sum of each image's, over the number of objects.
 pub(super) fn cells(examples: &[Example], found: &[Findings]) -> Vec<f64> {
     let total = evaluation(examples, found);
     let precision = mean(total.boxes_by_class.values().map(|scores| scores.average_precision() as f32));
-    let errors = examples.iter().zip(found).map(|(example, found)| example.objects.len().abs_diff(found.objects.len()));
-    vec![total.boxes.f1(), precision.into(), errors.sum::<usize>() as f64 / total.boxes.objects() as f64]
+
+    vec![total.boxes.f1(), precision.into(), total.counts.error().unwrap_or(1.0)]
 }
 
 pub(super) const CARS: &[&str] = &["Equal-error recall", "AP", "F1"];

@@ -29,7 +29,7 @@ pub(super) fn learn(
         report.warnings.push(format!("most labelled `{label}` are not found again; check that the labels lie on them"));
     }
     let learned_from = if model.segments() { LabelKind::Masks } else { LabelKind::Boxes };
-    let parts = 1 + model.sketch().children.len();
+    let parts = model.graph().map_or(0, aog_graph::Graph::len);
     let class = ClassReport::plain(label, learned_from, learned.objects, parts);
     report.classes.push(ClassReport { unlabelled: Some(learned.unlabelled), ..class });
     Ok(model)

@@ -34,7 +34,7 @@ struct JitteredShape<'a> {
 }
 
 /// What the regressors of one stage learn from.
-struct Lesson<'a> {
+struct TrainingSet<'a> {
     samples: Vec<JitteredShape<'a>>,
     mean: &'a [Point],
     zoom: f32,
@@ -77,10 +77,10 @@ pub(super) fn learn_stages(
             JitteredShape { positive, pose, grid, shape }
         });
 
-        let lesson = Lesson { samples, mean, zoom, reach, bends, seed };
+        let set = TrainingSet { samples, mean, zoom, reach, bends, seed };
         let regressors = try_par_map(0..mean.len(), |point| {
             stages.advance(STAGES.len() * mean.len());
-            regressor(&lesson, point)
+            regressor(&set, point)
         })?;
         combine(zoom, &regressors, &prior)
     };
@@ -113,8 +113,8 @@ fn prior(shapes: &[Vec<Point>], mean: &[Point]) -> Array2<f64> {
 }
 
 /// The features at places around one keypoint, and the offset from each to the truth, for each fold.
-fn training_rows(lesson: &Lesson, point: usize) -> Vec<[Array2<f32>; 2]> {
-    let &Lesson { ref samples, reach, seed, .. } = lesson;
+fn training_rows(set: &TrainingSet, point: usize) -> Vec<[Array2<f32>; 2]> {
+    let &TrainingSet { ref samples, reach, seed, .. } = set;
     let mut random = generator(seed, Stream::Regressors, point);
     // Photos that follow each other are often of one individual, and so are held out together.
     let mut folds = by_photo(samples, FOLDS);
@@ -130,7 +130,7 @@ fn training_rows(lesson: &Lesson, point: usize) -> Vec<[Array2<f32>; 2]> {
         let (grid, truth) = match &sample.grid {
             Some(grid) => (grid, sample.shape[point]),
             None => {
-                own = local_grid(lesson, sample, point, &mut random);
+                own = local_grid(set, sample, point, &mut random);
                 (&own, Point::default())
             }
         };
@@ -147,29 +147,29 @@ fn training_rows(lesson: &Lesson, point: usize) -> Vec<[Array2<f32>; 2]> {
 }
 
 /// The features around one keypoint, which lies at the origin, turned with its neighbours.
-fn local_grid(lesson: &Lesson, sample: &JitteredShape, point: usize, random: &mut ChaCha8Rng) -> FeatureGrid {
+fn local_grid(set: &TrainingSet, sample: &JitteredShape, point: usize, random: &mut ChaCha8Rng) -> FeatureGrid {
     /// A few close points tell their turn less surely than all tell that of the whole.
     const LOCAL_JITTER: Jitter = Jitter { size: 0.12, turn: 12.0 };
 
-    let angle = local_turn(lesson.mean, &sample.shape, point);
+    let angle = local_turn(set.mean, &sample.shape, point);
     let pose = sample.pose.compose(&Pose { origin: sample.shape[point], angle, ..Pose::scaled(1.0) });
     let jittered = LOCAL_JITTER.around(&Pose { scale: sample.positive.pose.scale, ..pose }, random);
     let photo = (sample.positive.pyramid, &Default::default());
-    FeatureGrid::new(photo, &Pose { origin: pose.origin, ..jittered }, lesson.zoom, &[Point::default()], lesson.reach)
+    FeatureGrid::new(photo, &Pose { origin: pose.origin, ..jittered }, set.zoom, &[Point::default()], set.reach)
 }
 
 fn by_photo(samples: &[JitteredShape], most: usize) -> KFold {
     KFold::blocked(&samples.iter().map(|sample| sample.positive.photo).collect::<Vec<_>>(), most)
 }
 
-fn regressor(lesson: &Lesson, point: usize) -> Result<Regressor, NotPositiveDefinite> {
+fn regressor(set: &TrainingSet, point: usize) -> Result<Regressor, NotPositiveDefinite> {
     /// The ridge for each place tried: a constant, and one that falls with the number of photos.
     const RIDGE: (f32, f32) = (0.002, 0.1);
     /// Neighbouring keypoints see the same pixels, so their predictions are not independent, and each counts this much.
     const TRUST: f32 = 0.5;
 
-    let &Lesson { ref samples, reach, .. } = lesson;
-    let folds = training_rows(lesson, point);
+    let &TrainingSet { ref samples, reach, .. } = set;
+    let folds = training_rows(set, point);
     let count: usize = folds.iter().map(|[features, _]| features.nrows()).sum();
     if count == 0 {
         return Ok(Regressor { weights: Array2::zeros((2, FEATURES)), precision: Array2::zeros((2, 2)) });
@@ -195,7 +195,7 @@ fn regressor(lesson: &Lesson, point: usize) -> Result<Regressor, NotPositiveDefi
     let noise = (predicted - slope.dot(&both.t())) / count as f32 + floor;
     let worth = Cholesky::new(noise)?.solve(slope.view()).reversed_axes() * TRUST;
     let precision = worth.dot(&slope);
-    if lesson.bends {
+    if set.bends {
         // Its frame turns against that of the prior, so it must be as sure one way as another.
         let precision = precision.diag().sum() / 2.0;
         return Ok(Regressor {
