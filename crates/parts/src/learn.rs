@@ -19,6 +19,7 @@ mod class;
 mod clutter;
 mod congealing;
 mod dictionary;
+mod graphs;
 mod objects;
 mod orient;
 mod pieces;
@@ -32,17 +33,11 @@ mod turnable;
 mod validation;
 mod weak;
 
-use std::collections::HashSet;
-
-use aog_numeric::par_map;
-use aog_vision::terminals::{Filters, TerminalKind, Terminals};
 use aog_vision::{Example, Image, Progress};
 
-use self::dictionary::Dictionary;
 use self::report::TrainReport;
 use crate::error::{Error, require};
 use crate::model::PartsModel;
-use crate::model::weights::Weights;
 use crate::settings::TrainSettings;
 
 /// Learns a model of each class that the examples have boxes of.
@@ -64,57 +59,7 @@ pub fn train(
     require(settings.examples != Some(0), "`examples`", "at least 1")?;
     let mut warnings = Vec::new();
     let by_class = objects::by_class(examples, settings, &mut warnings);
-    let kind = choose_terminals(by_class.values().flatten(), settings, &mut warnings)?;
-    let filters = settings.borrow.as_ref().map_or_else(Filters::default, |lender| lender.filters);
-    let used: HashSet<usize> = by_class.values().flatten().map(|object| object.sheet).collect();
-    let sheets = par_map(examples.iter().enumerate(), |(at, example)| {
-        used.contains(&at).then(|| Terminals::with_filters(&example.image, kind, filters))
-    });
-
-    let mut dictionary = Dictionary::new(kind, settings);
-    let mut learned = Vec::new();
-    let total = by_class.len() + 1;
-    for (done, ((&label, objects), cell)) in by_class.iter().zip(objects::cells(&by_class, kind, settings)).enumerate()
-    {
-        observer(Progress::new(Some(label), "learning parts", done, total));
-        match class::learn(label, objects, &sheets, cell, &mut dictionary)? {
-            Some(class) => learned.push(class),
-            None => warnings.push(format!("left out `{label}`: its boxes hold nothing, or nothing in common")),
-        }
-    }
-    let classes = learned.iter().map(|class| class.class.clone()).collect();
-    let mut model = PartsModel { terminals: kind, filters, weights: Weights::of(kind), classes };
-    if model.classes.is_empty() {
-        return Err(Error::NoObjects);
-    }
-    // Handwriting is loose enough as it is.
-    if kind != TerminalKind::Gabor && style::is_printed(&learned) && style::is_stretched(&learned) {
-        model.weights = model.weights.with_reshaping();
-    }
-    observer(Progress::new(None, "setting thresholds", total - 1, total));
-    let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
-    let backgrounds: Vec<_> = backgrounds.iter().chain(unlabelled).collect();
-    let all_scores = validation::validate(&model, &learned, &backgrounds, settings.seed)?;
-    calibrate::calibrate(&mut model, &all_scores);
-    warnings.extend(weak::review(&mut model, &mut learned));
-    turnable::decide(&mut model, &learned);
-    let report = TrainReport::new(&model, &learned, settings, warnings);
-    Ok((model, report))
-}
-
-fn choose_terminals<'a>(
-    objects: impl Iterator<Item = &'a objects::Object<'a>>,
-    settings: &TrainSettings,
-    warnings: &mut Vec<String>,
-) -> Result<TerminalKind, Error> {
-    let suited = TerminalKind::choose(objects.map(|object| (&object.example.image, object.bounds)));
-    let Some(borrowed) = settings.borrow.as_ref().map(PartsModel::terminals) else {
-        return Ok(settings.terminals.unwrap_or(suited));
-    };
-    require(settings.terminals.is_none_or(|kind| kind == borrowed), "the terminals", "those of the borrowed model")?;
-    if settings.terminals.is_none() && suited != borrowed {
-        warnings
-            .push(format!("the borrowed model reads {borrowed} terminals, though {suited} would suit these images"));
-    }
-    Ok(borrowed)
+    let (graphs, learned) = graphs::learn(examples, &by_class, backgrounds, settings, observer, &mut warnings)?;
+    let report = TrainReport::new(&graphs, &learned, settings, warnings);
+    Ok((PartsModel { graphs }, report))
 }

@@ -5,6 +5,7 @@
 
 pub(crate) mod class;
 mod graph;
+pub(crate) mod graphs;
 pub(crate) mod node;
 mod proportions;
 pub(crate) mod shading;
@@ -14,30 +15,26 @@ pub(crate) mod weights;
 
 use aog_graph::{BooleanGraph, Graph};
 use aog_vision::PartSketch;
-use aog_vision::terminals::{Filters, TerminalKind};
+use aog_vision::terminals::TerminalKind;
 
 use self::class::Class;
-use self::weights::Weights;
+use self::graphs::Graphs;
 
 /// AND/OR graphs of one or more classes over shared parts. Made by [`train`](crate::train), or deserialised.
 #[derive(Debug, Clone)]
 pub struct PartsModel {
-    pub(crate) terminals: TerminalKind,
-    pub(crate) filters: Filters,
-    pub(crate) weights: Weights,
-    /// At least one, in the order of their labels.
-    pub(crate) classes: Vec<Class>,
+    pub(crate) graphs: Graphs,
 }
 
 impl PartsModel {
     /// The names of the classes, in order.
     pub fn labels(&self) -> Vec<&str> {
-        self.classes.iter().map(Class::label).collect()
+        self.graphs.classes.iter().map(Class::label).collect()
     }
 
     /// What it reads from images.
     pub fn terminals(&self) -> TerminalKind {
-        self.terminals
+        self.graphs.terminals
     }
 
     /// A class's AND/OR graph, with every part at rest. Its leaves are terminals.
@@ -49,15 +46,15 @@ impl PartsModel {
     /// middle, in (channel, row, column) order.
     pub fn boolean_graph(&self, label: &str) -> Option<&BooleanGraph> {
         let class = self.class(label)?;
-        class.derived.graph.get_or_init(|| graph::unfold(&class.root, self.terminals).ok()).as_ref()
+        class.derived.graph.get_or_init(|| graph::unfold(&class.root, self.graphs.terminals).ok()).as_ref()
     }
 
     /// A class's tree of parts, with a picture of each branch.
     pub fn sketch(&self, label: &str) -> Option<PartSketch> {
-        self.class(label).map(|class| sketch::sketch(&class.root, self.terminals))
+        self.class(label).map(|class| sketch::sketch(&class.root, self.graphs.terminals))
     }
 
     fn class(&self, label: &str) -> Option<&Class> {
-        self.classes.iter().find(|class| class.label() == label)
+        self.graphs.classes.iter().find(|class| class.label() == label)
     }
 }

@@ -22,7 +22,6 @@ mod verify;
 mod votes;
 
 use aog_detect::{Medium, Observer, unobserved};
-use aog_vision::terminals::Terminals;
 use aog_vision::{Findings, Image, ParseSettings};
 
 use self::classes::classes;
@@ -51,15 +50,11 @@ impl PartsModel {
         settings: &ParseSettings,
         observer: Observer,
     ) -> Result<Findings, Error> {
-        aog_detect::detect(&Searcher::new(self, self.read(image), image, settings), settings, observer)
+        aog_detect::detect(&Searcher::new(&self.graphs, self.graphs.read(image), image, settings), settings, observer)
     }
 
     /// The sizes, facings and turns that [`parse`](Self::parse) searches with these settings, in words.
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
-        aog_detect::describe(&classes(self, settings), Medium::Sheet, settings)
-    }
-
-    pub(crate) fn read<'a>(&self, image: &'a Image) -> Terminals<'a> {
-        Terminals::with_filters(image, self.terminals, self.filters)
+        aog_detect::describe(&classes(&self.graphs, settings), Medium::Sheet, settings)
     }
 }

@@ -5,7 +5,7 @@ use aog_numeric::{Spread, sort_by_number};
 use aog_vision::terminals::TerminalKind;
 
 use super::validation::ValidationScores;
-use crate::model::PartsModel;
+use crate::model::graphs::Graphs;
 
 /// What held-out fits of drawings are like, for a model that has seen too few to say. It counts as so many fits.
 const USUAL_DRAWING: Spread = Spread { mean: 0.8, deviation: 0.04 };
@@ -13,7 +13,7 @@ const PRIOR_WEIGHT: f32 = 2.0;
 /// The least quality between a threshold and a usual object.
 const LEAST_LEAD: f32 = 0.06;
 
-pub(super) fn calibrate(model: &mut PartsModel, all_scores: &[ValidationScores]) {
+pub(super) fn calibrate(model: &mut Graphs, all_scores: &[ValidationScores]) {
     let held_out: Vec<f32> = all_scores.iter().flat_map(|scores| scores.held_out.clone()).collect();
     let pooled = with_prior(&held_out, USUAL_DRAWING, PRIOR_WEIGHT);
     let is_photo = model.terminals == TerminalKind::Gabor;

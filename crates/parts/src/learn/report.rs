@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use aog_vision::terminals::TerminalKind;
 
 use super::class::LearnedClass;
-use crate::model::PartsModel;
 use crate::model::class::Class;
+use crate::model::graphs::Graphs;
 use crate::model::node::descendants;
 use crate::settings::TrainSettings;
 
@@ -49,12 +49,13 @@ fn parts_of(class: &Class) -> impl Iterator<Item = usize> {
 
 impl TrainReport {
     pub(super) fn new(
-        model: &PartsModel,
+        model: &Graphs,
         learned: &[LearnedClass],
         settings: &TrainSettings,
         mut warnings: Vec<String>,
     ) -> Self {
-        let lent: HashSet<usize> = settings.borrow.iter().flat_map(|model| &model.classes).flat_map(parts_of).collect();
+        let lent: HashSet<usize> =
+            settings.borrow.iter().flat_map(|model| &model.graphs.classes).flat_map(parts_of).collect();
         let mut users = HashMap::<usize, usize>::new();
         model.classes.iter().flat_map(parts_of).for_each(|part| *users.entry(part).or_default() += 1);
         let mut classes = Vec::new();

@@ -6,13 +6,13 @@ use super::class::LearnedClass;
 use super::sample::Sample;
 use super::style::is_printed;
 use crate::features::turn::Turn;
-use crate::model::PartsModel;
 use crate::model::class::Class;
+use crate::model::graphs::Graphs;
 
 /// Photos of parts from one machine agree this well in their shading.
 const MACHINE_MADE: f32 = 0.85;
 
-pub(super) fn decide(model: &mut PartsModel, learned: &[LearnedClass]) {
+pub(super) fn decide(model: &mut Graphs, learned: &[LearnedClass]) {
     let shows_turns = model.classes.iter().any(|class| class.quarters[1..].contains(&true));
     let is_photo = model.terminals == TerminalKind::Gabor;
     // Writing stands upright, and its loose shapes would fit much clutter once turned.

@@ -13,8 +13,8 @@ use super::statistics::upper_median;
 use super::{augment, clutter};
 use crate::error::Error;
 use crate::features::turn::Turn;
-use crate::model::PartsModel;
 use crate::model::class::Class;
+use crate::model::graphs::Graphs;
 use crate::search::searcher::Searcher;
 
 /// Qualities of one class's best fits.
@@ -35,7 +35,7 @@ const PIXELS_A_CELL: (f32, f32) = (0.75, 2.0);
 const COPIES: usize = 8;
 
 pub(super) fn validate(
-    model: &PartsModel,
+    model: &Graphs,
     learned: &[LearnedClass],
     backgrounds: &[&Image],
     seed: u64,
@@ -62,7 +62,7 @@ pub(super) fn validate(
         let copies: Vec<_> = originals
             .map(|sample_fit| augment::copy(&objects[sample_fit.sample.object], cell, scale, &mut random))
             .collect();
-        let alone = PartsModel { classes: vec![class.clone()], ..*model };
+        let alone = Graphs { classes: vec![class.clone()], ..*model };
         let seen = (class.sizes.0 * cell, class.sizes.1 * cell);
         let mut clutter = best_fits(&alone, &pages[cells.partition_point(|&other| other < cell)], (scale, scale))?;
         clutter.extend(on_other_classes(own, learned));
@@ -78,12 +78,12 @@ pub(super) fn validate(
 }
 
 /// Measuring an image's paper takes longer than searching a page, so all classes share that.
-fn read<'a>(model: &PartsModel, images: impl Iterator<Item = &'a Image>) -> Vec<(&'a Image, Terminals<'a>)> {
+fn read<'a>(model: &Graphs, images: impl Iterator<Item = &'a Image>) -> Vec<(&'a Image, Terminals<'a>)> {
     par_map(images, |image| (image, model.read(image)))
 }
 
 /// The best quality of a model's one class in each image where it has any, at these sides of a cell.
-fn best_fits(alone: &PartsModel, images: &[(&Image, Terminals)], scales: (f32, f32)) -> Result<Vec<f32>, Error> {
+fn best_fits(alone: &Graphs, images: &[(&Image, Terminals)], scales: (f32, f32)) -> Result<Vec<f32>, Error> {
     let mut settings = ParseSettings::default();
     // Nothing reaches it, so only the best few places are fitted.
     settings.threshold = f32::INFINITY;

@@ -7,8 +7,8 @@ use aog_numeric::sort_by_number;
 use super::class::LearnedClass;
 use super::sample::SampleFit;
 use crate::features::turn::Turn;
-use crate::model::PartsModel;
 use crate::model::class::{Class, Derived};
+use crate::model::graphs::Graphs;
 use crate::model::node::Node;
 
 /// Among many examples some are always weak, so only the weakest few of a class are named.
@@ -17,7 +17,7 @@ const MOST_NAMED: usize = 3;
 const LOOKS_LIKE: f32 = 0.7;
 
 /// Warns of weak examples, and removes those that are plainly of another class.
-pub(super) fn review(model: &mut PartsModel, learned: &mut [LearnedClass]) -> Vec<String> {
+pub(super) fn review(model: &mut Graphs, learned: &mut [LearnedClass]) -> Vec<String> {
     let before = model.clone();
     let mut warnings = Vec::new();
     for (class, learned) in model.classes.iter_mut().zip(learned) {
@@ -33,7 +33,7 @@ pub(super) fn review(model: &mut PartsModel, learned: &mut [LearnedClass]) -> Ve
 }
 
 /// A lone example has a branch to itself, which would claim every object of the class that it really is of.
-fn remove_mislabelled(model: &PartsModel, class: &mut Class, learned: &mut LearnedClass) -> Vec<String> {
+fn remove_mislabelled(model: &Graphs, class: &mut Class, learned: &mut LearnedClass) -> Vec<String> {
     if learned.sample_fits.iter().all(|sample_fit| sample_fit.held_out.is_none()) {
         return Vec::new();
     }
@@ -57,7 +57,7 @@ fn remove_mislabelled(model: &PartsModel, class: &mut Class, learned: &mut Learn
     warnings
 }
 
-fn name_weakest(model: &PartsModel, class: &Class, learned: &LearnedClass) -> Vec<String> {
+fn name_weakest(model: &Graphs, class: &Class, learned: &LearnedClass) -> Vec<String> {
     let count = learned.sample_fits.len();
     let is_weak = |sample_fit: &&SampleFit| {
         count > 1 && sample_fit.held_out.is_none_or(|quality| quality < class.calibration.threshold)
@@ -83,7 +83,7 @@ fn name_weakest(model: &PartsModel, class: &Class, learned: &LearnedClass) -> Ve
 }
 
 /// The other class that this example looks most like, if any.
-fn confusable_class<'m>(model: &'m PartsModel, own: &Class, sample_fit: &SampleFit) -> Option<&'m str> {
+fn confusable_class<'m>(model: &'m Graphs, own: &Class, sample_fit: &SampleFit) -> Option<&'m str> {
     let turns: Vec<_> = Turn::all().collect();
     let others = model.classes.iter().filter(|other| other.label() != own.label() && other.cell == own.cell);
     let alike = others

@@ -5,8 +5,8 @@ use aog_vision::terminals::TerminalKind;
 use aog_vision::{ParseSettings, Rotation};
 
 use crate::features::strokes::APRON;
-use crate::model::PartsModel;
 use crate::model::class::Class;
+use crate::model::graphs::Graphs;
 
 /// Parts that move by two cells bridge these steps, at the rim of an object.
 const SIZE_STEP: f32 = 1.12;
@@ -15,7 +15,7 @@ const ANGLE_STEP: f32 = 10.0;
 const TILE: (usize, usize) = (1024, 512);
 
 /// What the search must know of each class. A model pixel is a cell.
-pub(crate) fn classes(model: &PartsModel, settings: &ParseSettings) -> Vec<aog_detect::Class> {
+pub(crate) fn classes(model: &Graphs, settings: &ParseSettings) -> Vec<aog_detect::Class> {
     let describe = |class: &Class| {
         let margins = 2 * margin(class, model.weights.reshaping);
         let [columns, rows] = [TILE.0, TILE.1].map(|side| side.saturating_sub(margins).max(side / 2));

@@ -4,8 +4,8 @@ use aog_vision::terminals::{TerminalKind, Terminals};
 use aog_vision::{Image, ParseSettings};
 
 use super::classes::classes;
-use crate::model::PartsModel;
 use crate::model::class::Class;
+use crate::model::graphs::Graphs;
 
 /// A symmetric symbol fits several turns equally but for noise. So many points of score make it come out upright and
 /// unmirrored.
@@ -14,7 +14,7 @@ const TURN_PRICE: f32 = 0.1;
 const AREA_BONUS: f32 = 1.0;
 /// A model at work on one image.
 pub(crate) struct Searcher<'a> {
-    pub(super) model: &'a PartsModel,
+    pub(super) model: &'a Graphs,
     pub(super) image: &'a Image,
     pub(super) terminals: Terminals<'a>,
     pub(super) settings: &'a ParseSettings,
@@ -25,7 +25,7 @@ pub(crate) struct Searcher<'a> {
 
 impl<'a> Searcher<'a> {
     pub(crate) fn new(
-        model: &'a PartsModel,
+        model: &'a Graphs,
         terminals: Terminals<'a>,
         image: &'a Image,
         settings: &'a ParseSettings,

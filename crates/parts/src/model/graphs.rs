@@ -1,0 +1,22 @@
+//! The graphs of all classes, with the terminals and weights that they share.
+
+use aog_vision::Image;
+use aog_vision::terminals::{Filters, TerminalKind, Terminals};
+
+use super::class::Class;
+use super::weights::Weights;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Graphs {
+    pub(crate) terminals: TerminalKind,
+    pub(crate) filters: Filters,
+    pub(crate) weights: Weights,
+    /// At least one, in the order of their labels.
+    pub(crate) classes: Vec<Class>,
+}
+
+impl Graphs {
+    pub(crate) fn read<'a>(&self, image: &'a Image) -> Terminals<'a> {
+        Terminals::with_filters(image, self.terminals, self.filters)
+    }
+}
