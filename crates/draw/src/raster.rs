@@ -26,15 +26,37 @@ pub(crate) fn fitted(image: &Image, side: u32) -> (u32, u32) {
 pub(crate) fn shrunk(image: &Image, side: u32) -> (Cow<'_, [u8]>, (u32, u32)) {
     let full = (image.width() as u32, image.height() as u32);
     let longer = full.0.max(full.1);
-    let pixels = ImageBuffer::<Rgb<u8>, _>::from_raw(full.0, full.1, image.rgb()).filter(|_| longer > side);
-    let Some(pixels) = pixels else { return (image.rgb().into(), full) };
+    if longer <= side {
+        return (image.rgb().into(), full);
+    }
     let (width, height) = fitted(image, side);
-    let small = if longer < BOX_FILTER_RATIO * side {
-        imageops::resize(&pixels, width, height, FilterType::Triangle)
-    } else {
-        imageops::thumbnail(&pixels, width, height)
+    let whole =
+        (longer < BOX_FILTER_RATIO * side).then(|| ImageBuffer::<Rgb<u8>, _>::from_raw(full.0, full.1, image.rgb()));
+    let small = match whole.flatten() {
+        Some(pixels) => imageops::resize(&pixels, width, height, FilterType::Triangle).into_raw(),
+        None => averaged(image, width as usize, height as usize),
     };
-    (small.into_raw().into(), (width, height))
+    (small.into(), (width, height))
+}
+
+/// The means of blocks of whole pixels. The image is read a row at a time, so that a scan is never held as RGB.
+fn averaged(image: &Image, width: usize, height: usize) -> Vec<u8> {
+    let block = |at: usize, count: usize, side: usize| at * side / count..(at + 1) * side / count;
+    let mut rgb = Vec::with_capacity(3 * width * height);
+    let mut scratch = Vec::new();
+    for rows in (0..height).map(|y| block(y, height, image.height())) {
+        let mut sums = vec![[0u32; 3]; image.width()];
+        for y in rows.clone() {
+            let samples = image.rgb_row(y, &mut scratch).as_flattened();
+            sums.as_flattened_mut().iter_mut().zip(samples).for_each(|(sum, &sample)| *sum += u32::from(sample));
+        }
+        for columns in (0..width).map(|x| &sums[block(x, width, image.width())]) {
+            let count = (columns.len() * rows.len()).max(1) as u64;
+            let total = |channel: usize| columns.iter().map(|sum| u64::from(sum[channel])).sum::<u64>();
+            rgb.extend([0, 1, 2].map(|channel| ((total(channel) + count / 2) / count) as u8));
+        }
+    }
+    rgb
 }
 
 pub(crate) fn opaque(image: &Image) -> RgbaImage {

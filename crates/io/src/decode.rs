@@ -26,7 +26,7 @@ pub(crate) use self::tiff::{Stack, TiffNotes};
 use crate::turn::Turn;
 use crate::{Cause, Error, ReadSettings};
 
-/// Reads a photo as upright 8-bit RGB, within the default limits. Of several pages it reads the first.
+/// Reads a photo as upright 8-bit RGB, grey or bits, within the default limits. Of several pages it reads the first.
 ///
 /// The format is told by the contents, not the extension. Transparent pixels are laid on white.
 pub fn read_image(path: impl AsRef<Path>) -> Result<Image, Error> {
@@ -91,6 +91,9 @@ type Onlooker<'a> = &'a mut dyn FnMut(&mut Raster);
 fn read_looking(path: &Path, page: usize, max_pixels: u64, look: Onlooker) -> Result<(Image, Turn), Cause> {
     // A scan of many pages is never held whole.
     if let Some(mut file) = open_tiff(path) {
+        if let Ok(Some(page)) = limits::guarded(|| Ok(tiff::two_tone(&mut file, page, max_pixels))) {
+            return Ok(page);
+        }
         let (mut raster, turn) = limits::guarded(|| tiff::photo(&mut file, page, max_pixels))?;
         look(&mut raster);
         return Ok((to_photo(raster.image)?, turn));

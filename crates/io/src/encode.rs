@@ -14,6 +14,25 @@ pub fn write_image(path: impl AsRef<Path>, image: &Image) -> Result<(), Error> {
     write_png(path.as_ref(), image.width(), image.height(), ColorType::Rgb, image.rgb())
 }
 
+/// A PNG that is grey if the image is stored so.
+pub(crate) fn compact_png(image: &Image) -> Result<Vec<u8>, Cause> {
+    if !image.is_stored_grey() {
+        return png_bytes(image.width(), image.height(), ColorType::Rgb, image.rgb());
+    }
+    let mut bytes = Vec::new();
+    let mut encoder = Encoder::new(&mut bytes, image.width() as u32, image.height() as u32);
+    encoder.set_compression(Compression::Fast);
+    let encoded = encoder.write_header().and_then(|mut writer| {
+        let mut rows = writer.stream_writer()?;
+        let mut scratch = Vec::new();
+        (0..image.height()).try_for_each(|y| rows.write_all(image.grey_span(y, 0..image.width(), &mut scratch)))?;
+        rows.finish()?;
+        writer.finish()
+    });
+    encoded.map_err(|error| Cause::BadImage(error.to_string()))?;
+    Ok(bytes)
+}
+
 /// Writes a mask as a grey PNG of 0 and 255, replacing any file of that name.
 pub fn write_mask(path: impl AsRef<Path>, mask: &Mask) -> Result<(), Error> {
     let mut grey = vec![0; mask.width() * mask.height()];
@@ -31,7 +50,7 @@ pub(crate) fn write_unsettled(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     replace(path, bytes, |_| Ok(()))
 }
 
-pub(crate) fn png_bytes(width: usize, height: usize, colour: ColorType, samples: &[u8]) -> Result<Vec<u8>, Cause> {
+fn png_bytes(width: usize, height: usize, colour: ColorType, samples: &[u8]) -> Result<Vec<u8>, Cause> {
     encode_png((width, height), (colour, BitDepth::Eight), samples, None)
 }
 

@@ -61,7 +61,7 @@ impl Turn {
         })
     }
 
-    fn stored_pixel(self, (x, y): (usize, usize), (width, height): Size) -> (usize, usize) {
+    pub(crate) fn stored_pixel(self, (x, y): (usize, usize), (width, height): Size) -> (usize, usize) {
         self.pair((if self.reverses_x { width - 1 - x } else { x }, if self.reverses_y { height - 1 - y } else { y }))
     }
 }

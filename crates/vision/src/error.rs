@@ -7,8 +7,8 @@ pub enum Error {
     /// An image needs at least one pixel.
     #[error("the image has no pixels")]
     EmptyImage,
-    /// The buffer does not hold three bytes for each pixel.
-    #[error("{bytes} bytes are not an RGB image of {width}×{height} pixels")]
+    /// The buffer is too short or too long for the pixels.
+    #[error("{bytes} bytes do not fit an image of {width}×{height} pixels")]
     BufferLength {
         /// The declared width.
         width: usize,

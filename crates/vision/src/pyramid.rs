@@ -40,8 +40,11 @@ impl<'a> Pyramid<'a> {
     pub fn is_grey(&self) -> bool {
         // Lossy formats leave a grey photo's channels a level or two apart.
         let is_grey = |&[red, green, blue]: &[u8; 3]| red.abs_diff(green).max(blue.abs_diff(green)) <= 2;
-        let pixels = self.image.rgb().as_chunks().0;
-        *self.is_grey.get_or_init(|| pixels.iter().filter(|pixel| !is_grey(pixel)).nth(pixels.len() / 1000).is_none())
+        let has_few_colours = || {
+            let pixels = self.image.rgb().as_chunks().0;
+            pixels.iter().filter(|pixel| !is_grey(pixel)).nth(pixels.len() / 1000).is_none()
+        };
+        self.image.is_stored_grey() || *self.is_grey.get_or_init(has_few_colours)
     }
 
     /// The red, green and blue planes, from 0 to 1, of the `width` × `height` model pixels that start at the pose's
@@ -81,8 +84,7 @@ impl<'a> Pyramid<'a> {
 }
 
 fn pack_row(image: &Image, y: usize, row: &mut [u32]) {
-    let (source, _) = image.rgb()[3 * y * image.width()..].as_chunks::<3>();
-    for (word, &[red, green, blue]) in row.iter_mut().zip(source) {
+    for (word, &[red, green, blue]) in row.iter_mut().zip(image.rgb_row(y, &mut Vec::new())) {
         *word = u32::from_le_bytes([red, green, blue, 0]);
     }
 }

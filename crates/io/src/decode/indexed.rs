@@ -1,13 +1,12 @@
-//! PNGs of at most 256 colours, as scans are, expanded a row at a time straight into RGB.
-//!
-//! `png` reads the rows; only their expansion is ours. That of `png` and `image` holds a second copy of the image,
-//! and looks at every bit on its own.
+//! PNGs of at most 256 colours, as scans are. Bits and grey bytes are kept as they are decoded; others are looked up a row
+//! at a time. `image` would hold a second copy, and give each bit a byte.
 
 use std::io::Cursor;
 
 use aog_vision::Image;
 use png::{BitDepth, ColorType, Decoder, Info};
 
+use super::limits::check_room;
 use super::rgb::on_white;
 
 /// Nothing for any other file, or for one with a fault, which the general path then names.
@@ -18,32 +17,39 @@ pub(super) fn decode(bytes: &[u8], max_pixels: u64) -> Option<Image> {
     if !is_plain || u64::from(info.width) * u64::from(info.height) > max_pixels {
         return None;
     }
-    let expand = match info.bit_depth {
-        BitDepth::One => expand_row::<24>,
-        BitDepth::Two => expand_row::<12>,
-        BitDepth::Four => expand_row::<6>,
-        BitDepth::Eight => expand_row::<3>,
-        BitDepth::Sixteen => return None,
+    let [width, height] = [info.width, info.height].map(|side| side as usize);
+    let depth = info.bit_depth as usize;
+    let colours = colours(info)?;
+    let has_levels = info.color_type == ColorType::Grayscale && info.bit_depth == BitDepth::Eight;
+    let size = reader.output_buffer_size()?;
+    check_room(size as u64).ok()?;
+    let mut packed = vec![0; size];
+    let stride = reader.next_frame(&mut packed).ok()?.line_size;
+    let indices = || {
+        let index = move |row: &[u8], x: usize| usize::from(row[x * depth / 8] << (x * depth % 8) >> (8 - depth));
+        packed.chunks_exact(stride).flat_map(move |row| (0..width).map(move |x| index(row, x)))
     };
-    let width = info.width as usize;
-    let height = info.height as usize;
-    let table = table(info)?;
-    let mut rgb = vec![0; width.checked_mul(height)?.checked_mul(3)?];
-    for row in rgb.chunks_exact_mut(3 * width.max(1)) {
-        expand(reader.next_row().ok()??.data(), &table, row);
-    }
-    // Reading on verifies the last chunk's checksum.
-    reader.next_row().ok()?;
-    Image::from_rgb(width, height, rgb).ok()
+    let image = if depth == 1 {
+        Image::from_bits(width, height, packed, [colours[0], colours[1]])
+    } else if has_levels {
+        Image::from_grey(width, height, packed)
+    } else if colours.iter().all(|colour| *colour == [colour[0]; 3]) {
+        let mut levels = Vec::with_capacity(width * height);
+        indices().for_each(|index| levels.push(colours[index][0]));
+        Image::from_grey(width, height, levels)
+    } else {
+        let mut pixels = Vec::with_capacity(width * height);
+        indices().for_each(|index| pixels.push(colours[index]));
+        Image::from_rgb(width, height, pixels.into_flattened())
+    };
+    image.ok()
 }
 
-/// The pixels of each value of a byte, which holds up to eight.
-type Table = [[[u8; 3]; 8]; 256];
-
-fn table(info: &Info) -> Option<Table> {
-    let depth = info.bit_depth as usize;
-    let greatest = (1 << depth) - 1;
+/// The colour of each value. Those beyond the palette are black.
+fn colours(info: &Info) -> Option<[[u8; 3]; 256]> {
+    let greatest = (1 << info.bit_depth as usize) - 1;
     let colours: Vec<[u8; 3]> = match (info.color_type, info.trns.as_deref()) {
+        _ if info.bit_depth == BitDepth::Sixteen => return None,
         (ColorType::Grayscale, None) => (0..=greatest).map(|level| [(255 * level / greatest) as u8; 3]).collect(),
         (ColorType::Indexed, opacities) => {
             let opacities = opacities.unwrap_or_default().iter().copied().chain(std::iter::repeat(u8::MAX));
@@ -52,19 +58,7 @@ fn table(info: &Info) -> Option<Table> {
         }
         _ => return None,
     };
-    let pixel = |byte: usize, place: usize| colours.get((byte << (depth * place % 8) >> (8 - depth)) & greatest);
-    Some(std::array::from_fn(|byte| std::array::from_fn(|place| pixel(byte, place).copied().unwrap_or_default())))
-}
-
-/// Each packed byte becomes `BYTES` bytes of RGB.
-fn expand_row<const BYTES: usize>(packed: &[u8], table: &Table, row: &mut [u8]) {
-    let (whole, rest) = row.as_chunks_mut::<BYTES>();
-    for (pixels, &byte) in whole.iter_mut().zip(packed) {
-        pixels.copy_from_slice(&table[usize::from(byte)].as_flattened()[..BYTES]);
-    }
-    if let Some(&byte) = packed.get(whole.len()) {
-        rest.copy_from_slice(&table[usize::from(byte)].as_flattened()[..rest.len()]);
-    }
+    Some(std::array::from_fn(|value| colours.get(value).copied().unwrap_or_default()))
 }
 
 #[cfg(test)]

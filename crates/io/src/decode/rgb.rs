@@ -1,4 +1,4 @@
-//! From any channels and depth to 8-bit RGB.
+//! From any channels and depth to 8-bit grey or RGB.
 
 use aog_vision::Image;
 use image::DynamicImage;
@@ -10,17 +10,25 @@ pub(super) fn to_photo(image: DynamicImage) -> Result<Image, Cause> {
     let width = image.width() as usize;
     let height = image.height() as usize;
     let colour = image.color();
-    let rgb = if let DynamicImage::ImageLuma16(grey) = &image {
-        let shift = spare_bits(grey.iter().copied());
-        grey.iter().flat_map(|level| [(level >> shift).min(255) as u8; 3]).collect()
-    } else if colour.bytes_per_pixel() == 2 * colour.channel_count() {
-        narrow(&image.into_rgba16())
-    } else if colour.has_alpha() {
-        image.into_rgba8().pixels().flat_map(|pixel| on_white(pixel.0)).collect()
-    } else {
-        image.into_rgb8().into_raw()
+    let photo = match image {
+        DynamicImage::ImageLuma8(grey) => Image::from_grey(width, height, grey.into_raw()),
+        DynamicImage::ImageLumaA8(grey) => {
+            let level = |&[level, alpha]: &[u8; 2]| on_white([level, level, level, alpha])[0];
+            Image::from_grey(width, height, grey.as_chunks().0.iter().map(level).collect())
+        }
+        DynamicImage::ImageLuma16(grey) => {
+            let shift = spare_bits(grey.iter().copied());
+            Image::from_grey(width, height, grey.iter().map(|level| (level >> shift).min(255) as u8).collect())
+        }
+        _ if colour.bytes_per_pixel() == 2 * colour.channel_count() => {
+            Image::from_rgb(width, height, narrow(&image.into_rgba16()))
+        }
+        _ if colour.has_alpha() => {
+            Image::from_rgb(width, height, image.into_rgba8().pixels().flat_map(|pixel| on_white(pixel.0)).collect())
+        }
+        _ => Image::from_rgb(width, height, image.into_rgb8().into_raw()),
     };
-    Image::from_rgb(width, height, rgb).map_err(|error| Cause::BadImage(error.to_string()))
+    photo.map_err(|error| Cause::BadImage(error.to_string()))
 }
 
 fn narrow(rgba: &[u16]) -> Vec<u8> {

@@ -3,6 +3,7 @@
 //! `image` reads only a file's first directory, and `tiff` reads neither palettes nor bytes filled from their lowest bit.
 //! So both are shown a [`Patched`] file, in which the wanted page is the first and has neither.
 
+mod bilevel;
 mod directories;
 mod notes;
 mod numbers;
@@ -12,6 +13,7 @@ mod stack;
 
 use std::io::{BufReader, Seek};
 
+use aog_vision::Image;
 use image::codecs::tiff::TiffDecoder;
 use image::metadata::Orientation;
 use tiff::ColorType;
@@ -86,40 +88,25 @@ fn decode(file: &mut dyn Source, plane: usize, max_pixels: u64) -> Result<(Vec<R
     })
 }
 
+/// An upright page of one bit a pixel, kept as bits. Nothing for any other, or for one with a fault, which [`photo`] names.
+pub(super) fn two_tone(file: &mut dyn Source, page: usize, max_pixels: u64) -> Option<(Image, Turn)> {
+    if TiffNotes::read(file).as_ref().and_then(Stack::declared).is_some_and(|stack| stack.channels > 1) {
+        return None;
+    }
+    let mut plane = Plane::find(file, page, max_pixels).ok().filter(|plane| plane.kind == ColorType::Gray(1))?;
+    let turn = Turn::of(plane.orientation);
+    let image = bilevel::decode(open(&mut plane.file, max_pixels).ok()?, plane.palette.as_deref(), turn)?;
+    Some((image, turn))
+}
+
 fn decode_page(file: &mut dyn Source, page: usize, max_pixels: u64) -> Result<(Vec<Raster>, Orientation), Cause> {
-    let mut pages = directories::pages(file, page)?;
-    if page == 0 || pages.len() < page {
-        return Err(Cause::NoSuchPage { page, pages: count_planes(file) });
-    }
-    let directories::Page { patches, has_palette } = pages.swap_remove(page - 1);
-    let mut file = Patched::new(file, patches)?;
-    let mut decoder = open(&mut file, max_pixels)?;
-    let mut tag = |tag| decoder.find_tag_unsigned_vec::<u16>(tag).ok().flatten().unwrap_or_default();
-    let is_reversed = tag(Tag::FillOrder) == [LOWEST_BIT_FIRST];
-    let is_unsigned = tag(Tag::SampleFormat).iter().all(|&format| format == UNSIGNED);
-    let orientation = tag(Tag::Orientation).first().and_then(|&tag| Orientation::from_exif(tag.try_into().ok()?));
-    // The decoder panics on these.
-    if tag(Tag::PlanarConfiguration) == [PLANES]
-        && tag(Tag::SamplesPerPixel) > vec![1]
-        && !tag(Tag::TileWidth).is_empty()
-    {
-        return Err(Cause::BadImage("a TIFF with tiles in separate planes".to_owned()));
-    }
-    let palette = has_palette.then(|| tag(Tag::ColorMap));
-    let is_usual = match decoder.colortype().map_err(cause)? {
-        ColorType::Gray(bits) => matches!(bits, 1 | 8 | 16) && is_unsigned && !has_palette,
+    let Plane { mut file, kind, is_unsigned, palette, orientation } = Plane::find(file, page, max_pixels)?;
+    let is_usual = match kind {
+        ColorType::Gray(bits) => matches!(bits, 1 | 8 | 16) && is_unsigned && palette.is_none(),
         ColorType::YCbCr(_) | ColorType::Multiband { .. } => false,
         ColorType::RGB(bits) => matches!(bits, 8 | 16) && is_unsigned,
         _ => true,
     };
-    let mut list = |tag| decoder.find_tag_unsigned_vec::<u64>(tag).ok().flatten().unwrap_or_default();
-    let strips = [list(Tag::StripOffsets), list(Tag::TileOffsets)].concat().into_iter();
-    let strips = strips.zip([list(Tag::StripByteCounts), list(Tag::TileByteCounts)].concat());
-    drop(decoder);
-    if is_reversed {
-        file.reverse_bits(strips.map(|(start, length)| start..start.saturating_add(length)).collect());
-    }
-    file.rewind()?;
     let channels = match is_usual {
         true => {
             let decoder = TiffDecoder::new(buffered(&mut file)).map_err(image_cause)?;
@@ -127,7 +114,50 @@ fn decode_page(file: &mut dyn Source, page: usize, max_pixels: u64) -> Result<(V
         }
         false => samples::decode(open(&mut file, max_pixels)?, palette.as_deref())?,
     };
-    Ok((channels, orientation.unwrap_or(Orientation::NoTransforms)))
+    Ok((channels, orientation))
+}
+
+/// A plane that is ready for a decoder.
+struct Plane<'a> {
+    file: Patched<'a>,
+    kind: ColorType,
+    is_unsigned: bool,
+    palette: Option<Vec<u16>>,
+    orientation: Orientation,
+}
+
+impl<'a> Plane<'a> {
+    fn find(file: &'a mut dyn Source, page: usize, max_pixels: u64) -> Result<Self, Cause> {
+        let mut pages = directories::pages(file, page)?;
+        if page == 0 || pages.len() < page {
+            return Err(Cause::NoSuchPage { page, pages: count_planes(file) });
+        }
+        let directories::Page { patches, has_palette } = pages.swap_remove(page - 1);
+        let mut file = Patched::new(file, patches)?;
+        let mut decoder = open(&mut file, max_pixels)?;
+        let mut tag = |tag| decoder.find_tag_unsigned_vec::<u16>(tag).ok().flatten().unwrap_or_default();
+        let is_reversed = tag(Tag::FillOrder) == [LOWEST_BIT_FIRST];
+        let is_unsigned = tag(Tag::SampleFormat).iter().all(|&format| format == UNSIGNED);
+        let orientation = tag(Tag::Orientation).first().and_then(|&tag| Orientation::from_exif(tag.try_into().ok()?));
+        // The decoder panics on these.
+        if tag(Tag::PlanarConfiguration) == [PLANES]
+            && tag(Tag::SamplesPerPixel) > vec![1]
+            && !tag(Tag::TileWidth).is_empty()
+        {
+            return Err(Cause::BadImage("a TIFF with tiles in separate planes".to_owned()));
+        }
+        let palette = has_palette.then(|| tag(Tag::ColorMap));
+        let kind = decoder.colortype().map_err(cause)?;
+        let mut list = |tag| decoder.find_tag_unsigned_vec::<u64>(tag).ok().flatten().unwrap_or_default();
+        let strips = [list(Tag::StripOffsets), list(Tag::TileOffsets)].concat().into_iter();
+        let strips = strips.zip([list(Tag::StripByteCounts), list(Tag::TileByteCounts)].concat());
+        drop(decoder);
+        if is_reversed {
+            file.reverse_bits(strips.map(|(start, length)| start..start.saturating_add(length)).collect());
+        }
+        file.rewind()?;
+        Ok(Self { file, kind, is_unsigned, palette, orientation: orientation.unwrap_or(Orientation::NoTransforms) })
+    }
 }
 
 /// The width and height of the first directory.

@@ -29,11 +29,12 @@ fn blocks(image: &Image, paper: &Paper, origin: Point, side: usize, (width, heig
     let mut plane = Array2::zeros((height, width));
     let gain = (paper.contrast * (side * side) as f32).recip();
     let mut line = vec![0.0; width * side];
+    let mut scratch = Vec::new();
     for (y, mut row) in plane.rows_mut().into_iter().enumerate() {
         line.fill(0.0);
         for down in y * side..(y + 1) * side {
             let (left, top) = (origin.x as isize, (origin.y as isize).saturating_add_unsigned(down));
-            vectorised!(add_row(image, paper, left, top, gain, &mut line));
+            vectorised!(add_row(image, paper, left, top, gain, &mut line, &mut scratch));
         }
         match row.as_slice_mut() {
             Some(row) if side == 1 => row.copy_from_slice(&line),
@@ -44,20 +45,21 @@ fn blocks(image: &Image, paper: &Paper, origin: Point, side: usize, (width, heig
 }
 
 #[inline(always)]
-fn add_row(image: &Image, paper: &Paper, left: isize, y: isize, gain: f32, line: &mut [f32]) {
+fn add_row(image: &Image, paper: &Paper, left: isize, y: isize, gain: f32, line: &mut [f32], scratch: &mut Vec<u8>) {
     let row = y.clamp(0, image.height() as isize - 1);
     if paper.is_endless && row != y {
         return;
     }
-    let (pixels, _) = image.rgb()[3 * row as usize * image.width()..][..3 * image.width()].as_chunks::<3>();
-    let value = |pixel: [u8; 3]| (f32::from(luma(pixel)) - paper.level) * gain;
+    let value = |level: u8| (f32::from(level) - paper.level) * gain;
     let (before, rest) = line.split_at_mut(left.min(0).unsigned_abs().min(line.len()));
-    let shown = &pixels[(left.max(0) as usize).min(pixels.len())..];
-    let (inside, after) = rest.split_at_mut(shown.len().min(rest.len()));
-    inside.iter_mut().zip(shown).for_each(|(sum, &pixel)| *sum += value(pixel));
+    let start = left.max(0) as usize;
+    let shown = image.grey_span(row as usize, start..start.saturating_add(rest.len()), scratch);
+    let (inside, after) = rest.split_at_mut(shown.len());
+    inside.iter_mut().zip(shown).for_each(|(sum, &level)| *sum += value(level));
     if !paper.is_endless {
-        for (outside, edge) in [(before, pixels[0]), (after, pixels[pixels.len() - 1])] {
-            outside.iter_mut().for_each(|sum| *sum += value(edge));
+        for (outside, column) in [(before, 0), (after, image.width() - 1)] {
+            let edge = value(luma(image.pixel(column, row as usize)));
+            outside.iter_mut().for_each(|sum| *sum += edge);
         }
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::document::{BACKGROUND, FORMAT};
 use crate::dataset::json;
-use crate::encode::png_bytes;
+use crate::encode::compact_png;
 use crate::outlines::{Outline, outlines};
 use crate::paths::seen_from;
 use crate::{Error, write_atomically};
@@ -31,7 +31,7 @@ pub fn write_labelme(
     embedded: Option<&Image>,
 ) -> Result<(), Error> {
     let path = path.as_ref();
-    let data = embedded.map(|it| png_bytes(it.width(), it.height(), png::ColorType::Rgb, it.rgb())).transpose();
+    let data = embedded.map(compact_png).transpose();
     let shapes: Value = objects.iter().zip(1..).flat_map(|(object, group)| shapes(object, group)).collect();
     let document = json!({
         CHECKSUM: checksum(&shapes),

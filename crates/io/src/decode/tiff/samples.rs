@@ -90,7 +90,7 @@ fn unpacked(packed: &[u8], bits: usize, width: usize) -> impl Iterator<Item = us
     packed.chunks_exact((width * bits).div_ceil(8)).flat_map(move |row| (0..width).map(move |x| value(row, x)))
 }
 
-fn coloured(indices: impl Iterator<Item = usize>, palette: &[u16]) -> Vec<u8> {
+pub(super) fn coloured(indices: impl Iterator<Item = usize>, palette: &[u16]) -> Vec<u8> {
     // The samples have 16 bits, but old programs wrote 8.
     let shift = if palette.iter().any(|&sample| sample > 255) { 8 } else { 0 };
     let sample = |at: usize| palette.get(at).map_or(0, |sample| (sample >> shift) as u8);
