@@ -1,9 +1,10 @@
 //! What the network reads: brightness as it is, and contrast and colour against the image's own ground.
 
+use aog_numeric::network::Map;
 use aog_numeric::{mean, quantile};
 use aog_vision::{Pose, Pyramid};
 
-use crate::network::{INPUTS, Map};
+use crate::network::INPUTS;
 
 /// How one class's images are read.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -74,9 +75,9 @@ impl Extractor {
     }
 
     /// The network's input, from rows of [`differences`](Exposure::differences).
-    pub(crate) fn inputs(&self, exposure: &Exposure, differences: &[[f32; 3]], width: usize) -> Map<INPUTS> {
+    pub(crate) fn inputs(&self, exposure: &Exposure, differences: &[[f32; 3]], width: usize) -> Map {
         let stretch = (self.knee * exposure.contrast).recip();
-        Map::from_fn(width, differences.len() / width, |x, y| {
+        Map::from_fn::<INPUTS>(width, differences.len() / width, |x, y| {
             let [brightness, red, blue] = differences[y * width + x];
             let contrast = brightness * stretch;
             let compressed = contrast / (1.0 + contrast.abs()).sqrt();

@@ -4,13 +4,10 @@
 //! |---|---|
 //! | [`appearance`] | Whether a class is a case for this model |
 //! | [`augmentation`], [`pasting`], [`targets`] | A crop, and what the network should make of it |
-//! | [`backpropagation`], [`optimiser`] | One step |
 //! | [`unlabelled`] | Objects without a label are left out of the loss; the threshold |
 
 mod appearance;
 mod augmentation;
-mod backpropagation;
-mod optimiser;
 mod pasting;
 mod photo;
 mod shape;
@@ -20,21 +17,19 @@ mod unlabelled;
 use std::collections::BTreeSet;
 
 use aog_detect::Calibration;
+use aog_numeric::network::{Optimiser, pace};
 use aog_numeric::{generator, mean, median, par_map, quantile};
 use aog_vision::{Example, Image, Progress};
-use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use self::appearance::{Appearance, are_isotropic, polarity};
 use self::augmentation::Sampler;
-use self::backpropagation::backward;
-use self::optimiser::Optimiser;
 use self::photo::{Photo, objects};
 use self::targets::Targets;
 use self::unlabelled::{OBJECT_SHARE, Survey};
 use crate::features::Extractor;
 use crate::model::potentials::{BOUNDARY, CENTRE, INSIDE};
-use crate::network::{HEAD, Network, WIDTH};
+use crate::network::{HEAD, Network};
 use crate::{CellModel, Error};
 
 /// What a stream of random numbers is for.
@@ -104,7 +99,7 @@ pub fn train(
     }
     let mut model = untrained(label, &photos, settings.seed);
     let sampler = Sampler::new(&photos, model.extractor, model.scale);
-    let mut optimiser = Optimiser::new(&model.network);
+    let mut optimiser = Optimiser::new(&model.network.layers);
     let steps = steps(count);
     for step in 0..steps {
         if step % REPORTED == 0 {
@@ -115,7 +110,7 @@ pub fn train(
             Survey::new(&model, &photos)?.excuse(&model, &mut photos)?;
         }
         let gradient = gradient(&model.network, &sampler, &photos, settings.seed, step);
-        optimiser.step(&mut model.network, &gradient, pace(step as f32 / steps as f32));
+        optimiser.step(&mut model.network.layers, &gradient.layers, pace(step as f32 / steps as f32));
     }
     let survey = Survey::new(&model, &photos)?;
     // A model that learned nothing must not accept its own noise.
@@ -168,17 +163,15 @@ fn untrained(label: &str, photos: &[Photo], seed: u64) -> CellModel {
     }
 }
 
-/// He's initialisation. The head starts small, and expects ground.
+/// The head starts small, and expects ground.
 fn random_network(seed: u64) -> Network {
     let mut network = Network::zeros();
     let mut random = generator(seed, Stream::Weights as u8, 0);
-    for (layer, weights) in network.layers.iter_mut().enumerate() {
-        let taps = weights.nrows() - 1;
-        let bound = (6.0 / taps as f32).sqrt() * if layer == HEAD { 0.2 } else { 1.0 };
-        weights.slice_mut(ndarray::s![..taps, ..]).mapv_inplace(|_| random.random_range(-bound..bound));
+    for (index, layer) in network.layers.iter_mut().enumerate() {
+        layer.randomise(if index == HEAD { 0.2 } else { 1.0 }, &mut random);
     }
     for channel in [CENTRE, INSIDE, BOUNDARY] {
-        network.layer_mut(HEAD)[WIDTH][channel] = -2.0;
+        *network.layers[HEAD].bias_mut(channel) = -2.0;
     }
     network
 }
@@ -186,11 +179,6 @@ fn random_network(seed: u64) -> Network {
 /// Few objects are soon learned, and 4,000 steps did no better on 300 nuclei than 2,400.
 fn steps(objects: usize) -> usize {
     (600 + (120.0 * (objects as f32).sqrt()) as usize).min(2400)
-}
-
-/// The share of the full learning rate: a short warm-up, a plateau, and a long linear decay.
-fn pace(done: f32) -> f32 {
-    (done / 0.02).min((1.0 - done) / 0.7).min(1.0)
 }
 
 /// The sum over one step's crops, in their order.
@@ -201,11 +189,11 @@ fn gradient(network: &Network, sampler: &Sampler, photos: &[Photo], seed: u64, s
     let gradients = par_map(step * BATCH..(step + 1) * BATCH, |index| {
         let crop = sampler.draw(photos, &mut generator(seed, Stream::Crops as u8, index as u64));
         let (output, seen) = network.forward(&crop.inputs);
-        backward(network, &crop.inputs, &seen, &Targets::new(&crop).gradient(&output))
+        network.backward(&crop.inputs, &seen, &Targets::new(&crop).gradient(&output))
     });
     let mut sum = Network::zeros();
     for gradient in &gradients {
-        sum.layers.iter_mut().zip(&gradient.layers).for_each(|(sum, own)| *sum += own);
+        sum.layers.iter_mut().zip(&gradient.layers).for_each(|(sum, own)| sum.weights += &own.weights);
     }
     sum
 }

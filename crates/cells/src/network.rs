@@ -3,14 +3,10 @@
 //! It has 16 channels throughout, and adds its skip connections where the original stacks them. At 22,000 weights, a CPU
 //! trains it from nothing in seconds.
 
-pub(crate) mod convolution;
-mod map;
+use aog_numeric::network::{Convolution, LANES, Map};
 
-use ndarray::Array2;
-
-use self::convolution::{Row, convolve, rows};
-pub(crate) use self::map::{Map, WIDTH};
-
+/// The channels of every layer but the input.
+pub(crate) const WIDTH: usize = LANES;
 /// The channels of its input.
 pub(crate) const INPUTS: usize = 4;
 /// How often the size is halved. A pixel then sees about 40 pixels each way, which is three cells.
@@ -24,63 +20,55 @@ pub(crate) const HEAD: usize = LAYERS - 1;
 /// The weights of each layer, or their gradients.
 #[derive(Debug, Clone)]
 pub(crate) struct Network {
-    pub(crate) layers: Vec<Array2<f32>>,
+    pub(crate) layers: Vec<Convolution>,
 }
 
 /// What the layers were given and gave, which backpropagation needs.
 pub(crate) struct Activations {
     /// By layer, from the second on.
-    pub(crate) inputs: Vec<Map>,
+    inputs: Vec<Map>,
     /// What each level passes down and across, from the finest.
-    pub(crate) encoded: Vec<Map>,
+    encoded: Vec<Map>,
     /// What each level passes up, from the second coarsest to the second finest.
-    pub(crate) decoded: Vec<Map>,
+    decoded: Vec<Map>,
 }
 
 impl Network {
     pub(crate) fn zeros() -> Self {
-        let rows = |layer| match layer {
-            0 => rows(3, INPUTS),
-            HEAD => rows(1, WIDTH),
-            _ => rows(3, WIDTH),
+        let layer = |index| match index {
+            0 => Convolution::zeros(3, INPUTS, WIDTH),
+            HEAD => Convolution::zeros(1, WIDTH, WIDTH),
+            _ => Convolution::zeros(3, WIDTH, WIDTH),
         };
-        Self { layers: (0..LAYERS).map(|layer| Array2::zeros((rows(layer), WIDTH))).collect() }
-    }
-
-    pub(crate) fn layer(&self, index: usize) -> &[Row] {
-        self.layers[index].as_slice().unwrap_or_default().as_chunks().0
-    }
-
-    pub(crate) fn layer_mut(&mut self, index: usize) -> &mut [Row] {
-        self.layers[index].as_slice_mut().unwrap_or_default().as_chunks_mut().0
+        Self { layers: (0..LAYERS).map(layer).collect() }
     }
 
     /// The same as [`forward`](Self::forward), but it keeps no more maps than it must.
-    pub(crate) fn predict(&self, image: &Map<INPUTS>) -> Map {
-        let layer = |index: usize, input: Map| convolve::<WIDTH, 3>(&input, self.layer(index), 0.0);
-        let mut map = convolve::<INPUTS, 3>(image, self.layer(0), 0.0);
+    pub(crate) fn predict(&self, image: &Map) -> Map {
+        let layer = |index: usize, input: Map| self.layers[index].rectified(&input);
+        let mut map = self.layers[0].rectified(image);
         let mut skipped = Vec::new();
         for level in 0..LEVELS {
-            let coarser = layer(2 * level + 2, layer(2 * level + 1, map.pooled(greater)));
+            let coarser = layer(2 * level + 2, layer(2 * level + 1, map.max_pooled()));
             skipped.push(std::mem::replace(&mut map, coarser));
         }
         for (index, mut sum) in (2 * LEVELS + 1..).zip(skipped.into_iter().rev()) {
             sum.add_doubled(&map);
             map = layer(index, sum);
         }
-        convolve::<WIDTH, 1>(&map, self.layer(HEAD), f32::NEG_INFINITY)
+        self.layers[HEAD].linear(&map)
     }
 
-    pub(crate) fn forward(&self, image: &Map<INPUTS>) -> (Map, Activations) {
+    pub(crate) fn forward(&self, image: &Map) -> (Map, Activations) {
         let mut inputs = Vec::with_capacity(LAYERS);
         let mut next = |input: Map| {
-            let output = convolve::<WIDTH, 3>(&input, self.layer(inputs.len() + 1), 0.0);
+            let output = self.layers[inputs.len() + 1].rectified(&input);
             inputs.push(input);
             output
         };
-        let mut encoded = vec![convolve::<INPUTS, 3>(image, self.layer(0), 0.0)];
+        let mut encoded = vec![self.layers[0].rectified(image)];
         for level in 0..LEVELS {
-            let hidden = next(encoded[level].pooled(greater));
+            let hidden = next(encoded[level].max_pooled());
             encoded.push(next(hidden));
         }
         let mut decoded = Vec::<Map>::new();
@@ -90,12 +78,66 @@ impl Network {
             decoded.push(next(sum));
         }
         inputs.extend(decoded.pop());
-        let output = convolve::<WIDTH, 1>(&inputs[HEAD - 1], self.layer(HEAD), f32::NEG_INFINITY);
-        (output, Activations { inputs, encoded, decoded })
+        (self.layers[HEAD].linear(&inputs[HEAD - 1]), Activations { inputs, encoded, decoded })
+    }
+
+    /// Backpropagation: the gradient of every weight, from that of the output.
+    pub(crate) fn backward(&self, image: &Map, seen: &Activations, output: &Map) -> Self {
+        let Activations { inputs, encoded, decoded } = seen;
+        let mut sums = Self::zeros();
+        sums.layers[HEAD].add_gradient(&inputs[HEAD - 1], output);
+        let mut gradient = self.layers[HEAD].input_gradient(output);
+        let mut layer = HEAD;
+        let mut previous = |mut gradient: Map, output: &Map| {
+            layer -= 1;
+            gradient.rectify(output);
+            sums.layers[layer].add_gradient(&inputs[layer - 1], &gradient);
+            self.layers[layer].input_gradient(&gradient)
+        };
+        let mut skipped = Vec::new();
+        for output in [&inputs[HEAD - 1]].into_iter().chain(decoded.iter().rev()) {
+            let sum = previous(gradient, output);
+            gradient = sum.sum_pooled();
+            skipped.push(sum);
+        }
+        for (level, mut across) in skipped.into_iter().enumerate().rev() {
+            let hidden = previous(gradient, &encoded[level + 1]);
+            let pooled = previous(hidden, &inputs[2 * level + 1]);
+            across.add_unpooled(&encoded[level], &pooled, &inputs[2 * level]);
+            gradient = across;
+        }
+        gradient.rectify(&encoded[0]);
+        sums.layers[0].add_gradient(image, &gradient);
+        sums
     }
 }
 
-/// Unlike `f32::max`, it is one instruction.
-fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn the_gradient_of_every_layer_equals_finite_differences() {
+        let mut random = aog_numeric::generator(0, 0, 0);
+        let mut number = || random.random_range(-1.0..1.0f32);
+        let mut network = Network::zeros();
+        network.layers.iter_mut().flat_map(|layer| &mut layer.weights).for_each(|weight| *weight = 0.2 * number());
+        let image = Map::from_fn::<INPUTS>(16, 8, |_, _| std::array::from_fn(|_| number()));
+        let slopes = Map::from_fn::<WIDTH>(16, 8, |_, _| std::array::from_fn(|_| number()));
+        let gradients = network.backward(&image, &network.forward(&image).1, &slopes);
+        for (layer, gradient) in gradients.layers.iter().map(|layer| &layer.weights).enumerate() {
+            // Along the gradient's signs, so that every weight counts.
+            let loss = |step: f32| {
+                let mut moved = network.clone();
+                moved.layers[layer].weights += &gradient.mapv(|it| step * it.signum());
+                let output = moved.predict(&image);
+                output.values().iter().zip(slopes.values()).map(|(a, b)| f64::from(a * b)).sum::<f64>()
+            };
+            let slope = (loss(2e-5) - loss(-2e-5)) / 4e-5;
+            let wanted = f64::from(gradient.mapv(f32::abs).sum());
+            assert!((slope / wanted - 1.0).abs() < 0.02, "layer {layer}: {slope} against {wanted}");
+        }
+    }
 }

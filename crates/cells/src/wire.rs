@@ -33,7 +33,7 @@ impl Serialize for CellModel {
         let stored = ModelV1 {
             label: self.label.clone(),
             feature_parameters: [polarity, least_contrast, ground_share, noise_floor, peak_share, knee, colour_gain],
-            weights: self.network.layers.iter().flatten().copied().collect(),
+            weights: self.network.layers.iter().flat_map(|layer| &layer.weights).copied().collect(),
             threshold: self.calibration.threshold,
             usual_evidence: self.calibration.usual,
             scale: self.scale,
@@ -64,7 +64,10 @@ fn validated(stored: ModelV1) -> Result<CellModel, &'static str> {
             "a feature parameter is out of range",
         ),
         ([least_contrast, ground_share, peak_share, knee].iter().all(is_share), "a share is out of range"),
-        (weights.len() == network.layers.iter().flatten().count(), "it has the wrong number of weights"),
+        (
+            weights.len() == network.layers.iter().flat_map(|layer| &layer.weights).count(),
+            "it has the wrong number of weights",
+        ),
         // Eleven layers of larger ones could overflow.
         (weights.iter().all(|weight| weight.abs() < 20.0), "a weight is out of range"),
         ([threshold, usual_evidence - threshold].iter().all(is_share), "its threshold is out of range"),
@@ -74,7 +77,7 @@ fn validated(stored: ModelV1) -> Result<CellModel, &'static str> {
     if let Some((_, fault)) = rules.into_iter().find(|rule| !rule.0) {
         return Err(fault);
     }
-    network.layers.iter_mut().flatten().zip(weights).for_each(|(own, weight)| *own = weight);
+    network.layers.iter_mut().flat_map(|layer| &mut layer.weights).zip(weights).for_each(|(own, weight)| *own = weight);
     let extractor = Extractor { polarity, least_contrast, ground_share, noise_floor, peak_share, knee, colour_gain };
     let calibration = Calibration { threshold, usual: usual_evidence };
     Ok(CellModel { label, extractor, network, calibration, scale, size, lengths, segments })

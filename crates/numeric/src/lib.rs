@@ -19,6 +19,7 @@ mod cholesky;
 mod folds;
 mod kmeans;
 mod matrix;
+pub mod network;
 mod parallel;
 mod pca;
 mod random;

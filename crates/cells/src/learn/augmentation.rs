@@ -1,5 +1,6 @@
 //! Random crops of the training images: turned, resized, and lit and stained otherwise.
 
+use aog_numeric::network::Map;
 use aog_vision::{Point, Pose, Rect};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -8,7 +9,6 @@ use rand_chacha::ChaCha8Rng;
 use super::pasting::{Pasted, paste};
 use super::photo::{Photo, objects};
 use crate::features::{Exposure, Extractor};
-use crate::network::{INPUTS, Map};
 
 /// In model pixels: about four objects.
 pub(super) const SIDE: usize = 56;
@@ -29,7 +29,7 @@ pub(super) struct Crop<'a> {
     pub(super) photo: &'a Photo<'a>,
     /// Places its top-left corner.
     pub(super) pose: Pose,
-    pub(super) inputs: Map<INPUTS>,
+    pub(super) inputs: Map,
     pub(super) pasted: Vec<Pasted<'a>>,
 }
 

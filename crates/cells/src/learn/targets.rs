@@ -2,13 +2,14 @@
 //!
 //! An object that the crop's edge cuts is taken for what is left of it, which teaches the same for an image's edge.
 
+use aog_numeric::network::Map;
 use aog_vision::{Point, Pose, Rect};
 
 use super::augmentation::{Crop, SIDE};
 use super::shape::Shape;
 use crate::model::potentials::{BOUNDARY, CENTRE, FIRST_RAY, INSIDE, USUAL_RAY, probability};
 use crate::model::{DIRECTIONS, RAYS};
-use crate::network::{Map, WIDTH};
+use crate::network::WIDTH;
 
 #[derive(Clone, Copy)]
 struct Target {

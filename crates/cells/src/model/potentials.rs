@@ -18,6 +18,6 @@ pub(crate) fn probability(log_odds: f32) -> f32 {
 }
 
 /// The rays that a pixel expects, in model pixels.
-pub(crate) fn rays(pixel: &[f32; WIDTH]) -> [f32; RAYS] {
+pub(crate) fn rays(pixel: &[f32]) -> [f32; RAYS] {
     std::array::from_fn(|ray| USUAL_RAY * pixel[FIRST_RAY + ray].clamp(-2.5, 2.0).exp())
 }

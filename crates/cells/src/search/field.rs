@@ -1,13 +1,14 @@
 //! The leaf potentials over one tile.
 
 use aog_detect::View;
+use aog_numeric::network::Map;
 use aog_vision::{Point, Pose, Pyramid};
 
 use crate::CellModel;
 use crate::features::Exposure;
 use crate::model::RAYS;
 use crate::model::potentials::FIRST_RAY;
-use crate::network::{GRID, INPUTS, Map, WIDTH};
+use crate::network::{GRID, INPUTS, WIDTH};
 
 pub(super) struct Field {
     pub(super) potentials: Map,
@@ -53,13 +54,13 @@ impl Field {
         let [width, height] = [area.width, area.height].map(|side| ((side / scale).round() as usize).max(1));
         let pose = Pose { origin: Point::new(area.x, area.y), ..view.pose };
         let inputs = model.extractor.inputs(exposure, &exposure.differences(pyramid, &pose, width, height), width);
-        let mut potentials = Map::zeros(width, height);
+        let mut potentials = Map::zeros(width, height, WIDTH);
         for symmetry in (0..looks).map(Symmetry::nth) {
             let output = model.network.predict(&turned(&inputs, symmetry));
             let channels: [usize; WIDTH] = std::array::from_fn(|channel| symmetry.channel(channel));
             let share = (looks as f32).recip();
             for y in 0..height {
-                for (x, sum) in potentials.row_mut(y).iter_mut().enumerate() {
+                for (x, sum) in potentials.row_mut(y).as_chunks_mut::<WIDTH>().0.iter_mut().enumerate() {
                     let [column, row] = symmetry.place(x, y, width, height);
                     let got = output.at(column, row);
                     *sum = std::array::from_fn(|channel| sum[channel] + share * got[channels[channel] % WIDTH]);
@@ -75,25 +76,26 @@ impl Field {
             let at = (at / self.pose.scale - 0.5).clamp(0.0, (count - 1) as f32);
             ([at as usize, (at as usize + 1).min(count - 1)], at - (at as usize) as f32)
         };
-        let (columns, across) = place(point.x - self.pose.origin.x, self.potentials.width);
-        let (rows, down) = place(point.y - self.pose.origin.y, self.potentials.height);
+        let (columns, across) = place(point.x - self.pose.origin.x, self.potentials.width());
+        let (rows, down) = place(point.y - self.pose.origin.y, self.potentials.height());
         let mix = |[a, b]: [f32; 2], share: f32| a + share * (b - a);
         mix(rows.map(|y| mix(columns.map(|x| self.potentials.at(x, y)[channel]), across)), down)
     }
 }
 
 /// It is filled up to the network's grid by repeating its last row and column.
-fn turned(inputs: &Map<INPUTS>, symmetry: Symmetry) -> Map<INPUTS> {
+fn turned(inputs: &Map, symmetry: Symmetry) -> Map {
     let [width, height] =
-        if symmetry.transposes { [inputs.height, inputs.width] } else { [inputs.width, inputs.height] };
+        if symmetry.transposes { [inputs.height(), inputs.width()] } else { [inputs.width(), inputs.height()] };
     let inverse = if symmetry.transposes {
         Symmetry { flips: [symmetry.flips[1], symmetry.flips[0]], ..symmetry }
     } else {
         symmetry
     };
-    Map::from_fn(width.next_multiple_of(GRID), height.next_multiple_of(GRID), |x, y| {
+    Map::from_fn::<INPUTS>(width.next_multiple_of(GRID), height.next_multiple_of(GRID), |x, y| {
         let [column, row] = inverse.place(x.min(width - 1), y.min(height - 1), width, height);
-        *inputs.at(column, row)
+        let pixel = inputs.at(column, row);
+        std::array::from_fn(|channel| pixel[channel])
     })
 }
 

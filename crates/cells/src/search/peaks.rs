@@ -17,10 +17,12 @@ pub(super) fn rings(field: &Field) -> Vec<(Ring, f32)> {
 
     let map = &field.potentials;
     let mut proposals = Vec::new();
-    for y in 0..map.height {
-        for (x, pixel) in map.row(y).iter().enumerate().filter(|(_, pixel)| pixel[CENTRE] > LEAST_PEAK) {
+    for y in 0..map.height() {
+        for (x, pixel) in
+            map.row(y).chunks_exact(map.channels()).enumerate().filter(|(_, pixel)| pixel[CENTRE] > LEAST_PEAK)
+        {
             let near = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
-            let mut around = near(y, map.height).flat_map(|y| near(x, map.width).map(move |x| map.at(x, y)));
+            let mut around = near(y, map.height()).flat_map(|y| near(x, map.width()).map(move |x| map.at(x, y)));
             if around.all(|other| other[CENTRE] <= pixel[CENTRE]) {
                 let centre = field.pose.to_image(Point::new(x as f32 + 0.5, y as f32 + 0.5));
                 proposals
