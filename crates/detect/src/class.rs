@@ -27,6 +27,13 @@ pub struct Class {
 }
 
 impl Class {
+    /// Its one scale in an image of this zoom, as far as the lengths asked for allow.
+    pub(crate) fn scale_at(&self, zoom: f32, lengths: Option<(f32, f32)>) -> f32 {
+        let scale = zoom * self.sampling.anchor.unwrap_or(1.0);
+        let scale = lengths.map_or(scale, |(least, most)| scale.clamp(least / self.length, most / self.length));
+        scale.max(self.sampling.least_scale)
+    }
+
     /// The least scale to which the search of a photo is widened.
     pub(crate) fn least_legible(&self) -> f32 {
         /// Below this many image pixels per model pixel, an object that training saw much larger has lost too much to
@@ -95,4 +102,6 @@ pub enum Medium {
     Sheet,
     /// A micrograph: all objects share one magnification, and the model itself bears their sizes and turns at it.
     Slide,
+    /// A handwritten page: all symbols share about one scale, and the model itself bears their sizes and slants at it.
+    Manuscript,
 }

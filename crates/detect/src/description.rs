@@ -55,6 +55,7 @@ fn poses(class: &Class, medium: Medium, settings: &ParseSettings) -> String {
     let seen = turns(Rotation::Within(class.seen.turn));
     match (settings.rotation, class.other_turns, medium) {
         (_, _, Medium::Slide) => "at any turn".to_owned(),
+        (chosen, _, Medium::Manuscript) => format!("not mirrored; {}", turns(chosen)),
         (Rotation::AsTrained, other, _) if other == Rotation::None || seen == turns(other) => {
             format!("{facing}; {seen}")
         }

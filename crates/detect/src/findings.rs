@@ -1,10 +1,13 @@
 //! From ranked candidates to what users see: objects whose masks do not overlap, and near misses.
 
+use std::collections::HashMap;
+
 use aog_vision::{ByPlace, Detection, Findings, Mask, ParseSettings};
 use rayon::prelude::*;
 
 use crate::{Detail, Detector, Medium, Observer, Scored, rank};
 
+/// Of each class, so that those of a common one do not crowd out the rest.
 const NEAR_MISSES: usize = 10;
 /// An object with this share of its mask on better ones is one of those again, such as a mirror image that fits one
 /// symmetric end of it.
@@ -19,7 +22,9 @@ const DUPLICATE: f32 = 0.35;
 pub fn detect<D: Detector>(detector: &D, settings: &ParseSettings, observer: Observer) -> Result<Findings, D::Error> {
     let mut ranked = rank(detector, settings, observer)?;
     let accepted = ranked.partition_point(|scored| scored.score >= settings.threshold);
-    ranked.truncate(accepted + NEAR_MISSES);
+    let mut rejected = ranked.split_off(accepted);
+    keep_near_misses(&mut rejected, |scored| detector.classes()[scored.candidate.class].label.clone());
+    ranked.extend(rejected);
     let finish = |(rank, Scored { candidate, score }): (usize, &Scored<D::Parse>)| {
         let detail = match rank {
             _ if rank < accepted => Detail::Full,
@@ -50,7 +55,12 @@ pub fn merge(findings: &mut Findings, other: Findings) {
         own.extend(more);
         aog_numeric::sort_by_number(own, |it| -it.score);
     }
-    findings.near_misses.truncate(NEAR_MISSES);
+    keep_near_misses(&mut findings.near_misses, |it| it.label.clone());
+}
+
+fn keep_near_misses<T>(best_first: &mut Vec<T>, label: impl Fn(&T) -> String) {
+    let mut counts = HashMap::new();
+    best_first.retain(|it| *counts.entry(label(it)).and_modify(|count| *count += 1).or_insert(1) <= NEAR_MISSES);
 }
 
 /// Gives each pixel to the best object that claims it, and drops duplicates.

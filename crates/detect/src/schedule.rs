@@ -1,6 +1,7 @@
 //! In which order sizes and turns are searched, and when to stop.
 
 mod headings;
+mod manuscript;
 pub(crate) mod photo;
 pub(crate) mod sheet;
 mod slide;
@@ -21,6 +22,7 @@ pub fn rank<D: Detector>(
     match detector.medium() {
         Medium::Photo => photo::run(&mut search)?,
         Medium::Sheet => sheet::run(&mut search)?,
+        Medium::Manuscript => manuscript::run(&mut search)?,
         Medium::Slide => slide::run(&mut search)?,
     }
     Ok(search.survivors())

@@ -8,7 +8,7 @@ use crate::{Image, Keypoints, Mask, Point, Rect, Scene};
 pub struct Findings {
     /// The accepted objects, best first.
     pub objects: Vec<Detection>,
-    /// The best rejected candidates that overlap no better one, best first and without masks.
+    /// The best rejected candidates that overlap no better one, up to ten of a class, best first and without masks.
     pub near_misses: Vec<Detection>,
     /// The class of every pixel, which a scene model gives in place of objects.
     pub scene: Option<Scene>,

@@ -107,10 +107,7 @@ fn sweeps<D: Detector>(search: &Search<D>, zoom: f32, middle: Option<Point>) -> 
 
     let frame = search.frame();
     let sweep = |(class, own): (usize, &crate::Class)| {
-        let scale = zoom * own.sampling.anchor.unwrap_or(1.0);
-        let scale =
-            search.settings.size.map_or(scale, |(least, most)| scale.clamp(least / own.length, most / own.length));
-        let scale = scale.max(own.sampling.least_scale);
+        let scale = own.scale_at(zoom, search.settings.size);
         let side = SAMPLE * scale;
         let start = |middle: f32, length: f32| (middle - side / 2.0).min(length - side).max(0.0);
         let area = middle.map(|at| Rect::new(start(at.x, frame.width), start(at.y, frame.height), side, side));
