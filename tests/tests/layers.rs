@@ -24,7 +24,7 @@ mod re_exports {
 }
 
 /// Names without the `aog-` prefix. The facade `aog` may depend on every library.
-const LIBRARIES: [(&str, &[&str]); 16] = [
+const LIBRARIES: [(&str, &[&str]); 17] = [
     ("bits", &[]),
     ("pac", &[]),
     ("structured", &[]),
@@ -36,6 +36,7 @@ const LIBRARIES: [(&str, &[&str]); 16] = [
     ("detect", &["numeric", "vision"]),
     ("parts", &["numeric", "vision", "detect", "bits", "mixture", "graph", "pac"]),
     ("cells", &["numeric", "vision", "detect", "graph"]),
+    ("handwriting", &["numeric", "vision", "detect", "graph"]),
     ("object", &["numeric", "vision", "detect", "cells", "graph", "rcm", "structured"]),
     ("scene", &["numeric", "vision", "graph", "rcm", "structured"]),
     ("discover", &["numeric", "vision", "detect", "graph", "rcm", "object"]),
