@@ -24,7 +24,7 @@ mod re_exports {
 }
 
 /// Names without the `aog-` prefix. The facade `aog` may depend on every library.
-const LIBRARIES: [(&str, &[&str]); 16] = [
+const LIBRARIES: [(&str, &[&str]); 17] = [
     ("bits", &[]),
     ("pac", &[]),
     ("structured", &[]),
@@ -34,7 +34,8 @@ const LIBRARIES: [(&str, &[&str]); 16] = [
     ("numeric", &[]),
     ("vision", &["bits", "numeric"]),
     ("detect", &["numeric", "vision"]),
-    ("parts", &["numeric", "vision", "detect", "bits", "mixture", "graph", "pac"]),
+    ("pose", &["numeric", "vision", "detect"]),
+    ("parts", &["numeric", "vision", "detect", "pose", "bits", "mixture", "graph", "pac"]),
     ("cells", &["numeric", "vision", "detect", "graph"]),
     ("object", &["numeric", "vision", "detect", "cells", "graph", "rcm", "structured"]),
     ("scene", &["numeric", "vision", "graph", "rcm", "structured"]),

@@ -96,6 +96,7 @@ pub use aog_numeric as numeric;
 pub use aog_object as object;
 pub use aog_pac as pac;
 pub use aog_parts as parts;
+pub use aog_pose as pose;
 pub use aog_rcm as rcm;
 pub use aog_scene as scene;
 pub use aog_structured as structured;

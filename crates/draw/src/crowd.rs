@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aog_vision::{Detection, Image, Mask, Rect};
+use aog_vision::{Detection, Image, Mask, Point, Rect};
 use image::{Rgba, RgbaImage};
 
 use crate::palette::Colour;
@@ -46,8 +46,16 @@ pub(crate) fn outlines<'a>(
     for object in objects {
         let bounds =
             object.bounds.stretched(width as f32 / image.width() as f32, height as f32 / image.height() as f32);
-        let mask =
-            object.mask.as_ref().map_or_else(|| Mask::from_box(columns, rows, bounds), |it| it.resized(columns, rows));
+        let mask = match (&object.mask, object.corners) {
+            (Some(mask), _) => mask.resized(columns, rows),
+            (None, Some(corners)) => {
+                let shrunk = |at: Point| {
+                    Point::new(at.x * width as f32 / image.width() as f32, at.y * height as f32 / image.height() as f32)
+                };
+                turned_box(columns, rows, corners.map(shrunk))
+            }
+            (None, None) => Mask::from_box(columns, rows, bounds),
+        };
         let Colour([red, green, blue]) = classes[object.label.as_str()];
         let paint = Rgba([red, green, blue, if object.cut { CUT_OPACITY } else { u8::MAX }]);
         mask.pixels()
@@ -58,6 +66,26 @@ pub(crate) fn outlines<'a>(
         middle.into_iter().filter(|_| mask.bounds().is_none()).for_each(|pixel| *pixel = paint);
     }
     layer
+}
+
+fn turned_box(width: usize, height: usize, corners: [Point; 4]) -> Mask {
+    let [start, _, end, _] = Rect::around(corners).corners();
+    let depths = depths(corners);
+    let is_inside = |x, y| depths(Point::new(x as f32 + 0.5, y as f32 + 0.5)).iter().all(|&depth| depth >= 0.0);
+    Mask::from_window(
+        width,
+        height,
+        start.x as usize..end.x.ceil() as usize,
+        start.y as usize..end.y.ceil() as usize,
+        is_inside,
+    )
+}
+
+/// How far a place lies inside each side of a turned box, be that mirrored or not.
+pub(crate) fn depths(corners: [Point; 4]) -> impl Fn(Point) -> [f32; 4] {
+    let sides = [0, 1, 2, 3].map(|side| corners[(side + 1) % 4] - corners[side]);
+    let inwards = sides.map(|side| side * (sides[0].cross(sides[1]).signum() / side.length()));
+    move |place| [0, 1, 2, 3].map(|side| inwards[side].cross(place - corners[side]))
 }
 
 pub(crate) fn is_on_rim(mask: &Mask, (x, y): (usize, usize)) -> bool {

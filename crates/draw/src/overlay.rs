@@ -4,7 +4,7 @@ use aog_vision::{Detection, Findings, Image, Point, Rect};
 use image::{Pixel, Rgba, RgbaImage};
 
 use crate::canvas::Drawing;
-use crate::crowd::{are_crowd, classes, is_on_rim, outlines};
+use crate::crowd::{are_crowd, classes, depths, is_on_rim, outlines};
 use crate::labels::{tag, tag_size};
 use crate::palette::{Colour, leaves, nearest_colour};
 use crate::skeleton::Figure;
@@ -20,7 +20,7 @@ const LEAST_RADIUS: f32 = 2.5;
 /// The photo with each accepted object outlined, and its pixels tinted by the part that they are nearest to.
 ///
 /// Keypoints are joined by their bones, and hidden ones are hollow. An object with neither a mask nor keypoints gets a
-/// box, whose colour stands for its class. A scene is tinted by its classes. Many small objects are only outlined, and
+/// box, turned if it has corners, whose colour stands for its class. A scene is tinted by its classes. Many small objects are only outlined, and
 /// counted in a corner.
 pub fn overlay(image: &Image, findings: &Findings) -> Image {
     let layer =
@@ -60,7 +60,11 @@ fn in_full(image: &Image, findings: &Findings) -> RgbaImage {
     }
     let classes = classes(&findings.objects);
     for object in findings.objects.iter().rev().filter(|object| is_only_a_box(object)) {
-        frame(&mut layer, object.bounds, classes[object.label.as_str()]);
+        let colour = classes[object.label.as_str()];
+        match object.corners {
+            Some(corners) => turned_frame(&mut layer, corners, colour),
+            None => frame(&mut layer, object.bounds, colour),
+        }
     }
     findings.objects.iter().rev().filter_map(Figure::of).for_each(|figure| skeleton(&mut layer, &figure));
     layer
@@ -115,6 +119,18 @@ fn frame(layer: &mut RgbaImage, bounds: Rect, Colour([red, green, blue]): Colour
             }
         }
     }
+}
+
+/// Draws the line just inside a turned box. Its top is twice as bold, which shows how the part lies.
+fn turned_frame(layer: &mut RgbaImage, corners: [Point; 4], colour: Colour) {
+    let area = (corners[1] - corners[0]).cross(corners[3] - corners[0]).abs();
+    let line = (0.5 * LINE_SHARE * area.sqrt()).max(1.0);
+    let depths = depths(corners);
+    paint(layer, Rect::around(corners).grown(1.0), colour, |place| {
+        let [top, right, bottom, left] = depths(place);
+        let sides = right.min(bottom).min(left);
+        top.min(sides).min((2.0 * line - top).max(line - sides))
+    });
 }
 
 /// The paint alone, on a clear layer of any size that covers the image.

@@ -10,6 +10,7 @@
 //! 5. The [`dictionary`] supplies known pieces where they fit, and the rest is cut into new [`pieces`].
 //! 6. [`validation`] scores positives and negatives, and [`calibrate`] sets a threshold between them.
 //! 7. [`weak`] reviews the examples, and [`turnable`] decides which classes are searched at other right angles.
+//! 8. [`rigid`] parts and printed symbols get edge templates.
 
 mod aspects;
 mod augment;
@@ -24,6 +25,7 @@ mod objects;
 mod orient;
 mod pieces;
 pub(crate) mod report;
+mod rigid;
 mod sample;
 mod shading;
 mod slots;
@@ -58,8 +60,25 @@ pub fn train(
 ) -> Result<(PartsModel, TrainReport), Error> {
     require(settings.examples != Some(0), "`examples`", "at least 1")?;
     let mut warnings = Vec::new();
-    let by_class = objects::by_class(examples, settings, &mut warnings);
+    let mut by_class = objects::by_class(examples, settings, &mut warnings);
+    let rigid = rigid::classes(&mut by_class, settings);
     let (graphs, learned) = graphs::learn(examples, &by_class, backgrounds, settings, observer, &mut warnings)?;
-    let report = TrainReport::new(&graphs, &learned, settings, warnings);
-    Ok((PartsModel { graphs }, report))
+    let mut report = TrainReport::new(&graphs, &learned, settings, warnings);
+    let templates = match rigid {
+        Some(classes) => {
+            for class in &mut report.classes {
+                class.objects =
+                    classes.iter().find(|it| it.label == class.label).map_or(class.objects, |it| it.objects);
+            }
+            let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
+            rigid::templates(
+                classes,
+                &learned,
+                graphs.terminals,
+                &backgrounds.iter().chain(unlabelled).collect::<Vec<_>>(),
+            )
+        }
+        None => rigid::of_symbols(&learned),
+    };
+    Ok((PartsModel { graphs, templates }, report))
 }

@@ -34,6 +34,9 @@
 //! Terminals on straight lines that enter the box from outside count in neither, unless they are as dense as hatching.
 //! In photos the second term weighs less, and shading that is unlike the examples' counts against a fit too.
 //! A class's [`Calibration`](detect::Calibration) turns that into a score: 0 at its threshold, and 2 for a usual object.
+//!
+//! Rigid parts on a bench are found by the edge templates of [`pose`] instead, which also give printed symbols their
+//! exact pose. Training [decides](PartsModel::is_rigid).
 
 mod error;
 mod features;
@@ -47,6 +50,7 @@ mod wire;
 pub use aog_bits as bits;
 pub use aog_detect as detect;
 pub use aog_graph as graph;
+pub use aog_pose as pose;
 pub use aog_vision as vision;
 pub use error::Error;
 pub use learn::report::{ClassReport, TrainReport};

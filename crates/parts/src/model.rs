@@ -8,6 +8,7 @@ mod graph;
 pub(crate) mod graphs;
 pub(crate) mod node;
 mod proportions;
+pub(crate) mod rigid;
 pub(crate) mod shading;
 mod sketch;
 pub(crate) mod symmetry;
@@ -19,17 +20,24 @@ use aog_vision::terminals::TerminalKind;
 
 use self::class::Class;
 use self::graphs::Graphs;
+use self::rigid::Templates;
 
 /// AND/OR graphs of one or more classes over shared parts. Made by [`train`](crate::train), or deserialised.
 #[derive(Debug, Clone)]
 pub struct PartsModel {
     pub(crate) graphs: Graphs,
+    pub(crate) templates: Templates,
 }
 
 impl PartsModel {
     /// The names of the classes, in order.
     pub fn labels(&self) -> Vec<&str> {
         self.graphs.classes.iter().map(Class::label).collect()
+    }
+
+    /// Whether its classes are rigid parts, which are searched for by their edges. The graphs then only name their parts.
+    pub fn is_rigid(&self) -> bool {
+        matches!(self.templates, Templates::Rigid { .. })
     }
 
     /// What it reads from images.

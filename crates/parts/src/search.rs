@@ -8,6 +8,8 @@
 //!    contains it.
 //! 5. Of overlapping [`candidates`] the best calibrated score wins, whatever its class. An accepted object beats a
 //!    smaller one in it.
+//!
+//! [`rigid`] parts are found by their edge templates instead, and printed symbols get their exact pose from theirs.
 
 mod candidates;
 mod classes;
@@ -16,18 +18,20 @@ pub(crate) mod fit;
 mod peaks;
 pub(crate) mod place;
 pub(crate) mod response_map;
+mod rigid;
 pub(crate) mod searcher;
 mod tile;
 mod verify;
 mod votes;
 
 use aog_detect::{Medium, Observer, unobserved};
-use aog_vision::{Findings, Image, ParseSettings};
+use aog_vision::{Findings, Image, ParseSettings, Rotation};
 
 use self::classes::classes;
 use self::searcher::Searcher;
 use crate::error::Error;
 use crate::model::PartsModel;
+use crate::model::rigid::Templates;
 
 impl PartsModel {
     /// Finds the objects in an image, a tile at a time on the current rayon pool. They have boxes and no masks.
@@ -50,11 +54,36 @@ impl PartsModel {
         settings: &ParseSettings,
         observer: Observer,
     ) -> Result<Findings, Error> {
-        aog_detect::detect(&Searcher::new(&self.graphs, self.graphs.read(image), image, settings), settings, observer)
+        let graphs = &self.graphs;
+        let by_graphs =
+            || aog_detect::detect(&Searcher::new(graphs, graphs.read(image), image, settings), settings, observer);
+        match &self.templates {
+            Templates::Printed(templates) => {
+                let mut findings = by_graphs()?;
+                rigid::refine(graphs, templates, image, &mut findings.objects);
+                Ok(findings)
+            }
+            Templates::Rigid { model, links, may_vary } => {
+                let mut findings = rigid::find(graphs, (model, links), image, settings, observer)?;
+                if *may_vary
+                    && findings.objects.is_empty()
+                    && matches!(settings.rotation, Rotation::AsTrained | Rotation::None | Rotation::Within(0.0))
+                {
+                    findings = by_graphs()?;
+                    rigid::rescale(graphs, &mut findings);
+                }
+                Ok(findings)
+            }
+        }
     }
 
     /// The sizes, facings and turns that [`parse`](Self::parse) searches with these settings, in words.
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
-        aog_detect::describe(&classes(&self.graphs, settings), Medium::Sheet, settings)
+        match &self.templates {
+            Templates::Printed(_) => aog_detect::describe(&classes(&self.graphs, settings), Medium::Sheet, settings),
+            Templates::Rigid { model, .. } => {
+                format!("{}; by their edges, as rigid parts", model.describe_search(settings))
+            }
+        }
     }
 }

@@ -1,12 +1,14 @@
 //! Between a model and its stored form. An older format is first migrated to the newest.
 
 mod graphs;
+mod rigid;
 mod v1;
 mod v2;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use self::rigid::TemplatesV2;
 use self::v1::ModelV1;
 use self::v2::ModelV2;
 use crate::model::PartsModel;
@@ -19,18 +21,19 @@ pub const FORMAT_VERSION: u32 = 2;
 impl PartsModel {
     /// Reads a model that was serialised at any [`FORMAT_VERSION`] so far, and validates it.
     pub fn decode<'de, D: Deserializer<'de>>(version: u32, body: D) -> Result<Self, D::Error> {
-        let stored = match version {
-            1 => ModelV1::deserialize(body)?.into(),
-            2 => ModelV2::deserialize(body)?,
+        let (graphs, templates): (ModelV2, _) = match version {
+            1 => (ModelV1::deserialize(body)?.into(), TemplatesV2::Printed(Vec::new())),
+            2 => Deserialize::deserialize(body)?,
             _ => return Err(D::Error::custom(format!("format version {version} is unknown"))),
         };
-        Ok(Self { graphs: stored.try_into().map_err(D::Error::custom)? })
+        let graphs = graphs.try_into().map_err(D::Error::custom)?;
+        Ok(Self { templates: templates.validated(&graphs).map_err(D::Error::custom)?, graphs })
     }
 }
 
 impl Serialize for PartsModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        ModelV2::from(&self.graphs).serialize(serializer)
+        (ModelV2::from(&self.graphs), TemplatesV2::from(&self.templates)).serialize(serializer)
     }
 }
 

@@ -44,7 +44,8 @@ impl PoseModel {
 
         settings.check()?;
         let greys = Greys::new(image, image.bounds());
-        let mut fits = claims::settle(&self.templates, sizes::search(&self.templates, &greys, settings, observer)?, greys.frame);
+        let mut fits =
+            claims::settle(&self.templates, sizes::search(&self.templates, &greys, settings, observer)?, greys.frame);
         let is_accepted = |fit: &fit::Fit| fit.score(&self.templates) >= settings.threshold;
         fits.truncate(fits.partition_point(is_accepted) + NEAR_MISSES);
         Ok(par_map(fits, |mut fit| {

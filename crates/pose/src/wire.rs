@@ -39,6 +39,7 @@ struct TemplateV1 {
     twins: Vec<(u32, Vec<u16>)>,
     scales: (f32, f32),
     is_turned: bool,
+    is_silhouette: bool,
     threshold: f32,
     usual: f32,
 }
@@ -48,7 +49,9 @@ impl Serialize for Template {
         let mark = |Mark { at, normal }: &Mark| [at.x, at.y, normal.x, normal.y];
         let edge = |it: &Edge| (mark(&it.mark), it.weight, it.sharpness, it.profile.map(|step| [step.x, step.y]));
         let probe = |it: &Probe| (mark(&it.mark), it.trust, it.levels, it.slopes);
-        let symmetry = |Symmetry { pose, telling }: &Symmetry| ([pose.origin.x, pose.origin.y, pose.angle], pose.mirrored, telling.clone());
+        let symmetry = |Symmetry { pose, telling }: &Symmetry| {
+            ([pose.origin.x, pose.origin.y, pose.angle], pose.mirrored, telling.clone())
+        };
         let stored = TemplateV1 {
             label: self.label.clone(),
             bounds: [self.bounds.x, self.bounds.y, self.bounds.width, self.bounds.height],
@@ -62,6 +65,7 @@ impl Serialize for Template {
             twins: self.twins.iter().map(|twin| (twin.template as u32, twin.telling.clone())).collect(),
             scales: self.scales,
             is_turned: self.is_turned,
+            is_silhouette: self.is_silhouette,
             threshold: self.calibration.threshold,
             usual: self.calibration.usual,
         };
@@ -101,17 +105,31 @@ impl TemplateV1 {
         let is_near = |place: &[f32]| are_within(place, FURTHEST * cell.min(middle));
         let is_sound = |mark: &MarkV1| is_near(&mark[..2]) && (mark[2].hypot(mark[3]) - 1.0).abs() < 0.01;
         let is_share = |share: f32| (1e-3..=2.0).contains(&share);
-        let is_edge = |it: &EdgeV1| is_sound(&it.0) && is_share(it.1) && is_share(it.2) && are_within(it.3.as_flattened(), 1e3);
-        let is_probe = |it: &ProbeV1| is_sound(&it.0) && is_share(it.1) && are_within(&it.2, 1e3) && are_within(&it.3, 1e3);
+        let is_edge =
+            |it: &EdgeV1| is_sound(&it.0) && is_share(it.1) && is_share(it.2) && are_within(it.3.as_flattened(), 1e3);
+        let is_probe =
+            |it: &ProbeV1| is_sound(&it.0) && is_share(it.1) && are_within(&it.2, 1e3) && are_within(&it.3, 1e3);
         let mut telling = self.symmetries.iter().map(|it| &it.2).chain(self.twins.iter().map(|it| &it.1)).flatten();
         let counts = [(self.coarse.len(), MOST_COARSE), (self.middle.len(), MOST_MIDDLE), (self.edges.len(), 1 << 16)];
         let rules = [
-            ((1.0..1e5).contains(&cell) && (0.05 * cell..4.0 * cell).contains(&middle) && coarse == 2.0 * middle, "a cell is out of range"),
+            (
+                (1.0..1e5).contains(&cell) && (0.05 * cell..4.0 * cell).contains(&middle) && coarse == 2.0 * middle,
+                "a cell is out of range",
+            ),
             (are_within(&self.bounds, 1e6) && self.bounds[2].min(self.bounds[3]) >= 1.0, "its box is out of range"),
             (counts.iter().all(|(count, most)| (1..=*most).contains(count)), "it has too few or too many edges"),
-            (self.coarse.iter().chain(&self.middle).all(is_sound) && self.edges.iter().all(is_edge), "an edge is out of range"),
-            (self.probes.iter().all(|it| (1.0..1e5).contains(&it.0) && it.1.iter().all(is_probe)), "a probe is out of range"),
-            (self.symmetries.iter().all(|it| is_near(&it.0[..2]) && it.0[2].abs() <= 720.0), "a symmetry is out of range"),
+            (
+                self.coarse.iter().chain(&self.middle).all(is_sound) && self.edges.iter().all(is_edge),
+                "an edge is out of range",
+            ),
+            (
+                self.probes.iter().all(|it| (1.0..1e5).contains(&it.0) && it.1.iter().all(is_probe)),
+                "a probe is out of range",
+            ),
+            (
+                self.symmetries.iter().all(|it| is_near(&it.0[..2]) && it.0[2].abs() <= 720.0),
+                "a symmetry is out of range",
+            ),
             (self.pivot.is_none_or(|at| is_near(&at)), "its centre is out of range"),
             (telling.all(|&index| usize::from(index) < self.edges.len()), "a telling edge does not exist"),
             ((0.01..=1.0).contains(&self.scales.0) && (1.0..=100.0).contains(&self.scales.1), "a size is out of range"),
@@ -126,7 +144,10 @@ impl TemplateV1 {
         let marks = |cell: f32, marks: Vec<MarkV1>| Marks { cell, marks: marks.into_iter().map(mark).collect() };
         let edge = |it: EdgeV1| Edge { mark: mark(it.0), weight: it.1, sharpness: it.2, profile: it.3.map(point) };
         let probe = |it: ProbeV1| Probe { mark: mark(it.0), trust: it.1, levels: it.2, slopes: it.3 };
-        let level = |(spacing, probes): (f32, Vec<ProbeV1>)| Probes { spacing, probes: probes.into_iter().map(probe).collect() };
+        let level = |(spacing, probes): (f32, Vec<ProbeV1>)| Probes {
+            spacing,
+            probes: probes.into_iter().map(probe).collect(),
+        };
         let symmetry = |([x, y, angle], mirrored, telling): ([f32; 3], bool, Vec<u16>)| Symmetry {
             pose: Pose { origin: Point::new(x, y), scale: 1.0, angle, mirrored },
             telling,
@@ -144,9 +165,14 @@ impl TemplateV1 {
             probes: self.probes.into_iter().map(level).collect(),
             symmetries: self.symmetries.into_iter().map(symmetry).collect(),
             pivot: self.pivot.map(point),
-            twins: self.twins.into_iter().map(|(template, telling)| Twin { template: template as usize, telling }).collect(),
+            twins: self
+                .twins
+                .into_iter()
+                .map(|(template, telling)| Twin { template: template as usize, telling })
+                .collect(),
             scales: self.scales,
             is_turned: self.is_turned,
+            is_silhouette: self.is_silhouette,
             calibration: Calibration { threshold: self.threshold, usual: self.usual },
         }
     }

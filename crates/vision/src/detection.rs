@@ -24,6 +24,9 @@ pub struct Detection {
     pub score: f32,
     /// Its box in the image.
     pub bounds: Rect,
+    /// The corners of its example's box as that lies on it, from the top left to the top right and on. Only rigid parts
+    /// and printed symbols have them, where their edges fit; the root of the parse then has a sub-pixel pose.
+    pub corners: Option<[Point; 4]>,
     /// Whether it faces the other way than the model does.
     pub mirrored: bool,
     /// Whether the image's edge cuts it, so that its size is not the whole object's.
@@ -42,7 +45,7 @@ impl Detection {
         let label = label.into();
         let score = parse.score;
         let bounds = parse.bounds;
-        Self { label, score, bounds, mirrored: false, cut: false, mask: None, keypoints: None, parse }
+        Self { label, score, bounds, corners: None, mirrored: false, cut: false, mask: None, keypoints: None, parse }
     }
 }
 

@@ -12,6 +12,8 @@ use crate::pages::{Page, Photo};
 use crate::{Detection, Findings, Mask, Part};
 
 pub(crate) const LENGTH_DECIMALS: i32 = 2;
+/// Of a pose that was refined on edges, which is good to a few thousandths of a pixel and of a degree.
+const POSE_DECIMALS: i32 = 4;
 pub(crate) const SCORE_DECIMALS: i32 = 4;
 pub(crate) const SHARE_DECIMALS: i32 = 6;
 
@@ -39,6 +41,8 @@ pub(crate) struct Object {
     pub(crate) score: f64,
     #[serde(rename = "box")]
     pub(crate) bounds: [f64; 4],
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) corners: Option<[[f64; 2]; 4]>,
     pub(crate) mirrored: bool,
     #[serde(default)]
     pub(crate) cut: bool,
@@ -108,7 +112,7 @@ impl ImageLine {
 impl Object {
     fn measured(detection: &Detection, photo: &Photo) -> Self {
         Self {
-            centroid: Some(centroid(detection).map(|length| rounded(length, LENGTH_DECIMALS))),
+            centroid: Some(centroid(detection).map(|length| rounded(length, decimals(detection)))),
             mean_intensity: mean_intensity(detection, photo).map(rounded_level),
             ..Self::new(detection)
         }
@@ -120,6 +124,9 @@ impl Object {
             label: detection.label.clone(),
             score: rounded(detection.score, SCORE_DECIMALS),
             bounds: numbers(detection.bounds),
+            corners: detection
+                .corners
+                .map(|all| all.map(|at| [at.x, at.y].map(|length| rounded(length, POSE_DECIMALS)))),
             mirrored: detection.mirrored,
             cut: detection.cut,
             centroid: None,
@@ -128,9 +135,14 @@ impl Object {
             keypoint_scores: points().map(|point| rounded(point.score, SCORE_DECIMALS)).collect(),
             area: detection.mask.as_ref().map(Mask::area),
             mask: detection.mask.as_ref().map(RunLengths::new),
-            parse: Node::new(&detection.parse),
+            parse: Node::new(&detection.parse, decimals(detection)),
         }
     }
+}
+
+/// Of an object's place and angle.
+fn decimals(detection: &Detection) -> i32 {
+    if detection.corners.is_some() { POSE_DECIMALS } else { LENGTH_DECIMALS }
 }
 
 impl RunLengths {
@@ -140,18 +152,18 @@ impl RunLengths {
 }
 
 impl Node {
-    fn new(part: &Part) -> Self {
+    fn new(part: &Part, decimals: i32) -> Self {
         Self {
             node: part.node.clone(),
             branch: part.branch,
-            x: rounded(part.position.x, LENGTH_DECIMALS),
-            y: rounded(part.position.y, LENGTH_DECIMALS),
-            angle: rounded(part.angle, LENGTH_DECIMALS),
-            scale: rounded(part.scale, SCORE_DECIMALS),
+            x: rounded(part.position.x, decimals),
+            y: rounded(part.position.y, decimals),
+            angle: rounded(part.angle, decimals),
+            scale: rounded(part.scale, decimals + 2),
             bounds: numbers(part.bounds),
             score: rounded(part.score, SCORE_DECIMALS),
             visible: part.visible,
-            children: part.children.iter().map(Self::new).collect(),
+            children: part.children.iter().map(|child| Self::new(child, LENGTH_DECIMALS)).collect(),
         }
     }
 }

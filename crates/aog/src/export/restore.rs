@@ -18,6 +18,7 @@ fn detection(object: &Object, line: &ImageLine, model: &Model) -> Detection {
     let mut detection = Detection::new(&object.label, part(&object.parse));
     detection.score = object.score as f32;
     detection.bounds = rect(object.bounds);
+    detection.corners = object.corners.map(|all| all.map(|[x, y]| Point::new(x as f32, y as f32)));
     detection.mirrored = object.mirrored;
     detection.cut = object.cut;
     let decoded = |RunLengths { counts, .. }: &RunLengths| mask_from_run_lengths(counts, line.width, line.height);

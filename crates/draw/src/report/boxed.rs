@@ -62,15 +62,18 @@ pub(super) fn write(html: &mut String, image: &Image, findings: &Findings, misse
 }
 
 fn outline(html: &mut String, found: &Detection, attributes: &str, frame: Frame) {
-    let Rect { x, y, width, height } = frame.rect(found.bounds);
-    put!(html, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}"{attributes}>"#);
-    put!(
-        html,
-        "<title>{} {:.2}{}</title></rect>",
-        Text(&found.label),
-        found.score,
-        if found.cut { ", cut" } else { "" }
-    );
+    let cut = if found.cut { ", cut" } else { "" };
+    let title = format!("<title>{} {:.2}{cut}</title>", Text(&found.label), found.score);
+    match found.corners {
+        Some(corners) => {
+            let points = corners.map(|at| format!("{:.1},{:.1}", at.x * frame.scale, at.y * frame.scale)).join(" ");
+            put!(html, r#"<polygon points="{points}"{attributes}>{title}</polygon>"#);
+        }
+        None => {
+            let Rect { x, y, width, height } = frame.rect(found.bounds);
+            put!(html, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}"{attributes}>{title}</rect>"#);
+        }
+    }
 }
 
 fn crops<'a>(html: &mut String, image: &Image, detections: impl Iterator<Item = &'a Detection>, frame: Frame) {

@@ -28,6 +28,8 @@ const STREAKS: f32 = 1.5;
 pub(super) struct Sample<'a> {
     /// Which of its class's objects it is or lies in.
     pub(super) object: usize,
+    /// Places the cells of its response map in the image.
+    pub(super) pose: Pose,
     pub(super) responses: Arc<ResponseMap>,
     pub(super) whole: Arc<Strokes>,
     /// The same, less what its labelled and borrowed parts account for.
@@ -69,6 +71,7 @@ impl<'a> Sample<'a> {
         }
         Self {
             object: index,
+            pose,
             responses: Arc::new(responses),
             whole: Arc::new(strokes.clone()),
             strokes,

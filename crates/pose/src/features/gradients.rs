@@ -55,7 +55,13 @@ impl Gradients {
 
     /// The gradient across an edge and along it, at `N` steps of `spacing` across it. The edge is in a template's frame.
     #[inline]
-    pub(crate) fn profile<const N: usize>(&self, placed: &Placed, at: Point, normal: Point, spacing: f32) -> [Point; N] {
+    pub(crate) fn profile<const N: usize>(
+        &self,
+        placed: &Placed,
+        at: Point,
+        normal: Point,
+        spacing: f32,
+    ) -> [Point; N] {
         let across = placed.direction(normal);
         let along = placed.direction(tangent(normal));
         let step = across * (spacing * placed.scale);

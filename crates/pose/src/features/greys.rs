@@ -140,7 +140,8 @@ impl Level {
             return None;
         }
         let near = &self.pixels[row as usize * self.width + column as usize..][..self.width + 2];
-        let across = |at: usize| f32::from(near[at]) + (f32::from(near[at + 1]) - f32::from(near[at])) * (x - column as f32);
+        let across =
+            |at: usize| f32::from(near[at]) + (f32::from(near[at + 1]) - f32::from(near[at])) * (x - column as f32);
         Some(across(0) + (across(self.width) - across(0)) * (y - row as f32))
     }
 }
@@ -151,7 +152,8 @@ mod tests {
 
     #[test]
     fn a_ramp_is_read_at_the_right_place_on_every_level_and_its_border_repeats() {
-        let greys = Greys::new(&Image::from_fn(75, 51, |x, y| [(2 * x + 2 * y) as u8; 3]), Rect::new(3.0, 2.0, 99.0, 99.0));
+        let greys =
+            Greys::new(&Image::from_fn(75, 51, |x, y| [(2 * x + 2 * y) as u8; 3]), Rect::new(3.0, 2.0, 99.0, 99.0));
         for cell in [0.6, 1.0, 1.7, 2.0, 5.0] {
             let window = greys.window(Point::new(15.3, 12.0), cell, 6, 4);
             for (index, got) in window.into_iter().enumerate() {

@@ -20,23 +20,23 @@ pub(crate) const FULL: u8 = 4;
 pub(crate) const FAINT: f32 = 0.4;
 
 pub(crate) struct Orientations {
-    
     /// By rows: the cosine and sine of twice the angle, times how much the cell's gradients agree on it.
     pub(crate) doubled: Vec<Point>,
 }
 
 impl Orientations {
     /// Where the ground has a grain, gradients must stand out from it, unless they come near the `contrast` that is sought.
-pub(crate) fn new(greys: &Greys, corner: Point, cell: f32, [width, height]: [usize; 2], contrast: f32) -> Self {
-/// A gradient counts half at so many times the median one, or at this share of the contrast.
-const GRAIN: f32 = 1.5;
-const MOST: f32 = 0.2;
+    pub(crate) fn new(greys: &Greys, corner: Point, cell: f32, [width, height]: [usize; 2], contrast: f32) -> Self {
+        /// A gradient counts half at so many times the median one, or at this share of the contrast.
+        const GRAIN: f32 = 1.5;
+        const MOST: f32 = 0.2;
 
         let half = 0.5 * cell;
         let gradients = Gradients::new(greys, corner - Point::new(half, half), half, 2 * width + 2, 2 * height + 2);
-        let sampled = gradients.values.iter().step_by((gradients.values.len() / 400) | 1).map(|gradient| gradient.length());
-let faint = (GRAIN * median(sampled.filter(|&length| length > 0.0))).min(MOST * contrast).max(FAINT);
-Self { doubled: vectorised!(pooled(&gradients, width, height, faint)) }
+        let sampled =
+            gradients.values.iter().step_by((gradients.values.len() / 400) | 1).map(|gradient| gradient.length());
+        let faint = (GRAIN * median(sampled.filter(|&length| length > 0.0))).min(MOST * contrast).max(FAINT);
+        Self { doubled: vectorised!(pooled(&gradients, width, height, faint)) }
     }
 
     /// A plane of responses for each orientation, and then `spare` zeros.
@@ -44,7 +44,8 @@ Self { doubled: vectorised!(pooled(&gradients, width, height, faint)) }
         /// A cell that agrees to nine tenths responds fully.
         const GAIN: f32 = 1.1 * FULL as f32;
 
-        let fixed = |part: fn(&Point) -> f32| self.doubled.iter().map(|it| (64.0 * part(it)) as i16).collect::<Vec<_>>();
+        let fixed =
+            |part: fn(&Point) -> f32| self.doubled.iter().map(|it| (64.0 * part(it)) as i16).collect::<Vec<_>>();
         let cosines = fixed(|it| it.x);
         let sines = fixed(|it| it.y);
         let mut responses = vec![0; ORIENTATIONS * self.doubled.len() + spare];

@@ -28,7 +28,8 @@ impl Ridges {
             *length = (value.x * value.x + value.y * value.y).sqrt();
         }
         let mut crests = vec![0.0; count + 2];
-        for (((crest, &a), &b), &c) in crests.iter_mut().zip(&lengths).zip(&lengths[width..]).zip(&lengths[2 * width..]) {
+        for (((crest, &a), &b), &c) in crests.iter_mut().zip(&lengths).zip(&lengths[width..]).zip(&lengths[2 * width..])
+        {
             *crest = greater(greater(a, b), c);
         }
         let mut rightwards = vec![0.0; count];

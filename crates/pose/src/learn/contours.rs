@@ -1,7 +1,7 @@
 //! The edges of an example: maxima of the gradient along its direction, linked into contours, as Canny finds them.
 
 use aog_numeric::{median, quantile, sort_by_number};
-use aog_vision::{Point, Rect};
+use aog_vision::{ByPlace, Point, Rect};
 
 use super::patch::{Patch, Sample};
 use crate::features::gradients::Gradients;
@@ -20,8 +20,8 @@ pub(super) struct Contours {
     /// The contrast of the edges that make the part's looks, and of its noise or grain.
     pub(super) strong: f32,
     pub(super) grain: f32,
-/// The contrast below which all edges were dropped.
-pub(super) least: f32,
+    /// The contrast below which all edges were dropped.
+    pub(super) least: f32,
 }
 
 /// An edge with less than this share of the strong contrast is none.
@@ -36,11 +36,11 @@ impl Contours {
         const NOISE: f32 = 3.2;
         /// Where no spot is flat, the grain is taken to be at most this share of the strong contrast.
         const MOST_GRAIN: f32 = 0.3;
-/// An edge is the ground's texture if it is not this many times as strong as that, nor has this share of the strong
-/// contrast, and its grey differs from the ground's by less than so many times that contrast.
-const TEXTURE: f32 = 1.6;
-const MOST_TEXTURE: f32 = 0.5;
-const SAME_TONE: f32 = 0.7;
+        /// An edge is the ground's texture if it is not this many times as strong as that, nor has this share of the strong
+        /// contrast, and its grey differs from the ground's by less than so many times that contrast.
+        const TEXTURE: f32 = 1.6;
+        const MOST_TEXTURE: f32 = 0.5;
+        const SAME_TONE: f32 = 0.7;
 
         let gradients = Gradients::over(&patch.greys, patch.greys.frame, cell);
         let sound = patch.greys.frame.grown(-PROFILE * cell);
@@ -52,20 +52,23 @@ const SAME_TONE: f32 = 0.7;
         let lengths = gradients.values.iter().enumerate().step_by(gradients.values.len() / 5000 + 1);
         let lengths = lengths.filter(|(at, _)| in_image.holds(gradients.grid.to_image(middle(*at, gradients.width))));
         // Shading hardly changes from one cell to the next but one, and noise does so entirely.
-let change = |(at, &own): (usize, &Point)| Some((*gradients.values.get(at + 2 * gradients.width + 2)? - own).length());
-let grain = NOISE * quantile(lengths.filter_map(change), 0.25);
+        let change =
+            |(at, &own): (usize, &Point)| Some((*gradients.values.get(at + 2 * gradients.width + 2)? - own).length());
+        let grain = NOISE * quantile(lengths.filter_map(change), 0.25);
         let least = (FAINTEST * strong).max(grain.min(MOST_GRAIN * strong));
-let tone = |edgel: &Edgel| patch.greys.level(2.0 * cell).at(edgel.mark.at).unwrap_or(0.0);
-let around = surrounding(&edgels, sample, sound.intersection(&patch.image), cell);
-let ground = median(around.iter().map(tone));
-let texture = around.last().map_or(0.0, |edgel| (TEXTURE * edgel.contrast).min(MOST_TEXTURE * strong));
-let is_on_ground = |edgel: &Edgel| edgel.contrast < texture && (tone(edgel) - ground).abs() < SAME_TONE * strong;
-edgels.retain(|edgel| edgel.contrast >= least && !is_on_ground(edgel));
+        let tone = |edgel: &Edgel| patch.greys.level(2.0 * cell).at(edgel.mark.at).unwrap_or(0.0);
+        let around = surrounding(&edgels, sample, sound.intersection(&patch.image), cell);
+        let ground = median(around.iter().map(tone));
+        let texture = around.last().map_or(0.0, |edgel| (TEXTURE * edgel.contrast).min(MOST_TEXTURE * strong));
+        let is_on_ground =
+            |edgel: &Edgel| edgel.contrast < texture && (tone(edgel) - ground).abs() < SAME_TONE * strong;
+        edgels.retain(|edgel| edgel.contrast >= least && !is_on_ground(edgel));
 
         let mut own = Vec::new();
         let mut crossing = Vec::new();
         for contour in linked(&edgels, cell) {
-            let outside = contour.iter().filter(|it| !sample.bounds.grown(2.0 * SLOPPY * cell).holds(it.mark.at)).count();
+            let outside =
+                contour.iter().filter(|it| !sample.bounds.grown(2.0 * SLOPPY * cell).holds(it.mark.at)).count();
             if is_more_than_a_speck(&contour, strong) {
                 let list = if 5 * outside > contour.len() { &mut crossing } else { &mut own };
                 list.extend(contour.into_iter().filter(is_own));
@@ -80,12 +83,14 @@ edgels.retain(|edgel| edgel.contrast >= least && !is_on_ground(edgel));
     }
 
     /// The mean of the edges by their contrast, which lies near the centre of any symmetry.
-pub(super) fn centroid(&self) -> Point {
-let weights = self.edgels.iter().map(|edgel| edgel.contrast.min(self.strong).powi(2));
-let total: f32 = weights.clone().sum();
-self.edgels.iter().zip(weights).fold(Point::default(), |sum, (edgel, weight)| sum + edgel.mark.at * (weight / total))
-}
-
+    pub(super) fn centroid(&self) -> Point {
+        let weights = self.edgels.iter().map(|edgel| edgel.contrast.min(self.strong).powi(2));
+        let total: f32 = weights.clone().sum();
+        self.edgels
+            .iter()
+            .zip(weights)
+            .fold(Point::default(), |sum, (edgel, weight)| sum + edgel.mark.at * (weight / total))
+    }
 
     pub(super) fn extent(&self) -> Rect {
         Rect::around(self.edgels.iter().map(|edgel| edgel.mark.at))
@@ -155,7 +160,7 @@ fn linked(edgels: &[Edgel], cell: f32) -> Vec<Vec<Edgel>> {
     const SMOOTH: f32 = 0.75;
 
     let around = |edgel: &Edgel| Rect::around([edgel.mark.at]).grown(0.5 * GAP * cell);
-    let mut by_place = aog_vision::ByPlace::new(edgels.iter().map(around));
+    let mut by_place = ByPlace::new(edgels.iter().map(around));
     edgels.iter().enumerate().for_each(|(index, edgel)| by_place.insert(&around(edgel), index));
     let mut is_taken = vec![false; edgels.len()];
     let mut contours = Vec::new();
@@ -168,7 +173,8 @@ fn linked(edgels: &[Edgel], cell: f32) -> Vec<Vec<Edgel>> {
         while let Some(&own) = contour.get(done) {
             for index in by_place.near(&around(&own)) {
                 let next = edgels[index].mark;
-                let follows = (next.at - own.mark.at).length() <= GAP * cell && next.normal.dot(own.mark.normal) >= SMOOTH;
+                let follows =
+                    (next.at - own.mark.at).length() <= GAP * cell && next.normal.dot(own.mark.normal) >= SMOOTH;
                 if follows && !std::mem::replace(&mut is_taken[index], true) {
                     contour.push(edgels[index]);
                 }
@@ -184,7 +190,7 @@ fn linked(edgels: &[Edgel], cell: f32) -> Vec<Vec<Edgel>> {
 pub(super) fn thinned<T: Copy>(items: &[T], mark: impl Fn(&T) -> Mark, mut spacing: f32, most: usize) -> Vec<T> {
     loop {
         let around = |item: &T| Rect::around([mark(item).at]).grown(0.5 * spacing);
-        let mut by_place = aog_vision::ByPlace::new(items.first().map(around).into_iter());
+        let mut by_place = ByPlace::new(items.first().map(around).into_iter());
         let mut kept = Vec::<T>::new();
         for item in items {
             let own = mark(item);

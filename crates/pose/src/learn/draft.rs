@@ -78,7 +78,7 @@ impl Draft {
         let gradients = Gradients::over(&patch.greys, patch.greys.frame, cell);
         let placed = gradients.place(&Pose::scaled(1.0));
         let floor = 0.5 * contours.least;
-let edge = |Edgel { mark, contrast }: Edgel| {
+        let edge = |Edgel { mark, contrast }: Edgel| {
             let seen = gradients.profile::<{ EDGE_STEPS + 2 }>(&placed, mark.at, mark.normal, cell);
             let mut edge = Edge {
                 mark: Mark { at: mark.at - origin, ..mark },
@@ -86,14 +86,16 @@ let edge = |Edgel { mark, contrast }: Edgel| {
                 sharpness: 0.0,
                 profile: std::array::from_fn(|step| seen[step + 1]),
             };
-            edge.sharpness = (1.0 - 0.5 * (edge.likeness(&seen).correlation + edge.likeness(&seen[2..]).correlation)).max(0.02);
+            edge.sharpness =
+                (1.0 - 0.5 * (edge.likeness(&seen).correlation + edge.likeness(&seen[2..]).correlation)).max(0.02);
             edge
         };
         let mut edgels = contours.edgels.clone();
         sort_by_number(&mut edgels, |edgel| -edgel.contrast.min(0.7 * contours.strong));
-        let mut edges: Vec<Edge> = thinned(&edgels, |edgel| edgel.mark, SPACING * cell, MOST_EDGES).into_iter().map(edge).collect();
+        let mut edges: Vec<Edge> =
+            thinned(&edgels, |edgel| edgel.mark, SPACING * cell, MOST_EDGES).into_iter().map(edge).collect();
         discount_soft(&mut edges);
-(contours.grain < contours.strong).then_some(Self { origin, edges, cell, middle })
+        (contours.grain < contours.strong).then_some(Self { origin, edges, cell, middle })
     }
 
     /// `None` if too few edges are left.
@@ -121,6 +123,7 @@ let edge = |Edgel { mark, contrast }: Edgel| {
             twins: Vec::new(),
             scales: (1.0, 1.0),
             is_turned: false,
+            is_silhouette: sample.is_silhouette(),
             calibration: Calibration { threshold, usual: USUAL },
         })
     }
@@ -133,7 +136,8 @@ let edge = |Edgel { mark, contrast }: Edgel| {
         let orientations = Orientations::new(&patch.greys, corner, cell, [width, height], 0.0);
         self.marks(patch, cell, MOST_COARSE, |at| {
             let at = (at - corner) * cell.recip();
-            let doubled = orientations.doubled[(at.y as usize).min(height - 1) * width + (at.x as usize).min(width - 1)];
+            let doubled =
+                orientations.doubled[(at.y as usize).min(height - 1) * width + (at.x as usize).min(width - 1)];
             let (sin, cos) = (0.5 * doubled.y.atan2(doubled.x)).sin_cos();
             Point::new(cos, sin) * doubled.length()
         })

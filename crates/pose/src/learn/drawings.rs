@@ -5,7 +5,7 @@ use aog_numeric::median;
 use aog_vision::ndarray::{Array2, s};
 use aog_vision::{Point, Rect, pieces};
 
-use super::patch::{Sample, otsu};
+use super::patch::{Sample, tones};
 
 /// Whether most of these examples are from drawings.
 pub fn are_drawings(samples: &[Sample]) -> bool {
@@ -24,10 +24,10 @@ fn is_drawn(sample: &Sample) -> bool {
     /// Strokes make up more than this of a symbol's ink.
     const MOSTLY: f32 = 0.55;
     /// The longest has this share of the box's length. The holes of a plate have less.
-const LONG: f32 = 0.4;
-/// In grey levels.
-const LEAST_CONTRAST: f32 = 40.0;
-/// The strokes around a symbol on a sheet, as a share of the ink in its box.
+    const LONG: f32 = 0.4;
+    /// In grey levels.
+    const LEAST_CONTRAST: f32 = 40.0;
+    /// The strokes around a symbol on a sheet, as a share of the ink in its box.
     const AMONG_STROKES: f32 = 0.25;
     /// Grey levels. A ground between them is seldom paper or a screen.
     const BENCH: std::ops::Range<f32> = 30.0..200.0;
@@ -37,12 +37,11 @@ const LEAST_CONTRAST: f32 = 40.0;
     let step = (length / ACROSS).max(1.0);
     let own = sample.levels(sample.bounds, step);
     let around = sample.levels(area, step);
-    let (cut, _) = otsu(&own);
-    let tone = |is_light: bool| median(own.iter().filter(|&&level| (level > cut) == is_light).map(|&level| f32::from(level)));
-    let contrast = tone(true) - tone(false);
+    let [dark, light] = tones(&own);
+    let contrast = light - dark;
     // A dark plate fills its crop, and its margin is the ground.
-let rim = [0, around.nrows() - 1].into_iter().flat_map(|y| around.row(y).to_vec());
-let ground = median(around.iter().step_by(7).map(|&level| f32::from(level))).max(median(rim.map(f32::from)));
+    let rim = [0, around.nrows() - 1].into_iter().flat_map(|y| around.row(y).to_vec());
+    let ground = median(around.iter().step_by(7).map(|&level| f32::from(level))).max(median(rim.map(f32::from)));
     let is_ink = |level: u8| (f32::from(level) - ground).abs() > 0.4 * contrast;
     let bare = around.iter().filter(|&&level| (f32::from(level) - ground).abs() <= BARE * contrast).count();
 

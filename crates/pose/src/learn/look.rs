@@ -1,7 +1,7 @@
 //! Sorting the examples of a class into looks, each of which one template fits.
 
 use aog_detect::{Range, unobserved};
-use aog_numeric::par_map;
+use aog_numeric::{mean, par_map};
 use aog_vision::conventions::wrapped;
 use aog_vision::{Point, Pose, Rect};
 
@@ -36,6 +36,7 @@ impl Template {
         /// A template is round if it keeps this evidence at each of these turns, which no polygon has in common.
         const ROUND: f32 = 0.85;
         const TURNS: [f32; 2] = [17.0, 41.0];
+        const MOST_PROBES: usize = 300;
 
         let usable = usable(samples);
         let (&first, others) = usable.split_first()?;
@@ -46,6 +47,11 @@ impl Template {
         let turned = |angle| fit::fit(&template, 0, &window, Pose { angle, ..own }, freedom);
         let is_round = TURNS.into_iter().all(|angle| turned(angle).is_some_and(|fit| fit.evidence >= ROUND));
         template.pivot = is_round.then(Point::default);
+        // A model may hold a hundred of these, for symbols that are too small to gain from more probes.
+        template.probes.drain(..template.probes.len().saturating_sub(1 + usize::from(template.cell > 2.0)));
+        for level in &mut template.probes {
+            level.probes = level.probes.iter().step_by(level.probes.len() / MOST_PROBES + 1).cloned().collect();
+        }
         (examples.len() > 1 || others.is_empty()).then_some(template)
     }
 }
@@ -85,9 +91,9 @@ fn look(label: &str, samples: &[Sample], first: usize, others: &[usize], minds_d
     let mut draft = Draft::new(sample, &patch)?;
     let mut template = draft.template(label, sample, &patch)?;
     if minds_details && !others.is_empty() {
-template = symmetries::added(template, &patch.greys, draft.origin);
-}
-let fitted = |&index: &usize| {
+        template = symmetries::added(template, &patch.greys, draft.origin);
+    }
+    let fitted = |&index: &usize| {
         let other = &samples[index];
         let scales = [1.0, (other.bounds.area() / sample.bounds.area()).sqrt()];
         let fit = best_fit(&template, &Patch::new(other).greys, other.bounds, &scales)?;
@@ -95,7 +101,7 @@ let fitted = |&index: &usize| {
     };
     let (members, fits): (Vec<usize>, Vec<Fit>) = par_map(others, fitted).into_iter().flatten().unzip();
     if !fits.is_empty() {
-        let mut shares = (0..).map(|edge| aog_numeric::mean(fits.iter().map(|fit| fit.found[edge])));
+        let mut shares = (0..).map(|edge| mean(fits.iter().map(|fit| fit.found[edge])));
         draft.edges.retain(|_| shares.next().is_some_and(|share| share >= COMMON));
         template = draft.template(label, sample, &patch).unwrap_or(template);
         let scales = fits.iter().map(|fit| fit.pose.scale);
@@ -116,7 +122,9 @@ pub(super) fn best_fit(template: &Template, greys: &Greys, bounds: Rect, scales:
     let is_new = |&(index, scale): &(usize, &f32)| index == 0 || (scale / scales[0]).ln().abs() > 0.05;
     let mut best = None::<(f32, Fit)>;
     // Symmetries choose the turn better than evidence does.
-for (turn, price) in [(0.0, 0.0), (180.0, TURN_PRICE)].into_iter().skip(usize::from(!template.symmetries.is_empty())) {
+    for (turn, price) in
+        [(0.0, 0.0), (180.0, TURN_PRICE)].into_iter().skip(usize::from(!template.symmetries.is_empty()))
+    {
         let range = Range { turn, mirror: turn > 0.0, area: Some(area), ..Range::upright(1.0) };
         let searcher = Searcher::new(template, 0, greys, range, &unobserved);
         for (_, &scale) in scales.iter().enumerate().filter(is_new) {

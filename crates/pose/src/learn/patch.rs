@@ -1,5 +1,6 @@
 //! The pixels of one example and its surroundings.
 
+use aog_numeric::{argmax, median};
 use aog_vision::ndarray::Array2;
 use aog_vision::{Image, Mask, Point, Rect, luma, pieces};
 
@@ -32,11 +33,25 @@ impl Sample<'_> {
         self.bounds.grown(reach).holds(point) && self.mask.is_none_or(is_masked)
     }
 
+    /// Whether its box holds two flat tones, and little else.
+    pub(super) fn is_silhouette(&self) -> bool {
+        /// So many of the pixels lie within this share of the contrast from one of them.
+        const MOST: f32 = 0.8;
+        const FLAT: f32 = 0.12;
+
+        let levels = self.levels(self.bounds, (self.length() / 100.0).max(1.0));
+        let [dark, light] = tones(&levels);
+        let is_flat = |level: f32| (level - dark).abs().min((level - light).abs()) <= FLAT * (light - dark);
+        levels.iter().filter(|&&level| is_flat(level.into())).count() as f32 >= MOST * levels.len() as f32
+    }
+
     /// The grey levels of an area of the image, about `step` pixels apart.
     pub(super) fn levels(&self, area: Rect, step: f32) -> Array2<u8> {
         let area = area.intersection(&self.image.bounds());
         let [columns, rows] = [area.width, area.height].map(|side| (side / step).max(2.0) as usize);
-        let place = |start: f32, side: f32, at: usize, count: usize| (start + 0.5 + (side - 1.0) * at as f32 / (count - 1) as f32) as usize;
+        let place = |start: f32, side: f32, at: usize, count: usize| {
+            (start + 0.5 + (side - 1.0) * at as f32 / (count - 1) as f32) as usize
+        };
         Array2::from_shape_fn((rows, columns), |(y, x)| {
             luma(self.image.pixel(place(area.x, area.width, x, columns), place(area.y, area.height, y, rows)))
         })
@@ -100,14 +115,23 @@ fn ground(sample: &Sample) -> Option<u8> {
     let loose = (0..2).find(|&tone| share(tone) >= MOST_OF_BORDER && spans[1 - tone] >= SPAN);
     let tight = (0..2).find(|&tone| spans[1 - tone] >= TOUCHING && spans[tone] < spans[1 - tone] && share(tone) > 0.0);
     let tone = loose.or(tight).filter(|_| separation >= TWO_TONES)?;
-    Some(aog_numeric::median(sides[tone].iter().map(|&level| f32::from(level))) as u8)
+    Some(median(sides[tone].iter().map(|&level| f32::from(level))) as u8)
+}
+
+/// The medians of the darker pixels and of the lighter ones.
+pub(super) fn tones(levels: &Array2<u8>) -> [f32; 2] {
+    let (cut, _) = otsu(levels);
+    [false, true].map(|is_light| {
+        median(levels.iter().filter(|&&level| (level > cut) == is_light).map(|&level| f32::from(level)))
+    })
 }
 
 /// Otsu's threshold, which is the last level of the darker tone, and the share of the variance that it explains.
-pub(super) fn otsu(levels: &Array2<u8>) -> (u8, f32) {
+fn otsu(levels: &Array2<u8>) -> (u8, f32) {
     let mut counts = [0.0f64; 256];
     levels.iter().for_each(|&level| counts[usize::from(level)] += 1.0 / levels.len() as f64);
-    let moment = |power: i32| counts.iter().zip(0..).map(|(count, level)| count * f64::from(level).powi(power)).sum::<f64>();
+    let moment =
+        |power: i32| counts.iter().zip(0..).map(|(count, level)| count * f64::from(level).powi(power)).sum::<f64>();
     let mean = moment(1);
     let mut dark = 0.0;
     let mut lead = 0.0;
@@ -117,6 +141,6 @@ pub(super) fn otsu(levels: &Array2<u8>) -> (u8, f32) {
         (lead * lead / (dark * (1.0 - dark)).max(1e-6)) as f32
     });
     let between: Vec<f32> = between.collect();
-    let cut = aog_numeric::argmax(between.iter().copied());
+    let cut = argmax(between.iter().copied());
     (cut as u8, between[cut] / (moment(2) - mean * mean).max(1e-6) as f32)
 }

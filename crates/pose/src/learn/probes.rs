@@ -1,12 +1,12 @@
 //! The probes of a template: its edges again, at each resolution down to the example's own pixels.
 
 use aog_numeric::sort_by_number;
-use aog_vision::{Point, Pose};
+use aog_vision::{Point, Pose, Rect};
 
 use super::contours::{Edgel, maxima, thinned};
 use super::patch::Patch;
 use crate::features::gradients::Gradients;
-use crate::features::greys::Greys;
+
 use crate::features::placed::Placed;
 use crate::model::edge::{Mark, PROBE_STEPS, Probe, Probes};
 use crate::model::layout::Layout;
@@ -23,7 +23,7 @@ pub(super) fn learn(patch: &Patch, origin: Point, cell: f32, layout: &Layout) ->
     let level = |power: i32| {
         let spacing = 2f32.powi(power);
         let area = layout.extent.grown(2.0 * cell);
-        let area = aog_vision::Rect { x: (area.x + origin.x).floor(), y: (area.y + origin.y).floor(), ..area };
+        let area = Rect { x: (area.x + origin.x).floor(), y: (area.y + origin.y).floor(), ..area };
         let mut edgels = maxima(&Gradients::over(&patch.greys, area, spacing));
         edgels.retain(|edgel| layout.nearest(edgel.mark.at - origin).is_some());
         sort_by_number(&mut edgels, |edgel| -edgel.contrast);
@@ -41,13 +41,23 @@ fn probe(patch: &Patch, Edgel { mark, .. }: Edgel, origin: Point, spacing: f32) 
     /// Of an edge that the border of a crop made. The true one may lie half a pixel from it.
     const MADE_UP: f32 = 0.02;
 
-    let greys: &Greys = &patch.greys;
-    let wide = levels_across::<{ PROBE_STEPS + 2 }>(greys.level(spacing), &Placed::new(&Pose::scaled(1.0)), mark, spacing)?;
-    let centred = |values: [f32; PROBE_STEPS]| values.map(|value| value - values.iter().sum::<f32>() / PROBE_STEPS as f32);
+    let wide = levels_across::<{ PROBE_STEPS + 2 }>(
+        patch.greys.level(spacing),
+        &Placed::new(&Pose::scaled(1.0)),
+        mark,
+        spacing,
+    )?;
+    let centred =
+        |values: [f32; PROBE_STEPS]| values.map(|value| value - values.iter().sum::<f32>() / PROBE_STEPS as f32);
     let levels = centred(std::array::from_fn(|step| wide[step + 1]));
     let slopes = centred(std::array::from_fn(|step| 0.5 * (wide[step + 2] - wide[step])));
     let shared = dot(&slopes, &levels) / dot(&levels, &levels);
     let slopes = std::array::from_fn(|step| slopes[step] - shared * levels[step]);
     let trust = if patch.image.grown(-1.5 * spacing).holds(mark.at) { 1.0 } else { MADE_UP };
-    (dot(&slopes, &slopes) > 0.1).then_some(Probe { mark: Mark { at: mark.at - origin, ..mark }, trust, levels, slopes })
+    (dot(&slopes, &slopes) > 0.1).then_some(Probe {
+        mark: Mark { at: mark.at - origin, ..mark },
+        trust,
+        levels,
+        slopes,
+    })
 }

@@ -1,6 +1,5 @@
 //! The poses that lay most of a template on its own example, and the edges that tell each from the true one.
 
-
 use aog_numeric::{mean, median, sort_by_number};
 use aog_vision::conventions::wrapped;
 use aog_vision::{Point, Pose};
@@ -27,7 +26,11 @@ pub(super) fn added(mut template: Template, greys: &Greys, origin: Point) -> Tem
     let pivot = example.pivot(&fits);
     let poses = match pivot {
         Some(pivot) => around(&template, pivot),
-        None => fits.iter().filter(|fit| fit.evidence >= NEARLY * fits[0].evidence).map(|fit| fit.pose.seen_from(&own)).collect(),
+        None => fits
+            .iter()
+            .filter(|fit| fit.evidence >= NEARLY * fits[0].evidence)
+            .map(|fit| fit.pose.seen_from(&own))
+            .collect(),
     };
     let symmetries = poses.into_iter().map(|pose| Symmetry { pose, telling: example.telling(&pose) }).collect();
     template.symmetries = symmetries;
@@ -79,7 +82,8 @@ impl Example<'_> {
         const AS_WELL: f32 = 0.93;
         const LEAST_TURNS: usize = 16;
 
-        let turned: Vec<&Fit> = fits.iter().filter(|fit| !fit.pose.mirrored && wrapped(fit.pose.angle).abs() > 45.0).collect();
+        let turned: Vec<&Fit> =
+            fits.iter().filter(|fit| !fit.pose.mirrored && wrapped(fit.pose.angle).abs() > 45.0).collect();
         let fixed_point = |fit: &&Fit| {
             let Pose { origin: shift, angle, .. } = fit.pose.seen_from(&self.own);
             (shift + Point::new(-shift.y, shift.x) * (0.5 * angle).to_radians().tan().recip()) * 0.5
@@ -116,7 +120,8 @@ pub(super) fn telling(template: &Template, window: &Gradients, poses: &[Pose]) -
         let mut seen = placed.iter().map(|placed| likeness(template, edge, window, placed, 0.0));
         seen.any(|it| it.correlation.abs() < CORRELATION || it.gain < GAIN)
     };
-    let mut absent: Vec<u16> = (0..=u16::MAX).zip(&template.edges).filter(|it| is_absent(it.1)).map(|it| it.0).collect();
+    let mut absent: Vec<u16> =
+        (0..=u16::MAX).zip(&template.edges).filter(|it| is_absent(it.1)).map(|it| it.0).collect();
     let vote = |index: u16| template.edges[usize::from(index)].vote();
     // Edges of one weight are taken from all around the part.
     sort_by_number(&mut absent, |&index| f32::from(index.wrapping_mul(40503)) * 1e-6 - vote(index));

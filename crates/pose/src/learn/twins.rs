@@ -16,7 +16,8 @@ pub(super) fn add(templates: &mut [Template], looks: &[Look]) {
 
     let lacking = |(own, other): (usize, usize)| {
         let ratio = templates[own].layout.radius / templates[other].layout.radius;
-        let Look { patch, origin, .. } = Some(&looks[other]).filter(|_| own != other && ratio.max(ratio.recip()) < SIMILAR_SIZE)?;
+        let Look { patch, origin, .. } =
+            Some(&looks[other]).filter(|_| own != other && ratio.max(ratio.recip()) < SIMILAR_SIZE)?;
         let bounds = Rect::around([*origin]).grown(templates[other].layout.radius);
         let fit = best_fit(&templates[own], &patch.greys, bounds, &[1.0]).filter(|fit| fit.evidence >= ALIKE)?;
         Some(telling(&templates[own], &window(&templates[own], &patch.greys, &fit.pose), &[fit.pose]))

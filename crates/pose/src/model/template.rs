@@ -31,6 +31,8 @@ pub struct Template {
     pub(crate) scales: (f32, f32),
     /// Whether they lay at other angles than right ones.
     pub(crate) is_turned: bool,
+    /// Whether its example has only two tones.
+    pub(crate) is_silhouette: bool,
     pub(crate) calibration: Calibration,
 }
 
@@ -67,18 +69,18 @@ impl Template {
     }
 
     /// The share of its edges that lie outside an image at a pose.
-pub(crate) fn share_outside(&self, pose: &Pose, frame: Rect) -> f32 {
-let placed = Placed::new(pose);
-let outside = self.edges.iter().filter(|edge| !frame.holds(placed.point(edge.mark.at)));
-outside.map(|edge| edge.weight).sum::<f32>() / self.layout.weight
-}
+    pub(crate) fn share_outside(&self, pose: &Pose, frame: Rect) -> f32 {
+        let placed = Placed::new(pose);
+        let outside = self.edges.iter().filter(|edge| !frame.holds(placed.point(edge.mark.at)));
+        outside.map(|edge| edge.weight).sum::<f32>() / self.layout.weight
+    }
 
-/// The usual gradient of its edges, in grey levels a cell.
-pub(crate) fn contrast(&self) -> f32 {
-self.edges.iter().map(|edge| edge.weight * edge.profile[EDGE_STEPS / 2].x).sum::<f32>() / self.layout.weight
-}
+    /// The usual gradient of its edges, in grey levels a cell.
+    pub(crate) fn contrast(&self) -> f32 {
+        self.edges.iter().map(|edge| edge.weight * edge.profile[EDGE_STEPS / 2].x).sum::<f32>() / self.layout.weight
+    }
 
-/// The upright box around its edges at a pose.
+    /// The upright box around its edges at a pose.
     pub(crate) fn extent_at(&self, pose: &Pose) -> Rect {
         let turned = Rect::around(self.layout.extent.corners().map(|corner| pose.to_image(corner)));
         turned.intersection(&Rect::around([pose.origin]).grown(self.layout.radius * pose.scale))

@@ -45,14 +45,15 @@ pub(super) fn settle(templates: &[Template], mut fits: Vec<Fit>, frame: Rect) ->
         }
     }
     let uncovered = |(index, fit): (usize, &Fit)| {
-        let others: Vec<&Fit> = by_place.near(&extent(fit)).filter(|&other| other != index).map(|other| &kept[other]).collect();
+        let others: Vec<&Fit> =
+            by_place.near(&extent(fit)).filter(|&other| other != index).map(|other| &kept[other]).collect();
         match templates[fit.template].share_outside(&fit.pose, frame) {
-0.0 => evidence_in_pile(templates, fit, &others),
-outside => fit.evidence - OUTSIDE_PRICE * outside,
-}
-};
+            0.0 => evidence_in_pile(templates, fit, &others),
+            outside => fit.evidence - OUTSIDE_PRICE * outside,
+        }
+    };
     let evidence: Vec<f32> = kept.iter().enumerate().map(uncovered).collect();
-kept.iter_mut().zip(evidence).for_each(|(fit, evidence)| fit.evidence = evidence);
+    kept.iter_mut().zip(evidence).for_each(|(fit, evidence)| fit.evidence = evidence);
     sort_by_number(&mut kept, |fit| -fit.score(templates));
     kept
 }
@@ -65,8 +66,8 @@ fn found_weight(templates: &[Template], fit: &Fit, counts: impl Fn(usize) -> boo
 /// For each edge of a fit, whether another fit has found it.
 fn claimed(templates: &[Template], fit: &Fit, other: &Fit) -> Vec<bool> {
     /// The cells by which two fits of one edge may differ. If their light sides differ, they may be parts that touch.
-const SAME_PLACE: f32 = 2.5;
-const SAME_PLACE_IF_OPPOSED: f32 = 0.8;
+    const SAME_PLACE: f32 = 2.5;
+    const SAME_PLACE_IF_OPPOSED: f32 = 0.8;
     /// The cosine of the angle up to which two edges run alike.
     const PARALLEL: f32 = 0.85;
 
@@ -78,8 +79,8 @@ const SAME_PLACE_IF_OPPOSED: f32 = 0.8;
         theirs.layout.nearest(at).is_some_and(|index| {
             let mark = theirs.edges[index].mark;
             let cosine = placed.direction(edge.mark.normal).dot(mark.normal);
-let reach = cell * if cosine > 0.0 { SAME_PLACE } else { SAME_PLACE_IF_OPPOSED };
-other.found[index] > 0.0 && (at - mark.at).dot(mark.normal).abs() <= reach && cosine.abs() >= PARALLEL
+            let reach = cell * if cosine > 0.0 { SAME_PLACE } else { SAME_PLACE_IF_OPPOSED };
+            other.found[index] > 0.0 && (at - mark.at).dot(mark.normal).abs() <= reach && cosine.abs() >= PARALLEL
         })
     });
     edges.collect()
@@ -88,36 +89,40 @@ other.found[index] > 0.0 && (at - mark.at).dot(mark.normal).abs() <= reach && co
 /// Near twins are judged by the edges that each has and the other's example lacks.
 fn beats_twin(templates: &[Template], fit: &Fit, other: &Fit) -> bool {
     /// Light and cover take edges away more often than chance brings them, so this much of one speaks for neither.
-const EVEN: f32 = 0.35;
+    const EVEN: f32 = 0.35;
 
-// The votes of those that are there less those of the rest, and their margin.
+    // The votes of those that are there less those of the rest, and their margin.
     let lead = |own: &Fit, rival: &Fit| {
         let template = &templates[own.template];
         let twin = template.twins.iter().find(|twin| twin.template == rival.template)?;
-        let vote = |&index: &u16| template.edges[usize::from(index)].vote() * (own.traces[usize::from(index)] - EVEN) / (1.0 - EVEN);
+        let vote = |&index: &u16| {
+            template.edges[usize::from(index)].vote() * (own.traces[usize::from(index)] - EVEN) / (1.0 - EVEN)
+        };
         Some((twin.telling.iter().map(vote).sum::<f32>(), margin(template, &twin.telling)))
     };
     let (Some((own, own_margin)), Some((theirs, their_margin))) = (lead(fit, other), lead(other, fit)) else {
         return false;
     };
     // A fit of the wrong size has less evidence than edges.
-    let price = |fit: &Fit| found_weight(templates, fit, |_| true) / templates[fit.template].layout.weight - fit.evidence;
-    let is_decided = (own - theirs).abs() > 0.5 * own_margin.max(their_margin) && (price(fit) - price(other)).abs() < 0.05;
+    let price =
+        |fit: &Fit| found_weight(templates, fit, |_| true) / templates[fit.template].layout.weight - fit.evidence;
+    let is_decided =
+        (own - theirs).abs() > 0.5 * own_margin.max(their_margin) && (price(fit) - price(other)).abs() < 0.05;
     if is_decided { own > theirs } else { fit.evidence > other.evidence }
 }
 
 /// The evidence of a fit when the edges that other parts may hide are hardly asked for.
 fn evidence_in_pile(templates: &[Template], fit: &Fit, others: &[&Fit]) -> f32 {
     /// The least score of a part that hides another. Two silhouettes hide each other, so it is below 0.
-const LEAST_COVER: f32 = -1.3;
-/// In radii. Fits whose middles are closer are more likely two tries at one thing, unless one of them is accepted.
-const APART: f32 = 0.6;
-const APART_IF_ACCEPTED: f32 = 0.15;
-/// The least evidence of what shows.
-const LEAST_SHOWN: f32 = 0.42;
+    const LEAST_COVER: f32 = -1.3;
+    /// In radii. Fits whose middles are closer are more likely two tries at one thing, unless one of them is accepted.
+    const APART: f32 = 0.6;
+    const APART_IF_ACCEPTED: f32 = 0.15;
+    /// The least evidence of what shows.
+    const LEAST_SHOWN: f32 = 0.42;
     /// Parts in a pile cross. A fit that shares more than this of its edges is a piece of another part.
-const MOST_SHARED: f32 = 0.15;
-/// What a hidden edge is forgiven.
+    const MOST_SHARED: f32 = 0.15;
+    /// What a hidden edge is forgiven.
     const FORGIVEN: f32 = 0.8;
 
     let template = &templates[fit.template];
@@ -127,8 +132,8 @@ const MOST_SHARED: f32 = 0.15;
     for other in others.iter().filter(|other| other.score(templates) >= LEAST_COVER) {
         let theirs = &templates[other.template];
         let apart = (other.pose.origin - fit.pose.origin).length() / (template.layout.radius * fit.pose.scale);
-let is_apart = apart >= if other.score(templates) >= 0.0 { APART_IF_ACCEPTED } else { APART };
-if is_apart && theirs.extent_at(&other.pose).intersection(&extent).area() > 0.0 {
+        let is_apart = apart >= if other.score(templates) >= 0.0 { APART_IF_ACCEPTED } else { APART };
+        if is_apart && theirs.extent_at(&other.pose).intersection(&extent).area() > 0.0 {
             let placed = Placed::new(&fit.pose.seen_from(&other.pose));
             for (index, is_claimed) in claimed(templates, fit, other).into_iter().enumerate() {
                 is_hidden[index] |= theirs.layout.covers(placed.point(template.edges[index].mark.at));
@@ -137,8 +142,10 @@ if is_apart && theirs.extent_at(&other.pose).intersection(&extent).area() > 0.0 
         }
     }
     let hidden = template.edges.iter().enumerate().filter(|(index, _)| is_hidden[*index]);
-    let hidden: f32 = hidden.map(|(index, edge)| edge.weight * (1.0 - f32::from(is_own[index]) * fit.found[index])).sum();
-    let shown = fit.evidence * found_weight(templates, fit, |edge| is_own[edge]) / found_weight(templates, fit, |_| true);
+    let hidden: f32 =
+        hidden.map(|(index, edge)| edge.weight * (1.0 - f32::from(is_own[index]) * fit.found[index])).sum();
+    let shown =
+        fit.evidence * found_weight(templates, fit, |edge| is_own[edge]) / found_weight(templates, fit, |_| true);
     let evidence = shown / (1.0 - FORGIVEN * hidden / template.layout.weight);
     if shown >= LEAST_SHOWN.max((1.0 - MOST_SHARED) * fit.evidence) { evidence.max(fit.evidence) } else { fit.evidence }
 }

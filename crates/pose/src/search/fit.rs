@@ -25,7 +25,7 @@ pub(crate) struct Fit {
     /// For each edge, from 0 to 1: whether it was found, as it is in a part that is a little bent or tilted.
     pub(crate) found: Vec<f32>,
     /// Whether there is a trace of it at its very place.
-pub(crate) traces: Vec<f32>,
+    pub(crate) traces: Vec<f32>,
 }
 
 impl Fit {
@@ -60,7 +60,13 @@ pub(crate) fn window(template: &Template, greys: &Greys, pose: &Pose) -> Gradien
 }
 
 /// From a pose whose edges are up to two cells off. `None` if too few of them are there.
-pub(crate) fn fit(template: &Template, index: usize, window: &Gradients, mut pose: Pose, freedom: Freedom) -> Option<Fit> {
+pub(crate) fn fit(
+    template: &Template,
+    index: usize,
+    window: &Gradients,
+    mut pose: Pose,
+    freedom: Freedom,
+) -> Option<Fit> {
     /// For each round, the residual in cells from which an edge is a stray one.
     const TOLERANCES: [f32; 4] = [4.0, 3.0, 2.0, 1.5];
     /// About so many edges move the template, in all rounds but the last.
@@ -75,7 +81,9 @@ pub(crate) fn fit(template: &Template, index: usize, window: &Gradients, mut pos
             Observation { mark: edge.mark, offset: shift * template.cell, weight, tolerance: tolerance * template.cell }
         };
         let observations: Vec<_> = template.edges.iter().step_by(every).map(observe).collect();
-        if (observations.iter().filter(|it| it.weight > 0.0).count() as f32) < LEAST_EVIDENCE * observations.len() as f32 {
+        if (observations.iter().filter(|it| it.weight > 0.0).count() as f32)
+            < LEAST_EVIDENCE * observations.len() as f32
+        {
             return None;
         }
         pose = pose.compose(&solve(&observations, template.layout.radius, freedom.turns)?);
@@ -98,7 +106,8 @@ fn seek(edge: &Edge, cell: f32, window: &Gradients, placed: &Placed) -> (f32, Li
     };
     let best = argmax(all.iter().enumerate().map(merit));
     let middle = best.clamp(1, 2 * REACH - 1);
-    let [before, at, after] = [middle - 1, middle, middle + 1].map(|step| all[step].correlation * all[best].correlation);
+    let [before, at, after] =
+        [middle - 1, middle, middle + 1].map(|step| all[step].correlation * all[best].correlation);
     let bend = 2.0 * at - before - after;
     let top = if bend > 1e-4 { middle as f32 + 0.5 * (after - before) / bend } else { best as f32 };
     (top.clamp(best as f32 - 0.5, best as f32 + 0.5) - REACH as f32, all[best])
@@ -113,10 +122,10 @@ pub(crate) fn likeness(template: &Template, edge: &Edge, window: &Gradients, pla
 /// The evidence at a pose.
 pub(crate) fn count(template: &Template, index: usize, window: &Gradients, pose: Pose, freedom: Freedom) -> Fit {
     /// The cells by which an edge may be off, and what that leaves of its correlation.
-const SLACKS: [(f32, f32); 4] = [(-0.6, 1.0), (0.6, 1.0), (-1.4, 0.83), (1.4, 0.83)];
-    /// What an edge counts whose dark and light are swapped while most are not, as on a ground of two tones.
+    const SLACKS: [(f32, f32); 4] = [(-0.6, 1.0), (0.6, 1.0), (-1.4, 0.83), (1.4, 0.83)];
+    /// What an edge counts whose dark and light are swapped, as on a ground of two tones.
     const ODD: f32 = 0.6;
-    /// What a part counts in which most are swapped. A hole of its shape looks so too.
+    /// What a silhouette counts in which most are swapped, as it is on another ground.
     const NEGATIVE: f32 = 0.9;
     /// With less of the example's contrast, it is a stain or a reflection.
     const LEAST_GAIN: f32 = 0.1;
@@ -130,18 +139,27 @@ const SLACKS: [(f32, f32); 4] = [(-0.6, 1.0), (0.6, 1.0), (-1.4, 0.83), (1.4, 0.
         let shifts = SLACKS.into_iter().filter(|_| exact.correlation.abs() < CLEAR);
         let better = |a: Likeness, b: Likeness| if b.correlation.abs() > a.correlation.abs() { b } else { a };
         let shifted = |(shift, left): (f32, f32)| {
-let likeness = at(edge, shift);
-Likeness { correlation: left * likeness.correlation, ..likeness }
-};
-shifts.map(shifted).fold(exact, better)
+            let likeness = at(edge, shift);
+            Likeness { correlation: left * likeness.correlation, ..likeness }
+        };
+        shifts.map(shifted).fold(exact, better)
     };
     let near: Vec<Likeness> = template.edges.iter().zip(&exact).map(slack).collect();
     let clear = || template.edges.iter().zip(&near).filter(|(_, it)| it.correlation.abs() >= CLEAR);
     let gain = median(clear().filter(|(edge, _)| edge.weight > 0.5).map(|(_, it)| it.gain)).max(4.0 * LEAST_GAIN);
-    let is_negative = clear().map(|(edge, it)| edge.weight * it.correlation).sum::<f32>() < 0.0;
+    let is_negative =
+        template.is_silhouette && clear().map(|(edge, it)| edge.weight * it.correlation).sum::<f32>() < 0.0;
     let presence = |it: &Likeness| it.presence(gain) * if (it.correlation < 0.0) == is_negative { 1.0 } else { ODD };
     let found: Vec<f32> = near.iter().map(presence).collect();
     let share = template.edges.iter().zip(&found).map(|(edge, found)| edge.weight * found).sum::<f32>();
     let evidence = share / template.layout.weight * if is_negative { NEGATIVE } else { 1.0 };
-    Fit { template: index, pose, freedom, evidence, gain, found, traces: exact.iter().map(|it| it.trace(gain)).collect() }
+    Fit {
+        template: index,
+        pose,
+        freedom,
+        evidence,
+        gain,
+        found,
+        traces: exact.iter().map(|it| it.trace(gain)).collect(),
+    }
 }

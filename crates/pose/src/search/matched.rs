@@ -26,7 +26,6 @@ pub struct Match<'a> {
 
 impl<'a> Match<'a> {
     pub(super) fn new(template: &'a Template, fit: Fit, frame: Rect) -> Self {
-        
         Self {
             template,
             index: fit.template,

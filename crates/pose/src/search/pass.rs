@@ -24,10 +24,17 @@ pub(crate) struct Searcher<'a> {
 
 impl<'a> Searcher<'a> {
     /// Of the range, only the turns and facings count.
-    pub(crate) fn new(template: &'a Template, index: usize, greys: &'a Greys, range: Range, observer: Observer<'a>) -> Self {
+    pub(crate) fn new(
+        template: &'a Template,
+        index: usize,
+        greys: &'a Greys,
+        range: Range,
+        observer: Observer<'a>,
+    ) -> Self {
         let step = angle_step(template);
         let angles = (0..(360.0 / step).round() as usize).map(|count| wrapped(count as f32 * step));
-        let poses = angles.flat_map(|angle| [false, true].map(|mirrored| Pose { angle, mirrored, ..Pose::scaled(1.0) }));
+        let poses =
+            angles.flat_map(|angle| [false, true].map(|mirrored| Pose { angle, mirrored, ..Pose::scaled(1.0) }));
         let wanted = poses.filter(|pose| is_wanted(&range, pose));
         let turns = wanted.map(|pose| Turn::new(template, pose.angle, pose.mirrored)).collect();
         Self { template, index, greys, range, turns, observer }
@@ -42,8 +49,8 @@ impl<'a> Searcher<'a> {
         const PATIENCE: usize = 24;
         const PATIENCE_A_PART: usize = 6;
         /// A batch of peaks with this share counts as one miss. Stripes have many such, which may rank above a part.
-const STRONG: f32 = 0.65;
-/// From this score a fit may yet be accepted, if it lies under another.
+        const STRONG: f32 = 0.65;
+        /// From this score a fit may yet be accepted, if it lies under another.
         const PROMISING: f32 = -1.5;
 
         let peaks = self.peaks(scale, if is_probe { PROBE_SHARE } else { LEAST_SHARE })?;
@@ -79,7 +86,12 @@ const STRONG: f32 = 0.65;
         let height = frame.height / rows as f32;
         let tiles = try_par_map(0..columns * rows, |at| {
             self.tell(Progress::new(Some(&self.template.label), "scanning", at, columns * rows))?;
-            let tile = Rect::new(frame.x + (at % columns) as f32 * width, frame.y + (at / columns) as f32 * height, width, height);
+            let tile = Rect::new(
+                frame.x + (at % columns) as f32 * width,
+                frame.y + (at / columns) as f32 * height,
+                width,
+                height,
+            );
             Ok::<_, Error>(Responses::new(self.template, self.greys, tile, scale).peaks(&self.turns, least))
         })?;
         let mut peaks: Vec<Peak> = tiles.into_iter().flatten().collect();

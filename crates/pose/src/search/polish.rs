@@ -53,7 +53,8 @@ fn observe(probes: &[&Probe], level: &Level, pose: &Pose, spacing: f32, toleranc
     const STRAY: f32 = 4.7;
 
     let placed = Placed::new(pose);
-    let readings: Vec<_> = probes.iter().filter_map(|&probe| Some((probe, Reading::new(probe, level, &placed, spacing)?))).collect();
+    let readings: Vec<_> =
+        probes.iter().filter_map(|&probe| Some((probe, Reading::new(probe, level, &placed, spacing)?))).collect();
     let usual = median(readings.iter().step_by(readings.len() / 100 + 1).map(|it| it.1.unexplained));
     let observation = |(probe, reading): (&Probe, Reading)| {
         let variance = 0.5 * (reading.unexplained + usual) / reading.steepness + FINEST * FINEST;
@@ -98,7 +99,12 @@ pub(crate) fn dot(a: &[f32; PROBE_STEPS], b: &[f32; PROBE_STEPS]) -> f32 {
 
 /// The grey levels at `N` steps across an edge, less their mean. Each is the mean of two along the edge.
 #[inline]
-pub(crate) fn levels_across<const N: usize>(level: &Level, placed: &Placed, mark: Mark, spacing: f32) -> Option<[f32; N]> {
+pub(crate) fn levels_across<const N: usize>(
+    level: &Level,
+    placed: &Placed,
+    mark: Mark,
+    spacing: f32,
+) -> Option<[f32; N]> {
     let step = placed.vector(mark.normal * spacing);
     let aside = placed.vector(tangent(mark.normal) * (0.5 * spacing));
     let first = placed.point(mark.at) - step * (N / 2) as f32;

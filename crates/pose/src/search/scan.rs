@@ -71,7 +71,9 @@ impl Responses {
         let margin = (template.layout.radius / template.coarse.cell) as usize + 2;
         let corner = Point::new(area.x, area.y);
         let start = corner - Point::new(cell, cell) * margin as f32;
-        let planes = Orientations::new(greys, start, cell, [columns, rows].map(|count| count + 2 * margin), template.contrast()).responses(2 * BLOCK);
+        let planes =
+            Orientations::new(greys, start, cell, [columns, rows].map(|count| count + 2 * margin), template.contrast())
+                .responses(2 * BLOCK);
         let first = Pose { origin: corner + Point::new(cell, cell) * 0.5, ..Pose::scaled(scale) };
         Self { first, cell, columns, rows, margin, planes }
     }
@@ -103,12 +105,14 @@ impl Responses {
         let best = vectorised!(best_sums(&self.planes, &offsets, self.rows * self.stride()));
         let peak = |(x, y): (usize, usize)| {
             let at = y * self.stride() + x;
-            let sum = |offsets: &Vec<usize>| offsets.iter().map(|offset| u32::from(self.planes[at + offset])).sum::<u32>();
+            let sum =
+                |offsets: &Vec<usize>| offsets.iter().map(|offset| u32::from(self.planes[at + offset])).sum::<u32>();
             let mut rivals: Vec<_> = offsets.iter().map(|offsets| sum(offsets) as f32).zip(turns).collect();
             rivals.retain(|rival| rival.0 >= RIVAL * f32::from(best[at]));
             sort_by_number(&mut rivals, |rival| -rival.0);
             let origin = self.first.origin + Point::new(x as f32, y as f32) * self.cell;
-            let pose = |(_, turn): (f32, &Turn)| Pose { origin, angle: turn.angle, mirrored: turn.mirrored, ..self.first };
+            let pose =
+                |(_, turn): (f32, &Turn)| Pose { origin, angle: turn.angle, mirrored: turn.mirrored, ..self.first };
             Peak { share: f32::from(best[at]) / full, poses: rivals.into_iter().map(pose).collect() }
         };
         let mut maxima = self.maxima(&best, ((least * full) as u8).max(1));

@@ -40,7 +40,12 @@ pub(super) fn class(template: &Template) -> Class {
 }
 
 /// The fits of all templates, not yet suppressed.
-pub(super) fn search(templates: &[Template], greys: &Greys, settings: &ParseSettings, observer: Observer) -> Result<Vec<Fit>, Error> {
+pub(super) fn search(
+    templates: &[Template],
+    greys: &Greys,
+    settings: &ParseSettings,
+    observer: Observer,
+) -> Result<Vec<Fit>, Error> {
     let searcher = |(index, template)| {
         let class = class(template);
         let mut range = Range::new(&class, (class.length, class.length), &greys.frame, settings);

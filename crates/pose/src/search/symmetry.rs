@@ -32,14 +32,17 @@ pub(super) fn choose(template: &Template, window: &Gradients, range: &Range, mut
         own = better;
         rivals = compare(template, window, range, &own);
     }
-    let is_tied = |rival: &&Rival| rival.lead >= if own.pose.mirrored && !rival.pose.mirrored { -MIRROR_LEAD } else { -1.0 };
+    let is_tied =
+        |rival: &&Rival| rival.lead >= if own.pose.mirrored && !rival.pose.mirrored { -MIRROR_LEAD } else { -1.0 };
     let oddness = |pose: &Pose| 360.0 * f32::from(pose.mirrored) + (wrapped(pose.angle) - 1e-3).abs();
-    let plainest = rivals.iter().filter(is_tied).map(|rival| rival.pose).min_by(|a, b| oddness(a).total_cmp(&oddness(b)));
+    let plainest =
+        rivals.iter().filter(is_tied).map(|rival| rival.pose).min_by(|a, b| oddness(a).total_cmp(&oddness(b)));
     let plainest = plainest.filter(|pose| oddness(pose) < oddness(&own.pose));
     let has_no_angle = rivals.iter().filter(|rival| rival.lead < -1.0).count() <= rivals.len() / 2;
     let other = match (template.pivot, plainest) {
         (Some(pivot), _) if has_no_angle => {
-            let upright = Pose { origin: own.pose.to_image(pivot), ..Pose::scaled(own.pose.scale) }.shifted(pivot * -1.0);
+            let upright =
+                Pose { origin: own.pose.to_image(pivot), ..Pose::scaled(own.pose.scale) }.shifted(pivot * -1.0);
             moved(template, window, &own, upright, Freedom { turns: false, ..own.freedom })
         }
         (_, pose) => pose.and_then(|pose| moved(template, window, &own, pose, own.freedom)),
@@ -71,7 +74,8 @@ fn compare(template: &Template, window: &Gradients, range: &Range, own: &Fit) ->
             let edge = &template.edges[usize::from(index)];
             let presence = |placed| {
                 let likeness = likeness(template, edge, window, placed, 0.0);
-                0.5 * (likeness.trace(own.gain) + likeness.presence(own.gain)) * if likeness.correlation > 0.0 { 1.0 } else { 0.5 }
+                0.5 * (likeness.trace(own.gain) + likeness.presence(own.gain))
+                    * if likeness.correlation > 0.0 { 1.0 } else { 0.5 }
             };
             edge.vote() * (presence(&placed) - presence(&here))
         };

@@ -77,7 +77,8 @@ impl<'a> Tracker<'a> {
             let first = placed.point(mark.at) - Point::new(0.5, 0.5) * (SHIFTS - 1) as f32;
             let normal = placed.direction(mark.normal);
             let start = (first.y as usize).saturating_mul(width).saturating_add(first.x as usize);
-            let (Some(rightwards), Some(downwards)) = (self.ridges.rightwards.get(start..), self.ridges.downwards.get(start..))
+            let (Some(rightwards), Some(downwards)) =
+                (self.ridges.rightwards.get(start..), self.ridges.downwards.get(start..))
             else {
                 continue;
             };

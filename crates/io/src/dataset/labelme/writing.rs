@@ -21,7 +21,7 @@ const CHECKSUM: &str = "aogChecksum";
 
 /// Writes objects as LabelMe's shapes, replacing any file of that name. The file's folder must exist.
 ///
-/// Each object is a group: its mask as polygons or else its box, and its keypoints. `photo` is named in the file, with
+/// Each object is a group: its mask or its corners as polygons, or else its box; and its keypoints. `photo` is named in the file, with
 /// its upright width and height. LabelMe shows only a photo's first page, so a later one must be `embedded`.
 pub fn write_labelme(
     path: impl AsRef<Path>,
@@ -71,7 +71,10 @@ fn shapes(object: &Detection, group: usize) -> Vec<Value> {
     let mut shapes: Vec<_> = object.mask.iter().flat_map(outlines).map(polygon).collect();
     if shapes.is_empty() {
         let [start, _, end, _] = object.bounds.corners();
-        shapes.push(shape(&object.label, "rectangle", &[start, end]));
+        shapes.push(match &object.corners {
+            Some(corners) => shape(&object.label, "polygon", corners),
+            None => shape(&object.label, "rectangle", &[start, end]),
+        });
     }
     shapes[0]["description"] = format!("score {:.2}", object.score).into();
     if let Some(keypoints) = &object.keypoints {
