@@ -12,6 +12,7 @@ mod look;
 mod patch;
 mod probes;
 mod symmetries;
+mod telling;
 mod twins;
 
 use aog_detect::unobserved;

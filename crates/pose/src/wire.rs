@@ -109,6 +109,9 @@ impl TemplateV1 {
             |it: &EdgeV1| is_sound(&it.0) && is_share(it.1) && is_share(it.2) && are_within(it.3.as_flattened(), 1e3);
         let is_probe =
             |it: &ProbeV1| is_sound(&it.0) && is_share(it.1) && are_within(&it.2, 1e3) && are_within(&it.3, 1e3);
+        // Windows have room for the edges, and for nothing beyond them.
+        let radius = self.edges.iter().map(|it| it.0[0].hypot(it.0[1])).fold(0.0, f32::max);
+        let is_inner = |mark: &MarkV1| is_sound(mark) && mark[0].hypot(mark[1]) <= radius;
         let mut telling = self.symmetries.iter().map(|it| &it.2).chain(self.twins.iter().map(|it| &it.1)).flatten();
         let counts = [(self.coarse.len(), MOST_COARSE), (self.middle.len(), MOST_MIDDLE), (self.edges.len(), 1 << 16)];
         let rules = [
@@ -119,7 +122,7 @@ impl TemplateV1 {
             (are_within(&self.bounds, 1e6) && self.bounds[2].min(self.bounds[3]) >= 1.0, "its box is out of range"),
             (counts.iter().all(|(count, most)| (1..=*most).contains(count)), "it has too few or too many edges"),
             (
-                self.coarse.iter().chain(&self.middle).all(is_sound) && self.edges.iter().all(is_edge),
+                self.coarse.iter().chain(&self.middle).all(is_inner) && self.edges.iter().all(is_edge),
                 "an edge is out of range",
             ),
             (

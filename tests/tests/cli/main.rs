@@ -15,6 +15,7 @@ mod guard;
 mod keypoints;
 mod landmarks;
 mod library;
+mod locating;
 mod parse;
 mod parts;
 mod released;

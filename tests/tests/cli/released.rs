@@ -8,6 +8,7 @@ use aog::{Image, Model};
 use serde_json::Value;
 
 use crate::fixture::{Place, checked_in, is_blessing};
+use crate::locating::{brackets, crop};
 
 /// Another CPU rounds otherwise, which may tip a part onto the next cell.
 const PIXELS: f64 = 6.0;
@@ -22,12 +23,13 @@ const SCALE: f64 = 0.13;
 const SHARE: f64 = 0.03;
 
 /// Each form that a model's file can take: its name, how it is made, and the image that it parses.
-const SAMPLES: [(&str, &str, &str); 9] = [
+const SAMPLES: [(&str, &str, &str); 10] = [
     ("object-masks", "train object deer --kernel rbf", "deer"),
     ("object-keypoints", "train object people", "person"),
     ("object-boxes", "train object pair --class lamp", "sheet"),
     ("object-cells", "train object cells", "smear"),
     ("parts", "train parts sheet", "sheet"),
+    ("parts-rigid", "train parts bracket.png", "bench"),
     ("scene", "train scene scenes --depth 3", "scene"),
     ("discovered-hierarchy", "discover toys/images --rounds 0", "toy"),
     ("discovered-taught", "discover toys/images --examples 6", "toy"),
@@ -50,6 +52,7 @@ fn image(name: &str) -> Image {
         "deer" => synthetic::example(100, &[Animal::Deer]),
         "person" => synthetic::person(100),
         "sheet" => synthetic::drawing(100, &sheet()),
+        "bench" => brackets(240, 160, &[[70.0, 80.0, 93.0]]),
         "smear" => synthetic::smear(100),
         "scene" => synthetic::countryside(100, 96),
         _ => synthetic::planted(100, Some(Toy::Fish), 0.0),
@@ -89,6 +92,7 @@ fn add_samples() {
     let mut pair = sheet();
     pair.labelled = Some(2);
     place.sheet("pair", 1, &pair);
+    write_image(place.new_file("bracket.png"), &crop()).unwrap();
     place.scenes("scenes", 0..2);
     place.toys("toys", Some(Toy::Fish), 0..10, 0.0);
     for (name, command, photo) in SAMPLES {
@@ -155,8 +159,11 @@ fn every_kind_parses_as_it_did() {
     if is_blessing() {
         add_samples();
     }
-    // Format 1 had no cells.
-    let older = SAMPLES.into_iter().filter(|sample| sample.0 != "object-cells").map(|sample| (sample, OLDER));
+    // Format 1 had no cells and no rigid parts.
+    let older = SAMPLES
+        .into_iter()
+        .filter(|sample| !["object-cells", "parts-rigid"].contains(&sample.0))
+        .map(|sample| (sample, OLDER));
     for ((name, _, photo), format) in older.chain(SAMPLES.map(|sample| (sample, NEWEST))) {
         let name = &format!("{name}{format}");
         let score = if format == NEWEST { SCORE } else { MIGRATED_SCORE };

@@ -3,12 +3,13 @@
 mod discovered;
 mod labelled;
 mod mixtures;
+mod poses;
 mod symbols;
 
 use super::table::ResultTable;
 
 pub(super) fn all() -> Vec<ResultTable> {
-    [labelled::tables(), symbols::tables(), discovered::tables(), vec![mixtures::table()]]
+    [labelled::tables(), symbols::tables(), poses::tables(), discovered::tables(), vec![mixtures::table()]]
         .into_iter()
         .flatten()
         .collect()

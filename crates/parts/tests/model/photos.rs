@@ -42,7 +42,7 @@ fn one_crop_finds_its_copies_at_any_right_angle_and_not_their_negatives() {
     let crop = Image::from_fn(SIDES.0, SIDES.1, |x, y| photo.pixel(x + 18, y + 15));
     let examples = [Example::new("crop", crop.clone(), vec![Annotation::from_box("chip", crop.bounds()).unwrap()])];
     let (model, report) = train(&examples, &[], &TrainSettings::default(), &|_| {}).unwrap();
-    assert_eq!(report.terminals, TerminalKind::Gabor);
+    assert!(report.terminals == TerminalKind::Gabor && model.is_rigid());
 
     let found = model.parse(&board(&["cnc", "ncu"], 1), &ParseSettings::default()).unwrap().objects;
     let chips = [(18.0, 15.0), (258.0, 15.0), (138.0, 105.0)].map(|(x, y)| Rect::new(x, y, 84.0, 60.0));

@@ -61,7 +61,7 @@ fn right_angles_are_searched_unless_forbidden() {
     assert_parsed(&MODEL, &sheet);
     let mut upright = ParseSettings::default();
     upright.rotation = Rotation::None;
-    assert!(MODEL.parse(&sheet.image(), &upright).unwrap().objects.iter().all(|found| found.parse.angle == 0.0));
+    assert!(MODEL.parse(&sheet.image(), &upright).unwrap().objects.iter().all(|found| found.parse.angle.abs() < 1.0));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use std::sync::LazyLock;
 
 use aog_parts::{PartsModel, TrainReport, TrainSettings};
+use aog_vision::conventions::wrapped;
 use aog_vision::{Image, ParseSettings, Pose, Rect, Rotation};
 
 use crate::sheet::{Shape, Sheet, at, flag, polygon, square};
@@ -83,7 +84,7 @@ fn the_parse_gives_the_turn_facing_and_size() {
         let findings = TRAINED.0.parse(&sheet.image(), &settings).unwrap();
         sheet.assert_found(&findings);
         let found = &findings.objects[0];
-        assert_eq!((found.parse.angle, found.mirrored), (angle, mirrored));
+        assert!(wrapped(found.parse.angle - angle).abs() < 0.5 && found.mirrored == mirrored, "{found:?}");
         for part in &found.parse.children {
             assert!(
                 part.visible && found.bounds.intersection(&part.bounds).area() > 0.5 * part.bounds.area(),
@@ -151,4 +152,22 @@ fn the_graph_accepts_its_own_samples_and_not_blank_paper() {
     let sample = graph.sample(&mut rand_chacha::ChaCha8Rng::seed_from_u64(0)).unwrap();
     assert!(graph.evaluate(&sample).unwrap() && !graph.evaluate(&vec![false; graph.terminals()]).unwrap());
     assert!(TRAINED.0.graph("no such class").is_none());
+}
+
+#[test]
+fn printed_symbols_get_their_exact_pose_between_the_steps_of_the_search() {
+    let model = &TRAINED.0;
+    let found = |angle: f32| {
+        let mut sheet = Sheet::new(160, 160);
+        sheet.mark("flag in box", &kinds()[2].1, Pose { angle, ..at(80.0, 80.0) });
+        let settings = searching(|settings| settings.rotation = Rotation::Within(40.0));
+        model.parse(&sheet.image(), &settings).unwrap().objects.remove(0)
+    };
+    assert!(!model.is_rigid());
+    for angle in [-34.0, 16.0] {
+        let found = found(angle);
+        let [first, second, ..] = found.corners.unwrap();
+        let top = (second.y - first.y).atan2(second.x - first.x).to_degrees();
+        assert!((found.parse.angle - angle).abs() < 0.3 && (top - angle).abs() < 0.3, "{found:?}");
+    }
 }

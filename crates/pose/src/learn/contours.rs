@@ -47,7 +47,10 @@ impl Contours {
         let mut edgels = maxima(&gradients);
         edgels.retain(|edgel| sound.holds(edgel.mark.at));
         let is_own = |edgel: &Edgel| sample.is_near(edgel.mark.at, SLOPPY * cell);
-        let strong = strong_contrast(edgels.iter().filter(|edgel| is_own(edgel)).map(|edgel| edgel.contrast).collect());
+        let strong = strong_contrast(
+            edgels.iter().filter(|edgel| is_own(edgel)).map(|edgel| edgel.contrast).collect(),
+            sample.length() / cell,
+        );
         let in_image = patch.image.intersection(&patch.greys.frame);
         let lengths = gradients.values.iter().enumerate().step_by(gradients.values.len() / 5000 + 1);
         let lengths = lengths.filter(|(at, _)| in_image.holds(gradients.grid.to_image(middle(*at, gradients.width))));
@@ -132,10 +135,10 @@ pub(super) fn maxima(gradients: &Gradients) -> Vec<Edgel> {
 }
 
 /// The contrast above which the edges hold half of all energy. Much faint texture so counts less than an outline.
-fn strong_contrast(mut contrasts: Vec<f32>) -> f32 {
+fn strong_contrast(mut contrasts: Vec<f32>, cells_long: f32) -> f32 {
     sort_by_number(&mut contrasts, |contrast| -contrast);
-    // A glint must not set the scale.
-    let cap = contrasts.get(contrasts.len().min(400) / 4).copied().unwrap_or(0.0);
+    // A glint must not set the scale, and is shorter than half the box.
+    let cap = contrasts.get(((0.5 * cells_long) as usize).min(contrasts.len() / 4)).copied().unwrap_or(0.0);
     let energy = |contrast: f32| contrast.min(cap).powi(2);
     let mut left = 0.5 * contrasts.iter().map(|&contrast| energy(contrast)).sum::<f32>();
     let middle = contrasts.iter().find(|&&contrast| {

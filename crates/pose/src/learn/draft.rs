@@ -135,9 +135,13 @@ impl Draft {
         let corner = Point::new(frame.x, frame.y);
         let orientations = Orientations::new(&patch.greys, corner, cell, [width, height], 0.0);
         self.marks(patch, cell, MOST_COARSE, |at| {
-            let at = (at - corner) * cell.recip();
-            let doubled =
-                orientations.doubled[(at.y as usize).min(height - 1) * width + (at.x as usize).min(width - 1)];
+            // The scan lays a mark up to a cell off, so its orientation must hold that far.
+            let read = |index: usize| {
+                let at =
+                    (at - corner) * cell.recip() + Point::new((index % 3) as f32 - 1.0, (index / 3) as f32 - 1.0) * 0.7;
+                orientations.doubled[(at.y as usize).min(height - 1) * width + (at.x as usize).min(width - 1)]
+            };
+            let doubled = Point::mean((0..9).map(read));
             let (sin, cos) = (0.5 * doubled.y.atan2(doubled.x)).sin_cos();
             Point::new(cos, sin) * doubled.length()
         })

@@ -17,8 +17,8 @@ pub(super) fn learn(patch: &Patch, origin: Point, cell: f32, layout: &Layout) ->
     /// More would add time, and little accuracy: at the finest level, and at those that lead to it.
     const MOST_FINEST: usize = 1200;
     const MOST: usize = 300;
-    /// Of the greatest contrast. Fainter edges tell a hundredth as much.
-    const FAINTEST: f32 = 0.05;
+    /// Of the greatest contrast. Fainter edges tell little, and bring in the example's own noise.
+    const FAINTEST: f32 = 0.12;
 
     let level = |power: i32| {
         let spacing = 2f32.powi(power);
@@ -30,7 +30,7 @@ pub(super) fn learn(patch: &Patch, origin: Point, cell: f32, layout: &Layout) ->
         let most = if power == 0 { MOST_FINEST } else { MOST };
         let least = edgels.first().map_or(0.0, |edgel| FAINTEST * edgel.contrast);
         edgels.truncate(edgels.partition_point(|edgel| edgel.contrast >= least).min(8 * most));
-        let edgels = thinned(&edgels, |edgel| edgel.mark, 1.3 * spacing, most);
+        let edgels = thinned(&edgels, |edgel| edgel.mark, 0.5 * spacing, most);
         let probes = edgels.into_iter().filter_map(|edgel| probe(patch, edgel, origin, spacing)).collect();
         Probes { spacing, probes }
     };

@@ -4,11 +4,12 @@ use aog_numeric::{mean, median, sort_by_number};
 use aog_vision::conventions::wrapped;
 use aog_vision::{Point, Pose};
 
+use super::telling::telling;
 use crate::features::gradients::Gradients;
 use crate::features::greys::Greys;
-use crate::model::edge::Edge;
+
 use crate::model::template::{Symmetry, Template};
-use crate::search::fit::{self, Fit, Freedom, likeness};
+use crate::search::fit::{self, Fit, Freedom};
 use crate::search::scan::{Responses, Turn, angle_step};
 use crate::search::track::{Tracker, is_same_turn};
 
@@ -102,31 +103,6 @@ impl Example<'_> {
         let back = Pose::scaled(1.0).seen_from(pose);
         telling(self.template, &self.window, &[self.own.compose(pose), self.own.compose(&back)])
     }
-}
-
-/// The weightiest of the edges that a window lacks at one of these poses.
-pub(super) fn telling(template: &Template, window: &Gradients, poses: &[Pose]) -> Vec<u16> {
-    /// An edge that is only lit otherwise keeps more correlation and gain than this.
-    const CORRELATION: f32 = 0.55;
-    const GAIN: f32 = 0.12;
-    /// Those with less than this share of the vote of the best few only add noise.
-    const FAINTER: f32 = 0.25;
-    const FEW: usize = 4;
-    /// More take time, and decide nothing more.
-    const MOST: usize = 96;
-
-    let placed: Vec<_> = poses.iter().map(|pose| window.place(pose)).collect();
-    let is_absent = |edge: &Edge| {
-        let mut seen = placed.iter().map(|placed| likeness(template, edge, window, placed, 0.0));
-        seen.any(|it| it.correlation.abs() < CORRELATION || it.gain < GAIN)
-    };
-    let mut absent: Vec<u16> =
-        (0..=u16::MAX).zip(&template.edges).filter(|it| is_absent(it.1)).map(|it| it.0).collect();
-    let vote = |index: u16| template.edges[usize::from(index)].vote();
-    // Edges of one weight are taken from all around the part.
-    sort_by_number(&mut absent, |&index| f32::from(index.wrapping_mul(40503)) * 1e-6 - vote(index));
-    let least = absent.get(FEW - 1).map_or(0.0, |&index| FAINTER * vote(index));
-    absent.into_iter().filter(|&index| vote(index) >= least).take(MOST).collect()
 }
 
 fn about(pivot: Point, angle: f32, mirrored: bool) -> Pose {

@@ -4,7 +4,7 @@ use aog_numeric::par_map;
 use aog_vision::Rect;
 
 use super::look::{Look, best_fit};
-use super::symmetries::telling;
+use super::telling::telling;
 use crate::model::template::{Template, Twin};
 use crate::search::fit::window;
 

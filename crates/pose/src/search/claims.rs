@@ -1,7 +1,7 @@
 //! Which fits stand. Two clash only if they claim the same edges, however much their boxes overlap.
 
 use aog_numeric::sort_by_number;
-use aog_vision::{ByPlace, Rect};
+use aog_vision::{ByPlace, Point, Rect};
 
 use super::fit::Fit;
 use super::symmetry::margin;
@@ -11,6 +11,8 @@ use crate::model::template::Template;
 /// A fit goes if better ones claim more than this of what it found. Parts that touch, and boxes that take in a bit of the
 /// next part, share less.
 const CLASH: f32 = 0.45;
+/// Or if one that its middle lies on claims this much. It is then that part again, slid along its sides.
+const SLID: f32 = 0.08;
 
 /// Edges outside the image are missed, and cost this much more. About a sixth of a part may then lie there.
 const OUTSIDE_PRICE: f32 = 0.6;
@@ -35,7 +37,11 @@ pub(super) fn settle(templates: &[Template], mut fits: Vec<Fit>, frame: Rect) ->
             let is_claimed = |edge: usize| claims.iter().any(|claim| claim.1[edge]);
             found_weight(templates, &fit, is_claimed) / found_weight(templates, &fit, |_| true)
         };
-        if share(&claims) <= CLASH {
+        let is_slid = |claim: &[(usize, Vec<bool>)]| {
+            let other = &kept[claim[0].0];
+            share(claim) > SLID && templates[other.template].layout.covers(other.pose.to_model(fit.pose.origin))
+        };
+        if share(&claims) <= CLASH && !claims.chunks(1).any(is_slid) {
             by_place.insert(&own, kept.len());
             kept.push(fit);
         } else if let Some(&[(other, _)]) = claims.chunks(1).find(|claim| share(claim) > CLASH)
@@ -124,10 +130,13 @@ fn evidence_in_pile(templates: &[Template], fit: &Fit, others: &[&Fit]) -> f32 {
     const MOST_SHARED: f32 = 0.15;
     /// What a hidden edge is forgiven.
     const FORGIVEN: f32 = 0.8;
+    /// What a fit pays whose very middle lies on a cover, since the markings of that may pass for its edges.
+    const DEEP_PRICE: f32 = 0.06;
 
     let template = &templates[fit.template];
     let extent = template.extent_at(&fit.pose);
     let mut is_hidden = vec![false; template.edges.len()];
+    let mut price = 0.0;
     let mut is_own = vec![true; template.edges.len()];
     for other in others.iter().filter(|other| other.score(templates) >= LEAST_COVER) {
         let theirs = &templates[other.template];
@@ -135,6 +144,9 @@ fn evidence_in_pile(templates: &[Template], fit: &Fit, others: &[&Fit]) -> f32 {
         let is_apart = apart >= if other.score(templates) >= 0.0 { APART_IF_ACCEPTED } else { APART };
         if is_apart && theirs.extent_at(&other.pose).intersection(&extent).area() > 0.0 {
             let placed = Placed::new(&fit.pose.seen_from(&other.pose));
+            if theirs.layout.covers(placed.point(Point::default())) {
+                price = DEEP_PRICE;
+            }
             for (index, is_claimed) in claimed(templates, fit, other).into_iter().enumerate() {
                 is_hidden[index] |= theirs.layout.covers(placed.point(template.edges[index].mark.at));
                 is_own[index] &= !is_claimed;
@@ -146,6 +158,6 @@ fn evidence_in_pile(templates: &[Template], fit: &Fit, others: &[&Fit]) -> f32 {
         hidden.map(|(index, edge)| edge.weight * (1.0 - f32::from(is_own[index]) * fit.found[index])).sum();
     let shown =
         fit.evidence * found_weight(templates, fit, |edge| is_own[edge]) / found_weight(templates, fit, |_| true);
-    let evidence = shown / (1.0 - FORGIVEN * hidden / template.layout.weight);
+    let evidence = shown / (1.0 - FORGIVEN * hidden / template.layout.weight) - price;
     if shown >= LEAST_SHOWN.max((1.0 - MOST_SHARED) * fit.evidence) { evidence.max(fit.evidence) } else { fit.evidence }
 }

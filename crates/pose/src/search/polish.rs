@@ -17,7 +17,7 @@ pub(super) fn polish(template: &Template, greys: &Greys, fit: &Fit) -> Pose {
     /// Steps of fewer pixels than this read only the interpolation.
     const LEAST_STEP: f32 = 0.7;
     /// For each round, the residual in steps up to which no edge is a stray one.
-    const TOLERANCES: [f32; 4] = [2.0, 1.0, 0.7, 0.7];
+    const TOLERANCES: [f32; 4] = [3.0, 2.0, 1.4, 1.4];
     /// A finer level is not used if its variance is so many times as great, as it is on blurred edges.
     const WORSE: f32 = 1.5;
 
@@ -48,7 +48,9 @@ pub(super) fn polish(template: &Template, greys: &Greys, fit: &Fit) -> Pose {
 /// Their weights are inverse variances.
 fn observe(probes: &[&Probe], level: &Level, pose: &Pose, spacing: f32, tolerance: f32) -> Vec<Observation> {
     /// In steps. However clean an edge is, its place is no better known.
-    const FINEST: f32 = 0.03;
+    const FINEST: f32 = 0.05;
+    /// How far a probe's own residual stands for its noise. That of a jagged edge is large, but cancels along it.
+    const OWN: f32 = 0.2;
     /// Tukey's constant, in standard deviations.
     const STRAY: f32 = 4.7;
 
@@ -57,7 +59,7 @@ fn observe(probes: &[&Probe], level: &Level, pose: &Pose, spacing: f32, toleranc
         probes.iter().filter_map(|&probe| Some((probe, Reading::new(probe, level, &placed, spacing)?))).collect();
     let usual = median(readings.iter().step_by(readings.len() / 100 + 1).map(|it| it.1.unexplained));
     let observation = |(probe, reading): (&Probe, Reading)| {
-        let variance = 0.5 * (reading.unexplained + usual) / reading.steepness + FINEST * FINEST;
+        let variance = (usual + OWN * (reading.unexplained - usual)) / reading.steepness + FINEST * FINEST;
         Observation {
             mark: probe.mark,
             offset: reading.shift * spacing,

@@ -82,7 +82,7 @@ impl Search<'_> {
         /// A score from which no other zoom is tried.
         const CONVINCING: f32 = 1.0;
         /// What another zoom gives up, since there are so many to get lucky in.
-        const ZOOM_PRICE: f32 = 0.6;
+        const ZOOM_PRICE: f32 = 0.8;
         /// The steps to a third and to three times.
         const STEPS: i32 = 10;
 

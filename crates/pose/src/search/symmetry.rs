@@ -23,7 +23,7 @@ pub(super) fn choose(template: &Template, window: &Gradients, range: &Range, mut
     /// A better pose may show a still better one.
     const ROUNDS: usize = 3;
     /// Light from one side favours one facing, so a mirror image must lead by so many margins.
-    const MIRROR_LEAD: f32 = 1.5;
+    const MIRROR_LEAD: f32 = 2.0;
 
     let mut rivals = compare(template, window, range, &own);
     for _ in 0..ROUNDS {
@@ -53,8 +53,14 @@ pub(super) fn choose(template: &Template, window: &Gradients, range: &Range, mut
 /// The fit from another pose, unless it is clearly worse.
 fn moved(template: &Template, window: &Gradients, own: &Fit, pose: Pose, freedom: Freedom) -> Option<Fit> {
     const MOST_LOSS: f32 = 0.08;
+    /// So much of a mirror image's evidence may be due to shadows. It is given up, unless that loses the part.
+    const SHADOWS: f32 = 0.2;
 
-    fit(template, own.template, window, pose, freedom).filter(|other| other.evidence > own.evidence - MOST_LOSS)
+    let mut least = own.evidence - MOST_LOSS;
+    if own.pose.mirrored && !pose.mirrored {
+        least = least.min((own.evidence - SHADOWS).max(template.calibration.threshold));
+    }
+    fit(template, own.template, window, pose, freedom).filter(|other| other.evidence > least)
 }
 
 struct Rival {

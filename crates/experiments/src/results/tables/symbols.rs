@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result};
 use aog::io::read_image;
 use aog::parts::{TrainSettings, train};
 use aog::vision::{Annotation, Rect};
-use aog::{Example, Image, ParseSettings};
+use aog::{Example, Image, ParseSettings, Rotation};
 
 use crate::results::metrics;
 use crate::results::run::Run;
@@ -23,6 +23,8 @@ pub(super) fn tables() -> Vec<ResultTable> {
     let triangles = |image, objects| count("failing/triangles", ("sheet.png", Some(TRIANGLE)), image, objects);
     let counts = vec![
         count("bench/pads", ("template.png", None), "scene.png", 36),
+        count("bench/clips", ("template.png", None), "scene.png", 3),
+        count("bench/fixtures", ("template.png", None), "scene.jpg", 15),
         triangles("sheet.png", 6),
         triangles("at-125.png", 6),
         triangles("at-200.png", 6),
@@ -34,8 +36,9 @@ pub(super) fn tables() -> Vec<ResultTable> {
     ]
 }
 
-/// A model of one box, or of a whole image, counts the objects in another image of its folder.
+/// A model of one box, or of a whole image, counts the whole objects in another image of its folder.
 fn count(folder: &'static str, marked: (&'static str, Option<Rect>), scene: &'static str, objects: usize) -> Row {
+    let is_turned = folder.starts_with("bench");
     let measure = move |trial: &Trial| {
         let read =
             |name: &str| -> Result<Image> { read_image(trial.folder(folder).join(name)).context(name.to_owned()) };
@@ -43,12 +46,16 @@ fn count(folder: &'static str, marked: (&'static str, Option<Rect>), scene: &'st
         let object = Annotation::from_box("object", marked.1.unwrap_or(image.bounds()))?;
         let (model, _) =
             train(&[Example::new(marked.0, image, vec![object])], &[], &TrainSettings::default(), &|_| {})?;
-        let finds = model.parse(&read(scene)?, &ParseSettings::default())?.objects.len();
+        let mut settings = ParseSettings::default();
+        if is_turned {
+            settings.rotation = Rotation::Within(180.0);
+        }
+        let finds = model.parse(&read(scene)?, &settings)?.objects.iter().filter(|it| !it.cut).count();
         Ok([finds.abs_diff(objects), finds, objects].map(|count| count as f64).into())
     };
     Row {
         data: format!("`{folder}/{scene}`"),
-        options: String::new(),
+        options: if is_turned { "`--rotate 180`" } else { "" }.to_owned(),
         needs: vec![folder.to_owned()],
         guard: CheckedBy::Full,
         measure: Box::new(measure),
