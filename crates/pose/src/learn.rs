@@ -8,6 +8,7 @@
 mod contours;
 mod draft;
 mod drawings;
+mod edgels;
 mod look;
 mod patch;
 mod probes;

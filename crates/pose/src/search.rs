@@ -8,6 +8,7 @@
 //! 6. Of fits that [claim](claims) the same edges, one is kept.
 //! 7. A [`polish`] on the image's own pixels gives the last digits.
 
+mod align;
 mod claims;
 pub(crate) mod fit;
 mod least_squares;
@@ -21,16 +22,14 @@ pub(crate) mod track;
 
 use aog_detect::{Error, Medium, Observer};
 use aog_numeric::par_map;
-use aog_vision::{Image, ParseSettings, Pose};
+use aog_vision::{Image, ParseSettings};
 
-use self::fit::{Freedom, fit};
+use self::fit::Fit;
 use self::matched::Match;
 use self::polish::polish;
-use self::scan::{Responses, Turn};
-use self::track::Tracker;
+
 use crate::features::greys::Greys;
 use crate::model::PoseModel;
-use crate::model::template::Template;
 
 impl PoseModel {
     /// The parts in an image, best first: all that reach the threshold, and then some near misses. It runs on the current
@@ -46,7 +45,7 @@ impl PoseModel {
         let greys = Greys::new(image, image.bounds());
         let mut fits =
             claims::settle(&self.templates, sizes::search(&self.templates, &greys, settings, observer)?, greys.frame);
-        let is_accepted = |fit: &fit::Fit| fit.score(&self.templates) >= settings.threshold;
+        let is_accepted = |fit: &Fit| fit.score(&self.templates) >= settings.threshold;
         fits.truncate(fits.partition_point(is_accepted) + NEAR_MISSES);
         Ok(par_map(fits, |mut fit| {
             let template = &self.templates[fit.template];
@@ -60,33 +59,5 @@ impl PoseModel {
     /// The sizes, facings and turns that [`find`](Self::find) searches with these settings, in words.
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
         aog_detect::describe(&self.templates.iter().map(sizes::class).collect::<Vec<_>>(), Medium::Sheet, settings)
-    }
-}
-
-impl Template {
-    /// The exact pose of a part that was found by other means, at a `guess` for the box frame that is off by up to a tenth
-    /// of its size and ten degrees. `None` if its edges do not fit there.
-    pub fn align(&self, image: &Image, guess: &Pose) -> Option<Match<'_>> {
-        /// In cells of the scan.
-        const REACH: usize = 3;
-        /// In degrees.
-        const TURNS: [f32; 3] = [0.0, -6.0, 6.0];
-
-        let guess = guess.shifted(self.bounds.centre() * -1.0);
-        let greys = Greys::new(image, self.extent_at(&guess).grown(0.5 * self.layout.radius * guess.scale));
-        let responses = Responses::around(self, &greys, guess.origin, guess.scale, REACH);
-        let turns = &TURNS[..if self.pivot.is_some() { 1 } else { TURNS.len() }];
-        let turns: Vec<_> = turns.iter().map(|by| Turn::new(self, guess.angle + by, guess.mirrored)).collect();
-        let peak = responses.peaks(&turns, 0.0).into_iter().next()?;
-        let mut start = *Tracker::new(self, &greys, &peak.poses[0]).best(&peak.poses).first()?;
-        let freedom = Freedom { turns: self.pivot.is_none(), ..Freedom::near(guess.scale) };
-        if !freedom.turns {
-            start.angle = guess.angle;
-        }
-        let mut fit = fit(self, 0, &fit::window(self, &greys, &start), start, freedom)?;
-        (fit.evidence >= self.calibration.threshold).then(|| {
-            fit.pose = polish(self, &greys, &fit);
-            Match::new(self, fit, image.bounds())
-        })
     }
 }

@@ -4,7 +4,8 @@ use aog_detect::Calibration;
 use aog_numeric::{quantile, sort_by_number};
 use aog_vision::{Point, Pose, Rect};
 
-use super::contours::{Contours, Edgel, thinned};
+use super::contours::Contours;
+use super::edgels::{Edgel, thinned};
 use super::patch::{Patch, Sample};
 use super::probes;
 use crate::features::gradients::Gradients;
@@ -104,11 +105,14 @@ impl Draft {
         const THRESHOLD: f32 = 0.66;
         const CHANCE: f32 = 0.6;
         const USUAL: f32 = 0.97;
+        /// It is this much lower for a part with shades, whose glints and markings differ from copy to copy.
+        const SHADED: f32 = 0.05;
 
         let layout = Layout::new(&self.edges, self.cell);
         let coarse = self.coarse_marks(patch);
         let middle = self.middle_marks(patch);
-        let threshold = (THRESHOLD + CHANCE / layout.weight.sqrt()).min(0.9);
+        let is_silhouette = sample.is_silhouette();
+        let threshold = (THRESHOLD + CHANCE / layout.weight.sqrt() - SHADED * f32::from(!is_silhouette)).min(0.9);
         (self.edges.len() >= LEAST_EDGES && !coarse.marks.is_empty() && !middle.marks.is_empty()).then(|| Template {
             label: label.to_owned(),
             bounds: Rect { x: sample.bounds.x - self.origin.x, y: sample.bounds.y - self.origin.y, ..sample.bounds },
@@ -123,7 +127,7 @@ impl Draft {
             twins: Vec::new(),
             scales: (1.0, 1.0),
             is_turned: false,
-            is_silhouette: sample.is_silhouette(),
+            is_silhouette,
             calibration: Calibration { threshold, usual: USUAL },
         })
     }

@@ -77,7 +77,7 @@ pub fn looks(label: &str, samples: &[Sample], most: usize) -> Vec<Look> {
     looks
 }
 
-/// Without `minds_details`, one that alone tells which way round the part lies may be lost.
+/// Without `minds_details`, a detail that alone tells which way round the part lies may be lost.
 fn look(label: &str, samples: &[Sample], first: usize, others: &[usize], minds_details: bool) -> Option<Look> {
     /// The evidence from which another example is of the same look. The rest may be the ground in the first one's box.
     const ALIKE: f32 = 0.6;

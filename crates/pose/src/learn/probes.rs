@@ -3,7 +3,7 @@
 use aog_numeric::sort_by_number;
 use aog_vision::{Point, Pose, Rect};
 
-use super::contours::{Edgel, maxima, thinned};
+use super::edgels::{Edgel, maxima, thinned};
 use super::patch::Patch;
 use crate::features::gradients::Gradients;
 

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use aog_vision::{Point, Rect};
 
-use super::edge::Edge;
+use super::edge::{Edge, Mark};
 
 /// The sides of the polygon that stands for the convex hull.
 const SIDES: usize = 16;
@@ -18,6 +18,10 @@ pub(crate) struct Layout {
     pub(crate) radius: f32,
     /// The sum of the edges' weights.
     pub(crate) weight: f32,
+    /// The direction in which the fewest edges face, and how slender the part is: 0 if they face all ways alike, and 1 if
+    /// it is a line.
+    pub(crate) lengthwise: Point,
+    pub(crate) slenderness: f32,
     /// Outward normals, and how far the edges reach along each.
     hull: [(Point, f32); SIDES],
     cell: f32,
@@ -49,10 +53,18 @@ impl Layout {
             let normal = Point::new(cos, sin);
             (normal, places().map(|at| at.dot(normal)).fold(f32::NEG_INFINITY, f32::max))
         };
+        let weight: f32 = edges.iter().map(|edge| edge.weight).sum();
+        let doubled = |&Edge { mark: Mark { normal: Point { x, y }, .. }, weight, .. }: &Edge| {
+            Point::new(x * x - y * y, 2.0 * x * y) * weight
+        };
+        let usual = edges.iter().map(doubled).fold(Point::default(), |sum, one| sum + one);
+        let (sin, cos) = (0.5 * usual.y.atan2(usual.x)).sin_cos();
         Self {
+            lengthwise: Point::new(-sin, cos),
+            slenderness: usual.length() / weight,
             extent,
             radius: places().map(Point::length).fold(cell, f32::max),
-            weight: edges.iter().map(|edge| edge.weight).sum(),
+            weight,
             hull: std::array::from_fn(side),
             cell,
             nearest: nearest.into_iter().map(|known| known.1).collect(),

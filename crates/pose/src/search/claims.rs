@@ -15,7 +15,7 @@ const CLASH: f32 = 0.45;
 const SLID: f32 = 0.08;
 
 /// Edges outside the image are missed, and cost this much more. About a sixth of a part may then lie there.
-const OUTSIDE_PRICE: f32 = 0.6;
+const OUTSIDE_PRICE: f32 = 1.0;
 
 /// The fits that stand, best first.
 pub(super) fn settle(templates: &[Template], mut fits: Vec<Fit>, frame: Rect) -> Vec<Fit> {
@@ -109,7 +109,7 @@ fn beats_twin(templates: &[Template], fit: &Fit, other: &Fit) -> bool {
     let (Some((own, own_margin)), Some((theirs, their_margin))) = (lead(fit, other), lead(other, fit)) else {
         return false;
     };
-    // A fit of the wrong size has less evidence than edges.
+    // The one of the wrong size, or whose ends are missing, has less evidence than edges.
     let price =
         |fit: &Fit| found_weight(templates, fit, |_| true) / templates[fit.template].layout.weight - fit.evidence;
     let is_decided =

@@ -20,6 +20,8 @@ pub(crate) struct Fit {
     pub(crate) pose: Pose,
     pub(crate) freedom: Freedom,
     pub(crate) evidence: f32,
+    /// The mean correlation of its edges at their very places.
+    pub(crate) closeness: f32,
     /// Its contrast over the example's.
     pub(crate) gain: f32,
     /// For each edge, from 0 to 1: whether it was found, as it is in a part that is a little bent or tilted.
@@ -151,15 +153,32 @@ pub(crate) fn count(template: &Template, index: usize, window: &Gradients, pose:
         template.is_silhouette && clear().map(|(edge, it)| edge.weight * it.correlation).sum::<f32>() < 0.0;
     let presence = |it: &Likeness| it.presence(gain) * if (it.correlation < 0.0) == is_negative { 1.0 } else { ODD };
     let found: Vec<f32> = near.iter().map(presence).collect();
-    let share = template.edges.iter().zip(&found).map(|(edge, found)| edge.weight * found).sum::<f32>();
-    let evidence = share / template.layout.weight * if is_negative { NEGATIVE } else { 1.0 };
+    let evidence = share(template, &found) * if is_negative { NEGATIVE } else { 1.0 };
+    let closeness = template.edges.iter().zip(&exact).map(|(edge, it)| edge.weight * it.correlation.abs()).sum::<f32>()
+        / template.layout.weight;
     Fit {
         template: index,
         pose,
         freedom,
         evidence,
+        closeness,
         gain,
         found,
         traces: exact.iter().map(|it| it.trace(gain)).collect(),
     }
+}
+
+/// The share of the edges that were found. Any line has the sides of a slender part, so its ends must be there too.
+fn share(template: &Template, found: &[f32]) -> f32 {
+    /// Up to this slenderness they count as any edge does. Those of a mere line would count alone.
+    const STOUT: f32 = 0.3;
+
+    let layout = &template.layout;
+    let mean = |weight: &dyn Fn(&Edge) -> f32| {
+        let sum: f32 = template.edges.iter().zip(found).map(|(edge, found)| weight(edge) * found).sum();
+        sum / template.edges.iter().map(weight).sum::<f32>().max(1e-6)
+    };
+    let all = mean(&|edge| edge.weight);
+    let ends = mean(&|edge| edge.weight * edge.mark.normal.dot(layout.lengthwise).powi(4));
+    all - ((layout.slenderness - STOUT) / (1.0 - STOUT)).max(0.0) * (all - ends).max(0.0)
 }

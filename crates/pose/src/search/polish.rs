@@ -4,7 +4,7 @@
 //! contrast of its own. What it leaves unexplained lowers its weight, and probes on edges that were not found have none.
 
 use aog_numeric::median;
-use aog_vision::{Point, Pose};
+use aog_vision::Pose;
 
 use super::fit::Fit;
 use super::least_squares::{Observation, solve};
@@ -112,7 +112,7 @@ pub(crate) fn levels_across<const N: usize>(
     let first = placed.point(mark.at) - step * (N / 2) as f32;
     let mut levels = [0.0; N];
     for (index, mean) in levels.iter_mut().enumerate() {
-        let at: Point = first + step * index as f32;
+        let at = first + step * index as f32;
         *mean = 0.5 * (level.at(at - aside)? + level.at(at + aside)?);
     }
     let mean = levels.iter().sum::<f32>() / N as f32;
