@@ -52,7 +52,7 @@ fn image(name: &str) -> Image {
         "deer" => synthetic::example(100, &[Animal::Deer]),
         "person" => synthetic::person(100),
         "sheet" => synthetic::drawing(100, &sheet()),
-        "bench" => brackets(240, 160, &[[70.0, 80.0, 93.0]]),
+        "bench" => return brackets(240, 160, &[[70.0, 80.0, 93.0]]),
         "smear" => synthetic::smear(100),
         "scene" => synthetic::countryside(100, 96),
         _ => synthetic::planted(100, Some(Toy::Fish), 0.0),
