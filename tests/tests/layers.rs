@@ -35,7 +35,7 @@ const LIBRARIES: [(&str, &[&str]); 17] = [
     ("vision", &["bits", "numeric"]),
     ("detect", &["numeric", "vision"]),
     ("pose", &["numeric", "vision", "detect"]),
-    ("parts", &["numeric", "vision", "detect", "pose", "bits", "mixture", "graph", "pac"]),
+    ("parts", &["numeric", "vision", "detect", "pose", "bits", "mixture", "graph", "pac", "handwriting"]),
     ("cells", &["numeric", "vision", "detect", "graph"]),
     ("handwriting", &["numeric", "vision", "detect", "graph"]),
     ("object", &["numeric", "vision", "detect", "cells", "graph", "rcm", "structured"]),

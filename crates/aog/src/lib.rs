@@ -90,6 +90,7 @@ pub use aog_detect as detect;
 pub use aog_discover as discover;
 pub use aog_draw as draw;
 pub use aog_graph as graph;
+pub use aog_handwriting as handwriting;
 pub use aog_io as io;
 pub use aog_mixture as mixture;
 pub use aog_numeric as numeric;

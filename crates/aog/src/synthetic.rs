@@ -1,5 +1,5 @@
 //! Generated data for demonstrations and tests: jointed animals with exact masks, people and mice with keypoints,
-//! drawings with boxed symbols, stained cells, toys in clutter, and labelled scenes.
+//! drawings and handwriting with boxed symbols, stained cells, toys in clutter, and labelled scenes.
 
 mod animals;
 mod canvas;
@@ -7,6 +7,7 @@ mod countryside;
 mod drawing;
 mod landscape;
 mod mouse;
+mod notes;
 mod person;
 mod planted;
 mod smear;
@@ -20,6 +21,7 @@ use self::canvas::{Canvas, MARGIN};
 pub use self::countryside::countryside;
 pub use self::drawing::{DrawingSettings, drawing};
 pub use self::mouse::mouse;
+pub use self::notes::notes;
 pub use self::person::person;
 pub use self::planted::{Toy, planted};
 pub use self::smear::smear;

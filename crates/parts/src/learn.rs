@@ -11,6 +11,7 @@
 //! 6. [`validation`] scores positives and negatives, and [`calibrate`] sets a threshold between them.
 //! 7. [`weak`] reviews the examples, and [`turnable`] decides which classes are searched at other right angles.
 //! 8. [`rigid`] parts and printed symbols get edge templates.
+//! 9. [`handwriting`] gets trained terminals.
 
 mod aspects;
 mod augment;
@@ -21,6 +22,7 @@ mod clutter;
 mod congealing;
 mod dictionary;
 mod graphs;
+mod handwriting;
 mod objects;
 mod orient;
 mod pieces;
@@ -62,8 +64,17 @@ pub fn train(
     let mut warnings = Vec::new();
     let mut by_class = objects::by_class(examples, settings, &mut warnings);
     let rigid = rigid::classes(&mut by_class, settings);
+    let of_boxes = warnings.len();
     let (graphs, learned) = graphs::learn(examples, &by_class, backgrounds, settings, observer, &mut warnings)?;
     let mut report = TrainReport::new(&graphs, &learned, settings, warnings);
+    let is_drawn = rigid.is_none();
+    let handwriting = is_drawn
+        .then(|| handwriting::learn(examples, backgrounds, &learned, settings, observer, &mut report))
+        .flatten();
+    if handwriting.is_some() {
+        // That its examples are unlike each other is no fault of handwriting.
+        report.warnings.extract_if(of_boxes.., |warning| !warning.contains("left out")).for_each(drop);
+    }
     let templates = match rigid {
         Some(classes) => {
             for class in &mut report.classes {
@@ -80,5 +91,5 @@ pub fn train(
         }
         None => rigid::of_symbols(&learned),
     };
-    Ok((PartsModel { graphs, templates }, report))
+    Ok((PartsModel { graphs, templates, handwriting }, report))
 }

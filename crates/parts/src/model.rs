@@ -15,6 +15,7 @@ pub(crate) mod symmetry;
 pub(crate) mod weights;
 
 use aog_graph::{BooleanGraph, Graph};
+use aog_handwriting::HandwritingModel;
 use aog_vision::PartSketch;
 use aog_vision::terminals::TerminalKind;
 
@@ -27,6 +28,8 @@ use self::rigid::Templates;
 pub struct PartsModel {
     pub(crate) graphs: Graphs,
     pub(crate) templates: Templates,
+    /// If present, it finds the objects of every class, and the graphs only lend their parts.
+    pub(crate) handwriting: Option<HandwritingModel>,
 }
 
 impl PartsModel {
@@ -40,17 +43,25 @@ impl PartsModel {
         matches!(self.templates, Templates::Rigid { .. })
     }
 
-    /// What it reads from images.
+    /// Whether its classes are handwritten, and so are searched for with trained terminals.
+    pub fn is_handwriting(&self) -> bool {
+        self.handwriting.is_some()
+    }
+
+    /// What its Bernoulli graphs read from images.
     pub fn terminals(&self) -> TerminalKind {
         self.graphs.terminals
     }
 
     /// A class's AND/OR graph, with every part at rest. Its leaves are terminals.
     pub fn graph(&self, label: &str) -> Option<&Graph> {
-        self.boolean_graph(label).map(BooleanGraph::graph)
+        match &self.handwriting {
+            Some(model) => self.class(label).and(model.graph()),
+            None => self.boolean_graph(label).map(BooleanGraph::graph),
+        }
     }
 
-    /// The same graph with the quorum of each AND. Its input is a square of cells with the class's anchor in the
+    /// Its Bernoulli graph, with the quorum of each AND. Its input is a square of cells with the class's anchor in the
     /// middle, in (channel, row, column) order.
     pub fn boolean_graph(&self, label: &str) -> Option<&BooleanGraph> {
         let class = self.class(label)?;
@@ -59,7 +70,10 @@ impl PartsModel {
 
     /// A class's tree of parts, with a picture of each branch.
     pub fn sketch(&self, label: &str) -> Option<PartSketch> {
-        self.class(label).map(|class| sketch::sketch(&class.root, self.graphs.terminals))
+        match &self.handwriting {
+            Some(model) => model.sketch(label),
+            None => self.class(label).map(|class| sketch::sketch(&class.root, self.graphs.terminals)),
+        }
     }
 
     fn class(&self, label: &str) -> Option<&Class> {

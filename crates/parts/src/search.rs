@@ -10,6 +10,7 @@
 //!    smaller one in it.
 //!
 //! [`rigid`] parts are found by their edge templates instead, and printed symbols get their exact pose from theirs.
+//! Handwriting is left to `aog-handwriting`.
 
 mod candidates;
 mod classes;
@@ -54,6 +55,9 @@ impl PartsModel {
         settings: &ParseSettings,
         observer: Observer,
     ) -> Result<Findings, Error> {
+        if let Some(model) = &self.handwriting {
+            return Ok(model.parse(image, settings, observer)?);
+        }
         let graphs = &self.graphs;
         let by_graphs =
             || aog_detect::detect(&Searcher::new(graphs, graphs.read(image), image, settings), settings, observer);
@@ -79,6 +83,9 @@ impl PartsModel {
 
     /// The sizes, facings and turns that [`parse`](Self::parse) searches with these settings, in words.
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
+        if let Some(model) = &self.handwriting {
+            return format!("{}; as handwriting", model.describe_search(settings));
+        }
         match &self.templates {
             Templates::Printed(_) => aog_detect::describe(&classes(&self.graphs, settings), Medium::Sheet, settings),
             Templates::Rigid { model, .. } => {

@@ -47,6 +47,11 @@ impl<'a> Terminals<'a> {
         Self { image, kind, paper, filters }
     }
 
+    /// The share of bare paper that reads as ink; zero for a photo.
+    pub fn speckle(&self) -> f32 {
+        self.paper.speckle
+    }
+
     /// The terminals of the `width` × `height` cells that start at the pose's origin. The pose's scale is the side of a
     /// cell in pixels. Beyond the image lies bare paper, or a photo's repeated border.
     pub fn read(&self, pose: &Pose, width: usize, height: usize) -> TerminalMap {

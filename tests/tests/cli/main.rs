@@ -12,6 +12,7 @@ mod eval;
 mod fixture;
 mod folds;
 mod guard;
+mod handwriting;
 mod keypoints;
 mod landmarks;
 mod library;

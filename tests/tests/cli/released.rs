@@ -23,13 +23,14 @@ const SCALE: f64 = 0.13;
 const SHARE: f64 = 0.03;
 
 /// Each form that a model's file can take: its name, how it is made, and the image that it parses.
-const SAMPLES: [(&str, &str, &str); 10] = [
+const SAMPLES: [(&str, &str, &str); 11] = [
     ("object-masks", "train object deer --kernel rbf", "deer"),
     ("object-keypoints", "train object people", "person"),
     ("object-boxes", "train object pair --class lamp", "sheet"),
     ("object-cells", "train object cells", "smear"),
     ("parts", "train parts sheet", "sheet"),
     ("parts-rigid", "train parts bracket.png", "bench"),
+    ("parts-handwritten", "train parts notes", "notes"),
     ("scene", "train scene scenes --depth 3", "scene"),
     ("discovered-hierarchy", "discover toys/images --rounds 0", "toy"),
     ("discovered-taught", "discover toys/images --examples 6", "toy"),
@@ -53,6 +54,7 @@ fn image(name: &str) -> Image {
         "person" => synthetic::person(100),
         "sheet" => synthetic::drawing(100, &sheet()),
         "bench" => return brackets(240, 160, &[[70.0, 80.0, 93.0]]),
+        "notes" => synthetic::notes(100, 3),
         "smear" => synthetic::smear(100),
         "scene" => synthetic::countryside(100, 96),
         _ => synthetic::planted(100, Some(Toy::Fish), 0.0),
@@ -93,6 +95,7 @@ fn add_samples() {
     pair.labelled = Some(2);
     place.sheet("pair", 1, &pair);
     write_image(place.new_file("bracket.png"), &crop()).unwrap();
+    place.boxed("notes", &synthetic::notes(0, 10));
     place.scenes("scenes", 0..2);
     place.toys("toys", Some(Toy::Fish), 0..10, 0.0);
     for (name, command, photo) in SAMPLES {
@@ -159,10 +162,10 @@ fn every_kind_parses_as_it_did() {
     if is_blessing() {
         add_samples();
     }
-    // Format 1 had no cells and no rigid parts.
+    // Format 1 had no cells, rigid parts or handwriting.
     let older = SAMPLES
         .into_iter()
-        .filter(|sample| !["object-cells", "parts-rigid"].contains(&sample.0))
+        .filter(|sample| !["object-cells", "parts-rigid", "parts-handwritten"].contains(&sample.0))
         .map(|sample| (sample, OLDER));
     for ((name, _, photo), format) in older.chain(SAMPLES.map(|sample| (sample, NEWEST))) {
         let name = &format!("{name}{format}");

@@ -57,7 +57,9 @@ fn summarise(model: &Model) -> Summary {
     }
     let mut json = json!({"kind": model.kind(), "classes": classes, "search": search});
     if let Model::Parts(model) = model {
-        text += &format!("Terminals: {}\n", model.terminals());
+        let terminals = if model.is_handwriting() { "trained".to_owned() } else { model.terminals().to_string() };
+        text += &format!("Terminals: {terminals}\n");
+        json["handwriting"] = model.is_handwriting().into();
         json["terminals"] = model.terminals().to_string().into();
     }
     Summary { text: format!("{text}By default, searches for {search}"), json }

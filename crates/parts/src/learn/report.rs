@@ -16,6 +16,8 @@ use crate::settings::TrainSettings;
 pub struct TrainReport {
     /// What the model reads from images.
     pub terminals: TerminalKind,
+    /// Whether the classes were learned as handwriting, with trained terminals in place of those.
+    pub is_handwriting: bool,
     /// The parts of all classes, at all levels, each counted once.
     pub parts: usize,
     /// In the order of the model's classes.
@@ -72,6 +74,6 @@ impl TrainReport {
         if settings.borrow.is_some() && classes.iter().all(|class| class.borrowed == 0) {
             warnings.push("no part of the borrowed model fits these objects, so all were learned anew".into());
         }
-        Self { terminals: model.terminals, parts: users.len(), classes, warnings }
+        Self { terminals: model.terminals, is_handwriting: false, parts: users.len(), classes, warnings }
     }
 }

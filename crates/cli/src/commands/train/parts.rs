@@ -42,10 +42,12 @@ fn load_lender(file: &Path) -> Result<PartsModel> {
 
 pub(super) fn summarise(report: &TrainReport) -> Summary {
     let lines: String = report.classes.iter().map(describe).collect();
+    let terminals = if report.is_handwriting { "trained".to_owned() } else { report.terminals.to_string() };
     Summary {
-        text: format!("{lines}In all {}, on {} terminals\n", counted(report.parts, "part"), report.terminals),
+        text: format!("{lines}In all {}, on {terminals} terminals\n", counted(report.parts, "part")),
         json: json!({
             "terminals": report.terminals.to_string(),
+            "handwriting": report.is_handwriting,
             "parts": report.parts,
             "classes": report.classes.iter().map(to_json).collect::<Value>(),
         }),
