@@ -12,6 +12,7 @@ mod edgels;
 mod look;
 mod patch;
 mod probes;
+mod sample;
 mod symmetries;
 mod telling;
 mod twins;
@@ -22,7 +23,7 @@ use aog_vision::{Image, ParseSettings, Rotation};
 
 pub use self::drawings::are_drawings;
 pub use self::look::{Look, looks};
-pub use self::patch::Sample;
+pub use self::sample::Sample;
 use crate::model::PoseModel;
 
 /// A model that searches for these looks. `backgrounds` hold no part, and can only raise thresholds.

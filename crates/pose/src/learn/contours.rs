@@ -4,7 +4,8 @@ use aog_numeric::{median, quantile, sort_by_number};
 use aog_vision::{Point, Rect};
 
 use super::edgels::{Edgel, linked, maxima, middle};
-use super::patch::{Patch, Sample};
+use super::patch::Patch;
+use super::sample::Sample;
 use crate::features::gradients::Gradients;
 
 pub(super) struct Contours {

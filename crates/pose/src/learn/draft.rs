@@ -6,8 +6,9 @@ use aog_vision::{Point, Pose, Rect};
 
 use super::contours::Contours;
 use super::edgels::{Edgel, thinned};
-use super::patch::{Patch, Sample};
+use super::patch::Patch;
 use super::probes;
+use super::sample::Sample;
 use crate::features::gradients::Gradients;
 use crate::features::orientations::Orientations;
 use crate::features::ridges::Ridges;

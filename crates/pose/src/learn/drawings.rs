@@ -5,7 +5,7 @@ use aog_numeric::median;
 use aog_vision::ndarray::{Array2, s};
 use aog_vision::{Point, Rect, pieces};
 
-use super::patch::{Sample, tones};
+use super::sample::{Sample, tones};
 
 /// Whether most of these examples are from drawings.
 pub fn are_drawings(samples: &[Sample]) -> bool {

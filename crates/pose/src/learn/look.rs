@@ -6,7 +6,8 @@ use aog_vision::conventions::wrapped;
 use aog_vision::{Point, Pose, Rect};
 
 use super::draft::Draft;
-use super::patch::{Patch, Sample};
+use super::patch::Patch;
+use super::sample::Sample;
 use super::symmetries;
 use crate::features::greys::Greys;
 use crate::model::template::Template;

@@ -1,4 +1,4 @@
-use aog_pose::vision::{Mask, Pose, Rect};
+use aog_pose::vision::{Image, Mask, Point, Pose, Rect};
 use aog_pose::{Sample, Template, are_drawings, looks, train};
 
 use crate::bench::{Shape, assert_at, at, bench, bracket, drilled, find, gear, model, notched, washer};
@@ -66,7 +66,7 @@ fn a_mask_or_a_second_example_rids_a_template_of_what_else_lay_in_the_box() {
     let pose = at(100.0, 100.0, 0.0);
     let littered = bench(200, 200, &[(bracket, pose), (gear, Pose { scale: 0.4, ..at(115.0, 113.0, 0.0) })]);
     let clean = bench(200, 200, &[(bracket, at(100.0, 100.0, 90.0))]);
-    let mask = Mask::from_fn(200, 200, |x, y| bracket(pose.to_model(at(x as f32, y as f32, 0.0).origin)) > 0.0);
+    let mask = Mask::from_fn(200, 200, |x, y| bracket(pose.to_model(Point::new(x as f32, y as f32))) > 0.0);
     let first = Sample { image: &littered, bounds: Rect::new(58.0, 68.0, 84.0, 64.0), mask: None };
     let second = Sample { image: &clean, bounds: Rect::new(68.0, 58.0, 64.0, 84.0), mask: None };
     let score = |samples: &[Sample]| {
@@ -86,4 +86,14 @@ fn a_rough_pose_is_aligned_where_the_edges_fit() {
     let image = bench(260, 160, &[(bracket, pose), (gear, at(190.0, 80.0, 0.0))]);
     assert_at(template.align(&image, &at(75.0, 76.0, 60.0)).as_slice(), &[pose], 0.05);
     assert!(template.align(&image, &at(190.0, 80.0, 0.0)).is_none());
+}
+
+#[test]
+fn a_white_part_that_was_cut_out_is_found_by_its_outline() {
+    let mask = Mask::from_fn(80, 60, |x, y| bracket(Point::new(x as f32 - 39.5, y as f32 - 29.5)) > 0.0);
+    let white = Image::from_fn(80, 60, |_, _| [255; 3]);
+    let model =
+        train(&looks("bracket", &[Sample { image: &white, bounds: white.bounds(), mask: Some(&mask) }], 1), &[]);
+    let pose = at(70.4, 80.2, 52.6);
+    assert_at(&find(&model, &bench(150, 160, &[(bracket, pose)])), &[pose], 0.3);
 }
