@@ -29,7 +29,22 @@ impl Selection {
 
     /// Opens labelled objects, and names the files among them that cannot be used.
     pub fn objects(&self, session: &Session) -> Result<Dataset> {
-        let mut dataset = Dataset::open(&self.path, &self.settings(session)).map_err(with_advice)?;
+        self.of_objects(Dataset::open(&self.path, &self.settings(session)).map_err(with_advice)?, session)
+    }
+
+    /// The same, or else [crops](Dataset::open_or_crops), which a parts model can learn from.
+    pub fn objects_or_crops(&self, session: &Session) -> Result<Dataset> {
+        let dataset = Dataset::open_or_crops(&self.path, &self.settings(session)).map_err(with_advice)?;
+        if dataset.format() == Dataset::CROPS {
+            session.note(format_args!(
+                "{} has no labels, so each image is taken for a crop of one object",
+                self.path.display()
+            ));
+        }
+        self.of_objects(dataset, session)
+    }
+
+    fn of_objects(&self, mut dataset: Dataset, session: &Session) -> Result<Dataset> {
         let path = self.path.display();
         ensure!(!dataset.has_scenes(), "{path} labels pixels, not objects; it is for `aog train scene`");
         session.warn_of(settle_y_axis(&mut dataset).as_slice());

@@ -1,7 +1,5 @@
 //! Operations on packed words.
 
-use bitvec::{order::Lsb0, view::BitView};
-
 /// Words after the last row of a matrix, so that a whole vector can be loaded from any word of a row, or the next.
 pub(crate) const SPARE: usize = 8;
 
@@ -21,7 +19,18 @@ pub(crate) fn trim(words: &mut [u64], columns: usize) {
 /// Copies `length` bits from place `from` of `source` to place `to` of `target`. Both runs must exist.
 #[inline]
 pub(crate) fn copy_bits(source: &[u64], from: usize, target: &mut [u64], to: usize, length: usize) {
-    target.view_bits_mut::<Lsb0>()[to..to + length].copy_from_bitslice(&source.view_bits()[from..from + length]);
+    // `bitvec` takes ten times as long over the short rows of an image.
+    let mut done = 0;
+    while done < length {
+        let [read, written] = [from + done, to + done];
+        let count = (64 - written % 64).min(length - done);
+        let next = source.get(read / 64 + 1).copied().unwrap_or(0);
+        let bits = (source[read / 64] >> (read % 64)) | (next << 1 << (63 - read % 64));
+        let mask = last_mask(count) << (written % 64);
+        let word = &mut target[written / 64];
+        *word ^= (*word ^ (bits << (written % 64))) & mask;
+        done += count;
+    }
 }
 
 /// Transposes 64 × 64 bits by exchanging the off-diagonal quarters of ever smaller squares.

@@ -119,6 +119,9 @@ pub trait Detector: Sync {
         0.0
     }
 
+    /// Once a whole sheet is searched, may raise the scores of candidates for what their neighbours account for.
+    fn explain_away(&self, _found: &mut [Scored<Self::Parse>]) {}
+
     /// The scale that the places of a candidate's parts suggest. A sheet's scale is found between the levels by this.
     fn suggested_scale(&self, candidate: &Candidate<Self::Parse>) -> f32 {
         candidate.pose.scale

@@ -13,6 +13,7 @@
 mod classes;
 mod coco;
 mod contents;
+mod crops;
 mod deeplabcut;
 mod dlib;
 mod entry;

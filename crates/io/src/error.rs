@@ -107,6 +107,12 @@ pub enum Cause {
          imagej/ or one of its tables, or delete its parses.jsonl"
     )]
     OnlyResults,
+    /// A crop is blank, or holds only a gradient or noise.
+    #[error("the crop has no structure: there are no edges in it to learn from")]
+    NoStructure,
+    /// An image without labels is no crop of one object, by the sign given.
+    #[error("this image has no labels, and is no crop of one object: {0}; draw boxes on it, or cut the objects out")]
+    NoCrop(&'static str),
     /// The folder holds splits, whose names would be mistaken for classes.
     #[error("this folder holds the splits of a data set; name one of {}", listed(.0))]
     Splits(Vec<PathBuf>),

@@ -29,6 +29,9 @@ pub enum Error {
     /// There is nothing to learn from.
     #[error("no example has a usable box; draw a box of 6 pixels or more around at least one object")]
     NoObjects,
+    /// Every box or crop is blank.
+    #[error("the examples have no structure: there are no edges in them to learn from, or none in common")]
+    NoStructure,
     /// The search was too large or cancelled, or its settings are out of range.
     #[error(transparent)]
     Search(#[from] aog_detect::Error),

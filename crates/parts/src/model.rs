@@ -11,6 +11,7 @@ mod proportions;
 pub(crate) mod shading;
 mod sketch;
 pub(crate) mod symmetry;
+pub(crate) mod tracing;
 pub(crate) mod weights;
 
 use aog_graph::{BooleanGraph, Graph};

@@ -13,11 +13,14 @@ mod candidates;
 mod classes;
 mod detector;
 pub(crate) mod fit;
+mod fitted;
 mod peaks;
 pub(crate) mod place;
 pub(crate) mod response_map;
+mod screen;
 pub(crate) mod searcher;
 mod tile;
+pub(crate) mod trace;
 mod verify;
 mod votes;
 

@@ -1,6 +1,7 @@
 //! Between a model and its stored form. An older format is first migrated to the newest.
 
 mod graphs;
+mod tracings;
 mod v1;
 mod v2;
 

@@ -13,21 +13,25 @@ pub struct Point {
 
 impl Point {
     /// A point from its coordinates.
+    #[inline]
     pub const fn new(x: f32, y: f32) -> Self {
         Self { x, y }
     }
 
     /// The scalar product.
+    #[inline]
     pub fn dot(self, other: Self) -> f32 {
         self.x * other.x + self.y * other.y
     }
 
     /// The signed area of the parallelogram: positive when `other` lies clockwise of `self` on screen.
+    #[inline]
     pub fn cross(self, other: Self) -> f32 {
         self.x * other.y - self.y * other.x
     }
 
     /// The distance from the origin.
+    #[inline]
     pub fn length(self) -> f32 {
         self.dot(self).sqrt()
     }
@@ -41,6 +45,7 @@ impl Point {
 
 impl Add for Point {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -48,6 +53,7 @@ impl Add for Point {
 
 impl Sub for Point {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -55,6 +61,7 @@ impl Sub for Point {
 
 impl Mul<f32> for Point {
     type Output = Self;
+    #[inline]
     fn mul(self, factor: f32) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }
@@ -75,6 +82,7 @@ pub struct Rect {
 
 impl Rect {
     /// A box from its top-left corner and its size.
+    #[inline]
     pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
         Self { x, y, width, height }
     }
@@ -96,11 +104,13 @@ impl Rect {
     }
 
     /// The middle of the box.
+    #[inline]
     pub fn centre(&self) -> Point {
         Point::new(self.x + self.width / 2.0, self.y + self.height / 2.0)
     }
 
     /// Width times height.
+    #[inline]
     pub fn area(&self) -> f32 {
         self.width * self.height
     }
@@ -122,6 +132,7 @@ impl Rect {
     }
 
     /// What both boxes cover; its area is zero when they are apart.
+    #[inline]
     pub fn intersection(&self, other: &Self) -> Self {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
         let right = (self.x + self.width).min(other.x + other.width);
@@ -130,6 +141,7 @@ impl Rect {
     }
 
     /// Intersection over union; 0 for two empty boxes.
+    #[inline]
     pub fn iou(&self, other: &Self) -> f32 {
         let both = self.intersection(other).area();
         both / (self.area() + other.area() - both).max(f32::MIN_POSITIVE)

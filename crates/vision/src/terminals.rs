@@ -47,6 +47,13 @@ impl<'a> Terminals<'a> {
         Self { image, kind, paper, filters }
     }
 
+    /// The same for an image that was cut around one drawing, which may leave less paper than ink.
+    pub fn of_crop(image: &'a Image, kind: TerminalKind, filters: Filters) -> Self {
+        let paper =
+            if kind == TerminalKind::Gabor { Paper::PHOTO } else { Paper::of_crop(image, filters.least_contrast) };
+        Self { image, kind, paper, filters }
+    }
+
     /// The terminals of the `width` × `height` cells that start at the pose's origin. The pose's scale is the side of a
     /// cell in pixels. Beyond the image lies bare paper, or a photo's repeated border.
     pub fn read(&self, pose: &Pose, width: usize, height: usize) -> TerminalMap {
@@ -76,10 +83,7 @@ impl<'a> Terminals<'a> {
         let plane = grey::window(self.image, &self.paper, &window, size[0], size[1]);
         let pixels = match self.kind {
             TerminalKind::Ink => elements::ink(plane.view(), pixel / zoom),
-            TerminalKind::Sketch => {
-                let speckle = if zoom > 1.0 { self.paper.blotches } else { self.paper.speckle };
-                elements::sketch(plane.view(), pixel / zoom, speckle, filters)
-            }
+            TerminalKind::Sketch => elements::sketch(plane.view(), pixel / zoom, self.speckle(zoom), filters),
             TerminalKind::Gabor => elements::gabor(plane.view(), filters),
         };
         TerminalMap::pooled(self.kind, &pixels, size[0], window.to_model(pose.origin), step, (width, height))
@@ -88,6 +92,28 @@ impl<'a> Terminals<'a> {
     /// The mean tone of each of the same cells. Black and white are 1 apart in a photo.
     pub fn tones(&self, pose: &Pose, width: usize, height: usize) -> ndarray::Array2<f32> {
         grey::window(self.image, &self.paper, pose, width, height)
+    }
+
+    /// The [`tones`](Self::tones) of a drawing at `zoom`, blurred by `finest` cells or as its speckle needs, and the least
+    /// slope of a stroke's edge in them.
+    pub fn smoothed(
+        &self,
+        pose: &Pose,
+        zoom: f32,
+        finest: f32,
+        (width, height): (usize, usize),
+    ) -> (ndarray::Array2<f32>, f32) {
+        elements::smoothed(
+            self.tones(pose, width, height).view(),
+            finest,
+            pose.scale / zoom,
+            self.speckle(zoom),
+            &self.filters,
+        )
+    }
+
+    fn speckle(&self, zoom: f32) -> f32 {
+        if zoom > 1.0 { self.paper.blotches } else { self.paper.speckle }
     }
 }
 

@@ -91,6 +91,35 @@ fn the_tutorial_can_be_followed() {
 }
 
 #[test]
+fn symbols_can_be_counted_from_a_legend() {
+    let place = Place::new();
+    let mut settings = DrawingSettings::default();
+    settings.size = (480, 320);
+    settings.wires = 0;
+    settings.symbols = vec![Symbol::Lamp, Symbol::Junction];
+    let source = synthetic::drawing(1, &settings);
+    for (label, names) in [("lamp", &["lamp"][..]), ("junction", &["junction/1", "junction/2"])] {
+        for (object, name) in source.objects.iter().filter(|object| object.label == label).zip(names) {
+            let aog::Rect { x, y, width, height } = object.bounds;
+            let pixel = |column, row| source.image.pixel(x as usize + column, y as usize + row);
+            write_image(
+                place.new_file(&format!("legend/{name}.png")),
+                &aog::Image::from_fn(width as usize, height as usize, pixel),
+            )
+            .unwrap();
+        }
+    }
+    settings.wires = 2;
+    let sheet = synthetic::drawing(2, &settings);
+    photo(&place, "sheets/a.png", &sheet);
+    commands("docs/symbols.md").iter().for_each(|command| _ = place.run(command, 0));
+    for label in ["lamp", "junction"] {
+        let count = sheet.objects.iter().filter(|object| object.label == label).count();
+        assert_eq!(place.text("out/objects.csv").matches(&format!(",{label},")).count(), count, "{label}");
+    }
+}
+
+#[test]
 fn the_readme_can_be_followed_with_masks_and_rows() {
     let place = Place::new();
     for (folder, seed) in [("horses", 0), ("more-horses", 1), ("new-photos", 2)] {

@@ -11,7 +11,7 @@ use crate::error::Result;
 pub enum Method {
     /// Deformable objects, from masks, keypoints or boxes.
     Object(aog_object::TrainSettings),
-    /// Symbols and rigid objects, from boxes.
+    /// Symbols and rigid objects, from boxes or crops.
     Parts(aog_parts::TrainSettings),
     /// A class for every pixel, from label images.
     Scene(aog_scene::TrainSettings),

@@ -57,7 +57,11 @@ impl Training {
     pub fn read(self, session: &Session) -> Result<TrainingSet> {
         let Self { data, mut method, backgrounds, graph } = self;
         session.guard().reads(&graph)?;
-        let dataset = if matches!(method, Method::Scene(_)) { data.scenes(session) } else { data.objects(session) }?;
+        let dataset = match method {
+            Method::Object(_) => data.objects(session),
+            Method::Parts(_) => data.objects_or_crops(session),
+            Method::Scene(_) => data.scenes(session),
+        }?;
         match (&mut method, graph) {
             (_, None) => {}
             (Method::Object(settings), Some(file)) => settings.graph = Some(load_graph(&file, &data.path, &dataset)?),

@@ -65,6 +65,9 @@ pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
             0 if sets.iter().any(|set| set.dataset.is_none()) => {
                 "The images can be read, but without labels they will not do for `aog train`".to_owned()
             }
+            0 if sets.iter().flat_map(|set| &set.dataset).any(|dataset| dataset.format() == Dataset::CROPS) => {
+                "Without labels, only `aog train parts` can use them: each as a crop of one object".to_owned()
+            }
             0 => "No problems".to_owned(),
             count => format!("Nothing is left out, but see the {} above", counted(count, "warning")),
         });
@@ -77,7 +80,7 @@ fn open(path: &Path, arguments: &Check, session: &Session) -> Result<Vec<Set>> {
     let mut selection = Selection::new(path);
     selection.classes = arguments.classes.clone();
     let settings = selection.settings(session);
-    let error = match Dataset::open(path, &settings) {
+    let error = match Dataset::open_or_crops(path, &settings) {
         Ok(dataset) => {
             let pages =
                 dataset.entries().iter().map(|it| Page { file: it.path().to_owned(), number: it.page() }).collect();
@@ -97,7 +100,7 @@ fn open(path: &Path, arguments: &Check, session: &Session) -> Result<Vec<Set>> {
             }
             Ok(sets)
         }
-        Cause::UnknownLayout | Cause::OnlyResults => {
+        Cause::UnknownLayout | Cause::OnlyResults | Cause::NoCrop(_) => {
             let (pages, skips): (Vec<_>, Vec<_>) = Page::list(path).into_iter().partition(Result::is_ok);
             if pages.is_empty() {
                 return Err(error.into());

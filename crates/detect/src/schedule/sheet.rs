@@ -36,6 +36,7 @@ pub(crate) fn run<D: Detector>(search: &mut Search<D>) -> Result<(), D::Error> {
         }
         None => search.found = at_best_zoom(search)?,
     }
+    search.detector.explain_away(&mut search.found);
     turns::drop_implausible(search);
     Ok(())
 }
@@ -60,7 +61,12 @@ fn at_best_zoom<D: Detector>(search: &Search<D>) -> Result<Vec<Scored<D::Parse>>
             return Ok(other.finished(search)?.found);
         }
         if merit(search, &other) > PROMISING * strength {
-            rival = Some(other.finished(search)?);
+            let other = other.finished(search)?;
+            // Zoom 1 has the most to search, which a sheet that convinces as a whole is spared.
+            if other.zoom > 1.0 && merit(search, &other) >= other.chance() {
+                return Ok(other.found);
+            }
+            rival = Some(other);
         }
     }
     let usual = usual.finished(search)?;

@@ -26,8 +26,11 @@ pub struct Dataset {
 }
 
 impl Dataset {
+    /// The [`format`](Self::format) of images that are each one object.
+    pub const CROPS: &str = "crops";
+
     /// The name of its format: `COCO`, `Pascal VOC`, `LabelMe`, `YOLO`, `dlib`, `table`, `DeepLabCut`, `TPS`,
-    /// `ImageJ`, `masks` or `label images`.
+    /// `ImageJ`, `masks`, `label images` or `crops`.
     pub fn format(&self) -> &'static str {
         self.format
     }

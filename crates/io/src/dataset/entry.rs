@@ -11,7 +11,7 @@ use super::mark::{Mark, Marks};
 use super::mask_file::MaskFile;
 use super::painting::Palette;
 use super::scenes::Legend;
-use super::{labelme, units};
+use super::{crops, labelme, units};
 use crate::decode::read_photo;
 use crate::mask::MaskSet;
 use crate::turn::{Size, Turn};
@@ -44,6 +44,8 @@ pub(super) enum Labels {
     Masks(Vec<(Arc<MaskSet>, MaskFile)>),
     Scene(PathBuf, Arc<Legend>),
     Marked(Marks),
+    /// All of the photo is one object of this class.
+    Crop(String),
     /// Marks that are painted as a scene.
     Painted(Marks, Arc<Palette>),
 }
@@ -92,6 +94,8 @@ impl Entry {
         };
         let example = match &self.labels {
             Labels::Masks(files) => Example::new(name, image, self.read_masks(files, &mut fitting)?),
+            Labels::Crop(class) => crops::example(&self.photo, image, class, self.max_pixels)
+                .map_err(|cause| Error::new(&self.photo, cause))?,
             Labels::Scene(file, legend) => {
                 let mut scene = legend.read(file, self.max_pixels).map_err(|cause| Error::new(file, cause))?;
                 scene.labels = fitting.turn(file, (scene.labels.width(), scene.labels.height()))?.labels(scene.labels);
@@ -117,6 +121,7 @@ impl Entry {
     pub(super) fn files(&self) -> Vec<&Path> {
         let mut files = match &self.labels {
             Labels::Masks(masks) => masks.iter().flat_map(|(_, mask)| mask.files()).collect(),
+            Labels::Crop(_) => Vec::new(),
             Labels::Scene(file, _) => vec![file.as_path()],
             Labels::Marked(marks) | Labels::Painted(marks, _) => vec![marks.file.as_path()],
         };
@@ -126,6 +131,7 @@ impl Entry {
 
     pub(super) fn classes(&self) -> Vec<&str> {
         match &self.labels {
+            Labels::Crop(class) => vec![class],
             Labels::Scene(_, legend) => legend.classes.iter().map(|class| class.name.as_str()).collect(),
             Labels::Painted(_, palette) => palette.classes.iter().map(|class| class.name.as_str()).collect(),
             Labels::Masks(files) => files.iter().filter_map(|(_, file)| file.class.as_deref()).collect(),
@@ -156,7 +162,7 @@ impl Entry {
     fn listed(&self) -> Option<&Marks> {
         match &self.labels {
             Labels::Marked(marks) | Labels::Painted(marks, _) => Some(marks),
-            Labels::Masks(_) | Labels::Scene(..) => None,
+            Labels::Masks(_) | Labels::Scene(..) | Labels::Crop(_) => None,
         }
     }
 

@@ -12,7 +12,7 @@ use super::layout::{self, Layout};
 use super::mark::Marks;
 use super::mask_file::MaskFile;
 use super::painting::Palette;
-use super::{folders, named_points, scenes, stacks};
+use super::{crops, folders, named_points, scenes, stacks};
 use crate::mask::MaskSet;
 use crate::results::has_parses;
 use crate::{Cause, Error, Note, ReadSettings, count_pages};
@@ -29,6 +29,20 @@ impl Dataset {
             Layout::Scenes => Self::from_label_images(path, settings),
             Layout::Annotations(source) => Self::from_objects(source.read(settings)?, path, settings),
         }
+    }
+
+    /// [`open`](Self::open); but an image without labels is a crop of one object, and a folder of such is a legend.
+    ///
+    /// A crop's class is its subfolder, or else its stem, and what is transparent is not the object. Crops are read now,
+    /// so that whole sheets and photos can be refused.
+    pub fn open_or_crops(path: impl AsRef<Path>, settings: &ReadSettings) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let crops::Legend { crops, problems } = match Self::open(path, settings) {
+            Err(error) if matches!(error.cause, Cause::UnknownLayout) => crops::read(path, settings).ok_or(error)??,
+            opened => return opened,
+        };
+        let entries = crops.into_iter().map(|(file, class)| Entry::new(file, Labels::Crop(class), settings)).collect();
+        Ok(Self { format: Self::CROPS, entries, problems, notes: Vec::new(), sources: Vec::new(), is_named: true })
     }
 
     /// Opens data for the class of every pixel: its `labels/` if it has them, or else its outlines, painted in order.

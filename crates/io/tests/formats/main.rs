@@ -1,6 +1,7 @@
 //! The formats of annotation tools. `samples/` holds four labellings of the same photos, each in several formats.
 
 mod alike;
+mod crops;
 mod damage;
 mod fields;
 mod folder;

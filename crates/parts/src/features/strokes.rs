@@ -1,13 +1,23 @@
 //! Telling a symbol's own strokes from the lines that cross it.
 
-use aog_vision::Rect;
 use aog_vision::terminals::{TerminalKind, TerminalMap};
+use aog_vision::{Pose, Rect};
 
+use super::affine::Affine;
 use super::cells::{Cell, cell, minus, plus};
 use super::crossing::crossing;
+use super::edges::Edge;
 
 /// A stroke that reaches so many cells beyond a box does not belong to what is in it.
 pub(crate) const APRON: i32 = 5;
+
+/// How an edge lies to the lines that come into a box from outside.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Foreign {
+    Apart,
+    Across,
+    Along,
+}
 
 /// The terminals in and around a box, in two kinds. Cells are those of the map that they came from.
 #[derive(Clone)]
@@ -49,6 +59,19 @@ impl Strokes {
     /// The channels with a foreign terminal at most a cell away.
     pub(crate) fn foreign_near(&self, at: Cell) -> u8 {
         self.read(&self.foreign, at)
+    }
+
+    /// How an edge of the image lies to the foreign lines. `pose` places the cells in the image.
+    pub(crate) fn foreign_edges(&self, pose: &Pose) -> impl Fn(Edge) -> Foreign {
+        let to_cells = Affine { origin: pose.origin, axes: pose.axes() }.inverse();
+        move |edge| {
+            let edge = to_cells.edge(edge);
+            match self.foreign_near((edge.at.x as i32, edge.at.y as i32)) {
+                0 => Foreign::Apart,
+                channels if channels >> edge.channel() & 1 == 1 => Foreign::Along,
+                _ => Foreign::Across,
+            }
+        }
     }
 
     /// Forgets the own terminals that a part accounts for.

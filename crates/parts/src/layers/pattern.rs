@@ -103,16 +103,6 @@ impl Pattern {
         rates(self.votes(), self.quorum, loss, background)
     }
 
-    /// One channel of the image's size, ON at each anchor where it reaches its quorum without overhanging the border.
-    pub(crate) fn respond_inside(&self, image: &BitImage) -> Result<BitImage, Error> {
-        let mut map = BitImage::zeros((1, image.height(), image.width()))?;
-        if self.bits.height() <= image.height() && self.bits.width() <= image.width() {
-            let (top, left) = self.anchor();
-            map.paste(&self.template.at_least(image, self.quorum)?, (top as isize, left as isize))?;
-        }
-        Ok(map)
-    }
-
     /// The number of ON bits.
     pub(crate) fn votes(&self) -> usize {
         self.template.greatest()

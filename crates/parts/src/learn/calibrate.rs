@@ -1,11 +1,13 @@
 //! Thresholds that balance misses and false alarms, and the quality of a usual object.
 
-use aog_detect::Calibration;
-use aog_numeric::{Spread, sort_by_number};
+use aog_detect::{Calibration, USUAL_SCORE};
+use aog_numeric::{Spread, mean, median, sort_by_number};
 use aog_vision::terminals::TerminalKind;
 
 use super::validation::ValidationScores;
+use crate::model::class::Class;
 use crate::model::graphs::Graphs;
+use crate::model::tracing::Tracing;
 
 /// What held-out fits of drawings are like, for a model that has seen too few to say. It counts as so many fits.
 const USUAL_DRAWING: Spread = Spread { mean: 0.8, deviation: 0.04 };
@@ -17,11 +19,23 @@ pub(super) fn calibrate(model: &mut Graphs, all_scores: &[ValidationScores]) {
     let held_out: Vec<f32> = all_scores.iter().flat_map(|scores| scores.held_out.clone()).collect();
     let pooled = with_prior(&held_out, USUAL_DRAWING, PRIOR_WEIGHT);
     let is_photo = model.terminals == TerminalKind::Gabor;
+    let traced: Vec<f32> = all_scores.iter().flat_map(|scores| scores.traced.clone()).collect();
     for (class, scores) in model.classes.iter_mut().zip(all_scores) {
-        let (threshold, usual) = if is_photo { for_photos(scores) } else { for_drawings(scores, pooled, &held_out) };
+        let (threshold, usual) = if is_photo {
+            for_photos(scores)
+        } else if class.is_traced() {
+            for_tracings(class, scores, &traced)
+        } else {
+            for_drawings(scores, pooled, &held_out)
+        };
         let threshold = threshold.clamp(if is_photo { -1.0 } else { 0.1 }, 1.0);
         class.calibration = Calibration { threshold, usual: usual.max(threshold + LEAST_LEAD) };
         class.clutter = scores.clutter.iter().copied().fold(threshold, f32::max);
+        if class.is_traced() {
+            // At some scale or other, letters do better still.
+            class.clutter =
+                (by_letters(class) + USUAL_DEVIATION).min(class.calibration.evidence(0.5 * USUAL_SCORE)).max(threshold);
+        }
     }
 }
 
@@ -75,6 +89,40 @@ fn for_drawings(scores: &ValidationScores, pooled: Spread, all_held_out: &[f32])
         .map(|clutter| clutter.at(CLUTTER_DEVIATIONS).min(own.mean - UNKNOWN_SYMBOL_GAP).min(STRICTEST));
     let against_backgrounds = spread(&scores.backgrounds).map(|backgrounds| own.equal_error(backgrounds));
     ([against_clutter, against_backgrounds].into_iter().flatten().fold(against_unknown_symbols, f32::max), usual)
+}
+
+/// The threshold and the usual quality of a class with tracings. Clutter hardly fits those, but other symbols do.
+fn for_tracings(class: &Class, scores: &ValidationScores, all_held_out: &[f32]) -> (f32, f32) {
+    /// Nothing tells how far copies differ from a lone example, so its threshold is lenient.
+    const LONE_USUAL: f32 = 0.92;
+    const LONE_THRESHOLD: f32 = 0.68;
+    /// A symbol of no class that differs from one by a stroke or two loses more than this.
+    const GAP: f32 = 0.17;
+    /// The threshold lies this far below the class's weakest example  too, down to a limit.
+    const BELOW_WEAKEST: f32 = 0.09;
+    const MOST_LENIENT: f32 = 0.62;
+
+    let usual = if all_held_out.is_empty() { LONE_USUAL } else { median(all_held_out.iter().copied()) };
+    let weakest = scores.traced.iter().copied().fold(1.0, f32::min);
+    let against_symbols = match all_held_out {
+        [] => LONE_THRESHOLD,
+        _ => (usual - GAP).min(STRICTEST).min(weakest - BELOW_WEAKEST).max(MOST_LENIENT),
+    };
+    let own = with_prior(&scores.traced, Spread { mean: usual, deviation: USUAL_DEVIATION }, PRIOR_WEIGHT);
+    let against_backgrounds = spread(&scores.backgrounds).map(|backgrounds| own.equal_error(backgrounds));
+    let against_letters = by_letters(class).min(STRICTEST_TRACED).min(usual - 0.5 * LEAST_LEAD);
+    (against_backgrounds.into_iter().fold(against_symbols.max(against_letters), f32::max), usual)
+}
+
+/// However plain a symbol is, a copy may lack this much of it.
+const STRICTEST_TRACED: f32 = 0.89;
+
+/// The quality that letters reach under a class's tracings. Two bars come close to many pairs of them.
+fn by_letters(class: &Class) -> f32 {
+    /// What letters lack for each edge that runs across the symbol's main direction.
+    const LACK: f32 = 0.004;
+
+    1.0 - LACK * mean(class.tracings.iter().flatten().map(Tracing::variety))
 }
 
 /// New photos of an object differ from the first by far more than augmented copies do.

@@ -21,13 +21,15 @@ pub(super) struct LearnedClass<'a> {
     pub(super) class: Class,
     pub(super) objects: &'a [Object<'a>],
     pub(super) sample_fits: Vec<SampleFit<'a>>,
+    /// The quality of its examples under the tracings of the others.
+    pub(super) traced_fits: Vec<f32>,
 }
 
 /// `None` if its boxes have nothing to learn.
 pub(super) fn learn<'a>(
     label: &str,
     objects: &'a [Object<'a>],
-    sheets: &[Option<Terminals<'a>>],
+    sheets: &[Option<Terminals>],
     cell: f32,
     dictionary: &mut Dictionary,
 ) -> Result<Option<LearnedClass<'a>>, Error> {
@@ -51,6 +53,8 @@ pub(super) fn learn<'a>(
     let class = Class {
         root: Node::new(label, branches),
         shadings,
+        tracings: Vec::new(),
+        twins: Vec::new(),
         cell,
         sizes,
         quarters,
@@ -59,5 +63,10 @@ pub(super) fn learn<'a>(
         clutter: 0.0,
         derived: Derived::default(),
     };
-    Ok(Some(LearnedClass { class, objects, sample_fits: sample_fits.into_iter().flatten().collect() }))
+    Ok(Some(LearnedClass {
+        class,
+        objects,
+        traced_fits: Vec::new(),
+        sample_fits: sample_fits.into_iter().flatten().collect(),
+    }))
 }

@@ -9,10 +9,11 @@ use aog_vision::{Example, Image, Progress};
 use super::class::LearnedClass;
 use super::dictionary::Dictionary;
 use super::objects::ByClass;
-use super::{calibrate, class, objects, style, turnable, validation, weak};
+use super::{calibrate, class, crops, objects, style, tracings, turnable, validation, weak};
 use crate::error::{Error, require};
 use crate::model::PartsModel;
 use crate::model::graphs::Graphs;
+use crate::model::tracing::Tolerances;
 use crate::model::weights::Weights;
 use crate::settings::TrainSettings;
 
@@ -28,8 +29,13 @@ pub(super) fn learn<'a>(
     let kind = choose_terminals(by_class.values().flatten(), settings, warnings)?;
     let filters = settings.borrow.as_ref().map_or_else(Filters::default, |lender| lender.graphs.filters);
     let used: HashSet<usize> = by_class.values().flatten().map(|object| object.sheet).collect();
-    let sheets = par_map(examples.iter().enumerate(), |(at, example)| {
-        used.contains(&at).then(|| Terminals::with_filters(&example.image, kind, filters))
+    let crops = par_map(examples.iter().enumerate(), |(at, example)| {
+        let is_drawn_crop = used.contains(&at) && kind != TerminalKind::Gabor && crops::is_crop(example);
+        is_drawn_crop.then(|| crops::cleaned(example, filters))
+    });
+    let sheets = par_map(examples.iter().zip(&crops).enumerate(), |(at, (example, crop))| match crop {
+        Some(crop) => Some(Terminals::of_crop(crop, kind, filters)),
+        None => used.contains(&at).then(|| Terminals::with_filters(&example.image, kind, filters)),
     });
 
     let mut dictionary = Dictionary::new(kind, settings);
@@ -43,9 +49,10 @@ pub(super) fn learn<'a>(
         }
     }
     let classes = learned.iter().map(|class| class.class.clone()).collect();
-    let mut model = Graphs { terminals: kind, filters, weights: Weights::of(kind), classes };
+    let mut model =
+        Graphs { terminals: kind, filters, weights: Weights::of(kind), tolerances: Tolerances::USUAL, classes };
     if model.classes.is_empty() {
-        return Err(Error::NoObjects);
+        return Err(if by_class.is_empty() { Error::NoObjects } else { Error::NoStructure });
     }
     // Handwriting is loose enough as it is.
     if kind != TerminalKind::Gabor && style::is_printed(&learned) && style::is_stretched(&learned) {
@@ -54,10 +61,19 @@ pub(super) fn learn<'a>(
     observer(Progress::new(None, "setting thresholds", total - 1, total));
     let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
     let backgrounds: Vec<_> = backgrounds.iter().chain(unlabelled).collect();
-    let all_scores = validation::validate(&model, &learned, &backgrounds, settings.seed)?;
-    calibrate::calibrate(&mut model, &all_scores);
+    let is_printed = kind == TerminalKind::Sketch && style::is_printed(&learned);
+    let validate =
+        |model: &Graphs, learned: &[LearnedClass]| validation::validate(model, learned, &backgrounds, settings.seed);
+    let scores =
+        if is_printed { learned.iter().map(validation::held_out).collect() } else { validate(&model, &learned)? };
+    calibrate::calibrate(&mut model, &scores);
     warnings.extend(weak::review(&mut model, &mut learned));
     turnable::decide(&mut model, &learned);
+    if is_printed {
+        tracings::add(&mut model, &mut learned, &sheets);
+        let scores = validate(&model, &learned)?;
+        calibrate::calibrate(&mut model, &scores);
+    }
     Ok((model, learned))
 }
 

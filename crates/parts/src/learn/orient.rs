@@ -23,7 +23,7 @@ pub(super) struct Orientation {
 /// The objects of a class, with the means to read them.
 pub(super) struct SampleReader<'r, 'a> {
     pub(super) objects: &'r [Object<'a>],
-    pub(super) sheets: &'r [Option<Terminals<'a>>],
+    pub(super) sheets: &'r [Option<Terminals<'r>>],
     pub(super) cell: f32,
 }
 

@@ -28,6 +28,8 @@ const STREAKS: f32 = 1.5;
 pub(super) struct Sample<'a> {
     /// Which of its class's objects it is or lies in.
     pub(super) object: usize,
+    /// Places the cells of its response map in the image.
+    pub(super) pose: Pose,
     pub(super) responses: Arc<ResponseMap>,
     pub(super) whole: Arc<Strokes>,
     /// The same, less what its labelled and borrowed parts account for.
@@ -69,6 +71,7 @@ impl<'a> Sample<'a> {
         }
         Self {
             object: index,
+            pose,
             responses: Arc::new(responses),
             whole: Arc::new(strokes.clone()),
             strokes,
@@ -99,7 +102,8 @@ impl<'a> Sample<'a> {
         let each = |at: Cell| {
             (0..8).filter(move |channel| self.strokes.own(at) >> channel & 1 == 1).map(move |channel| (at, channel))
         };
-        cells_in(self.bounds)
+        // The outer edge of a stroke lies just beyond a tight box.
+        cells_in(self.bounds.grown(if self.kind() == TerminalKind::Sketch { 1.0 } else { 0.0 }))
             .flat_map(each)
             .map(|(at, channel)| Element { at: minus(at, self.anchor), channel })
             .collect()

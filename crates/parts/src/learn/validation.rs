@@ -18,15 +18,24 @@ use crate::model::graphs::Graphs;
 use crate::search::searcher::Searcher;
 
 /// Qualities of one class's best fits.
+#[derive(Default)]
 pub(super) struct ValidationScores {
     /// On examples under a shape that has not seen them.
     pub(super) held_out: Vec<f32>,
+    /// The same under the tracings of the others, for a class that has some.
+    pub(super) traced: Vec<f32>,
     /// On augmented examples, if there are none of those.
     pub(super) augmented: Vec<f32>,
     /// On each generated page where it has any, and on the median example of another class.
     pub(super) clutter: Vec<f32>,
     /// On each of the user's backgrounds where it has any.
     pub(super) backgrounds: Vec<f32>,
+}
+
+/// Without a search: enough to review the examples by.
+pub(super) fn held_out(own: &LearnedClass) -> ValidationScores {
+    let held_out = own.sample_fits.iter().filter_map(|sample_fit| sample_fit.held_out).collect();
+    ValidationScores { held_out, traced: own.traced_fits.clone(), ..Default::default() }
 }
 
 const MOST_BACKGROUNDS: usize = 500;
@@ -43,7 +52,7 @@ pub(super) fn validate(
     let step = backgrounds.len().div_ceil(MOST_BACKGROUNDS).max(1);
     let backgrounds = read(model, backgrounds.iter().copied().step_by(step));
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let mut cells: Vec<f32> = learned.iter().map(|own| own.class.cell).collect();
+    let mut cells: Vec<f32> = learned.iter().filter(|own| !own.class.is_traced()).map(|own| own.class.cell).collect();
     sort_by_number(&mut cells, |&cell| cell);
     cells.dedup();
     let scale = |cell: f32| cell.clamp(PIXELS_A_CELL.0, PIXELS_A_CELL.1);
@@ -54,24 +63,29 @@ pub(super) fn validate(
     let pages: Vec<Vec<Image>> = cells.iter().map(generate).collect();
     let pages: Vec<_> = pages.iter().map(|pages| read(model, pages.iter())).collect();
     let mut all_scores = Vec::new();
-    for own @ LearnedClass { class, objects, sample_fits } in learned {
+    for own @ LearnedClass { class, objects, sample_fits, .. } in learned {
         let cell = class.cell;
+        let alone = Graphs { classes: vec![Class { twins: Vec::new(), ..class.clone() }], ..*model };
+        let backgrounds = best_fits(&alone, &backgrounds, (class.sizes.0 * cell, class.sizes.1 * cell))?;
+        if class.is_traced() {
+            all_scores.push(ValidationScores { backgrounds, ..held_out(own) });
+            continue;
+        }
         let scale = scale(class.cell);
-        let held_out: Vec<f32> = sample_fits.iter().filter_map(|sample_fit| sample_fit.held_out).collect();
-        let originals = sample_fits.iter().cycle().take(if held_out.is_empty() { COPIES } else { 0 });
+        let known = held_out(own);
+        let originals = sample_fits.iter().cycle().take(if known.held_out.is_empty() { COPIES } else { 0 });
         let copies: Vec<_> = originals
             .map(|sample_fit| augment::copy(&objects[sample_fit.sample.object], cell, scale, &mut random))
             .collect();
-        let alone = Graphs { classes: vec![class.clone()], ..*model };
-        let seen = (class.sizes.0 * cell, class.sizes.1 * cell);
+
         let mut clutter = best_fits(&alone, &pages[cells.partition_point(|&other| other < cell)], (scale, scale))?;
         clutter.extend(on_other_classes(own, learned));
         let sizes = (class.sizes.0 * scale, class.sizes.1 * scale);
         all_scores.push(ValidationScores {
-            held_out,
             augmented: best_fits(&alone, &read(model, copies.iter()), sizes)?,
             clutter,
-            backgrounds: best_fits(&alone, &backgrounds, seen)?,
+            backgrounds,
+            ..known
         });
     }
     Ok(all_scores)

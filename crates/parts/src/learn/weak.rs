@@ -53,6 +53,10 @@ fn remove_mislabelled(model: &Graphs, class: &mut Class, learned: &mut LearnedCl
         class.shadings = shadings;
         class.derived = Derived::default();
         learned.sample_fits.retain(|sample_fit| !removed.contains(&sample_fit.branch));
+        for sample_fit in &mut learned.sample_fits {
+            sample_fit.branch -= removed.iter().filter(|&&gone| gone < sample_fit.branch).count();
+        }
+        learned.class = class.clone();
     }
     warnings
 }

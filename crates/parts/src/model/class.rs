@@ -11,6 +11,7 @@ use super::proportions::Proportions;
 use super::shading::Shading;
 use super::symmetry;
 use super::symmetry::Symmetry;
+use super::tracing::{Tracing, Twin};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Class {
@@ -18,6 +19,9 @@ pub(crate) struct Class {
     pub(crate) root: Arc<Node>,
     /// One for each aspect.
     pub(crate) shadings: Vec<Shading>,
+    /// For each aspect of a printed symbol, a few of its examples. Other classes have none.
+    pub(crate) tracings: Vec<Vec<Tracing>>,
+    pub(crate) twins: Vec<Twin>,
     /// The side of a cell, in pixels, at the class's usual size. Classes of about one size have the same.
     pub(crate) cell: f32,
     /// The least and greatest size in training, as factors of the usual one.
@@ -44,6 +48,11 @@ pub(crate) struct Derived {
 impl Class {
     pub(crate) fn label(&self) -> &str {
         &self.root.name
+    }
+
+    /// Whether its fits are verified against tracings.
+    pub(crate) fn is_traced(&self) -> bool {
+        !self.tracings.is_empty()
     }
 
     /// For each aspect, the turns that lay it on itself.

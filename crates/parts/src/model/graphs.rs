@@ -4,6 +4,7 @@ use aog_vision::Image;
 use aog_vision::terminals::{Filters, TerminalKind, Terminals};
 
 use super::class::Class;
+use super::tracing::Tolerances;
 use super::weights::Weights;
 
 #[derive(Debug, Clone)]
@@ -11,6 +12,7 @@ pub(crate) struct Graphs {
     pub(crate) terminals: TerminalKind,
     pub(crate) filters: Filters,
     pub(crate) weights: Weights,
+    pub(crate) tolerances: Tolerances,
     /// At least one, in the order of their labels.
     pub(crate) classes: Vec<Class>,
 }

@@ -2,15 +2,17 @@
 
 use aog_detect::{Candidate, suppress};
 use aog_vision::conventions::wrapped;
-use aog_vision::{Part, Pose, Rect};
+use aog_vision::{Part, Pose};
 
 use super::fit::HitCounts;
+use super::fitted::Fitted;
 use super::place::Placement;
 use super::response_map::ResponseMap;
-use super::searcher::Searcher;
+use super::searcher::{Rival, Searcher};
 use super::tile::Tile;
-use super::verify::{Fitted, REJECTS};
-use crate::error::Error;
+use super::trace::Trace;
+use super::verify::REJECTS;
+
 use crate::features::strokes::Strokes;
 use crate::features::turn::Turn;
 
@@ -19,51 +21,54 @@ pub(crate) struct Parse {
     pub(super) tree: Part,
     /// How many times as far apart as at rest its parts lie.
     pub(super) growth: f32,
+    pub(super) trace: Option<Trace>,
 }
 
-/// Two boxes clash if they share more than this of the smaller one. Cars that park in a row share less.
-const CLASH: f32 = 0.35;
-pub(super) fn clash(a: &Rect, b: &Rect) -> bool {
-    a.intersection(b).area() > CLASH * a.area().min(b.area())
+fn rival<'a>(fit: &'a Fitted) -> Rival<'a> {
+    Rival { class: fit.peak.class, bounds: fit.bounds, quality: fit.quality, trace: fit.trace.as_ref() }
 }
 
 impl Tile<'_> {
-    pub(super) fn search(&self) -> Result<Vec<Candidate<Parse>>, Error> {
+    pub(super) fn search(&self) -> Vec<Candidate<Parse>> {
         let Searcher { model, terminals, settings, .. } = self.searcher;
         let [width, height] = [self.width, self.height].map(|anchors| anchors + 2 * self.margin);
         let factor = self.pose.scale / model.classes[self.view.targets[0].class].cell;
         let responses = ResponseMap::read(terminals, &self.pose, factor, width, height).weighted(model.weights);
         if responses.map.cells().iter().all(|&cell| cell == 0) {
-            return Ok(Vec::new());
+            return Vec::new();
         }
-        let fitted = self.fit_promising(&responses, self.peaks(&responses)?);
+        let (traced, others) =
+            self.peaks(&responses).into_iter().partition(|peak| model.classes[peak.class].is_traced());
+        let mut fitted = self.fit_promising(&responses, others);
+        fitted.extend(self.trace_promising(&responses, traced));
         let mut rejects = 0;
         // Only the whole sheet tells whether other turns count, so here they beat no turn that training showed.
         let is_seen =
             |Fitted { peak, .. }: &Fitted| model.classes[peak.class].quarters[usize::from(peak.turn.quarters)];
-        let beats = |a: &Fitted, b: &Fitted| clash(&a.bounds, &b.bounds) && (is_seen(a) || !is_seen(b));
+        let beats = |a: &Fitted, b: &Fitted| (is_seen(a) || !is_seen(b)) && self.searcher.clash(rival(a), rival(b));
         let survivors = suppress(fitted, |fit| fit.bounds, |fit| fit.rank, beats);
         let survivors = survivors.into_iter().filter(|fitted| {
-            rejects += usize::from(fitted.score < settings.threshold);
-            fitted.score >= settings.threshold || rejects <= REJECTS
+            // What a sound symbol leaves over may yet turn out to be another's.
+            let is_sound = fitted.trace.as_ref().is_some_and(|trace| self.searcher.is_sound(fitted.peak.class, trace));
+            let is_kept = is_sound || fitted.score >= settings.threshold;
+            rejects += usize::from(!is_kept);
+            is_kept || rejects <= REJECTS
         });
-        Ok(survivors.map(|fitted| self.candidate(&responses, &fitted)).collect())
+        survivors.map(|fitted| self.candidate(&responses, fitted)).collect()
     }
 
-    fn candidate(&self, responses: &ResponseMap, fitted: &Fitted) -> Candidate<Parse> {
-        let Fitted { peak, placement, strokes, bounds, quality, .. } = fitted;
+    fn candidate(&self, responses: &ResponseMap, fitted: Fitted) -> Candidate<Parse> {
+        let Fitted { peak, placement, strokes, bounds, quality, growth, trace, .. } = fitted;
         let mut parse =
-            self.part(self.searcher.model.classes[peak.class].label(), placement, peak.turn, responses, strokes);
+            self.part(self.searcher.model.classes[peak.class].label(), &placement, peak.turn, responses, &strokes);
         parse.visible = true;
+        if trace.is_some() {
+            parse.bounds = bounds;
+            parse.position = bounds.centre();
+        }
         let pose =
             Pose { origin: parse.position, scale: parse.scale, angle: parse.angle, mirrored: peak.turn.mirrored };
-        Candidate {
-            class: peak.class,
-            pose,
-            bounds: *bounds,
-            evidence: *quality,
-            parse: Parse { tree: parse, growth: fitted.growth },
-        }
+        Candidate { class: peak.class, pose, bounds, evidence: quality, parse: Parse { tree: parse, growth, trace } }
     }
 
     /// A part's score is the share of its elements that were found, less the price of moves.

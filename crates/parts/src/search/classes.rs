@@ -19,7 +19,11 @@ pub(crate) fn classes(model: &Graphs, settings: &ParseSettings) -> Vec<aog_detec
     let describe = |class: &Class| {
         let margins = 2 * margin(class, model.weights.reshaping);
         let [columns, rows] = [TILE.0, TILE.1].map(|side| side.saturating_sub(margins).max(side / 2));
-        let pixels = Some((class.sizes.0 * class.length(), class.sizes.1 * class.length()));
+        // A tracing stretches by more than a step.
+        let spare = if class.is_traced() { SIZE_STEP } else { 1.0 };
+        let sizes =
+            ((class.sizes.0 * spare).min(class.sizes.0.max(1.0)), (class.sizes.1 / spare).max(class.sizes.1.min(1.0)));
+        let pixels = Some((sizes.0 * class.length(), sizes.1 * class.length()));
         aog_detect::Class {
             label: class.label().to_owned(),
             length: class.length() / class.cell,

@@ -3,10 +3,20 @@
 use aog_detect::{Candidate, Detail, Detector, Medium, Scored, USUAL_SCORE, View};
 use aog_vision::{Detection, Image};
 
-use super::candidates::{Parse, clash};
-use super::searcher::Searcher;
+use super::candidates::Parse;
+use super::searcher::{Rival, Searcher};
 use super::tile::Tile;
+
 use crate::error::Error;
+
+fn rival(candidate: &Candidate<Parse>) -> Rival<'_> {
+    Rival {
+        class: candidate.class,
+        bounds: candidate.bounds,
+        quality: candidate.evidence,
+        trace: candidate.parse.trace.as_ref(),
+    }
+}
 
 impl Detector for Searcher<'_> {
     type Parse = Parse;
@@ -25,15 +35,19 @@ impl Detector for Searcher<'_> {
     }
 
     fn propose(&self, view: &View) -> Result<Vec<Candidate<Parse>>, Error> {
-        Tile::new(self, view).map_or(Ok(Vec::new()), |tile| tile.search())
+        Ok(Tile::new(self, view).map(|tile| tile.search()).unwrap_or_default())
     }
 
     fn clashes(&self, a: &Candidate<Parse>, b: &Candidate<Parse>) -> bool {
-        clash(&a.bounds, &b.bounds)
+        self.clash(rival(a), rival(b))
     }
 
-    fn precedence(&self, Scored { candidate: Candidate { class, pose, .. }, score }: &Scored<Parse>) -> f32 {
-        self.lead(*class, *score, pose.angle.abs() > 45.0, pose.mirrored)
+    fn explain_away(&self, found: &mut [Scored<Parse>]) {
+        self.share_edges(found);
+    }
+
+    fn precedence(&self, Scored { candidate: Candidate { class, pose, parse, .. }, score }: &Scored<Parse>) -> f32 {
+        self.lead_at(*class, *score, parse.trace.as_ref(), pose)
     }
 
     fn suggested_scale(&self, candidate: &Candidate<Parse>) -> f32 {

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use aog_bits::BitImage;
 use aog_detect::Target;
 use aog_vision::terminals::TerminalKind;
 
 use super::place::{Matcher, Window};
 use super::response_map::ResponseMap;
+use super::screen::{self, Screen};
 use super::tile::Tile;
 use super::votes::Votes;
-use crate::error::Error;
+use super::votes::plane::Plane;
 use crate::features::cells::{Cell, plus};
 use crate::features::turn::Turn;
 use crate::model::symmetry::Symmetry;
@@ -22,6 +22,9 @@ pub(super) struct Peak {
     pub(super) aspect: usize,
     pub(super) turn: Turn,
     pub(super) at: Cell,
+    /// The share of its elements that are there, roughly.
+    pub(super) found: f32,
+
     /// What it loses for its shading.
     pub(super) shading: f32,
     /// Its score will hardly be higher.
@@ -29,7 +32,7 @@ pub(super) struct Peak {
 }
 
 impl Tile<'_> {
-    pub(super) fn peaks(&self, responses: &ResponseMap) -> Result<Vec<Peak>, Error> {
+    pub(super) fn peaks(&self, responses: &ResponseMap) -> Vec<Peak> {
         /// The side of a block of anchors, which with a slack of three fills the lanes of a match. Each yields one
         /// peak.
         const BLOCK: usize = 10;
@@ -41,7 +44,7 @@ impl Tile<'_> {
         // A photo shows so few of an object's elements that any quorum which finds it also fires on most clutter.
         let is_voted =
             !is_exact && responses.kind() != TerminalKind::Gabor && self.width * self.height > FEWEST_TO_VOTE;
-        let mut votes = is_voted.then(|| Votes::new(responses)).flatten();
+        let mut votes = is_voted.then(|| Votes::new(responses));
         let turn_and_class = |&Target { class, quarters, mirrored }| (Turn { mirrored, quarters }, class);
         let mut targets: Vec<_> = self.view.targets.iter().map(turn_and_class).collect();
         let mut peaks = Vec::new();
@@ -54,38 +57,64 @@ impl Tile<'_> {
                 // A block must not hold two objects.
                 let side = (branch.bounds.width.min(branch.bounds.height) as usize).clamp(2, BLOCK);
                 let earlier = voted.entry((class, aspect)).or_default();
-                let windows = match &mut votes {
-                    None => self.all_blocks(side),
-                    Some(votes) => match alike(earlier, turn, &own.symmetries(responses.kind())[aspect]) {
-                        Some(windows) => windows,
-                        None => {
-                            let windows = self.blocks_around(&votes.for_branch(branch, turn)?, side);
-                            earlier.push((turn, windows.clone()));
-                            windows
-                        }
-                    },
+                let known =
+                    votes.as_ref().and_then(|_| alike(earlier, turn, &own.symmetries(responses.kind())[aspect]));
+                let is_new = known.is_none();
+                let mut windows = match (known, &mut votes) {
+                    (Some(windows), _) => windows,
+                    (None, Some(votes)) => self.blocks_around(&votes.for_branch(branch, turn, own.is_traced()), side),
+                    (None, None) => self.all_blocks(side),
                 };
                 let matcher = Matcher { responses, turn };
-                peaks.extend(windows.into_iter().filter_map(|window| self.peak(matcher, class, aspect, window)));
+                let is_screened = own.is_traced() && !is_exact && !windows.is_empty();
+                let screen = is_screened.then(|| Screen::new(branch, turn, responses)).flatten();
+                // Turns that look the same need only the windows that pass the screen.
+                windows.retain(|&window| {
+                    let peak = self.peak(matcher, screen.as_ref(), class, aspect, window);
+                    peaks.extend(peak);
+                    peak.is_some() || screen.is_none()
+                });
+                if is_new {
+                    earlier.push((turn, windows));
+                }
             }
         }
-        Ok(peaks)
+        peaks
     }
 
     /// The best anchor of an aspect in a window, unless it is hopeless.
-    fn peak(&self, matcher: Matcher, class: usize, aspect: usize, window: Window) -> Option<Peak> {
+    fn peak(
+        &self,
+        matcher: Matcher,
+        screen: Option<&Screen>,
+        class: usize,
+        aspect: usize,
+        window: Window,
+    ) -> Option<Peak> {
         /// A fit is kinder to near elements than a value is, by about this much quality.
         const BOUND_MARGIN: f32 = 0.05;
-        /// A peak with less value for each element has under a third of them, and is not even a near miss.
-        const LEAST_VALUE: f32 = -0.2;
+        /// A peak with fewer of its elements is not even a near miss.
+        const LEAST_FOUND: f32 = 0.3;
 
         let own = &self.searcher.model.classes[class];
         let branch = &own.root.branches[aspect];
-        let (at, value) = matcher.best(branch, window);
-        (value >= LEAST_VALUE * branch.size).then(|| {
+        let (at, found) = match screen {
+            Some(screen) => screen.best(window)?,
+            None => {
+                let (at, value) = matcher.best(branch, window);
+                (at, value / branch.size + 0.5)
+            }
+        };
+        (found >= LEAST_FOUND).then(|| {
             let shading = matcher.responses.shading_cost(&own.shadings[aspect], at, matcher.turn);
-            let score_bound = own.calibration.score(value / branch.size + 0.5 + BOUND_MARGIN - shading);
-            Peak { class, aspect, turn: matcher.turn, at, shading, score_bound }
+            let score_bound = own.calibration.score(if own.is_traced() && found >= screen::LEAST_FOUND {
+                1.0
+            } else if own.is_traced() {
+                0.0
+            } else {
+                found + BOUND_MARGIN - shading
+            });
+            Peak { class, aspect, turn: matcher.turn, at, found, shading, score_bound }
         })
     }
 
@@ -103,15 +132,14 @@ impl Tile<'_> {
     }
 
     /// Blocks that cover the anchors with a vote. Each starts at the top of a blob, and is centred on it.
-    fn blocks_around(&self, votes: &BitImage, side: usize) -> Vec<Window> {
-        let rows = votes.channel(0);
+    fn blocks_around(&self, votes: &Plane, side: usize) -> Vec<Window> {
         let skip = self.margin / 2;
         let half = side / 2;
         // For each column, the first row that no block covers yet.
         let mut covered = vec![0; self.width.div_ceil(2)];
         let mut blocks = Vec::new();
         for y in 0..self.height.div_ceil(2) {
-            for x in rows.ones(skip + y).filter_map(|x| x.checked_sub(skip)) {
+            for x in votes.ones(skip + y).filter_map(|x| x.checked_sub(skip)) {
                 if covered.get(x).is_some_and(|&from| from <= y) {
                     let left = x.saturating_sub((half - 1) / 2);
                     covered.iter_mut().skip(left).take(half).for_each(|from| *from = y + half);

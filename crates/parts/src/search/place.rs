@@ -147,7 +147,7 @@ impl<'f> Matcher<'f> {
 }
 
 /// The price of a move, for each square cell of its length.
-fn price(child: &Child, weights: Weights) -> f32 {
+pub(super) fn price(child: &Child, weights: Weights) -> f32 {
     weights.stretch * child.node.size() / (2 * child.slack.max(1).pow(2)) as f32
 }
 

@@ -15,7 +15,7 @@ use crate::model::weights::Weights;
 /// The places in a row that are matched together: one vector on every CPU.
 pub(crate) const LANES: usize = 16;
 /// And so many rows of them, whose sums stay in registers.
-const ROWS: usize = 8;
+pub(super) const ROWS: usize = 8;
 
 /// A map, with the credit that an element earns at each cell of each channel.
 pub(crate) struct ResponseMap {
@@ -33,13 +33,13 @@ fn near_credit(kind: TerminalKind) -> u8 {
 }
 
 /// What an element earns on its own cell.
-const FULL_CREDIT: u8 = 3;
+pub(super) const FULL_CREDIT: u8 = 3;
 
 impl ResponseMap {
     pub(crate) fn new(map: TerminalMap) -> Self {
         let spread = map.spread();
         let near = near_credit(map.kind());
-        let padding = ROWS * map.width() + LANES;
+        let padding = 2 * ROWS * map.width() + LANES;
         let mut credits = Vec::with_capacity(map.kind().channels() * map.cells().len() + padding);
         for bit in (0..map.kind().channels()).map(|channel| 1 << channel) {
             credits.extend(map.cells().iter().zip(spread.cells()).map(|(on, close)| {
@@ -82,6 +82,20 @@ impl ResponseMap {
         self.map.kind()
     }
 
+    /// How far an element's credit lies from that of the first channel at its anchor.
+    pub(super) fn offset(&self, Element { at: (x, y), channel }: Element) -> isize {
+        (isize::from(channel) * self.map.height() as isize + y as isize) * self.map.width() as isize + x as isize
+    }
+
+    pub(super) fn credit(&self, offset: isize) -> u8 {
+        self.credits.get(offset as usize).copied().unwrap_or(0)
+    }
+
+    /// The credit of a few elements for a block of anchors, which starts so many rows below the one at `corner`.
+    pub(super) fn hits(&self, corner: isize, below: usize, offsets: &[isize]) -> [[u8; LANES]; ROWS] {
+        sum_runs(&self.credits, self.map.width(), corner + (below * self.map.width()) as isize, offsets)
+    }
+
     /// Adds the credit of the elements, in hits, for anchors from `corner` on. `sums` has rows of `stride` anchors, a
     /// multiple of [`LANES`]. Sums are meaningless where an element leaves the map, which margins prevent.
     pub(super) fn add_hits(
@@ -91,18 +105,14 @@ impl ResponseMap {
         stride: usize,
         sums: &mut [f32],
     ) {
-        let (width, height) = (self.map.width() as isize, self.map.height() as isize);
-        let start = |Element { at: (x, y), channel }| {
-            ((isize::from(channel) * height + (y + corner.1) as isize) * width + (x + corner.0) as isize) as usize
-        };
-        let starts: Vec<usize> = elements.map(start).collect();
+        let corner = self.offset(Element { at: corner, channel: 0 });
+        let starts: Vec<isize> = elements.map(|element| self.offset(element)).collect();
         let rows = sums.len() / stride;
-        let step = width as usize;
         for starts in starts.chunks((u8::MAX / FULL_CREDIT).into()) {
             for (top, left) in
                 (0..rows).step_by(ROWS).flat_map(|top| (0..stride).step_by(LANES).map(move |left| (top, left)))
             {
-                let counts = sum_runs(self.credits.get(top * step + left..).unwrap_or_default(), step, starts);
+                let counts = self.hits(corner + left as isize, top, starts);
                 for (sums, counts) in sums[top * stride..].chunks_exact_mut(stride).zip(&counts) {
                     for (sum, &count) in sums[left..][..LANES].iter_mut().zip(counts) {
                         *sum += f32::from(count) * (1.0 / f32::from(FULL_CREDIT));
@@ -113,15 +123,15 @@ impl ResponseMap {
     }
 }
 
-/// Adds up the blocks of credits that begin at `starts`, whose rows lie `step` apart.
+/// Adds up the blocks of credits that begin at `starts` from `first`, whose rows lie `step` apart.
 #[inline(never)]
-fn sum_runs(credits: &[u8], step: usize, starts: &[usize]) -> [[u8; LANES]; ROWS] {
+fn sum_runs(credits: &[u8], step: usize, first: isize, starts: &[isize]) -> [[u8; LANES]; ROWS] {
     let mut counts = [[0u8; LANES]; ROWS];
     let Some(last) = credits.len().checked_sub((ROWS - 1) * step + LANES) else { return counts };
     // One slice for each row, all equally long, so that one clamp stands for every test of bounds.
     let rows: [&[u8]; ROWS] = std::array::from_fn(|row| &credits[row * step..][..last + LANES]);
     for &start in starts {
-        let start = start.min(last);
+        let start = ((first + start) as usize).min(last);
         for (counts, row) in counts.iter_mut().zip(rows) {
             let run = &row[start..][..LANES];
             for lane in 0..LANES {

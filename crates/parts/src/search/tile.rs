@@ -45,6 +45,14 @@ impl<'a> Tile<'a> {
         })
     }
 
+    /// A branch's box [in the image](Self::in_image), unless too much of it lies outside the image.
+    pub(super) fn mostly_inside(&self, branch: &Branch, at: Cell, turn: Turn) -> Option<Rect> {
+        const LEAST_INSIDE: f32 = 0.6;
+
+        let bounds = self.in_image(branch, at, turn);
+        (bounds.intersection(&self.searcher.image.bounds()).area() >= LEAST_INSIDE * bounds.area()).then_some(bounds)
+    }
+
     /// A branch's box in the image. Off the right angles it is drawn anew around the elements, with the room that they
     /// had in it, since the box around a turned box is too large.
     pub(super) fn in_image(&self, branch: &Branch, at: Cell, turn: Turn) -> Rect {

@@ -2,65 +2,21 @@
 //! together along an axis, a stretched copy of the aspect is tried too.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
 use aog_numeric::sort_by_number;
 use aog_vision::{Point, Rect};
 
 use super::fit::Fit;
+use super::fitted::{Fitted, Place};
 use super::peaks::Peak;
 use super::place::{Matcher, Placement, Window};
 use super::response_map::ResponseMap;
 use super::tile::Tile;
 use crate::features::cells::{Cell, moved, point};
-use crate::features::strokes::Strokes;
-
-pub(super) struct Fitted<'a> {
-    pub(super) peak: Peak,
-    pub(super) placement: Placement<'a>,
-    pub(super) strokes: Rc<Strokes>,
-    pub(super) bounds: Rect,
-    /// How many times the size of its aspect its parts suggest.
-    pub(super) growth: f32,
-    pub(super) quality: f32,
-    pub(super) score: f32,
-    /// Of fits that clash, the higher one wins.
-    pub(super) rank: f32,
-}
-
-/// The fits so far in a small square of anchors.
-#[derive(Default)]
-struct Place {
-    /// Classes and aspects.
-    tried: Vec<(usize, usize)>,
-    best: Option<f32>,
-    /// With the box that each was made for.
-    strokes: Vec<(Rect, Rc<Strokes>)>,
-}
-
-impl Place {
-    /// Following the crossing lines is the dearest step of a fit, and boxes that nearly agree have the same ones.
-    fn strokes(&mut self, responses: &ResponseMap, bounds: Rect) -> Rc<Strokes> {
-        /// In cells; well under the apron that strokes are read in.
-        const SAME_BOX: f32 = 2.5;
-
-        let is_near = |other: &Rect| {
-            let gaps = other.corners().into_iter().zip(bounds.corners()).map(|(a, b)| a - b);
-            gaps.flat_map(|gap| [gap.x, gap.y]).all(|gap| gap.abs() <= SAME_BOX)
-        };
-        let known = self.strokes.iter().position(|(other, _)| is_near(other)).unwrap_or_else(|| {
-            self.strokes.push((bounds, Rc::new(Strokes::new(&responses.map, bounds))));
-            self.strokes.len() - 1
-        });
-        self.strokes[known].1.clone()
-    }
-}
 
 impl<'a> Tile<'a> {
     /// Fits the peaks that may win their place, and either be accepted or be among the best that are not.
     pub(super) fn fit_promising(&self, responses: &ResponseMap, mut peaks: Vec<Peak>) -> Vec<Fitted<'a>> {
-        /// Peaks in a square of so many anchors are of one object.
-        const PLACE: i32 = 8;
         /// Of the peaks in one place, so many are fitted: in all, and of one aspect.
         const FITS_A_PLACE: usize = 24;
         const FITS_AN_ASPECT: usize = 3;
@@ -77,7 +33,7 @@ impl<'a> Tile<'a> {
             if self.view.is_probe && fitted.len() == FITS_A_PROBE {
                 break;
             }
-            let place = places.entry((peak.at.0 / PLACE, peak.at.1 / PLACE)).or_default();
+            let place = places.entry(Place::of(peak.at)).or_default();
             let is_near_miss = peak.score_bound < settings.threshold;
             let tries = place.tried.iter().filter(|&&other| other == (peak.class, peak.aspect)).count();
             let is_beaten = place
@@ -100,8 +56,6 @@ impl<'a> Tile<'a> {
     }
 
     fn fit(&self, responses: &ResponseMap, peak: Peak, place: &mut Place) -> Option<Fitted<'a>> {
-        /// At least this share of a box lies in the image.
-        const LEAST_INSIDE: f32 = 0.6;
         /// A fit whose found share alone scores less is beyond help from other proportions.
         const WORTH_RESHAPING: f32 = -3.0;
         /// How many cells the anchor may move then.
@@ -112,10 +66,7 @@ impl<'a> Tile<'a> {
         let aspect = &class.root.branches[peak.aspect];
         let matcher = Matcher { responses, turn };
         let weights = responses.weights;
-        let bounds = self.in_image(aspect, at, turn);
-        if bounds.intersection(&self.searcher.image.bounds()).area() < LEAST_INSIDE * bounds.area() {
-            return None;
-        }
+        self.mostly_inside(aspect, at, turn)?;
         let mut lay = |branch, at| {
             let placement = Placement { choice: peak.aspect, ..matcher.place(branch, at) };
             let strokes = place.strokes(responses, moved(turn.bounds(placement.branch.bounds), point(at)));
@@ -140,8 +91,8 @@ impl<'a> Tile<'a> {
         let growth = overall_growth(aspect.bounds, placement.growth(turn), factors);
         let quality = fit.quality() - peak.shading;
         let score = class.calibration.score(quality);
-        let rank = score + self.searcher.lead(peak.class, score, turn.quarters > 0, turn.mirrored);
-        Some(Fitted { peak, placement, strokes, bounds, growth, quality, score, rank })
+        let rank = score + self.searcher.lead(peak.class, score, None, turn.quarters > 0, turn.mirrored);
+        Some(Fitted { peak, placement, strokes, bounds, growth, quality, score, rank, trace: None })
     }
 }
 

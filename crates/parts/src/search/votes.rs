@@ -1,89 +1,100 @@
 //! Proposals: the Bernoulli graph, run layer by layer on every second cell.
 //!
-//! Each part becomes a detection map, by a vote of its elements or of the stacked maps of its children. A map is made
-//! once for each turn, however many classes use the part.
+//! Each part becomes a detection map, by a vote of its elements or of the maps of its children. A map is made once for
+//! each turn, however many classes use the part.
+
+pub(super) mod plane;
 
 use std::collections::HashMap;
 
-use aog_bits::BitImage;
-use aog_vision::terminals::{TerminalKind, TerminalMap};
-
+use self::plane::Plane;
 use super::response_map::ResponseMap;
-use crate::error::Error;
 use crate::features::cells::{Cell, Element};
 use crate::features::turn::Turn;
-use crate::layers::pattern::Pattern;
-use crate::model::node::{Branch, Node};
+use crate::model::node::Branch;
 
-pub(super) struct Votes {
-    terminals: BitImage,
-    kind: TerminalKind,
+pub(super) struct Votes<'a> {
+    responses: &'a ResponseMap,
+    terminals: Vec<Plane>,
     turn: Turn,
-    /// By node and slack, at that turn.
-    maps: HashMap<(usize, usize), BitImage>,
+    /// By node, slack and kind of quorum, at that turn.
+    maps: HashMap<(usize, usize, bool), Plane>,
 }
 
 fn halved((x, y): Cell) -> Cell {
     (x.div_euclid(2), y.div_euclid(2))
 }
 
-impl Votes {
-    /// `None` for a response map without cells.
-    pub(super) fn new(responses: &ResponseMap) -> Option<Self> {
+impl<'a> Votes<'a> {
+    /// The map must have cells.
+    pub(super) fn new(responses: &'a ResponseMap) -> Self {
         let fine = &responses.spread;
-        let pooled =
-            TerminalMap::from_fn(responses.kind(), fine.width().div_ceil(2), fine.height().div_ceil(2), |x, y| {
-                let (x, y) = (2 * x as isize, 2 * y as isize);
-                fine.cell(x, y) | fine.cell(x + 1, y) | fine.cell(x, y + 1) | fine.cell(x + 1, y + 1)
-            });
-        Some(Self { terminals: pooled.to_bits()?, kind: responses.kind(), turn: Turn::default(), maps: HashMap::new() })
+        let width = fine.width().div_ceil(2);
+        let mut pooled = vec![0; width * fine.height().div_ceil(2)];
+        for (y, row) in fine.cells().chunks_exact(fine.width()).enumerate() {
+            let pairs = row.as_chunks::<2>().0;
+            pooled[y / 2 * width..].iter_mut().zip(pairs).for_each(|(cell, [left, right])| *cell |= left | right);
+        }
+        let terminals = Plane::of_channels(&pooled, width, responses.kind().channels());
+        Self { responses, terminals, turn: Turn::default(), maps: HashMap::new() }
     }
 
     /// ON at each pair of rows and columns where the branch may have its anchor.
-    pub(super) fn for_branch(&mut self, branch: &Branch, turn: Turn) -> Result<BitImage, Error> {
+    pub(super) fn for_branch(&mut self, branch: &Branch, turn: Turn, is_traced: bool) -> Plane {
         if turn != self.turn {
             self.turn = turn;
             self.maps = HashMap::new();
         }
         if branch.children.is_empty() {
-            let elements = branch.elements.iter().map(|&element| turn.element(element, self.kind));
-            let elements = elements.map(|Element { at, channel }| (channel.into(), halved(at))).collect();
-            return vote(branch, elements, &self.terminals);
+            return self.for_piece(branch, turn, is_traced);
         }
-        let keys: Vec<_> =
-            branch.children.iter().map(|child| (child.node.identity(), (child.slack as usize).div_ceil(2))).collect();
-        let mut spare = keys.len().saturating_sub(branch.quorum(keys.len()));
+        let keys: Vec<_> = branch
+            .children
+            .iter()
+            .map(|child| (child.node.identity(), (child.slack as usize).div_ceil(2), is_traced))
+            .collect();
+        let mut spare = keys.len().saturating_sub(quorum(branch, keys.len(), is_traced));
         for (child, &key) in branch.children.iter().zip(&keys) {
             if !self.maps.contains_key(&key) {
-                let map = self.for_node(&child.node, turn)?.dilated(key.1);
-                self.maps.insert(key, map);
+                let first = self.for_branch(&child.node.branches[0], turn, is_traced);
+                let any = child.node.branches[1..]
+                    .iter()
+                    .fold(first, |any, other| any.or(&self.for_branch(other, turn, is_traced)));
+                self.maps.insert(key, any.dilated(key.1));
             }
             // Once too many parts are nowhere in the tile, the others need no map.
-            match spare.checked_sub(usize::from(self.maps[&key].count_ones() == 0)) {
+            match spare.checked_sub(usize::from(self.maps[&key].is_blank())) {
                 Some(left) => spare = left,
-                None => return Ok(self.maps[&key].clone()),
+                None => return self.maps[&key].clone(),
             }
         }
-        let places = branch.children.iter().map(|child| halved(turn.cell(child.at))).enumerate().collect();
-        vote(branch, places, &BitImage::stack(keys.iter().map(|key| &self.maps[key]))?)
+        let voters =
+            branch.children.iter().zip(&keys).map(|(child, key)| (&self.maps[key], halved(turn.cell(child.at))));
+        Plane::vote(&voters.collect::<Vec<_>>(), quorum(branch, keys.len(), is_traced))
     }
 
-    fn for_node(&mut self, node: &Node, turn: Turn) -> Result<BitImage, Error> {
-        let first = self.for_branch(&node.branches[0], turn)?;
-        node.branches[1..].iter().try_fold(first, |any, branch| Ok(any.or(&self.for_branch(branch, turn)?)?))
+    fn for_piece(&self, piece: &Branch, turn: Turn, is_traced: bool) -> Plane {
+        /// Neighbouring elements vote alike, so this many, taken evenly, do nearly as well as all.
+        const TRACED_VOTERS: usize = 16;
+
+        let elements = piece.elements.iter().map(|&element| turn.element(element, self.responses.kind()));
+        let mut places: Vec<_> = elements.map(|Element { at, channel }| (channel, halved(at))).collect();
+        places.sort_unstable();
+        places.dedup();
+        let count = if is_traced { places.len().min(TRACED_VOTERS) } else { places.len() };
+        // In a scattered order, so that a plain line soon has too many misses.
+        let order = (0..4).flat_map(|first| (first..count).step_by(4));
+        let voters = order.map(|index| places[(2 * index + 1) * places.len() / (2 * count)]);
+        let voters: Vec<_> = voters.map(|(channel, at)| (&self.terminals[usize::from(channel)], at)).collect();
+        Plane::vote(&voters, quorum(piece, count, is_traced))
     }
 }
 
-/// `places` are channels of the image, each with an offset from the anchor.
-fn vote(branch: &Branch, mut places: Vec<(usize, Cell)>, image: &BitImage) -> Result<BitImage, Error> {
-    places.sort_unstable();
-    places.dedup();
-    let (right, down) = places.iter().fold((0, 0), |most, (_, (x, y))| (x.abs().max(most.0), y.abs().max(most.1)));
-    let shape = (image.channels(), 2 * down as usize + 1, 2 * right as usize + 1);
-    let mut bytes = vec![0; shape.0 * shape.1 * shape.2];
-    for &(channel, (x, y)) in &places {
-        bytes[(channel * shape.1 + (y + down) as usize) * shape.2 + (x + right) as usize] = 1;
-    }
-    let pattern = Pattern::new(BitImage::from_bytes(shape, &bytes, 1)?, branch.quorum(places.len()))?;
-    pattern.respond_inside(image)
+/// A tracing decides later, so the votes for its class need only not lose it. These are their quorums in percent: of
+/// a piece's elements, and of the children.
+const TRACED_QUORUMS: [usize; 2] = [75, 70];
+
+fn quorum(branch: &Branch, votes: usize, is_traced: bool) -> usize {
+    let percent = TRACED_QUORUMS[usize::from(!branch.children.is_empty())];
+    if is_traced { ((percent * votes + 50) / 100).max(1) } else { branch.quorum(votes) }
 }

@@ -8,7 +8,7 @@ use aog_vision::terminals::{Filters, TerminalKind};
 use aog_vision::{Point, Rect};
 
 use super::v1::{BranchV1, NodeV1};
-use super::v2::{ClassV2, FiltersV2, ModelV2, WeightsV2};
+use super::v2::{ClassV2, FiltersV2, ModelV2, TolerancesV2, TracingV2, TwinV2, WeightsV2};
 use crate::error::Error;
 use crate::features::cells::Element;
 use crate::model::class::{Class, Derived};
@@ -62,7 +62,17 @@ impl From<&Graphs> for ModelV2 {
             cells.iter().zip(slopes).map(|(at, slope)| (at.0 as i16, at.1 as i16, slope.x, slope.y)).collect()
         };
         let class = |&Class {
-                         ref root, ref shadings, cell, sizes, quarters, may_turn, calibration, clutter, ..
+                         ref root,
+                         ref shadings,
+                         ref tracings,
+                         ref twins,
+                         cell,
+                         sizes,
+                         quarters,
+                         may_turn,
+                         calibration,
+                         clutter,
+                         ..
                      }: &Class| ClassV2 {
             root: indices[&root.identity()],
             cell,
@@ -73,12 +83,15 @@ impl From<&Graphs> for ModelV2 {
             usual: calibration.usual,
             clutter,
             shadings: shadings.iter().map(shading).collect(),
+            tracings: tracings.iter().map(|own| own.iter().map(TracingV2::store).collect()).collect(),
+            twins: twins.iter().map(TwinV2::store).collect(),
         };
 
         Self {
             terminals: KINDS.iter().position(|&kind| kind == model.terminals).unwrap_or(KINDS.len()) as u8,
             filters: filters!(model.filters, FiltersV2),
             weights: weights!(model.weights, WeightsV2),
+            tolerances: TolerancesV2::store(&model.tolerances),
             nodes: nodes.iter().map(node).collect(),
             classes: model.classes.iter().map(class).collect(),
         }
@@ -109,10 +122,16 @@ impl TryFrom<ModelV2> for Graphs {
         for node in stored.nodes {
             nodes.push(node.load(&nodes, terminals)?);
         }
-        let classes = stored.classes.iter().map(|class| class.load(&nodes)).collect::<Result<Vec<_>, _>>()?;
+        let mut classes = stored.classes.iter().map(|class| class.load(&nodes)).collect::<Result<Vec<_>, _>>()?;
         require(!classes.is_empty(), "it has no class")?;
         require(classes.is_sorted_by(|a, b| a.label() < b.label()), "its classes repeat or are out of order")?;
-        Ok(Self { terminals, filters, weights, classes })
+        for (index, class) in stored.classes.iter().enumerate() {
+            let twins = class.twins.iter().map(|twin| twin.load(&classes)).collect::<Option<_>>();
+            classes[index].twins = twins.ok_or(Error::InvalidModel("a twin is out of range"))?;
+        }
+        let tolerances = stored.tolerances.load(classes.iter().any(Class::is_traced));
+        let tolerances = tolerances.ok_or(Error::InvalidModel("a tolerance is out of range"))?;
+        Ok(Self { terminals, filters, weights, tolerances, classes })
     }
 }
 
@@ -177,7 +196,7 @@ impl WeightsV2 {
 
 impl ClassV2 {
     fn load(&self, nodes: &[Loaded]) -> Result<Class, Error> {
-        let Self { root, cell, sizes, quarters, may_turn, threshold, usual, clutter, ref shadings } = *self;
+        let Self { root, cell, sizes, quarters, may_turn, threshold, usual, clutter, ref shadings, .. } = *self;
         let is_ordered = 1e-3 <= sizes.0 && sizes.0 <= sizes.1 && sizes.1 <= 1e3;
         require(
             is_ordered && (1e-2..=1e5).contains(&cell) && threshold.abs() <= 2.0 && clutter.abs() <= 2.0,
@@ -201,7 +220,26 @@ impl ClassV2 {
         };
         let mut shadings: Vec<_> = shadings.iter().map(shading).collect();
         shadings.resize(root.branches.len(), Shading::default());
-        Ok(Class { root, shadings, cell, sizes, quarters, may_turn, calibration, clutter, derived: Derived::default() })
+        let of_aspect = |own: &Vec<TracingV2>| {
+            own.iter().map(TracingV2::load).collect::<Option<Vec<_>>>().filter(|own| !own.is_empty())
+        };
+        let tracings = self.tracings.iter().map(of_aspect).collect::<Option<Vec<_>>>();
+        let tracings = tracings
+            .filter(|all| [0, root.branches.len()].contains(&all.len()))
+            .ok_or(Error::InvalidModel("a tracing is out of range"))?;
+        Ok(Class {
+            root,
+            shadings,
+            tracings,
+            twins: Vec::new(),
+            cell,
+            sizes,
+            quarters,
+            may_turn,
+            calibration,
+            clutter,
+            derived: Derived::default(),
+        })
     }
 }
 
@@ -242,7 +280,26 @@ mod tests {
         fn uses(uses: Vec<(u32, i16, i16, u8)>) -> Vec<(BranchV1, u8)> {
             vec![(BranchV1::Children(uses, [0.0, 0.0, 1.0, 1.0]), 85)]
         }
-        let faults: [fn(&mut ModelV2); 17] = [
+        let faults: [fn(&mut ModelV2); 20] = [
+            |model| model.classes[0].tracings = vec![Vec::new()],
+            // Its tolerances are still 0.
+            |model| {
+                model.classes[0].tracings = vec![vec![TracingV2 {
+                    points: vec![([0.0, 0.0, 1.0, 0.0, 1.0], 0, 0)],
+                    bounds: [1.0; 4],
+                    text: [0.0; 4],
+                }]]
+            },
+            |model| {
+                model.classes[0].twins = vec![TwinV2 {
+                    own_aspect: 0,
+                    class: 1,
+                    aspect: 0,
+                    mirrored: false,
+                    quarters: 0,
+                    affine: [[1.0; 2]; 3],
+                }]
+            },
             |model| model.classes[0].shadings = vec![vec![(0, 0, f32::NAN, 0.0)]],
             |model| model.filters.surround = 1e9,
             |model| model.weights.near = f32::NAN,

@@ -10,6 +10,7 @@ pub(super) struct ModelV2 {
     pub(super) terminals: u8,
     pub(super) filters: FiltersV2,
     pub(super) weights: WeightsV2,
+    pub(super) tolerances: TolerancesV2,
     /// Each after its children.
     pub(super) nodes: Vec<NodeV1>,
     pub(super) classes: Vec<ClassV2>,
@@ -57,6 +58,47 @@ pub(super) struct ClassV2 {
     pub(super) clutter: f32,
     /// For each aspect, or for none: a column, a row, and the slope there.
     pub(super) shadings: Vec<Vec<(i16, i16, f32, f32)>>,
+    /// For each aspect, or for none.
+    pub(super) tracings: Vec<Vec<TracingV2>>,
+    pub(super) twins: Vec<TwinV2>,
+}
+
+/// They may all be 0 in a model without tracings.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct TolerancesV2 {
+    pub(super) blur: f32,
+    pub(super) distance: f32,
+    pub(super) cosine: f32,
+    pub(super) noise: f32,
+    pub(super) bend: f32,
+    pub(super) stretch: f32,
+    pub(super) slip: f32,
+    pub(super) surround: f32,
+    pub(super) wires: f32,
+    pub(super) hidden: f32,
+    pub(super) crossing: f32,
+    pub(super) ring: f32,
+    pub(super) missed: f32,
+    pub(super) left: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct TracingV2 {
+    /// A place, a normal and a weight; a piece; and a stroke.
+    pub(super) points: Vec<([f32; 5], u8, u8)>,
+    pub(super) bounds: [f32; 4],
+    pub(super) text: [f32; 4],
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct TwinV2 {
+    pub(super) own_aspect: u32,
+    pub(super) class: u32,
+    pub(super) aspect: u32,
+    pub(super) mirrored: bool,
+    pub(super) quarters: u8,
+    /// The origin and the two axes.
+    pub(super) affine: [[f32; 2]; 3],
 }
 
 /// Writes out the constants of the release that saved format 1.
@@ -101,7 +143,16 @@ impl From<ModelV1> for ModelV2 {
             usual: threshold + 0.2,
             clutter: threshold,
             shadings: Vec::new(),
+            tracings: Vec::new(),
+            twins: Vec::new(),
         };
-        Self { terminals, filters, weights, nodes, classes: classes.into_iter().map(class).collect() }
+        Self {
+            terminals,
+            filters,
+            weights,
+            tolerances: TolerancesV2::default(),
+            nodes,
+            classes: classes.into_iter().map(class).collect(),
+        }
     }
 }

@@ -18,8 +18,8 @@ fn one_flag() -> Sheet {
 fn nothing_to_learn_is_an_error() {
     let blank = Image::from_fn(50, 50, |_, _| [255; 3]);
     let boxed = Example::new("blank", blank, vec![Annotation::from_box("a", Rect::new(5.0, 5.0, 30.0, 30.0)).unwrap()]);
-    for examples in [&[][..], &[boxed]] {
-        assert_eq!(train(examples, &[], &TrainSettings::default(), &|_| {}).err(), Some(Error::NoObjects));
+    for (examples, error) in [(&[][..], Error::NoObjects), (&[boxed], Error::NoStructure)] {
+        assert_eq!(train(examples, &[], &TrainSettings::default(), &|_| {}).err(), Some(error));
     }
 }
 

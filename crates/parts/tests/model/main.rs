@@ -1,5 +1,6 @@
 //! `train` and `PartsModel` on drawings whose truth is known.
 
+mod details;
 mod limits;
 mod parts;
 mod photos;

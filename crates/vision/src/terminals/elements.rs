@@ -1,6 +1,6 @@
 //! From a grey plane to a byte of terminals for each of its pixels.
 
-use ndarray::{ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 
 use super::Filters;
 use crate::GaborBank;
@@ -26,15 +26,26 @@ pub(super) fn ink(plane: ArrayView2<f32>, pixel: f32) -> Vec<u8> {
     plane.iter().map(|&ink| u8::from(ink > least)).collect()
 }
 
-pub(super) fn sketch(plane: ArrayView2<f32>, pixel: f32, speckle: f32, filters: &Filters) -> Vec<u8> {
+/// The plane blurred by at least `finest` pixels and as its speckle needs, and the least slope of an edge in that.
+pub(super) fn smoothed(
+    plane: ArrayView2<f32>,
+    finest: f32,
+    pixel: f32,
+    speckle: f32,
+    filters: &Filters,
+) -> (Array2<f32>, f32) {
     // Averaging a block lowers speckle and thin strokes alike.
     let pixel = pixel.max(1.0);
     let deviation = (speckle * (1.0 - speckle)).sqrt();
-    let sigma = 1.0 + 1.5 * (deviation - 0.15).max(0.0);
+    let sigma = (1.0 + 1.5 * (deviation - 0.15).max(0.0)).min(finest + 3.0 * deviation);
     let speckle_slope = 0.85 * deviation / ((8.0 * std::f32::consts::PI).sqrt() * sigma * sigma);
-    let least = (filters.least_slope / (sigma * sigma)).max(filters.speckle_deviations * speckle_slope) / pixel;
-    let least = least.max(filters.faintest_slope);
-    let smooth = blur(plane, sigma);
+    let least =
+        (filters.least_slope / (sigma * sigma).max(1.0)).max(filters.speckle_deviations * speckle_slope) / pixel;
+    (blur(plane, sigma), least.max(filters.faintest_slope))
+}
+
+pub(super) fn sketch(plane: ArrayView2<f32>, pixel: f32, speckle: f32, filters: &Filters) -> Vec<u8> {
+    let (smooth, least) = smoothed(plane, 1.0, pixel, speckle, filters);
     let mut bits = vec![0; plane.len()];
     if let Some(smooth) = smooth.as_slice() {
         vectorised!(edges(smooth, plane.ncols(), least, filters.direction_cosine, &mut bits));

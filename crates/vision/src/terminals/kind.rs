@@ -5,8 +5,6 @@ use crate::{Image, Point, Rect};
 
 /// Below this size in pixels, strokes are too short to have a direction.
 const LEAST_SKETCH_SIZE: f32 = 16.0;
-/// The share of a drawing that is bare paper, at least. Photos of cars reach a third, and handwritten digits 0.8.
-const LEAST_PAPER: f32 = 0.55;
 
 /// What a terminal says about its cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,7 +28,7 @@ impl TerminalKind {
         let mut small = 0;
         for (image, bounds) in objects {
             count += 1;
-            drawn += usize::from(paper::bare_share(image, bounds.grown(0.1 * bounds.area().sqrt())) >= LEAST_PAPER);
+            drawn += usize::from(paper::is_drawn(image, bounds.grown(0.1 * bounds.area().sqrt())));
             small += usize::from(bounds.area().sqrt() < LEAST_SKETCH_SIZE);
         }
         match (2 * drawn > count, 2 * small > count) {
@@ -47,6 +45,7 @@ impl TerminalKind {
 
     /// The channel in which an element of this one is seen after a mirroring, if any, and then so many right angles
     /// clockwise.
+    #[inline]
     pub fn turned_channel(self, channel: usize, mirrored: bool, quarters: usize) -> usize {
         let channel = channel % 8;
         let quarters = quarters % 4;

@@ -16,15 +16,15 @@ pub(super) struct Paper {
     pub(super) is_endless: bool,
 }
 
+/// The widest speck, in pixels.
+const BLOTCH: usize = 3;
+
 impl Paper {
     pub(super) const PHOTO: Self = Self { level: 0.0, contrast: 255.0, speckle: 0.0, blotches: 0.0, is_endless: false };
 
     /// Ink is what stands out from the tone around it, so shadows, margins and the desk under a sheet do not count. It
     /// is as strong as the median of its pixels.
     pub(super) fn measure(image: &Image, least_contrast: f32) -> Self {
-        /// The widest speck, in pixels.
-        const BLOTCH: usize = 3;
-
         let frame = image.bounds();
         let probes: Vec<_> = samples(image, frame).map(|(x, y)| (x, y, surrounding_tone(image, x, y))).collect();
         let lead = |&(x, y, tone): &(usize, usize, u8)| grey(image, x, y) - f32::from(tone);
@@ -43,6 +43,29 @@ impl Paper {
         let contrast = sign * strength;
         let [speckle, blotches] = [1, BLOTCH].map(|apart| speckle(image, &probes, contrast, apart));
         Self { level: median(&tones, 0), contrast, speckle, blotches, is_endless: true }
+    }
+
+    /// A crop has two tones. The light one is paper, unless the dark one lies in the corners and most of the rest, or
+    /// nearly everywhere.
+    pub(super) fn of_crop(image: &Image, least_contrast: f32) -> Self {
+        /// More than a disc covers of its box.
+        const NEARLY_ALL: f32 = 0.83;
+        /// More than a frame with thick strokes covers.
+        const MOST: f32 = 0.62;
+
+        let counts = histogram(image, image.bounds());
+        let cut = two_tone_cut(&counts);
+        let [dark, light] = [median(&counts[..cut], 0), median(&counts[cut..], cut)];
+        let dark_share = counts[..cut].iter().sum::<u32>() as f32 / counts.iter().sum::<u32>() as f32;
+        let corners = image.bounds().corners();
+        let has_dark_corners = corners.iter().all(|at| grey(image, at.x as usize, at.y as usize) < cut as f32);
+        let strength = (light - dark).max(least_contrast);
+        let is_chalk = dark_share > if has_dark_corners { MOST } else { NEARLY_ALL };
+        let (level, contrast) = if is_chalk { (dark, strength) } else { (light, -strength) };
+        let probes: Vec<_> = samples(image, image.bounds()).map(|(x, y)| (x, y, level as u8)).collect();
+        // Three pixels apart, the corners of small strokes would pass for specks.
+        let speckle = speckle(image, &probes, contrast, 1);
+        Self { level, contrast, speckle, blotches: speckle, is_endless: true }
     }
 }
 
@@ -79,17 +102,28 @@ fn speckle(image: &Image, probes: &[(usize, usize, u8)], contrast: f32, apart: u
     specks as f32 / surrounded.max(1) as f32
 }
 
-/// The share of a box that has nearly one tone, measured against the contrast in it.
-pub(super) fn bare_share(image: &Image, bounds: Rect) -> f32 {
+/// Whether a box holds a drawing. Most of it then has nearly one tone; or, in an image that is all box, one of two.
+pub(super) fn is_drawn(image: &Image, bounds: Rect) -> bool {
+    /// The share of a drawing that is bare paper, at least. Photos of cars reach a third, and handwritten digits 0.8.
+    const LEAST_PAPER: f32 = 0.55;
+    /// The share of a tight crop that is paper or ink. The rest lies on the edges of its strokes.
+    const LEAST_TWO_TONES: f32 = 0.7;
+    /// And they differ by so many grey levels.
+    const LEAST_PRINT: f32 = 128.0;
     /// Bare paper lies within this share of the contrast from the median.
     const BARE: f32 = 0.15;
 
     let counts = histogram(image, bounds);
     let level = median(&counts, 0);
     let cut = two_tone_cut(&counts);
-    let reach = BARE * (median(&counts[cut..], cut) - median(&counts[..cut], 0));
-    let bare = counts.iter().enumerate().filter(|(grey, _)| (*grey as f32 - level).abs() <= reach);
-    bare.map(|(_, count)| count).sum::<u32>() as f32 / counts.iter().sum::<u32>().max(1) as f32
+    let [dark, light] = [median(&counts[..cut], 0), median(&counts[cut..], cut)];
+    let share = |tone: f32| {
+        let near = counts.iter().enumerate().filter(|(grey, _)| (*grey as f32 - tone).abs() <= BARE * (light - dark));
+        near.map(|(_, count)| count).sum::<u32>() as f32 / counts.iter().sum::<u32>().max(1) as f32
+    };
+    let is_crop = bounds.intersection(&image.bounds()) == image.bounds();
+    share(level) >= LEAST_PAPER
+        || is_crop && light - dark >= LEAST_PRINT && share(dark) + share(light) >= LEAST_TWO_TONES
 }
 
 fn grey(image: &Image, x: usize, y: usize) -> f32 {

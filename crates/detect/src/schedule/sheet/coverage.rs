@@ -125,8 +125,15 @@ fn strips(view: &View) -> impl Iterator<Item = View> {
 /// Each view of a level with the share of the level that comes before it. Busy ones come first, but not the busiest,
 /// which are text: those above the mean are taken in a scattered order.
 fn in_turn(image: &Image, views: Vec<View>, keeps_blank: bool) -> Vec<(f32, View)> {
+    /// How busy a view is, is told from so many pairs of pixels: at most, at least, and between those for a whole level.
+    const MOST_PAIRS: usize = 2048;
+    const LEAST_PAIRS: usize = 64;
+    const PAIRS_A_LEVEL: usize = 1 << 16;
+
+    let pairs = (PAIRS_A_LEVEL / views.len().max(1)).clamp(LEAST_PAIRS, MOST_PAIRS);
     let count = views.len() as f32;
-    let busy: Vec<f32> = views.iter().map(|view| if count > 1.0 { busyness(image, view) } else { 1.0 }).collect();
+    let busy: Vec<f32> =
+        views.iter().map(|view| if count > 1.0 { busyness(image, view, pairs) } else { 1.0 }).collect();
     let mean = busy.iter().sum::<f32>() / count;
     let priority = |index: usize| busy[index].min(mean) * (1.0 + scattered(index).x);
     let mut ranked: Vec<_> = views.into_iter().enumerate().map(|(index, view)| (priority(index), view)).collect();
@@ -136,10 +143,8 @@ fn in_turn(image: &Image, views: Vec<View>, keeps_blank: bool) -> Vec<(f32, View
 }
 
 /// How many of the sampled places lie on an edge.
-fn busyness(image: &Image, view: &View) -> f32 {
-    /// How busy a view is, is told from so many pairs of pixels, so many model pixels apart, that differ by so many
-    /// levels.
-    const PAIRS: usize = 2048;
+fn busyness(image: &Image, view: &View, pairs: usize) -> f32 {
+    /// The pixels of a pair lie so many model pixels apart, and differ by so many levels at an edge.
     const PAIR_DISTANCE: f32 = 3.0;
     const LEAST_CONTRAST: u8 = 16;
 
@@ -150,7 +155,7 @@ fn busyness(image: &Image, view: &View) -> f32 {
         let grey = |shift: f32| luma(image.pixel((x + shift) as usize, (y + 0.7 * shift) as usize));
         grey(0.0).abs_diff(grey(reach)) >= LEAST_CONTRAST
     };
-    (0..PAIRS).map(scattered).filter(is_edge).count() as f32
+    (0..pairs).map(scattered).filter(is_edge).count() as f32
 }
 
 /// Points that fill the unit square evenly however many are taken: Roberts' sequence.
