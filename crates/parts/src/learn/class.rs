@@ -23,6 +23,8 @@ pub(super) struct LearnedClass<'a> {
     pub(super) sample_fits: Vec<SampleFit<'a>>,
     /// The quality of its examples under the tracings of the others.
     pub(super) traced_fits: Vec<f32>,
+    /// The classes whose examples hold all of its tracing, at some turn.
+    pub(super) held_by: Vec<usize>,
 }
 
 /// `None` if its boxes have nothing to learn.
@@ -67,6 +69,7 @@ pub(super) fn learn<'a>(
         class,
         objects,
         traced_fits: Vec::new(),
+        held_by: Vec::new(),
         sample_fits: sample_fits.into_iter().flatten().collect(),
     }))
 }

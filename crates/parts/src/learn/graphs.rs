@@ -68,9 +68,12 @@ pub(super) fn learn<'a>(
         if is_printed { learned.iter().map(validation::held_out).collect() } else { validate(&model, &learned)? };
     calibrate::calibrate(&mut model, &scores);
     warnings.extend(weak::review(&mut model, &mut learned));
-    turnable::decide(&mut model, &learned);
     if is_printed {
         tracings::add(&mut model, &mut learned, &sheets);
+    }
+    // Still by the graphs' own thresholds.
+    turnable::decide(&mut model, &learned);
+    if is_printed {
         let scores = validate(&model, &learned)?;
         calibrate::calibrate(&mut model, &scores);
     }

@@ -29,6 +29,9 @@ struct Traced {
 
 /// Gives tracings to the classes that are fit for them.
 pub(super) fn add(model: &mut Graphs, learned: &mut [LearnedClass], sheets: &[Option<Terminals>]) {
+    /// A tracing that is found this well lacks no detail.
+    const WHOLLY: f32 = 0.94;
+
     for (class, own) in model.classes.iter_mut().zip(&mut *learned) {
         if let Some(Traced { tracings, held_out }) = learn(own, sheets, &model.tolerances) {
             class.tracings = tracings;
@@ -36,8 +39,10 @@ pub(super) fn add(model: &mut Graphs, learned: &mut [LearnedClass], sheets: &[Op
         }
         own.class = class.clone();
     }
-    for (class, twins) in model.classes.iter_mut().zip(twins::find(learned, sheets, &model.tolerances)) {
-        class.twins = twins;
+    let all_twins = twins::find(learned, sheets, &model.tolerances);
+    for ((class, own), twins) in model.classes.iter_mut().zip(learned).zip(all_twins) {
+        own.held_by = twins.iter().filter(|held| held.found >= WHOLLY).map(|held| held.twin.class).collect();
+        class.twins = twins.into_iter().map(|held| held.twin).collect();
     }
 }
 

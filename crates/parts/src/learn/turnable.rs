@@ -20,7 +20,11 @@ pub(super) fn decide(model: &mut Graphs, learned: &[LearnedClass]) {
         return;
     }
     let classes = &model.classes;
-    let confuses = |a: usize, b: usize| turns_into(&classes[a], &classes[b], &learned[b]);
+    let confuses = |a: usize, b: usize| {
+        // Tracings see details that the graphs do not.
+        let differ = classes[a].is_traced() && classes[b].is_traced() && !learned[a].held_by.contains(&b);
+        !differ && turns_into(&classes[a], &classes[b], &learned[b])
+    };
     // A symbol that only lies within another, turned, does not go both ways.
     let are_twins = |a: usize, b: usize| classes[a].cell == classes[b].cell && confuses(a, b) && confuses(b, a);
     let pairs = (0..classes.len()).flat_map(|a| (0..a).map(move |b| [a, b]));

@@ -5,6 +5,7 @@
 
 use aog_vision::Pose;
 use aog_vision::terminals::{TerminalKind, TerminalMap, Terminals};
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x16};
 
 use crate::features::cells::{Cell, Element};
 use crate::features::slopes::Slopes;
@@ -93,7 +94,8 @@ impl ResponseMap {
 
     /// The credit of a few elements for a block of anchors, which starts so many rows below the one at `corner`.
     pub(super) fn hits(&self, corner: isize, below: usize, offsets: &[isize]) -> [[u8; LANES]; ROWS] {
-        sum_runs(&self.credits, self.map.width(), corner + (below * self.map.width()) as isize, offsets)
+        let first = corner + (below * self.map.width()) as isize;
+        dispatch!(Level::new(), simd => sum_runs(simd, &self.credits, self.map.width(), first, offsets))
     }
 
     /// Adds the credit of the elements, in hits, for anchors from `corner` on. `sums` has rows of `stride` anchors, a
@@ -124,20 +126,17 @@ impl ResponseMap {
 }
 
 /// Adds up the blocks of credits that begin at `starts` from `first`, whose rows lie `step` apart.
-#[inline(never)]
-fn sum_runs(credits: &[u8], step: usize, first: isize, starts: &[isize]) -> [[u8; LANES]; ROWS] {
-    let mut counts = [[0u8; LANES]; ROWS];
-    let Some(last) = credits.len().checked_sub((ROWS - 1) * step + LANES) else { return counts };
+#[inline(always)]
+fn sum_runs<S: Simd>(simd: S, credits: &[u8], step: usize, first: isize, starts: &[isize]) -> [[u8; LANES]; ROWS] {
+    let Some(last) = credits.len().checked_sub((ROWS - 1) * step + LANES) else { return [[0; LANES]; ROWS] };
     // One slice for each row, all equally long, so that one clamp stands for every test of bounds.
     let rows: [&[u8]; ROWS] = std::array::from_fn(|row| &credits[row * step..][..last + LANES]);
+    let mut counts = [u8x16::splat(simd, 0); ROWS];
     for &start in starts {
-        let start = ((first + start) as usize).min(last);
-        for (counts, row) in counts.iter_mut().zip(rows) {
-            let run = &row[start..][..LANES];
-            for lane in 0..LANES {
-                counts[lane] = counts[lane].wrapping_add(run[lane]);
-            }
+        let start = (first.wrapping_add(start) as usize).min(last);
+        for row in 0..ROWS {
+            counts[row] += u8x16::from_slice(simd, &rows[row][start..][..LANES]);
         }
     }
-    counts
+    counts.map(Into::into)
 }

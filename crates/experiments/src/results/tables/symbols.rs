@@ -19,7 +19,12 @@ pub(super) fn tables() -> Vec<ResultTable> {
     let piping = Run::new(Kind::Parts, "piping", metrics::boxes);
     let finer = piping.on("finer", Photos::Labelled("piping/SPLIT-finer".to_owned()));
     let music = Run::new(Kind::Parts, "music", metrics::boxes);
-    let scans = vec![piping.row(CheckedBy::Full), finer.row(CheckedBy::Full), music.row(CheckedBy::None)];
+    let scans = vec![
+        piping.row(CheckedBy::Full),
+        finer.row(CheckedBy::Full),
+        piping.few(1).row(CheckedBy::None),
+        music.row(CheckedBy::None),
+    ];
     let triangles = |image, objects| count("failing/triangles", ("sheet.png", Some(TRIANGLE)), image, objects);
     let counts = vec![
         count("bench/pads", ("template.png", None), "scene.png", 36),

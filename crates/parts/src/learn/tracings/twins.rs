@@ -16,8 +16,14 @@ use crate::model::tracing::{Tolerances, Twin};
 use crate::search::trace::align::Start;
 use crate::search::trace::attempt::Attempt;
 
+/// A twin, and the share of the tracing that is found in it.
+pub(super) struct Held {
+    pub(super) twin: Twin,
+    pub(super) found: f32,
+}
+
 /// For each class, the twins that hold it.
-pub(super) fn find(learned: &[LearnedClass], sheets: &[Option<Terminals>], tolerances: &Tolerances) -> Vec<Vec<Twin>> {
+pub(super) fn find(learned: &[LearnedClass], sheets: &[Option<Terminals>], tolerances: &Tolerances) -> Vec<Vec<Held>> {
     /// A class keeps no more, since each is tried wherever it is found.
     const MOST: usize = 48;
 
@@ -36,7 +42,7 @@ pub(super) fn find(learned: &[LearnedClass], sheets: &[Option<Terminals>], toler
 }
 
 /// The ways in which an example of another class holds the aspects of this one.
-fn held(class: &Class, index: usize, other: &Class, witness: &Witness, tolerances: &Tolerances) -> Vec<Twin> {
+fn held(class: &Class, index: usize, other: &Class, witness: &Witness, tolerances: &Tolerances) -> Vec<Held> {
     /// The share of a tracing that is found in a twin: at the first try, and in the end.
     const LEAST_FOUND: [f32; 2] = [0.68, 0.8];
 
@@ -51,12 +57,15 @@ fn held(class: &Class, index: usize, other: &Class, witness: &Witness, tolerance
                 (first.found >= LEAST_FOUND[0]).then(|| first.retried(&start))
             };
             let best = flush(tracings[0].extent, turn, frame).filter_map(attempt).reduce(Attempt::or);
-            twins.extend(best.filter(|best| best.found >= LEAST_FOUND[1]).map(|best| Twin {
-                own_aspect,
-                class: index,
-                aspect: witness.aspect,
-                turn,
-                affine: whole.before(&best.affine().inverse()),
+            twins.extend(best.filter(|best| best.found >= LEAST_FOUND[1]).map(|best| Held {
+                found: best.found,
+                twin: Twin {
+                    own_aspect,
+                    class: index,
+                    aspect: witness.aspect,
+                    turn,
+                    affine: whole.before(&best.affine().inverse()),
+                },
             }));
         }
     }

@@ -67,22 +67,24 @@ impl<'a> Tile<'a> {
         const TRACES_A_PROBE: usize = 60;
         /// Of the peaks in one place, so many may have other starts.
         const RETRIED: usize = 5;
+        /// A twin whose own peak is found within this of the symbol's needs no help.
+        const CLOSE: f32 = 0.07;
 
         sort_by_number(&mut peaks, |peak| -peak.found);
-        let bounds = |peak: &Peak| {
+        let bounds_of = |peak: &Peak| {
             self.in_image(&self.searcher.model.classes[peak.class].root.branches[peak.aspect], peak.at, peak.turn)
         };
-        let mut by_place = ByPlace::new(peaks.iter().take(NEAR_MISSES).map(bounds));
+        let mut by_place = ByPlace::new(peaks.iter().take(NEAR_MISSES).map(bounds_of));
         let mut tracer = Tracer::new(self, responses);
         let mut trials = Vec::<Trial>::new();
         let mut fitted = Vec::new();
-        for peak in peaks {
+        for &peak in &peaks {
             let is_wanted = trials.len() < NEAR_MISSES;
             let is_hopeless = peak.score_bound < self.searcher.settings.threshold;
             if is_hopeless && !is_wanted || self.view.is_probe && trials.len() >= TRACES_A_PROBE {
                 continue;
             }
-            let bounds = bounds(&peak);
+            let bounds = bounds_of(&peak);
             let mut near: Vec<_> = by_place.near(&bounds).collect();
             near.sort_unstable();
             near.dedup();
@@ -94,7 +96,11 @@ impl<'a> Tile<'a> {
                 .trace(peak, &Effort { start: None, may_retry: record.same == 0 && record.all < RETRIED, is_wanted });
             let is_accepted = fit.as_ref().is_some_and(|fit| fit.score >= 0.0);
             let first = fit.as_ref().filter(|_| is_accepted && record.accepted.is_none() && !self.view.is_probe);
-            for (twin, start) in first.into_iter().flat_map(|fit| self.twins(fit)) {
+            let has_peak = |twin: &Peak| {
+                let mut close = peaks.iter().take_while(|other| other.found >= peak.found - CLOSE);
+                close.any(|other| other.class == twin.class && bounds_of(other).iou(&bounds) > 0.5)
+            };
+            for (twin, start) in first.into_iter().flat_map(|fit| self.twins(fit)).filter(|(twin, _)| !has_peak(twin)) {
                 fitted.extend(tracer.trace(twin, &Effort { start: Some(start), ..Effort::default() }));
             }
             by_place.insert(&bounds, trials.len());
