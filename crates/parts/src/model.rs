@@ -12,6 +12,7 @@ pub(crate) mod rigid;
 pub(crate) mod shading;
 mod sketch;
 pub(crate) mod symmetry;
+pub(crate) mod tracing;
 pub(crate) mod weights;
 
 use aog_graph::{BooleanGraph, Graph};

@@ -2,6 +2,7 @@
 
 mod graphs;
 mod rigid;
+mod tracings;
 mod v1;
 mod v2;
 

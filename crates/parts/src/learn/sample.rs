@@ -102,7 +102,8 @@ impl<'a> Sample<'a> {
         let each = |at: Cell| {
             (0..8).filter(move |channel| self.strokes.own(at) >> channel & 1 == 1).map(move |channel| (at, channel))
         };
-        cells_in(self.bounds)
+        // The outer edge of a stroke lies just beyond a tight box.
+        cells_in(self.bounds.grown(if self.kind() == TerminalKind::Sketch { 1.0 } else { 0.0 }))
             .flat_map(each)
             .map(|(at, channel)| Element { at: minus(at, self.anchor), channel })
             .collect()
