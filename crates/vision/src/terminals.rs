@@ -48,7 +48,7 @@ impl<'a> Terminals<'a> {
     }
 
     /// The share of bare paper that reads as ink; zero for a photo.
-    pub fn speckle(&self) -> f32 {
+    pub fn speckle_share(&self) -> f32 {
         self.paper.speckle
     }
 

@@ -22,7 +22,7 @@ pub(super) fn is_handwritten(learned: &[LearnedClass]) -> bool {
     /// What printed ones lose for each share of the paper that is specks.
     const SPECKLE_LOSS: f32 = 2.0;
 
-    let speckle = |own: &LearnedClass| Terminals::new(&own.objects[0].example.image, TerminalKind::Ink).speckle();
+    let speckle = |own: &LearnedClass| Terminals::new(&own.objects[0].example.image, TerminalKind::Ink).speckle_share();
     let allowed = || HANDWRITTEN - SPECKLE_LOSS * upper_median(learned.iter().take(3).map(speckle));
     agreement(learned).is_some_and(|usual| usual < HANDWRITTEN && usual < allowed())
 }
