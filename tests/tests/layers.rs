@@ -24,7 +24,7 @@ mod re_exports {
 }
 
 /// Names without the `aog-` prefix. The facade `aog` may depend on every library.
-const LIBRARIES: [(&str, &[&str]); 17] = [
+const LIBRARIES: [(&str, &[&str]); 18] = [
     ("bits", &[]),
     ("pac", &[]),
     ("structured", &[]),
