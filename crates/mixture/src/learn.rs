@@ -14,7 +14,7 @@ use aog_bits::BitRows;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use self::order::heaviest_first;
+use self::order::{canonical, heaviest_first};
 use crate::{Components, Em, Error, Fit, Method, Mixture, Progress, Statistics, Stop};
 
 /// Numbers of components in a row that may be no better than the best before the search for the number ends.
@@ -23,7 +23,7 @@ const PATIENCE: usize = 3;
 const STEP_SHARE: usize = 8;
 
 impl Em {
-    /// Learns a mixture of the rows.
+    /// Learns a mixture of the rows. With the default method, their order does not matter.
     ///
     /// # Errors
     ///
@@ -44,6 +44,8 @@ impl Em {
         if rows.rows() == 0 || rows.columns() == 0 {
             return Err(Error::NoRows);
         }
+        let sorted = (self.method == Method::Best).then(|| canonical(rows)).transpose()?;
+        let rows = sorted.as_ref().map_or(rows, |sorted| sorted.view());
         match self.components {
             Components::Exactly(components) if components > rows.rows() => {
                 Err(Error::TooFewRows { components, rows: rows.rows() })

@@ -152,3 +152,17 @@ fn the_threads_do_not_change_the_result() {
     });
     assert_eq!(one, three);
 }
+
+#[test]
+fn the_order_of_the_rows_does_not_change_the_result() {
+    use rand::RngExt;
+    use rand::seq::SliceRandom;
+
+    let random = &mut generator(7);
+    let rows = BitMatrix::from_fn(90, 70, |row, column| (column % 3 == row % 3) != random.random_bool(0.15));
+    // More components than there are, so that chance decides how they are split.
+    let learner = Em::new(6);
+    let mut order: Vec<usize> = (0..90).collect();
+    order.shuffle(random);
+    assert_eq!(learner.fit(&rows).unwrap(), learner.fit(&rows.view().select(&order).unwrap()).unwrap());
+}
