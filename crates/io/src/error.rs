@@ -246,7 +246,7 @@ pub enum Cause {
     #[error("the model is invalid: {0}")]
     InvalidModel(String),
     /// The contents are of no format that holds rows; the text says what they seem to be.
-    #[error("this is {0}; rows are read from .npy, CSV, TSV or IDX files, or from a folder of images")]
+    #[error("this is {0}; rows are read from .npy, .npz, CSV, TSV or IDX files, or from a folder of images")]
     NotRows(&'static str),
     /// The array's header is damaged, or describes something that cannot be used, for the reason given.
     #[error("the array cannot be used: {0}")]
@@ -281,6 +281,18 @@ pub enum Cause {
         column: usize,
         /// What stands there.
         value: String,
+    },
+    /// A few values are neither 0 nor 1, and would decide the threshold.
+    #[error(
+        "row {row}, column {column} is {value}, though nearly all values are 0 or 1; correct it, or give a threshold"
+    )]
+    Stray {
+        /// The first one's row, from 1. A header counts.
+        row: usize,
+        /// Its column, from 1.
+        column: usize,
+        /// What stands there.
+        value: f64,
     },
     /// The images of a folder cannot be rows of one length.
     #[error("the image is {}×{} pixels, but those before it are {}×{}", found.0, found.1, expected.0, expected.1)]

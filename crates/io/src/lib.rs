@@ -26,7 +26,7 @@
 //! | TPS, DeepLabCut, ImageJ's ROIs and instance masks | [`Dataset`], [`TpsPhoto`] | [`Specimen`], [`write_rois`], [`Instances`] |
 //! | The real length of a pixel | [`Scale`] | |
 //! | COCO's run lengths | [`mask_from_run_lengths`] | [`run_lengths`] |
-//! | Rows of bits, from `.npy`, CSV, TSV, IDX or small images | [`read_rows`] | [`write_npy`] |
+//! | Rows of bits, from `.npy`, `.npz`, CSV, TSV, IDX or small images | [`read_rows`] | [`write_npy`] |
 //! | Models | [`ModelFile::open`] | [`ModelFile::save`] |
 //!
 //! A program that writes near labelled data can first ask what belongs to it ([`labels_in`], [`labels_around`],
@@ -36,6 +36,7 @@
 //! allow several readings, a [`Note`] says which was taken.
 
 mod checksum;
+mod commonest;
 mod container;
 mod dataset;
 mod decode;
@@ -52,6 +53,8 @@ mod rows;
 mod run_lengths;
 mod scale;
 mod settings;
+mod sheet;
+mod text;
 mod turn;
 
 pub use aog_bits as bits;

@@ -1,13 +1,16 @@
 //! Arrays, tables and folders of images as rows of bits.
 
 mod array;
+mod cells;
 mod element;
 mod idx;
 mod images;
 mod layout;
 mod loaded;
 mod npy;
+mod npz;
 mod packer;
+mod strays;
 mod table;
 
 use std::fs::File;
@@ -26,7 +29,7 @@ use crate::{Cause, Error, RowSettings};
 const START_BYTES: u64 = 1 << 16;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-/// Reads a `.npy`, CSV, TSV or IDX file, gzipped or not, or a folder of images of one size.
+/// Reads a `.npy`, `.npz`, CSV, TSV or IDX file, gzipped or not, or a folder of images of one size.
 ///
 /// The format is told by the contents. Values are packed as they are read, so little is held beside the bits. A
 /// threshold that has to be chosen may take a second pass.
@@ -61,6 +64,9 @@ pub fn read_rows(path: impl AsRef<Path>, settings: &RowSettings) -> Result<Rows,
     let mut rows = pass(&mut packer)?;
     let range = packer.range();
     let threshold = settings.threshold.unwrap_or(range.threshold());
+    if settings.threshold.is_none() && !path.is_dir() {
+        packer.strays().check(rows.bits.rows(), threshold).map_err(|cause| Error::new(path, cause))?;
+    }
     if packer.threshold() != Some(threshold) {
         drop(rows);
         rows = pass(&mut Packer::new(Some(threshold)))?;
@@ -96,8 +102,8 @@ fn read_contents(
     match start {
         _ if start.starts_with(npy::MAGIC) => npy::read_header(&mut file)?.read(&mut file, packer, settings),
         [0, 0, ..] => idx::read_header(&mut file)?.read(&mut file, packer, settings),
-        [b'P', b'K', 3, 4, ..] => Err(Cause::NotRows("a zip archive, such as .npz or .xlsx")),
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Err(Cause::NotRows("UTF-16 text, which must be saved as UTF-8")),
+        [b'P', b'K', 3, 4, ..] => npz::read(&mut file, packer, settings),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => table::read(start, rest, packer),
         _ if !start.contains(&0) => table::read(start, rest, packer),
         _ if image::guess_format(start).is_ok() => Err(Cause::NotRows("a single image")),
         _ => Err(Cause::NotRows("a binary file of an unknown format")),

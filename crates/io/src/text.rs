@@ -1,4 +1,4 @@
-//! Annotation files as text.
+//! Files as text, and the numbers and flags in them.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -7,21 +7,22 @@ use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::{Cause, Error};
 
 const MOST_BYTES: u64 = 2 << 30;
 /// Of lists, objects or elements in one another.
-pub(super) const MOST_DEPTH: usize = 128;
+pub(crate) const MOST_DEPTH: usize = 128;
 /// Enough of a file to tell its format.
-pub(super) const START_BYTES: u64 = 16 << 10;
+pub(crate) const START_BYTES: u64 = 16 << 10;
 
 /// A file that must hold something.
-pub(super) fn read(path: &Path) -> Result<String, Cause> {
+pub(crate) fn read(path: &Path) -> Result<String, Cause> {
     Some(read_any(path)?).filter(|text| !text.trim_start().is_empty()).ok_or(Cause::Empty)
 }
 
-pub(super) fn read_any(path: &Path) -> Result<String, Cause> {
+pub(crate) fn read_any(path: &Path) -> Result<String, Cause> {
     let file = File::open(path)?;
     let mut bytes = Vec::new();
     let length = file.metadata()?.len();
@@ -46,17 +47,26 @@ pub(super) fn read_any(path: &Path) -> Result<String, Cause> {
 }
 
 /// As a browser reads a local file, and whether some bytes made no sense.
-fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (text, _, is_malformed) = encoding(bytes).decode(bytes);
+    (text, is_malformed)
+}
+
+/// The same as UTF-8, for a file that is too long to hold.
+pub(crate) fn stream(start: &[u8], rest: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding(start))).bom_override(true).build(start.chain(rest))
+}
+
+fn encoding(bytes: &[u8]) -> &'static Encoding {
     // The detector is slow on all but ASCII.
     let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + START_BYTES as usize)];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, false);
-    let (text, _, is_malformed) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    (text, is_malformed)
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 /// The first of these files in a folder that can be read. One that is not text is a fault, and is not passed over.
-pub(super) fn read_first(folder: &Path, names: &[&str]) -> Result<Option<String>, Error> {
+pub(crate) fn read_first(folder: &Path, names: &[&str]) -> Result<Option<String>, Error> {
     for file in names.iter().map(|name| folder.join(name)) {
         match read(&file) {
             Ok(text) => return Ok(Some(text)),
@@ -68,34 +78,42 @@ pub(super) fn read_first(folder: &Path, names: &[&str]) -> Result<Option<String>
 }
 
 /// Empty if the file cannot be read.
-pub(super) fn start(path: &Path) -> String {
+pub(crate) fn start(path: &Path) -> String {
     let mut bytes = Vec::new();
     _ = File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut bytes));
     decode(&bytes).0.into_owned()
 }
 
 /// Line ends of any system, and the lines' numbers.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim))
 }
 
 /// A finite number, with a point or a comma before its decimals.
-pub(super) fn number(text: &str) -> Option<f32> {
+pub(crate) fn number(text: &str) -> Option<f32> {
     let text = text.trim();
     text.parse().or_else(|_| text.replace(',', ".").parse()).ok().filter(|number: &f32| number.is_finite())
 }
 
-/// What tools and spreadsheets write for yes and no.
-pub(super) fn flag(text: &str) -> Option<bool> {
-    match text.trim().to_lowercase().as_str() {
-        "true" | "yes" | "y" | "wahr" | "vrai" | "vero" | "verdadero" | "verdadeiro" | "waar" => Some(true),
-        "false" | "no" | "n" | "" | "falsch" | "faux" | "falso" | "onwaar" => Some(false),
-        other => number(other).map(|number| number != 0.0),
+/// A number or a word for yes or no. Nothing is no.
+pub(crate) fn flag(text: &str) -> Option<bool> {
+    match text.trim() {
+        "" => Some(false),
+        text => flag_word(text).or_else(|| number(text).map(|number| number != 0.0)),
     }
 }
 
+/// What tools, spreadsheets and people write for yes and no.
+pub(crate) fn flag_word(word: &str) -> Option<bool> {
+    const YES: [&str; 10] = ["true", "yes", "y", "present", "wahr", "vrai", "vero", "verdadero", "verdadeiro", "waar"];
+    const NO: [&str; 8] = ["false", "no", "n", "absent", "falsch", "faux", "falso", "onwaar"];
+
+    let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
+    (is_among(&YES) || is_among(&NO)).then(|| is_among(&YES))
+}
+
 /// The start of a value, for a message.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     const MOST: usize = 40;
     format!("{:?}", text.chars().take(MOST).collect::<String>())
 }

@@ -106,6 +106,12 @@ fn tables_are_read_as_their_makers_write_them() {
         ("a\tb\tc\nx\t1\t0\t1\ny\t0\t0\t1\nz\t1\t1\t0\n", true, Some("x|y|z")),
         ("17,1,0,1\n5,0,0,1\n9,1,1,0\n", false, Some("17|5|9")),
         ("ID,a,b,c\n1,1,0,1\n1,0,0,1\n0,1,1,0\n", true, Some("1|1|0")),
+        ("Survey; 2024,,,\n,,,\nsite,a,b,c\ns,1,0,1\n\n,,,\nt,0,0,1\nu,1,1,0\n\nSource: us\n", true, Some("s|t|u")),
+        ("sep=;\rA;B;C;ID\r1;0;1;7\r0;0;1;8\r1;1;0;9\r", true, Some("7|8|9")),
+        ("1,0,1,s\n0,0,1,t\n1,1,0,u\n", false, Some("s|t|u")),
+        ("site,a,b,c,Sum\ns,1,0,1,2\nt,0,0,1,1\nu,1,1,0,2\nTotal,2,1,2,5\n", true, Some("s|t|u")),
+        ("park,name,a,b,c\np,s,yes,no,yes\np,t,no,no,yes\npark,name,a,b,c\nq,u,yes,yes,no\n", true, Some("s|t|u")),
+        (",,trees,trees,herbs\n,site,a,b,c\n,s,1,0,1\n,t,0,0,1\n,u,1,1,0\n", true, Some("s|t|u")),
     ] {
         let rows = read(text);
         assert_eq!((spelt(&rows).as_str(), rows.threshold), ("101 001 110", None), "{text}");
@@ -113,6 +119,31 @@ fn tables_are_read_as_their_makers_write_them() {
         assert_eq!(rows.notes.iter().any(|note| note.contains("header")), has_header, "{text}");
     }
     assert_eq!(spelt(&read("1,2,3\n4,5,6\n")), "000 111");
+}
+
+#[test]
+fn names_are_read_in_any_encoding() {
+    let text = "site\ta\nGräfenhainichen Süd\t1\nKöln\t0\n";
+    let wide: Vec<u8> = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    for bytes in [wide, text.chars().map(|it| it as u8).collect()] {
+        assert_eq!(read(bytes).names.unwrap(), ["Gräfenhainichen Süd", "Köln"]);
+    }
+}
+
+#[test]
+fn an_archive_gives_its_one_array_of_rows() {
+    let npz = |members: &[(&str, &str)]| {
+        let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        for (name, shape) in members {
+            archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+            archive.write_all(&npy("|u1", "False", shape, &[1, 0, 1, 1])).unwrap();
+        }
+        archive.finish().unwrap().into_inner()
+    };
+    assert_eq!(spelt(&read(npz(&[("y.npy", "4,"), ("x.npy", "2, 2")]))), "10 11");
+    refused(npz(&[("train.npy", "2, 2"), ("test.npy", "1, 4")]), "(train, test)");
+    refused(npz(&[("data.npy", "4,"), ("format.npy", "")]), "sparse");
+    refused(npz(&[("xl/workbook.xml", "")]), "saved as CSV");
 }
 
 #[test]
@@ -124,7 +155,13 @@ fn faults_are_named_with_their_place() {
     refused("1,NaN\n1,0\n", "row 1, column 2 is \"NaN\"");
     refused("1,x,0\n1,0,1\n", "row 1, column 2 is \"x\"");
     refused("1,0,1\n1,,1\n", "row 2, column 2 is empty");
-    refused(b"PK\x03\x04", ".npz");
+    refused(b"PK\x03\x04", "archive is damaged");
+    refused("id,a,b\ns,1,0\nt\nu,0,1\n", "row 3 has 1 cells");
+    refused("id,a,b\ns,x,0\nt,,1\nu,x,1\n", "row 2, column 2 is \"x\"");
+    refused("1,0\n0,1\n\n1,99\n0,0\n", "row 4, column 2 is 99");
+    refused("1,0\n0,1\n1,1\n1,1\n3,3\n", "row 5, column 1 is 3");
+    refused("a,b,age,c\n1,0,31,1\n0,1,31,0\n1,1,54,0\n", "row 2, column 3 is 31");
+    refused(npy("|u1", "False", "4, 2", &[0, 1, 1, 0, 1, 9, 0, 0]), "row 3, column 2 is 9");
     let values = [0.0, f32::NAN, 1.0, 0.0].map(f32::to_le_bytes).concat();
     refused(npy("<f4", "False", "2, 2", &values), "row 1, column 2 is NaN");
     refused(npy("<f4", "True", "2, 2", &values), "row 2, column 1 is NaN");

@@ -8,10 +8,11 @@ use aog_vision::{Keypoint, Point};
 
 use super::labelling::Labelling;
 use super::mark::Marks;
+use super::named_points;
 use super::photos::{PhotoFinder, portable};
-use super::text::{self, quoted};
-use super::{named_points, sheet};
 use crate::paths::{above, is_image};
+use crate::sheet;
+use crate::text::{self, quoted};
 use crate::{Cause, Note};
 
 const FORMAT: &str = "a table of DeepLabCut";
@@ -32,7 +33,7 @@ struct Headings {
 
 impl Headings {
     fn find(text: &str) -> Option<Self> {
-        sheet::SEPARATORS.into_iter().find_map(|separator| {
+        sheet::separators(text).into_iter().find_map(|separator| {
             let rows: Vec<_> = sheet::rows(text, separator).take(MOST_HEADING_ROWS).collect();
             let row = |name: &str| rows.iter().find(|(_, cells)| cells[0].eq_ignore_ascii_case(name)).cloned();
             let (line, coords) = row("coords")?;
@@ -51,11 +52,11 @@ impl Headings {
 
 /// Whether it is of labels or of predictions.
 pub(super) fn has_headings(start: &str) -> bool {
-    Headings::find(&sheet::plain(start)).is_some()
+    Headings::find(start).is_some()
 }
 
 pub(super) fn has_labels(start: &str) -> bool {
-    Headings::find(&sheet::plain(start)).is_some_and(|it| !it.coords.iter().any(|name| name == "likelihood"))
+    Headings::find(start).is_some_and(|it| !it.coords.iter().any(|name| name == "likelihood"))
 }
 
 /// A project has a table for each video, and merged copies of them elsewhere.
@@ -72,7 +73,6 @@ pub(super) fn read(files: &[PathBuf]) -> Labelling {
 
 fn add(labelling: &mut Labelling, file: &Path) -> Result<(), Cause> {
     let text = text::read(file)?;
-    let text = sheet::plain(&text);
     let headings =
         Headings::find(&text).ok_or_else(|| Cause::not(FORMAT, "it has no rows `bodyparts` and `coords`"))?;
     let columns = headings.points();

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::{imagej, labelme, text, tps};
+use super::{imagej, labelme, tps};
 use crate::paths::{has_extension, is_named};
 use crate::results::has_parses;
+use crate::text;
 
 /// The files that hold something of every image, and how each begins.
 const BEGINNINGS: [(&str, &str); 5] = [

@@ -19,11 +19,12 @@ pub use self::writing::{is_untouched_rois, write_rois};
 use super::classes::DEFAULT_CLASS;
 use super::labelling::Labelling;
 use super::mark::{Mark, Marks};
+use super::named_points;
 use super::photos::PhotoFinder;
 use super::shape::Shape;
-use super::{named_points, text};
 use crate::decode::stack_of;
 use crate::paths::{has_extension, is_hidden};
+use crate::text;
 use crate::{Cause, Error, Note};
 
 const FORMAT: &str = "a ROI of ImageJ, or a ZIP file of them";

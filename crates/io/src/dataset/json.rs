@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::text::{self, MOST_DEPTH};
 use crate::Cause;
+use crate::text::{self, MOST_DEPTH};
 
 /// The file's text within the limit on nesting, and with `null` for the `NaN` and `Infinity` that Python writes.
 pub(super) fn read(path: &Path) -> Result<String, Cause> {

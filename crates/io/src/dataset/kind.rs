@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::{deeplabcut, imagej, table, text, tps, voc, yolo};
+use super::{deeplabcut, imagej, table, tps, voc, yolo};
 use crate::Cause;
 use crate::paths::has_extension;
+use crate::text;
 
 /// In the order of preference: what people edit comes before what is exported from it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use super::found::results_folder;
 use super::kind::{Kind, kind_of, kind_of_named};
 use super::labelling::Labelling;
-use super::{coco, deeplabcut, dlib, folders, imagej, labelme, table, text, tps, voc, yolo};
+use super::{coco, deeplabcut, dlib, folders, imagej, labelme, table, tps, voc, yolo};
 use crate::paths::{files_below, has_extension, is_image, subfolder};
 use crate::results::{are_found_pictures, has_parses};
+use crate::text;
 use crate::{Cause, Error, Note, ReadSettings};
 
 pub(super) const SPLIT_NAMES: [&str; 8] = ["train", "training", "dev", "val", "valid", "validation", "test", "testing"];

@@ -1,13 +1,13 @@
 //! Gives each class one skeleton, where files name each point as they go.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use aog_vision::{Keypoint, Keypoints, Rect, Skeleton};
 
 use super::labelling::Labelling;
 use super::mark::Mark;
-use super::text::quoted;
+use crate::text::quoted;
 use crate::{Cause, Error};
 
 /// More names than this in a class are ids of points, and each object would hold a gap for every one.
@@ -34,13 +34,6 @@ pub(super) fn mark(place: String, named_points: Vec<(String, Keypoint)>) -> Resu
     check_distinct(&named_points)?;
     let mark = Mark::new(place, "", bounds(&named_points)?);
     Ok(Mark { named_points, ..mark })
-}
-
-/// The number of points that most objects have; of equally common ones, the greatest.
-pub(super) fn commonest(counts: impl Iterator<Item = usize>) -> Option<usize> {
-    let mut objects = BTreeMap::<_, usize>::new();
-    counts.for_each(|count| *objects.entry(count).or_default() += 1);
-    objects.into_iter().max_by_key(|&(_, objects)| objects).map(|(count, _)| count)
 }
 
 pub(super) fn check_distinct(points: &[(String, Keypoint)]) -> Result<(), String> {

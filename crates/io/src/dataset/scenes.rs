@@ -12,7 +12,7 @@ use table::Row;
 
 use super::classes::check_known;
 use super::picture::{Picture, Value};
-use super::text;
+use crate::text;
 use crate::{Cause, Error, ReadSettings};
 
 const TABLE: &str = "classes.csv";

@@ -12,9 +12,11 @@ use self::numbers::Style;
 use self::row::Row;
 use super::labelling::Labelling;
 use super::mark::{Mark, Marks};
+use super::named_points;
 use super::photos::PhotoFinder;
-use super::{named_points, sheet, text};
 use crate::paths::is_image;
+use crate::sheet;
+use crate::text;
 use crate::{Cause, Note};
 
 const FORMAT: &str = "a table of boxes or points";
@@ -32,13 +34,13 @@ struct Headings {
 }
 
 pub(super) fn has_headings(start: &str) -> bool {
-    headings(&sheet::plain(start)).is_ok()
+    headings(start).is_ok()
 }
 
 /// The first row that names a photo and a box or a point, or what the nearest miss lacks.
 fn headings(text: &str) -> Result<Headings, String> {
     let mut lack = None;
-    for separator in sheet::SEPARATORS.into_iter().rev() {
+    for separator in sheet::separators(text) {
         let mut rows = sheet::rows(text, separator).take(MOST_TITLE_ROWS).peekable();
         while let Some((line, cells)) = rows.next() {
             let photos = rows.peek().and_then(|(_, below)| below.iter().position(|cell| is_image(Path::new(cell))));
@@ -57,7 +59,6 @@ fn headings(text: &str) -> Result<Headings, String> {
 
 pub(super) fn read(file: &Path) -> Result<Labelling, Cause> {
     let text = text::read(file)?;
-    let text = sheet::plain(&text);
     let Headings { separator, line, cells: names, columns } = headings(&text).map_err(|it| Cause::not(FORMAT, it))?;
     // Tables that were joined repeat their headings.
     let is_data = |(at, cells): &(usize, Vec<String>)| *at > line && *cells != names && !is_remark(cells);
@@ -119,7 +120,7 @@ pub(super) fn read(file: &Path) -> Result<Labelling, Cause> {
 }
 
 fn is_remark(cells: &[String]) -> bool {
-    cells[0].starts_with('#') && cells[1..].iter().all(String::is_empty)
+    sheet::is_total(&cells[0]) || cells[0].starts_with('#') && cells[1..].iter().all(String::is_empty)
 }
 
 fn completed(mut mark: Mark, columns: &Columns) -> Result<Mark, String> {

@@ -13,8 +13,10 @@ pub use self::writing::Specimen;
 pub(super) use self::writing::is_from_parse;
 use super::labelling::Labelling;
 use super::mark::Marks;
+use super::named_points;
 use super::photos::PhotoFinder;
-use super::{named_points, text};
+use crate::commonest::commonest;
+use crate::text;
 use crate::{Cause, Error, Note, Scale};
 
 /// A photo that a TPS file lists.
@@ -61,7 +63,7 @@ pub(super) fn read(file: &Path) -> Result<Labelling, Cause> {
     }
     let mut labelling = Labelling::new("TPS");
     let sound = || done.iter().filter(|record| record.fault.is_none());
-    let count = named_points::commonest(sound().map(|record| record.landmarks.len())).unwrap_or(0);
+    let count = commonest(sound().map(|record| record.landmarks.len())).unwrap_or(0);
     let mut curves = sound().map(|record| record.curve_lengths()).filter(|lengths| !lengths.is_empty());
     let mut lengths = curves.next().unwrap_or_default();
     if curves.any(|other| other != lengths) {

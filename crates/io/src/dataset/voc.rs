@@ -12,8 +12,8 @@ use super::labelling::Labelling;
 
 use super::mark::Marks;
 use super::photos::{PhotoFinder, composed, portable, unlabelled};
-use super::text;
 use crate::paths::{above, files_below, has_extension, is_image, subfolder};
+use crate::text;
 use crate::{Cause, ReadSettings};
 
 /// CVAT keeps the folders that the photos were uploaded in.

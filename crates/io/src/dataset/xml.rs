@@ -4,8 +4,8 @@ use std::path::Path;
 
 use roxmltree::{Document, Error, Node, ParsingOptions};
 
-use super::text::{self, MOST_DEPTH};
 use crate::Cause;
+use crate::text::{self, MOST_DEPTH};
 
 /// The file's text, with each `&` that starts no entity escaped: dlib and many scripts write names as they are.
 pub(super) fn read(path: &Path) -> Result<String, Cause> {

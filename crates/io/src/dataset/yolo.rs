@@ -14,8 +14,8 @@ use super::labelling::Labelling;
 
 use super::mark::Marks;
 use super::photos::{PhotoFinder, composed, folded, portable, unlabelled};
-use super::text;
 use crate::paths::{above, files_below, has_extension};
+use crate::text;
 use crate::{Cause, Error, Note, ReadSettings, Split, list_images};
 
 /// A folder of labels lies at most this far below the file that names its classes, as in `labels/train/`.

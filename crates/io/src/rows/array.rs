@@ -81,12 +81,14 @@ impl Array {
                 _ => return Err(Cause::RowCutShort { row: bits.rows() + chunk.len() / line_bytes + 1, rows: lines }),
             }
             for line in chunk.chunks_exact(line_bytes) {
+                let index = bits.rows();
+                let place = |at| self.place(index, at);
                 if self.element == Element::U8 {
-                    packer.push_bytes(&mut bits, line)?;
+                    packer.push_bytes(&mut bits, line, place)?;
                 } else {
                     self.element.decode(line, self.is_big_endian, &mut values);
                     self.check_finite(&values, bits.rows())?;
-                    packer.push_values(&mut bits, &values)?;
+                    packer.push_values(&mut bits, &values, place)?;
                 }
             }
         }
@@ -95,8 +97,13 @@ impl Array {
 
     fn check_finite(&self, values: &[f64], line: usize) -> Result<(), Cause> {
         let Some(place) = values.iter().position(|value| !value.is_finite()) else { return Ok(()) };
-        let (row, column) = if self.is_fortran { (place, self.column_of(line)) } else { (line, place) };
-        Err(Cause::BadValue { row: row + 1, column: column + 1, value: values[place].to_string() })
+        let [row, column] = self.place(line, place);
+        Err(Cause::BadValue { row, column, value: values[place].to_string() })
+    }
+
+    /// The row and column of a value in a line of the file, from 1.
+    fn place(&self, line: usize, index: usize) -> [usize; 2] {
+        if self.is_fortran { [index + 1, self.column_of(line) + 1] } else { [line + 1, index + 1] }
     }
 
     /// Where a line of a Fortran array belongs in a row, whose last index runs fastest.

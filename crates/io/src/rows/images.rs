@@ -31,7 +31,9 @@ pub(super) fn read(folder: &Path, packer: &mut Packer, settings: &RowSettings) -
         let (pixels, _) = image.rgb().as_chunks::<3>();
         has_colour = has_colour || pixels.iter().any(|&[red, green, blue]| red != green || green != blue);
         let greys: Vec<_> = pixels.iter().copied().map(luma).collect();
-        packer.push_bytes(&mut rows.bits, &greys).map_err(|cause| Error::new(&path, cause))?;
+        packer
+            .push_bytes(&mut rows.bits, &greys, |at| [names.len() + 1, at + 1])
+            .map_err(|cause| Error::new(&path, cause))?;
         names.push(path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned());
     }
     if names.is_empty() {

@@ -2,6 +2,7 @@
 
 use aog_bits::BitMatrix;
 
+use super::strays::Strays;
 use crate::Cause;
 
 /// What is known of all values so far.
@@ -41,26 +42,40 @@ impl Range {
 pub(super) struct Packer {
     threshold: Option<f64>,
     range: Range,
+    strays: Strays,
     words: Vec<u64>,
 }
 
 impl Packer {
     pub(super) fn new(threshold: Option<f64>) -> Self {
         let range = Range { least: f64::INFINITY, greatest: f64::NEG_INFINITY, is_binary: true };
-        Self { threshold, range, words: Vec::new() }
+        Self { threshold, range, strays: Strays::default(), words: Vec::new() }
     }
 
     pub(super) fn range(&self) -> Range {
         self.range
     }
 
+    pub(super) fn strays(&self) -> &Strays {
+        &self.strays
+    }
+
     pub(super) fn threshold(&self) -> Option<f64> {
         self.threshold
     }
 
-    pub(super) fn push_bytes(&mut self, bits: &mut BitMatrix, bytes: &[u8]) -> Result<(), Cause> {
+    /// `place` gives the row and column of a value in the file, from 1.
+    pub(super) fn push_bytes(
+        &mut self,
+        bits: &mut BitMatrix,
+        bytes: &[u8],
+        place: impl Fn(usize) -> [usize; 2],
+    ) -> Result<(), Cause> {
         let (least, greatest) =
             bytes.iter().fold((u8::MAX, 0), |(least, greatest), &byte| (least.min(byte), greatest.max(byte)));
+        if greatest > 1 {
+            self.strays.add(bytes.iter().map(|&byte| byte.into()), place);
+        }
         let threshold = self.widen(least.into(), greatest.into(), greatest <= 1);
         if threshold > f64::from(u8::MAX) {
             return bits.push_words(&vec![0; bytes.len().div_ceil(64)]).map_err(bits_cause);
@@ -69,10 +84,18 @@ impl Packer {
     }
 
     /// The values must be finite.
-    pub(super) fn push_values(&mut self, bits: &mut BitMatrix, values: &[f64]) -> Result<(), Cause> {
+    pub(super) fn push_values(
+        &mut self,
+        bits: &mut BitMatrix,
+        values: &[f64],
+        place: impl Fn(usize) -> [usize; 2],
+    ) -> Result<(), Cause> {
         let least = values.iter().copied().fold(f64::INFINITY, f64::min);
         let greatest = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
         let is_binary = values.iter().fold(true, |all, &value| all & ((value == 0.0) | (value == 1.0)));
+        if !is_binary {
+            self.strays.add(values.iter().copied(), place);
+        }
         let threshold = self.widen(least, greatest, is_binary);
         let word = |values: &[f64]| values.iter().rfold(0, |word, &value| word << 1 | u64::from(value >= threshold));
         self.words.clear();

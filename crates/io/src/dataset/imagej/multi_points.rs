@@ -9,7 +9,7 @@ use aog_vision::Point;
 use super::header::CLASS;
 use super::roi::{Figure, Roi};
 use crate::Note;
-use crate::dataset::named_points::commonest;
+use crate::commonest::commonest;
 
 /// Clicks in reading order have a likeness of about 0.25, and rigid specimens over 0.9.
 const LEAST_LIKENESS: f32 = 0.45;

@@ -36,7 +36,8 @@ pub fn write_rois(
         roi.describe(&name, &format!("{CLASS}{}\n{PHOTO}{photo}\n", object.label));
         (name.replace(['/', '\\'], "-") + ".roi", roi.0)
     };
-    write_unsettled(path.as_ref(), &archive::write(&objects.iter().zip(1..).map(member).collect::<Vec<_>>()))
+    let archive = archive::write(&objects.iter().zip(1..).map(member).collect::<Vec<_>>());
+    write_unsettled(path.as_ref(), &archive.map_err(|error| Error::new(&path, error))?)
 }
 
 /// Whether a file is just as [`write_rois`] left it, so that replacing it loses no one's work.

@@ -6,8 +6,8 @@ use serde_json::Value;
 use super::document::embedded;
 use crate::dataset::json::{flag, key, number};
 use crate::dataset::shape::{HALF_LINE, Shape};
-use crate::dataset::text::quoted;
 use crate::region::{self, Region, Run};
+use crate::text::quoted;
 use crate::turn::Size;
 
 pub(super) struct Figure {

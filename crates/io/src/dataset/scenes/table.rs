@@ -1,7 +1,7 @@
 //! `classes.csv`: the name of each class, and its colour or number in label images.
 
 use crate::Cause;
-use crate::dataset::sheet;
+use crate::{sheet, text};
 
 pub(super) struct Row {
     pub(super) name: String,
@@ -21,9 +21,9 @@ struct Columns {
 
 pub(super) fn read(text: &str) -> Result<Vec<Row>, Cause> {
     let (mut columns, mut rows) = (None, Vec::<Row>::new());
-    let text = sheet::plain(text);
-    let separator = sheet::SEPARATORS.into_iter().max_by_key(|&one| text.bytes().filter(|&byte| byte == one).count());
-    let (lines, records): (Vec<_>, Vec<_>) = sheet::rows(&text, separator.unwrap_or(b',')).unzip();
+    // A space is in a name, as in `traffic light`.
+    let separator = sheet::separators(text).into_iter().find(|&separator| separator != b' ');
+    let (lines, records): (Vec<_>, Vec<_>) = sheet::rows(text, separator.unwrap_or(b',')).unzip();
     let has_numbers = |row: &[String]| row.iter().any(|cell| whole(cell).is_some());
     // Titles may stand above the headings. Unknown headings still show as words above numbers.
     let wordy = || (0..records.len()).take_while(|&index| !has_numbers(&records[index]));
@@ -108,12 +108,8 @@ impl Columns {
             (None, None) => None,
         };
         let number = self.number.map(|at| whole(cell(at)).ok_or_else(|| fault(at, "a whole number"))).transpose()?;
-        let is_void = match self.ignored.map(|at| (at, cell(at).to_lowercase())) {
-            None => VOID_NAMES.contains(&name.to_lowercase().as_str()),
-            Some((_, word)) if whole(&word) == Some(1) || ["true", "yes"].contains(&word.as_str()) => true,
-            Some((_, word)) if whole(&word) == Some(0) || ["false", "no", ""].contains(&word.as_str()) => false,
-            Some((at, _)) => return Err(fault(at, "0 or 1")),
-        };
+        let ignored = self.ignored.map(|at| text::flag(cell(at)).ok_or_else(|| fault(at, "0 or 1"))).transpose()?;
+        let is_void = ignored.unwrap_or_else(|| VOID_NAMES.contains(&name.to_lowercase().as_str()));
         Ok(Row { name: name.to_owned(), number: number.unwrap_or(place as u32), colour, is_void })
     }
 }

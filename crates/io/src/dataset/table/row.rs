@@ -5,8 +5,8 @@ use aog_vision::{Keypoint, Point, Rect};
 use super::columns::{Columns, Form, PointColumns};
 use super::numbers::Style;
 use crate::dataset::mark::{Mark, declared_size};
-use crate::dataset::sheet::is_blank;
-use crate::dataset::text::{self, quoted};
+use crate::sheet::is_blank;
+use crate::text::{self, quoted};
 use crate::turn::Size;
 
 pub(super) struct Row<'a> {

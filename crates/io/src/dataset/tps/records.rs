@@ -2,7 +2,7 @@
 
 use aog_vision::Point;
 
-use crate::dataset::text::{self, quoted};
+use crate::text::{self, quoted};
 use crate::{Cause, Scale};
 
 const FORMAT: &str = "a TPS file";

@@ -6,8 +6,8 @@ use aog_vision::{Keypoint, Keypoints, Point};
 
 use super::records::PAGE;
 use crate::Scale;
-use crate::dataset::text;
 use crate::paths::seen_from;
+use crate::text;
 
 /// Tells results from labels. geomorph passes over comments, and tpsDig keeps them.
 const FOUND: &str = "COMMENT=found by aog";

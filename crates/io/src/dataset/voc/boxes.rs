@@ -9,8 +9,8 @@ use crate::Cause;
 use crate::dataset::labelling::Labelling;
 use crate::dataset::mark::{Mark, Marks, declared_size, turned};
 use crate::dataset::shape::Shape;
-use crate::dataset::text;
 use crate::dataset::xml::{self, Xml, children, field, flag, number};
+use crate::text;
 
 /// The photo's name, if the file gives one, and its marks.
 pub(super) fn read(file: &Path, labelling: &mut Labelling) -> Result<(Option<String>, Marks), Cause> {

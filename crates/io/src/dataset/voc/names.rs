@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::Error;
 use crate::dataset::picture::Value;
 use crate::dataset::scenes::{hex, spare_colour};
-use crate::dataset::text;
+use crate::text;
 
 /// LabelMe's and others' have a name on each line, from 0. CVAT's has `name:r,g,b::`.
 const FILES: [&str; 4] = ["class_names.txt", "labelmap.txt", "labels.txt", "classes.txt"];

@@ -7,8 +7,8 @@ use yaml_rust2::parser::Parser;
 use yaml_rust2::{Event, Yaml, YamlLoader};
 
 use crate::dataset::photos::portable;
-use crate::dataset::text::{self, MOST_DEPTH};
 use crate::paths::{files_below, has_extension};
+use crate::text::{self, MOST_DEPTH};
 use crate::{Cause, Error};
 
 pub(super) const FORMAT: &str = "a YOLO data file";

@@ -11,7 +11,7 @@ use crate::Note;
 use crate::dataset::labelling::Labelling;
 use crate::dataset::mark::{Mark, Marks};
 use crate::dataset::shape::Shape;
-use crate::dataset::text::{self, quoted};
+use crate::text::{self, quoted};
 
 /// An object may leave its photo, but a fraction above this is a number of pixels.
 const MOST_FRACTION: f32 = 3.0;
