@@ -46,6 +46,16 @@ fn is_drawn(sample: &Sample) -> bool {
     let bare = around.iter().filter(|&&level| (f32::from(level) - ground).abs() <= BARE * contrast).count();
 
     let width = ((STROKE_SHARE * length).max(STROKE_PIXELS) / step).ceil() as usize;
+    // Strokes that were cut out may have the very tone of what replaced their paper.
+    if sample.cut_out().is_some() {
+        let corner = Point::new(sample.bounds.x, sample.bounds.y);
+        let mask = Array2::from_shape_fn(own.dim(), |(y, x)| {
+            sample.is_masked(corner + Point::new(x as f32 + 0.5, y as f32 + 0.5) * step)
+        });
+        if strokes(&mask, width) > MOSTLY * mask.iter().filter(|&&is_masked| is_masked).count() as f32 {
+            return true;
+        }
+    }
     let own_ink = own.iter().filter(|&&level| is_ink(level)).count() as f32;
     let own_strokes = strokes(&own.mapv(is_ink), width);
     let is_thin = own_strokes > MOSTLY * own_ink && longest(&own.mapv(is_ink)) * step >= LONG * length;

@@ -18,9 +18,10 @@ impl Template {
         const REACH: usize = 3;
         /// In degrees.
         const TURNS: [f32; 3] = [0.0, -6.0, 6.0];
-        /// A turn is believed of a fit that is this close, or this much closer than without it. A stretched symbol also
-        /// fits a little better askew.
+        /// A turn is believed of a fit that is close; or fairly so, and this much closer than without it. A stretched
+        /// symbol also fits better askew.
         const CLOSE: f32 = 0.93;
+        const FAIRLY_CLOSE: f32 = 0.85;
         const CLOSER: f32 = 0.06;
 
         let guess = guess.shifted(self.bounds.centre() * -1.0);
@@ -34,7 +35,10 @@ impl Template {
         let held = || fit(self, 0, &window, Pose { angle: guess.angle, ..start }, Freedom { turns: false, ..free });
         let mut fit = match self.pivot.is_none().then(|| fit(self, 0, &window, start, free)).flatten() {
             Some(turned) if turned.closeness >= CLOSE => turned,
-            Some(turned) => held().filter(|held| held.closeness + CLOSER > turned.closeness).unwrap_or(turned),
+            Some(turned) => {
+                let held = held().filter(|held| held.closeness + CLOSER > turned.closeness);
+                held.or((turned.closeness >= FAIRLY_CLOSE).then_some(turned))?
+            }
             None => held()?,
         };
         (fit.evidence >= self.calibration.threshold).then(|| {

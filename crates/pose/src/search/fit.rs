@@ -128,7 +128,7 @@ pub(crate) fn count(template: &Template, index: usize, window: &Gradients, pose:
     /// What an edge counts whose dark and light are swapped, as on a ground of two tones.
     const ODD: f32 = 0.6;
     /// What a silhouette counts in which most are swapped, as it is on another ground.
-    const NEGATIVE: f32 = 0.9;
+    const NEGATIVE: f32 = 0.95;
     /// With less of the example's contrast, it is a stain or a reflection.
     const LEAST_GAIN: f32 = 0.1;
     /// An edge with this correlation needs no slack, and tells the gain.
