@@ -66,17 +66,29 @@ impl Patch {
     }
 
     /// The nearest edge that faces the same way, within `reach` pixels along the row or column that crosses `edge`.
+    #[inline]
     pub(crate) fn across(&self, edge: Edge, reach: usize) -> Option<Edge> {
         /// The cosine of 40°.
         const SAME_WAY: f32 = 0.77;
 
         let middle = self.pixel(edge.at)?;
         let step = if edge.normal.x.abs() > edge.normal.y.abs() { 1 } else { self.ink.ncols() };
-        let at = |pixel: usize| {
-            let other = self.edges[self.numbers[pixel].checked_sub(1)? as usize];
-            (other.normal.dot(edge.normal) > SAME_WAY).then_some(other)
-        };
-        at(middle).or_else(|| (1..=reach).find_map(|far| at(middle - far * step).or_else(|| at(middle + far * step))))
+        // The bits say which steps to either side have an edge at all, so that blank ones cost no branch.
+        let mut steps = u32::from(self.numbers[middle] != 0);
+        for far in 1..=reach {
+            let [before, after] = [middle - far * step, middle + far * step].map(|at| u32::from(self.numbers[at] != 0));
+            steps |= (before | after << 1) << (2 * far - 1);
+        }
+        while steps != 0 {
+            let index = steps.trailing_zeros() as usize;
+            let far = index.div_ceil(2) * step;
+            let other = self.edges[self.numbers[if index % 2 == 1 { middle - far } else { middle + far }] as usize - 1];
+            if other.normal.dot(edge.normal) > SAME_WAY {
+                return Some(other);
+            }
+            steps &= steps - 1;
+        }
+        None
     }
 
     /// Whether the row or the column of an edge still has such an edge where it leaves a box, at either end. One that
@@ -110,13 +122,16 @@ impl Patch {
     pub(crate) fn around(&self, point: Point, mut visit: impl FnMut(usize, Edge)) {
         let Some(middle) = self.pixel(point) else { return };
         let width = self.ink.ncols();
+        let mut near = [0; 26];
+        let mut count = 0;
         for row in 0..5 {
             for &number in &self.numbers[middle + row * width - 2 * width - 2..][..5] {
-                if let Some(index) = (number as usize).checked_sub(1) {
-                    visit(index, self.edges[index]);
-                }
+                // Without a branch: a blank pixel is overwritten.
+                near[count] = number;
+                count += usize::from(number != 0);
             }
         }
+        near[..count].iter().map(|&number| number as usize - 1).for_each(|index| visit(index, self.edges[index]));
     }
 
     #[inline]

@@ -21,6 +21,7 @@ pub(crate) struct Parse {
     pub(super) tree: Part,
     /// How many times as far apart as at rest its parts lie.
     pub(super) growth: f32,
+    /// Only of a sound symbol.
     pub(super) trace: Option<Trace>,
 }
 
@@ -68,7 +69,17 @@ impl Tile<'_> {
         }
         let pose =
             Pose { origin: parse.position, scale: parse.scale, angle: parse.angle, mirrored: peak.turn.mirrored };
-        Candidate { class: peak.class, pose, bounds, evidence: quality, parse: Parse { tree: parse, growth, trace } }
+        Candidate {
+            class: peak.class,
+            pose,
+            bounds,
+            evidence: quality,
+            parse: Parse {
+                tree: parse,
+                growth,
+                trace: trace.filter(|trace| self.searcher.is_sound(peak.class, trace)),
+            },
+        }
     }
 
     /// A part's score is the share of its elements that were found, less the price of moves.

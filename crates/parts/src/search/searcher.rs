@@ -71,7 +71,7 @@ impl<'a> Searcher<'a> {
         let price = if self.model.terminals == TerminalKind::Gabor { 0.0 } else { TURN_PRICE * turns };
         match trace {
             Some(trace) if self.is_sound(class, trace) => SOUND + GAIN_BONUS * trace.gain.max(1.0).ln() - score - price,
-            None if score >= 0.0 => self.bonuses[class] - price,
+            None if score >= 0.0 && !self.model.classes[class].is_traced() => self.bonuses[class] - price,
             _ => -price,
         }
     }
@@ -94,7 +94,10 @@ impl<'a> Searcher<'a> {
         match [a, b].map(|rival| rival.trace.filter(|trace| self.is_sound(rival.class, trace))) {
             [Some(a), Some(b)] => a.claim.clashes(&b.claim),
             // Its rank says nothing against a class that has no tracings.
-            [Some(_), None] if b.trace.is_none() && a.quality < self.model.classes[a.class].calibration.threshold => {
+            [Some(_), None]
+                if !self.model.classes[b.class].is_traced()
+                    && a.quality < self.model.classes[a.class].calibration.threshold =>
+            {
                 false
             }
             _ => a.bounds.intersection(&b.bounds).area() > CLASH * a.bounds.area().min(b.bounds.area()),

@@ -134,6 +134,7 @@ impl<'a> Comparison<'a> {
         let affine = self.attempt.affine();
         let [wide, tall] = [tracing.extent.width, tracing.extent.height].map(|side| side * side + 1.0);
         let share = wide / (wide + tall);
+        leftovers.shrink();
         Trace {
             found: 1.0 - missed - wires - alignment.price,
             gain: (explained * net - tolerances.left * leftovers.within()) * pose.scale,
@@ -141,7 +142,7 @@ impl<'a> Comparison<'a> {
             // The longer side tells the size better.
             scale: affine.axes[0].length().powf(share) * affine.axes[1].length().powf(1.0 - share),
             affine,
-            claim: Claim::new(claimed, pose.scale),
+            claim: Claim::new(&claimed, pose.scale),
             leftovers,
         }
     }

@@ -79,8 +79,10 @@ impl<'a> Votes<'a> {
 
         let elements = piece.elements.iter().map(|&element| turn.element(element, self.responses.kind()));
         let mut places: Vec<_> = elements.map(|Element { at, channel }| (channel, halved(at))).collect();
-        places.sort_unstable();
-        places.dedup();
+        if !is_traced {
+            places.sort_unstable();
+            places.dedup();
+        }
         let count = if is_traced { places.len().min(TRACED_VOTERS) } else { places.len() };
         // In a scattered order, so that a plain line soon has too many misses.
         let order = (0..4).flat_map(|first| (first..count).step_by(4));

@@ -104,7 +104,7 @@ impl Alignment {
         own.slips.iter_mut().for_each(|slip| *slip = *slip - main);
         for (round, reach) in REACHES.into_iter().enumerate() {
             own.warp(&own.pairs(tracing, patch, reach, round));
-            if own.slips.len() > 1 {
+            if own.slips.len() > 1 && round % 2 == 0 {
                 let pairs = own.pairs(tracing, patch, reach, round + 1);
                 shift(&mut own.slips, pairs.iter().filter(|pair| pair.point.stroke > 0), |point| point.stroke);
             }
@@ -146,7 +146,7 @@ impl Alignment {
         const LEAST_WEIGHT: f32 = 0.05;
 
         /// About so many points settle a warp.
-        const SAMPLE: usize = 100;
+        const SAMPLE: usize = 72;
 
         let step = tracing.points.len().div_ceil(SAMPLE).max(2);
         let mut pairs = Vec::with_capacity(SAMPLE + 1);

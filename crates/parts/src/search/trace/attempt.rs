@@ -25,7 +25,7 @@ impl<'a> Attempt<'a> {
 
     /// A symbol that is half found may be stretched further than its parts could move, so other starts are tried.
     pub(crate) fn retried(mut self, start: &Start) -> Self {
-        const HALF_FOUND: Range<f32> = 0.6..0.87;
+        const HALF_FOUND: Range<f32> = 0.63..0.85;
         /// About how far one alignment reaches.
         const FACTOR: f32 = 1.2;
 

@@ -55,6 +55,10 @@ impl Leftovers {
         }
     }
 
+    pub(super) fn shrink(&mut self) {
+        self.edges.shrink_to_fit();
+    }
+
     /// How many lie within the symbol.
     pub(super) fn within(&self) -> f32 {
         self.edges.iter().filter(|edge| edge.1.is_none()).map(|edge| edge.2).sum()

@@ -19,6 +19,8 @@ struct Trial {
     peak: Peak,
     bounds: Rect,
     is_accepted: bool,
+    /// Whether it fits so well that little is left to try.
+    is_settled: bool,
 }
 
 /// What the trials so far say of a peak.
@@ -29,6 +31,9 @@ struct Record {
     same: usize,
     /// The best peak of a symbol that was accepted there.
     accepted: Option<f32>,
+    is_settled: bool,
+    /// The least turn at which its own aspect is settled there.
+    settled_turn: Option<Turn>,
 }
 
 impl Record {
@@ -37,12 +42,16 @@ impl Record {
         for other in near {
             let is_same_place = other.bounds.iou(&bounds) > 0.5;
             record.all += usize::from(is_same_place);
-            record.same +=
-                usize::from(is_same_place && (other.peak.class, other.peak.aspect) == (peak.class, peak.aspect));
+            let is_same = is_same_place && (other.peak.class, other.peak.aspect) == (peak.class, peak.aspect);
+            record.same += usize::from(is_same);
             if other.is_accepted
                 && other.bounds.intersection(&bounds).area() > 0.5 * bounds.area().min(other.bounds.area())
             {
                 record.accepted = record.accepted.or(Some(other.peak.found));
+                record.is_settled |= other.is_settled && is_same_place;
+                if other.is_settled && is_same {
+                    record.settled_turn = record.settled_turn.into_iter().chain([other.peak.turn]).min();
+                }
             }
         }
         record
@@ -54,8 +63,12 @@ impl Record {
         const MOST_FAILED: usize = 8;
         /// A peak that is found this much less than an accepted one does not beat it.
         const BEHIND: f32 = 0.25;
+        const BEHIND_SETTLED: f32 = 0.12;
 
-        self.same >= MOST_SAME || self.accepted.map_or(self.all >= MOST_FAILED, |found| peak.found < found - BEHIND)
+        // A symmetric symbol is to come out at its least turn.
+        let is_needless = self.settled_turn.map_or(self.same >= MOST_SAME, |turn| peak.turn >= turn);
+        let behind = if self.is_settled { BEHIND_SETTLED } else { BEHIND };
+        is_needless || self.accepted.map_or(self.all >= MOST_FAILED, |found| peak.found < found - behind)
     }
 }
 
@@ -66,7 +79,8 @@ impl<'a> Tile<'a> {
         /// A probe ends after so many traces.
         const TRACES_A_PROBE: usize = 60;
         /// Of the peaks in one place, so many may have other starts.
-        const RETRIED: usize = 5;
+        const RETRIED: usize = 4;
+        const SETTLED: f32 = 0.93;
         /// A twin whose own peak is found within this of the symbol's needs no help.
         const CLOSE: f32 = 0.07;
 
@@ -92,8 +106,14 @@ impl<'a> Tile<'a> {
             if record.discourages(&peak) || is_hopeless && record.all > 0 {
                 continue;
             }
-            let fit = tracer
-                .trace(peak, &Effort { start: None, may_retry: record.same == 0 && record.all < RETRIED, is_wanted });
+            let fit = tracer.trace(
+                peak,
+                &Effort {
+                    start: None,
+                    may_retry: record.same == 0 && record.all < RETRIED && !record.is_settled,
+                    is_wanted,
+                },
+            );
             let is_accepted = fit.as_ref().is_some_and(|fit| fit.score >= 0.0);
             let first = fit.as_ref().filter(|_| is_accepted && record.accepted.is_none() && !self.view.is_probe);
             let has_peak = |twin: &Peak| {
@@ -104,7 +124,12 @@ impl<'a> Tile<'a> {
                 fitted.extend(tracer.trace(twin, &Effort { start: Some(start), ..Effort::default() }));
             }
             by_place.insert(&bounds, trials.len());
-            trials.push(Trial { peak, bounds, is_accepted });
+            trials.push(Trial {
+                peak,
+                bounds,
+                is_accepted,
+                is_settled: fit.as_ref().is_some_and(|fit| fit.quality >= SETTLED),
+            });
             fitted.extend(fit);
         }
         fitted

@@ -86,10 +86,15 @@ impl<'t, 'a> Tracer<'t, 'a> {
     fn patch(&mut self, area: Rect, cell: f32) -> usize {
         /// So many cells more let the other peaks of a place use it too.
         const SPARE: f32 = 6.0;
+        /// Running text would fill memory with them.
+        const MOST_KEPT: usize = 128;
 
         let Tile { searcher, pose, .. } = self.tile;
         let holds = |patch: &Patch| patch.area().intersection(&area).area() > 0.999 * area.area();
         self.patches.iter().rposition(holds).unwrap_or_else(|| {
+            if self.patches.len() == MOST_KEPT {
+                self.patches.drain(..MOST_KEPT / 2);
+            }
             let area = area.grown(SPARE * pose.scale);
             self.patches.push(Patch::read(&searcher.terminals, area, pose.scale, cell, searcher.model.tolerances.blur));
             self.patches.len() - 1
