@@ -10,6 +10,7 @@
 //! 5. The [`dictionary`] supplies known pieces where they fit, and the rest is cut into new [`pieces`].
 //! 6. [`validation`] scores positives and negatives, and [`calibrate`] sets a threshold between them.
 //! 7. [`weak`] reviews the examples, and [`turnable`] decides which classes are searched at other right angles.
+//! 8. Printed symbols get [`tracings`], which their thresholds then hold for. [`crops`] of them are cleaned before all this.
 
 mod aspects;
 mod augment;

@@ -6,8 +6,9 @@
 //! 3. Dynamic programming [`place`]s the parts around each proposal.
 //! 4. The [`fit`] counts what was found, and what in the box is left unexplained. That tells a symbol from one that
 //!    contains it.
+//!    A printed symbol is [`screen`]ed instead of placed, and verified on the pixels by a [`trace`].
 //! 5. Of overlapping [`candidates`] the best calibrated score wins, whatever its class. An accepted object beats a
-//!    smaller one in it.
+//!    smaller one in it. Traced symbols clash only over edges, and the one that explains more wins.
 
 mod candidates;
 mod classes;

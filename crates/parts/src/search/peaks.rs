@@ -11,7 +11,7 @@ use super::screen::{self, Screen};
 use super::tile::Tile;
 use super::votes::Votes;
 use super::votes::plane::Plane;
-use crate::features::cells::{Cell, plus};
+use crate::features::cells::{Cell, moved, plus, point};
 use crate::features::turn::Turn;
 use crate::model::symmetry::Symmetry;
 
@@ -62,7 +62,14 @@ impl Tile<'_> {
                 let is_new = known.is_none();
                 let mut windows = match (known, &mut votes) {
                     (Some(windows), _) => windows,
-                    (None, Some(votes)) => self.blocks_around(&votes.for_branch(branch, turn, own.is_traced()), side),
+                    (None, Some(votes)) => {
+                        let mut windows = self.blocks_around(&votes.for_branch(branch, turn, own.is_traced()), side);
+                        let bounds = moved(turn.bounds(branch.bounds), point((side as i32 / 2, side as i32 / 2)));
+                        windows.retain(|window| {
+                            !own.is_traced() || !votes.is_hemmed_in(moved(bounds, point(window.corner)))
+                        });
+                        windows
+                    }
                     (None, None) => self.all_blocks(side),
                 };
                 let matcher = Matcher { responses, turn };

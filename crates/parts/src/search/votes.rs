@@ -3,10 +3,14 @@
 //! Each part becomes a detection map, by a vote of its elements or of the maps of its children. A map is made once for
 //! each turn, however many classes use the part.
 
+mod density;
 pub(super) mod plane;
 
 use std::collections::HashMap;
 
+use aog_vision::Rect;
+
+use self::density::Density;
 use self::plane::Plane;
 use super::response_map::ResponseMap;
 use crate::features::cells::{Cell, Element};
@@ -16,6 +20,7 @@ use crate::model::node::Branch;
 pub(super) struct Votes<'a> {
     responses: &'a ResponseMap,
     terminals: Vec<Plane>,
+    density: Density,
     turn: Turn,
     /// By node, slack and kind of quorum, at that turn.
     maps: HashMap<(usize, usize, bool), Plane>,
@@ -36,7 +41,24 @@ impl<'a> Votes<'a> {
             pooled[y / 2 * width..].iter_mut().zip(pairs).for_each(|(cell, [left, right])| *cell |= left | right);
         }
         let terminals = Plane::of_channels(&pooled, width, responses.kind().channels());
-        Self { responses, terminals, turn: Turn::default(), maps: HashMap::new() }
+        Self {
+            responses,
+            terminals,
+            density: Density::new(&pooled, width),
+            turn: Turn::default(),
+            maps: HashMap::new(),
+        }
+    }
+
+    /// Whether a box, which may be a few cells off, has terminals all around it.
+    pub(super) fn is_hemmed_in(&self, bounds: Rect) -> bool {
+        /// The ring starts so many pairs of cells out, and is so many wide.
+        const CLEAR: f32 = 2.0;
+        const WIDTH: f32 = 3.0;
+        /// Of eight channels. A name tag on one side and a few wires stay below it.
+        const MOST: f32 = 3.0;
+
+        self.density.around(bounds.stretched(0.5, 0.5).grown(CLEAR), WIDTH) > MOST
     }
 
     /// ON at each pair of rows and columns where the branch may have its anchor.

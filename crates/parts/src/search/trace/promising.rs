@@ -61,7 +61,7 @@ impl Record {
         /// So many turns of an aspect are tried in one place, and so many peaks where all have failed.
         const MOST_SAME: usize = 3;
         const MOST_FAILED: usize = 8;
-        /// A peak that is found this much less than an accepted one does not beat it.
+        /// A peak that is found this much less than an accepted one does not beat it; or than a settled one.
         const BEHIND: f32 = 0.25;
         const BEHIND_SETTLED: f32 = 0.12;
 
@@ -75,11 +75,12 @@ impl Record {
 impl<'a> Tile<'a> {
     pub(in crate::search) fn trace_promising(&self, responses: &ResponseMap, mut peaks: Vec<Peak>) -> Vec<Fitted<'a>> {
         /// So many of the best peaks are kept as near misses, however they fare.
-        const NEAR_MISSES: usize = 10;
+        const NEAR_MISSES: usize = 4;
         /// A probe ends after so many traces.
         const TRACES_A_PROBE: usize = 60;
         /// Of the peaks in one place, so many may have other starts.
         const RETRIED: usize = 4;
+        /// The quality from which only close rivals are still tried.
         const SETTLED: f32 = 0.93;
         /// A twin whose own peak is found within this of the symbol's needs no help.
         const CLOSE: f32 = 0.07;
