@@ -56,10 +56,9 @@ impl<'a> Votes<'a> {
         const CLEAR: f32 = 2.0;
         const WIDTH: f32 = 3.0;
         /// Of eight channels. A name tag on one side and a few wires stay below it.
-        static MOST: std::sync::LazyLock<f32> =
-            std::sync::LazyLock::new(|| std::env::var("M").unwrap().parse().unwrap());
+        const MOST: f32 = 3.0;
 
-        self.density.around(bounds.stretched(0.5, 0.5).grown(CLEAR), WIDTH) > *MOST
+        self.density.around(bounds.stretched(0.5, 0.5).grown(CLEAR), WIDTH) > MOST
     }
 
     /// ON at each pair of rows and columns where the branch may have its anchor.
