@@ -10,8 +10,9 @@
 //! 5. The [`dictionary`] supplies known pieces where they fit, and the rest is cut into new [`pieces`].
 //! 6. [`validation`] scores positives and negatives, and [`calibrate`] sets a threshold between them.
 //! 7. [`weak`] reviews the examples, and [`turnable`] decides which classes are searched at other right angles.
-//! 8. [`rigid`] parts and printed symbols get edge templates.
-//! 9. [`handwriting`] gets trained terminals.
+//! 8. Printed symbols get [`tracings`], which their thresholds then hold for. [`crops`] of them are cleaned before all this.
+//! 9. [`rigid`] parts get edge templates to be found by, and printed symbols to take their exact pose from.
+//! 10. [`handwriting`] gets trained terminals.
 
 mod aspects;
 mod augment;

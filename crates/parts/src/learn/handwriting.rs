@@ -17,7 +17,7 @@ pub(super) fn learn(
     settings: &TrainSettings,
     observer: &(dyn Fn(Progress) + Sync),
     report: &mut TrainReport,
-) -> Option<HandwritingModel> {
+) -> Option<Box<HandwritingModel>> {
     // Whoever chooses terminals, borrows or labels parts wants the graphs.
     let is_plain = learned.iter().flat_map(|own| own.objects).all(|object| object.parts.is_empty());
     let is_free = settings.terminals.is_none() && settings.borrow.is_none() && is_plain;
@@ -41,5 +41,5 @@ pub(super) fn learn(
     }
     report.is_handwriting = true;
     report.parts = own.classes.iter().map(|class| class.parts).sum();
-    Some(model)
+    Some(Box::new(model))
 }
