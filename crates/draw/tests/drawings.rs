@@ -151,3 +151,17 @@ fn a_crowd_is_outlined_and_counted() {
     let page = String::from_utf8(report.finish().unwrap()).unwrap();
     assert!(page.contains("cell × 1600") && page.contains("40 cut by the edge") && page.len() < 100_000);
 }
+
+#[test]
+fn corners_are_drawn_in_place_of_the_box() {
+    let diamond = [(50.0, 10.0), (90.0, 50.0), (50.0, 90.0), (10.0, 50.0)].map(|(x, y)| Point::new(x, y));
+    let mirrored = [1, 0, 3, 2].map(|index| diamond[index]);
+    for corners in [diamond, mirrored] {
+        let mut findings = Findings::default();
+        findings.objects.push(Detection::new("part", Part::new("part", Rect::around(corners), 1.0)));
+        findings.objects[0].corners = Some(corners);
+        let drawn = overlay(&Image::from_fn(100, 100, |_, _| [0; 3]), &findings);
+        let is_painted = [(69, 30), (30, 30), (11, 11), (50, 50)].map(|(x, y)| drawn.pixel(x, y) != [0; 3]);
+        assert_eq!(is_painted, [true, true, false, false]);
+    }
+}
