@@ -100,7 +100,7 @@ fn symbols_can_be_counted_from_a_legend() {
     let source = synthetic::drawing(1, &settings);
     for (label, names) in [("lamp", &["lamp"][..]), ("junction", &["junction/1", "junction/2"])] {
         for (object, name) in source.objects.iter().filter(|object| object.label == label).zip(names) {
-            let aog::Rect { x, y, width, height } = object.bounds;
+            let aog::vision::Rect { x, y, width, height } = object.bounds;
             let pixel = |column, row| source.image.pixel(x as usize + column, y as usize + row);
             write_image(
                 place.new_file(&format!("legend/{name}.png")),

@@ -13,6 +13,7 @@ use crate::search::fitted::Fitted;
 use crate::search::peaks::Peak;
 use crate::search::response_map::ResponseMap;
 use crate::search::tile::Tile;
+use crate::search::verify::REJECTS;
 
 /// A peak that has been traced.
 struct Trial {
@@ -74,7 +75,7 @@ impl Record {
 
 impl<'a> Tile<'a> {
     pub(in crate::search) fn trace_promising(&self, responses: &ResponseMap, mut peaks: Vec<Peak>) -> Vec<Fitted<'a>> {
-        /// So many of the best peaks are kept as near misses, however they fare.
+        /// So many of the best peaks are kept as near misses, however they fare; more where the threshold is out of reach.
         const NEAR_MISSES: usize = 4;
         /// A probe ends after so many traces.
         const TRACES_A_PROBE: usize = 60;
@@ -94,8 +95,8 @@ impl<'a> Tile<'a> {
         let mut trials = Vec::<Trial>::new();
         let mut fitted = Vec::new();
         for &peak in &peaks {
-            let is_wanted = trials.len() < NEAR_MISSES;
             let is_hopeless = peak.score_bound < self.searcher.settings.threshold;
+            let is_wanted = trials.len() < if is_hopeless { REJECTS } else { NEAR_MISSES };
             if is_hopeless && !is_wanted || self.view.is_probe && trials.len() >= TRACES_A_PROBE {
                 continue;
             }
