@@ -75,8 +75,8 @@ pub fn train(
         .then(|| handwriting::learn(examples, backgrounds, &learned, settings, observer, &mut report))
         .flatten();
     if handwriting.is_some() {
-        // That its examples are unlike each other is no fault of handwriting.
-        report.warnings.extract_if(of_boxes.., |warning| !warning.contains("left out")).for_each(drop);
+        // The rest say that examples are unlike each other, which is no fault of handwriting.
+        report.warnings.extract_if(of_boxes.., |warning| !warning.starts_with("left out")).for_each(drop);
     }
     let templates = match rigid {
         Some(classes) => {
