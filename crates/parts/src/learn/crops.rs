@@ -39,7 +39,7 @@ pub(super) fn cleaned(example: &Example, filters: Filters) -> Image {
     })
 }
 
-/// A mask that holds only strokes leaves them on white, or on black if they are light. Any other holds paper too.
+/// A mask that holds only strokes leaves them dark on white. Any other holds paper too.
 fn on_paper(image: &Image, mask: &Mask) -> Image {
     /// Light pixels are the paper if they are this share of the mask, and chalk if they are nearly all of it.
     const PAPER: f32 = 0.3;
@@ -48,12 +48,10 @@ fn on_paper(image: &Image, mask: &Mask) -> Image {
     let mask = mask.resized(image.width(), image.height());
     let light: Vec<_> =
         mask.pixels().map(|(x, y)| f32::from(luma(image.pixel(x, y)))).filter(|&grey| grey >= 128.0).collect();
-    let paper = match light.len() as f32 / mask.area().max(1) as f32 {
-        CHALK.. => 0,
-        PAPER.. => median(light) as u8,
-        _ => u8::MAX,
-    };
-    Image::from_fn(image.width(), image.height(), |x, y| if mask.get(x, y) { image.pixel(x, y) } else { [paper; 3] })
+    let share = light.len() as f32 / mask.area().max(1) as f32;
+    let paper = if (PAPER..CHALK).contains(&share) { median(light) as u8 } else { u8::MAX };
+    let own = |x, y| image.pixel(x, y).map(|level| if share >= CHALK { u8::MAX - level } else { level });
+    Image::from_fn(image.width(), image.height(), |x, y| if mask.get(x, y) { own(x, y) } else { [paper; 3] })
 }
 
 /// The symbol's own ink. `None` for a tight crop, in which the strokes that touch the border are the symbol's.
