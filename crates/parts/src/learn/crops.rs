@@ -114,8 +114,9 @@ fn erase_stubs(mut ink: ArrayViewMut2<bool>) {
         // With a pixel to spare on each side, since no scan is quite straight.
         let columns = start.max(1) - 1..(start + run.len() + 1).min(width);
         start += run.len();
-        let meets =
-            |&y: &usize| [columns.start.wrapping_sub(1), columns.end].iter().any(|&x| ink.get((y, x)) == Some(&true));
+        // Two pixels to the side, since one may be a speck.
+        let sides = [[1, 2].map(|far| columns.start.wrapping_sub(far)), [columns.end, columns.end + 1]];
+        let meets = |&y: &usize| sides.iter().any(|side| side.iter().all(|&x| ink.get((y, x)) == Some(&true)));
         let is_narrow = run[0] && (run.len() as f32) < WIDEST * width.max(height) as f32;
         let depth = (0..(DEEPEST * height as f32) as usize).find(meets).filter(|&depth| is_narrow && depth > 0);
         (0..depth.unwrap_or(0)).for_each(|y| columns.clone().for_each(|x| ink[(y, x)] = false));
