@@ -85,12 +85,7 @@ pub fn train(
                     classes.iter().find(|it| it.label == class.label).map_or(class.objects, |it| it.objects);
             }
             let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
-            rigid::templates(
-                classes,
-                &learned,
-                graphs.terminals,
-                &backgrounds.iter().chain(unlabelled).collect::<Vec<_>>(),
-            )
+            rigid::templates(classes, &learned, &backgrounds.iter().chain(unlabelled).collect::<Vec<_>>())
         }
         None => rigid::of_symbols(&learned),
     };

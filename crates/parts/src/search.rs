@@ -30,7 +30,7 @@ mod verify;
 mod votes;
 
 use aog_detect::{Medium, Observer, unobserved};
-use aog_vision::{Findings, Image, ParseSettings, Rotation};
+use aog_vision::{Findings, Image, ParseSettings};
 
 use self::classes::classes;
 use self::searcher::Searcher;
@@ -63,25 +63,15 @@ impl PartsModel {
             return Ok(model.parse(image, settings, observer)?);
         }
         let graphs = &self.graphs;
-        let by_graphs =
-            || aog_detect::detect(&Searcher::new(graphs, graphs.read(image), image, settings), settings, observer);
         match &self.templates {
             Templates::Printed(templates) => {
-                let mut findings = by_graphs()?;
+                let searcher = Searcher::new(graphs, graphs.read(image), image, settings);
+                let mut findings = aog_detect::detect(&searcher, settings, observer)?;
                 rigid::refine(graphs, templates, image, &mut findings.objects);
+                rigid::rescale(graphs, &mut findings);
                 Ok(findings)
             }
-            Templates::Rigid { model, links, may_vary } => {
-                let mut findings = rigid::find(graphs, (model, links), image, settings, observer)?;
-                if *may_vary
-                    && findings.objects.is_empty()
-                    && matches!(settings.rotation, Rotation::AsTrained | Rotation::None | Rotation::Within(0.0))
-                {
-                    findings = by_graphs()?;
-                    rigid::rescale(graphs, &mut findings);
-                }
-                Ok(findings)
-            }
+            Templates::Rigid { model, links } => rigid::find(graphs, (model, links), image, settings, observer),
         }
     }
 

@@ -21,7 +21,7 @@ use aog_detect::unobserved;
 use aog_numeric::par_map;
 use aog_vision::{Image, ParseSettings, Rotation};
 
-pub use self::drawings::are_drawings;
+pub use self::drawings::{are_drawings, may_be_written};
 pub use self::look::{Look, looks};
 pub use self::sample::Sample;
 use crate::model::PoseModel;

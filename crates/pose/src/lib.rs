@@ -21,7 +21,7 @@ mod wire;
 
 pub use aog_detect as detect;
 pub use aog_vision as vision;
-pub use learn::{Look, Sample, are_drawings, looks, train};
+pub use learn::{Look, Sample, are_drawings, looks, may_be_written, train};
 pub use model::PoseModel;
 pub use model::template::Template;
 pub use search::matched::Match;

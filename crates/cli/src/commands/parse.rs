@@ -31,9 +31,10 @@ pub(super) fn run(arguments: &Parse, session: &Session) -> Result<Summary> {
 pub(super) fn summarise(batch: &Batch, report: &BatchReport, session: &Session) -> Summary {
     let Summary { text, mut json } = if report.shares.is_empty() { objects(report) } else { scenes(report) };
     if json["objects"] == 0 {
-        session.note(
-            "`--threshold -0.5` accepts more; for objects of other sizes, or turned ones, give --size or --rotate",
-        );
+        let is_turned = batch.search.rotation == aog::Rotation::Within(180.0);
+        let others =
+            if is_turned { "other sizes, give --size" } else { "other sizes, or turned ones, give --size or --rotate" };
+        session.note(format_args!("`--threshold -0.5` accepts more; for objects of {others}"));
     }
     json["search"] = report.search.clone().into();
     json["resumed"] = report.resumed.into();

@@ -3,8 +3,7 @@
 //! Objects are rigid parts if they are not drawn, and a class has one example or examples with the same edges.
 
 use aog_numeric::par_map;
-use aog_pose::{Look, Sample, Template, are_drawings, looks};
-use aog_vision::terminals::TerminalKind;
+use aog_pose::{Look, Sample, Template, are_drawings, looks, may_be_written};
 use aog_vision::{Image, Point, Pose};
 
 use super::class::LearnedClass;
@@ -37,6 +36,8 @@ pub(super) fn classes<'a>(by_class: &mut ByClass<'a>, settings: &TrainSettings) 
     const LEAST_SIZE: f32 = 16.0;
     /// One class in so many may have examples that all differ.
     const VARYING_AMONG: usize = 4;
+    /// Strokes by one hand agree less than this, though much more than cars do.
+    const MACHINE_MADE: f32 = 0.85;
 
     // Whoever chooses terminals, borrows or labels parts wants the graphs.
     let is_plain = |object: &Object| object.parts.is_empty() && object.size() >= LEAST_SIZE;
@@ -55,9 +56,8 @@ pub(super) fn classes<'a>(by_class: &mut ByClass<'a>, settings: &TrainSettings) 
     let samples =
         by_class.values().zip(&orders).map(|(objects, order)| order.iter().map(|&at| sample(&objects[at])).collect());
     let samples: Vec<Vec<Sample>> = samples.collect();
-    if samples.is_empty()
-        || are_drawings(&samples.iter().flat_map(|own| own.iter().take(3)).copied().collect::<Vec<_>>())
-    {
+    let some: Vec<_> = samples.iter().flat_map(|own| own.iter().take(3)).copied().collect();
+    if samples.is_empty() || are_drawings(&some) {
         return None;
     }
     let learned = par_map(by_class.iter().zip(&samples), |((&label, objects), samples)| RigidClass {
@@ -65,8 +65,10 @@ pub(super) fn classes<'a>(by_class: &mut ByClass<'a>, settings: &TrainSettings) 
         looks: looks(label, samples, MOST_LOOKS),
         objects: objects.len(),
     });
+    let least = if may_be_written(&some) { MACHINE_MADE } else { 0.0 };
     let varies = |(class, samples): &(&RigidClass, &Vec<Sample>)| {
-        let alike: usize = class.looks.iter().map(|look| look.examples().len()).filter(|&count| count > 1).sum();
+        let close = class.looks.iter().filter(|look| look.agreement() >= least);
+        let alike: usize = close.map(|look| look.examples().len()).filter(|&count| count > 1).sum();
         samples.len() > 1 && 2 * alike <= samples.len()
     };
     let varying = learned.iter().zip(&samples).filter(varies).count();
@@ -81,13 +83,7 @@ pub(super) fn classes<'a>(by_class: &mut ByClass<'a>, settings: &TrainSettings) 
 }
 
 /// The templates of rigid classes, whose graphs have been `learned`.
-pub(super) fn templates(
-    classes: Vec<RigidClass>,
-    learned: &[LearnedClass],
-    kind: TerminalKind,
-    backgrounds: &[&Image],
-) -> Templates {
-    let may_vary = kind == TerminalKind::Gabor && classes.iter().all(|class| class.objects == 1);
+pub(super) fn templates(classes: Vec<RigidClass>, learned: &[LearnedClass], backgrounds: &[&Image]) -> Templates {
     let mut links = Vec::new();
     let mut looks = Vec::new();
     for RigidClass { label, looks: own, .. } in classes {
@@ -102,7 +98,7 @@ pub(super) fn templates(
     if looks.is_empty() {
         return Templates::Printed(Vec::new());
     }
-    Templates::Rigid { model: aog_pose::train(&looks, backgrounds), links, may_vary }
+    Templates::Rigid { model: aog_pose::train(&looks, backgrounds), links }
 }
 
 /// For printed symbols, a template for each aspect and proportion that the examples show.

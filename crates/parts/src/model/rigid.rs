@@ -12,9 +12,6 @@ pub(crate) enum Templates {
         model: PoseModel,
         /// One for each template.
         links: Vec<Link>,
-        /// One photo does not tell a part from a thing that varies, such as a car. Then the graphs search an image in
-        /// which the templates find nothing, unless turns are asked for.
-        may_vary: bool,
     },
 }
 

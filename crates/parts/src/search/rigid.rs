@@ -55,14 +55,14 @@ fn part(found: &Match, link: &Link, name: &str, branch: &Branch, at: Point) -> P
     whole
 }
 
-/// Gives what the graphs of a rigid model found the scale that its templates would give.
+/// For a printed symbol, as for a rigid part, a model pixel is a pixel of its example and not a cell.
 pub(super) fn rescale(graphs: &Graphs, findings: &mut Findings) {
     fn divide(part: &mut Part, cell: f32) {
         part.scale /= cell;
         part.children.iter_mut().for_each(|child| divide(child, cell));
     }
     for found in findings.objects.iter_mut().chain(&mut findings.near_misses) {
-        let class = graphs.classes.iter().find(|class| class.label() == found.label);
+        let class = graphs.classes.iter().find(|class| class.label() == found.label && class.is_traced());
         divide(&mut found.parse, class.map_or(1.0, |class| class.cell));
     }
 }

@@ -16,7 +16,7 @@ type LinkV2 = (u32, u32, [f32; 4], bool);
 #[derive(Serialize, Deserialize)]
 pub(super) enum TemplatesV2 {
     Printed(Vec<(Template, LinkV2)>),
-    Rigid(PoseModel, Vec<LinkV2>, bool),
+    Rigid(PoseModel, Vec<LinkV2>),
 }
 
 impl From<&Templates> for TemplatesV2 {
@@ -26,9 +26,7 @@ impl From<&Templates> for TemplatesV2 {
         };
         match templates {
             Templates::Printed(all) => Self::Printed(all.iter().map(|it| (it.0.clone(), stored(&it.1))).collect()),
-            Templates::Rigid { model, links, may_vary } => {
-                Self::Rigid(model.clone(), links.iter().map(stored).collect(), *may_vary)
-            }
+            Templates::Rigid { model, links } => Self::Rigid(model.clone(), links.iter().map(stored).collect()),
         }
     }
 }
@@ -46,11 +44,11 @@ impl TemplatesV2 {
             Self::Printed(all) => {
                 Ok(Templates::Printed(all.into_iter().map(|it| Ok((it.0, link(it.1)?))).collect::<Result<_, Error>>()?))
             }
-            Self::Rigid(model, links, _) if links.is_empty() || links.len() != model.templates().len() => {
+            Self::Rigid(model, links) if links.is_empty() || links.len() != model.templates().len() => {
                 Err(Error::InvalidModel("its edge templates and their aspects differ in number"))
             }
-            Self::Rigid(model, links, may_vary) => {
-                Ok(Templates::Rigid { model, links: links.into_iter().map(link).collect::<Result<_, _>>()?, may_vary })
+            Self::Rigid(model, links) => {
+                Ok(Templates::Rigid { model, links: links.into_iter().map(link).collect::<Result<_, _>>()? })
             }
         }
     }

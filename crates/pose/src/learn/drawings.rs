@@ -9,10 +9,16 @@ use super::sample::{Sample, tones};
 
 /// Whether most of these examples are from drawings.
 pub fn are_drawings(samples: &[Sample]) -> bool {
-    2 * samples.iter().filter(|sample| is_drawn(sample)).count() > samples.len()
+    2 * samples.iter().filter(|sample| is_drawn(sample, 1.0)).count() > samples.len()
 }
 
-fn is_drawn(sample: &Sample) -> bool {
+/// Whether they may have been written with a broad pen. Washers and clips among their like look the same.
+pub fn may_be_written(samples: &[Sample]) -> bool {
+    2 * samples.iter().filter(|sample| is_drawn(sample, 2.5)).count() > samples.len()
+}
+
+/// `breadth` allows strokes so many times as wide.
+fn is_drawn(sample: &Sample, breadth: f32) -> bool {
     /// The samples along the box's length.
     const ACROSS: f32 = 96.0;
     /// A stroke is narrower than this share of the box's length, or than so many pixels.
@@ -45,7 +51,7 @@ fn is_drawn(sample: &Sample) -> bool {
     let is_ink = |level: u8| (f32::from(level) - ground).abs() > 0.4 * contrast;
     let bare = around.iter().filter(|&&level| (f32::from(level) - ground).abs() <= BARE * contrast).count();
 
-    let width = ((STROKE_SHARE * length).max(STROKE_PIXELS) / step).ceil() as usize;
+    let width = (breadth * (STROKE_SHARE * length).max(STROKE_PIXELS) / step).ceil() as usize;
     // Strokes that were cut out may have the very tone of what replaced their paper.
     if sample.cut_out().is_some() {
         let corner = Point::new(sample.bounds.x, sample.bounds.y);

@@ -21,12 +21,18 @@ pub struct Look {
     /// The template's origin in its example.
     pub(super) origin: Point,
     examples: Vec<usize>,
+    agreement: f32,
 }
 
 impl Look {
     /// The places among the samples of those that it fits. The first is the one that it was made from, whose angle is 0.
     pub fn examples(&self) -> &[usize] {
         &self.examples
+    }
+
+    /// The usual share of the first example's edges that the others have; zero if there are none.
+    pub fn agreement(&self) -> f32 {
+        self.agreement
     }
 }
 
@@ -41,7 +47,7 @@ impl Template {
 
         let usable = usable(samples);
         let (&first, others) = usable.split_first()?;
-        let Look { mut template, patch, origin, examples } = look(label, samples, first, others, false)?;
+        let Look { mut template, patch, origin, examples, .. } = look(label, samples, first, others, false)?;
         let own = Pose { origin, ..Pose::scaled(1.0) };
         let window = fit::window(&template, &patch.greys, &own);
         let freedom = Freedom { turns: false, scales: (1.0, 1.0) };
@@ -109,7 +115,8 @@ fn look(label: &str, samples: &[Sample], first: usize, others: &[usize], minds_d
         template.scales = (scales.clone().fold(1.0, f32::min), scales.fold(1.0, f32::max));
         template.is_turned = fits.iter().any(|fit| wrapped(4.0 * fit.pose.angle).abs() > 4.0 * ASKEW);
     }
-    Some(Look { template, patch, origin: draft.origin, examples: [vec![first], members].concat() })
+    let agreement = mean(fits.iter().map(|fit| fit.evidence));
+    Some(Look { template, patch, agreement, origin: draft.origin, examples: [vec![first], members].concat() })
 }
 
 /// The best fit near the middle of a box, at any turn and about one of these scales.
