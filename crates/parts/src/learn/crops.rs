@@ -114,9 +114,9 @@ fn erase_stubs(mut ink: ArrayViewMut2<bool>) {
         // With a pixel to spare on each side, since no scan is quite straight.
         let columns = start.max(1) - 1..(start + run.len() + 1).min(width);
         start += run.len();
-        // Two pixels to the side, since one may be a speck.
-        let sides = [[1, 2].map(|far| columns.start.wrapping_sub(far)), [columns.end, columns.end + 1]];
-        let meets = |&y: &usize| sides.iter().any(|side| side.iter().all(|&x| ink.get((y, x)) == Some(&true)));
+        // It ends where the ink is two pixels wider, since one may be a speck. So a pointed tip loses little.
+        let beside = columns.start.saturating_sub(2)..(columns.end + 2).min(width);
+        let meets = |&y: &usize| beside.clone().filter(|&x| ink[(y, x)]).count() >= run.len() + 2;
         let is_narrow = run[0] && (run.len() as f32) < WIDEST * width.max(height) as f32;
         let depth = (0..(DEEPEST * height as f32) as usize).find(meets).filter(|&depth| is_narrow && depth > 0);
         (0..depth.unwrap_or(0)).for_each(|y| columns.clone().for_each(|x| ink[(y, x)] = false));

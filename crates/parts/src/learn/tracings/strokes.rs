@@ -64,7 +64,8 @@ impl Draft {
         let most = strokes[order[0]].len();
         let is_own = |&blot: &usize| {
             let inside = strokes[blot].len();
-            inside >= LEAST_EDGES
+            // Edges without ink are scattered specks, unless a whole stroke is that faint.
+            inside >= if blot == 0 { LEAST_EDGES.max(most / 4) } else { LEAST_EDGES }
                 && (3 * inside >= most || inside as f32 >= LEAST_INSIDE * (inside + outside[blot]) as f32)
         };
         let strokes: Vec<_> =
