@@ -18,6 +18,7 @@ mod classes;
 mod detector;
 pub(crate) mod fit;
 mod fitted;
+mod margins;
 mod peaks;
 pub(crate) mod place;
 pub(crate) mod response_map;
@@ -69,6 +70,7 @@ impl PartsModel {
                 let mut findings = aog_detect::detect(&searcher, settings, observer)?;
                 rigid::refine(graphs, templates, image, &mut findings.objects);
                 rigid::rescale(graphs, &mut findings);
+                margins::trim(graphs, image, &mut findings);
                 Ok(findings)
             }
             Templates::Rigid { model, links } => rigid::find(graphs, (model, links), image, settings, observer),

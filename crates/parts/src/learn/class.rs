@@ -4,6 +4,7 @@ use aog_detect::Calibration;
 use aog_vision::terminals::{TerminalKind, Terminals};
 
 use super::branches::learn_branches;
+use super::crops::is_crop;
 use super::dictionary::Dictionary;
 use super::objects::Object;
 use super::orient::SampleReader;
@@ -61,6 +62,7 @@ pub(super) fn learn<'a>(
         sizes,
         quarters,
         may_turn: false,
+        is_cropped: dictionary.kind != TerminalKind::Gabor && objects.iter().all(|object| is_crop(object.example)),
         calibration: Calibration::RAW,
         clutter: 0.0,
         derived: Derived::default(),

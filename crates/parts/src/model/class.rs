@@ -30,6 +30,8 @@ pub(crate) struct Class {
     pub(crate) quarters: [bool; 4],
     /// Whether it is searched at the other right angles too.
     pub(crate) may_turn: bool,
+    /// Whether it was drawn on crops, whose margins are no part of its box.
+    pub(crate) is_cropped: bool,
     /// From the quality of a fit to its score.
     pub(crate) calibration: Calibration,
     /// The quality that clutter reached in training.

@@ -70,6 +70,7 @@ impl From<&Graphs> for ModelV2 {
                          sizes,
                          quarters,
                          may_turn,
+                         is_cropped,
                          calibration,
                          clutter,
                          ..
@@ -79,6 +80,7 @@ impl From<&Graphs> for ModelV2 {
             sizes,
             quarters,
             may_turn,
+            is_cropped,
             threshold: calibration.threshold,
             usual: calibration.usual,
             clutter,
@@ -196,7 +198,8 @@ impl WeightsV2 {
 
 impl ClassV2 {
     fn load(&self, nodes: &[Loaded]) -> Result<Class, Error> {
-        let Self { root, cell, sizes, quarters, may_turn, threshold, usual, clutter, ref shadings, .. } = *self;
+        let Self { root, cell, sizes, quarters, may_turn, is_cropped, threshold, usual, clutter, ref shadings, .. } =
+            *self;
         let is_ordered = 1e-3 <= sizes.0 && sizes.0 <= sizes.1 && sizes.1 <= 1e3;
         require(
             is_ordered && (1e-2..=1e5).contains(&cell) && threshold.abs() <= 2.0 && clutter.abs() <= 2.0,
@@ -236,6 +239,7 @@ impl ClassV2 {
             sizes,
             quarters,
             may_turn,
+            is_cropped,
             calibration,
             clutter,
             derived: Derived::default(),
