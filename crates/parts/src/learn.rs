@@ -10,8 +10,9 @@
 //! 5. The [`dictionary`] supplies known pieces where they fit, and the rest is cut into new [`pieces`].
 //! 6. [`validation`] scores positives and negatives, and [`calibrate`] sets a threshold between them.
 //! 7. [`weak`] reviews the examples, and [`turnable`] decides which classes are searched at other right angles.
-//! 8. [`rigid`] parts and printed symbols get edge templates.
-//! 9. [`handwriting`] gets trained terminals.
+//! 8. Printed symbols get [`tracings`], which their thresholds then hold for. [`crops`] of them are cleaned before all this.
+//! 9. [`rigid`] parts get edge templates to be found by, and printed symbols to take their exact pose from.
+//! 10. [`handwriting`] gets trained terminals.
 
 mod aspects;
 mod augment;
@@ -74,8 +75,8 @@ pub fn train(
         .then(|| handwriting::learn(examples, backgrounds, &learned, settings, observer, &mut report))
         .flatten();
     if handwriting.is_some() {
-        // That its examples are unlike each other is no fault of handwriting.
-        report.warnings.extract_if(of_boxes.., |warning| !warning.contains("left out")).for_each(drop);
+        // The rest say that examples are unlike each other, which is no fault of handwriting.
+        report.warnings.extract_if(of_boxes.., |warning| !warning.starts_with("left out")).for_each(drop);
     }
     let templates = match rigid {
         Some(classes) => {
@@ -84,12 +85,7 @@ pub fn train(
                     classes.iter().find(|it| it.label == class.label).map_or(class.objects, |it| it.objects);
             }
             let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
-            rigid::templates(
-                classes,
-                &learned,
-                graphs.terminals,
-                &backgrounds.iter().chain(unlabelled).collect::<Vec<_>>(),
-            )
+            rigid::templates(classes, &learned, &backgrounds.iter().chain(unlabelled).collect::<Vec<_>>())
         }
         None => rigid::of_symbols(&learned),
     };

@@ -30,7 +30,7 @@ pub struct PartsModel {
     pub(crate) graphs: Graphs,
     pub(crate) templates: Templates,
     /// If present, it finds the objects of every class, and the graphs only lend their parts.
-    pub(crate) handwriting: Option<HandwritingModel>,
+    pub(crate) handwriting: Option<Box<HandwritingModel>>,
 }
 
 impl PartsModel {

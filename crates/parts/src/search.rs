@@ -6,8 +6,9 @@
 //! 3. Dynamic programming [`place`]s the parts around each proposal.
 //! 4. The [`fit`] counts what was found, and what in the box is left unexplained. That tells a symbol from one that
 //!    contains it.
+//!    A printed symbol is [`screen`]ed instead of placed, and verified on the pixels by a [`trace`].
 //! 5. Of overlapping [`candidates`] the best calibrated score wins, whatever its class. An accepted object beats a
-//!    smaller one in it.
+//!    smaller one in it. Traced symbols clash only over edges, and the one that explains more wins.
 //!
 //! [`rigid`] parts are found by their edge templates instead, and printed symbols get their exact pose from theirs.
 //! Handwriting is left to `aog-handwriting`.
@@ -17,6 +18,7 @@ mod classes;
 mod detector;
 pub(crate) mod fit;
 mod fitted;
+mod margins;
 mod peaks;
 pub(crate) mod place;
 pub(crate) mod response_map;
@@ -29,7 +31,7 @@ mod verify;
 mod votes;
 
 use aog_detect::{Medium, Observer, unobserved};
-use aog_vision::{Findings, Image, ParseSettings, Rotation};
+use aog_vision::{Findings, Image, ParseSettings};
 
 use self::classes::classes;
 use self::searcher::Searcher;
@@ -62,25 +64,16 @@ impl PartsModel {
             return Ok(model.parse(image, settings, observer)?);
         }
         let graphs = &self.graphs;
-        let by_graphs =
-            || aog_detect::detect(&Searcher::new(graphs, graphs.read(image), image, settings), settings, observer);
         match &self.templates {
             Templates::Printed(templates) => {
-                let mut findings = by_graphs()?;
+                let searcher = Searcher::new(graphs, graphs.read(image), image, settings);
+                let mut findings = aog_detect::detect(&searcher, settings, observer)?;
                 rigid::refine(graphs, templates, image, &mut findings.objects);
+                rigid::rescale(graphs, &mut findings);
+                margins::trim(graphs, image, &mut findings);
                 Ok(findings)
             }
-            Templates::Rigid { model, links, may_vary } => {
-                let mut findings = rigid::find(graphs, (model, links), image, settings, observer)?;
-                if *may_vary
-                    && findings.objects.is_empty()
-                    && matches!(settings.rotation, Rotation::AsTrained | Rotation::None | Rotation::Within(0.0))
-                {
-                    findings = by_graphs()?;
-                    rigid::rescale(graphs, &mut findings);
-                }
-                Ok(findings)
-            }
+            Templates::Rigid { model, links } => rigid::find(graphs, (model, links), image, settings, observer),
         }
     }
 

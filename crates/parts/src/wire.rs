@@ -27,7 +27,7 @@ const _: () = assert!(aog_handwriting::FORMAT_VERSION == 1, "another form of han
 impl PartsModel {
     /// Reads a model that was serialised at any [`FORMAT_VERSION`] so far, and validates it.
     pub fn decode<'de, D: Deserializer<'de>>(version: u32, body: D) -> Result<Self, D::Error> {
-        let (graphs, templates, handwriting): (ModelV2, _, Option<HandwritingModel>) = match version {
+        let (graphs, templates, handwriting): (ModelV2, _, Option<Box<HandwritingModel>>) = match version {
             1 => (ModelV1::deserialize(body)?.into(), TemplatesV2::Printed(Vec::new()), None),
             2 => Deserialize::deserialize(body)?,
             _ => return Err(D::Error::custom(format!("format version {version} is unknown"))),

@@ -9,10 +9,16 @@ use super::sample::{Sample, tones};
 
 /// Whether most of these examples are from drawings.
 pub fn are_drawings(samples: &[Sample]) -> bool {
-    2 * samples.iter().filter(|sample| is_drawn(sample)).count() > samples.len()
+    2 * samples.iter().filter(|sample| is_drawn(sample, 1.0)).count() > samples.len()
 }
 
-fn is_drawn(sample: &Sample) -> bool {
+/// Whether they may have been written with a broad pen. Washers and clips among their like look the same.
+pub fn may_be_written(samples: &[Sample]) -> bool {
+    2 * samples.iter().filter(|sample| is_drawn(sample, 2.5)).count() > samples.len()
+}
+
+/// `breadth` allows strokes so many times as wide.
+fn is_drawn(sample: &Sample, breadth: f32) -> bool {
     /// The samples along the box's length.
     const ACROSS: f32 = 96.0;
     /// A stroke is narrower than this share of the box's length, or than so many pixels.
@@ -45,7 +51,17 @@ fn is_drawn(sample: &Sample) -> bool {
     let is_ink = |level: u8| (f32::from(level) - ground).abs() > 0.4 * contrast;
     let bare = around.iter().filter(|&&level| (f32::from(level) - ground).abs() <= BARE * contrast).count();
 
-    let width = ((STROKE_SHARE * length).max(STROKE_PIXELS) / step).ceil() as usize;
+    let width = (breadth * (STROKE_SHARE * length).max(STROKE_PIXELS) / step).ceil() as usize;
+    // Strokes that were cut out may have the very tone of what replaced their paper.
+    if sample.cut_out().is_some() {
+        let corner = Point::new(sample.bounds.x, sample.bounds.y);
+        let mask = Array2::from_shape_fn(own.dim(), |(y, x)| {
+            sample.is_masked(corner + Point::new(x as f32 + 0.5, y as f32 + 0.5) * step)
+        });
+        if strokes(&mask, width) > MOSTLY * mask.iter().filter(|&&is_masked| is_masked).count() as f32 {
+            return true;
+        }
+    }
     let own_ink = own.iter().filter(|&&level| is_ink(level)).count() as f32;
     let own_strokes = strokes(&own.mapv(is_ink), width);
     let is_thin = own_strokes > MOSTLY * own_ink && longest(&own.mapv(is_ink)) * step >= LONG * length;
