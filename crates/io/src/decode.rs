@@ -2,10 +2,13 @@
 
 mod composite;
 mod depth;
+mod exif;
 mod file;
 mod indexed;
+mod jpeg;
 mod limits;
 mod palette;
+mod pdf;
 mod pixels;
 mod raster;
 mod rgb;
@@ -22,7 +25,7 @@ pub(crate) use self::file::ImageFile;
 pub(crate) use self::palette::palette_indices;
 use self::raster::Raster;
 use self::rgb::to_photo;
-pub(crate) use self::tiff::{Stack, TiffNotes};
+pub(crate) use self::tiff::{Labels, Stack, TiffNotes};
 use crate::turn::Turn;
 use crate::{Cause, Error, ReadSettings};
 
@@ -55,13 +58,16 @@ pub fn read_page_with_levels(
     Ok((read.map_err(|cause| Error::new(path, cause))?.0, levels))
 }
 
-/// The number of pages in an image file. Only a TIFF has more than one, and the channels of a field are one page.
+/// The number of pages in an image file. Only a TIFF or a PDF has more than one, and the channels of a field are one page.
 /// A fault shows when its page is read.
 pub fn count_pages(path: impl AsRef<Path>) -> usize {
     stack_of(path.as_ref()).pages()
 }
 
 pub(crate) fn stack_of(path: &Path) -> Stack {
+    if pdf::is_pdf(path) {
+        return Stack::plain(pdf::count_pages(path).unwrap_or(1));
+    }
     open_tiff(path).and_then(|mut file| limits::guarded(|| Ok(tiff::stack(&mut file))).ok()).unwrap_or(Stack::plain(1))
 }
 
@@ -69,6 +75,11 @@ pub(crate) fn stack_of(path: &Path) -> Stack {
 pub(crate) fn read_plane(path: &Path, plane: usize, max_pixels: u64) -> Option<Result<DynamicImage, Cause>> {
     let mut file = open_tiff(path)?;
     Some(limits::guarded(|| Ok(tiff::plane(&mut file, plane, max_pixels)?.0.image)))
+}
+
+/// The exact numbers in a plane of a TIFF; nothing for another format, or for pixels that mean what they show.
+pub(crate) fn read_labels(path: &Path, plane: usize, max_pixels: u64) -> Result<Option<Labels>, Cause> {
+    open_tiff(path).map_or(Ok(None), |mut file| limits::guarded(|| tiff::labels(&mut file, plane, max_pixels)))
 }
 
 pub(crate) fn tiff_notes(path: &Path) -> Option<TiffNotes> {
@@ -97,6 +108,9 @@ fn read_looking(path: &Path, page: usize, max_pixels: u64, look: Onlooker) -> Re
         let (mut raster, turn) = limits::guarded(|| tiff::photo(&mut file, page, max_pixels))?;
         look(&mut raster);
         return Ok((to_photo(raster.image)?, turn));
+    }
+    if pdf::is_pdf(path) {
+        return Ok((pdf::read_page(path, page, max_pixels)?, Turn::NONE));
     }
     let file = ImageFile::read(path, max_pixels)?;
     if page == 1 { decode_looking(&file, max_pixels, look) } else { Err(Cause::NoSuchPage { page, pages: 1 }) }

@@ -60,10 +60,13 @@ pub enum Cause {
     #[error("the file is cut short")]
     CutShort,
     /// The contents are of no known image format.
-    #[error("not a PNG, JPEG, TIFF, BMP, PNM, WebP or GIF image")]
+    #[error("not a PNG, JPEG, TIFF, BMP, PNM, WebP or GIF image, nor a PDF")]
     NotAnImage,
-    /// The file is a PDF.
-    #[error("a PDF is not read; turn its pages into images with `pdftoppm -r 200 -png FILE.pdf page`, from Poppler")]
+    /// The file is a PDF, where labels are needed or from a pipe.
+    #[error(
+        "a PDF is not read as labels, nor from a pipe; turn its pages into images with `pdftoppm -r 200 -png FILE.pdf \
+         page`, from Poppler"
+    )]
     Pdf,
     /// The file is a HEIC or AVIF photo.
     #[error("HEIC and AVIF are not read; convert the photo with `heif-convert FILE photo.jpg`, from libheif")]
@@ -305,6 +308,14 @@ pub enum Cause {
     /// [`RowSettings::threshold`](crate::RowSettings::threshold) is infinite or NaN.
     #[error("the threshold must be a finite number, not {0}")]
     Threshold(f64),
+    /// The file is an image or a video of a kind that is not read.
+    #[error("this is {kind} that is not read; convert it with {way}")]
+    Foreign {
+        /// What it is.
+        kind: &'static str,
+        /// A command or a program that converts it.
+        way: &'static str,
+    },
 }
 
 impl Cause {

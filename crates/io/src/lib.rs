@@ -21,7 +21,7 @@
 //!
 //! | Data | Read with | Write with |
 //! |---|---|---|
-//! | PNG, JPEG, TIFF, BMP, PNM, WebP and GIF | [`read_image`], [`read_page`] | [`write_image`], [`write_mask`], as PNG |
+//! | PNG, JPEG, TIFF, BMP, PNM, WebP, GIF and PDF | [`read_image`], [`read_page`] | [`write_image`], [`write_mask`], as PNG |
 //! | COCO, Pascal VOC, LabelMe, YOLO, dlib's XML, tables, masks and label images | [`Dataset`] | [`write_labelme`] |
 //! | TPS, DeepLabCut, ImageJ's ROIs and instance masks | [`Dataset`], [`TpsPhoto`] | [`Specimen`], [`write_rois`], [`Instances`] |
 //! | The real length of a pixel | [`Scale`] | |
@@ -42,6 +42,7 @@ mod dataset;
 mod decode;
 mod encode;
 mod error;
+mod foreign;
 mod instances;
 mod listing;
 mod mask;

@@ -7,13 +7,14 @@ use walkdir::WalkDir;
 
 use crate::paths::{above, is_hidden, is_image, is_named, photos_of_mask, subfolder};
 use crate::results::{drawn_pictures, has_parses};
-use crate::{Cause, Error, instances};
+use crate::{Cause, Error, foreign, instances};
 
 /// The images that a path stands for: a file itself, or those at any depth of a folder, in name order.
 ///
 /// In folders, hidden files and those without an image's extension are passed over, and so is a `masks`, `instances` or
 /// `labels` folder that lies beside an `images` folder or a `parses.jsonl`, and what `aog check` drew into a subfolder.
-/// So are Cellpose's masks beside their photos. What cannot be listed takes its place in the order as an error.
+/// So are Cellpose's masks beside their photos. What cannot be listed takes its place in the order as an error,
+/// and so does an image or a video of a kind that is not read, unless an image of its name lies beside it.
 pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
     let path = path.as_ref();
     if !path.is_dir() {
@@ -33,7 +34,9 @@ pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
     let mut found: Vec<_> = entries
         .filter_map(|entry| match entry {
-            Ok(entry) => (entry.file_type().is_file() && is_image(entry.path())).then(|| Ok(entry.into_path())),
+            Ok(entry) if !entry.file_type().is_file() => None,
+            Ok(entry) if is_image(entry.path()) => Some(Ok(entry.into_path())),
+            Ok(entry) => foreign::refusal(entry.path()).map(|cause| Err(Error::new(entry.path(), cause))),
             Err(error) => {
                 let at = error.path().unwrap_or(path).to_owned();
                 // Only a link back to a parent has no system error, and its images are listed already.
@@ -42,6 +45,10 @@ pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
         })
         .collect();
     let stems: HashSet<_> = found.iter().flatten().map(|file| file.with_extension("")).collect();
-    found.retain(|file| !file.as_ref().is_ok_and(|file| photos_of_mask(file).any(|photo| stems.contains(&photo))));
+    found.retain(|file| match file {
+        Ok(file) => !photos_of_mask(file).any(|photo| stems.contains(&photo)),
+        Err(Error { path, cause: Cause::Foreign { .. } }) => !stems.contains(&path.with_extension("")),
+        Err(_) => true,
+    });
     if found.is_empty() { vec![Err(Error::new(path, Cause::NoImages))] } else { found }
 }

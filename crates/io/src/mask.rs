@@ -3,6 +3,7 @@
 mod band;
 mod crowd;
 mod grid;
+mod ids;
 mod pieces;
 mod polarity;
 mod tally;

@@ -5,10 +5,11 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-const READABLE: [&str; 15] =
-    ["bmp", "gif", "jfif", "jpe", "jpeg", "jpg", "pam", "pbm", "pgm", "png", "pnm", "ppm", "tif", "tiff", "webp"];
+const READABLE: [&str; 16] = [
+    "bmp", "gif", "jfif", "jpe", "jpeg", "jpg", "pam", "pbm", "pdf", "pgm", "png", "pnm", "ppm", "tif", "tiff", "webp",
+];
 /// Listed too, so that they are refused by name and not passed over in silence.
-const UNREADABLE: [&str; 5] = ["avif", "heic", "heif", "jxl", "pdf"];
+const UNREADABLE: [&str; 4] = ["avif", "heic", "heif", "jxl"];
 
 pub(crate) fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use aog_io::{Cause, ReadSettings, list_images, read_image, read_image_with, write_image};
 use aog_vision::Image;
 use image::codecs::jpeg::JpegEncoder;
+use image::codecs::webp::WebPEncoder;
 use image::{ImageBuffer, ImageEncoder, ImageFormat, Luma, RgbImage, Rgba, RgbaImage};
 use tempfile::tempdir;
 
@@ -43,6 +44,71 @@ fn exif_turns_the_photo_upright() {
     assert_eq!((image.width(), image.height()), (16, 32));
     let [red, green, _] = image.pixel(0, 0);
     assert!(red < 20 && green > 220, "the bottom-left corner should be at the top left");
+}
+
+#[test]
+fn orientation_is_found_as_a_long_behind_a_prefix_and_after_the_pixels() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("turned");
+    let short = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let long = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x04\0\0\0\x01\0\0\0\x06\0\0\0\0";
+    let mut webp = Vec::new();
+    let mut encoder = WebPEncoder::new_lossless(&mut webp);
+    encoder.set_exif_metadata([&b"Exif\0\0"[..], short].concat()).unwrap();
+    encoder.write_image(ramp().rgb(), 32, 16, image::ExtendedColorType::Rgb8).unwrap();
+    let mut grey_png = Vec::new();
+    let mut writer = png::Encoder::new(&mut grey_png, 32, 16).write_header().unwrap();
+    writer.write_image_data(&[9; 512]).unwrap();
+    writer.write_chunk(png::chunk::eXIf, short).unwrap();
+    writer.finish().unwrap();
+    for bytes in [jpeg(Some(long.to_vec())), webp, grey_png] {
+        fs::write(&path, &bytes).unwrap();
+        assert_eq!(read_image(&path).unwrap().width(), 16, "{:?}", &bytes[..4]);
+    }
+}
+
+#[test]
+fn a_jpeg_may_lack_its_end_marker_and_no_more() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("photo.jpg");
+    let whole = jpeg(None);
+    let without = |count: usize| {
+        fs::write(&path, &whole[..whole.len() - count]).unwrap();
+        read_image(&path)
+    };
+    (1..=2).for_each(|count| assert_eq!(without(count).unwrap(), without(0).unwrap()));
+    (4..60).for_each(|count| assert!(matches!(without(count).unwrap_err().cause, Cause::CutShort)));
+}
+
+#[test]
+fn a_progressive_jpeg_needs_all_its_scans() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("photo.jpg");
+    let segment = |marker: u8, body: &[u8]| [&[0xff, marker, 0, body.len() as u8 + 2], body].concat();
+    let one_code = |table: u8| segment(0xc4, &[&[table, 1][..], &[0; 16]].concat());
+    let scan = |first: u8, last: u8| [segment(0xda, &[1, 1, 0, first, last, 0]), vec![0x7f]].concat();
+    let steps = segment(0xdb, &[&[0][..], &[1; 64]].concat());
+    let frame = segment(0xc2, &[8, 0, 8, 0, 8, 1, 1, 0x11, 0]);
+    let coarse = [vec![0xff, 0xd8], steps, frame, one_code(0), one_code(0x10), scan(0, 0)].concat();
+    fs::write(&path, &coarse).unwrap();
+    assert!(matches!(read_image(&path).unwrap_err().cause, Cause::CutShort));
+    fs::write(&path, [coarse, scan(1, 63)].concat()).unwrap();
+    assert_eq!(read_image(&path).unwrap().pixel(7, 7), [128; 3]);
+}
+
+#[test]
+fn other_kinds_of_image_and_video_are_named_until_they_are_converted() {
+    let folder = tempdir().unwrap();
+    for name in ["a.JP2", "b.czi", "c.mp4", "d.nd2", "d.tif", "notes.txt"] {
+        fs::write(folder.path().join(name), "unknown").unwrap();
+    }
+    let listed = list_images(folder.path());
+    let said: Vec<_> = listed.iter().filter_map(|it| Some(it.as_ref().err()?.to_string())).collect();
+    assert_eq!((listed.len(), said.len()), (4, 3));
+    for (said, words) in said.iter().zip([["a.JP2", "magick"], ["b.czi", "bfconvert"], ["c.mp4", "ffmpeg"]]) {
+        assert!(words.iter().all(|word| said.contains(word)), "{said}");
+    }
+    assert_eq!(read_image(folder.path().join("c.mp4")).unwrap_err().to_string(), said[2]);
 }
 
 #[test]

@@ -28,12 +28,13 @@ pub(super) struct Legend {
 pub(super) fn read(path: &Path, settings: &ReadSettings) -> Option<Result<Legend, Error>> {
     let drawn = drawn_pictures(path);
     let is_result = |file: &Path| file.ancestors().take_while(|it| it.starts_with(path)).any(has_parses);
+    let mut unread = Vec::new();
     let files = list_images(path)
         .into_iter()
-        .flatten()
+        .filter_map(|listed| listed.map_err(|error| unread.push(error)).ok())
         .filter(|file| is_image(file) && !drawn.contains(file) && !is_result(file));
     let crops: Vec<_> = files.map(|file| Some((class_of(path, &file)?, file))).collect::<Option<_>>()?;
-    (!crops.is_empty()).then(|| sift(path, crops, settings))
+    (!crops.is_empty()).then(|| sift(path, crops, unread, settings))
 }
 
 /// The first folder below the legend, or else the stem. `None` for the folders of a data set that lacks its labels.
@@ -51,7 +52,12 @@ fn subfolder_of(legend: &Path, file: &Path) -> Option<String> {
     Some(file.strip_prefix(legend).ok()?.parent()?.iter().next()?.to_string_lossy().into_owned())
 }
 
-fn sift(path: &Path, mut crops: Vec<(String, PathBuf)>, settings: &ReadSettings) -> Result<Legend, Error> {
+fn sift(
+    path: &Path,
+    mut crops: Vec<(String, PathBuf)>,
+    unread: Vec<Error>,
+    settings: &ReadSettings,
+) -> Result<Legend, Error> {
     let classes: BTreeSet<_> = crops.iter().map(|(class, _)| class.clone()).collect();
     let wanted: Vec<_> = settings.classes.iter().map(composed).collect();
     match &wanted[..] {
@@ -62,7 +68,7 @@ fn sift(path: &Path, mut crops: Vec<(String, PathBuf)>, settings: &ReadSettings)
             crops.retain(|(class, _)| wanted.contains(class));
         }
     }
-    let mut legend = Legend { crops: Vec::new(), problems: Vec::new() };
+    let mut legend = Legend { crops: Vec::new(), problems: unread };
     let mut all_looks = Vec::new();
     for (class, file) in crops {
         let read = read_photo(&file, 1, settings.max_pixels);

@@ -6,7 +6,7 @@ use std::path::Path;
 use image::ImageFormat;
 
 use crate::Cause;
-use crate::decode::{ImageFile, palette_indices};
+use crate::decode::{ImageFile, Labels, palette_indices, read_labels};
 use crate::region::{self, Region};
 use crate::turn::Size;
 
@@ -30,6 +30,9 @@ pub(super) struct Picture {
 
 impl Picture {
     pub(super) fn read(path: &Path, max_pixels: u64) -> Result<Self, Cause> {
+        if let Some(labels) = read_labels(path, 1, max_pixels)? {
+            return Self::of_labels(&labels);
+        }
         let file = ImageFile::read(path, max_pixels)?;
         if file.format == ImageFormat::Jpeg {
             return Err(Cause::ShadedLabels);
@@ -66,6 +69,18 @@ impl Picture {
         let mut regions = vec![Region::default(); self.values.len()];
         region::runs(&self.pixels, self.width, usize::from).for_each(|(place, run)| regions[place].runs.push(run));
         self.values.iter().zip(regions).filter_map(|(value, region)| Some(((*value)?, region))).collect()
+    }
+
+    /// Negative numbers and missing data are void.
+    fn of_labels(labels: &Labels) -> Result<Self, Cause> {
+        if !labels.are_whole() {
+            return Err(Cause::ShadedLabels);
+        }
+        if let Some(number) = labels.numbers.iter().find(|&&number| number > u32::MAX.into()) {
+            return Err(Cause::BadImage(format!("the label {number} has more than 32 bits")));
+        }
+        let value = |number: f64| Value { number: Some(number as u32), colour: labels.colour(number) };
+        Self::of(labels.width, labels.numbers.iter().map(|&number| (number >= 0.0).then(|| value(number))))
     }
 
     fn of(width: usize, all: impl ExactSizeIterator<Item = Option<Value>>) -> Result<Self, Cause> {

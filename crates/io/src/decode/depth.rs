@@ -21,6 +21,11 @@ pub(super) fn spare_bits(levels: impl Iterator<Item = u16>) -> u32 {
     histogram.bits_without_debris().filter(|less| less + DEBRIS_BITS <= bits).unwrap_or(bits) - 8
 }
 
+/// The level of full opacity, given the greatest in the image. It may have a sensor's depth, as the colours do.
+pub(super) fn opaque_level(greatest: u16) -> u16 {
+    if SENSOR_BITS.iter().any(|bits| greatest == (1 << bits) - 1) { greatest } else { u16::MAX }
+}
+
 struct Histogram {
     /// How many pixels have each level, or a higher one.
     reaching: Vec<usize>,

@@ -11,15 +11,16 @@ use image::codecs::png::PngDecoder;
 use image::codecs::pnm::PnmDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::error::ImageFormatHint;
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageResult};
 
 use super::limits::{check_size, decoder_limits, guarded, most_bytes};
 use super::pixels::read_pixels;
 use super::raster::Raster;
-use super::tiff;
-use crate::Cause;
+use super::{exif, jpeg, tiff};
 use crate::error::image_cause;
 use crate::turn::Turn;
+use crate::{Cause, foreign};
 
 /// Enough of a file's start to tell its format.
 const SIGNATURE_BYTES: u64 = 32;
@@ -37,7 +38,10 @@ impl ImageFile {
         let mut file = BufReader::new(File::open(path)?);
         let mut bytes = Vec::new();
         file.by_ref().take(SIGNATURE_BYTES).read_to_end(&mut bytes)?;
-        let format = format_of(&bytes)?;
+        let format = format_of(&bytes).map_err(|cause| match cause {
+            Cause::NotAnImage => foreign::refusal(path).unwrap_or(cause),
+            other => other,
+        })?;
         if file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)? as u64 == HEAD_BYTES {
             let size = match format {
                 ImageFormat::Tiff => tiff::dimensions(&mut Cursor::new(&bytes[..])),
@@ -51,10 +55,7 @@ impl ImageFile {
     }
 
     pub(crate) fn new(bytes: Vec<u8>) -> Result<Self, Cause> {
-        match format_of(&bytes)? {
-            ImageFormat::Jpeg if jpeg_is_cut_short(&bytes) => Err(Cause::CutShort),
-            format => Ok(Self { bytes, format }),
-        }
+        Ok(Self { format: format_of(&bytes)?, bytes })
     }
 
     /// The upright pixels, in the file's own channels and depth.
@@ -70,12 +71,19 @@ impl ImageFile {
     pub(super) fn photo(&self, max_pixels: u64) -> Result<(Raster, Turn), Cause> {
         guarded(|| match self.format {
             ImageFormat::Tiff => tiff::photo(&mut Cursor::new(&self.bytes[..]), 1, max_pixels),
-            format => {
-                let decoder = decoder(&self.bytes, format, max_pixels).map_err(image_cause)?;
-                read_pixels(decoder, max_pixels).map(|(image, orientation)| Raster::plain(image).upright(orientation))
+            ImageFormat::Jpeg if jpeg::lacks_end(&self.bytes) => {
+                let header = decoder(&self.bytes, self.format, max_pixels).map_err(|_| Cause::CutShort)?;
+                check_size(header.dimensions(), max_pixels)?;
+                upright(&jpeg::ended(&self.bytes).ok_or(Cause::CutShort)?, self.format, max_pixels)
             }
+            format => upright(&self.bytes, format, max_pixels),
         })
     }
+}
+
+fn upright(bytes: &[u8], format: ImageFormat, max_pixels: u64) -> Result<(Raster, Turn), Cause> {
+    let (image, orientation) = read_pixels(decoder(bytes, format, max_pixels).map_err(image_cause)?, max_pixels)?;
+    Ok(Raster::plain(image).upright(orientation.or_else(|| exif::of_png(bytes)).unwrap_or(Orientation::NoTransforms)))
 }
 
 pub(super) fn format_of(start: &[u8]) -> Result<ImageFormat, Cause> {
@@ -101,20 +109,4 @@ fn decoder(bytes: &[u8], format: ImageFormat, max_pixels: u64) -> ImageResult<Bo
         ImageFormat::WebP => Box::new(WebPDecoder::new(source)?),
         other => return Err(ImageError::Unsupported(ImageFormatHint::Exact(other).into())),
     })
-}
-
-/// The decoder fills what is missing with grey and says nothing, so look for the end marker after the first scan.
-fn jpeg_is_cut_short(bytes: &[u8]) -> bool {
-    const START_OF_SCAN: u8 = 0xda;
-    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
-    let mut at = 2;
-    loop {
-        match bytes.get(at..at + 4) {
-            None => return true,
-            Some([0xff, START_OF_SCAN, ..]) => return !bytes[at..].windows(2).rev().any(|pair| pair == END_OF_IMAGE),
-            Some([0xff, 0xff, ..]) => at += 1,
-            Some(&[0xff, _, high, low]) => at += 2 + usize::from(u16::from_be_bytes([high, low])),
-            Some(_) => return false,
-        }
-    }
 }

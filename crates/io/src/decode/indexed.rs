@@ -6,6 +6,7 @@ use std::io::Cursor;
 use aog_vision::Image;
 use png::{BitDepth, ColorType, Decoder, Info};
 
+use super::exif;
 use super::limits::check_room;
 use super::rgb::on_white;
 
@@ -13,7 +14,7 @@ use super::rgb::on_white;
 pub(super) fn decode(bytes: &[u8], max_pixels: u64) -> Option<Image> {
     let mut reader = Decoder::new(Cursor::new(bytes)).read_info().ok()?;
     let info = reader.info();
-    let is_plain = !info.interlaced && info.exif_metadata.is_none() && info.animation_control.is_none();
+    let is_plain = !info.interlaced && exif::of_png(bytes).is_none() && info.animation_control.is_none();
     if !is_plain || u64::from(info.width) * u64::from(info.height) > max_pixels {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use super::ImageFile;
+use super::{ImageFile, exif};
 
 pub(crate) struct Indexed {
     /// By rows.
@@ -13,11 +13,11 @@ pub(crate) struct Indexed {
     pub(crate) first_is_clear: bool,
 }
 
-/// Nothing for any other file, or for one that may have been turned. It must have passed the limit on pixels.
+/// Nothing for any other file, or for one that has been turned. It must have passed the limit on pixels.
 pub(crate) fn palette_indices(file: &ImageFile, width: usize) -> Option<Indexed> {
     let mut reader = png::Decoder::new(Cursor::new(&file.bytes[..])).read_info().ok()?;
     let info = reader.info();
-    let is_indexed = info.color_type == png::ColorType::Indexed && info.exif_metadata.is_none();
+    let is_indexed = info.color_type == png::ColorType::Indexed && exif::of_png(&file.bytes).is_none();
     let is_unfilled = info.palette.as_deref().filter(|_| is_indexed)?.iter().all(|&sample| sample == 0);
     let first_is_clear = info.trns.as_deref().is_some_and(|alphas| alphas.first() == Some(&0));
     let mut packed = vec![0; reader.output_buffer_size()?];

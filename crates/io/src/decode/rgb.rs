@@ -3,7 +3,7 @@
 use aog_vision::Image;
 use image::DynamicImage;
 
-use super::depth::spare_bits;
+use super::depth::{opaque_level, spare_bits};
 use crate::Cause;
 
 pub(super) fn to_photo(image: DynamicImage) -> Result<Image, Cause> {
@@ -34,7 +34,9 @@ pub(super) fn to_photo(image: DynamicImage) -> Result<Image, Cause> {
 fn narrow(rgba: &[u16]) -> Vec<u8> {
     let (pixels, _) = rgba.as_chunks::<4>();
     let shift = spare_bits(pixels.iter().map(|&[red, green, blue, _]| red.max(green).max(blue)));
-    let eight_bit = |&[red, green, blue, alpha]: &[u16; 4]| [red >> shift, green >> shift, blue >> shift, alpha >> 8];
+    let alpha_shift = opaque_level(pixels.iter().map(|pixel| pixel[3]).max().unwrap_or(0)).count_ones() - 8;
+    let eight_bit =
+        |&[red, green, blue, alpha]: &[u16; 4]| [red >> shift, green >> shift, blue >> shift, alpha >> alpha_shift];
     pixels.iter().flat_map(|pixel| on_white(eight_bit(pixel).map(|sample| sample.min(255) as u8))).collect()
 }
 

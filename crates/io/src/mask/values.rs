@@ -5,10 +5,10 @@ use std::path::Path;
 
 use image::{DynamicImage, ImageFormat};
 
-use super::band;
 use super::tally::{Tally, tallies};
+use super::{band, ids};
 use crate::Cause;
-use crate::decode::{ImageFile, palette_indices, read_plane};
+use crate::decode::{ImageFile, Labels, palette_indices, read_labels, read_plane};
 use crate::region::{self, Region, Run};
 
 /// No one shades an edge below this level: lower values are ids or, in a JPEG, noise.
@@ -21,7 +21,7 @@ pub(super) struct Values {
     values: Vec<u32>,
     is_colour: bool,
     is_lossy: bool,
-    /// Whether it is grey of 16 bits.
+    /// Whether it is grey of more than 8 bits.
     is_deep: bool,
     /// What brightness is measured from.
     ground: u32,
@@ -30,6 +30,21 @@ pub(super) struct Values {
 impl Values {
     /// Only a TIFF has planes after the first.
     pub(super) fn read(path: &Path, plane: usize, max_pixels: u64) -> Result<Self, Cause> {
+        let labels = read_labels(path, plane, max_pixels)?;
+        let mut values = match labels.and_then(|labels| Self::of_labels(&labels)) {
+            Some(values) => values,
+            None => Self::as_shown(path, plane, max_pixels)?,
+        };
+        values.find_ground();
+        Ok(values)
+    }
+
+    fn of_labels(labels: &Labels) -> Option<Self> {
+        let &Labels { width, height, is_deep, .. } = labels;
+        Some(Self { width, height, values: ids::of(labels)?, is_colour: false, is_deep, is_lossy: false, ground: 0 })
+    }
+
+    fn as_shown(path: &Path, plane: usize, max_pixels: u64) -> Result<Self, Cause> {
         let (image, file) = match read_plane(path, plane, max_pixels) {
             Some(image) => (image?, None),
             None => ImageFile::read(path, max_pixels).and_then(|file| Ok((file.decode(max_pixels)?, Some(file))))?,
@@ -41,9 +56,7 @@ impl Values {
             Some(indices) => (indices, false),
             None => levels_or_colours(image),
         };
-        let mut values = Self { width, height, values, is_colour, is_deep, is_lossy, ground: 0 };
-        values.find_ground();
-        Ok(values)
+        Ok(Self { width, height, values, is_colour, is_deep, is_lossy, ground: 0 })
     }
 
     /// Where nothing is near black, as with red on white, the ground is the commonest value on the border.

@@ -61,7 +61,7 @@ fn the_channels_of_a_field_are_one_page() {
         ("ImageJ=1.54f\nimages=4\nslices=4\n", 4, [200; 3], 200.0),
         ("ImageJ=1.54f\nimages=4\nchannels=4\n", 1, [175, 225, 237], 1300.0),
         ("ImageJ=1.54f\nimages=6\nchannels=2\n", 4, [200; 3], 200.0),
-        ("ImageJ=1.54f\nimages=4\ncf=0\nc0=-32768.0\nc1=1.0\n", 4, [200; 3], -32_568.0),
+        ("ImageJ=1.54f\nimages=4\ncf=0\nc0=-300.0\nc1=2.0\n", 4, [200; 3], 100.0),
     ] {
         write_stack(&file, description, 4, |plane, _, _| [100, 200, 900, 4000][plane]);
         let (image, levels) = read(&file, pages.min(2));

@@ -1,20 +1,18 @@
 //! Pages of one bit a pixel, such as those of fax compression, which stay bits from the file to the image.
 
-use std::io::{Read, Seek};
-
 use aog_vision::Image;
-use tiff::decoder::{Decoder, DecodingResult};
 
+use super::plane::Plane;
 use super::samples::coloured;
 use crate::turn::Turn;
 
-pub(super) fn decode(mut decoder: Decoder<impl Read + Seek>, palette: Option<&[u16]>, turn: Turn) -> Option<Image> {
-    let (width, height) = decoder.dimensions().ok()?;
-    let stored = (width as usize, height as usize);
-    let mut samples = DecodingResult::U8(Vec::new());
-    decoder.read_image_to_buffer(&mut samples).ok()?;
-    let DecodingResult::U8(bits) = samples else { return None };
-    let colours = match palette {
+pub(super) fn decode(plane: &mut Plane, turn: Turn) -> Option<Image> {
+    let stored = (plane.layout.width, plane.layout.height);
+    let mut bits = plane.bits()?;
+    if plane.is_inverted {
+        bits.iter_mut().for_each(|byte| *byte = !*byte);
+    }
+    let colours = match &plane.palette {
         Some(palette) => coloured(0..2, palette).as_chunks().0.try_into().ok()?,
         None => [[0; 3], [u8::MAX; 3]],
     };

@@ -6,9 +6,10 @@ use std::io::{Result, SeekFrom};
 use super::patched::Source;
 
 pub(super) struct Page {
-    /// Offsets and new bytes. They also make a palette's indices pass for greys, which the decoder can read.
+    /// Offsets and new bytes. They also make a palette's indices and inverted greys pass for plain ones.
     pub(super) patches: Vec<(u64, u8)>,
     pub(super) has_palette: bool,
+    pub(super) is_inverted: bool,
 }
 
 struct Reader<'a> {
@@ -35,7 +36,11 @@ pub(super) fn pages(file: &mut dyn Source, most: usize) -> Result<Vec<Page>> {
     let mut entries_left = reader.file.seek(SeekFrom::End(0))? / 12;
     let mut first = None;
     while at != 0 && pages.len() < most && seen.insert(at) {
-        let mut page = Page { patches: reader.patch(reader.bytes as u64, at, reader.bytes), has_palette: false };
+        let mut page = Page {
+            patches: reader.patch(reader.bytes as u64, at, reader.bytes),
+            has_palette: false,
+            is_inverted: false,
+        };
         let (is_page, next) = reader.directory(at, &mut page, &mut entries_left).unwrap_or((true, 0));
         if is_page {
             pages.push(page);
@@ -53,6 +58,7 @@ impl Reader<'_> {
         const SUBFILE_TYPE: u64 = 254;
         const PHOTOMETRIC: u64 = 262;
         const THUMBNAIL_OR_MASK: u64 = 0b101;
+        const WHITE_IS_ZERO: u64 = 0;
         const BLACK_IS_ZERO: u64 = 1;
         const PALETTE: u64 = 3;
         const SHORT: u64 = 3;
@@ -69,10 +75,11 @@ impl Reader<'_> {
             let value = self.number(length)?;
             let _rest = self.number(self.bytes - length)?;
             is_page &= tag != SUBFILE_TYPE || value & THUMBNAIL_OR_MASK == 0;
-            if (tag, value) == (PHOTOMETRIC, PALETTE) {
+            if tag == PHOTOMETRIC && matches!(value, PALETTE | WHITE_IS_ZERO) {
                 let end = at + count_bytes as u64 + (entry + 1) * (4 + 2 * self.bytes as u64);
                 page.patches.extend(self.patch(end - self.bytes as u64, BLACK_IS_ZERO, length));
-                page.has_palette = true;
+                page.has_palette = value == PALETTE;
+                page.is_inverted = value == WHITE_IS_ZERO;
             }
         }
         Ok((is_page, self.number(self.bytes)?))

@@ -1,13 +1,13 @@
 //! What a TIFF's first directory says beside its pixels.
 
-use std::io::BufReader;
-
-use tiff::decoder::Decoder;
 use tiff::decoder::ifd::Value;
 use tiff::tags::Tag;
 
 use super::directories;
-use super::patched::{Patched, Source};
+use super::patched::{Patched, Source, reader};
+
+/// The calibration by which ImageJ stores signed samples of 16 bits.
+pub(super) const RAISED: [f32; 2] = [-32_768.0, 1.0];
 
 pub(crate) struct TiffNotes {
     pub(crate) description: String,
@@ -21,7 +21,7 @@ impl TiffNotes {
         const CENTIMETRE: u16 = 3;
         let patches = directories::pages(file, 1).ok()?.pop()?.patches;
         let mut file = Patched::new(file, patches).ok()?;
-        let mut decoder = Decoder::new(BufReader::new(&mut file as &mut dyn Source)).ok()?;
+        let mut decoder = reader(&mut file).ok()?;
         let [across, down] = [Tag::XResolution, Tag::YResolution].map(|tag| match decoder.find_tag(tag) {
             Ok(Some(Value::Rational(pixels, units))) => Some(f64::from(pixels) / f64::from(units)),
             _ => None,
@@ -41,7 +41,7 @@ impl TiffNotes {
         text[at..].split(['"', '\'']).nth(1)
     }
 
-    /// The offset and factor of ImageJ's straight calibration, by which it also stores signed levels.
+    /// The offset and factor of ImageJ's straight calibration.
     pub(super) fn calibration(&self) -> Option<[f32; 2]> {
         const STRAIGHT_LINE: &str = "0";
         let number = |key: &str| self.of_imagej(key)?.parse().ok();

@@ -3,7 +3,7 @@
 use tiff::decoder::DecodingResult;
 
 pub(super) struct Numbers<'a> {
-    pub(super) count: usize,
+    count: usize,
     value: Box<dyn Fn(usize) -> f64 + 'a>,
     is_float: bool,
 }
@@ -29,6 +29,28 @@ impl<'a> Numbers<'a> {
         Self { count: all.len(), value: Box::new(move |at| value(all[at])), is_float }
     }
 
+    pub(super) fn at(&self, place: usize) -> f64 {
+        (self.value)(place)
+    }
+
+    /// NaN for the mark of missing data.
+    pub(super) fn measured(&self, place: usize, no_data: Option<f64>) -> f64 {
+        /// The mark is a text, of as few as six digits.
+        const ROUNDING: f64 = 5e-6;
+        let value = self.at(place);
+        let is_rounded = |mark: f64| self.is_float && (value / mark - 1.0).abs() < ROUNDING;
+        if no_data.is_some_and(|mark| value == mark || is_rounded(mark)) { f64::NAN } else { value }
+    }
+
+    pub(super) fn greatest(&self) -> f64 {
+        (0..self.count).map(&self.value).fold(f64::MIN, f64::max)
+    }
+
+    /// Scaled so that `full` becomes `white`.
+    pub(super) fn over(&self, full: f64, white: u16) -> Vec<u16> {
+        (0..self.count).map(|at| (self.at(at) / full * f64::from(white)).round() as u16).collect()
+    }
+
     /// So many of them, each from the place that is given for it.
     pub(super) fn picked(&'a self, count: usize, place: impl Fn(usize) -> usize + 'a) -> Self {
         Self { count, value: Box::new(move |at| (self.value)(place(at))), is_float: self.is_float }
@@ -40,10 +62,10 @@ impl<'a> Numbers<'a> {
         (0..self.count / length).map(|run| mean(run) as f32).collect()
     }
 
-    /// Floats usually run from 0 to 1. Other whole numbers that fit 16 bits stay as they are, since they may be ids, and
-    /// the rest are stretched over that range.
-    pub(super) fn fitted(&self) -> Vec<u16> {
-        let all = || (0..self.count).map(&self.value);
+    /// Floats usually run from 0 to 1. Other whole numbers that fit 16 bits stay as they are, like a camera's, and
+    /// the rest are stretched over that range. Missing data are 0.
+    pub(super) fn fitted(&self, no_data: Option<f64>) -> Vec<u16> {
+        let all = || (0..self.count).map(|at| self.measured(at, no_data));
         let finite = || all().filter(|value| value.is_finite());
         let (least, most) = match finite().fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it))) {
             (0.0.., ..=1.0) if self.is_float => (0.0, 1.0),

@@ -1,93 +1,123 @@
-//! The less usual pixels of a TIFF: palettes, few or many bits, several channels, grey with alpha, and JPEG's YCbCr.
+//! From a plane's samples to what is shown: palettes, few or many bits, several channels, opacity, inks and YCbCr.
 
-use std::io::{Read, Seek};
+use std::ops::Range;
 
 use image::{DynamicImage, ImageBuffer};
-use tiff::ColorType;
-use tiff::decoder::{Decoder, DecodingResult};
-use tiff::tags::Tag;
+use tiff::decoder::DecodingResult;
 
+use super::layout::{Format, Layout, Model};
 use super::numbers::Numbers;
+use super::plane::Plane;
 use crate::Cause;
+use crate::decode::depth::{opaque_level, spare_bits};
+use crate::decode::limits::check_room;
 use crate::decode::raster::Raster;
 
-/// The planar configuration in which each channel is stored apart.
-pub(super) const PLANES: u16 = 2;
-
-/// One raster, or one for each channel. `palette` holds all reds, then all greens, then all blues.
-pub(super) fn decode(mut decoder: Decoder<impl Read + Seek>, palette: Option<&[u16]>) -> Result<Vec<Raster>, Cause> {
-    /// The kinds of extra sample that are opacity. Any other is data.
-    const ALPHAS: [u16; 2] = [1, 2];
-    let (width, height) = decoder.dimensions().map_err(cause)?;
-    let kind = decoder.colortype().map_err(cause)?;
-    let extras = decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples).ok().flatten().unwrap_or_default();
-    let alphas = extras.iter().rev().take_while(|extra| ALPHAS.contains(extra)).count();
-    let is_interleaved = decoder.find_tag_unsigned(Tag::PlanarConfiguration).ok().flatten() != Some(PLANES);
-    let mut samples = DecodingResult::U8(Vec::new());
-    decoder.read_image_to_buffer(&mut samples).map_err(cause)?;
-    let grey = |levels| ImageBuffer::from_vec(width, height, levels).map(DynamicImage::ImageLuma8);
-    let rgb = |samples| ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgb8);
+/// One raster, or one for each channel.
+pub(super) fn decode(plane: &mut Plane) -> Result<Vec<Raster>, Cause> {
+    let samples = plane.samples()?;
+    let layout = &plane.layout;
+    // For the copies on the way to 8 bits.
+    check_room((layout.pixels() * layout.bands * layout.sample_bytes()) as u64)?;
+    let has_channels = layout.model == Model::Grey && layout.colours > 1;
+    let is_plain = !has_channels
+        && layout.bands == layout.colours + usize::from(layout.has_alpha)
+        && matches!(layout.model, Model::Grey | Model::Rgb)
+        && !(layout.is_premultiplied || plane.is_inverted)
+        && layout.bits >= 8;
     let only = |image: Option<DynamicImage>| Some(vec![Raster::plain(image?)]);
-    let is_veiled = is_interleaved && alphas == 1;
-    let rasters = match (kind, samples) {
-        (ColorType::Gray(bits @ (1 | 2 | 4 | 8)), DecodingResult::U8(packed)) => {
-            let values = unpacked(&packed, bits.into(), width as usize);
-            only(match palette {
-                Some(palette) => rgb(coloured(values, palette)),
-                None => grey(values.map(|level| (255 * level / ((1 << bits) - 1)) as u8).collect()),
-            })
+    let rasters = match (samples, &plane.palette) {
+        (samples, Some(palette)) => {
+            let all = Numbers::of(&samples);
+            let indices = (0..layout.pixels()).map(|pixel| all.at(pixel * layout.bands) as usize);
+            only(shallow(layout, coloured(indices, palette)))
         }
-        (ColorType::Multiband { bit_depth: 8, num_samples: 2 }, DecodingResult::U8(samples)) if is_veiled => {
-            only(ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLumaA8))
+        (DecodingResult::U8(samples), _) if is_plain => only(shallow(layout, samples)),
+        (DecodingResult::U16(samples), _) if is_plain && layout.no_data.is_none() => only(deep(layout, samples)),
+        (DecodingResult::U8(mut levels), _) if layout.bands == 1 => {
+            let white = (1 << layout.bits) - 1;
+            let flip = if plane.is_inverted { u8::MAX } else { 0 };
+            levels.iter_mut().for_each(|level| *level = (255 * u32::from(*level) / white) as u8 ^ flip);
+            only(shallow(layout, levels))
         }
-        (ColorType::Multiband { bit_depth: 16, num_samples: 2 }, DecodingResult::U16(samples)) if is_veiled => {
-            only(ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLumaA16))
+        (DecodingResult::U8(samples), _) if layout.model == Model::YCbCr => {
+            only(shallow(layout, samples.chunks_exact(layout.bands).flat_map(from_luma_and_chroma).collect()))
         }
-        (ColorType::YCbCr(8), DecodingResult::U8(samples)) if is_interleaved => {
-            only(rgb(samples.as_chunks().0.iter().flat_map(from_luma_and_chroma).collect()))
+        (samples, _) => {
+            // Levels of 16 bits and of the file's own are made for each band.
+            check_room((layout.pixels() * layout.bands * size_of::<(u16, f32)>()) as u64)?;
+            let all = Numbers::of(&samples);
+            let step = if has_channels { 1 } else { layout.colours };
+            (0..layout.colours).step_by(step).map(|band| toned(&all, band..band + step, plane)).collect()
         }
-        (ColorType::Gray(_) | ColorType::RGB(_) | ColorType::Multiband { .. }, samples) => {
-            widened(&Numbers::of(&samples), kind, (width, height), is_interleaved, alphas)
-        }
-        _ => None,
     };
-    rasters.ok_or_else(|| {
-        let pixel = format!("{} × {} bits a pixel", kind.num_samples(), kind.bit_depth());
-        Cause::BadImage(format!("a TIFF of a rare kind, with {pixel}; save it as grey or RGB of 8 or 16 bits"))
-    })
+    rasters.ok_or_else(|| Cause::BadImage("its samples do not fit its size".to_owned()))
 }
 
-/// Nothing if the samples are packed.
-fn widened(
-    all: &Numbers,
-    kind: ColorType,
-    (width, height): (u32, u32),
-    is_interleaved: bool,
-    alphas: usize,
-) -> Option<Vec<Raster>> {
-    let pixels = width as usize * height as usize;
-    let bands = usize::from(kind.num_samples());
-    if all.count != pixels * bands || !matches!(kind.bit_depth(), 8 | 16 | 32 | 64) {
-        return None;
-    }
-    let place = |pixel: usize, band: usize| if is_interleaved { pixel * bands + band } else { band * pixels + pixel };
-    if let ColorType::RGB(_) = kind {
-        let colours = all.picked(all.count, |at| place(at / bands, at % bands));
-        let image = DynamicImage::ImageRgb16(ImageBuffer::from_vec(width, height, colours.fitted())?);
-        return Some(vec![Raster { image, own: Some(colours.means(bands)) }]);
-    }
-    let channel = |band: usize| {
-        let levels = all.picked(pixels, move |pixel| place(pixel, band));
-        let image = DynamicImage::ImageLuma16(ImageBuffer::from_vec(width, height, levels.fitted())?);
-        Some(Raster { image, own: Some(levels.means(1)) })
+/// Some bands as one raster, with one range. Opacity has a range of its own.
+fn toned(all: &Numbers, bands: Range<usize>, plane: &Plane) -> Option<Raster> {
+    let layout = &plane.layout;
+    let mut count = bands.len();
+    let colours = all.picked(layout.pixels() * count, move |at| at / count * layout.bands + bands.start + at % count);
+    let has_own = !layout.is_shallow() && layout.model != Model::Cmyk;
+    let mut white = if layout.is_shallow() { u8::MAX.into() } else { u16::MAX };
+    let mut levels = match layout.is_shallow() {
+        true => colours.over(f64::from((1 << layout.bits) - 1), white),
+        false => colours.fitted(layout.no_data),
     };
-    (0..bands.saturating_sub(alphas).max(1)).map(channel).collect()
+    let own = has_own.then(|| colours.means(count));
+    if plane.is_inverted {
+        // The range must be found first, since the bits that are not in use would all be set.
+        let shift = if layout.is_shallow() { 0 } else { spare_bits(levels.iter().copied()) };
+        white = u8::MAX.into();
+        levels.iter_mut().for_each(|level| *level = white.saturating_sub(*level >> shift));
+    }
+    if layout.model == Model::Cmyk {
+        let left = |ink: u16| u32::from(white.saturating_sub(ink));
+        let light = |inks: &[u16; 4]| [0, 1, 2].map(|at| (left(inks[at]) * left(inks[3]) / u32::from(white)) as u16);
+        levels = levels.as_chunks().0.iter().flat_map(light).collect();
+        count = 3;
+    }
+    if layout.has_alpha {
+        let alphas = all.picked(layout.pixels(), |pixel| pixel * layout.bands + layout.colours);
+        let opaque = match (layout.format, alphas.greatest()) {
+            _ if layout.is_shallow() => f64::from((1 << layout.bits) - 1),
+            (Format::Unsigned, most) if layout.bits == 16 => opaque_level(most as u16).into(),
+            (_, most) => most.max(1.0),
+        };
+        let mut veiled = Vec::with_capacity(levels.len() + layout.pixels());
+        for (pixel, alpha) in levels.chunks_exact(count).zip(alphas.over(opaque, white)) {
+            let share = u32::from(if layout.is_premultiplied { alpha.max(1) } else { white });
+            let plain = |level: u16| ((u32::from(level) * u32::from(white) + share / 2) / share).min(white.into());
+            veiled.extend(pixel.iter().map(|&level| plain(level) as u16).chain([alpha]));
+        }
+        levels = veiled;
+    }
+    let image = match white {
+        u16::MAX => deep(layout, levels),
+        _ => shallow(layout, levels.into_iter().map(|level| level as u8).collect()),
+    };
+    Some(Raster { image: image?, own })
 }
 
-/// Each row starts at a whole byte.
-fn unpacked(packed: &[u8], bits: usize, width: usize) -> impl Iterator<Item = usize> {
-    let value = move |row: &[u8], x: usize| usize::from(row[x * bits / 8] << (x * bits % 8) >> (8 - bits));
-    packed.chunks_exact((width * bits).div_ceil(8)).flat_map(move |row| (0..width).map(move |x| value(row, x)))
+fn shallow(layout: &Layout, samples: Vec<u8>) -> Option<DynamicImage> {
+    let [width, height] = [layout.width, layout.height].map(|side| side as u32);
+    match samples.len() / layout.pixels() {
+        1 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLuma8),
+        2 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLumaA8),
+        3 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgb8),
+        _ => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgba8),
+    }
+}
+
+fn deep(layout: &Layout, samples: Vec<u16>) -> Option<DynamicImage> {
+    let [width, height] = [layout.width, layout.height].map(|side| side as u32);
+    match samples.len() / layout.pixels() {
+        1 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLuma16),
+        2 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLumaA16),
+        3 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgb16),
+        _ => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgba16),
+    }
 }
 
 pub(super) fn coloured(indices: impl Iterator<Item = usize>, palette: &[u16]) -> Vec<u8> {
@@ -98,16 +128,9 @@ pub(super) fn coloured(indices: impl Iterator<Item = usize>, palette: &[u16]) ->
 }
 
 /// As JPEG defines them, over the full range.
-fn from_luma_and_chroma(&[luma, blue, red]: &[u8; 3]) -> [u8; 3] {
-    let luma = f32::from(luma);
-    let blue = f32::from(blue) - 128.0;
-    let red = f32::from(red) - 128.0;
+fn from_luma_and_chroma(pixel: &[u8]) -> [u8; 3] {
+    let luma = f32::from(pixel[0]);
+    let blue = f32::from(pixel[1]) - 128.0;
+    let red = f32::from(pixel[2]) - 128.0;
     [luma + 1.402 * red, luma - 0.344_136 * blue - 0.714_136 * red, luma + 1.772 * blue].map(|it| it.round() as u8)
-}
-
-pub(super) fn cause(error: tiff::TiffError) -> Cause {
-    match error {
-        tiff::TiffError::IoError(error) => error.into(),
-        other => Cause::BadImage(other.to_string()),
-    }
 }

@@ -1,60 +1,24 @@
-//! TIFF files as scanners and microscopes write them.
+//! TIFF and PDF files as scanners and microscopes write them.
+
+mod labels;
+mod layouts;
+mod pdf;
+mod ranges;
+mod tiff;
 
 use std::fs;
 
-use aog_io::{Cause, Error, ReadSettings, count_pages, read_page, read_page_with_levels};
+use aog_io::{Cause, ReadSettings, read_page_with_levels};
 use aog_vision::Image;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use tempfile::tempdir;
 
-const BITS: u16 = 258;
-const COMPRESSION: u16 = 259;
-const PHOTOMETRIC: u16 = 262;
-const FILL_ORDER: u16 = 266;
-const ORIENTATION: u16 = 274;
-const SAMPLES: u16 = 277;
-const EXTRA_SAMPLES: u16 = 338;
-const SAMPLE_FORMAT: u16 = 339;
+use crate::tiff::*;
+
 /// libtiff's Group 4 code for 16×8 ones with zeros at 3..9 across and 2..6 down.
 const GROUP_4: &[u8] = &[0x26, 0xa0, 0xbf, 0x37, 0x7f, 0xfe, 0x3c, 0x00, 0x40, 0x04];
-
-struct Page {
-    size: (u16, u16),
-    tags: Vec<(u16, u16)>,
-    strip: Vec<u8>,
-}
-
-fn page(size: (u16, u16), tags: &[(u16, u16)], strip: impl IntoIterator<Item = u8>) -> Page {
-    Page { size, tags: tags.to_vec(), strip: strip.into_iter().collect() }
-}
-
-/// Each page is its directory, followed by its one strip.
-fn tiff(pages: &[Page]) -> Vec<u8> {
-    let mut bytes = b"II*\0\x08\0\0\0".to_vec();
-    for (index, Page { size, tags, strip }) in pages.iter().enumerate() {
-        let usual =
-            [(256, size.0), (257, size.1), (PHOTOMETRIC, 1), (273, 0), (278, size.1), (279, strip.len() as u16)];
-        let mut tags: std::collections::BTreeMap<_, _> = usual.iter().chain(tags).copied().collect();
-        let start = bytes.len() + 6 + 12 * tags.len();
-        tags.insert(273, start as u16);
-        bytes.extend((tags.len() as u16).to_le_bytes());
-        bytes.extend(tags.into_iter().flat_map(|(tag, value)| [tag, 3, 1, 0, value, 0]).flat_map(u16::to_le_bytes));
-        bytes.extend((if index + 1 < pages.len() { (start + strip.len()) as u32 } else { 0 }).to_le_bytes());
-        bytes.extend(strip);
-    }
-    bytes
-}
-
-fn read_all(bytes: &[u8]) -> Vec<Result<Image, Error>> {
-    let folder = tempdir().unwrap();
-    let mut settings = ReadSettings::default();
-    let path = folder.path().join("scan.TIF");
-    fs::write(&path, bytes).unwrap();
-    settings.max_pixels = 1 << 16;
-    (1..=count_pages(&path) + 1).map(|page| read_page(&path, page, &settings)).collect()
-}
 
 fn pages() -> Vec<(Page, Image)> {
     let row = |levels: &[u8]| Image::from_fn(levels.len(), 1, |x, _| [levels[x]; 3]);
@@ -108,11 +72,6 @@ fn channels_become_colours_and_levels_stay_the_files_own() {
         let (image, levels) = read_page_with_levels(&path, 1, &ReadSettings::default()).unwrap();
         assert_eq!((image.pixel(0, 0), levels.unwrap()[0]), (colour, level));
     }
-}
-
-#[test]
-fn a_pdf_is_refused_with_the_way_out() {
-    assert!(read_all(b"%PDF-1.7\n")[0].as_ref().unwrap_err().to_string().contains("pdftoppm"));
 }
 
 proptest! {

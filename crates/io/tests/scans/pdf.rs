@@ -1,0 +1,54 @@
+//! Pages of a PDF, scanned and drawn.
+
+use aog_io::Cause;
+
+use crate::tiff::read_all;
+
+/// Of 4×2 pixels.
+const SCAN: &str = "BI /W 4 /H 2 /BPC 8 /CS /G /F /AHx ID 00ff40ff 80ff00c0> EI";
+
+/// Each page is its entries and its contents. Readers rebuild the table of offsets.
+fn pdf(pages: &[(&str, &str)]) -> Vec<u8> {
+    let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 3 + 2 * page)).collect();
+    let tree = format!("<< /Type /Pages /Count {} /Kids [{kids}] >>", pages.len());
+    let mut objects = vec!["<< /Type /Catalog /Pages 2 0 R >>".to_owned(), tree];
+    for (entries, contents) in pages {
+        objects.push(format!("<< /Type /Page /Parent 2 0 R {entries} /Contents {} 0 R >>", objects.len() + 2));
+        objects.push(format!("<< /Length {} >>\nstream\n{contents}\nendstream", contents.len()));
+    }
+    let body: String = objects.iter().zip(1..).map(|(it, number)| format!("{number} 0 obj\n{it}\nendobj\n")).collect();
+    format!("%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF\n").into_bytes()
+}
+
+#[test]
+fn a_scan_keeps_its_pixels_and_a_drawing_gets_200_to_the_inch() {
+    let scan = format!("3.84 0 0 1.92 0 0 cm {SCAN}");
+    let on_backdrop = format!("q 18 0 0 9 0 0 cm {SCAN} Q 1 0 0 rg 0 0 9 9 re f");
+    let mut pages = read_all(&pdf(&[
+        ("/MediaBox [0 0 3.84 1.92]", &scan),
+        ("/MediaBox [0 0 3.84 1.92] /Rotate 90", &scan),
+        ("/MediaBox [0 0 18 9]", "0 0 9 9 re f"),
+        ("/MediaBox [0 0 18 9]", &on_backdrop),
+    ]));
+    assert!(matches!(pages.pop().unwrap().unwrap_err().cause, Cause::NoSuchPage { page: 5, pages: 4 }));
+    let pages: Vec<_> = pages.into_iter().map(Result::unwrap).collect();
+    let sizes: Vec<_> = pages.iter().map(|page| (page.width(), page.height())).collect();
+    assert_eq!(sizes, [(4, 2), (2, 4), (50, 25), (50, 25)]);
+    let levels = |page: usize| pages[page].rgb().iter().step_by(3).copied().collect::<Vec<_>>();
+    assert_eq!([levels(0), levels(1)], [[0, 255, 64, 255, 128, 255, 0, 192], [128, 0, 255, 255, 0, 64, 192, 255]]);
+    assert_eq!([pages[2].pixel(24, 9), pages[2].pixel(25, 9), pages[3].pixel(9, 9)], [[0; 3], [255; 3], [255, 0, 0]]);
+}
+
+#[test]
+fn what_is_damaged_or_too_large_is_refused() {
+    let small = "/MediaBox [0 0 9 9]";
+    for (bytes, words) in [
+        (b"%PDF-1.7\n".to_vec(), "pdftoppm"),
+        (pdf(&[("/MediaBox [0 0 9000 9000]", "")]), "25000×25000 pixels"),
+        (pdf(&[(small, "0.1 0 0 0.1 0 0 cm BI /W 60000 /H 60000 /BPC 8 /CS /G ID 0 EI")]), "60000×60000 pixels"),
+        (pdf(&[(small, "9 0 0 9 0 0 cm BI /W 4 /H 4 /BPC 8 /CS /G /F /DCT ID 0000 EI")]), "cannot be decoded"),
+    ] {
+        let said = read_all(&bytes).swap_remove(0).unwrap_err().to_string();
+        assert!(said.contains(words), "{said}");
+    }
+}
