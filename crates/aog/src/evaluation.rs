@@ -12,6 +12,7 @@ pub use self::counts::CountErrors;
 pub use self::scores::Evaluation;
 use crate::error::{Result, ensure};
 use crate::selection::map_examples;
+use crate::slips::respell;
 use crate::{Model, Selection, Session, Skip};
 
 /// Labelled data, opened to measure one model.
@@ -64,6 +65,9 @@ impl<'a> TestSet<'a> {
             } else if !self.selection.classes.is_empty() {
                 findings.objects.retain(|found| classes.contains(&found.label.as_str()));
                 findings.near_misses.retain(|found| classes.contains(&found.label.as_str()));
+            }
+            for object in &mut example.objects {
+                self.model.skeleton(&object.label).into_iter().for_each(|known| respell(object, known));
             }
             Ok(Evaluation::with_overlap(&example, &findings, self.overlap))
         })?;

@@ -90,7 +90,7 @@ pub fn with_advice(error: aog_io::Error) -> Error {
 
 fn announced(dataset: Dataset, session: &Session) -> Result<Dataset> {
     session.guard().reads(dataset.files())?;
-    dataset.problems().iter().for_each(|problem| session.skip(&problem.into()));
+    dataset.problems().iter().try_for_each(|problem| session.leave_out(&problem.into()))?;
     session.warn_of(dataset.notes());
     Ok(dataset)
 }
@@ -114,7 +114,10 @@ pub(crate) fn map_examples<Done: Send>(
     session.for_each(task, dataset.entries(), load, |loaded| {
         let (result, problems, notes) = loaded?;
         problems.iter().for_each(|problem| session.skip(&problem.into()));
-        results.extend(result.map_err(|skip| session.skip(&skip)));
+        match result {
+            Ok(done) => results.push(done),
+            Err(skip) => session.leave_out(&skip)?,
+        }
         all_notes.extend(notes);
         Ok(())
     })?;

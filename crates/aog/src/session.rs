@@ -157,6 +157,11 @@ impl Session {
         _ = (self.observer)(Event::Skipped(skip));
     }
 
+    /// [`skip`](Self::skip), for work that sums up its inputs and so must fail when memory runs out.
+    pub(crate) fn leave_out(&self, skip: &Skip) -> Result<()> {
+        skip.check_memory().map(|()| self.skip(skip))
+    }
+
     pub(crate) fn progress(&self, task: &str, done: usize, total: usize) -> Result<()> {
         if (self.observer)(Event::Progress { task, done, total }).is_break() { Err(Error::Cancelled) } else { Ok(()) }
     }
@@ -210,7 +215,10 @@ impl Session {
     ) -> Result<Vec<Done>> {
         let mut results = Vec::new();
         self.for_each(task, items, work, |result| {
-            results.extend(result.map_err(|skip| self.skip(&skip)));
+            match result {
+                Ok(done) => results.push(done),
+                Err(skip) => self.leave_out(&skip)?,
+            }
             Ok(())
         })?;
         Ok(results)

@@ -1,5 +1,6 @@
 //! Slips in labelling keypoints: two that are swapped, one that is astray, or y from the wrong edge.
 
+mod names;
 mod outliers;
 mod procrustes;
 mod upside_down;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use aog_io::Note;
 use aog_vision::{Annotation, Keypoints, Rect, Skeleton};
 
+pub(crate) use self::names::respell;
 use self::outliers::{Fault, faults};
 use self::procrustes::Shape;
 pub use self::upside_down::settle_y_axis;
@@ -59,16 +61,35 @@ impl Landmarks {
         self.photos += other.photos;
     }
 
-    /// Names each photo in which two points are swapped or one is far from its place, and what training does about it.
+    /// Names each photo in which two points are swapped, or one is far from its place or seems misspelt.
     pub fn slips(&self) -> Vec<Note> {
-        self.faults().into_iter().map(|(specimen, fault)| specimen.note(fault)).collect()
+        self.faults().into_iter().map(|(specimen, fault)| specimen.note(fault)).chain(self.misspellings()).collect()
+    }
+
+    fn misspellings(&self) -> Vec<Note> {
+        let mut notes = Vec::new();
+        for ((_, names), class) in self.classes() {
+            let presence = |it: &&Specimen| (it.place.0, it.shape.iter().map(Option::is_some).collect());
+            for (object, rare, usual) in names::misspelt(names, &class.iter().map(presence).collect::<Vec<_>>()) {
+                let [rare, usual] = [&names[rare], &names[usual]];
+                let words = format!(
+                    "only this photo has the point `{rare}`, and it lacks `{usual}`; if they are one, spell them alike"
+                );
+                notes.push(Note::new(&class[object].photo, words));
+            }
+        }
+        notes
+    }
+
+    fn classes(&self) -> BTreeMap<(&String, &[String]), Vec<&Specimen>> {
+        let mut classes = BTreeMap::<_, Vec<_>>::new();
+        self.specimens.iter().for_each(|it| classes.entry((&it.label, it.skeleton.names())).or_default().push(it));
+        classes
     }
 
     fn faults(&self) -> Vec<(&Specimen, Fault)> {
-        let mut classes = BTreeMap::<_, Vec<_>>::new();
-        self.specimens.iter().for_each(|it| classes.entry((&it.label, it.skeleton.names())).or_default().push(it));
         let mut found = Vec::new();
-        for class in classes.values() {
+        for class in self.classes().values() {
             let shapes: Vec<_> = class.iter().map(|specimen| &specimen.shape).collect();
             found.extend(faults(&shapes).into_iter().map(|(shape, fault)| (class[shape], fault)));
         }
@@ -100,7 +121,7 @@ pub(crate) fn mended(examples: &[Example]) -> (Cow<'_, [Example]>, Vec<Note>) {
     let mut landmarks = Landmarks::default();
     examples.iter().for_each(|example| landmarks.merge(Landmarks::of(example)));
     let mut examples = Cow::Borrowed(examples);
-    let mut notes = Vec::new();
+    let mut notes = landmarks.misspellings();
     for (specimen, fault) in landmarks.faults() {
         mend(&mut examples.to_mut()[specimen.place.0].objects[specimen.place.1], fault);
         notes.push(specimen.note(fault));

@@ -49,6 +49,22 @@ fn every_output_has_the_keypoints_and_none_has_masks() {
 }
 
 #[test]
+fn coco_results_follow_the_order_and_spelling_of_the_files_keypoints() {
+    let (place, mut labels) = with_people(1);
+    let found = || {
+        place.run("parse model.aog data -o out --coco --force", 0);
+        points(&place.text("out/coco.json").parse::<Value>().unwrap()[0])
+    };
+    let mut expected = found();
+    expected.rotate_left(3);
+    let names = labels["categories"][0]["keypoints"].as_array_mut().unwrap();
+    names.rotate_left(3);
+    names[0] = names[0].as_str().unwrap().to_uppercase().into();
+    place.write("data/annotations.json", labels.to_string().as_bytes());
+    assert_eq!(found(), expected);
+}
+
+#[test]
 fn the_scores_are_those_of_the_points_that_parse_writes() {
     let (place, mut labels) = with_people(1);
     labels["annotations"][0]["keypoints"][2] = 0.into();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use aog_io::{CocoIndex, CocoPhoto};
+use aog_io::{CocoIndex, CocoPhoto, ReadSettings, find_landmark};
 use aog_vision::Keypoint;
 use serde_json::{Value, json};
 
@@ -15,18 +15,20 @@ use crate::export::rounded;
 use crate::files::locate;
 use crate::pages::Page;
 use crate::session::{Session, counted};
-use crate::{Detection, Findings};
+use crate::{Detection, Findings, Model};
 
 /// The id of each photo and class. Those that have none are left out, since scorers refuse unknown ids.
 pub(super) struct CocoIds {
     photos: HashMap<Page, Photo>,
     classes: HashMap<String, Value>,
+    /// For a class whose category names keypoints, the place of each among the model's.
+    orders: HashMap<String, Vec<Option<usize>>>,
+    reading: ReadSettings,
 }
 
 struct Photo {
     id: Value,
-    /// The width and height that its labels are in.
-    size: Option<(usize, usize)>,
+    listed: Option<CocoPhoto>,
 }
 
 impl CocoIds {
@@ -35,17 +37,20 @@ impl CocoIds {
         named: Option<&Path>,
         arguments: &[PathBuf],
         inputs: &[&Input],
-        labels: &[&str],
+        model: &Model,
         session: &Session,
     ) -> Result<Self> {
+        let labels = &model.labels();
+        let reading = session.reading.clone();
         let given = named.or_else(|| arguments.iter().map(PathBuf::as_path).find(|it| is_annotation_file(it)));
         if let Some(file) = given.map(Path::to_owned).or_else(|| arguments.iter().find_map(CocoIndex::file_beside)) {
-            let CocoIndex { photos, categories, .. } = CocoIndex::open(&file)?;
-            let photos = listed(photos.into_iter().flatten(), inputs, session.reading.max_pixels);
+            let CocoIndex { photos, categories, keypoints, .. } = CocoIndex::open(&file)?;
+            let photos = listed(photos.into_iter().flatten(), inputs);
             ensure!(!photos.is_empty() || given.is_none(), "{}: it lists none of the images", file.display());
             if !photos.is_empty() {
-                let ids = Self { photos, classes: classes(&categories, labels) };
+                let mut ids = Self { photos, classes: classes(&categories, labels), orders: HashMap::new(), reading };
                 ids.explain(&file, inputs.len(), labels, session);
+                ids.order_keypoints(&file, &keypoints, model, session);
                 return Ok(ids);
             }
         }
@@ -53,9 +58,9 @@ impl CocoIds {
             "No annotation file lists these images, so coco.json numbers images and classes from 1; \
              --coco=FILE takes the ids from one",
         );
-        let photo = |(input, id): (&&Input, u64)| (input.page.clone(), Photo { id: id.into(), size: None });
+        let photo = |(input, id): (&&Input, u64)| (input.page.clone(), Photo { id: id.into(), listed: None });
         let classes = labels.iter().zip(1u64..).map(|(&label, id)| (label.to_owned(), id.into())).collect();
-        Ok(Self { photos: inputs.iter().zip(1..).map(photo).collect(), classes })
+        Ok(Self { photos: inputs.iter().zip(1..).map(photo).collect(), classes, orders: HashMap::new(), reading })
     }
 
     fn explain(&self, file: &Path, images: usize, labels: &[&str], session: &Session) {
@@ -71,36 +76,62 @@ impl CocoIds {
         }
     }
 
+    /// Scorers pair keypoints by their places in the category's list.
+    fn order_keypoints(&mut self, file: &Path, named: &HashMap<String, Vec<String>>, model: &Model, session: &Session) {
+        for label in model.labels() {
+            let theirs = self.classes.get(label).and_then(|id| named.get(&id.to_string()));
+            let Some((theirs, ours)) = theirs.zip(model.skeleton(label)) else { continue };
+            let order: Vec<_> = theirs.iter().map(|name| find_landmark(name, ours.names())).collect();
+            let file = file.display();
+            if order.iter().all(Option::is_none) {
+                session.warn(format_args!(
+                    "{file} has other names for the points of {label:?}, so coco.json keeps the model's order"
+                ));
+                continue;
+            }
+            for (name, _) in theirs.iter().zip(&order).filter(|(_, place)| place.is_none()) {
+                session.warn(format_args!(
+                    "coco.json leaves the point {name:?} of {label:?} at 0, 0, as the model lacks it"
+                ));
+            }
+            self.orders.insert(label.to_owned(), order);
+        }
+    }
+
     /// An item for each candidate, in the pixels that the photo was labelled in.
     pub(super) fn results(&self, input: &Input, size: (usize, usize), findings: &Findings) -> Vec<Value> {
         let Some(photo) = self.photos.get(&input.page) else { return Vec::new() };
-        let (width, height) = photo.size.unwrap_or(size);
-        let (across, down) = (width as f32 / size.0 as f32, height as f32 / size.1 as f32);
-        let item = |(object, is_accepted): (&Detection, bool)| {
+        let item = |(rank, object): (usize, &Detection)| {
             let mut item = json!({
                 "image_id": photo.id,
                 "category_id": self.classes.get(&object.label)?,
                 "score": rounded(object.score, SCORE_DECIMALS),
-                "bbox": numbers(object.bounds.stretched(across, down)),
+                "bbox": numbers(object.bounds),
                 "image": input.page.file.to_string_lossy(),
                 "label": object.label,
-                "accepted": is_accepted,
+                "accepted": rank < findings.objects.len(),
             });
             if let Some(mask) = &object.mask {
-                item["segmentation"] = json!(RunLengths::new(&mask.resized(width, height)));
+                item["segmentation"] = json!(RunLengths::new(mask));
             }
             if let Some(keypoints) = &object.keypoints {
-                item["keypoints"] = keypoints.stretched(across, down).points().iter().flat_map(triple).collect();
+                let points = keypoints.points();
+                item["keypoints"] = match self.orders.get(&object.label) {
+                    Some(order) => order.iter().flat_map(|place| triple(&place.and_then(|at| points[at]))).collect(),
+                    None => points.iter().flat_map(triple).collect(),
+                };
             }
             Some(item)
         };
         // Near misses have no masks, and a scorer would take their boxes for those.
-        let misses = findings.near_misses.iter().filter(|_| input.mask.is_none()).map(|miss| (miss, false));
-        findings.objects.iter().map(|object| (object, true)).chain(misses).filter_map(item).collect()
+        let misses = findings.near_misses.iter().filter(|_| input.mask.is_none());
+        let mut candidates: Vec<_> = findings.objects.iter().chain(misses).cloned().collect();
+        photo.listed.iter().for_each(|listed| listed.move_to_labels(&mut candidates, size, &self.reading));
+        candidates.iter().enumerate().filter_map(item).collect()
     }
 }
 
-fn listed(photos: impl Iterator<Item = CocoPhoto>, inputs: &[&Input], max_pixels: u64) -> HashMap<Page, Photo> {
+fn listed(photos: impl Iterator<Item = CocoPhoto>, inputs: &[&Input]) -> HashMap<Page, Photo> {
     // Links are followed only if need be, since two listed photos may be links to one file.
     let target = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let photos: Vec<_> = photos.collect();
@@ -108,8 +139,8 @@ fn listed(photos: impl Iterator<Item = CocoPhoto>, inputs: &[&Input], max_pixels
     let by_target: HashMap<_, _> = photos.iter().map(|photo| (target(&photo.path), photo)).collect();
     let entry = |Input { page, .. }: &&Input| {
         let photo = by_place.get(&locate(&page.file)).or_else(|| by_target.get(&target(&page.file)))?;
-        let size = photo.size.filter(|&(width, height)| width.saturating_mul(height) as u64 <= max_pixels);
-        Some((page.clone(), Photo { id: photo.id.parse().ok()?, size }))
+
+        Some((page.clone(), Photo { id: photo.id.parse().ok()?, listed: Some((*photo).clone()) }))
     };
     inputs.iter().filter(|input| input.page.number == 1).filter_map(entry).collect()
 }

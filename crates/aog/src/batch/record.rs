@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use aog_draw::Card;
-use aog_io::{Instances, count_pages};
+use aog_io::{Instances, count_pages, opens_in_labelme};
 use aog_vision::Scene;
 use serde_json::Value;
 
@@ -76,9 +76,7 @@ impl<'a> Record<'a> {
 
     pub(super) fn add_labelme(&mut self, image: Image, findings: Findings) {
         let page = &self.input.page;
-        // LabelMe opens only first pages, and takes a backslash for a folder's end.
-        let is_plain = page.file.file_name().and_then(|name| name.to_str()).is_some_and(|name| !name.contains('\\'));
-        let embedded = (page.number > 1 || !is_plain).then_some(image);
+        let embedded = (page.number > 1 || !opens_in_labelme(&page.file)).then_some(image);
         self.labelme = Some(Correctable { objects: findings.objects, embedded });
     }
 

@@ -39,7 +39,7 @@ impl Run<'_> {
         let finished = self.claim(&readable, &mut journal, resume)?;
 
         let leftovers = self.leftovers(&readable, &finished)?;
-        let ids = || CocoIds::new(folder.coco_ids.as_deref(), images, &readable, &model.labels(), session);
+        let ids = || CocoIds::new(folder.coco_ids.as_deref(), images, &readable, model, session);
         let ids = (folder.coco.is_some() && !readable.is_empty()).then(ids).transpose()?;
         let search = model.announce_search(self.settings, session);
 

@@ -1,7 +1,10 @@
 //! COCO's JSON: lists of images, categories and annotations, joined by ids.
 
+mod crowds;
 mod index;
+mod item;
 mod keypoints;
+mod loose_points;
 mod panoptic;
 mod segmentation;
 
@@ -9,13 +12,16 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
-use aog_vision::{Keypoints, Point, Rect};
+use aog_vision::{Keypoints, Rect};
 use serde::Deserialize;
-use serde_json::Value;
+
 use serde_json::value::RawValue;
 
+use self::crowds::Crowds;
 pub use self::index::{CocoIndex, CocoPhoto};
+use self::item::{Item, bounds, declared_size};
 use self::keypoints::Scheme;
+use self::loose_points::LoosePoints;
 use super::json::{self, key, number};
 use super::labelling::Labelling;
 use super::mark::{self, Mark, Marks};
@@ -37,27 +43,6 @@ struct Document<'a> {
     categories: Vec<&'a RawValue>,
 }
 
-/// The fields of all three kinds of item. Tools differ on their types, so each is judged where it is used.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Item {
-    id: Value,
-    name: Value,
-    file_name: Value,
-    width: Value,
-    height: Value,
-    image_id: Value,
-    category_id: Value,
-    bbox: Value,
-    segmentation: Value,
-    iscrowd: Value,
-    ignore: Value,
-    attributes: Value,
-    keypoints: Value,
-    skeleton: Value,
-    segments_info: Option<Vec<Item>>,
-}
-
 struct Category {
     name: String,
     scheme: Scheme,
@@ -71,6 +56,8 @@ struct Reader<'a> {
     categories: HashMap<String, Category>,
     /// Each image's name, and its place among the photos; none for one that is left out, and has been reported.
     images: HashMap<String, Option<(String, usize)>>,
+    crowds: Crowds,
+    loose_points: Vec<LoosePoints>,
 }
 
 /// A folder's annotation file, under the name that custom or Roboflow gives it.
@@ -91,11 +78,15 @@ pub(super) fn read(file: &Path, settings: &ReadSettings) -> Result<Labelling, Ca
         labelling: Labelling::new("COCO"),
         categories: HashMap::new(),
         images: HashMap::new(),
+        crowds: Crowds::default(),
+        loose_points: Vec::new(),
     };
     reader.add_each("categories", &document.categories, Reader::add_category);
     reader.add_each("images", &document.images, Reader::add_image);
     reader.add_each("annotations", &document.annotations, Reader::add_annotation);
     let mut labelling = reader.labelling;
+    reader.crowds.settle(file, &mut labelling);
+    loose_points::settle(reader.loose_points, file, &mut labelling);
     labelling.labels = reader.categories.into_values().map(|category| category.name).collect();
     labelling.notes.extend(reader.finder.notes());
     labelling.reveal_if_all_hidden();
@@ -162,8 +153,22 @@ impl<'a> Reader<'a> {
 
     fn add_mark(&mut self, photo: usize, item: &Item, shapes: Result<Vec<Shape>, String>, place: &str) {
         let mark = shapes.and_then(|shapes| self.mark(item, shapes, self.labelling.photos[photo].1.size, place));
-        let added = self.labelling.photos[photo].1.add(mark, || place.to_owned());
+        if let Some(keypoints) = self.loose_keypoints(item) {
+            return self.loose_points.push(LoosePoints { photo, place: place.to_owned(), keypoints, alone: mark });
+        }
+        self.crowds.see(&item.iscrowd, &item.segmentation, &item.attributes);
+        let marks = &mut self.labelling.photos[photo].1;
+        let added = marks.add(mark, || place.to_owned());
+        if added.is_ok() && json::flag(&item.iscrowd) && !item.is_ignored_by_name() {
+            self.crowds.add(photo, marks.marks.len() - 1);
+        }
         self.labelling.report(self.file, added);
+    }
+
+    fn loose_keypoints(&mut self, item: &Item) -> Option<Keypoints> {
+        let category = self.categories.get_mut(&key(&item.category_id, "").ok()?)?;
+        let is_loose = category.name == loose_points::CATEGORY && item.segmentation.is_null();
+        is_loose.then(|| category.scheme.read(&item.keypoints).ok())??
     }
 
     fn mark(&mut self, item: &Item, shapes: Vec<Shape>, size: Option<Size>, place: &str) -> Result<Mark, String> {
@@ -183,27 +188,7 @@ impl<'a> Reader<'a> {
             return Err("its coordinates are all between 0 and 1; they must be in pixels".to_owned());
         }
         keypoints.iter().try_for_each(|keypoints| keypoints::check_in_pixels(keypoints, bounds))?;
-        let is_ignored = json::flag(&item.iscrowd) || json::flag(&item.ignore);
+        let is_ignored = json::flag(&item.iscrowd) || item.is_ignored_by_name();
         Ok(Mark { keypoints, is_ignored, ..Mark::new(place, &category.name, bounds) }.outlined(shapes))
-    }
-}
-
-fn declared_size(image: &Item) -> Option<Size> {
-    mark::declared_size(number(&image.width), number(&image.height))
-}
-
-/// An object's box. Tools for keypoints may leave it out, or write zeros.
-fn bounds(bbox: &Value, keypoints: Option<&Keypoints>) -> Result<Rect, &'static str> {
-    let values: Vec<_> = bbox.as_array().into_iter().flatten().map(number).collect();
-    match (&values[..], keypoints) {
-        ([] | [Some(_), Some(_), Some(0.0), Some(0.0)], Some(keypoints)) => {
-            let around = Rect::around(keypoints.points().iter().flatten().map(|point| point.position));
-            (around.area() > 0.0).then_some(around).ok_or("it has no `bbox`, and its keypoints span no area")
-        }
-        ([], None) => Err("it has no `bbox`, no `segmentation` and no labelled keypoints"),
-        (&[Some(x), Some(y), Some(width), Some(height)], _) => {
-            Ok(Rect::around([Point::new(x, y), Point::new(x + width, y + height)]))
-        }
-        _ => Err("its `bbox` is not four finite numbers"),
     }
 }

@@ -1,6 +1,6 @@
 //! From the frame that labels were drawn in to the upright photo's pixels.
 
-use aog_vision::{Annotation, Keypoint, Keypoints, Mask, Point, Rect};
+use aog_vision::{Annotation, Detection, Keypoint, Keypoints, Mask, Point, Rect};
 
 use super::mark::{Mark, Marks, check_inside};
 use super::shape::{Shape, fill};
@@ -20,11 +20,16 @@ pub(super) struct Frame {
 
 /// The turn that labels of a size need, for a photo that was turned upright by `exif`; nothing if no turn fits.
 pub(super) fn turn_to_fit(labels: Size, photo: Size, exif: Turn) -> Option<Turn> {
-    let elongation = |(width, height): Size| width.cmp(&height) as i8;
-    let is_stored = exif.swaps && elongation(labels) * elongation(photo) < 0;
+    let is_stored = exif.swaps && is_crosswise(labels, photo);
     let turn = if is_stored { exif } else { Turn::NONE };
-    let is_crosswise = labels != photo && turn.pair(labels) == (photo.1, photo.0);
-    (have_one_shape(turn.pair(labels), photo) && !is_crosswise).then_some(turn)
+    let is_transposed = labels != photo && turn.pair(labels) == (photo.1, photo.0);
+    (have_one_shape(turn.pair(labels), photo) && !is_transposed).then_some(turn)
+}
+
+/// Whether one is wide and the other tall.
+pub(super) fn is_crosswise(first: Size, second: Size) -> bool {
+    let elongation = |(width, height): Size| width.cmp(&height) as i8;
+    elongation(first) * elongation(second) < 0
 }
 
 /// Whether the size of labels tells if they were drawn before the photo was turned upright, or after.
@@ -49,6 +54,22 @@ impl Frame {
         Ok(Self { photo, turn, stretch: (photo.0 as f32 / width as f32, photo.1 as f32 / height as f32) })
     }
 
+    /// The way back: from the upright photo to labels of a `declared` size.
+    pub(super) fn back(declared: Size, photo: Size, exif: Turn) -> Self {
+        let there = turn_to_fit(declared, photo, exif).unwrap_or_default();
+        let (reverses_x, reverses_y) = there.pair((there.reverses_x, there.reverses_y));
+        let turn = Turn { reverses_x, reverses_y, ..there };
+        let (width, height) = turn.pair(photo);
+        Self { photo: declared, turn, stretch: (declared.0 as f32 / width as f32, declared.1 as f32 / height as f32) }
+    }
+
+    /// Moves the box, the mask and the keypoints.
+    pub(super) fn carry(&self, object: &mut Detection) {
+        object.bounds = self.rect(object.bounds);
+        object.mask = object.mask.take().map(|mask| self.fitted(mask));
+        object.keypoints = object.keypoints.as_ref().and_then(|all| self.keypoints(all));
+    }
+
     /// For coordinates in a unit of which a pixel has `length`.
     pub(super) fn divide(&mut self, length: f32) {
         self.stretch = (self.stretch.0 / length, self.stretch.1 / length);
@@ -58,13 +79,17 @@ impl Frame {
     pub(super) fn annotation(&self, mark: &Mark) -> Result<Annotation, String> {
         let mut object = Annotation::from_box(&mark.label, self.rect(mark.bounds)).map_err(|it| it.to_string())?;
         check_inside(object.bounds, self.photo)?;
-        let keypoints = |all: &Keypoints| {
-            let moved = |point: Keypoint| Keypoint::new(self.point(point.position), point.visible);
-            Keypoints::new(all.skeleton().clone(), all.points().iter().map(|point| point.map(moved)).collect())
-        };
-        object.keypoints = mark.keypoints.as_ref().map(keypoints).transpose().map_err(|error| error.to_string())?;
+        object.keypoints = mark.keypoints.as_ref().and_then(|all| self.keypoints(all));
         object.mask = self.mask(&mark.outline).filter(|mask| mask.bounds().is_some());
         Ok(object)
+    }
+
+    fn keypoints(&self, all: &Keypoints) -> Option<Keypoints> {
+        let moved = |mut point: Keypoint| {
+            point.position = self.point(point.position);
+            point
+        };
+        Keypoints::new(all.skeleton().clone(), all.points().iter().map(|point| point.map(moved)).collect()).ok()
     }
 
     fn point(&self, point: Point) -> Point {

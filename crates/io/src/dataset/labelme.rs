@@ -3,6 +3,7 @@
 mod document;
 mod figure;
 mod grouping;
+mod showing;
 mod writing;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 pub(super) use self::document::embedded_photo;
 use self::document::{Document, FORMAT};
 use self::figure::Figure;
+pub use self::showing::opens_in_labelme;
 pub(super) use self::writing::is_from_parse;
 pub use self::writing::{is_untouched_labelme, write_labelme};
 use super::json::{self, number};

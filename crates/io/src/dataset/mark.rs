@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use aog_vision::{Annotation, Keypoint, Keypoints, Pose, Rect};
+use aog_vision::{Annotation, Keypoint, Keypoints, Point, Pose, Rect};
 
 use super::shape::Shape;
 use crate::Cause;
@@ -10,6 +10,9 @@ use crate::turn::Size;
 
 /// An object that is this many times as long as its photo shows too little to have been meant.
 const MOST_OVERHANG: f32 = 20.0;
+
+/// A point may lie this share of a box's longer side outside it, and still be its own.
+const POINT_REACH: f32 = 0.1;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Mark {
@@ -36,10 +39,27 @@ impl Mark {
         !self.is_ignored && !self.label.contains('/')
     }
 
+    pub(super) fn holds(&self, point: Point) -> bool {
+        is_within(point, self.bounds)
+    }
+
+    /// Whether a point is near enough to be one of its own.
+    pub(super) fn reaches(&self, point: Point) -> bool {
+        is_near(point, self.bounds)
+    }
+
     pub(super) fn outlined(mut self, shapes: impl IntoIterator<Item = Shape>) -> Self {
         self.outline.extend(shapes.into_iter().map(|shape| (shape, true)));
         self
     }
+}
+
+fn is_within(point: Point, bounds: Rect) -> bool {
+    (0.0..=bounds.width).contains(&(point.x - bounds.x)) && (0.0..=bounds.height).contains(&(point.y - bounds.y))
+}
+
+pub(super) fn is_near(point: Point, bounds: Rect) -> bool {
+    is_within(point, bounds.grown(POINT_REACH * bounds.width.max(bounds.height)))
 }
 
 /// What one file says of one photo.

@@ -7,6 +7,7 @@ use aog_vision::{Keypoint, Keypoints, Rect, Skeleton};
 
 use super::labelling::Labelling;
 use super::mark::Mark;
+use super::spelling::plain;
 use crate::text::quoted;
 use crate::{Cause, Error};
 
@@ -80,7 +81,7 @@ impl Names {
     /// Points keep the order in which they first appear, unless they are numbered: dlib sorts 10 before 2.
     fn settle(&mut self) {
         let number = |name: &String| name.trim_start_matches(|it: char| !it.is_ascii_digit()).parse::<u64>().ok();
-        let stem = |name: &String| name.trim_end_matches(|it: char| it.is_ascii_digit()).to_owned();
+        let stem = |name: &String| plain(name.trim_end_matches(|it: char| it.is_ascii_digit()));
         if self.in_order.iter().all(|name| number(name).is_some() && stem(name) == stem(&self.in_order[0])) {
             self.in_order.sort_by_key(number);
         }

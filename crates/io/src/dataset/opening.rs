@@ -12,7 +12,7 @@ use super::layout::{self, Layout};
 use super::mark::Marks;
 use super::mask_file::MaskFile;
 use super::painting::Palette;
-use super::{crops, folders, named_points, scenes, stacks};
+use super::{crops, folders, named_points, scenes, spelling, stacks};
 use crate::mask::MaskSet;
 use crate::results::has_parses;
 use crate::{Cause, Error, Note, ReadSettings, count_pages};
@@ -102,6 +102,7 @@ impl Dataset {
     fn from_objects(mut labelling: Labelling, data: &Path, settings: &ReadSettings) -> Result<Self, Error> {
         labelling.settle(data, settings).map_err(|cause| Error::new(data, cause))?;
         named_points::settle(&mut labelling);
+        spelling::settle(&mut labelling, data);
         labelling.drop_needless_outlines();
         let is_empty = |photo: &Marks| photo.marks.is_empty() && !photo.holds_more;
         let is_wanted = |photo: &Marks| is_empty(photo) || photo.marks.iter().any(|mark| !mark.is_ignored);

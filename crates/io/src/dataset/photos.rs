@@ -1,12 +1,16 @@
 //! Finds the photos that annotation files name.
 
+mod namesakes;
+
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsStr;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ffi::{OsStr, OsString};
+use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use self::namesakes::{Folders, Namesakes};
 use crate::paths::{above, files_below, is_image};
 use crate::{Cause, Note, instances, list_images};
 
@@ -24,11 +28,16 @@ pub(super) struct PhotoFinder {
     index: OnceCell<Index>,
     /// The folders beside the labels' own in which photos were found by searching.
     neighbours: RefCell<BTreeSet<PathBuf>>,
+    /// The best two for each choice, since many stale paths may lead to the same long one.
+    chosen: RefCell<HashMap<Choice, Vec<usize>>>,
 }
+
+/// A stem, the places among its namesakes that fit equally by their folders, and the file name that is wanted.
+type Choice = (String, Range<usize>, Option<OsString>);
 
 struct Index {
     /// By their folded names without extensions.
-    by_stem: BTreeMap<String, Vec<PathBuf>>,
+    by_stem: BTreeMap<String, Namesakes>,
     is_of_neighbours: bool,
 }
 
@@ -39,6 +48,10 @@ pub(super) fn composed(name: impl AsRef<OsStr>) -> String {
 
 pub(super) fn folded(name: &OsStr) -> String {
     composed(name).to_lowercase()
+}
+
+fn folders_of(file: &Path) -> Folders {
+    file.iter().rev().skip(1).map(folded).collect()
 }
 
 /// A path that may have been written on Windows.
@@ -81,7 +94,7 @@ impl PhotoFinder {
         let images = above(home).join("images");
         let own = [home.to_owned(), home.join("images"), home.join("JPEGImages")];
         let folders = own.into_iter().chain([parent.join(split), images.join(split), images, parent]).collect();
-        Self { folders, index: OnceCell::new(), neighbours: RefCell::default() }
+        Self { folders, index: OnceCell::new(), neighbours: RefCell::default(), chosen: RefCell::default() }
     }
 
     pub(super) fn find(&self, name: &str) -> Result<PathBuf, Cause> {
@@ -130,33 +143,38 @@ impl PhotoFinder {
     /// The photos in and below the labels' folder.
     pub(super) fn count_own(&self) -> usize {
         let index = self.index.get_or_init(|| self.list());
-        if index.is_of_neighbours { 0 } else { index.by_stem.values().map(Vec::len).sum() }
+        if index.is_of_neighbours { 0 } else { index.by_stem.values().map(Namesakes::count).sum() }
     }
 
     /// The photo of a stem whose folders end most like those of `like`, and in at least `least` names.
     fn best(&self, stem: &OsStr, like: &Path, least: usize, name: &str) -> Result<PathBuf, Cause> {
         let index = self.index.get_or_init(|| self.list());
-        let folders = |path: &Path| path.iter().rev().skip(1).map(folded).collect::<Vec<_>>();
-        let wanted = folders(like);
+        let lost = || Cause::PhotoNotFound(name.to_owned());
+        let stem = folded(stem);
+        let namesakes = index.by_stem.get(&stem).ok_or_else(lost)?;
+        let places = namesakes.nearest(&folders_of(like), least).ok_or_else(lost)?;
+        let is_usual = |other: &Path| self.folders.iter().any(|folder| other.parent() == Some(folder));
         let extension = like.extension().map(folded);
-        let fit = |other: &Path| {
-            let shared = folders(other).iter().zip(&wanted).take_while(|(a, b)| a == b).count();
-            let is_usual = self.folders.iter().any(|folder| other.parent() == Some(folder));
-            (shared, other.file_name() == like.file_name(), other.extension().map(folded) == extension, is_usual)
+        let fit = |place: usize| {
+            let other = namesakes.path(place);
+            (other.file_name() == like.file_name(), other.extension().map(folded) == extension, is_usual(other))
         };
-        let namesakes = index.by_stem.get(&folded(stem)).into_iter().flatten().map(|other| (fit(other), other));
-        let mut fitting: Vec<_> = namesakes.filter(|(fit, _)| fit.0 >= least).collect();
-        let most = fitting.iter().map(|(fit, _)| *fit).max();
-        fitting.retain(|(fit, _)| Some(*fit) == most);
-        match fitting[..] {
-            [] => Err(Cause::PhotoNotFound(name.to_owned())),
-            [((.., is_usual), only)] => {
-                let unusual = only.parent().filter(|_| index.is_of_neighbours && !is_usual);
+        let choose = || {
+            let most = places.clone().map(fit).max();
+            places.clone().filter(|&place| Some(fit(place)) == most).take(2).collect()
+        };
+        let choice = (stem, places.clone(), like.file_name().map(OsStr::to_owned));
+        match self.chosen.borrow_mut().entry(choice).or_insert_with(choose)[..] {
+            [] => Err(lost()),
+            [only] => {
+                let only = namesakes.path(only);
+                let unusual = only.parent().filter(|_| index.is_of_neighbours && !is_usual(only));
                 self.neighbours.borrow_mut().extend(unusual.map(Path::to_owned));
                 Ok(only.clone())
             }
-            [(_, first), (_, second), ..] => {
-                Err(Cause::AmbiguousPhoto { name: name.to_owned(), places: [first.clone(), second.clone()] })
+            [first, second, ..] => {
+                let places = [first, second].map(|place| namesakes.path(place).clone());
+                Err(Cause::AmbiguousPhoto { name: name.to_owned(), places })
             }
         }
     }
@@ -179,9 +197,14 @@ impl PhotoFinder {
             photos.extend(files.filter(|path| is_photo(&parent, path)));
         }
         let mut by_stem = BTreeMap::<_, Vec<_>>::new();
-        for path in photos {
-            by_stem.entry(folded(path.file_stem().unwrap_or_default())).or_default().push(path);
+        for neighbours in photos.chunk_by(|one, other| one.parent() == other.parent()) {
+            let folders = folders_of(&neighbours[0]);
+            for path in neighbours {
+                let stem = folded(path.file_stem().unwrap_or_default());
+                by_stem.entry(stem).or_default().push((folders.clone(), path.clone()));
+            }
         }
+        let by_stem = by_stem.into_iter().map(|(stem, photos)| (stem, Namesakes::new(photos))).collect();
         Index { by_stem, is_of_neighbours }
     }
 }

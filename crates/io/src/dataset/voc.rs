@@ -55,44 +55,61 @@ pub(super) fn read_listed(list: &Path, settings: &ReadSettings) -> Result<Labell
     let root = root_of_list(list).unwrap_or_default();
     let annotations = subfolder(&root, "Annotations").into_iter().flat_map(|folder| files_below(&folder, LISTED_DEPTH));
     let photos = gather(&root, &annotations.filter(|file| has_extension(file, &["xml"])).collect::<Vec<_>>(), true);
+    let ids = endings(photos.keys());
     let mut chosen = BTreeSet::new();
     let mut unknown = Vec::new();
     for (number, line) in text::lines(&text).filter(|(_, line)| !line.is_empty()) {
         // The list of one class has 1, 0 or -1 after each name.
         let names = [line, line.rsplit_once(char::is_whitespace).map_or(line, |(name, _)| name)].map(portable);
-        let in_full = |name: &PathBuf| composed(root.join("Annotations").join(name).with_added_extension("xml"));
-        let last = |name: &PathBuf| composed(name.file_name().unwrap_or_default());
-        match names
-            .iter()
-            .flat_map(|name| [in_full(name), last(name), stem(name)])
-            .find(|name| photos.contains_key(name))
-        {
+        let forms = |name: &PathBuf| {
+            let last = PathBuf::from(name.file_name().unwrap_or_default());
+            [name.clone(), name.with_extension(""), last.clone(), last.with_extension("")]
+        };
+        match names.iter().flat_map(forms).find_map(|name| ids.get(Path::new(&composed(name)))?.as_ref()) {
             Some(name) => _ = chosen.insert(name),
             None => unknown.push(Cause::at(format!("line {number}"), format!("{} has no labels", text::quoted(line)))),
         }
     }
     let mut labelling =
-        read_files(&root, &PhotoFinder::of_folder(&root), chosen.iter().map(|it| &photos[it]), settings);
+        read_files(&root, &PhotoFinder::of_folder(&root), chosen.iter().map(|&it| &photos[it]), settings);
     unknown.into_iter().for_each(|cause| labelling.report(list, Err(cause)));
     Ok(labelling)
 }
 
-fn stem(file: &Path) -> String {
-    composed(file.file_stem().unwrap_or_default())
+/// A file's path within a folder and without its extension, which CVAT gives alike to all files of a photo.
+fn id(file: &Path, folder: &Path) -> PathBuf {
+    composed(file.strip_prefix(folder).unwrap_or(file).with_extension("")).into()
 }
 
-fn gather(folder: &Path, boxes: &[PathBuf], with_pictures: bool) -> BTreeMap<String, Files> {
+/// The id that a name stands for: itself, or the only one that ends in it.
+fn endings<'a>(ids: impl Iterator<Item = &'a PathBuf> + Clone) -> BTreeMap<PathBuf, Option<PathBuf>> {
+    let mut found = BTreeMap::new();
+    for id in ids.clone() {
+        for end in (1..id.iter().count()).map(|skipped| id.iter().skip(skipped).collect()) {
+            found.entry(end).and_modify(|only| *only = None).or_insert_with(|| Some(id.clone()));
+        }
+    }
+    found.extend(ids.map(|id| (id.clone(), Some(id.clone()))));
+    found
+}
+
+fn gather(folder: &Path, boxes: &[PathBuf], with_pictures: bool) -> BTreeMap<PathBuf, Files> {
     let mut photos = BTreeMap::<_, Files>::new();
+    let annotations = subfolder(folder, "Annotations");
     for file in boxes {
-        // Files in different folders may share a stem.
-        let key = if photos.contains_key(&stem(file)) { composed(file) } else { stem(file) };
-        photos.entry(key).or_default().boxes = Some(file.clone());
+        let own = id(file, annotations.as_deref().filter(|it| file.starts_with(it)).unwrap_or(folder));
+        let own = if photos.contains_key(&own) { file.clone() } else { own };
+        photos.entry(own).or_default().boxes = Some(file.clone());
     }
     for (kind, name) in PICTURE_FOLDERS.iter().enumerate().filter(|_| with_pictures) {
-        let Some(pictures) = subfolder(folder, name) else { continue };
-        for file in files_below(&pictures, 1).filter(|file| is_image(file)) {
-            let files = photos.entry(stem(&file)).or_default();
-            files.pictures[kind] = Some(file);
+        let Some(home) = subfolder(folder, name) else { continue };
+        let pictures = files_below(&home, LISTED_DEPTH).filter(|file| is_image(file));
+        let pictures: BTreeMap<_, _> = pictures.map(|file| (id(&file, &home), file)).collect();
+        // Other tools keep all pictures in one folder, wherever the boxes are.
+        let bare = endings(photos.keys().filter(|id| !pictures.contains_key(*id)));
+        for (own, file) in pictures {
+            let other = bare.get(&own).cloned().flatten().filter(|_| !photos.contains_key(&own));
+            photos.entry(other.unwrap_or(own)).or_default().pictures[kind] = Some(file);
         }
     }
     photos

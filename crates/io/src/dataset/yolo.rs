@@ -1,6 +1,7 @@
 //! YOLO: a text file for each photo with a line for each object, and a YAML file that names classes and splits.
 
 mod config;
+mod form;
 mod lines;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -50,6 +51,9 @@ pub(super) fn read_configured(file: &Path, settings: &ReadSettings) -> Result<La
             &config,
             &mut labelling,
         ));
+    } else {
+        let unread = |key| Note::new(file, format!("its `{key}` is not read; call it `train`, `val` or `test`"));
+        labelling.notes.extend(config.other_lists.iter().map(unread));
     }
     if photos.is_empty() {
         return Err(Cause::not(config::FORMAT, missing.first().map_or("it names no photos to read", String::as_str)));
@@ -108,10 +112,12 @@ fn add_all(labelling: &mut Labelling, data: &Path, mut paired: Vec<Pair>, config
             .notes
             .push(Note::new(data, format!("photos without a text file are taken to hold no object: {bare}")));
     }
-    let mut reader = lines::Reader::new(config);
-    for (file, photo) in paired {
+    let read = |(file, _): &Pair| file.as_deref().map_or(Ok(String::new()), text::read_any);
+    let texts: Vec<_> = paired.iter().map(read).collect();
+    let mut reader = lines::Reader::new(config, texts.iter().flatten());
+    for ((file, photo), text) in paired.into_iter().zip(texts) {
         let mut marks = Marks { in_fractions: true, ..Marks::new(file.as_deref().unwrap_or(data), None) };
-        match file.as_deref().map_or(Ok(String::new()), text::read_any) {
+        match text {
             Ok(text) => reader.add(&text, &mut marks, labelling),
             Err(cause) => {
                 marks.holds_more = true;

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use aog_io::write_labelme;
+use aog_io::{opens_in_labelme, write_labelme};
 use aog_vision::{Detection, Image, Keypoint, Keypoints, Mask, Part, Point, Rect, Skeleton};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use image::DynamicImage;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -40,6 +41,29 @@ fn every_kind_of_shape_is_read() {
         document(json!([{"label": "x", "shape_type": "cuboid", "points": []}])),
         &["shapes[0]", "cuboid"],
     );
+}
+
+#[test]
+fn a_rectangle_is_filled_beside_its_groups_polygon_but_not_around_it() {
+    let read = |corners: [[u8; 2]; 2]| {
+        let polygon =
+            json!({"label": "x", "group_id": 1, "points": [[0, 0], [10, 0], [10, 5], [5, 5], [5, 10], [0, 10]]});
+        let rectangle = json!({"label": "x", "group_id": 1, "shape_type": "rectangle", "points": corners});
+        contents(&with_file("a.json", document(json!([rectangle, polygon]))).open("a.json").unwrap())
+    };
+    assert_eq!(read([[20, 0], [30, 10]]), ["a: x 0,0 30x10 area 175"]);
+    assert_eq!(read([[0, 0], [10, 10]]), ["a: x 0,0 10x10 area 75"]);
+}
+
+#[test]
+fn only_plain_photos_are_left_for_labelme_to_open() {
+    let folder = Folder::new();
+    let opens = |name: &str, image: DynamicImage| {
+        image.save(folder.file(name)).unwrap();
+        opens_in_labelme(&folder.file(name))
+    };
+    assert!(opens("a.jpg", DynamicImage::new_rgb8(4, 4)) && opens("a.png", DynamicImage::new_luma8(4, 4)));
+    assert!(!opens("a.png", DynamicImage::new_luma16(4, 4)) && !opens("a.gif", DynamicImage::new_rgba8(4, 4)));
 }
 
 #[test]

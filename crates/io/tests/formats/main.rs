@@ -3,6 +3,7 @@
 mod alike;
 mod crops;
 mod damage;
+mod exports;
 mod fields;
 mod folder;
 mod habits;
@@ -13,8 +14,10 @@ mod landmarks;
 mod masks;
 mod microscopes;
 mod scales;
+mod spellings;
 mod tables;
 mod turns;
+mod yolo;
 
 use std::path::{Path, PathBuf};
 
@@ -48,6 +51,11 @@ fn contents(dataset: &Dataset) -> Vec<String> {
         format!("{}: {}", entry.path().file_stem().unwrap().display(), objects.join("; "))
     };
     dataset.entries().iter().map(photo).collect()
+}
+
+#[track_caller]
+fn assert_notes(dataset: &Dataset, words: &str) {
+    assert!(dataset.notes().iter().any(|note| note.text.contains(words)), "{:?}", dataset.notes());
 }
 
 fn describe(object: &Annotation) -> String {

@@ -69,7 +69,7 @@ impl Scheme {
 }
 
 /// A name for each point, no two alike, since graphs and parses call points by name.
-fn names(given: &[Value]) -> Vec<String> {
+pub(super) fn names(given: &[Value]) -> Vec<String> {
     let mut taken = std::collections::HashSet::new();
     let name = |(name, number): (&Value, usize)| {
         let mut name = key(name, "name").unwrap_or_else(|_| format!("point{number}"));

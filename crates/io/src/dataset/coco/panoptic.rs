@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::{Item, Reader};
+use super::Reader;
+use super::item::Item;
 use crate::dataset::json::key;
 use crate::dataset::photos::portable;
 use crate::dataset::picture::Picture;
 use crate::dataset::shape::Shape;
+use crate::{Cause, Error};
 
 impl Reader<'_> {
     pub(super) fn add_segments(
@@ -18,7 +20,15 @@ impl Reader<'_> {
     ) -> Result<(), String> {
         // The pictures of `NAME.json` are in `NAME/`.
         let file = self.file.with_extension("").join(portable(&key(&item.file_name, "file_name")?));
-        let picture = Picture::read(&file, self.max_pixels).map_err(|cause| format!("{}: {cause}", file.display()))?;
+        let picture = match Picture::read(&file, self.max_pixels) {
+            // No fault of the annotation, and one that ends a run.
+            Err(cause @ Cause::OutOfMemory(_)) => {
+                self.labelling.problems.push(Error::new(file, cause));
+                self.labelling.photos[photo].1.holds_more = true;
+                return Ok(());
+            }
+            read => read.map_err(|cause| format!("{}: {cause}", file.display()))?,
+        };
         let size = picture.size();
         let mut regions = HashMap::new();
         for (value, region) in picture.regions() {

@@ -36,7 +36,10 @@ pub(super) struct Document {
 pub(crate) fn embedded_photo(file: &Path, max_pixels: u64) -> Result<(Image, Turn), Cause> {
     let document: Document = json::parse(&json::read(file)?, FORMAT)?;
     let photo = embedded(&document.image_data).and_then(|image| photo_of(&image, max_pixels));
-    photo.map_err(|cause| Cause::at("imageData", cause.to_string()))
+    photo.map_err(|cause| match cause {
+        Cause::OutOfMemory(_) => cause,
+        _ => Cause::at("imageData", cause.to_string()),
+    })
 }
 
 /// Base64 may come in lines, or as a `data:` address.

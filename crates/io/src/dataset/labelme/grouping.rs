@@ -10,8 +10,8 @@ use crate::dataset::mark::Mark;
 use crate::dataset::named_points;
 use crate::dataset::shape::Shape;
 
-/// A point may lie this share of a box's longer side outside it, and still be its own.
-const POINT_REACH: f32 = 0.1;
+/// A rectangle that holds this share of the box of its group's outlines was drawn around them, by hand.
+const ENCLOSED: f32 = 0.8;
 
 #[derive(Default)]
 struct Objects {
@@ -19,6 +19,8 @@ struct Objects {
     /// Places among `marks`: of each label in a group, and of all in a group.
     labelled: HashMap<(String, String), usize>,
     groups: HashMap<String, Vec<usize>>,
+    /// Each rectangle, with the place of its mark.
+    rectangles: Vec<(usize, Rect)>,
 }
 
 /// Each object's place in the file, and the object or what is wrong with it.
@@ -27,6 +29,7 @@ pub(super) fn marks(figures: Vec<Figure>) -> Vec<(String, Result<Mark, String>)>
     let mut loose = BTreeMap::<_, Vec<_>>::new();
     let (points, areas): (Vec<_>, Vec<_>) = figures.into_iter().partition(|it| matches!(it.kind, Kind::Points(_)));
     areas.into_iter().for_each(|figure| objects.add(figure));
+    objects.fill_rectangles();
     for Figure { index, group, kind, .. } in points {
         let Kind::Points(points) = kind else { continue };
         for point in points {
@@ -62,6 +65,7 @@ fn place(index: usize) -> String {
 
 impl Objects {
     fn add(&mut self, Figure { index, label, group, bounds, kind, is_ignored, bones }: Figure) {
+        let is_rectangle = matches!(kind, Kind::Box);
         let shapes = match kind {
             Kind::Area(shape) => vec![shape],
             Kind::Line(strokes) => strokes,
@@ -79,6 +83,7 @@ impl Objects {
                 Mark { is_ignored: label == IGNORE, ..Mark::new(place(index), label.replace(IGNORE, ""), bounds) };
             self.marks.push((group, mark));
         }
+        self.rectangles.extend(is_rectangle.then_some((at, bounds)));
         let mark = &mut self.marks[at].1;
         if at != new {
             mark.bounds = Rect::around(mark.bounds.corners().into_iter().chain(bounds.corners()));
@@ -86,6 +91,20 @@ impl Objects {
         mark.is_ignored |= is_ignored;
         mark.outline.extend(shapes.into_iter().map(|shape| (shape, true)));
         mark.named_bones.extend(bones);
+    }
+
+    /// Beside outlines, a rectangle is a piece of the mask, as in LabelMe's own exports. Around them it is their box.
+    fn fill_rectangles(&mut self) {
+        let is_piece = |(at, rectangle): &(usize, Rect)| {
+            let shapes = self.marks[*at].1.outline.iter().filter(|(_, is_on)| *is_on);
+            let outlined = Rect::around(shapes.flat_map(|(shape, _)| shape.bounds(None).corners()));
+            !self.marks[*at].1.outline.is_empty()
+                && rectangle.intersection(&outlined).area() < ENCLOSED * outlined.area()
+        };
+        let pieces: Vec<_> = self.rectangles.iter().copied().filter(is_piece).collect();
+        for (at, rectangle) in pieces {
+            self.marks[at].1.outline.insert(0, (Shape::Polygon(rectangle.corners().to_vec()), true));
+        }
     }
 
     /// From the earlier outlines of its group, or from all if no shape is in that.
@@ -105,16 +124,13 @@ impl Objects {
         if let Some(members) = group.and_then(|group| self.groups.get(group)) {
             return members.iter().copied().max_by(|a, b| area(a).total_cmp(&area(b)));
         }
-        let around = |reach: f32| {
-            let holds = |at: &usize| {
+        let around = |holds: fn(&Mark, Point) -> bool| {
+            let fits = |at: &usize| {
                 let (own, mark) = &self.marks[*at];
-                let bounds = mark.bounds.grown(reach * mark.bounds.width.max(mark.bounds.height));
-                let Point { x, y } = point.position - Point::new(bounds.x, bounds.y);
-                let is_inside = (0.0..=bounds.width).contains(&x) && (0.0..=bounds.height).contains(&y);
-                is_inside && mark.is_object() && (group.is_none() || own.is_none())
+                holds(mark, point.position) && mark.is_object() && (group.is_none() || own.is_none())
             };
-            (0..self.marks.len()).filter(holds).min_by(|a, b| area(a).total_cmp(&area(b)))
+            (0..self.marks.len()).filter(fits).min_by(|a, b| area(a).total_cmp(&area(b)))
         };
-        around(0.0).or_else(|| around(POINT_REACH))
+        around(Mark::holds).or_else(|| around(Mark::reaches))
     }
 }

@@ -22,7 +22,7 @@ const CHECKSUM: &str = "aogChecksum";
 /// Writes objects as LabelMe's shapes, replacing any file of that name. The file's folder must exist.
 ///
 /// Each object is a group: its mask or its corners as polygons, or else its box; and its keypoints. `photo` is named in the file, with
-/// its upright width and height. LabelMe shows only a photo's first page, so a later one must be `embedded`.
+/// its upright width and height. One that LabelMe [cannot open](crate::opens_in_labelme) must be `embedded`.
 pub fn write_labelme(
     path: impl AsRef<Path>,
     photo: impl AsRef<Path>,

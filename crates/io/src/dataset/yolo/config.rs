@@ -22,6 +22,8 @@ pub(super) struct Config {
     pub(super) home: PathBuf,
     root: Option<String>,
     pub(super) splits: BTreeMap<&'static str, Vec<String>>,
+    /// Subsets whose names tell no split.
+    pub(super) other_lists: Vec<String>,
     pub(super) names: BTreeMap<u64, String>,
     /// The number of keypoints, and of numbers for each.
     pub(super) point_shape: Option<(usize, usize)>,
@@ -33,7 +35,7 @@ pub(crate) fn is_config(start: &str) -> bool {
     let has = |key: &str| {
         text::lines(start).any(|(_, line)| line.strip_prefix(key).is_some_and(|it| it.trim_start().starts_with(':')))
     };
-    has("names") || has("nc") && has("train")
+    has("names") || has("nc") && (has("train") || has("Train"))
 }
 
 impl Config {
@@ -54,15 +56,17 @@ impl Config {
 
     pub(super) fn read(file: &Path) -> Result<Self, Cause> {
         let document = load(&text::read(file)?)?;
-        let sources = |split: &'static str| {
-            let value = if split == "val" {
-                document[split].clone().or(document["valid"].clone())
-            } else {
-                document[split].clone()
-            };
-            let sources: Vec<_> = numbered(&value).filter_map(|(_, it)| word(it)).chain(word(&value)).collect();
-            (!sources.is_empty()).then_some((split, sources))
-        };
+        let mut splits = BTreeMap::<_, Vec<_>>::new();
+        let mut other_lists = Vec::new();
+        for (key, value) in entries(&document) {
+            let sources: Vec<_> = numbered(value).filter_map(|(_, it)| word(it)).chain(word(value)).collect();
+            match split_of(&key) {
+                Some(split) if !sources.is_empty() => splits.entry(split).or_default().extend(sources),
+                // CVAT lists each subset, whatever its name, in a file that is called like it.
+                None if sources == [format!("{key}.txt")] => other_lists.push(key),
+                _ => {}
+            }
+        }
         let point_shape =
             match (&document["kpt_shape"], document["kpt_shape"][0].as_i64(), document["kpt_shape"][1].as_i64()) {
                 (Yaml::BadValue | Yaml::Null, ..) => None,
@@ -75,7 +79,8 @@ impl Config {
         Ok(Self {
             home: file.parent().unwrap_or(Path::new("")).to_owned(),
             root: word(&document["path"]),
-            splits: ["train", "val", "test"].into_iter().filter_map(sources).collect(),
+            splits,
+            other_lists,
             names: numbered(&document["names"]).filter_map(|(number, name)| Some((number, word(name)?))).collect(),
             point_shape,
             point_names: numbered(&document["kpt_names"]).map(|(class, list)| (class, words(list))).collect(),
@@ -117,12 +122,25 @@ fn load(text: &str) -> Result<Yaml, Cause> {
         }
     }
     let documents = YamlLoader::load_from_str(text).map_err(|error| syntax(&error))?;
-    let has_keys = |it: &Yaml| ["names", "train", "val"].iter().any(|&key| !it[key].is_badvalue());
+    let has_keys = |it: &Yaml| entries(it).any(|(key, _)| key == "names" || split_of(&key).is_some());
     documents.into_iter().find(has_keys).ok_or_else(|| Cause::not(FORMAT, "it has neither `names` nor `train`"))
 }
 
 fn syntax(error: &yaml_rust2::ScanError) -> Cause {
     if error.info().contains("recursion limit") { Cause::TooDeep } else { Cause::not(FORMAT, error) }
+}
+
+fn entries(document: &Yaml) -> impl Iterator<Item = (String, &Yaml)> {
+    document.as_hash().into_iter().flatten().filter_map(|(key, value)| Some((word(key)?, value)))
+}
+
+fn split_of(key: &str) -> Option<&'static str> {
+    match key.to_lowercase().as_str() {
+        "train" | "training" => Some("train"),
+        "val" | "valid" | "validation" | "dev" => Some("val"),
+        "test" | "testing" => Some("test"),
+        _ => None,
+    }
 }
 
 /// The items of a list, or of a mapping from numbers.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use aog_vision::{Keypoint, Keypoints, Point, Rect, Skeleton};
 
 use super::config::Config;
+use super::form::{self, Form, LEAST_CONFIDENCE};
 use crate::Note;
 use crate::dataset::labelling::Labelling;
 use crate::dataset::mark::{Mark, Marks};
@@ -18,6 +19,7 @@ const MOST_FRACTION: f32 = 3.0;
 
 pub(super) struct Reader<'a> {
     config: &'a Config,
+    form: Form,
     skeletons: HashMap<u64, Arc<Skeleton>>,
     /// The counts of numbers in polygons, or nothing once one of them cannot be a box with keypoints.
     doubtful_lengths: Option<BTreeSet<usize>>,
@@ -39,8 +41,16 @@ fn numbers(line: &str) -> Result<Vec<f32>, String> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(config: &'a Config) -> Self {
-        Self { config, skeletons: HashMap::new(), doubtful_lengths: Some(BTreeSet::new()) }
+    /// For a data set whose files have these texts.
+    pub(super) fn new<'b>(config: &'a Config, texts: impl Iterator<Item = &'b String>) -> Self {
+        let lines = texts.flat_map(|text| text::lines(text)).filter_map(|(_, line)| numbers(line).ok());
+        let long: Vec<_> = lines.filter(|numbers| numbers.len() > 6).map(|numbers| numbers[1..].to_vec()).collect();
+        Self {
+            config,
+            form: Form::of(&long, config.point_shape),
+            skeletons: HashMap::new(),
+            doubtful_lengths: Some(BTreeSet::new()),
+        }
     }
 
     pub(super) fn add(&mut self, text: &str, marks: &mut Marks, labelling: &mut Labelling) {
@@ -66,6 +76,14 @@ impl<'a> Reader<'a> {
                 .notes
                 .push(Note::new(data, "no YAML file or classes.txt names the classes, so they keep their numbers"));
         }
+        let guess = match self.form {
+            Form::Outlines { has_ids: true, .. } => {
+                Some("its lines end in a confidence and a track's id, which are passed over")
+            }
+            Form::Poses { has_scores: true } => Some("its keypoints have confidences; those below 0.5 are unlabelled"),
+            _ => None,
+        };
+        labelling.notes.extend(guess.map(|words| Note::new(data, words)));
         if self.doubtful_lengths.is_some_and(|lengths| lengths.len() == 1) {
             let words = "its lines are read as polygons, but would do for boxes with keypoints too; if they are those, \
                          give `kpt_shape` in a YAML file";
@@ -88,28 +106,38 @@ impl<'a> Reader<'a> {
         if [x, y, width, height].iter().any(|value| value.abs() > MOST_FRACTION) {
             return Err("its numbers must be fractions of the photo's sides, and not pixels".to_owned());
         }
-        let centre = Point::new(x, y);
-        let half = Point::new(width, height) * 0.5;
-        let mut mark = Mark::new(place, label, Rect::around([centre - half, centre + half]));
-        let has_flags = rest.len() % 3 == 0 && rest.chunks(3).all(|point| [0.0, 1.0, 2.0].contains(&point[2]));
-        let has_flags =
-            has_flags && (rest.len() % 2 == 1 || rest.chunks(3).any(|point| point[2] == 2.0) || rest.len() >= 12);
-        match self.config.point_shape {
-            // A detector adds its confidence.
+        let mut mark = Mark::new(place, label, form::bounds(values));
+        // A detector adds its confidence, and a tracker its id.
+        let is_tail = |count: usize| count < 2 || count == 2 && form::ends_in_id(values);
+        match (self.form, self.config.point_shape) {
             _ if rest.len() <= 1 => {}
-            Some((points, each)) if rest.len() == points * each => {
-                mark.keypoints = self.keypoints(class, rest, each)?
+            (_, Some((points, each))) => match rest.split_at_checked(points * each) {
+                Some((own, tail)) if is_tail(tail.len()) => mark.keypoints = self.keypoints(class, own, each)?,
+                None if is_tail(rest.len()) => {}
+                _ => {
+                    let needed = points * each;
+                    return Err(format!(
+                        "it has {} numbers after the box, and `kpt_shape` asks for {needed}",
+                        rest.len()
+                    ));
+                }
+            },
+            (Form::Poses { has_scores }, None) if has_scores || rest.len() % 3 == 0 => {
+                mark.keypoints = self.keypoints(class, &rest[..rest.len() / 3 * 3], 3)?;
             }
-            Some((points, each)) => {
-                return Err(format!(
-                    "it has {} numbers after the box, and `kpt_shape` asks for {}",
-                    rest.len(),
-                    points * each
-                ));
+            (Form::Poses { .. }, None) => {
+                return Err(format!("its {} numbers after the box are not x, y and v, as in other lines", rest.len()));
             }
-            None if has_flags => mark.keypoints = self.keypoints(class, rest, 3)?,
-            None if rest.len() % 2 == 0 => mark = self.outlined(mark, values),
-            None => return Err(format!("its {} numbers after the class are no box, polygon or pose", values.len())),
+            _ if form::is_surely_pose(values) => mark.keypoints = self.keypoints(class, rest, 3)?,
+            (Form::Outlines { has_scores, has_ids }, None) => {
+                let tail = if has_ids && rest.len() % 2 == 0 && is_tail(2) { 2 } else { rest.len() % 2 };
+                if tail > 0 && !has_scores {
+                    return Err(format!("its {} numbers after the class are no box, polygon or pose", values.len()));
+                }
+                if rest.len() > tail {
+                    mark = self.outlined(mark, &values[..values.len() - tail]);
+                }
+            }
         }
         Ok(mark)
     }
@@ -126,9 +154,11 @@ impl<'a> Reader<'a> {
     }
 
     fn keypoints(&mut self, class: u64, values: &[f32], each: usize) -> Result<Option<Keypoints>, String> {
+        let has_scores = self.form == Form::Poses { has_scores: true };
         let point = |values: &[f32]| {
             let position = Point::new(values[0], values[1]);
             match values.get(2) {
+                Some(&score) if has_scores => Ok((score >= LEAST_CONFIDENCE).then(|| Keypoint::new(position, true))),
                 Some(0.0) => Ok(None),
                 None if position.x.min(position.y) < 0.0 || position == Point::new(0.0, 0.0) => Ok(None),
                 None | Some(2.0) => Ok(Some(Keypoint::new(position, true))),
