@@ -108,6 +108,7 @@ fn tables_are_read_as_their_makers_write_them() {
         ("ID,a,b,c\n1,1,0,1\n1,0,0,1\n0,1,1,0\n", true, Some("1|1|0")),
         ("Survey; 2024,,,\n,,,\nsite,a,b,c\ns,1,0,1\n\n,,,\nt,0,0,1\nu,1,1,0\n\nSource: us\n", true, Some("s|t|u")),
         ("sep=;\rA;B;C;ID\r1;0;1;7\r0;0;1;8\r1;1;0;9\r", true, Some("7|8|9")),
+        ("site,a,b,c\n-,-,0/1,-\ns,1,0,1\nt,0,0,1\nu,1,1,0\n", true, Some("s|t|u")),
         ("1,0,1,s\n0,0,1,t\n1,1,0,u\n", false, Some("s|t|u")),
         ("site,a,b,c,Sum\ns,1,0,1,2\nt,0,0,1,1\nu,1,1,0,2\nTotal,2,1,2,5\n", true, Some("s|t|u")),
         ("park,name,a,b,c\np,s,yes,no,yes\np,t,no,no,yes\npark,name,a,b,c\nq,u,yes,yes,no\n", true, Some("s|t|u")),

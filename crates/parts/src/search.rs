@@ -69,8 +69,8 @@ impl PartsModel {
                 let searcher = Searcher::new(graphs, graphs.read(image), image, settings);
                 let mut findings = aog_detect::detect(&searcher, settings, observer)?;
                 rigid::refine(graphs, templates, image, &mut findings.objects);
-                rigid::rescale(graphs, &mut findings);
                 margins::trim(graphs, image, &mut findings);
+                rigid::rescale(graphs, &mut findings);
                 Ok(findings)
             }
             Templates::Rigid { model, links } => rigid::find(graphs, (model, links), image, settings, observer),

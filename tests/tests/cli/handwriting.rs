@@ -14,8 +14,8 @@ fn handwriting_is_told_from_print_and_learned_among_unmarked_copies() {
     let scores = place.run("eval zed.aog new --json", 0).json();
     assert!(scores["objects"] == 20 && scores["f1"].as_f64().unwrap() > 0.9, "{scores}");
 
-    place.run("show zed.aog -o zed.html", 0);
-    assert!(place.text("zed.html").contains("upper left"));
+    place.run("show zed.aog -o zed.svg", 0);
+    assert!(place.text("zed.svg").contains("upper left"));
     // Whoever names the terminals gets the Bernoulli graphs.
     let graphs = place.run("train parts marked --examples 3 --terminals sketch -o graphs.aog --json", 0).json();
     assert_eq!(graphs["handwriting"], false);

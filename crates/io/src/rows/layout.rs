@@ -44,6 +44,10 @@ impl Layout {
         };
         let titles = sample.windows(2).take_while(|pair| is_title(pair)).count();
         let (first, others) = sample[titles..].split_first()?;
+        // A row of units may stand below the header.
+        let is_units = |row: &&Row| row.cells().all(|cell| number(cell).is_none());
+        let units = usize::from(others.first().filter(is_units).is_some() && is_units(&first));
+        let others = &others[units..];
         let others: Vec<&Row> = others
             .iter()
             .filter(|row| !is_remark(row) && !is_footnote(row, usual) && !row.filled().take(1).any(is_total))
@@ -59,7 +63,7 @@ impl Layout {
         let cells = if has_header { header.len() } else { first.cells().len() };
         let columns: Vec<_> = (0..cells).map(|index| Column::new(index, header.get(index), &body)).collect();
         let mut layout = Self::of(&columns);
-        layout.above = titles + usize::from(has_header);
+        layout.above = titles + usize::from(has_header) + units;
         layout.header = has_header.then(|| first.cells().map(str::to_owned).collect());
         let header = has_header.then(|| format!("Line {} is taken as a header.", first.line));
         let titles = sample[..titles]

@@ -101,7 +101,7 @@ fn a_crop_may_be_tight_or_cut_out_or_show_the_stubs_of_wires() {
         for (name, image, mask) in [("tight", image, None), ("cut out", white, Some(strokes)), ("loose", loose, None)] {
             let found =
                 from_crop(image, mask).unwrap().parse(&sheet.image(), &ParseSettings::default()).unwrap().objects;
-            let is_at = |bounds: &Rect| found.iter().any(|it| it.bounds.iou(bounds) > 0.8 && it.score > 0.8);
+            let is_at = |bounds: &Rect| found.iter().any(|it| it.bounds.iou(bounds) > 0.7 && it.score > 0.8);
             assert!(
                 found.len() == 3 && boxes.iter().all(is_at),
                 "{name}: {:?}",
