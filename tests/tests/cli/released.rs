@@ -30,7 +30,7 @@ const SAMPLES: [(&str, &str, &str); 11] = [
     ("object-cells", "train object cells", "smear"),
     ("parts", "train parts sheet", "sheet"),
     ("parts-rigid", "train parts bracket.png", "bench"),
-    ("parts-handwritten", "train parts notes", "notes"),
+    ("parts-handwritten", "train parts notes --examples 8", "notes"),
     ("scene", "train scene scenes --depth 3", "scene"),
     ("discovered-hierarchy", "discover toys/images --rounds 0", "toy"),
     ("discovered-taught", "discover toys/images --examples 6", "toy"),
@@ -193,10 +193,18 @@ fn every_kind_parses_as_it_did() {
 }
 
 #[test]
-fn only_the_sample_of_cells_has_that_form() {
-    for (name, ..) in SAMPLES {
-        if let Model::Object(model) = Model::load(checked_in(&format!("tests/models/{name}{NEWEST}.aog"))).unwrap() {
-            assert_eq!(model.is_of_cells(model.labels()[0]), name == "object-cells", "{name}");
+fn each_sample_has_the_form_that_it_is_named_for() {
+    // Another test is then writing them.
+    for (name, ..) in SAMPLES.into_iter().filter(|_| !is_blessing()) {
+        match Model::load(checked_in(&format!("tests/models/{name}{NEWEST}.aog"))).unwrap() {
+            Model::Object(model) => assert_eq!(model.is_of_cells(model.labels()[0]), name == "object-cells", "{name}"),
+            Model::Parts(model) => {
+                assert_eq!(
+                    [model.is_rigid(), model.is_handwriting()],
+                    ["parts-rigid", "parts-handwritten"].map(|it| it == name)
+                );
+            }
+            _ => {}
         }
     }
 }

@@ -19,13 +19,42 @@ pub(super) fn is_crop(example: &Example) -> bool {
     only.is_some_and(|only| only.bounds.iou(&example.image.bounds()) > if only.mask.is_some() { MASKED } else { PLAIN })
 }
 
+/// Whether it is a crop of a drawing that a wire runs into. A filled symbol looks like a backlit part but for that.
+pub(super) fn shows_wire(example: &Example) -> bool {
+    /// A wire is at most so many pixels wide, and runs straight in for at least so many.
+    const WIDEST: usize = 5;
+    const SHORTEST: usize = 6;
+
+    let image = &example.image;
+    if !is_crop(example) || TerminalKind::choose([(image, image.bounds())]) == TerminalKind::Gabor {
+        return false;
+    }
+    let mut ink = ink(image, Filters::default());
+    (0..4).any(|side| {
+        let ink = from_side(ink.view_mut(), side);
+        let is_on = |x: usize, y: usize| ink.get((y, x)) == Some(&true);
+        // Paper on both sides, or the edge of the crop would pass for one.
+        let is_wire = |x: usize, y: usize| is_on(x, y) && [x - WIDEST, x + WIDEST].iter().all(|&x| !is_on(x, y));
+        (WIDEST..ink.ncols().saturating_sub(WIDEST)).any(|x| {
+            (0..SHORTEST).all(|y| is_wire(x, y)) && {
+                let breadth = |y: usize| (x - WIDEST..=x + WIDEST).filter(|&x| is_on(x, y)).count();
+                breadth(0) <= WIDEST && breadth(SHORTEST - 1) <= breadth(0) + 1
+            }
+        })
+    })
+}
+
+fn ink(image: &Image, filters: Filters) -> Array2<bool> {
+    let tones = Terminals::of_crop(image, TerminalKind::Ink, filters);
+    tones.tones(&Pose::scaled(1.0), image.width(), image.height()).mapv(|tone| tone > 0.4)
+}
+
 /// The crop with only its symbol on it.
 pub(super) fn cleaned(example: &Example, filters: Filters) -> Image {
     let mask = example.objects.iter().filter(|object| !object.is_part()).find_map(|object| object.mask.as_ref());
     let image = mask.map_or_else(|| example.image.clone(), |mask| on_paper(&example.image, mask));
     let [width, height] = [image.width(), image.height()];
-    let tones = Terminals::of_crop(&image, TerminalKind::Ink, filters).tones(&Pose::scaled(1.0), width, height);
-    let ink = tones.mapv(|tone| tone > 0.4);
+    let ink = ink(&image, filters);
     let Some(own) = without_neighbours(&ink) else { return image };
     let grey = |(y, x): (usize, usize)| f32::from(luma(image.pixel(x, y)));
     let paper = median(ink.indexed_iter().filter(|(_, is_ink)| !**is_ink).map(|(at, _)| grey(at))) as u8;

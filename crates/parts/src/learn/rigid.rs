@@ -9,7 +9,7 @@ use aog_vision::{Image, Point, Pose};
 use super::class::LearnedClass;
 use super::objects::{ByClass, Object};
 use super::sample::SampleFit;
-use super::style;
+use super::{crops, style};
 use crate::features::cells::point;
 use crate::model::rigid::{Link, Templates};
 use crate::settings::TrainSettings;
@@ -57,7 +57,8 @@ pub(super) fn classes<'a>(by_class: &mut ByClass<'a>, settings: &TrainSettings) 
         by_class.values().zip(&orders).map(|(objects, order)| order.iter().map(|&at| sample(&objects[at])).collect());
     let samples: Vec<Vec<Sample>> = samples.collect();
     let some: Vec<_> = samples.iter().flat_map(|own| own.iter().take(3)).copied().collect();
-    if samples.is_empty() || are_drawings(&some) {
+    let wired = by_class.values().filter(|objects| objects.iter().take(3).any(|it| crops::shows_wire(it.example)));
+    if samples.is_empty() || are_drawings(&some) || 2 * wired.count() > by_class.len() {
         return None;
     }
     let learned = par_map(by_class.iter().zip(&samples), |((&label, objects), samples)| RigidClass {
