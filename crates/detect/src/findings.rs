@@ -21,6 +21,8 @@ const DUPLICATE: f32 = 0.35;
 /// cancels, or the detector fails.
 pub fn detect<D: Detector>(detector: &D, settings: &ParseSettings, observer: Observer) -> Result<Findings, D::Error> {
     let mut ranked = rank(detector, settings, observer)?;
+    let frame = detector.image().bounds();
+    ranked.retain(|scored| settings.covers(&scored.candidate.bounds, &frame));
     let accepted = ranked.partition_point(|scored| scored.score >= settings.threshold);
     let mut rejected = ranked.split_off(accepted);
     keep_near_misses(&mut rejected, |scored| detector.classes()[scored.candidate.class].label.clone());
@@ -40,12 +42,13 @@ pub fn detect<D: Detector>(detector: &D, settings: &ParseSettings, observer: Obs
     let mut findings = Findings::default();
     findings.near_misses = objects.split_off(accepted);
     findings.objects = disjoint(objects, detector.medium());
-    let inner = detector.image().bounds().grown(-0.5);
+    let inner = frame.grown(-0.5);
     for object in findings.objects.iter_mut().chain(&mut findings.near_misses) {
         let [start, _, end, _] = object.bounds.corners();
         object.cut =
             start.x < inner.x || start.y < inner.y || end.x > inner.x + inner.width || end.y > inner.y + inner.height;
     }
+    settings.restrict(&mut findings, &frame);
     Ok(findings)
 }
 

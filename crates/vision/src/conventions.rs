@@ -11,6 +11,11 @@ pub fn nearest(place: usize, from: usize, to: usize) -> usize {
     ((2 * place as u64 + 1) * to as u64 / (2 * from as u64)) as usize
 }
 
+/// The order in which names are shown: `symbol3` comes before `symbol10`.
+pub fn natural_order(one: &str, other: &str) -> std::cmp::Ordering {
+    alphanumeric_sort::compare_str(one, other)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -35,6 +35,9 @@ pub struct Detection {
     pub mask: Option<Mask>,
     /// Its named points, if the model was trained on them.
     pub keypoints: Option<Keypoints>,
+    /// How odd its shape is for its class: about 1 for a usual object that training has not seen, and above 2 for few.
+    /// None if the model cannot tell.
+    pub oddness: Option<f32>,
     /// Which part was seen where.
     pub parse: Part,
 }
@@ -45,7 +48,18 @@ impl Detection {
         let label = label.into();
         let score = parse.score;
         let bounds = parse.bounds;
-        Self { label, score, bounds, corners: None, mirrored: false, cut: false, mask: None, keypoints: None, parse }
+        Self {
+            label,
+            score,
+            bounds,
+            corners: None,
+            mirrored: false,
+            cut: false,
+            mask: None,
+            keypoints: None,
+            oddness: None,
+            parse,
+        }
     }
 }
 

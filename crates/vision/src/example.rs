@@ -41,7 +41,8 @@ impl Annotation {
 
 /// A photo and the objects that were labelled in it.
 ///
-/// What is unlabelled need not be background, unless the example [has no label at all](Self::is_background).
+/// What is unlabelled need not be background, unless the example [is complete](Self::is_complete) or
+/// [has no label at all](Self::is_background).
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Example {
@@ -53,6 +54,10 @@ pub struct Example {
     pub objects: Vec<Annotation>,
     /// Regions that are neither object nor ground, such as crowds. One with an empty label holds for every class.
     pub ignored: Vec<Annotation>,
+    /// Boxes that hold no object of their label's class, such as deleted finds. An empty label stands for every class.
+    pub counter_examples: Vec<Annotation>,
+    /// Whether every object in it is labelled, as in an image that a person has corrected.
+    pub is_complete: bool,
     /// The class of its pixels, if those were labelled.
     pub scene: Option<Scene>,
     /// The pixels of the photo as it was taken to one of `image`: above 1 if it was shrunk to save memory.
@@ -69,7 +74,16 @@ impl Example {
                 *bounds = mask.bounds().map_or(*bounds, |tight| tight.stretched(across, down));
             }
         }
-        Self { name: name.into(), image, objects, ignored: Vec::new(), scene: None, shrunk_by: 1.0 }
+        Self {
+            name: name.into(),
+            image,
+            objects,
+            ignored: Vec::new(),
+            counter_examples: Vec::new(),
+            is_complete: false,
+            scene: None,
+            shrunk_by: 1.0,
+        }
     }
 
     /// An example whose pixels are labelled, for a scene model.
@@ -79,7 +93,8 @@ impl Example {
 
     /// Whether it is known to hold no object: nothing in it is labelled, not even as ignored.
     pub fn is_background(&self) -> bool {
-        self.objects.is_empty() && self.ignored.is_empty() && self.scene.is_none()
+        let is_unlabelled = self.objects.is_empty() && self.ignored.is_empty() && self.scene.is_none();
+        is_unlabelled && (self.is_complete || self.counter_examples.is_empty())
     }
 }
 

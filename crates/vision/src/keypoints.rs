@@ -42,12 +42,14 @@ pub struct Keypoint {
     pub visible: bool,
     /// How well the image there matches the model's point; higher is better. A label has 0.
     pub score: f32,
+    /// How far from the true point it is expected to lie, in pixels. Labels have none, nor do models of format 1.
+    pub error: Option<f32>,
 }
 
 impl Keypoint {
     /// A point with a score of 0.
     pub const fn new(position: Point, visible: bool) -> Self {
-        Self { position, visible, score: 0.0 }
+        Self { position, visible, score: 0.0, error: None }
     }
 }
 
@@ -81,6 +83,7 @@ impl Keypoints {
     pub fn stretched(&self, across: f32, down: f32) -> Self {
         let stretch = |point: Keypoint| Keypoint {
             position: Point::new(point.position.x * across, point.position.y * down),
+            error: point.error.map(|error| error * (across * down).abs().sqrt()),
             ..point
         };
         Self { skeleton: self.skeleton.clone(), points: self.points.iter().map(|point| point.map(stretch)).collect() }

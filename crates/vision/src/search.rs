@@ -1,7 +1,7 @@
 //! What a model is asked to search for.
 
-use crate::Error;
 use crate::error::require;
+use crate::{Error, Findings, Rect, Region};
 
 /// Which turns of the object to search.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -34,11 +34,26 @@ pub struct ParseSettings {
     pub threshold: f32,
     /// Scores every part at every place, instead of only near the places that the larger parts suggest.
     pub exact: bool,
+    /// The classes to report; all if empty. The others still claim their objects, so that those are not mistaken.
+    pub classes: Vec<String>,
+    /// Objects are reported only if their middle lies in one of these; anywhere if there are none.
+    pub regions: Vec<Region>,
+    /// Objects whose middle lies in one of these are not reported.
+    pub excluded: Vec<Region>,
 }
 
 impl Default for ParseSettings {
     fn default() -> Self {
-        Self { rotation: Rotation::AsTrained, size: None, mirror: true, threshold: 0.0, exact: false }
+        Self {
+            rotation: Rotation::AsTrained,
+            size: None,
+            mirror: true,
+            threshold: 0.0,
+            exact: false,
+            classes: Vec::new(),
+            regions: Vec::new(),
+            excluded: Vec::new(),
+        }
     }
 }
 
@@ -52,6 +67,25 @@ impl ParseSettings {
             let ordered = 1.0 <= least && least <= greatest && greatest.is_finite();
             require(ordered, "size", "two lengths of at least one pixel, the smaller first")?;
         }
+        require(self.regions.iter().chain(&self.excluded).all(Region::has_area), "a region", "a box with an area")?;
         require(!self.threshold.is_nan(), "threshold", "a number")
+    }
+
+    /// Whether a class is reported.
+    pub fn wants(&self, label: &str) -> bool {
+        self.classes.is_empty() || self.classes.iter().any(|class| class == label)
+    }
+
+    /// Whether an object with this box is reported, in an image of this frame.
+    pub fn covers(&self, bounds: &Rect, frame: &Rect) -> bool {
+        let holds = |region: &Region| region.in_frame(frame).holds(bounds.centre());
+        (self.regions.is_empty() || self.regions.iter().any(holds)) && !self.excluded.iter().any(holds)
+    }
+
+    /// Drops the finds of other classes and places than are asked for.
+    pub fn restrict(&self, findings: &mut Findings, frame: &Rect) {
+        for finds in [&mut findings.objects, &mut findings.near_misses] {
+            finds.retain(|found| self.wants(&found.label) && self.covers(&found.bounds, frame));
+        }
     }
 }

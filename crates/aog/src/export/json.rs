@@ -56,6 +56,11 @@ pub(crate) struct Object {
     pub(crate) keypoints: Vec<(f64, f64, u8)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) keypoint_scores: Vec<f64>,
+    /// In pixels.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) keypoint_errors: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) oddness: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) area: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -133,6 +138,8 @@ impl Object {
             mean_intensity: None,
             keypoints: points().map(triple).collect(),
             keypoint_scores: points().map(|point| rounded(point.score, SCORE_DECIMALS)).collect(),
+            keypoint_errors: points().filter_map(|point| Some(rounded(point.error?, LENGTH_DECIMALS))).collect(),
+            oddness: detection.oddness.map(|oddness| rounded(oddness, LENGTH_DECIMALS)),
             area: detection.mask.as_ref().map(Mask::area),
             mask: detection.mask.as_ref().map(RunLengths::new),
             parse: Node::new(&detection.parse, decimals(detection)),

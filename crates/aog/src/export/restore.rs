@@ -21,6 +21,7 @@ fn detection(object: &Object, line: &ImageLine, model: &Model) -> Detection {
     detection.corners = object.corners.map(|all| all.map(|[x, y]| Point::new(x as f32, y as f32)));
     detection.mirrored = object.mirrored;
     detection.cut = object.cut;
+    detection.oddness = object.oddness.map(|oddness| oddness as f32);
     let decoded = |RunLengths { counts, .. }: &RunLengths| mask_from_run_lengths(counts, line.width, line.height);
     detection.mask = object.mask.as_ref().and_then(decoded);
     detection.keypoints = keypoints(object, model);
@@ -28,11 +29,13 @@ fn detection(object: &Object, line: &ImageLine, model: &Model) -> Detection {
 }
 
 pub(crate) fn keypoints(object: &Object, model: &Model) -> Option<Keypoints> {
-    let points = object.keypoints.iter().zip(&object.keypoint_scores).map(|(&(x, y, visible), &score)| {
-        let mut point = Keypoint::new(Point::new(x as f32, y as f32), visible > 0);
-        point.score = score as f32;
-        Some(point)
-    });
+    let points =
+        object.keypoints.iter().zip(&object.keypoint_scores).enumerate().map(|(at, (&(x, y, visible), &score))| {
+            let mut point = Keypoint::new(Point::new(x as f32, y as f32), visible > 0);
+            point.score = score as f32;
+            point.error = object.keypoint_errors.get(at).map(|&error| error as f32);
+            Some(point)
+        });
     Keypoints::new(model.skeleton(&object.label)?.clone(), points.collect()).ok()
 }
 

@@ -53,6 +53,8 @@ pub(super) fn compacted(example: &Example) -> Cow<'_, Example> {
     };
     let mut compacted = Example::new(&example.name, image, example.objects.iter().map(shrunk).collect());
     compacted.ignored = example.ignored.iter().map(shrunk).collect();
+    compacted.counter_examples = example.counter_examples.iter().map(shrunk).collect();
+    compacted.is_complete = example.is_complete;
     compacted.scene = example.scene.clone();
     compacted.shrunk_by = example.shrunk_by * factor;
     Cow::Owned(compacted)

@@ -38,6 +38,7 @@ pub(super) fn find(
     let mut findings = Findings::default();
     (findings.objects, findings.near_misses) =
         model.find(image, settings, observer)?.iter().map(detection).partition(|it| it.score >= settings.threshold);
+    settings.restrict(&mut findings, &image.bounds());
     Ok(findings)
 }
 
