@@ -55,6 +55,8 @@ pub struct TrainSettings {
 pub struct TrainReport {
     /// The objects that it learned from.
     pub objects: usize,
+    /// The places among the examples of their photos.
+    pub photos: Vec<usize>,
     /// The share of them that the model finds again. They are not held out.
     pub recall: f32,
     /// The objects that it found without a label, and did not take for ground.
@@ -117,7 +119,8 @@ pub fn train(
     let usual = survey.usual.max(0.3);
     model.calibration = Calibration { threshold: OBJECT_SHARE * usual, usual };
     let unlabelled = photos.iter().map(|photo| photo.unlabelled.len()).sum();
-    Ok((model, TrainReport { objects: count, recall: survey.recall(), unlabelled }))
+    let photos = (0..photos.len()).filter(|&at| !photos[at].objects.is_empty()).collect();
+    Ok((model, TrainReport { objects: count, photos, recall: survey.recall(), unlabelled }))
 }
 
 fn photos<'a>(examples: &[&'a Example], label: &str) -> Vec<Photo<'a>> {

@@ -12,14 +12,18 @@
 //! | Non-maximum suppression | Which candidate gets contested pixels |
 //! | Findings | Objects, near misses, and masks that do not overlap |
 //!
+//! [`CounterExamples`] keep a model from repeating the [`Mistakes`] that a person has corrected.
+//!
 //! `examples/discs.rs` is a whole detector in a page.
 
 mod calibration;
 mod class;
+mod counter_examples;
 mod description;
 mod detector;
 mod error;
 mod findings;
+mod mistakes;
 mod range;
 mod schedule;
 mod search;
@@ -29,10 +33,12 @@ mod view;
 pub use aog_vision as vision;
 pub use calibration::{Calibration, USUAL_SCORE};
 pub use class::{Class, Medium, Sampling, Seen};
+pub use counter_examples::CounterExamples;
 pub use description::describe;
 pub use detector::{Candidate, Detail, Detector, Observer, Scored, Sighting, unobserved};
 pub use error::Error;
 pub use findings::{detect, merge};
+pub use mistakes::Mistakes;
 pub use range::Range;
 pub use schedule::{rank, rank_within};
 pub use suppression::suppress;

@@ -31,8 +31,9 @@ mod training_set;
 mod weights;
 mod whitening;
 
-use aog_numeric::par_map;
-use aog_vision::{Example, Image, Progress, Pyramid, Rect};
+use aog_detect::{CounterExamples, Mistakes};
+use aog_numeric::{par_map, try_par_map};
+use aog_vision::{Example, Image, ParseSettings, Progress, Pyramid, Rect};
 
 pub use compact::{compact, compact_image};
 use compact::{compacted, compacted_image};
@@ -46,13 +47,15 @@ use crate::{Error, ObjectModel, TrainSettings};
 /// Learns a model of each class: from its keypoints if it has any, else from its masks, else from its boxes. A class
 /// of many small objects is [left to `aog_cells`](aog_cells::suited_classes).
 ///
-/// `backgrounds`, and examples without objects, are taken to hold no object. They sharpen the threshold, which is
+/// What the model still finds on counter-examples, or beside the labels of complete examples, it
+/// [learns to reject](CounterExamples). `backgrounds`, and examples without objects, are taken to hold no object. They sharpen the threshold, which is
 /// otherwise set on held-out objects and generated clutter. The work runs on the current rayon
 /// pool, and the same seed gives the same model at any number of threads.
 ///
 /// # Errors
 ///
-/// If no object has a usable label, `settings.examples` is zero, or `settings.graph` does not fit the keypoints.
+/// If no object has a usable label, `settings.examples` is zero, `settings.graph` does not fit the keypoints, or
+/// `settings.add_to` has one of the classes.
 pub fn train(
     examples: &[Example],
     backgrounds: &[Image],
@@ -62,6 +65,25 @@ pub fn train(
     if settings.examples == Some(0) {
         return Err(Error::Setting { name: "examples", requirement: "at least 1" });
     }
+    let known = settings.add_to.iter().flat_map(ObjectModel::labels).collect::<Vec<_>>();
+    if examples.iter().flat_map(|example| &example.objects).any(|object| known.contains(&object.label.as_str())) {
+        return Err(Error::Setting { name: "add_to", requirement: "a model of other classes" });
+    }
+    let (mut model, mut report) = learn_classes(examples, backgrounds, settings, observer)?;
+    let reviewed = try_par_map(examples.iter().filter(|example| Mistakes::can_show(example)), |example| {
+        model.parse(&example.image, &ParseSettings::default()).map(|findings| (example, findings))
+    })?;
+    model.counter_examples = CounterExamples::learn(&model.labels(), examples, &reviewed);
+    report.counter_examples = model.counter_examples.len();
+    Ok((settings.add_to.iter().fold(model, ObjectModel::joined), report))
+}
+
+fn learn_classes(
+    examples: &[Example],
+    backgrounds: &[Image],
+    settings: &TrainSettings,
+    observer: &(dyn Fn(Progress) + Sync),
+) -> Result<(ObjectModel, TrainReport), Error> {
     let mut report = TrainReport::default();
     let examples: &[_] = &par_map(examples, compacted);
     let backgrounds = par_map(backgrounds, compacted_image);
@@ -88,6 +110,7 @@ pub fn train(
     let backgrounds: Vec<&Image> = backgrounds.into_iter().chain(unlabelled).collect();
     let mut classes = Vec::new();
     for (number, (&label, training_data)) in by_class.iter().enumerate() {
+        report.photos.extend(training_data.boxes().into_iter().map(|(photo, _)| photo));
         let looks = looks::looks(training_data, settings);
         let mut reports = Vec::new();
         for (look, training_data) in looks.iter().enumerate() {
@@ -119,5 +142,7 @@ pub fn train(
         report.classes.push(class_report);
     }
     report.classes.sort_by(|a, b| a.label.cmp(&b.label));
+    report.photos.sort_unstable();
+    report.photos.dedup();
     Ok((ObjectModel::new(classes, cells)?, report))
 }

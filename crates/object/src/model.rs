@@ -32,6 +32,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use aog_cells::CellModel;
+use aog_detect::CounterExamples;
 use aog_graph::{Count, Graph};
 use aog_vision::{PartSketch, Skeleton};
 
@@ -55,13 +56,25 @@ pub struct ObjectModel {
     pub(crate) classes: Vec<Class>,
     /// The classes of many small objects, likewise. There is at least one class of either kind.
     pub(crate) cells: Vec<CellModel>,
+    pub(crate) counter_examples: CounterExamples,
     /// Of the labels that have several [`looks`].
     graphs: BTreeMap<String, Graph>,
 }
 
 impl ObjectModel {
     pub(crate) fn new(classes: Vec<Class>, cells: Vec<CellModel>) -> Result<Self, crate::Error> {
-        Ok(Self { graphs: looks::graphs(&classes)?, classes, cells })
+        Ok(Self { graphs: looks::graphs(&classes)?, classes, cells, counter_examples: CounterExamples::default() })
+    }
+
+    /// With the classes of another, which have other names.
+    pub(crate) fn joined(mut self, other: &Self) -> Self {
+        self.classes.extend_from_slice(&other.classes);
+        self.classes.sort_by(|a, b| a.label.cmp(&b.label));
+        self.cells.extend_from_slice(&other.cells);
+        self.cells.sort_by(|a, b| a.label().cmp(b.label()));
+        self.counter_examples.extend(&other.counter_examples);
+        self.graphs.extend(other.graphs.clone());
+        self
     }
 
     /// The names of the classes, in order.

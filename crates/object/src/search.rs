@@ -68,6 +68,7 @@ impl ObjectModel {
         if !self.cells.is_empty() {
             aog_detect::merge(&mut findings, aog_cells::parse(&self.cells, image, settings, observer)?);
         }
+        self.counter_examples.reject(image, &mut findings, settings);
         Ok(findings)
     }
 

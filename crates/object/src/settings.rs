@@ -3,6 +3,8 @@
 use aog_graph::Graph;
 use aog_structured::Learner;
 
+use crate::model::ObjectModel;
+
 /// How a part's energy depends on the response of its template.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,10 +33,12 @@ pub struct TrainSettings {
     pub graph: Option<Graph>,
     /// Whether sibling parts pay for the shape of the triangles that they form. It holds for masks only.
     pub triplets: bool,
+    /// A model that the classes join. Its own, which must have other names, stay as they are.
+    pub add_to: Option<ObjectModel>,
 }
 
 impl Default for TrainSettings {
     fn default() -> Self {
-        Self { seed: 0, examples: None, learner: None, kernel: Kernel::Linear, graph: None, triplets: true }
+        Self { seed: 0, examples: None, learner: None, kernel: Kernel::Linear, graph: None, triplets: true, add_to: None }
     }
 }

@@ -6,78 +6,85 @@
 pub(crate) mod class;
 mod graph;
 pub(crate) mod graphs;
+pub(crate) mod group;
 pub(crate) mod node;
 mod proportions;
-pub(crate) mod rigid;
 pub(crate) mod shading;
 mod sketch;
 pub(crate) mod symmetry;
 pub(crate) mod tracing;
 pub(crate) mod weights;
 
+use aog_detect::CounterExamples;
 use aog_graph::{BooleanGraph, Graph};
-use aog_handwriting::HandwritingModel;
 use aog_vision::PartSketch;
 use aog_vision::terminals::TerminalKind;
 
 use self::class::Class;
 use self::graphs::Graphs;
-use self::rigid::Templates;
+use self::group::{Finder, Group};
 
 /// AND/OR graphs of one or more classes over shared parts. Made by [`train`](crate::train), or deserialised.
 #[derive(Debug, Clone)]
 pub struct PartsModel {
-    pub(crate) graphs: Graphs,
-    pub(crate) templates: Templates,
-    /// If present, it finds the objects of every class, and the graphs only lend their parts.
-    pub(crate) handwriting: Option<Box<HandwritingModel>>,
+    /// One, unless classes were added that need another search. No two have a class in common.
+    pub(crate) groups: Vec<Group>,
+    pub(crate) counter_examples: CounterExamples,
 }
 
 impl PartsModel {
     /// The names of the classes, in order.
     pub fn labels(&self) -> Vec<&str> {
-        self.graphs.classes.iter().map(Class::label).collect()
+        let mut labels: Vec<_> = self.groups.iter().flat_map(|group| &group.graphs.classes).map(Class::label).collect();
+        labels.sort_unstable();
+        labels
     }
 
-    /// Whether its classes are rigid parts, which are searched for by their edges. The graphs then only name their parts.
+    /// Whether it has rigid parts, which are searched for by their edges. The graphs then only name their parts.
     pub fn is_rigid(&self) -> bool {
-        matches!(self.templates, Templates::Rigid { .. })
+        self.groups.iter().any(|group| matches!(group.finder, Finder::Rigid { .. }))
     }
 
-    /// Whether its classes are handwritten, and so are searched for with trained terminals.
+    /// Whether it has handwritten classes, which are searched for with trained terminals.
     pub fn is_handwriting(&self) -> bool {
-        self.handwriting.is_some()
+        self.groups.iter().any(|group| matches!(group.finder, Finder::Handwriting(_)))
     }
 
-    /// What its Bernoulli graphs read from images.
+    /// What the Bernoulli graphs of its first classes read from images.
     pub fn terminals(&self) -> TerminalKind {
-        self.graphs.terminals
+        self.lent().terminals
     }
 
     /// A class's AND/OR graph, with every part at rest. Its leaves are terminals.
     pub fn graph(&self, label: &str) -> Option<&Graph> {
-        match &self.handwriting {
-            Some(model) => self.class(label).and(model.graph()),
-            None => self.boolean_graph(label).map(BooleanGraph::graph),
+        match &self.find(label)?.0.finder {
+            Finder::Handwriting(model) => model.graph(),
+            _ => self.boolean_graph(label).map(BooleanGraph::graph),
         }
     }
 
     /// Its Bernoulli graph, with the quorum of each AND. Its input is a square of cells with the class's anchor in the
     /// middle, in (channel, row, column) order.
     pub fn boolean_graph(&self, label: &str) -> Option<&BooleanGraph> {
-        let class = self.class(label)?;
-        class.derived.graph.get_or_init(|| graph::unfold(&class.root, self.graphs.terminals).ok()).as_ref()
+        let (group, class) = self.find(label)?;
+        class.derived.graph.get_or_init(|| graph::unfold(&class.root, group.graphs.terminals).ok()).as_ref()
     }
 
     /// A class's tree of parts, with a picture of each branch.
     pub fn sketch(&self, label: &str) -> Option<PartSketch> {
-        match &self.handwriting {
-            Some(model) => model.sketch(label),
-            None => self.class(label).map(|class| sketch::sketch(&class.root, self.graphs.terminals)),
+        let (group, class) = self.find(label)?;
+        match &group.finder {
+            Finder::Handwriting(model) => model.sketch(label),
+            _ => Some(sketch::sketch(&class.root, group.graphs.terminals)),
         }
     }
 
-    fn class(&self, label: &str) -> Option<&Class> {
-        self.graphs.classes.iter().find(|class| class.label() == label)
+    /// The graphs whose parts can be borrowed.
+    pub(crate) fn lent(&self) -> &Graphs {
+        &self.groups[0].graphs
+    }
+
+    fn find(&self, label: &str) -> Option<(&Group, &Class)> {
+        self.groups.iter().find_map(|group| Some((group, group.class(label)?)))
     }
 }

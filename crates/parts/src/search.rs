@@ -31,13 +31,13 @@ mod verify;
 mod votes;
 
 use aog_detect::{Medium, Observer, unobserved};
-use aog_vision::{Findings, Image, ParseSettings};
+use aog_vision::{Detection, Findings, Image, ParseSettings};
 
 use self::classes::classes;
 use self::searcher::Searcher;
 use crate::error::Error;
 use crate::model::PartsModel;
-use crate::model::rigid::Templates;
+use crate::model::group::{Finder, Group};
 
 impl PartsModel {
     /// Finds the objects in an image, a tile at a time on the current rayon pool. They have boxes and no masks.
@@ -60,12 +60,45 @@ impl PartsModel {
         settings: &ParseSettings,
         observer: Observer,
     ) -> Result<Findings, Error> {
-        if let Some(model) = &self.handwriting {
-            return Ok(model.parse(image, settings, observer)?);
+        // Every class competes for its objects, whether or not it is asked for.
+        let mut of_all = settings.clone();
+        of_all.classes.clear();
+        let mut findings = Findings::default();
+        for (index, group) in self.groups.iter().enumerate() {
+            let mut own = group.parse(image, &of_all, observer)?;
+            self.counter_examples.reject(image, &mut own, settings);
+            if index == 0 {
+                findings = own;
+            } else {
+                compete(&mut findings.objects, &mut own.objects);
+                aog_detect::merge(&mut findings, own);
+            }
         }
+        settings.restrict(&mut findings, &image.bounds());
+        Ok(findings)
+    }
+
+    /// The sizes, facings and turns that [`parse`](Self::parse) searches with these settings, in words.
+    pub fn describe_search(&self, settings: &ParseSettings) -> String {
+        self.groups.iter().map(|group| group.describe_search(settings)).collect::<Vec<_>>().join("; ")
+    }
+}
+
+/// Where two searches found one object, the higher score has it.
+fn compete(ours: &mut Vec<Detection>, theirs: &mut Vec<Detection>) {
+    /// Parts in a heap share less of their union.
+    const SAME: f32 = 0.5;
+
+    let beats = |one: &Detection, other: &Detection| one.score >= other.score && one.bounds.iou(&other.bounds) > SAME;
+    theirs.retain(|own| !ours.iter().any(|rival| beats(rival, own)));
+    ours.retain(|own| !theirs.iter().any(|rival| beats(rival, own)));
+}
+
+impl Group {
+    pub(crate) fn parse(&self, image: &Image, settings: &ParseSettings, observer: Observer) -> Result<Findings, Error> {
         let graphs = &self.graphs;
-        match &self.templates {
-            Templates::Printed(templates) => {
+        match &self.finder {
+            Finder::Graphs(templates) => {
                 let searcher = Searcher::new(graphs, graphs.read(image), image, settings);
                 let mut findings = aog_detect::detect(&searcher, settings, observer)?;
                 rigid::refine(graphs, templates, image, &mut findings.objects);
@@ -73,20 +106,18 @@ impl PartsModel {
                 rigid::rescale(graphs, &mut findings);
                 Ok(findings)
             }
-            Templates::Rigid { model, links } => rigid::find(graphs, (model, links), image, settings, observer),
+            Finder::Rigid { model, links } => rigid::find(graphs, (model, links), image, settings, observer),
+            Finder::Handwriting(model) => Ok(model.parse(image, settings, observer)?),
         }
     }
 
-    /// The sizes, facings and turns that [`parse`](Self::parse) searches with these settings, in words.
-    pub fn describe_search(&self, settings: &ParseSettings) -> String {
-        if let Some(model) = &self.handwriting {
-            return format!("{}; as handwriting", model.describe_search(settings));
-        }
-        match &self.templates {
-            Templates::Printed(_) => aog_detect::describe(&classes(&self.graphs, settings), Medium::Sheet, settings),
-            Templates::Rigid { model, .. } => {
+    fn describe_search(&self, settings: &ParseSettings) -> String {
+        match &self.finder {
+            Finder::Graphs(_) => aog_detect::describe(&classes(&self.graphs, settings), Medium::Sheet, settings),
+            Finder::Rigid { model, .. } => {
                 format!("{}; by their edges, as rigid parts", model.describe_search(settings))
             }
+            Finder::Handwriting(model) => format!("{}; as handwriting", model.describe_search(settings)),
         }
     }
 }

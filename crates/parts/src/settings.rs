@@ -18,10 +18,12 @@ pub struct TrainSettings {
     pub borrow: Option<PartsModel>,
     /// Whether a borrowed part comes with all its alternatives, even those that no example shows.
     pub borrow_alternatives: bool,
+    /// A model that the classes join. Its own, which must have other names, stay as they are.
+    pub add_to: Option<PartsModel>,
 }
 
 impl Default for TrainSettings {
     fn default() -> Self {
-        Self { seed: 0, examples: None, terminals: None, borrow: None, borrow_alternatives: true }
+        Self { seed: 0, examples: None, terminals: None, borrow: None, borrow_alternatives: true, add_to: None }
     }
 }

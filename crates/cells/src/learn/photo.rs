@@ -1,6 +1,6 @@
 //! One training image, as one class sees it.
 
-use aog_vision::{Example, Image, Pyramid, Rect};
+use aog_vision::{Annotation, Example, Image, Pyramid, Rect};
 
 use super::shape::Shape;
 
@@ -13,8 +13,10 @@ pub(super) struct Photo<'a> {
     pub(super) ignored: Vec<Rect>,
     /// The objects of other classes.
     pub(super) others: Vec<Shape<'a>>,
-    /// Whether it is known to hold no object.
-    pub(super) is_background: bool,
+    /// Whether it is known to hold no further object.
+    pub(super) is_complete: bool,
+    /// Boxes that are known to hold none.
+    pub(super) counter_examples: Vec<Rect>,
     /// What looks like an object, and has no label.
     pub(super) unlabelled: Vec<Shape<'a>>,
 }
@@ -27,7 +29,8 @@ impl<'a> Photo<'a> {
             objects: Vec::new(),
             ignored: Vec::new(),
             others: Vec::new(),
-            is_background: true,
+            is_complete: true,
+            counter_examples: Vec::new(),
             unlabelled: Vec::new(),
         }
     }
@@ -39,13 +42,16 @@ impl<'a> Photo<'a> {
             let shapes = chosen.map(|object| Shape::new(object, &frame));
             shapes.filter(|it| it.size > 0.0 && it.bounds.intersection(&frame).area() > 0.0).collect()
         };
-        let ignored = example.ignored.iter().filter(|it| it.label.is_empty() || it.label == label);
+        let boxes = |regions: &[Annotation]| {
+            regions.iter().filter(|it| it.label.is_empty() || it.label == label).map(|it| it.bounds).collect()
+        };
         Self {
             shrunk_by: example.shrunk_by,
             objects: shapes(true),
             others: shapes(false),
-            ignored: ignored.map(|it| it.bounds).collect(),
-            is_background: example.is_background(),
+            ignored: boxes(&example.ignored),
+            is_complete: example.is_complete || example.is_background(),
+            counter_examples: boxes(&example.counter_examples),
             ..Self::background(&example.image)
         }
     }

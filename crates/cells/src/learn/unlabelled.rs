@@ -29,6 +29,8 @@ pub(super) struct Survey {
     marked: usize,
     /// The unmarked finds that have all but the usual evidence. The model's mistakes have less.
     strays: usize,
+    /// The marked objects of the photos that may have such.
+    partly_marked: usize,
 }
 
 impl Survey {
@@ -38,9 +40,10 @@ impl Survey {
         let finds: Vec<Find> = try_par_map(&sample, |photo| finds(model, photo))?.into_iter().flatten().collect();
         let usual = median(finds.iter().filter(|it| it.is_marked).map(|it| it.evidence));
         let found = finds.iter().filter(|it| it.is_marked && it.is_object(usual)).count();
-        let strays = finds.iter().filter(|it| !it.is_marked && it.evidence > TWIN_SHARE * usual).count();
+        let strays = finds.iter().filter(|it| it.may_be_unmarked && it.evidence > TWIN_SHARE * usual).count();
         let marked = sample.iter().map(|photo| photo.objects.len()).sum();
-        Ok(Self { usual, found, marked, strays })
+        let partly_marked = sample.iter().filter(|photo| !photo.is_complete).map(|photo| photo.objects.len()).sum();
+        Ok(Self { usual, found, marked, strays, partly_marked })
     }
 
     /// The share of the marked objects that are found.
@@ -56,11 +59,11 @@ impl Survey {
         /// A ring may fall short of its object's boundary by this factor.
         const MARGIN: f32 = 1.15;
 
-        let is_partial = self.usual > 0.0 && self.strays >= MANY.0 && self.strays as f32 >= MANY.1 * self.marked as f32;
+        let is_partial = self.usual > 0.0 && self.strays >= MANY.0 && self.strays as f32 >= MANY.1 * self.partly_marked as f32;
         try_par_map(photos, |photo| {
-            let finds = if is_partial && !photo.is_background { finds(model, photo)? } else { Vec::new() };
+            let finds = if is_partial && !photo.is_complete { finds(model, photo)? } else { Vec::new() };
             let is_other = |it: &Find| photo.others.iter().any(|other| other.bounds.iou(&it.ring.bounds()) > 0.5);
-            let strays = finds.iter().filter(|it| !it.is_marked && it.is_object(self.usual) && !is_other(it));
+            let strays = finds.iter().filter(|it| it.may_be_unmarked && it.is_object(self.usual) && !is_other(it));
             photo.unlabelled = strays.map(|it| Shape::of_ring(it.ring.grown(MARGIN))).collect();
             Ok(())
         })
@@ -72,6 +75,8 @@ struct Find {
     ring: Ring,
     evidence: f32,
     is_marked: bool,
+    /// Whether the labels leave open that it is an object.
+    may_be_unmarked: bool,
 }
 
 impl Find {
@@ -94,7 +99,8 @@ fn finds(model: &CellModel, photo: &Photo) -> Result<Vec<Find>, Error> {
         let first = objects.partition_point(|it| it.bounds.y < ring.centre.y - tallest);
         let is_marked =
             objects[first..].iter().take_while(|it| it.bounds.y <= ring.centre.y).any(|it| it.holds(ring.centre));
-        Find { ring, evidence, is_marked }
+        let is_denied = photo.is_complete || photo.counter_examples.iter().any(|area| area.holds(ring.centre));
+        Find { ring, evidence, is_marked, may_be_unmarked: !is_marked && !is_denied }
     };
     let finds = found.into_iter().map(|it| find(it.candidate.parse.ring, it.candidate.evidence));
     Ok(finds.filter(|it| it.is_marked || !photo.ignored.iter().any(|area| area.holds(it.ring.centre))).collect())

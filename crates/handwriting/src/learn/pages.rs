@@ -12,14 +12,16 @@ pub struct MarkedPage<'a> {
     pub symbols: Vec<(&'a str, Rect)>,
     /// Regions that are neither symbol nor other marks.
     pub ignored: Vec<Rect>,
-    /// Whether it is known to hold no symbol at all.
-    pub is_background: bool,
+    /// Boxes that hold no symbol of a class, or of any if its name is empty.
+    pub counter_examples: Vec<(&'a str, Rect)>,
+    /// Whether it is known to hold no further symbol.
+    pub is_complete: bool,
 }
 
 impl<'a> MarkedPage<'a> {
     /// A page that holds no symbol.
     pub fn background(image: &'a Image) -> Self {
-        Self { image, symbols: Vec::new(), ignored: Vec::new(), is_background: true }
+        Self { image, symbols: Vec::new(), ignored: Vec::new(), counter_examples: Vec::new(), is_complete: true }
     }
 
     /// Those whose boxes have an area, lie on the page, and are not far larger than it.
@@ -41,7 +43,8 @@ impl<'a> From<&'a Example> for MarkedPage<'a> {
             image: &example.image,
             symbols: symbols.map(|object| (object.label.as_str(), object.bounds)).collect(),
             ignored: example.ignored.iter().map(|region| region.bounds).collect(),
-            is_background: example.is_background(),
+            counter_examples: example.counter_examples.iter().map(|it| (it.label.as_str(), it.bounds)).collect(),
+            is_complete: example.is_complete || example.is_background(),
         }
     }
 }

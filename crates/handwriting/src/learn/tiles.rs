@@ -25,7 +25,9 @@ pub(super) struct Tile {
     pub(super) plane: Plane,
     /// The part of the plane that is in no other tile.
     pub(super) core: Rect,
-    pub(super) is_background: bool,
+    pub(super) is_complete: bool,
+    /// Each with the class that it is not of.
+    pub(super) counter_examples: Vec<(usize, Rect)>,
     /// Places in the core on ink that is no ruling.
     pub(super) inked: Vec<Point>,
     /// Those of its level's classes.
@@ -134,12 +136,17 @@ fn read(page: &MarkedPage, ink: &Ink, classes: &[Class], &Plan { core, level, ..
     let near: Vec<_> = near.filter_map(|(label, bounds)| Some((class_at(classes, label, level)?, bounds))).collect();
     let own = near.iter().filter(|(_, bounds)| core.holds(bounds.centre()));
     let examples = own.filter_map(|&(class, bounds)| Some((class, strokes.symbol(in_tile(bounds))?))).collect();
+    let denied = |&(label, bounds): &(&str, Rect)| -> Vec<_> {
+        let own = (0..classes.len()).filter(|&class| label.is_empty() || classes[class].label == label);
+        own.map(|class| (class, in_tile(bounds))).collect()
+    };
     let core = in_tile(core);
     Tile {
         level,
         plane: Plane::new(&tones),
         core,
-        is_background: page.is_background,
+        is_complete: page.is_complete,
+        counter_examples: page.counter_examples.iter().flat_map(denied).collect(),
         inked: strokes.places().into_iter().filter(|&place| core.holds(place)).collect(),
         symbols: near
             .iter()

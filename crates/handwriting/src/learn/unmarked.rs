@@ -6,7 +6,7 @@
 
 use aog_detect::suppress;
 use aog_numeric::{median, par_map};
-use aog_vision::{Point, Pose};
+use aog_vision::{Point, Pose, Rect};
 
 use super::tiles::{Symbol, Tile};
 use crate::features::inputs;
@@ -22,7 +22,11 @@ pub(super) fn excuse(model: &HandwritingModel, tiles: &mut [Tile]) {
     /// A class that is not learned yet would excuse everything.
     const LEAST_USUAL: f32 = 0.1;
 
-    let found = par_map(&*tiles, |tile| if tile.is_background { Vec::new() } else { finds(model, tile) });
+    if tiles.iter().all(|tile| tile.is_complete) {
+        return;
+    }
+    let is_bare = |tile: &Tile| tile.is_complete && tile.symbols.is_empty();
+    let found = par_map(&*tiles, |tile| if is_bare(tile) { Vec::new() } else { finds(model, tile) });
     let usual = |class: usize| {
         let marked = tiles.iter().zip(&found).flat_map(|(tile, found)| {
             tile.examples(class).map(move |example| {
@@ -33,10 +37,12 @@ pub(super) fn excuse(model: &HandwritingModel, tiles: &mut [Tile]) {
         median(marked).max(LEAST_USUAL)
     };
     let usual: Vec<f32> = (0..model.classes.len()).map(usual).collect();
-    for (tile, mut found) in tiles.iter_mut().zip(found) {
+    for (tile, mut found) in tiles.iter_mut().zip(found).filter(|(tile, _)| !tile.is_complete) {
         tile.symbols.retain(|symbol| symbol.is_marked);
         found.retain(|peak| peak.probability >= DOUBTFUL * usual[peak.class]);
         found.retain(|peak| !tile.symbols.iter().any(|marked| clash(&marked.bounds, &peak.bounds)));
+        let denies = |peak: &Peak, &(class, bounds): &(usize, Rect)| class == peak.class && bounds.holds(peak.bounds.centre());
+        found.retain(|peak| !tile.counter_examples.iter().any(|known| denies(peak, known)));
         tile.symbols.extend(found.iter().map(|&Peak { class, bounds, .. }| Symbol { class, bounds, is_marked: false }));
     }
 }

@@ -28,6 +28,7 @@ pub(super) fn learn(
     if learned.recall < 0.5 {
         report.warnings.push(format!("most labelled `{label}` are not found again; check that the labels lie on them"));
     }
+    report.photos.extend(&learned.photos);
     let learned_from = if model.segments() { LabelKind::Masks } else { LabelKind::Boxes };
     let parts = model.graph().map_or(0, aog_graph::Graph::len);
     let class = ClassReport::plain(label, learned_from, learned.objects, parts);

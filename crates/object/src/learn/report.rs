@@ -8,6 +8,10 @@ use crate::model::Class;
 pub struct TrainReport {
     /// In the order of the model's classes.
     pub classes: Vec<ClassReport>,
+    /// The places among the examples of the photos whose objects were learned from, in order.
+    pub photos: Vec<usize>,
+    /// The false finds that the model keeps, so as to reject what is like them.
+    pub counter_examples: usize,
     /// What the user should know, such as objects that were left out.
     pub warnings: Vec<String>,
 }

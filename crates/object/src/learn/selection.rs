@@ -35,12 +35,13 @@ pub(super) struct OtherObject<'a> {
     pub(super) bounds: Rect,
 }
 
-/// The objects of other classes that lie clear of every object of this one.
+/// The objects of other classes, and the counter-examples, that lie clear of every object of this one.
 pub(super) fn other_objects<'a>(examples: &'a [Cow<'a, Example>], label: &str) -> Vec<OtherObject<'a>> {
     let of_example = |example: &'a Cow<Example>| {
         let is_clear =
             |bounds: &Rect| example.objects.iter().all(|it| it.label != label || it.bounds.iou(bounds) == 0.0);
-        let whole = example.objects.iter().filter(|it| !it.is_part() && it.bounds.area() >= LEAST_AREA as f32);
+        let denied = example.counter_examples.iter().filter(|it| it.label.is_empty() || it.label == label);
+        let whole = example.objects.iter().chain(denied).filter(|it| !it.is_part() && it.bounds.area() >= LEAST_AREA as f32);
         let clear: Vec<Rect> = whole.map(|it| it.bounds).filter(is_clear).collect();
         clear.into_iter().map(|bounds| OtherObject { image: &example.image, bounds })
     };

@@ -45,7 +45,7 @@ impl From<&ObjectModel> for ModelV2 {
             compass: class.compass.as_ref().map(Into::into),
             bends: matches!(&class.output, Output::Keypoints(landmarks) if landmarks.bends),
         };
-        Self { classes: model.classes.iter().map(class).collect(), cells: model.cells.clone() }
+        Self { classes: model.classes.iter().map(class).collect(), cells: model.cells.clone(), counter_examples: model.counter_examples.stored() }
     }
 }
 
@@ -91,7 +91,7 @@ impl From<&PartModel> for PartV1 {
 impl TryFrom<ModelV2> for ObjectModel {
     type Error = Error;
 
-    fn try_from(ModelV2 { classes, cells }: ModelV2) -> Result<Self, Error> {
+    fn try_from(ModelV2 { classes, cells, counter_examples }: ModelV2) -> Result<Self, Error> {
         require(
             classes.len() + cells.len() > 0
                 && classes.is_sorted_by(|a, b| a.label <= b.label)
@@ -99,7 +99,10 @@ impl TryFrom<ModelV2> for ObjectModel {
                 && cells.iter().all(|cell| classes.iter().all(|class| class.label != cell.label())),
             "its classes are missing or out of order",
         )?;
-        Self::new(classes.into_iter().map(ClassV2::open).collect::<Result<_, _>>()?, cells)
+        let mut model = Self::new(classes.into_iter().map(ClassV2::open).collect::<Result<_, _>>()?, cells)?;
+        model.counter_examples =
+            aog_detect::CounterExamples::from_stored(counter_examples).ok_or(Error::InvalidModel("a counter-example is out of range"))?;
+        Ok(model)
     }
 }
 

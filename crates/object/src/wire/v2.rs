@@ -9,6 +9,8 @@ pub(super) struct ModelV2 {
     pub(super) classes: Vec<ClassV2>,
     /// In their own format 1.
     pub(super) cells: Vec<aog_cells::CellModel>,
+    /// The class, descriptor and radius of each.
+    pub(super) counter_examples: Vec<(String, Vec<u8>, f32)>,
 }
 
 const _: () = assert!(aog_cells::FORMAT_VERSION == 1, "a new format of cells needs a new one here");

@@ -13,6 +13,7 @@ use super::shading;
 use crate::error::Error;
 use crate::model::class::{Class, Derived};
 use crate::model::node::Node;
+use crate::model::tracing::Twin;
 
 /// Photos are searched this factor beyond the sizes of the examples. Symbols keep their size from sheet to sheet.
 const PHOTO_WIDENING: f32 = 1.1;
@@ -26,6 +27,8 @@ pub(super) struct LearnedClass<'a> {
     pub(super) traced_fits: Vec<f32>,
     /// The classes whose examples hold all of its tracing, at some turn.
     pub(super) held_by: Vec<usize>,
+    /// The classes that it holds of the model that it joins, each with how.
+    pub(super) holds: Vec<(usize, Twin)>,
 }
 
 /// `None` if its boxes have nothing to learn.
@@ -72,6 +75,7 @@ pub(super) fn learn<'a>(
         objects,
         traced_fits: Vec::new(),
         held_by: Vec::new(),
+        holds: Vec::new(),
         sample_fits: sample_fits.into_iter().flatten().collect(),
     }))
 }

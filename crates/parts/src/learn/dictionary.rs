@@ -29,7 +29,7 @@ pub(super) struct Dictionary {
 
 impl Dictionary {
     pub(super) fn new(kind: TerminalKind, settings: &TrainSettings) -> Self {
-        let roots = settings.borrow.iter().flat_map(|model| &model.graphs.classes).map(|class| &class.root);
+        let roots = settings.borrow.iter().flat_map(|model| &model.lent().classes).map(|class| &class.root);
         let uses = roots.flat_map(|root| &root.branches).flat_map(|aspect| &aspect.children);
         let known = descendants(uses.map(|child| &child.node));
         let names = known.iter().map(|node| node.name.clone()).collect();

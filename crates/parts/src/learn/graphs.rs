@@ -27,7 +27,7 @@ pub(super) fn learn<'a>(
     warnings: &mut Vec<String>,
 ) -> Result<(Graphs, Vec<LearnedClass<'a>>), Error> {
     let kind = choose_terminals(by_class.values().flatten(), settings, warnings)?;
-    let filters = settings.borrow.as_ref().map_or_else(Filters::default, |lender| lender.graphs.filters);
+    let filters = settings.borrow.as_ref().map_or_else(Filters::default, |lender| lender.lent().filters);
     let used: HashSet<usize> = by_class.values().flatten().map(|object| object.sheet).collect();
     let crops = par_map(examples.iter().enumerate(), |(at, example)| {
         let is_drawn_crop = used.contains(&at) && kind != TerminalKind::Gabor && crops::is_crop(example);
@@ -69,7 +69,8 @@ pub(super) fn learn<'a>(
     calibrate::calibrate(&mut model, &scores);
     warnings.extend(weak::review(&mut model, &mut learned));
     if is_printed {
-        tracings::add(&mut model, &mut learned, &sheets);
+        let joined = settings.add_to.as_ref().map(PartsModel::lent).filter(|known| known.reads_like(&model));
+        tracings::add(&mut model, &mut learned, &sheets, joined.map_or(&[], |known| &known.classes));
     }
     // Still by the graphs' own thresholds.
     turnable::decide(&mut model, &learned);

@@ -5,6 +5,7 @@ use aog_vision::terminals::TerminalKind;
 use aog_vision::{Example, Image, Progress};
 
 use super::class::LearnedClass;
+use super::objects::wants_graphs;
 use super::report::TrainReport;
 use super::style;
 use crate::settings::TrainSettings;
@@ -18,10 +19,8 @@ pub(super) fn learn(
     observer: &(dyn Fn(Progress) + Sync),
     report: &mut TrainReport,
 ) -> Option<Box<HandwritingModel>> {
-    // Whoever chooses terminals, borrows or labels parts wants the graphs.
-    let is_plain = learned.iter().flat_map(|own| own.objects).all(|object| object.parts.is_empty());
-    let is_free = settings.terminals.is_none() && settings.borrow.is_none() && is_plain;
-    if !(is_free && report.terminals != TerminalKind::Gabor && style::is_handwritten(learned)) {
+    let objects = learned.iter().flat_map(|own| own.objects);
+    if wants_graphs(objects, settings) || report.terminals == TerminalKind::Gabor || !style::is_handwritten(learned) {
         return None;
     }
     let mut pages: Vec<MarkedPage> = examples.iter().map(MarkedPage::from).collect();

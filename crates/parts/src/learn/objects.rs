@@ -18,6 +18,8 @@ pub(super) struct Object<'a> {
     pub(super) bounds: Rect,
     /// The part boxes in it, at any depth.
     pub(super) parts: Vec<&'a Annotation>,
+    /// Whether a model of the others has missed it.
+    pub(super) is_hard: bool,
 }
 
 pub(super) type ByClass<'a> = BTreeMap<&'a str, Vec<Object<'a>>>;
@@ -35,6 +37,11 @@ impl Object<'_> {
     pub(super) fn describe(&self, label: &str) -> String {
         describe(self.example, label, self.bounds)
     }
+}
+
+/// Whoever chooses terminals, borrows or labels parts wants the graphs to find the objects.
+pub(super) fn wants_graphs<'a>(mut objects: impl Iterator<Item = &'a Object<'a>>, settings: &TrainSettings) -> bool {
+    settings.terminals.is_some() || settings.borrow.is_some() || objects.any(|object| !object.parts.is_empty())
 }
 
 fn describe(example: &Example, label: &str, bounds: Rect) -> String {
@@ -80,7 +87,7 @@ fn objects_of<'a>(example: &'a Example, sheet: usize, warnings: &mut Vec<String>
     };
     let mut objects = Vec::new();
     for annotation in example.objects.iter().filter(|annotation| !annotation.is_part()) {
-        let object = Object { example, sheet, bounds: annotation.bounds, parts: Vec::new() };
+        let object = Object { example, sheet, bounds: annotation.bounds, parts: Vec::new(), is_hard: false };
         if annotation.label.is_empty() {
             leave_out(annotation, "it has no label");
         } else if !(object.length() >= LEAST_LENGTH && object.size() * MOST_FACTOR >= object.length()) {
@@ -122,7 +129,7 @@ pub(super) fn cells(by_class: &ByClass, kind: TerminalKind, settings: &TrainSett
     let ideals: Vec<f32> = by_class.values().map(ideal).collect();
     let distance = |a: f32, b: f32| (a / b).max(b / a);
     let mut chosen: Vec<f32> =
-        settings.borrow.iter().flat_map(|model| &model.graphs.classes).map(|class| class.cell).collect();
+        settings.borrow.iter().chain(&settings.add_to).flat_map(|model| &model.lent().classes).map(|class| class.cell).collect();
     let nearest = |chosen: &[f32], ideal: f32| {
         let near = chosen.iter().copied().filter(|&cell| distance(cell, ideal) <= SHARING_FACTOR);
         near.min_by(|&a, &b| distance(a, ideal).total_cmp(&distance(b, ideal)))

@@ -1,6 +1,6 @@
 //! What training tells its caller.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use aog_vision::terminals::TerminalKind;
 
@@ -22,6 +22,10 @@ pub struct TrainReport {
     pub parts: usize,
     /// In the order of the model's classes.
     pub classes: Vec<ClassReport>,
+    /// The places among the examples of the images whose objects were learned from, in order.
+    pub photos: Vec<usize>,
+    /// The false finds that the model keeps, so as to reject what is like them.
+    pub counter_examples: usize,
     /// What the user should know, such as weak examples and boxes that were left out.
     pub warnings: Vec<String>,
 }
@@ -57,7 +61,7 @@ impl TrainReport {
         mut warnings: Vec<String>,
     ) -> Self {
         let lent: HashSet<usize> =
-            settings.borrow.iter().flat_map(|model| &model.graphs.classes).flat_map(parts_of).collect();
+            settings.borrow.iter().flat_map(|model| &model.lent().classes).flat_map(parts_of).collect();
         let mut users = HashMap::<usize, usize>::new();
         model.classes.iter().flat_map(parts_of).for_each(|part| *users.entry(part).or_default() += 1);
         let mut classes = Vec::new();
@@ -74,6 +78,7 @@ impl TrainReport {
         if settings.borrow.is_some() && classes.iter().all(|class| class.borrowed == 0) {
             warnings.push("no part of the borrowed model fits these objects, so all were learned anew".into());
         }
-        Self { terminals: model.terminals, is_handwriting: false, parts: users.len(), classes, warnings }
+        let photos: BTreeSet<_> = learned.iter().flat_map(|own| own.objects).map(|object| object.sheet).collect();
+        Self { terminals: model.terminals, is_handwriting: false, parts: users.len(), classes, photos: photos.into_iter().collect(), counter_examples: 0, warnings }
     }
 }

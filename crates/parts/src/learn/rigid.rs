@@ -7,11 +7,11 @@ use aog_pose::{Look, Sample, Template, are_drawings, looks, may_be_written};
 use aog_vision::{Image, Point, Pose};
 
 use super::class::LearnedClass;
-use super::objects::{ByClass, Object};
+use super::objects::{ByClass, Object, wants_graphs};
 use super::sample::SampleFit;
 use super::{crops, style};
 use crate::features::cells::point;
-use crate::model::rigid::{Link, Templates};
+use crate::model::group::{Link, Finder};
 use crate::settings::TrainSettings;
 
 /// The looks of a class of rigid parts.
@@ -39,9 +39,7 @@ pub(super) fn classes<'a>(by_class: &mut ByClass<'a>, settings: &TrainSettings) 
     /// Strokes by one hand agree less than this, though much more than cars do.
     const MACHINE_MADE: f32 = 0.85;
 
-    // Whoever chooses terminals, borrows or labels parts wants the graphs.
-    let is_plain = |object: &Object| object.parts.is_empty() && object.size() >= LEAST_SIZE;
-    if settings.terminals.is_some() || settings.borrow.is_some() || !by_class.values().flatten().all(is_plain) {
+    if wants_graphs(by_class.values().flatten(), settings) || by_class.values().flatten().any(|it| it.size() < LEAST_SIZE) {
         return None;
     }
     // In the order of the labels, so that the first example has the angle 0 whatever the seed.
@@ -84,7 +82,7 @@ pub(super) fn classes<'a>(by_class: &mut ByClass<'a>, settings: &TrainSettings) 
 }
 
 /// The templates of rigid classes, whose graphs have been `learned`.
-pub(super) fn templates(classes: Vec<RigidClass>, learned: &[LearnedClass], backgrounds: &[&Image]) -> Templates {
+pub(super) fn templates(classes: Vec<RigidClass>, learned: &[LearnedClass], backgrounds: &[&Image]) -> Finder {
     let mut links = Vec::new();
     let mut looks = Vec::new();
     for RigidClass { label, looks: own, .. } in classes {
@@ -97,13 +95,13 @@ pub(super) fn templates(classes: Vec<RigidClass>, learned: &[LearnedClass], back
         }
     }
     if looks.is_empty() {
-        return Templates::Printed(Vec::new());
+        return Finder::Graphs(Vec::new());
     }
-    Templates::Rigid { model: aog_pose::train(&looks, backgrounds), links }
+    Finder::Rigid { model: aog_pose::train(&looks, backgrounds), links }
 }
 
 /// For printed symbols, a template for each aspect and proportion that the examples show.
-pub(super) fn of_symbols(learned: &[LearnedClass]) -> Templates {
+pub(super) fn of_symbols(learned: &[LearnedClass]) -> Finder {
     /// Of a class, and the examples that each is learned from.
     const MOST_TEMPLATES: usize = 4;
     const MOST_EXAMPLES: usize = 3;
@@ -125,7 +123,7 @@ pub(super) fn of_symbols(learned: &[LearnedClass]) -> Templates {
         }
     }
     let learn = |(label, samples, link): (&str, Vec<Sample>, Link)| Some((Template::learn(label, &samples)?, link));
-    Templates::Printed(par_map(groups, learn).into_iter().flatten().collect())
+    Finder::Graphs(par_map(groups, learn).into_iter().flatten().collect())
 }
 
 fn link(class: usize, learned: &LearnedClass, SampleFit { sample, branch, .. }: &SampleFit) -> Link {

@@ -12,11 +12,14 @@ use aog_vision::terminals::Terminals;
 use self::strokes::Draft;
 use self::witness::Witness;
 use super::class::LearnedClass;
+use super::sample::Sample;
 use crate::features::strokes::Foreign;
+use crate::model::class::Class;
 use crate::model::graphs::Graphs;
 use crate::model::tracing::{Tolerances, Tracing};
 
 /// So many examples of an aspect are traced, since each takes time to compare, and so many are asked about them.
+/// As many hard ones are traced besides.
 const MOST_TRACED: usize = 3;
 const MOST_ASKED: usize = 8;
 
@@ -27,8 +30,8 @@ struct Traced {
     held_out: Vec<f32>,
 }
 
-/// Gives tracings to the classes that are fit for them.
-pub(super) fn add(model: &mut Graphs, learned: &mut [LearnedClass], sheets: &[Option<Terminals>]) {
+/// Gives tracings to the classes that are fit for them. `known` are those of the model that they join.
+pub(super) fn add(model: &mut Graphs, learned: &mut [LearnedClass], sheets: &[Option<Terminals>], known: &[Class]) {
     /// A tracing that is found this well lacks no detail.
     const WHOLLY: f32 = 0.94;
 
@@ -39,7 +42,10 @@ pub(super) fn add(model: &mut Graphs, learned: &mut [LearnedClass], sheets: &[Op
         }
         own.class = class.clone();
     }
-    let all_twins = twins::find(learned, sheets, &model.tolerances);
+    let mut all_twins = twins::find(learned, known, sheets, &model.tolerances);
+    for (index, twins) in all_twins.split_off(learned.len()).into_iter().enumerate() {
+        twins.into_iter().for_each(|held| learned[held.twin.class].holds.push((index, held.twin)));
+    }
     for ((class, own), twins) in model.classes.iter_mut().zip(learned).zip(all_twins) {
         own.held_by = twins.iter().filter(|held| held.found >= WHOLLY).map(|held| held.twin.class).collect();
         class.twins = twins.into_iter().map(|held| held.twin).collect();
@@ -58,7 +64,12 @@ fn learn(learned: &LearnedClass, sheets: &[Option<Terminals>], tolerances: &Tole
     if class.root.branches.iter().flat_map(|aspect| &aspect.children).any(|child| !child.node.is_piece()) {
         return None;
     }
-    let of_aspect = |aspect: usize| learned.sample_fits.iter().filter(move |fit| fit.branch == aspect).take(MOST_ASKED);
+    let is_hard = |sample: &Sample| learned.objects[sample.object].is_hard;
+    let of_aspect = |aspect: usize| {
+        let own = learned.sample_fits.iter().filter(move |fit| fit.branch == aspect);
+        let hard = own.clone().filter(|fit| is_hard(&fit.sample)).take(MOST_TRACED);
+        own.filter(|fit| !is_hard(&fit.sample)).take(MOST_ASKED).chain(hard)
+    };
     let witnesses = par_map((0..class.root.branches.len()).flat_map(of_aspect), |fit| {
         Witness::new(learned, fit, sheets, tolerances)
     });
@@ -68,7 +79,8 @@ fn learn(learned: &LearnedClass, sheets: &[Option<Terminals>], tolerances: &Tole
     for (aspect, branch) in class.root.branches.iter().enumerate() {
         let starts = par_map(&witnesses, |witness| witness.start(branch));
         let mut own = Vec::new();
-        for (index, witness) in witnesses.iter().enumerate().filter(|it| it.1.aspect == aspect).take(MOST_TRACED) {
+        let of_aspect = witnesses.iter().enumerate().filter(|it| it.1.aspect == aspect).zip(0..);
+        for ((index, witness), _) in of_aspect.filter(|((_, it), rank)| *rank < MOST_TRACED || is_hard(it.sample)) {
             let object = &learned.objects[witness.sample.object];
             let foreign = witness.sample.whole.foreign_edges(&witness.sample.pose);
             let is_foreign = |edge| foreign(edge) == Foreign::Along;

@@ -21,4 +21,9 @@ impl Graphs {
     pub(crate) fn read<'a>(&self, image: &'a Image) -> Terminals<'a> {
         Terminals::with_filters(image, self.terminals, self.filters)
     }
+
+    /// Whether the classes of both can be searched for together.
+    pub(crate) fn reads_like(&self, other: &Self) -> bool {
+        (self.terminals, self.filters, self.tolerances) == (other.terminals, other.filters, other.tolerances)
+    }
 }

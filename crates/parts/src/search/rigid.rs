@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::features::cells::{moved, point};
 use crate::model::graphs::Graphs;
 use crate::model::node::Branch;
-use crate::model::rigid::Link;
+use crate::model::group::Link;
 
 /// A model pixel is a pixel of the example.
 pub(super) fn find(
@@ -38,7 +38,6 @@ pub(super) fn find(
     let mut findings = Findings::default();
     (findings.objects, findings.near_misses) =
         model.find(image, settings, observer)?.iter().map(detection).partition(|it| it.score >= settings.threshold);
-    settings.restrict(&mut findings, &image.bounds());
     Ok(findings)
 }
 

@@ -22,8 +22,8 @@ pub(super) struct Held {
     pub(super) found: f32,
 }
 
-/// For each class, the twins that hold it.
-pub(super) fn find(learned: &[LearnedClass], sheets: &[Option<Terminals>], tolerances: &Tolerances) -> Vec<Vec<Held>> {
+/// For each class, and then for each `known` one, the twins that hold it.
+pub(super) fn find(learned: &[LearnedClass], known: &[Class], sheets: &[Option<Terminals>], tolerances: &Tolerances) -> Vec<Vec<Held>> {
     /// A class keeps no more, since each is tried wherever it is found.
     const MOST: usize = 48;
 
@@ -33,7 +33,7 @@ pub(super) fn find(learned: &[LearnedClass], sheets: &[Option<Terminals>], toler
             (0..own.class.tracings.len()).filter_map(|aspect| own.sample_fits.iter().find(|fit| fit.branch == aspect));
         witnesses.extend(firsts.filter_map(|fit| Some((index, Witness::new(own, fit, sheets, tolerances)?))));
     }
-    par_map(learned.iter().enumerate(), |(index, LearnedClass { class, .. })| {
+    par_map(learned.iter().map(|own| &own.class).chain(known).enumerate(), |(index, class)| {
         let others = witnesses.iter().filter(|(other, _)| *other != index && learned[*other].class.cell == class.cell);
         let of_witness =
             |(other, witness): &(usize, Witness)| held(class, *other, &learned[*other].class, witness, tolerances);

@@ -1,0 +1,49 @@
+//! The classes of one training: their graphs, and the choice of what finds them.
+
+use aog_vision::{Example, Image, Progress, Rect};
+
+use super::report::TrainReport;
+use super::{graphs, handwriting, objects, rigid};
+use crate::error::Error;
+use crate::model::group::{Finder, Group};
+use crate::model::tracing::Twin;
+use crate::settings::TrainSettings;
+
+pub(super) struct LearnedGroup {
+    pub(super) group: Group,
+    pub(super) report: TrainReport,
+    /// The classes of the model that it joins which its own hold, each with how.
+    pub(super) holds: Vec<(usize, Twin)>,
+}
+
+/// `hard` are the examples and boxes of the objects that an earlier attempt missed.
+pub(super) fn learn(
+    examples: &[Example],
+    backgrounds: &[Image],
+    hard: &[(usize, Rect)],
+    settings: &TrainSettings,
+    observer: &(dyn Fn(Progress) + Sync),
+) -> Result<LearnedGroup, Error> {
+    let mut warnings = Vec::new();
+    let mut by_class = objects::by_class(examples, settings, &mut warnings);
+    by_class.values_mut().flatten().for_each(|object| object.is_hard = hard.contains(&(object.sheet, object.bounds)));
+    let rigid = rigid::classes(&mut by_class, settings);
+    let of_boxes = warnings.len();
+    let (graphs, learned) = graphs::learn(examples, &by_class, backgrounds, settings, observer, &mut warnings)?;
+    let mut report = TrainReport::new(&graphs, &learned, settings, warnings);
+    let finder = if let Some(classes) = rigid {
+        for class in &mut report.classes {
+            class.objects = classes.iter().find(|it| it.label == class.label).map_or(class.objects, |it| it.objects);
+        }
+        let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
+        rigid::templates(classes, &learned, &backgrounds.iter().chain(unlabelled).collect::<Vec<_>>())
+    } else if let Some(model) = handwriting::learn(examples, backgrounds, &learned, settings, observer, &mut report) {
+        // The rest say that examples are unlike each other, which is no fault of handwriting.
+        report.warnings.extract_if(of_boxes.., |warning| !warning.starts_with("left out")).for_each(drop);
+        Finder::Handwriting(model)
+    } else {
+        rigid::of_symbols(&learned)
+    };
+    let holds = learned.into_iter().flat_map(|own| own.holds).collect();
+    Ok(LearnedGroup { group: Group { graphs, finder }, report, holds })
+}
