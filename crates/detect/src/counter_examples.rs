@@ -130,7 +130,8 @@ impl<'a> Place<'a> {
 fn false_places<'a>(example: &'a Example, findings: &'a Findings) -> impl Iterator<Item = Place<'a>> {
     let weak = findings.near_misses.iter().filter(|found| is_denied(example, found) && !is_labelled(example, found));
     let finds = Mistakes::new(example, findings).false_finds.into_iter().chain(weak);
-    let deleted = example.counter_examples.iter().map(|it| Place::new(example, &it.label, it.bounds));
+    let boxes = example.counter_examples.iter().filter(|it| it.bounds != example.image.bounds());
+    let deleted = boxes.map(|it| Place::new(example, &it.label, it.bounds));
     finds.map(|found| Place::new(example, &found.label, found.bounds)).chain(deleted)
 }
 

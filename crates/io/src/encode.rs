@@ -14,6 +14,11 @@ pub fn write_image(path: impl AsRef<Path>, image: &Image) -> Result<(), Error> {
     write_png(path.as_ref(), image.width(), image.height(), ColorType::Rgb, image.rgb())
 }
 
+/// The same as a grey PNG if the image is stored so, which takes a third of the memory.
+pub fn write_compact_image(path: impl AsRef<Path>, image: &Image) -> Result<(), Error> {
+    write_unsettled(path.as_ref(), &compact_png(image).map_err(|cause| Error::new(&path, cause))?)
+}
+
 /// A PNG that is grey if the image is stored so.
 pub(crate) fn compact_png(image: &Image) -> Result<Vec<u8>, Cause> {
     if !image.is_stored_grey() {

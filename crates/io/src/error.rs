@@ -106,8 +106,8 @@ pub enum Cause {
     UnknownLayout,
     /// The folder has nothing but what a model found, which is not to be taken for the truth unasked.
     #[error(
-        "this folder has results of `aog parse`, and no labels; to read checked results as labels, name its labelme/, \
-         imagej/ or one of its tables, or delete its parses.jsonl"
+        "this folder has results of `aog`, and no labels; correct its labelme/ files, or tick `checked` in those that are \
+         right. To read other results as labels, name their folder or table, or delete the parses.jsonl beside masks/"
     )]
     OnlyResults,
     /// A crop is blank, or holds only a gradient or noise.
@@ -130,6 +130,9 @@ pub enum Cause {
         /// The classes there are.
         known: Vec<String>,
     },
+    /// Data sets that are to be joined have different kinds of labels.
+    #[error("it cannot join the data before it, since one labels pixels and the other objects")]
+    ScenesAndObjects,
     /// Several names were given to a single class.
     #[error("the labels are of a single class, which can take only one name")]
     SingleClass,

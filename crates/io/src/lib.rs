@@ -63,16 +63,18 @@ pub use aog_vision as vision;
 pub use checksum::file_checksum;
 pub use container::ModelFile;
 pub use dataset::{
-    CocoIndex, CocoPhoto, Dataset, Entry, Loaded, Specimen, TpsPhoto, find_landmark, has_data_extension, is_label_file,
-    is_result_file, is_untouched_labelme, is_untouched_rois, labels_around, labels_in, labels_of_picture,
-    opens_in_labelme, write_labelme, write_rois,
+    CocoIndex, CocoPhoto, Dataset, Draft, Entry, Loaded, Reviews, Specimen, TpsPhoto, as_polygons, find_landmark,
+    has_data_extension, is_label_file, is_result_file, is_untouched_labelme, is_untouched_rois, labels_around,
+    labels_in, labels_of_picture, opens_in_labelme, write_labelme, write_rois,
 };
 pub use decode::{count_pages, read_image, read_image_with, read_page, read_page_with_levels};
-pub use encode::{write_atomically, write_image, write_mask};
+pub use encode::{write_atomically, write_compact_image, write_image, write_mask};
 pub use error::{Cause, Error, Note};
 pub use instances::Instances;
 pub use listing::list_images;
-pub use results::{Origin, Results, drawn_pictures};
+pub use outlines::polygon;
+pub use paths::seen_from;
+pub use results::{EXPORT_LIST, Origin, Results, drawn_pictures};
 pub use rows::{NpyValue, Rows, read_rows, write_npy};
 pub use run_lengths::{mask_from_run_lengths, run_lengths};
 pub use scale::Scale;

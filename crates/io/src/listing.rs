@@ -3,16 +3,17 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use aog_vision::conventions::natural_order;
 use walkdir::WalkDir;
 
 use crate::paths::{above, is_hidden, is_image, is_named, photos_of_mask, subfolder};
-use crate::results::{drawn_pictures, has_parses};
+use crate::results::{drawn_pictures, has_export, has_parses};
 use crate::{Cause, Error, foreign, instances};
 
-/// The images that a path stands for: a file itself, or those at any depth of a folder, in name order.
+/// The images that a path stands for: a file itself, or those at any depth of a folder, in natural order.
 ///
 /// In folders, hidden files and those without an image's extension are passed over, and so is a `masks`, `instances` or
-/// `labels` folder that lies beside an `images` folder or a `parses.jsonl`, and what `aog check` drew into a subfolder.
+/// `labels` folder that lies beside an `images` folder or a `parses.jsonl`, and what `aog check` or `aog export` put into a subfolder.
 /// So are Cellpose's masks beside their photos. What cannot be listed takes its place in the order as an error,
 /// and so does an image or a video of a kind that is not read, unless an image of its name lies beside it.
 pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
@@ -29,9 +30,14 @@ pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
         }
         let holds_masks = is_named(place, &["masks", instances::FOLDER, "labels"])
             && (subfolder(&above(place), "images").is_some() || has_parses(&above(place)));
-        entry.depth() == 0 || !(is_hidden(name) || holds_masks || drawn.contains(place))
+        let is_export = entry.file_type().is_dir() && has_export(place);
+        entry.depth() == 0 || !(is_hidden(name) || holds_masks || drawn.contains(place) || is_export)
     };
-    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
+    let by_name = |one: &walkdir::DirEntry, other: &walkdir::DirEntry| {
+        let [one, other] = [one, other].map(walkdir::DirEntry::file_name);
+        natural_order(&one.to_string_lossy(), &other.to_string_lossy()).then(one.cmp(other))
+    };
+    let entries = WalkDir::new(path).follow_links(true).sort_by(by_name).into_iter().filter_entry(is_wanted);
     let mut found: Vec<_> = entries
         .filter_map(|entry| match entry {
             Ok(entry) if !entry.file_type().is_file() => None,

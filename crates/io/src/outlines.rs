@@ -24,7 +24,18 @@ pub(crate) fn outlines(mask: &Mask) -> Vec<Outline> {
     loops(mask).into_iter().map(simple).filter(|outline| outline.corners.len() >= 3).collect()
 }
 
-/// The same along the very edges of the pixels, with a corner wherever they turn.
+/// All outlines as one polygon, for formats that have no more. Each is reached along a seam without area.
+pub fn polygon(mask: &Mask) -> Vec<Point> {
+    let mut all = outlines(mask).into_iter().map(|outline| outline.corners);
+    let mut polygon = all.next().unwrap_or_default();
+    for corners in all {
+        let start = polygon[0];
+        polygon.extend(std::iter::once(start).chain(corners.iter().copied()).chain([corners[0]]));
+    }
+    polygon
+}
+
+/// The outlines along the very edges of the pixels, with a corner wherever they turn.
 pub(crate) fn traced(mask: &Mask) -> Vec<Vec<Point>> {
     let turns = |Outline { corners, .. }| {
         let at = |place: usize| corners[place % corners.len()];

@@ -49,7 +49,7 @@ pub(crate) fn is_image(path: &Path) -> bool {
 }
 
 /// The way from a file's folder to a photo, so that both can be moved together.
-pub(crate) fn seen_from(file: &Path, photo: &Path) -> PathBuf {
+pub fn seen_from(file: &Path, photo: &Path) -> PathBuf {
     let folder = |path: &Path| Path::new(".").join(path.parent()?).canonicalize().ok();
     let way = || {
         let (from, to) = (folder(file)?, folder(photo)?);

@@ -15,6 +15,9 @@ use crate::{Instances, ReadSettings, instances, mask_from_run_lengths, read_imag
 
 const PARSES: &str = "parses.jsonl";
 const DRAWINGS: &str = "labels.jsonl";
+/// The hidden file in which `aog export` lists what it wrote. Nothing in its folder is taken for labels or photos, unless
+/// it is named.
+pub const EXPORT_LIST: &str = ".aog-export";
 /// Shares are written with six decimals.
 const SHARE_TOLERANCE: f64 = 0.6e-6;
 
@@ -158,6 +161,11 @@ impl Line {
 /// Whether `aog parse` has written into this folder.
 pub(crate) fn has_parses(folder: &Path) -> bool {
     folder.join(PARSES).is_file()
+}
+
+/// Whether `aog export` has.
+pub(crate) fn has_export(folder: &Path) -> bool {
+    folder.join(EXPORT_LIST).is_file()
 }
 
 /// Whether a `masks`, `instances` or `labels` folder was filled by a parse. True labels may lie beside a

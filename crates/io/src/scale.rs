@@ -51,6 +51,11 @@ impl Scale {
         (length.is_finite() && length > 0.0).then_some(Self { length, unit: "" })
     }
 
+    /// From a length above 0 and the name of its [`unit`](Self::unit), which may be empty.
+    pub fn from_parts(length: f64, unit: &str) -> Option<Self> {
+        if unit.is_empty() { Self::without_unit(length) } else { Self::new(length, unit) }
+    }
+
     fn new(length: f64, unit: &str) -> Option<Self> {
         let unit = unit.trim().to_lowercase();
         let is_named = |name: &&str| unit == *name || name.len() > 2 && unit.strip_suffix('s') == Some(name);

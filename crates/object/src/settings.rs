@@ -39,6 +39,14 @@ pub struct TrainSettings {
 
 impl Default for TrainSettings {
     fn default() -> Self {
-        Self { seed: 0, examples: None, learner: None, kernel: Kernel::Linear, graph: None, triplets: true, add_to: None }
+        Self {
+            seed: 0,
+            examples: None,
+            learner: None,
+            kernel: Kernel::Linear,
+            graph: None,
+            triplets: true,
+            add_to: None,
+        }
     }
 }

@@ -54,7 +54,7 @@ pub struct Example {
     pub objects: Vec<Annotation>,
     /// Regions that are neither object nor ground, such as crowds. One with an empty label holds for every class.
     pub ignored: Vec<Annotation>,
-    /// Boxes that hold no object of their label's class, such as deleted finds. An empty label stands for every class.
+    /// Boxes that hold no unlabelled object of their class, such as deleted finds. An empty label stands for every class.
     pub counter_examples: Vec<Annotation>,
     /// Whether every object in it is labelled, as in an image that a person has corrected.
     pub is_complete: bool,

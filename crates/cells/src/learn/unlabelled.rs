@@ -59,7 +59,8 @@ impl Survey {
         /// A ring may fall short of its object's boundary by this factor.
         const MARGIN: f32 = 1.15;
 
-        let is_partial = self.usual > 0.0 && self.strays >= MANY.0 && self.strays as f32 >= MANY.1 * self.partly_marked as f32;
+        let is_partial =
+            self.usual > 0.0 && self.strays >= MANY.0 && self.strays as f32 >= MANY.1 * self.partly_marked as f32;
         try_par_map(photos, |photo| {
             let finds = if is_partial && !photo.is_complete { finds(model, photo)? } else { Vec::new() };
             let is_other = |it: &Find| photo.others.iter().any(|other| other.bounds.iou(&it.ring.bounds()) > 0.5);

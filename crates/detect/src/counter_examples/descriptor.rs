@@ -61,7 +61,9 @@ fn patch(image: &Image, bounds: Rect) -> Vec<f32> {
 
 /// Votes are shared between the nearest cells and orientations, so that a box that is a little off reads alike.
 fn histogram(patch: &[f32]) -> Descriptor {
-    let shares = |place: f32| [(place.floor() as isize, 1.0 - place.rem_euclid(1.0)), (place.floor() as isize + 1, place.rem_euclid(1.0))];
+    let shares = |place: f32| {
+        [(place.floor() as isize, 1.0 - place.rem_euclid(1.0)), (place.floor() as isize + 1, place.rem_euclid(1.0))]
+    };
     let cells = |pixel: usize| {
         let near = shares((pixel as f32 + 0.5) * CELLS as f32 / SIDE as f32 - 0.5).into_iter();
         near.filter_map(|(cell, share)| Some((usize::try_from(cell).ok().filter(|&cell| cell < CELLS)?, share)))

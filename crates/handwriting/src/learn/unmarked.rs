@@ -41,7 +41,8 @@ pub(super) fn excuse(model: &HandwritingModel, tiles: &mut [Tile]) {
         tile.symbols.retain(|symbol| symbol.is_marked);
         found.retain(|peak| peak.probability >= DOUBTFUL * usual[peak.class]);
         found.retain(|peak| !tile.symbols.iter().any(|marked| clash(&marked.bounds, &peak.bounds)));
-        let denies = |peak: &Peak, &(class, bounds): &(usize, Rect)| class == peak.class && bounds.holds(peak.bounds.centre());
+        let denies =
+            |peak: &Peak, &(class, bounds): &(usize, Rect)| class == peak.class && bounds.holds(peak.bounds.centre());
         found.retain(|peak| !tile.counter_examples.iter().any(|known| denies(peak, known)));
         tile.symbols.extend(found.iter().map(|&Peak { class, bounds, .. }| Symbol { class, bounds, is_marked: false }));
     }

@@ -23,19 +23,34 @@ pub struct Dataset {
     pub(super) sources: Vec<PathBuf>,
     /// Whether the data itself names its classes.
     pub(super) is_named: bool,
+    pub(super) reviews: Reviews,
+}
+
+/// The LabelMe files of a parse that were met among labels.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reviews {
+    /// Those that a person has corrected, or confirmed as they are.
+    pub reviewed: usize,
+    /// The others, which are predictions and are not read.
+    pub untouched: usize,
 }
 
 impl Dataset {
     /// The [`format`](Self::format) of images that are each one object.
     pub const CROPS: &str = "crops";
 
-    /// The name of its format: `COCO`, `Pascal VOC`, `LabelMe`, `YOLO`, `dlib`, `table`, `DeepLabCut`, `TPS`,
+    pub(super) fn new(format: &'static str, entries: Vec<Entry>, problems: Vec<Error>, notes: Vec<Note>) -> Self {
+        Self { format, entries, problems, notes, sources: Vec::new(), is_named: true, reviews: Reviews::default() }
+    }
+
+    /// The name of its format, or of the first of several: `COCO`, `Pascal VOC`, `LabelMe`, `YOLO`, `dlib`, `table`, `DeepLabCut`, `TPS`,
     /// `ImageJ`, `masks`, `label images` or `crops`.
     pub fn format(&self) -> &'static str {
         self.format
     }
 
-    /// The labelled photos and those known to hold no object, in name order.
+    /// The labelled photos and those known to hold no object, in name order within each set that it was joined from.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }
@@ -55,6 +70,11 @@ impl Dataset {
         &self.notes
     }
 
+    /// How many of its files came from a parse.
+    pub fn reviews(&self) -> Reviews {
+        self.reviews
+    }
+
     /// The names that the data itself gives to the classes read, in order; none when its one class has no name.
     /// Parts, such as `dog/ear`, are no classes.
     pub fn classes(&self) -> Vec<&str> {
@@ -68,9 +88,15 @@ impl Dataset {
         objects.filter_map(|mark| Some((mark.label.as_str(), &**mark.keypoints.as_ref()?.skeleton()))).collect()
     }
 
-    /// Reads the y of every box, outline and point from the other edge of its photo.
+    /// Reads the y of every box, outline and point from the other edge of its photo, except in corrections of a parse.
     pub fn flip_y(&mut self) {
         self.entries.iter_mut().for_each(Entry::flip_y);
+    }
+
+    /// A reviewed photo is complete only if its parse looked for all these classes, or they were added by hand.
+    pub(super) fn settle_reviews(&mut self) {
+        let classes: Vec<_> = self.classes().into_iter().map(str::to_owned).collect();
+        self.entries.iter_mut().for_each(|entry| entry.settle_review(&classes));
     }
 
     /// Whether its labels are the classes of pixels, and not objects.

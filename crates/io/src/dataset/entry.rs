@@ -6,15 +6,15 @@ use std::sync::Arc;
 use aog_vision::{Annotation, Example, Image};
 
 use super::classes::DEFAULT_CLASS;
-use super::frame::{Frame, is_turn_known, turn_to_fit};
+use super::fitting::Fitting;
 use super::mark::{Mark, Marks};
 use super::mask_file::MaskFile;
 use super::painting::Palette;
 use super::scenes::Legend;
-use super::{crops, labelme, units};
+use super::{crops, labelme};
 use crate::decode::read_photo;
 use crate::mask::MaskSet;
-use crate::turn::{Size, Turn};
+use crate::turn::Turn;
 use crate::{Cause, Error, Note, ReadSettings};
 
 /// A labelled photo that is yet to be loaded.
@@ -25,6 +25,7 @@ pub struct Entry {
     max_pixels: u64,
     /// For masks whose folder names no class.
     class: String,
+    is_complete: bool,
 }
 
 /// A photo and its labels, with all that there is to say of them.
@@ -50,19 +51,10 @@ pub(super) enum Labels {
     Painted(Marks, Arc<Palette>),
 }
 
-/// A photo while its labels are fitted to it.
-struct Fitting<'a> {
-    path: &'a Path,
-    size: Size,
-    exif: Turn,
-    problems: Vec<Error>,
-    notes: Vec<Note>,
-}
-
 impl Entry {
     pub(super) fn new(photo: PathBuf, labels: Labels, settings: &ReadSettings) -> Self {
         let class = settings.classes.first().map_or(DEFAULT_CLASS, String::as_str).to_owned();
-        Self { photo, labels, max_pixels: settings.max_pixels, class }
+        Self { photo, labels, max_pixels: settings.max_pixels, class, is_complete: false }
     }
 
     /// Where the photo is. If it is only embedded in its annotation file, that file.
@@ -108,6 +100,8 @@ impl Entry {
                 let words = |part: &Annotation| format!("a `{}` lies in no such object, so it is no part", part.label);
                 fitting.notes.extend(stray.map(|part| Note::new(&self.photo, words(part))));
                 example.ignored = ignored.into_iter().map(|it| it.0).collect();
+                example.counter_examples = fitting.counter_examples(marks, self.is_complete)?;
+                example.is_complete = self.is_complete;
                 example
             }
             Labels::Painted(marks, palette) => {
@@ -144,6 +138,20 @@ impl Entry {
         self.listed().map_or(&[], |listed| &listed.marks)
     }
 
+    pub(super) fn marks_mut(&mut self) -> &mut [Mark] {
+        if let Labels::Marked(marks) = &mut self.labels { &mut marks.marks } else { &mut [] }
+    }
+
+    /// Whether it is only listed, and nothing is marked in it.
+    pub(super) fn is_blank(&self) -> bool {
+        self.listed().is_some_and(|listed| listed.marks.is_empty() && listed.counter_examples.is_empty())
+    }
+
+    pub(super) fn settle_review(&mut self, classes: &[String]) {
+        let reviewed = self.listed().and_then(|marks| marks.reviewed.as_ref());
+        self.is_complete = reviewed.is_some_and(|reviewed| classes.iter().all(|class| reviewed.contains(class)));
+    }
+
     pub(super) fn has_masks(&self) -> bool {
         let is_outlined = |mark: &Mark| mark.is_object() && !mark.outline.is_empty();
         matches!(self.labels, Labels::Masks(_)) || !self.has_scene() && self.marks().iter().any(is_outlined)
@@ -151,7 +159,7 @@ impl Entry {
 
     pub(super) fn flip_y(&mut self) {
         if let Labels::Marked(marks) | Labels::Painted(marks, _) = &mut self.labels {
-            marks.is_from_bottom ^= true;
+            marks.is_from_bottom ^= marks.reviewed.is_none();
         }
     }
 
@@ -203,47 +211,4 @@ impl Entry {
 fn has_whole(part: &Annotation, example: &Example) -> bool {
     let class = part.label.split('/').next().unwrap_or_default();
     example.objects.iter().any(|whole| whole.label == class && whole.bounds.intersection(&part.bounds).area() > 0.0)
-}
-
-impl Fitting<'_> {
-    /// The turn that lays a picture of labels on the photo.
-    fn turn(&mut self, file: &Path, size: Size) -> Result<Turn, Error> {
-        self.note_unknown_turn(Some(size));
-        let misfit = || Error::new(file, Cause::MaskShape { mask: size, photo: self.size });
-        turn_to_fit(size, self.size, self.exif).ok_or_else(misfit)
-    }
-
-    /// Each mark that lies in the photo, and whether it is ignored.
-    fn fit(&mut self, marks: &Marks) -> Result<Vec<(Annotation, bool)>, Error> {
-        let mut frame = Frame::new(marks, self.size, self.exif).map_err(|cause| Error::new(self.path, cause))?;
-        if let Some(scale) = units::divisor(marks, self.size).map_err(|cause| Error::new(&marks.file, cause))? {
-            frame.divide(scale);
-            self.notes.push(Note::new(&marks.file, "its coordinates are real lengths, and are divided by `SCALE`"));
-        }
-        let mut fitted = Vec::new();
-        for mark in &marks.marks {
-            match frame.annotation(mark) {
-                Ok(annotation) => fitted.push((annotation, mark.is_ignored)),
-                Err(fault) => self.problems.push(Error::new(&marks.file, Cause::at(&mark.place, fault))),
-            }
-        }
-        if !marks.marks.is_empty() {
-            self.note_unknown_turn(marks.size);
-        }
-        // Without its objects the photo would pass for one that is known to hold none.
-        match fitted.iter().all(|(_, is_ignored)| *is_ignored) && !self.problems.is_empty() {
-            true => Err(self.problems.swap_remove(0)),
-            false => Ok(fitted),
-        }
-    }
-
-    fn note_unknown_turn(&mut self, size: Option<Size>) {
-        if !is_turn_known(size, self.exif) {
-            self.notes.push(Note::new(
-                self.path,
-                "EXIF turns this photo, and the labels' size does not tell whether they were drawn before or after \
-                 that; they are laid on the upright photo",
-            ));
-        }
-    }
 }

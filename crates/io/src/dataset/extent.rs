@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::found::results_folder;
 use super::kind::kind_by_extension;
-use super::layout::{self, SEARCH_DEPTH, SPLIT_NAMES};
+use super::layout::{self, SPLIT_NAMES};
+use super::source::has_labels;
+use super::survey::SEARCH_DEPTH;
 use super::{Dataset, folders, voc};
 use crate::paths::{files_below, is_hidden, is_image, is_named, subfolder};
-use crate::results::has_parses;
+use crate::results::{has_export, has_parses};
 use crate::{Cause, ReadSettings, instances, list_images};
 
 const PHOTO_FOLDERS: [&str; 2] = ["images", "JPEGImages"];
@@ -17,6 +19,9 @@ const FOLDERS_ABOVE: usize = 3;
 
 /// A file or folder of labels that makes `folder` a data set. Whole data sets in its subfolders do not.
 pub fn labels_in(folder: &Path) -> Option<PathBuf> {
+    if has_export(folder) {
+        return None;
+    }
     if let Some(masks) = folders::masks_of(folder).or_else(|| folders::mask_beside_photo(folder)) {
         return Some(masks);
     }
@@ -39,7 +44,7 @@ fn annotations_in(folder: &Path) -> Option<PathBuf> {
     let below = children.iter().filter(|child| is_part(child)).flat_map(|child| files_below(child, SEARCH_DEPTH - 1));
     let is_own = |file: &PathBuf| results_folder(file).is_none_or(|results| !results.starts_with(folder));
     let pictures = || voc::PICTURE_FOLDERS.iter().find_map(|name| subfolder(folder, name));
-    files_below(folder, 1).chain(below).filter(is_own).find(|file| layout::has_labels(file)).or_else(pictures)
+    files_below(folder, 1).chain(below).filter(is_own).find(|file| has_labels(file)).or_else(pictures)
 }
 
 /// The labels of the data set in whose folder of photos or of labels an absolute path lies, or would lie.
@@ -60,7 +65,7 @@ pub fn is_result_file(file: &Path) -> bool {
 
 /// Whether a file has annotations, and is no result of `aog parse`.
 pub fn is_label_file(file: &Path) -> bool {
-    file.is_file() && !is_result_file(file) && layout::has_labels(file)
+    file.is_file() && !is_result_file(file) && has_labels(file)
 }
 
 /// The labels of the data set that a picture belongs to, as a photo or as a label, or that it would join.

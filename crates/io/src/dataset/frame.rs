@@ -47,7 +47,7 @@ pub(super) fn have_one_shape(first: Size, second: Size) -> bool {
 impl Frame {
     /// For a photo that may have been resized since it was labelled.
     pub(super) fn new(marks: &Marks, photo: Size, exif: Turn) -> Result<Self, Cause> {
-        let declared = marks.size.filter(|_| !marks.marks.is_empty()).unwrap_or(photo);
+        let declared = marks.size.filter(|_| marks.marks.len() + marks.counter_examples.len() > 0).unwrap_or(photo);
         let turn = turn_to_fit(declared, photo, exif).ok_or(Cause::DeclaredSize { declared, photo })?;
         let turn = if marks.is_from_bottom { turn.after_flip() } else { turn };
         let (width, height) = if marks.in_fractions { (1, 1) } else { turn.pair(declared) };

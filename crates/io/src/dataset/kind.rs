@@ -10,6 +10,8 @@ use crate::text;
 /// In the order of preference: what people edit comes before what is exported from it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
+    /// The LabelMe files of a parse.
+    Corrections,
     LabelMe,
     Voc,
     VocList,
@@ -54,6 +56,7 @@ pub(super) fn kind_of(file: &Path) -> Option<Kind> {
     match file.extension()?.to_ascii_lowercase().to_str()? {
         "json" => {
             let signs = [
+                ("\"aogChecksum\"", Kind::LabelMe),
                 ("\"shapes\"", Kind::LabelMe),
                 ("\"imagePath\"", Kind::LabelMe),
                 ("\"imageData\"", Kind::LabelMe),

@@ -7,9 +7,13 @@ use aog_vision::{Keypoint, Keypoints};
 use unicode_normalization::UnicodeNormalization;
 
 use super::classes::{DEFAULT_CLASS, check_known};
+use super::contents::Reviews;
 use super::mark::{Mark, Marks};
 use super::photos::composed;
 use crate::{Cause, Error, Note, ReadSettings};
+
+/// The label of a box that holds no object of any class.
+const NOT_THIS: &str = "not this";
 
 #[derive(Default)]
 pub(super) struct Labelling {
@@ -27,6 +31,7 @@ pub(super) struct Labelling {
     /// Whether every pixel that has a class was outlined, so that the others are void.
     pub(super) covers_all: bool,
     pub(super) is_unnamed: bool,
+    pub(super) reviews: Reviews,
 }
 
 impl Labelling {
@@ -68,6 +73,7 @@ impl Labelling {
 
     /// Names the classes, and keeps those that the settings pick.
     pub(super) fn settle(&mut self, data: &Path, settings: &ReadSettings) -> Result<(), Cause> {
+        self.set_counter_examples_apart();
         self.labels = self.labels.iter().map(composed).collect();
         self.marks_mut().filter(|mark| !mark.label.is_ascii()).for_each(|mark| mark.label = composed(&mark.label));
         let wanted: Vec<_> = settings.classes.iter().map(composed).collect();
@@ -87,6 +93,16 @@ impl Labelling {
         self.keep_classes(&wanted)?;
         self.rename_false_parts();
         Ok(())
+    }
+
+    /// Only this one name denies. `not ripe` may well be a class beside `ripe`.
+    fn set_counter_examples_apart(&mut self) {
+        let denies = |label: &str| label.trim().replace(['_', '-'], " ").eq_ignore_ascii_case(NOT_THIS);
+        self.labels.retain(|label| !denies(label));
+        for (_, Marks { marks, counter_examples, .. }) in &mut self.photos {
+            let denied = marks.extract_if(.., |mark| denies(&mark.label));
+            counter_examples.extend(denied.map(|mark| Mark::new(mark.place, "", mark.bounds)));
+        }
     }
 
     fn keep_classes(&mut self, wanted: &[String]) -> Result<(), Cause> {

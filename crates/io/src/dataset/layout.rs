@@ -1,20 +1,19 @@
-//! Tells the format of a folder by what lies in it, and picks the reader.
+//! Tells how a folder is laid out by what lies in it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::found::results_folder;
-use super::kind::{Kind, kind_of, kind_of_named};
-use super::labelling::Labelling;
-use super::{coco, deeplabcut, dlib, folders, imagej, labelme, table, tps, voc, yolo};
-use crate::paths::{files_below, has_extension, is_image, subfolder};
-use crate::results::{are_found_pictures, has_parses};
-use crate::text;
-use crate::{Cause, Error, Note, ReadSettings};
+use aog_vision::conventions::natural_order;
+
+use super::kind::{Kind, kind_of_named};
+use super::source::Source;
+use super::survey::{SEARCH_DEPTH, survey};
+use super::{coco, folders};
+use crate::paths::{files_below, is_image, is_named, subfolder};
+use crate::results::{are_found_pictures, has_export, has_parses};
+use crate::{Cause, Error, Note};
 
 pub(super) const SPLIT_NAMES: [&str; 8] = ["train", "training", "dev", "val", "valid", "validation", "test", "testing"];
-/// Deep enough for `export/labels/train/camera/1.txt`.
-pub(super) const SEARCH_DEPTH: usize = 5;
 
 pub(super) enum Layout {
     Masks,
@@ -23,85 +22,129 @@ pub(super) enum Layout {
     Annotations(Source),
 }
 
-pub(super) struct Source {
-    kind: Kind,
-    /// What the user named.
-    data: PathBuf,
-    files: Vec<PathBuf>,
-    notes: Vec<Note>,
+/// All labels of a file or a folder.
+pub(super) struct Recognised {
+    pub(super) main: Layout,
+    /// Other formats, which serve for the photos that those before them do not label.
+    pub(super) others: Vec<Source>,
+    /// What people have edited since, which replaces what comes before it.
+    pub(super) edits: Vec<Source>,
+    pub(super) notes: Vec<Note>,
 }
 
-impl Source {
-    fn layout(kind: Kind, data: &Path, files: Vec<PathBuf>) -> Layout {
-        Layout::Annotations(Self { kind, data: data.to_owned(), files, notes: Vec::new() })
-    }
+type Found = BTreeMap<Kind, Vec<PathBuf>>;
 
-    pub(super) fn read(self, settings: &ReadSettings) -> Result<Labelling, Error> {
-        let Self { kind, data, files, notes } = self;
-        let file = files.first().unwrap_or(&data);
-        let folder = if data.is_dir() { &data } else { data.parent().unwrap_or(&data) };
-        let read = match kind {
-            Kind::LabelMe => Ok(labelme::read(folder, &files, settings)),
-            Kind::Voc => Ok(voc::read(folder, &files, data.is_dir(), settings)),
-            Kind::VocList => voc::read_listed(file, settings),
-            Kind::Coco => coco::read(file, settings),
-            Kind::Dlib => dlib::read(file),
-            Kind::YoloConfig => yolo::read_configured(file, settings),
-            Kind::YoloLines => Ok(yolo::read_folder(folder, &files, data.is_dir())?),
-            Kind::Table => table::read(file),
-            Kind::DeepLabCut => Ok(deeplabcut::read(&files)),
-            Kind::Tps => tps::read(file),
-            Kind::ImageJ => Ok(imagej::read(folder, &files)),
-        };
-        let mut labelling = read.map_err(|cause| Error::new(file, cause))?;
-        if labelling.photos.is_empty() && labelling.problems.len() == 1 {
-            return Err(labelling.problems.swap_remove(0));
-        }
-        labelling.notes.extend(notes);
-        labelling.sources.extend(files);
-        Ok(labelling)
-    }
-}
-
-pub(super) fn recognise(path: &Path) -> Result<Layout, Error> {
+pub(super) fn recognise(path: &Path) -> Result<Recognised, Error> {
     let fail = |cause| Error::new(path, cause);
     if !path.metadata().map_err(|error| fail(error.into()))?.is_dir() {
-        return Ok(Source::layout(kind_of_named(path).map_err(fail)?, path, vec![path.to_owned()]));
+        let source = Source::new(kind_of_named(path).map_err(fail)?, path, vec![path.to_owned()]);
+        return Ok(with_rest(Layout::Annotations(source), path, Found::new()));
     }
-    if folders::is_data_folder(path) {
+    let mut found = survey(path);
+    let main = main_layout(path, &mut found).map_err(fail)?;
+    if matches!(main, Layout::Scenes) {
+        found.clear();
+    }
+    Ok(with_rest(main, path, found))
+}
+
+/// Takes its files out of those that were found.
+fn main_layout(folder: &Path, found: &mut Found) -> Result<Layout, Cause> {
+    if found.contains_key(&Kind::YoloConfig) {
+        found.remove(&Kind::YoloLines);
+    }
+    if folders::is_data_folder(folder) {
         return Ok(Layout::Masks);
     }
-    if let Some(file) = coco::annotation_file(path) {
-        return Ok(Source::layout(Kind::Coco, path, vec![file]));
+    if let Some(file) = coco::annotation_file(folder) {
+        found.remove(&Kind::Coco);
+        return Ok(Layout::Annotations(Source::new(Kind::Coco, folder, vec![file])));
     }
-    if has_label_images(path) {
+    if has_label_images(folder) {
         return Ok(Layout::Scenes);
     }
-    let classes = folders::class_folders(path).map_err(fail)?;
     // A class may be called `train`, but not every class is called like a split.
-    if classes.keys().any(|name| !SPLIT_NAMES.contains(&name.to_lowercase().as_str())) {
+    if folders::class_folders(folder)?.keys().any(|name| !SPLIT_NAMES.contains(&name.to_lowercase().as_str())) {
         return Ok(Layout::Masks);
     }
-    let found = survey(path);
     let is_configured =
-        found.get(&Kind::YoloConfig).is_some_and(|files| files.iter().any(|it| it.parent() == Some(path)));
+        found.get(&Kind::YoloConfig).is_some_and(|files| files.iter().any(|it| it.parent() == Some(folder)));
     let holds_labels = |split: &PathBuf| {
         folders::is_data_folder(split)
             || has_label_images(split)
             || folders::mask_beside_photo(split).is_some()
-            || found.values().flatten().any(|it| it.starts_with(split))
+            || !survey(split).is_empty()
     };
-    let splits: Vec<_> = SPLIT_NAMES.iter().filter_map(|name| subfolder(path, name)).filter(holds_labels).collect();
-    if !splits.is_empty() && !is_configured {
-        return Err(fail(Cause::Splits(splits)));
+    let splits = SPLIT_NAMES.iter().filter(|_| !is_configured).filter_map(|name| subfolder(folder, name));
+    let splits: Vec<_> = splits.filter(holds_labels).collect();
+    if !splits.is_empty() {
+        return Err(Cause::Splits(splits));
     }
-    if found.is_empty() && folders::mask_beside_photo(path).is_some() {
-        return Ok(Layout::MasksBesidePhotos);
+    let Some(&kind) = found.keys().find(|&&kind| kind != Kind::Corrections) else {
+        if folders::mask_beside_photo(folder).is_some() {
+            return Ok(Layout::MasksBesidePhotos);
+        }
+        let mut rounds = rounds(found.remove(&Kind::Corrections).unwrap_or_default()).into_iter();
+        let is_output = has_parses(folder) || has_export(folder);
+        let first = rounds.next().ok_or(if is_output { Cause::OnlyResults } else { Cause::UnknownLayout })?;
+        found.insert(Kind::Corrections, rounds.flatten().collect());
+        return Ok(Layout::Annotations(Source::new(Kind::Corrections, folder, first)));
+    };
+    let files = found.remove(&kind).unwrap_or_default();
+    if labels_a_set(kind) && files.len() > 1 {
+        return Err(Cause::SeveralSets(files));
     }
-    if found.is_empty() && has_parses(path) {
-        return Err(fail(Cause::OnlyResults));
+    Ok(Layout::Annotations(Source::new(kind, folder, files)))
+}
+
+fn labels_a_set(kind: Kind) -> bool {
+    matches!(kind, Kind::Coco | Kind::Dlib | Kind::YoloConfig | Kind::Table | Kind::Tps)
+}
+
+fn with_rest(mut main: Layout, folder: &Path, mut found: Found) -> Recognised {
+    let beside = |kind, files| {
+        let mut source = Source::new(kind, folder, files);
+        source.is_alone = false;
+        source
+    };
+    let corrections = rounds(found.remove(&Kind::Corrections).unwrap_or_default());
+    let mut edits = Vec::new();
+    if let Layout::Annotations(source) = &mut main {
+        source.is_alone = found.is_empty() && corrections.is_empty();
+        edits.extend(found.remove(&Kind::LabelMe).map(|files| beside(Kind::LabelMe, files)));
     }
-    choose(path, found).map_err(fail)
+    edits.extend(corrections.into_iter().map(|files| beside(Kind::Corrections, files)));
+    let mut others = Vec::new();
+    let mut notes = Vec::new();
+    for (kind, files) in found {
+        // Nothing says that they belong to the photos that are to be learned from.
+        let is_unclear = labels_a_set(kind) && files.len() > 1 || files.iter().any(|file| is_held_out(file, folder));
+        if is_unclear {
+            let words = "this is not read, as it may be another split than the folder's labels; name it to read it";
+            notes.extend(files.first().map(|file| Note::new(file, words)));
+        } else {
+            others.push(beside(kind, files));
+        }
+    }
+    Recognised { main, others, edits, notes }
+}
+
+/// Whether a word in a file's path below a folder names a split that is not for training.
+fn is_held_out(file: &Path, folder: &Path) -> bool {
+    let path = file.strip_prefix(folder).unwrap_or(file).to_string_lossy().to_lowercase();
+    path.split(|it: char| !it.is_alphabetic()).any(|word| SPLIT_NAMES[2..].contains(&word))
+}
+
+/// The corrections of each parse, in the natural order of their folders.
+fn rounds(files: Vec<PathBuf>) -> Vec<Vec<PathBuf>> {
+    let mut rounds = BTreeMap::<_, Vec<_>>::new();
+    for file in files {
+        let home = file.ancestors().find(|folder| is_named(folder, &["labelme"])).or(file.parent());
+        rounds.entry(home.unwrap_or(&file).to_string_lossy().into_owned()).or_default().push(file);
+    }
+    let mut rounds: Vec<_> = rounds.into_iter().collect();
+    rounds.sort_by(|one, other| natural_order(&one.0, &other.0));
+    rounds.into_iter().map(|(_, files)| files).collect()
 }
 
 /// YOLO has `images/` and `labels/` too, but text in the latter.
@@ -110,77 +153,4 @@ pub(super) fn has_label_images(folder: &Path) -> bool {
     labels.is_some_and(|labels| {
         files_below(&labels, SEARCH_DEPTH).any(|file| is_image(&file)) && !are_found_pictures(&labels)
     })
-}
-
-/// Whether anything is labelled in a file. Its start alone may mislead, as any JSON can have a key `images`.
-pub(super) fn has_labels(file: &Path) -> bool {
-    /// A file that begins like annotations and is longer than this is taken for them unread.
-    const MOST_BYTES_TO_TRY: u64 = 1 << 20;
-    let Some(kind) = kind_of(file).filter(|&kind| kind != Kind::VocList) else { return false };
-    let source = Source { kind, data: file.to_owned(), files: vec![file.to_owned()], notes: Vec::new() };
-    // Labels in another encoding cannot be read, and are somebody's work all the same.
-    let is_unreadable = |error: Error| matches!(error.cause, Cause::Encoding { .. });
-    file.metadata().is_ok_and(|it| it.len() > MOST_BYTES_TO_TRY)
-        || source.read(&ReadSettings::default()).map_or_else(is_unreadable, |labelling| !labelling.photos.is_empty())
-}
-
-fn survey(folder: &Path) -> BTreeMap<Kind, Vec<PathBuf>> {
-    let mut found = BTreeMap::<_, Vec<_>>::new();
-    let mut unknown = Vec::new();
-    // Results are read if they are named, and not because they lie in a folder that is.
-    let is_result = |file: &PathBuf| results_folder(file).is_some_and(|it| it.starts_with(folder) && has_parses(it));
-    let (mut results, files): (Vec<_>, Vec<_>) =
-        files_below(folder, SEARCH_DEPTH).filter(|file| !is_image(file)).partition(is_result);
-    for file in files {
-        match kind_of(&file) {
-            Some(Kind::VocList) => {}
-            Some(kind) => found.entry(kind).or_default().push(file),
-            None => unknown.push(file),
-        }
-    }
-    // Among files of one photo each, a damaged one is to be named and not passed over.
-    for (kind, extension) in [(Kind::LabelMe, "json"), (Kind::Voc, "xml"), (Kind::ImageJ, "roi")] {
-        if let Some(files) = found.get_mut(&kind) {
-            let folders: std::collections::BTreeSet<_> =
-                files.iter().filter_map(|it| Some(it.parent()?.to_owned())).collect();
-            let is_among =
-                |it: &&PathBuf| has_extension(it, &[extension]) && it.parent().is_some_and(|it| folders.contains(it));
-            files.extend(unknown.iter().filter(is_among).cloned());
-            files.sort();
-        }
-    }
-    if voc::has_pictures(folder) {
-        found.entry(Kind::Voc).or_default();
-    }
-    // Corrected ones are labels, and vouch for the rest if there are no others. They never displace another format.
-    results.retain(|file| kind_of(file) == Some(Kind::LabelMe));
-    let corrected: Vec<_> = results.iter().filter(|file| !labelme::is_untouched_labelme(file)).cloned().collect();
-    if let Some(files) = found.get_mut(&Kind::LabelMe) {
-        files.extend(corrected);
-    } else if found.is_empty() && !corrected.is_empty() {
-        found.insert(Kind::LabelMe, results);
-    }
-    // With nothing else to go by, reading a lone file says what is wrong with it.
-    unknown.retain(|file| file.parent() == Some(folder) && has_extension(file, &["json", "xml", "csv", "yaml", "tps"]));
-    // A model's predictions are no labels, unless they are named.
-    unknown.retain(|file| !has_extension(file, &["csv"]) || !deeplabcut::has_headings(&text::start(file)));
-    if let ([only], true) = (&unknown[..], found.is_empty()) {
-        found.extend(kind_of_named(only).ok().map(|kind| (kind, unknown.clone())));
-    }
-    found
-}
-
-fn choose(folder: &Path, mut found: BTreeMap<Kind, Vec<PathBuf>>) -> Result<Layout, Cause> {
-    let (kind, mut files) = found.pop_first().ok_or(Cause::UnknownLayout)?;
-    if matches!(kind, Kind::Coco | Kind::Dlib | Kind::YoloConfig | Kind::Table | Kind::Tps) && files.len() > 1 {
-        return Err(Cause::SeveralSets(files));
-    }
-    if kind == Kind::YoloConfig {
-        found.remove(&Kind::YoloLines);
-    }
-    files.dedup();
-    let unread = found.values().filter_map(|others| others.first());
-    let note =
-        |file| Note::new(file, "this is not read, as the folder has labels of another format; name it to read it");
-    Ok(Layout::Annotations(Source { kind, data: folder.to_owned(), files, notes: unread.map(note).collect() }))
 }

@@ -83,6 +83,10 @@ pub(super) struct Marks {
     pub(super) marks: Vec<Mark>,
     /// Whether something was marked that is not among `marks`, so that the photo is not known to be empty.
     pub(super) holds_more: bool,
+    /// Boxes that hold no object of their class, or of any if they have none.
+    pub(super) counter_examples: Vec<Mark>,
+    /// If a person has gone over a parse of the photo, the classes of which every object is marked.
+    pub(super) reviewed: Option<Vec<String>>,
 }
 
 impl Marks {

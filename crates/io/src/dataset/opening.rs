@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use super::contents::Dataset;
 use super::entry::{Entry, Labels};
+use super::joining::{Precedence, Set, joined};
 use super::labelling::Labelling;
-use super::layout::{self, Layout};
+use super::layout::{self, Layout, Recognised};
 use super::mark::Marks;
 use super::mask_file::MaskFile;
 use super::painting::Palette;
+use super::source::Source;
 use super::{crops, folders, named_points, scenes, spelling, stacks};
 use crate::mask::MaskSet;
 use crate::results::has_parses;
@@ -19,16 +21,50 @@ use crate::{Cause, Error, Note, ReadSettings, count_pages};
 
 impl Dataset {
     /// Recognises the layout and pairs photos with labels. What cannot be used becomes a [problem](Self::problems).
+    ///
+    /// A folder may mix formats. Of the LabelMe files that a parse wrote, only those that a person has corrected or
+    /// confirmed are read, and they replace other labels of their photos.
     pub fn open(path: impl AsRef<Path>, settings: &ReadSettings) -> Result<Self, Error> {
         let path = path.as_ref();
-        match layout::recognise(path)? {
+        let Recognised { main, others, edits, notes } = layout::recognise(path)?;
+        let read =
+            |source: &Source, settings: &ReadSettings| Self::from_objects(source.read(settings)?, path, settings);
+        let open = |settings: &ReadSettings| match &main {
             Layout::Masks => Ok(Self::from_masks(folders::pair(path, &settings.classes)?, path, settings)),
             Layout::MasksBesidePhotos => {
                 Ok(Self::from_masks(folders::pair_side_by_side(path, &settings.classes)?, path, settings))
             }
             Layout::Scenes => Self::from_label_images(path, settings),
-            Layout::Annotations(source) => Self::from_objects(source.read(settings)?, path, settings),
+            Layout::Annotations(source) => read(source, settings),
+        };
+        let mut sets = vec![Set { name: path, precedence: Precedence::Replacing, open: Box::new(open) }];
+        for (sources, precedence) in [(&others, Precedence::Filling), (&edits, Precedence::Editing)] {
+            sets.extend(sources.iter().map(|source| Set {
+                name: source.files.first().map_or(path, PathBuf::as_path),
+                precedence,
+                open: Box::new(move |settings| read(source, settings)),
+            }));
         }
+        let mut dataset = joined(&sets, settings)?;
+        dataset.notes.extend(notes);
+        Ok(dataset)
+    }
+
+    /// Joins the data at several paths, each opened by `open`. A later label of a photo replaces an earlier one.
+    ///
+    /// The settings' classes need be only in some of them. Data without names of classes takes the name of the others'
+    /// only class, and the keypoints of a class are paired by their names.
+    pub fn open_all(
+        paths: &[PathBuf],
+        settings: &ReadSettings,
+        open: &dyn Fn(&Path, &ReadSettings) -> Result<Self, Error>,
+    ) -> Result<Self, Error> {
+        let sets = paths.iter().map(|name| Set {
+            name,
+            precedence: Precedence::Replacing,
+            open: Box::new(move |settings| open(name, settings)),
+        });
+        joined(&sets.collect::<Vec<_>>(), settings)
     }
 
     /// [`open`](Self::open); but an image without labels is a crop of one object, and a folder of such is a legend.
@@ -42,7 +78,7 @@ impl Dataset {
             opened => return opened,
         };
         let entries = crops.into_iter().map(|(file, class)| Entry::new(file, Labels::Crop(class), settings)).collect();
-        Ok(Self { format: Self::CROPS, entries, problems, notes: Vec::new(), sources: Vec::new(), is_named: true })
+        Ok(Self::new(Self::CROPS, entries, problems, Vec::new()))
     }
 
     /// Opens data for the class of every pixel: its `labels/` if it has them, or else its outlines, painted in order.
@@ -54,7 +90,7 @@ impl Dataset {
         if layout::has_label_images(path) {
             return Self::from_label_images(path, settings);
         }
-        match layout::recognise(path) {
+        match layout::recognise(path).map(|recognised| recognised.main) {
             Ok(Layout::Annotations(source)) => Self::from_outlines(source.read(settings)?, path, settings),
             Err(error) if !matches!(error.cause, Cause::UnknownLayout) => Err(error),
             _ => Err(Error::new(path, Cause::NoScenes)),
@@ -74,7 +110,7 @@ impl Dataset {
         let legend = Arc::new(scenes::Legend::find(folder, &files, settings)?);
         let entry = |(photo, file)| Entry::new(photo, Labels::Scene(file, legend.clone()), settings);
         let entries = pairs.into_iter().map(entry).collect();
-        Ok(Self { format: "label images", entries, problems, notes, sources: Vec::new(), is_named: true })
+        Ok(Self::new("label images", entries, problems, notes))
     }
 
     fn from_masks(pairing: folders::Pairing, folder: &Path, settings: &ReadSettings) -> Self {
@@ -96,17 +132,23 @@ impl Dataset {
             Entry::new(photo, Labels::Masks(masks.collect()), settings)
         };
         let entries = pages.into_iter().map(entry).collect();
-        Self { format: "masks", entries, problems, notes, sources: Vec::new(), is_named: true }
+        Self::new("masks", entries, problems, notes)
     }
 
     fn from_objects(mut labelling: Labelling, data: &Path, settings: &ReadSettings) -> Result<Self, Error> {
         labelling.settle(data, settings).map_err(|cause| Error::new(data, cause))?;
         named_points::settle(&mut labelling);
-        spelling::settle(&mut labelling, data);
+        let notes = spelling::settle(labelling.marks_mut(), data);
+        labelling.notes.extend(notes);
         labelling.drop_needless_outlines();
         let is_empty = |photo: &Marks| photo.marks.is_empty() && !photo.holds_more;
-        let is_wanted = |photo: &Marks| is_empty(photo) || photo.marks.iter().any(|mark| !mark.is_ignored);
-        if labelling.marks().next().is_some() && labelling.marks().all(|mark| mark.is_ignored) {
+        let denies = |photo: &Marks| photo.reviewed.is_some() || !photo.counter_examples.is_empty();
+        let is_wanted =
+            |photo: &Marks| is_empty(photo) || denies(photo) || photo.marks.iter().any(|mark| !mark.is_ignored);
+        if labelling.reviews.reviewed == 0
+            && labelling.marks().next().is_some()
+            && labelling.marks().all(|mark| mark.is_ignored)
+        {
             let words = "every label is marked `iscrowd`, `difficult` or `ignore`, so none is an object";
             labelling.notes.push(Note::new(data, words));
         }
@@ -143,6 +185,7 @@ impl Dataset {
                 Ok(Slot::Occupied(slot)) => {
                     let merged = slot.into_mut();
                     merged.marks.extend(photo.marks);
+                    merged.counter_examples.extend(photo.counter_examples);
                     merged.size = merged.size.or(photo.size);
                     merged.holds_more |= photo.holds_more;
                 }
@@ -158,6 +201,7 @@ impl Dataset {
             notes: labelling.notes,
             sources: labelling.sources,
             is_named: !labelling.is_unnamed,
+            reviews: labelling.reviews,
         }
     }
 }

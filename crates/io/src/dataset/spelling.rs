@@ -8,7 +8,7 @@ use std::sync::Arc;
 use aog_vision::{Keypoints, Skeleton};
 use unicode_normalization::UnicodeNormalization;
 
-use super::labelling::Labelling;
+use super::mark::Mark;
 use crate::Note;
 
 /// The place of a landmark among names: that of its own, or else of the only one that is merely spelt otherwise.
@@ -25,26 +25,45 @@ pub(super) fn plain(name: &str) -> String {
     name.nfkc().filter(|letter| !letter.is_whitespace()).flat_map(char::to_lowercase).collect()
 }
 
-pub(super) fn settle(labelling: &mut Labelling, data: &Path) {
+/// Within one set, whose skeletons stay apart unless a name is respelt.
+pub(super) fn settle<'a>(marks: impl Iterator<Item = &'a mut Mark>, data: &Path) -> Vec<Note> {
+    unite(marks, data, false)
+}
+
+/// Across sets, each of which has a skeleton of its own for a class.
+pub(super) fn join<'a>(marks: impl Iterator<Item = &'a mut Mark>, data: &Path) -> Vec<Note> {
+    unite(marks, data, true)
+}
+
+fn unite<'a>(marks: impl Iterator<Item = &'a mut Mark>, data: &Path, is_across_sets: bool) -> Vec<Note> {
     let mut classes = BTreeMap::<_, Vec<_>>::new();
-    for mark in labelling.photos.iter_mut().flat_map(|(_, photo)| &mut photo.marks) {
-        if let Some(keypoints) = &mut mark.keypoints {
-            classes.entry(&mark.label).or_default().push(keypoints);
-        }
+    for Mark { label, keypoints, .. } in marks {
+        keypoints.iter_mut().for_each(|keypoints| classes.entry(&*label).or_default().push(keypoints));
     }
-    for mut objects in classes.into_values() {
+    let mut notes = Vec::new();
+    for (class, mut objects) in classes {
         let mut seen = HashSet::new();
         let skeletons = objects.iter().map(|it| it.skeleton()).filter(|it| seen.insert(Arc::as_ptr(it)));
         let skeletons: Vec<_> = skeletons.cloned().collect();
-        let respelt = respellings(&skeletons, &objects);
-        if respelt.is_empty() {
+        let is_kin = |other: &Arc<Skeleton>| {
+            other.names().iter().any(|name| find_landmark(name, skeletons[0].names()).is_some())
+        };
+        if is_across_sets && !skeletons.iter().all(is_kin) {
+            notes.push(Note::new(
+                data,
+                format!("the points of {class:?} have other names than before, so they cannot be paired"),
+            ));
             continue;
         }
-        merge(&skeletons, &respelt, &mut objects);
+        let respelt = respellings(&skeletons, &objects);
+        if !respelt.is_empty() || is_across_sets && skeletons.len() > 1 {
+            merge(&skeletons, &respelt, &mut objects);
+        }
         let note =
             |(rare, usual)| Note::new(data, format!("the points {rare:?} and {usual:?} are read as one, {usual:?}"));
-        labelling.notes.extend(respelt.iter().map(note));
+        notes.extend(respelt.iter().map(note));
     }
+    notes
 }
 
 fn labelled(object: &Keypoints) -> impl Iterator<Item = &str> {

@@ -41,7 +41,8 @@ pub(super) fn other_objects<'a>(examples: &'a [Cow<'a, Example>], label: &str) -
         let is_clear =
             |bounds: &Rect| example.objects.iter().all(|it| it.label != label || it.bounds.iou(bounds) == 0.0);
         let denied = example.counter_examples.iter().filter(|it| it.label.is_empty() || it.label == label);
-        let whole = example.objects.iter().chain(denied).filter(|it| !it.is_part() && it.bounds.area() >= LEAST_AREA as f32);
+        let whole =
+            example.objects.iter().chain(denied).filter(|it| !it.is_part() && it.bounds.area() >= LEAST_AREA as f32);
         let clear: Vec<Rect> = whole.map(|it| it.bounds).filter(is_clear).collect();
         clear.into_iter().map(|bounds| OtherObject { image: &example.image, bounds })
     };

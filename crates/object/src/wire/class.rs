@@ -45,7 +45,11 @@ impl From<&ObjectModel> for ModelV2 {
             compass: class.compass.as_ref().map(Into::into),
             bends: matches!(&class.output, Output::Keypoints(landmarks) if landmarks.bends),
         };
-        Self { classes: model.classes.iter().map(class).collect(), cells: model.cells.clone(), counter_examples: model.counter_examples.stored() }
+        Self {
+            classes: model.classes.iter().map(class).collect(),
+            cells: model.cells.clone(),
+            counter_examples: model.counter_examples.stored(),
+        }
     }
 }
 
@@ -100,8 +104,8 @@ impl TryFrom<ModelV2> for ObjectModel {
             "its classes are missing or out of order",
         )?;
         let mut model = Self::new(classes.into_iter().map(ClassV2::open).collect::<Result<_, _>>()?, cells)?;
-        model.counter_examples =
-            aog_detect::CounterExamples::from_stored(counter_examples).ok_or(Error::InvalidModel("a counter-example is out of range"))?;
+        model.counter_examples = aog_detect::CounterExamples::from_stored(counter_examples)
+            .ok_or(Error::InvalidModel("a counter-example is out of range"))?;
         Ok(model)
     }
 }

@@ -8,7 +8,11 @@ const CUE_WEIGHTS: [f32; 8] = [1.0, 3.0, -4.7, 0.6, 9.0, 2.0, 4.2, 4.5];
 
 impl From<ModelV1> for ModelV2 {
     fn from(model: ModelV1) -> Self {
-        Self { classes: model.classes.into_iter().map(ClassV2::from).collect(), cells: Vec::new(), counter_examples: Vec::new() }
+        Self {
+            classes: model.classes.into_iter().map(ClassV2::from).collect(),
+            cells: Vec::new(),
+            counter_examples: Vec::new(),
+        }
     }
 }
 

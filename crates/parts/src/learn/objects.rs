@@ -128,8 +128,13 @@ pub(super) fn cells(by_class: &ByClass, kind: TerminalKind, settings: &TrainSett
     };
     let ideals: Vec<f32> = by_class.values().map(ideal).collect();
     let distance = |a: f32, b: f32| (a / b).max(b / a);
-    let mut chosen: Vec<f32> =
-        settings.borrow.iter().chain(&settings.add_to).flat_map(|model| &model.lent().classes).map(|class| class.cell).collect();
+    let mut chosen: Vec<f32> = settings
+        .borrow
+        .iter()
+        .chain(&settings.add_to)
+        .flat_map(|model| &model.lent().classes)
+        .map(|class| class.cell)
+        .collect();
     let nearest = |chosen: &[f32], ideal: f32| {
         let near = chosen.iter().copied().filter(|&cell| distance(cell, ideal) <= SHARING_FACTOR);
         near.min_by(|&a, &b| distance(a, ideal).total_cmp(&distance(b, ideal)))

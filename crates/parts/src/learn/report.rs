@@ -79,6 +79,14 @@ impl TrainReport {
             warnings.push("no part of the borrowed model fits these objects, so all were learned anew".into());
         }
         let photos: BTreeSet<_> = learned.iter().flat_map(|own| own.objects).map(|object| object.sheet).collect();
-        Self { terminals: model.terminals, is_handwriting: false, parts: users.len(), classes, photos: photos.into_iter().collect(), counter_examples: 0, warnings }
+        Self {
+            terminals: model.terminals,
+            is_handwriting: false,
+            parts: users.len(),
+            classes,
+            photos: photos.into_iter().collect(),
+            counter_examples: 0,
+            warnings,
+        }
     }
 }

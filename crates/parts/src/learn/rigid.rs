@@ -11,7 +11,7 @@ use super::objects::{ByClass, Object, wants_graphs};
 use super::sample::SampleFit;
 use super::{crops, style};
 use crate::features::cells::point;
-use crate::model::group::{Link, Finder};
+use crate::model::group::{Finder, Link};
 use crate::settings::TrainSettings;
 
 /// The looks of a class of rigid parts.
@@ -39,7 +39,9 @@ pub(super) fn classes<'a>(by_class: &mut ByClass<'a>, settings: &TrainSettings) 
     /// Strokes by one hand agree less than this, though much more than cars do.
     const MACHINE_MADE: f32 = 0.85;
 
-    if wants_graphs(by_class.values().flatten(), settings) || by_class.values().flatten().any(|it| it.size() < LEAST_SIZE) {
+    if wants_graphs(by_class.values().flatten(), settings)
+        || by_class.values().flatten().any(|it| it.size() < LEAST_SIZE)
+    {
         return None;
     }
     // In the order of the labels, so that the first example has the angle 0 whatever the seed.

@@ -9,8 +9,8 @@ use aog_vision::{Detection, Findings, Image, ParseSettings, Part, Point, Pose, R
 use crate::error::Error;
 use crate::features::cells::{moved, point};
 use crate::model::graphs::Graphs;
-use crate::model::node::Branch;
 use crate::model::group::Link;
+use crate::model::node::Branch;
 
 /// A model pixel is a pixel of the example.
 pub(super) fn find(

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Error;
 use crate::model::class::Class;
 use crate::model::graphs::Graphs;
-use crate::model::group::{Link, Finder};
+use crate::model::group::{Finder, Link};
 
 const _: () = assert!(aog_pose::FORMAT_VERSION == 1, "another form of templates needs another version here");
 const _: () = assert!(aog_handwriting::FORMAT_VERSION == 1, "another form of handwriting needs another version here");
@@ -49,7 +49,9 @@ impl FinderV2 {
             Self::Graphs(all) => {
                 Ok(Finder::Graphs(all.into_iter().map(|it| Ok((it.0, link(it.1)?))).collect::<Result<_, Error>>()?))
             }
-            Self::Handwriting(model) if graphs.classes.iter().map(Class::label).eq(model.labels()) => Ok(Finder::Handwriting(model)),
+            Self::Handwriting(model) if graphs.classes.iter().map(Class::label).eq(model.labels()) => {
+                Ok(Finder::Handwriting(model))
+            }
             Self::Handwriting(_) => Err(Error::InvalidModel("its handwriting has other classes than its graphs")),
             Self::Rigid(model, links) if links.is_empty() || links.len() != model.templates().len() => {
                 Err(Error::InvalidModel("its edge templates and their aspects differ in number"))

@@ -5,7 +5,7 @@ use std::path::Path;
 use aog_vision::Image;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Cause;
@@ -30,11 +30,45 @@ pub(super) struct Document {
     pub(super) image_width: Value,
     #[serde(default)]
     pub(super) image_height: Value,
+    #[serde(default)]
+    pub(super) flags: Value,
+    /// That of the shapes as a parse wrote them, by which a correction shows. LabelMe keeps keys that it does not know.
+    pub(super) aog_checksum: Option<u32>,
+    #[serde(default)]
+    pub(super) aog_parse: Parse,
+}
+
+/// The flag that a person ticks to confirm a file as it is.
+pub(super) const CHECKED: &str = "checked";
+
+/// What a parse says of itself.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Parse {
+    /// Those that it looked for.
+    pub(super) classes: Vec<String>,
+    pub(super) page: usize,
+    /// The class and box of each find, by which a deleted one is known.
+    pub(super) finds: Vec<(String, [f32; 4])>,
+}
+
+pub(super) fn checksum(shapes: &[Value]) -> u32 {
+    crc32fast::hash(&serde_json::to_vec(shapes).unwrap_or_default())
+}
+
+impl Document {
+    pub(super) fn read(file: &Path) -> Result<Self, Cause> {
+        json::parse(&json::read(file)?, FORMAT)
+    }
+
+    /// Whether it is a parse's, and no person has corrected or confirmed it.
+    pub(super) fn is_untouched(&self) -> bool {
+        self.aog_checksum == Some(checksum(&self.shapes)) && !json::flag(&self.flags[CHECKED])
+    }
 }
 
 /// As in LabelMe, this comes before the photo's own file: it is what the shapes were drawn on.
 pub(crate) fn embedded_photo(file: &Path, max_pixels: u64) -> Result<(Image, Turn), Cause> {
-    let document: Document = json::parse(&json::read(file)?, FORMAT)?;
+    let document = Document::read(file)?;
     let photo = embedded(&document.image_data).and_then(|image| photo_of(&image, max_pixels));
     photo.map_err(|cause| match cause {
         Cause::OutOfMemory(_) => cause,

@@ -23,7 +23,12 @@ pub(super) struct Held {
 }
 
 /// For each class, and then for each `known` one, the twins that hold it.
-pub(super) fn find(learned: &[LearnedClass], known: &[Class], sheets: &[Option<Terminals>], tolerances: &Tolerances) -> Vec<Vec<Held>> {
+pub(super) fn find(
+    learned: &[LearnedClass],
+    known: &[Class],
+    sheets: &[Option<Terminals>],
+    tolerances: &Tolerances,
+) -> Vec<Vec<Held>> {
     /// A class keeps no more, since each is tried wherever it is found.
     const MOST: usize = 48;
 
