@@ -68,3 +68,13 @@ fn imagej_keeps_a_stack_behind_one_directory() {
     assert!(matches!(read(3)[3].as_ref().unwrap_err().cause, Cause::CutShort));
     assert!(matches!(read(1)[1].as_ref().unwrap_err().cause, Cause::NoSuchPage { pages: 1, .. }));
 }
+
+#[test]
+fn tifffile_keeps_a_truncated_stack_behind_one_directory() {
+    let read = |description: &str| {
+        let stack = page((30, 10), &[(BITS, 8)], (0..6).flat_map(|plane| [plane; 300])).text(DESCRIPTION, description);
+        read_all(&tiff(&[stack])).iter().flatten().map(|image| image.pixel(29, 9)[0]).collect::<Vec<_>>()
+    };
+    assert_eq!(read(r#"{"shape": [2, 3, 10, 30], "truncated": true}"#), [0, 1, 2, 3, 4, 5]);
+    assert_eq!(read(r#"{"shape": [2, 3, 10, 30]}"#), [0]);
+}

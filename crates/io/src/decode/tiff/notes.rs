@@ -48,6 +48,13 @@ impl TiffNotes {
         (self.of_imagej("cf")? == STRAIGHT_LINE).then_some([number("c0")?, number("c1")?])
     }
 
+    /// The samples of a whole stack that tifffile wrote behind one directory, as its JSON says.
+    pub(super) fn truncated_samples(&self) -> Option<usize> {
+        let notes: serde_json::Value = serde_json::from_str(&self.description).ok()?;
+        let shape = notes["shape"].as_array().filter(|_| notes["truncated"] == true)?;
+        shape.iter().try_fold(1, |samples: usize, side| samples.checked_mul(side.as_u64()?.try_into().ok()?))
+    }
+
     /// ImageJ fills the description with lines of `key=value`.
     pub(crate) fn of_imagej(&self, key: &str) -> Option<&str> {
         self.description.strip_prefix("ImageJ")?.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix('='))

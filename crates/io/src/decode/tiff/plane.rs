@@ -87,11 +87,15 @@ pub(super) fn count(file: &mut dyn Source) -> usize {
     }
 }
 
-/// Above 4 GB, ImageJ writes one directory, and all planes behind the first.
+/// Above 4 GB, ImageJ writes one directory, and all planes behind the first. So does tifffile with `truncate`.
 fn count_unlisted(file: &mut dyn Source) -> Option<usize> {
-    let declared: usize = TiffNotes::read(file)?.of_imagej("images")?.trim().parse().ok()?;
+    let notes = TiffNotes::read(file)?;
+    let images = notes.of_imagej("images").and_then(|count| count.trim().parse().ok());
+    let samples = notes.truncated_samples();
+    images.or(samples)?;
     let length = file.seek(SeekFrom::End(0)).ok()?;
     let layout = Plane::find(file, 1, u64::MAX).ok()?.layout;
+    let declared = images.or_else(|| samples?.checked_div(layout.width * layout.height * layout.bands))?;
     let held = (length.checked_sub(layout.chunks.first()?.0)? / plane_bytes(&layout)) as usize;
     // A plane that is cut short is counted, so that reading it names the fault.
     (layout.compression == UNCOMPRESSED && held > 1).then(|| declared.clamp(1, held + 1))
