@@ -52,3 +52,8 @@ pub fn list_images(path: impl AsRef<Path>) -> Vec<Result<PathBuf, Error>> {
     });
     if found.is_empty() { vec![Err(Error::new(path, Cause::NoImages))] } else { found }
 }
+
+/// Whether it names an image or a video of a kind that is not read.
+pub(crate) fn is_foreign(error: &Error) -> bool {
+    matches!(error.cause, Cause::Foreign { .. })
+}

@@ -1,8 +1,12 @@
 //! The rows of a table, as spreadsheets and scripts save it. Every table is read through here.
 
+mod notation;
+
 use std::io::{self, Read};
 
 use csv::{ReaderBuilder, StringRecord};
+
+pub(crate) use self::notation::Notation;
 
 /// Commas come late, since beside the others they are decimal marks. Spaces also occur in names.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b',', b' '];

@@ -109,6 +109,7 @@ fn tables_are_read_as_their_makers_write_them() {
         ("Survey; 2024,,,\n,,,\nsite,a,b,c\ns,1,0,1\n\n,,,\nt,0,0,1\nu,1,1,0\n\nSource: us\n", true, Some("s|t|u")),
         ("sep=;\rA;B;C;ID\r1;0;1;7\r0;0;1;8\r1;1;0;9\r", true, Some("7|8|9")),
         ("site,a,b,c\n-,-,0/1,-\ns,1,0,1\nt,0,0,1\nu,1,1,0\n", true, Some("s|t|u")),
+        ("site,a,b,c,notes\ns,１,0,1,\nt,0,0,1,\nu,1,1,0,\n", true, Some("s|t|u")),
         ("1,0,1,s\n0,0,1,t\n1,1,0,u\n", false, Some("s|t|u")),
         ("site,a,b,c,Sum\ns,1,0,1,2\nt,0,0,1,1\nu,1,1,0,2\nTotal,2,1,2,5\n", true, Some("s|t|u")),
         ("park,name,a,b,c\np,s,yes,no,yes\np,t,no,no,yes\npark,name,a,b,c\nq,u,yes,yes,no\n", true, Some("s|t|u")),
@@ -120,6 +121,22 @@ fn tables_are_read_as_their_makers_write_them() {
         assert_eq!(rows.notes.iter().any(|note| note.contains("header")), has_header, "{text}");
     }
     assert_eq!(spelt(&read("1,2,3\n4,5,6\n")), "000 111");
+}
+
+#[test]
+fn thousands_are_told_from_decimals_by_the_other_cells() {
+    for text in [
+        "a,b\n\"1,200\",0.5\n900,\"2,000.0\"\n",
+        "a;b\n1.200;0,5\n900;2.000\n",
+        "a;b\n1\u{a0}200;0\n900;2'000\n",
+        "a\tb\n1,200,000\t0\n900,000\t2,000,000\n",
+    ] {
+        assert_eq!(spelt(&read(text)), "10 01", "{text}");
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "a\tb\n1,200\t0\n900\t2,000\n").unwrap();
+    let error = read_rows(&file, &RowSettings::default()).unwrap_err().to_string();
+    assert!(error.contains("row 2, column 1") && error.contains("thousands or decimals"), "{error}");
 }
 
 #[test]

@@ -77,11 +77,16 @@ fn tables_read_as_people_save_them() {
         "\u{feff}sep=;\r\nMy classes\r\n\r\nRed; Green; Blue; Class; Ignore\r\n128;128;128;sky;FALSE\r\n;;;;\r\n90,0;0;40;\"road\";\r\n0;0;0;x;TRUE",
         "sky\t128\t128\t128\rroad\t90\t0\t40\rVoid\t0\t0\t0\r",
         "id,name,color\n7,sky,#808080\n8,road,#010101\n9,road,5A0028\n0,unlabeled,#000000\n",
+        "name,r,g,b\n,-,-,-\nsky,1.28E+02,128,128\nroad,９０,0,40\nvoid,0,0,0\nTotal,218,328,168\n",
     ];
     for table in tables {
         assert_eq!(read(Some(table), &rgb(&COLOURS), &[]).unwrap(), WANTED, "{table}");
     }
     assert_eq!(read(Some(tables[2]), &grey(&[0, 7, 7, 9]), &[]).unwrap(), WANTED);
+    assert_eq!(read(Some("id,name\n0,cafe\u{301}"), &grey(&[0; 4]), &[]).unwrap(), ["café"; 4].join(" "));
+    let unnamed = "r,g,b,ignore\n128,128,128,0\n90,0,40,0\n0,0,0,1";
+    assert_eq!(read(Some(unnamed), &rgb(&COLOURS), &[]).unwrap(), "- #808080 #808080 #5a0028");
+    assert!(read(Some("name,r,g,b"), &rgb(&COLOURS), &[]).unwrap_err().to_string().contains("no rows below"));
     for headings in ["pixel value,class", "Idx,Name", "label,name", "id,what", "class,what", "nr,what"] {
         let table = format!("{headings}\n7,sky\n0,void\n9,road");
         assert_eq!(read(Some(&table), &grey(&[0, 7, 7, 9]), &[]).unwrap(), WANTED, "{headings}");

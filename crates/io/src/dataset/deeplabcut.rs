@@ -11,7 +11,7 @@ use super::mark::Marks;
 use super::named_points;
 use super::photos::{PhotoFinder, portable};
 use crate::paths::{above, is_image};
-use crate::sheet;
+use crate::sheet::{self, Notation};
 use crate::text::{self, quoted};
 use crate::{Cause, Note};
 
@@ -55,6 +55,12 @@ pub(super) fn has_headings(start: &str) -> bool {
     Headings::find(start).is_some()
 }
 
+/// Whether it is meant to be such a table, though its headings may be damaged.
+pub(super) fn has_trace(start: &str) -> bool {
+    let rows = sheet::rows(start, sheet::separators(start)[0]).take(MOST_HEADING_ROWS);
+    has_headings(start) || rows.flat_map(|(_, cells)| cells).any(|cell| cell == "scorer" || cell == "coords")
+}
+
 pub(super) fn has_labels(start: &str) -> bool {
     Headings::find(start).is_some_and(|it| !it.coords.iter().any(|name| name == "likelihood"))
 }
@@ -73,8 +79,8 @@ pub(super) fn read(files: &[PathBuf]) -> Labelling {
 
 fn add(labelling: &mut Labelling, file: &Path) -> Result<(), Cause> {
     let text = text::read(file)?;
-    let headings =
-        Headings::find(&text).ok_or_else(|| Cause::not(FORMAT, "it has no rows `bodyparts` and `coords`"))?;
+    let headings = Headings::find(&text)
+        .ok_or_else(|| Cause::not(FORMAT, "it needs rows that start with `bodyparts` and `coords`"))?;
     let columns = headings.points();
     let &first = columns.first().ok_or_else(|| Cause::not(FORMAT, "its row `coords` has no x and y"))?;
     let mut animals = BTreeMap::<_, Vec<usize>>::new();
@@ -97,13 +103,14 @@ fn add(labelling: &mut Labelling, file: &Path) -> Result<(), Cause> {
         ));
     }
     let is_one_video = names.iter().all(|name| portable(name).parent() == portable(&names[0]).parent());
+    let notation = Notation::of(rows.iter().flat_map(|(_, cells)| cells.iter().skip(first)), headings.separator);
     let finder = PhotoFinder::of_file(file);
     for ((line, cells), name) in rows.iter().zip(&names) {
         // A frame without points may only not have been labelled yet.
         let mut marks = Marks { holds_more: true, ..Marks::new(file, None) };
         let place = || format!("line {line}");
         for columns in &animals {
-            let points = points(cells, columns, &headings.parts);
+            let points = points(cells, columns, &headings.parts, notation);
             if !points.as_ref().is_ok_and(Vec::is_empty) {
                 labelling.report(file, marks.add(points.and_then(|it| named_points::mark(place(), it)), place));
             }
@@ -114,13 +121,18 @@ fn add(labelling: &mut Labelling, file: &Path) -> Result<(), Cause> {
     Ok(())
 }
 
-fn points(cells: &[String], columns: &[usize], names: &[String]) -> Result<Vec<(String, Keypoint)>, String> {
+fn points(
+    cells: &[String],
+    columns: &[usize],
+    names: &[String],
+    notation: Notation,
+) -> Result<Vec<(String, Keypoint)>, String> {
     let mut points = Vec::new();
     for &column in columns {
         let pair = [column, column + 1].map(|column| cells.get(column).map_or("", String::as_str));
         if !pair.iter().all(|cell| sheet::is_blank(cell)) {
-            let fault = |cell| format!("its `{}` has {}, where a finite number is needed", names[column], quoted(cell));
-            let [x, y] = pair.map(|cell| text::number(cell).ok_or_else(|| fault(cell)));
+            let fault = |cell, fault| format!("its `{}` has {}, {fault}", names[column], quoted(cell));
+            let [x, y] = pair.map(|cell| notation.number(cell).map(|it| it as f32).map_err(|it| fault(cell, it)));
             points.push((names[column].clone(), Keypoint::new(Point::new(x?, y?), true)));
         }
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::classes::check_known;
 use super::mask_file::MaskFile;
 use super::photos::composed;
+use crate::listing::is_foreign;
 use crate::paths::{files_below, is_hidden, is_image, photos_of_mask, subfolder};
 use crate::results::are_found_pictures;
 use crate::{Cause, Error, instances, list_images};
@@ -39,6 +40,8 @@ pub(super) fn pair(root: &Path, wanted: &[String]) -> Result<Pairing, Error> {
 pub(super) fn pair_side_by_side(folder: &Path, wanted: &[String]) -> Result<Pairing, Error> {
     let (photos, masks) = side_by_side(folder);
     let mut pairing = Pairing::default();
+    let unread = list_images(folder).into_iter().filter_map(Result::err);
+    pairing.problems.extend(unread.filter(|it| is_foreign(it) && it.path.parent() == Some(folder)));
     pairing.add_files((folder, &photos), (folder, masks), None);
     pairing.keep_classes(wanted).map_err(|cause| Error::new(folder, cause))?;
     Ok(pairing)

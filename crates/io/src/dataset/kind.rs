@@ -28,8 +28,8 @@ pub(super) fn kind_of_named(file: &Path) -> Result<Kind, Cause> {
     if has_extension(file, &["pdf"]) {
         return Err(Cause::Pdf);
     }
-    let is_prediction = || has_extension(file, &["csv"]) && deeplabcut::has_headings(&text::start(file));
-    let kind = file.is_file().then(|| kind_of(file).or_else(|| is_prediction().then_some(Kind::DeepLabCut)));
+    let is_deeplabcut = || has_extension(file, &["csv"]) && deeplabcut::has_trace(&text::start(file));
+    let kind = file.is_file().then(|| kind_of(file).or_else(|| is_deeplabcut().then_some(Kind::DeepLabCut)));
     kind.flatten().or_else(|| kind_by_extension(file)).ok_or(Cause::UnknownLayout)
 }
 

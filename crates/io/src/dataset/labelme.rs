@@ -27,10 +27,11 @@ pub(super) fn read(folder: &Path, files: &[PathBuf], settings: &ReadSettings) ->
         let added = add(&mut labelling, file, &finder, settings.max_pixels);
         labelling.report(file, added);
     }
-    labelling.notes.extend(finder.notes());
+
     if files.len() > 1 {
         labelling.notes.extend(unlabelled(folder, finder.count_own().saturating_sub(files.len())));
     }
+    labelling.notes.extend(finder.notes());
     labelling
 }
 

@@ -161,7 +161,9 @@ fn survey(folder: &Path) -> BTreeMap<Kind, Vec<PathBuf>> {
         found.insert(Kind::LabelMe, results);
     }
     // With nothing else to go by, reading a lone file says what is wrong with it.
-    unknown.retain(|file| file.parent() == Some(folder) && has_extension(file, &["json", "xml", "csv", "yaml", "tps"]));
+    let annotations = subfolder(folder, "Annotations");
+    let is_near = |file: &Path| file.parent() == Some(folder) || file.parent() == annotations.as_deref();
+    unknown.retain(|file| is_near(file) && has_extension(file, &["json", "xml", "csv", "yaml", "tps"]));
     // A model's predictions are no labels, unless they are named.
     unknown.retain(|file| !has_extension(file, &["csv"]) || !deeplabcut::has_headings(&text::start(file)));
     if let ([only], true) = (&unknown[..], found.is_empty()) {

@@ -1,5 +1,6 @@
 //! Finds the photos that annotation files name.
 
+mod listing;
 mod namesakes;
 
 use std::cell::{OnceCell, RefCell};
@@ -10,16 +11,11 @@ use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use self::listing::Listing;
 use self::namesakes::{Folders, Namesakes};
-use crate::paths::{above, files_below, is_image};
-use crate::{Cause, Note, instances, list_images};
-
-/// A photo beside the labels' folder lies in a neighbouring folder, or in a split of that.
-const NEIGHBOUR_DEPTH: usize = 3;
-/// What lies beside may be a whole disk.
-const MOST_NEIGHBOURS: usize = 1_000_000;
-/// Pictures in these are labels or previews, and named like the photos.
-const NOT_PHOTOS: [&str; 4] = ["segmentation", "visualization", "masks", "panoptic"];
+use crate::decode::ImageFile;
+use crate::paths::{above, is_image};
+use crate::{Cause, Note, foreign};
 
 pub(super) struct PhotoFinder {
     /// Where names usually start from, likeliest first. The first is the labels' own folder.
@@ -39,6 +35,10 @@ struct Index {
     /// By their folded names without extensions.
     by_stem: BTreeMap<String, Namesakes>,
     is_of_neighbours: bool,
+    /// Images and videos that are not read, by the same.
+    foreign: BTreeMap<String, PathBuf>,
+    /// Those of them in and below the labels' folder that no fault has named yet.
+    unnamed: RefCell<BTreeSet<PathBuf>>,
 }
 
 /// A name as it is on every system: macOS stores accents apart from their letters.
@@ -76,6 +76,15 @@ pub(super) fn unlabelled(folder: &Path, count: usize) -> Option<Note> {
     (count > 0).then(|| Note::new(folder, format!("photos without a file of labels are left out: {count}")))
 }
 
+impl Index {
+    /// Why the file of a stem is not read, if there is one.
+    fn unread(&self, stem: &str) -> Option<Cause> {
+        let file = self.foreign.get(stem)?;
+        self.unnamed.borrow_mut().remove(file);
+        Some(Cause::at(file.display().to_string(), foreign::refusal(file)?.to_string()))
+    }
+}
+
 impl PhotoFinder {
     /// For a file that labels many photos.
     pub(super) fn of_file(file: &Path) -> Self {
@@ -100,14 +109,15 @@ impl PhotoFinder {
     pub(super) fn find(&self, name: &str) -> Result<PathBuf, Cause> {
         let path = portable(name);
         if let Some(found) = self.folders.iter().map(|folder| folder.join(&path)).find(|path| path.is_file()) {
-            return Ok(found);
+            return Ok(self.converted(found));
         }
         // Only the end of another machine's path can be expected to match, but a relative one must match whole:
         // `train/1.jpg` is not `test/1.jpg`.
         let is_foreign = path.has_root() || path.starts_with("..") || name.get(1..2) == Some(":");
         let least = if is_foreign { 0 } else { path.iter().count().saturating_sub(1) };
         // The photo may have been converted since, or the name may lack its extension.
-        let stem = if is_image(&path) { path.file_stem() } else { path.file_name() };
+        let has_extension = is_image(&path) || foreign::refusal(&path).is_some();
+        let stem = if has_extension { path.file_stem() } else { path.file_name() };
         match self.best(stem.unwrap_or_default(), &path, least, name) {
             // Tools that run in a browser write addresses.
             Err(Cause::PhotoNotFound(_)) if name.contains("%20") => self.find(&name.replace("%20", " ")),
@@ -122,7 +132,7 @@ impl PhotoFinder {
             name.map(|name| file.with_file_name("").join(portable(name))).filter(|it| it.is_file()).map(shortened);
         let is_twin = |photo: &PathBuf| photo.file_stem() == Some(stem);
         if let Some(photo) = direct.as_ref().filter(|photo| trusts_name || is_twin(photo)) {
-            return Ok(photo.clone());
+            return Ok(self.converted(photo.clone()));
         }
         // As `a.jpg.json` is to `a.jpg`.
         let stem = Some(Path::new(stem)).filter(|it| is_image(it)).and_then(Path::file_stem).unwrap_or(stem);
@@ -134,10 +144,25 @@ impl PhotoFinder {
         }
     }
 
-    /// Says where photos were taken from that no name led to.
+    /// The image beside a file that cannot be read, once that has been converted; or else the file.
+    fn converted(&self, file: PathBuf) -> PathBuf {
+        let is_unread = || matches!(ImageFile::read(&file, 0), Err(Cause::Foreign { .. }));
+        if foreign::refusal(&file).is_none() || !is_unread() {
+            return file;
+        }
+        let twin = self.best(file.file_stem().unwrap_or_default(), &file, 0, "").ok();
+        twin.filter(|twin| twin.parent() == file.parent()).unwrap_or(file)
+    }
+
+    /// Says where photos were taken from that no name led to, and names what a search could not read.
     pub(super) fn notes(&self) -> Vec<Note> {
         let note = |folder| Note::new(folder, "photos are taken from this folder, as the labels' own folder has none");
-        self.neighbours.borrow().iter().map(note).collect()
+        let mut notes: Vec<_> = self.neighbours.borrow().iter().map(note).collect();
+        if let Some(index) = self.index.get() {
+            let unread = |file: &PathBuf| Some(Note::new(file, foreign::refusal(file)?.to_string()));
+            notes.extend(index.unnamed.borrow().iter().filter_map(unread));
+        }
+        notes
     }
 
     /// The photos in and below the labels' folder.
@@ -149,8 +174,8 @@ impl PhotoFinder {
     /// The photo of a stem whose folders end most like those of `like`, and in at least `least` names.
     fn best(&self, stem: &OsStr, like: &Path, least: usize, name: &str) -> Result<PathBuf, Cause> {
         let index = self.index.get_or_init(|| self.list());
-        let lost = || Cause::PhotoNotFound(name.to_owned());
         let stem = folded(stem);
+        let lost = || index.unread(&stem).unwrap_or_else(|| Cause::PhotoNotFound(name.to_owned()));
         let namesakes = index.by_stem.get(&stem).ok_or_else(lost)?;
         let places = namesakes.nearest(&folders_of(like), least).ok_or_else(lost)?;
         let is_usual = |other: &Path| self.folders.iter().any(|folder| other.parent() == Some(folder));
@@ -163,7 +188,7 @@ impl PhotoFinder {
             let most = places.clone().map(fit).max();
             places.clone().filter(|&place| Some(fit(place)) == most).take(2).collect()
         };
-        let choice = (stem, places.clone(), like.file_name().map(OsStr::to_owned));
+        let choice = (stem.clone(), places.clone(), like.file_name().map(OsStr::to_owned));
         match self.chosen.borrow_mut().entry(choice).or_insert_with(choose)[..] {
             [] => Err(lost()),
             [only] => {
@@ -180,22 +205,7 @@ impl PhotoFinder {
     }
 
     fn list(&self) -> Index {
-        let home = &self.folders[0];
-        let parent = above(&self.folders[0]);
-        let is_photo = |root: &Path, path: &Path| {
-            let mut folders = path.strip_prefix(root).unwrap_or(path).iter().rev().skip(1).map(folded);
-            is_image(path)
-                && !folders
-                    .any(|folder| folder == instances::FOLDER || NOT_PHOTOS.iter().any(|word| folder.contains(word)))
-        };
-        let listed = list_images(Path::new(".").join(home)).into_iter().flatten();
-        let listed = listed.map(|path| path.strip_prefix(".").map_or(path.clone(), Path::to_owned));
-        let mut photos: Vec<_> = listed.filter(|path| is_photo(home, path)).collect();
-        let is_of_neighbours = photos.is_empty();
-        if is_of_neighbours {
-            let files = files_below(&parent, NEIGHBOUR_DEPTH).take(MOST_NEIGHBOURS);
-            photos.extend(files.filter(|path| is_photo(&parent, path)));
-        }
+        let Listing { photos, is_of_neighbours, foreign, foreign_beside } = Listing::of(&self.folders[0]);
         let mut by_stem = BTreeMap::<_, Vec<_>>::new();
         for neighbours in photos.chunk_by(|one, other| one.parent() == other.parent()) {
             let folders = folders_of(&neighbours[0]);
@@ -205,6 +215,9 @@ impl PhotoFinder {
             }
         }
         let by_stem = by_stem.into_iter().map(|(stem, photos)| (stem, Namesakes::new(photos))).collect();
-        Index { by_stem, is_of_neighbours }
+        let unnamed = RefCell::new(foreign.iter().cloned().collect());
+        let with_stem = |file: PathBuf| (folded(file.file_stem().unwrap_or_default()), file);
+        let foreign = foreign_beside.into_iter().chain(foreign).map(with_stem).collect();
+        Index { by_stem, is_of_neighbours, foreign, unnamed }
     }
 }

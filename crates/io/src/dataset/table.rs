@@ -17,7 +17,7 @@ use super::photos::PhotoFinder;
 use crate::paths::is_image;
 use crate::sheet;
 use crate::text;
-use crate::{Cause, Note};
+use crate::{Cause, Note, foreign};
 
 const FORMAT: &str = "a table of boxes or points";
 /// Titles and remarks may stand above the headings.
@@ -63,25 +63,27 @@ pub(super) fn read(file: &Path) -> Result<Labelling, Cause> {
     // Tables that were joined repeat their headings.
     let is_data = |(at, cells): &(usize, Vec<String>)| *at > line && *cells != names && !is_remark(cells);
     let rows = || sheet::rows(&text, separator).filter(is_data);
-    let mut style = Style::of(rows().flat_map(|(_, cells)| columns.coordinates(cells)), separator);
-    let flags: Vec<_> = columns.points.iter().filter_map(|point| point.visible).collect();
-    let has_two = |(_, cells): (usize, Vec<String>)| {
-        flags.iter().any(|&at| cells.get(at).and_then(|it| text::number(it)) == Some(2.0))
-    };
-    style.has_three_states = !flags.is_empty() && rows().any(has_two);
+    let style = style(&rows, &names, &columns, separator);
     let in_fractions = style.is_fractions || columns.in_percent;
     let mut labelling = Labelling::new("table");
     let finder = PhotoFinder::of_file(file);
     let mut photos = HashMap::new();
     let mut objects = HashMap::<ObjectKey, usize>::new();
     let mut order = Vec::new();
-    for (line, cells) in rows() {
+    for (index, (line, cells)) in rows().enumerate() {
         let place = format!("line {line}");
         let row = Row { cells: &cells, names: &names, columns: &columns, style };
         let swallows_rows =
             |cell: &String| cell.lines().skip(1).any(|it| it.split(char::from(separator)).count() == names.len());
         if cells.iter().any(swallows_rows) {
             return Err(Cause::at(place, "a quote is not closed, which hides the rows below it"));
+        }
+        // Units stand right below the headings, and a footnote has one cell.
+        let is_aside = !row.has_numbers() && (index == 0 || cells[1..].iter().all(String::is_empty));
+        let is_photo = |(name, _)| mentions_picture(name) || finder.find(name).is_ok();
+        if is_aside && !row.photo().is_ok_and(is_photo) {
+            labelling.notes.push(Note::new(file, format!("{place} has no photo and no numbers, and is passed over")));
+            continue;
         }
         let photo = row.photo().map(|(name, page)| {
             *photos.entry((name.to_owned(), page)).or_insert_with(|| {
@@ -93,7 +95,7 @@ pub(super) fn read(file: &Path) -> Result<Labelling, Cause> {
         match (photo, row.mark(&place)) {
             (Err(fault), _) => labelling.report(file, Err(Cause::at(place, fault))),
             (Ok(_), Ok(None)) => {}
-            (Ok(photo), Ok(Some(mark))) if columns.has_row_per_point() => {
+            (Ok(photo), Ok(Some(mark))) if columns.has_row_per_point() && !style.are_dots => {
                 let at = *objects.entry((photo, mark.label.clone(), row.object().to_owned())).or_insert(order.len());
                 match order.get_mut(at) {
                     Some((_, _, Ok(Mark { named_points, .. }))) => named_points.extend(mark.named_points),
@@ -113,10 +115,45 @@ pub(super) fn read(file: &Path) -> Result<Labelling, Cause> {
     }
     let fractions =
         || Note::new(file, "no coordinate is much above 1, so they are taken for fractions of the photo's sides");
+    let dots = || Note::new(file, "no names tell its points apart, so each is taken for an object");
+    labelling.notes.extend(style.are_dots.then(dots));
     labelling
         .notes
         .extend((style.is_fractions && !columns.in_percent).then(fractions).into_iter().chain(finder.notes()));
     Ok(labelling)
+}
+
+/// What only all rows together tell.
+fn style<Rows>(rows: &dyn Fn() -> Rows, names: &[String], columns: &Columns, separator: u8) -> Style
+where
+    Rows: Iterator<Item = (usize, Vec<String>)>,
+{
+    let coordinates = |(_, mut cells): (usize, Vec<String>)| {
+        columns.coordinates().filter_map(move |column| cells.get_mut(column).map(std::mem::take))
+    };
+    let mut style = Style::of(rows().flat_map(coordinates), separator);
+    let flags: Vec<_> = columns.points.iter().filter_map(|point| point.visible).collect();
+    let has_two = |(_, cells): (usize, Vec<String>)| {
+        flags.iter().any(|&at| cells.get(at).and_then(|it| text::number(it)) == Some(2.0))
+    };
+    style.has_three_states = !flags.is_empty() && rows().any(has_two);
+    // A dot's size is in pixels.
+    if columns.has_row_per_point() && columns.bounds.is_none() && !style.is_fractions && !columns.in_percent {
+        let mut points = rows().filter_map(|(_, cells)| {
+            let row = Row { cells: &cells, names, columns, style };
+            row.has_numbers().then(|| row.point_name().to_owned())
+        });
+        // Where points have no names, an id may be that of a landmark.
+        let first = points.next().filter(|name| !name.is_empty() || columns.object.is_none());
+        style.are_dots = first.is_some_and(|first| points.all(|name| name == first));
+    }
+    style
+}
+
+/// Whether it has the name of one, as a row with another separator does.
+fn mentions_picture(cell: &str) -> bool {
+    let mut words = cell.split([',', ';', '\t', '|', ' ']).map(Path::new);
+    words.any(|word| is_image(word) || foreign::refusal(word).is_some())
 }
 
 fn is_remark(cells: &[String]) -> bool {
@@ -125,7 +162,7 @@ fn is_remark(cells: &[String]) -> bool {
 
 fn completed(mut mark: Mark, columns: &Columns) -> Result<Mark, String> {
     named_points::check_distinct(&mark.named_points)?;
-    if columns.bounds.is_none() || mark.bounds.area() == 0.0 && !mark.named_points.is_empty() {
+    if !mark.named_points.is_empty() && (columns.bounds.is_none() || mark.bounds.area() == 0.0) {
         mark.bounds = named_points::bounds(&mark.named_points)?;
     }
     Ok(mark)

@@ -42,10 +42,9 @@ pub(super) fn root_of_list(file: &Path) -> Option<PathBuf> {
 pub(super) fn read(folder: &Path, boxes: &[PathBuf], is_whole: bool, settings: &ReadSettings) -> Labelling {
     let photos = gather(folder, boxes, is_whole);
     let finder = PhotoFinder::of_folder(folder);
+    let left_out = is_whole.then(|| unlabelled(folder, finder.count_own().saturating_sub(photos.len())));
     let mut labelling = read_files(folder, &finder, photos.values(), settings);
-    labelling
-        .notes
-        .extend(is_whole.then(|| unlabelled(folder, finder.count_own().saturating_sub(photos.len()))).flatten());
+    labelling.notes.extend(left_out.flatten());
     labelling
 }
 

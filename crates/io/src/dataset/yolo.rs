@@ -15,6 +15,7 @@ use super::labelling::Labelling;
 
 use super::mark::Marks;
 use super::photos::{PhotoFinder, composed, folded, portable, unlabelled};
+use crate::listing::is_foreign;
 use crate::paths::{above, files_below, has_extension};
 use crate::text;
 use crate::{Cause, Error, Note, ReadSettings, Split, list_images};
@@ -61,6 +62,7 @@ pub(super) fn read_configured(file: &Path, settings: &ReadSettings) -> Result<La
     labelling.notes.extend(missing.into_iter().map(|words| Note::new(file, words)));
     let mut index = TextFiles::default();
     let paired: Vec<_> = photos.into_iter().map(|photo| (index.take(&photo), Ok(photo))).collect();
+    index.take_foreign(&labelling.problems);
     for stray in index.0.into_values().flat_map(BTreeMap::into_values).filter(|it| is_lines(&text::start(it))) {
         // A list of photos may leave some out on purpose.
         if config.splits.values().flatten().all(|source| !source.ends_with(".txt")) {
@@ -83,9 +85,17 @@ pub(super) fn read_folder(folder: &Path, files: &[PathBuf], is_whole: bool) -> R
     let mut index = TextFiles::default();
     let mut paired = Vec::new();
     if is_whole {
-        paired.extend(list_images(photos).into_iter().flatten().map(|photo| (index.take(&photo), Ok(photo))));
+        for listed in list_images(photos) {
+            match listed {
+                Ok(photo) => paired.push((index.take(&photo), Ok(photo))),
+                // Photos may yet be found beside the folder.
+                Err(error) => labelling.problems.extend((error.path != photos).then_some(error)),
+            }
+        }
     }
-    let taken: BTreeSet<_> = paired.iter().filter_map(|(file, _)| file.as_ref()?.canonicalize().ok()).collect();
+    let of_foreign = index.take_foreign(&labelling.problems);
+    let taken = paired.iter().filter_map(|(file, _)| file.as_ref()).chain(&of_foreign);
+    let taken: BTreeSet<_> = taken.filter_map(|file| file.canonicalize().ok()).collect();
     let finder = PhotoFinder::of_folder(photos);
     let others = files.iter().filter(|file| !file.canonicalize().is_ok_and(|file| taken.contains(&file)));
     let others: Vec<_> = others.map(|file| (Some(file.clone()), finder.find_for(file, None, false))).collect();
@@ -94,7 +104,8 @@ pub(super) fn read_folder(folder: &Path, files: &[PathBuf], is_whole: bool) -> R
         file.is_some() || !photo.iter().flat_map(|it| it.canonicalize()).any(|it| found.contains(&it))
     });
     paired.extend(others);
-    labelling.notes.extend(finder.notes());
+    let named: BTreeSet<_> = labelling.problems.iter().map(|problem| &problem.path).collect();
+    labelling.notes.extend(finder.notes().into_iter().filter(|note| !named.contains(&note.path)));
     add_all(&mut labelling, folder, paired, &config);
     Ok(labelling)
 }
@@ -155,6 +166,11 @@ fn swapped(path: &Path, from: &str, to: &str) -> Option<PathBuf> {
 struct TextFiles(BTreeMap<PathBuf, BTreeMap<String, PathBuf>>);
 
 impl TextFiles {
+    /// The files of photos that have been named as of a kind that is not read.
+    fn take_foreign(&mut self, problems: &[Error]) -> Vec<PathBuf> {
+        problems.iter().filter(|it| is_foreign(it)).filter_map(|it| self.take(&it.path)).collect()
+    }
+
     /// A photo's file lies in `labels/` as the photo does in `images/`, or else beside it.
     fn take(&mut self, photo: &Path) -> Option<PathBuf> {
         let own = photo.parent()?;

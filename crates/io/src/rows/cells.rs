@@ -1,16 +1,17 @@
 //! What the cells and rows of a table of values are, each on its own.
 
-use crate::sheet::{Row, is_blank};
+use crate::sheet::{Notation, Row, is_blank};
 use crate::text::flag_word;
 
-/// The value of a cell, which may be NaN or infinite.
+/// A value that a cell could have on its own, which may be NaN or infinite.
 pub(super) fn number(cell: &str) -> Option<f64> {
     match cell.as_bytes() {
         &[digit @ b'0'..=b'9'] => Some((digit - b'0').into()),
         // A lone letter is a name or a heading, as in `x`, `y`, `z`.
         [] | [_] => None,
         _ => {
-            cell.parse().or_else(|_| cell.replacen(',', ".", 1).parse()).ok().or_else(|| flag_word(cell).map(f64::from))
+            let plain = cell.parse().or_else(|_| cell.replacen(',', ".", 1).parse()).ok();
+            plain.or_else(|| flag_word(cell).map(f64::from)).or_else(|| Notation::default().number(cell).ok())
         }
     }
 }

@@ -78,16 +78,15 @@ impl Layout {
         let (empty, used): (Vec<_>, Vec<_>) = columns.iter().partition(|column| column.is_empty());
         let first = used.first().map_or(0, |column| column.index);
         let are_rest_bits = |own: &Column| {
-            used.iter().all(|it| it.index == own.index || it.has_bits() || it.has_words() || it.is_total())
+            used.iter().all(|it| it.index == own.index || it.has_bits() || it.has_words() || it.is_idle())
         };
         let is_id = |column: &&Column| {
             let is_named = column.rank() < ID_HEADINGS.len() && (column.index == first || !column.has_bits());
             column.has_words() || is_named || column.has_serial_numbers() && used.len() > 1 && are_rest_bits(column)
         };
-        let (aside, values): (Vec<&Column>, Vec<_>) =
-            used.iter().partition(|column| is_id(column) || column.is_total());
+        let (aside, values): (Vec<&Column>, Vec<_>) = used.iter().partition(|column| is_id(column) || column.is_idle());
         let names =
-            aside.iter().filter(|it| !it.is_total()).min_by_key(|it| it.rank().min(NAME_RANKS)).map(|it| it.index);
+            aside.iter().filter(|it| !it.is_idle()).min_by_key(|it| it.rank().min(NAME_RANKS)).map(|it| it.index);
         let note = |column: &&Column| match names == Some(column.index) {
             true => format!("{} is taken as the names of the rows.", column.describe()),
             false => format!("{} holds no feature, and is left out.", column.describe()),
@@ -131,8 +130,9 @@ impl<'a> Column<'a> {
         self.heading.is_none_or(str::is_empty) && self.cells.iter().all(|cell| cell.is_empty())
     }
 
-    fn is_total(&self) -> bool {
-        self.heading.is_some_and(is_total)
+    /// Whether it has totals, or only a heading.
+    fn is_idle(&self) -> bool {
+        self.heading.is_some_and(is_total) || self.cells.iter().all(|cell| cell.is_empty())
     }
 
     fn has_bits(&self) -> bool {

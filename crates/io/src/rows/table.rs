@@ -9,7 +9,7 @@ use super::layout::Layout;
 use super::loaded::Rows;
 use super::packer::Packer;
 use crate::Cause;
-use crate::sheet::{self, Row, is_total};
+use crate::sheet::{self, Notation, Row, is_total};
 use crate::text::{self, quoted};
 
 /// The rows from which the layout is guessed.
@@ -20,6 +20,8 @@ pub(super) fn read(start: &[u8], rest: &mut dyn Read, packer: &mut Packer) -> Re
     let mut records = sheet::stream(text::stream(start, rest), separator);
     let sample: Vec<Row> = records.by_ref().take(SAMPLE_ROWS).collect::<Result<_, _>>()?;
     let mut layout = Layout::guess(&sample).ok_or(Cause::NoRows)?;
+    let body = sample.iter().skip(layout.above).filter(|row| !is_remark(row));
+    let notation = Notation::of(body.flat_map(|row| layout.values.iter().map(|&column| row.cell(column))), separator);
 
     let mut rows = Rows::new(BitMatrix::with_columns(layout.values.len()));
     rows.notes = std::mem::take(&mut layout.notes);
@@ -38,8 +40,8 @@ pub(super) fn read(start: &[u8], rest: &mut dyn Read, packer: &mut Packer) -> Re
         } else if is_footnote(&row, layout.values.len() + 1) {
             footnote = footnote.or(Some(row));
         } else {
-            footnote.take().map(|above| read_values(&above, &layout, &mut values)).transpose()?;
-            read_values(&row, &layout, &mut values)?;
+            footnote.take().map(|above| read_values(&above, &layout, notation, &mut values)).transpose()?;
+            read_values(&row, &layout, notation, &mut values)?;
             packer.push_values(&mut rows.bits, &values, |at| [row.line, layout.values[at] + 1])?;
             names.extend(layout.names.map(|column| name(&row, column)).transpose()?);
         }
@@ -57,7 +59,7 @@ fn name(row: &Row, column: usize) -> Result<String, Cause> {
     }
 }
 
-fn read_values(row: &Row, layout: &Layout, values: &mut Vec<f64>) -> Result<(), Cause> {
+fn read_values(row: &Row, layout: &Layout, notation: Notation, values: &mut Vec<f64>) -> Result<(), Cause> {
     let found = row.cells().len();
     let has_more = layout.empty.iter().copied().chain(layout.cells..found).any(|column| !row.cell(column).is_empty());
     if has_more || layout.values.last().is_some_and(|&last| last >= found) {
@@ -72,7 +74,13 @@ fn read_values(row: &Row, layout: &Layout, values: &mut Vec<f64>) -> Result<(), 
         let cell = row.cell(column);
         let shown = || if cell.is_empty() { "empty".into() } else { quoted(cell) };
         let bad = || Cause::BadValue { row: row.line, column: column + 1, value: shown() };
-        values.push(number(cell).filter(|value| value.is_finite()).ok_or_else(bad)?);
+        let value = number(cell).filter(|value| value.is_finite()).ok_or_else(bad)?;
+        // What a mark before three digits means, only the other cells tell.
+        let is_doubtful = matches!(cell.as_bytes(), [.., b'.' | b',', _, _, _]);
+        let doubt = |fault| {
+            Cause::at(format!("row {}, column {}", row.line, column + 1), format!("it is {}, {fault}", shown()))
+        };
+        values.push(if is_doubtful { notation.number(cell).map_err(doubt)? } else { value });
     }
     Ok(())
 }

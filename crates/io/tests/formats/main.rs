@@ -6,6 +6,7 @@ mod damage;
 mod exports;
 mod fields;
 mod folder;
+mod foreign;
 mod habits;
 mod imagej;
 mod instances;

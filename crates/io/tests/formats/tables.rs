@@ -1,6 +1,8 @@
 //! Tables of boxes and points, as spreadsheets save them.
 
-use crate::{assert_complains, contents, with_file};
+use aog_vision::Annotation;
+
+use crate::{assert_complains, assert_notes, contents, with_file};
 
 #[track_caller]
 fn read(text: &str) -> Vec<String> {
@@ -56,4 +58,42 @@ fn accents_are_composed_and_other_spellings_noted() {
 fn stand_ins_for_unlabelled_points_are_no_points() {
     let rows = "image,point,x,y,v\na.png,a,2,3,2\na.png,b,8,9,1\na.png,c,0,0,0\na.png,d,-1,-1,";
     assert_eq!(read(rows), ["a: object 2,3 6x6 a@2,3 b?8,9"]);
+}
+
+#[test]
+fn units_and_footnotes_are_passed_over_but_a_lost_photo_is_not() {
+    let table = "image,label,x,y,w,h\n,,px,px,px,px\na.png,dog,１０．５,5,20,10\nempty\nMeasured by us\n";
+    let dataset = with_file("t.csv", table).open("").unwrap();
+    assert_notes(&dataset, "line 2 has no photo");
+    assert_notes(&dataset, "line 5 has no photo");
+    assert_eq!(read(table), ["a: dog 10.5,5 20x10", "empty: "]);
+    assert_complains("t.csv", format!("{table}gone.png"), &["gone.png"]);
+    assert_complains("t.csv", format!("{table}b.png;dog;1;5;20;10"), &["b.png;dog"]);
+    assert_complains("t.csv", format!("{table}a.png,dog,1 2,5,20,10"), &["line 6", "finite number"]);
+}
+
+#[test]
+fn points_that_no_names_tell_apart_are_objects() {
+    let dots = |text: &str| {
+        let folder = with_file("t.csv", text);
+        let objects = folder.open("").unwrap().entries()[0].load().unwrap().objects;
+        let dot = |it: &Annotation| format!("{} {:.0} {:.0}", it.label, it.bounds.centre().x, it.bounds.width);
+        objects.iter().map(dot).collect::<Vec<_>>()
+    };
+    assert_eq!(dots("image,x,y\na.png,20,10\na.png,50,30"), ["object 20 10", "object 50 10"]);
+    assert_eq!(dots("image,label,x,y\na.png,egg,20,10\na.png,egg,50,30"), ["egg 20 10", "egg 50 10"]);
+    assert_complains("t.csv", "image,id,x,y\na.png,1,20,10\na.png,2,50,30", &["line 2", "no name"]);
+}
+
+#[test]
+fn deeplabcut_names_damaged_headings_and_doubtful_numbers() {
+    let table = "scorer,me,me,me,me\nbodyparts,a,a,b,b\ncoords,x,y,x,y\na.png,\"1,028\",6,20,14\n";
+    assert_complains("t.csv", table, &["line 4", "thousands or decimals"]);
+    assert_complains("t.csv", table.replace("bodyparts", "parts"), &["DeepLabCut", "`bodyparts`"]);
+}
+
+#[test]
+fn a_lone_damaged_file_among_annotations_is_named() {
+    let error = with_file("Annotations/a.xml", "").open("").unwrap_err().to_string();
+    assert!(error.contains("a.xml") && error.contains("empty"), "{error}");
 }

@@ -168,9 +168,8 @@ impl Columns {
         self.points.iter().any(|point| point.name.is_none())
     }
 
-    /// The cells of a row that hold positions and lengths.
-    pub(super) fn coordinates(&self, mut cells: Vec<String>) -> Vec<String> {
-        let columns = self.bounds.iter().flat_map(|it| it.1).chain(self.points.iter().flat_map(|it| it.position));
-        columns.filter_map(|column| cells.get_mut(column).map(std::mem::take)).collect()
+    /// Those that hold positions and lengths.
+    pub(super) fn coordinates(&self) -> impl Iterator<Item = usize> {
+        self.bounds.iter().flat_map(|it| it.1).chain(self.points.iter().flat_map(|it| it.position))
     }
 }

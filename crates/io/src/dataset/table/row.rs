@@ -5,6 +5,7 @@ use aog_vision::{Keypoint, Point, Rect};
 use super::columns::{Columns, Form, PointColumns};
 use super::numbers::Style;
 use crate::dataset::mark::{Mark, declared_size};
+use crate::dataset::shape::Shape;
 use crate::sheet::is_blank;
 use crate::text::{self, quoted};
 use crate::turn::Size;
@@ -42,6 +43,15 @@ impl Row<'_> {
         self.words(self.columns.object)
     }
 
+    /// Empty if it has none.
+    pub(super) fn point_name(&self) -> &str {
+        self.words(self.columns.point_name)
+    }
+
+    pub(super) fn has_numbers(&self) -> bool {
+        self.columns.coordinates().any(|column| self.cell(column).contains(char::is_numeric))
+    }
+
     /// Nothing for a row that only names a photo, which then holds no object.
     pub(super) fn mark(&self, place: &str) -> Result<Option<Mark>, String> {
         let filled = self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
@@ -61,6 +71,13 @@ impl Row<'_> {
             mark.is_ignored = self.flag(column)?;
         }
         let is_bare = bounds.is_none() && mark.named_points.is_empty();
+        if self.style.are_dots
+            && let Some((name, point)) = mark.named_points.pop()
+        {
+            let dot = Shape::dot(point.position);
+            let label = if mark.label.is_empty() { name } else { mark.label };
+            mark = Mark { label, bounds: dot.bounds(None), ..mark }.outlined([dot]);
+        }
         // An unlabelled point says nothing of its object, but a class without a place is a slip.
         match (is_bare, mark.label.is_empty() || self.columns.has_row_per_point()) {
             (true, true) => Ok(None),
@@ -88,8 +105,8 @@ impl Row<'_> {
 
     /// Nothing for what tools write in place of an unlabelled point.
     fn point(&self, columns: &PointColumns) -> Result<Option<(String, Keypoint)>, String> {
-        let name = columns.name.as_deref().unwrap_or_else(|| self.words(self.columns.point_name));
-        if name.is_empty() {
+        let name = columns.name.as_deref().unwrap_or_else(|| self.point_name());
+        if name.is_empty() && !self.style.are_dots {
             return Err("its point has no name; give each in a column `point`, or give the object a box".to_owned());
         }
         let [visible, hidden] = [columns.visible, columns.hidden].map(|it| it.filter(|&it| !is_blank(self.cell(it))));
