@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::found::results_folder;
 use super::kind::{Kind, kind_of, kind_of_named};
 use super::{deeplabcut, labelme, voc};
-use crate::paths::{files_below, has_extension, is_image};
+use crate::paths::{files_below, has_extension, is_image, subfolder};
 use crate::results::{has_export, has_parses};
 use crate::text;
 
@@ -56,7 +56,9 @@ pub(super) fn survey(folder: &Path) -> BTreeMap<Kind, Vec<PathBuf>> {
         found.entry(Kind::Corrections).or_default().extend(results);
     }
     // With nothing else to go by, reading a lone file says what is wrong with it.
-    unknown.retain(|file| file.parent() == Some(folder) && has_extension(file, &["json", "xml", "csv", "yaml", "tps"]));
+    let annotations = subfolder(folder, "Annotations");
+    let is_near = |file: &Path| file.parent() == Some(folder) || file.parent() == annotations.as_deref();
+    unknown.retain(|file| is_near(file) && has_extension(file, &["json", "xml", "csv", "yaml", "tps"]));
     // A model's predictions are no labels, unless they are named.
     unknown.retain(|file| !has_extension(file, &["csv"]) || !deeplabcut::has_headings(&text::start(file)));
     if let ([only], true) = (&unknown[..], found.is_empty()) {
