@@ -11,18 +11,18 @@
 //! | [`journal`] | Appends the line to `parses.jsonl`, and finds it again on resuming |
 
 mod coco;
-mod corrections;
-mod folder;
-mod journal;
+pub(crate) mod corrections;
+pub(crate) mod folder;
+pub(crate) mod journal;
 mod leftovers;
 mod listing;
+pub(crate) mod manifest;
 mod record;
 mod report;
 mod run;
 mod tables;
 mod writer;
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use aog_io::Scale;
@@ -31,6 +31,7 @@ use aog_vision::ParseSettings;
 use self::folder::{Extras, OutputFolder};
 pub use self::report::BatchReport;
 use self::run::Run;
+use crate::classes::Classes;
 use crate::error::{Result, ensure};
 use crate::{Model, Session};
 
@@ -94,29 +95,32 @@ impl Batch {
     pub fn run(&self, model: &Model, images: &[PathBuf], session: &Session) -> Result<BatchReport> {
         model.check_search(&self.search)?;
         let coco = (self.coco || self.coco_ids.is_some()).then(|| self.coco_ids.clone());
-        self.check_formats(model, coco.is_some())?;
+        let classes = Classes::of_model(model, &self.search);
+        self.check_formats(&classes, coco.is_some())?;
         let Self { report, labelme, imagej, tps, deeplabcut, scale, .. } = *self;
-        let folder = OutputFolder::new(&self.output, model, Extras { report, coco, labelme, imagej, tps, deeplabcut });
+        let folder =
+            OutputFolder::new(&self.output, classes, Extras { report, coco, labelme, imagej, tps, deeplabcut });
         session.step(|session| {
             Run { model, settings: &self.search, scale, folder: &folder, session }.parse_all(images, self.resume)
         })
     }
 
     /// Refuses the outputs that the model has nothing for.
-    fn check_formats(&self, model: &Model, coco: bool) -> Result<()> {
-        let is_scene = matches!(model, Model::Scene(_));
+    fn check_formats(&self, classes: &Classes, coco: bool) -> Result<()> {
+        let is_scene = classes.scene.is_some();
         for (flag, is_given) in [("--coco", coco), ("--labelme", self.labelme), ("--imagej", self.imagej)] {
             ensure!(!(is_given && is_scene), "{flag} lists objects, and a scene model finds none");
         }
         ensure!(!(self.scale.is_some() && is_scene), "--scale measures objects, and a scene model finds none");
-        let skeletons = model.labels().into_iter().filter_map(|label| model.skeleton(label));
-        let counts: BTreeSet<_> = skeletons.map(|skeleton| skeleton.names().len()).collect();
         for (flag, is_given) in [("--tps", self.tps), ("--deeplabcut", self.deeplabcut)] {
-            ensure!(!(is_given && counts.is_empty()), "{flag} lists keypoints, and the model was learned without any");
+            ensure!(
+                !(is_given && classes.skeletons.is_empty()),
+                "{flag} lists keypoints, and the model was learned without any"
+            );
         }
         ensure!(
-            !self.tps || counts.len() == 1,
-            "--tps needs as many keypoints in every class; train a model for each with --class"
+            !self.tps || classes.point_count().is_some(),
+            "--tps needs as many keypoints in every class; pick one with --class"
         );
         Ok(())
     }

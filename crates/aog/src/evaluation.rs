@@ -66,6 +66,8 @@ impl<'a> TestSet<'a> {
                 findings.objects.retain(|found| classes.contains(&found.label.as_str()));
                 findings.near_misses.retain(|found| classes.contains(&found.label.as_str()));
             }
+            let frame = example.image.bounds();
+            example.objects.retain(|object| search.covers(&object.bounds, &frame));
             for object in &mut example.objects {
                 self.model.skeleton(&object.label).into_iter().for_each(|known| respell(object, known));
             }
@@ -77,7 +79,7 @@ impl<'a> TestSet<'a> {
         ensure!(
             if scene_model.is_some() { !labelled.is_empty() } else { total.images > 0 },
             "{}: no photo with usable labels is left to measure on; `aog check` lists the problems",
-            self.selection.path.display()
+            self.selection
         );
         for name in labelled.iter().filter(|name| !known.contains(name)) {
             session.warn(format_args!("the model has no class {name:?}, so all its pixels count as wrong"));

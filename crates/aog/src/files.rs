@@ -10,6 +10,12 @@ pub(crate) fn create_parent(file: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).with_context(|| format!("{}: the folder could not be made", folder.display()))
 }
 
+/// Writes a file that can be made again, and its folders.
+pub(crate) fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    create_parent(file)?;
+    std::fs::write(file, bytes).in_file(file)
+}
+
 /// Makes a file's folder and tries it out, so that long work does not end in a refusal.
 pub(crate) fn check_writable(file: &Path) -> Result<()> {
     create_parent(file)?;

@@ -41,6 +41,7 @@
 //! | `aog train` | [`Training`], and [`TrainingSet::cross_validate`] for `--folds` |
 //! | `aog discover` | [`discover_in`] |
 //! | `aog parse` | [`Batch`], or [`Model::parse`] for one image in memory |
+//! | `aog export` | [`Export`] |
 //! | `aog eval` | [`TestSet`], or [`Evaluation`] for findings in memory |
 //! | `aog check` | [`io::Dataset`], and [`Landmarks`] for slips |
 //! | `aog show`, `check -o`, `cluster` | [`export`] |
@@ -67,10 +68,12 @@
 //! same seed gives the same model at any number of threads.
 
 mod batch;
+mod classes;
 mod cross_validation;
 mod error;
 mod evaluation;
 pub mod export;
+mod exporting;
 mod files;
 mod graph_file;
 mod mixture_model;
@@ -102,11 +105,12 @@ pub use aog_rcm as rcm;
 pub use aog_scene as scene;
 pub use aog_structured as structured;
 pub use aog_vision as vision;
-pub use aog_vision::{Detection, Example, Findings, Image, Mask, ParseSettings, Part, Progress, Rotation};
+pub use aog_vision::{Detection, Example, Findings, Image, Mask, ParseSettings, Part, Progress, Region, Rotation};
 pub use batch::{Batch, BatchReport};
 pub use cross_validation::Folds;
 pub use error::{Error, GraphMistake};
 pub use evaluation::{CountErrors, Evaluation, TestSet};
+pub use exporting::{Export, ExportReport};
 pub use graph_file::{graph_from_toml, read_graph};
 pub use mixture_model::MixtureModel;
 pub use model::Model;

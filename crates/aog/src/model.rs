@@ -7,7 +7,7 @@ use aog_graph::Graph;
 use aog_object::ObjectModel;
 use aog_parts::PartsModel;
 use aog_scene::SceneModel;
-use aog_vision::{Findings, Image, ParseSettings, PartSketch, Skeleton};
+use aog_vision::{Findings, Image, ParseSettings, PartSketch, Region, Skeleton};
 
 use crate::{Error, MixtureModel, mixture_model};
 
@@ -98,13 +98,21 @@ impl Model {
 
     /// The range that [`parse`](Self::parse) searches, in words.
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
-        match self {
+        let mut words = match self {
             Self::Object(model) => model.describe_search(settings),
             Self::Parts(model) => model.describe_search(settings),
-            Self::Scene(_) => "the class of every pixel".to_owned(),
+            Self::Scene(_) => return "the class of every pixel".to_owned(),
             Self::Discovered(model) => model.describe_search(settings),
-            Self::Mixture(_) => "nothing".to_owned(),
-        }
+            Self::Mixture(_) => return "nothing".to_owned(),
+        };
+        let listed = |regions: &[Region]| regions.iter().map(Region::to_string).collect::<Vec<_>>().join(" and ");
+        let limits = [
+            ("only", settings.classes.join(", ")),
+            ("in", listed(&settings.regions)),
+            ("not in", listed(&settings.excluded)),
+        ];
+        words.extend(limits.iter().filter(|it| !it.1.is_empty()).map(|(lead, list)| format!("; {lead} {list}")));
+        words
     }
 
     /// The whole AND/OR graph of a class.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use aog_vision::ParseSettings;
 
-use crate::error::{Context, Result, ensure};
+use crate::error::{Context, Result, bail, ensure};
 use crate::{Error, Model, Session};
 
 impl Model {
@@ -22,6 +22,10 @@ impl Model {
     pub(crate) fn check_search(&self, settings: &ParseSettings) -> Result<()> {
         if matches!(self, Self::Mixture(_)) {
             return Err(Error::NotForImages);
+        }
+        let known = self.labels();
+        if let Some(class) = settings.classes.iter().find(|class| !known.contains(&class.as_str())) {
+            bail!("the model has no class {class:?}, only {}", known.join(", "));
         }
         settings.check().context("the search")
     }

@@ -1,20 +1,23 @@
 //! Reading labelled data, and saying what was left out or had to be chosen.
 
+use std::fmt::{Display, Formatter};
 use std::path::{Path, PathBuf};
 
-use aog_io::{Cause, Dataset, Entry, Loaded, ReadSettings, Split};
+use aog_io::{Cause, Dataset, Entry, Loaded, ReadSettings, Reviews, Split};
 
 use crate::Example;
 use crate::error::{Error, Result, ensure};
-use crate::session::{Session, Skip};
+use crate::session::{Session, Skip, counted};
 use crate::slips::settle_y_axis;
+
+type Opener = fn(&Path, &ReadSettings) -> Result<Dataset, aog_io::Error>;
 
 /// What is wanted of labelled data.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Selection {
-    /// An annotation file, or a folder, in any of the formats of [`Dataset`].
-    pub path: PathBuf,
+    /// Annotation files or folders, in any of the formats of [`Dataset`]. A later label of a photo replaces an earlier one.
+    pub paths: Vec<PathBuf>,
     /// The classes to keep, or the name of the only one. All if empty.
     pub classes: Vec<String>,
     /// Which split to take, where the data has several.
@@ -24,36 +27,65 @@ pub struct Selection {
 impl Selection {
     /// All of the data at a path.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), classes: Vec::new(), split: None }
+        Self::of_all(vec![path.into()])
+    }
+
+    /// All of the data at several.
+    pub fn of_all(paths: Vec<PathBuf>) -> Self {
+        Self { paths, classes: Vec::new(), split: None }
     }
 
     /// Opens labelled objects, and names the files among them that cannot be used.
     pub fn objects(&self, session: &Session) -> Result<Dataset> {
-        self.of_objects(Dataset::open(&self.path, &self.settings(session)).map_err(with_advice)?, session)
+        self.of_objects(
+            self.open(|path, settings| Dataset::open(path, settings), session).map_err(with_advice)?,
+            session,
+        )
     }
 
     /// The same, or else [crops](Dataset::open_or_crops), which a parts model can learn from.
     pub fn objects_or_crops(&self, session: &Session) -> Result<Dataset> {
-        let dataset = Dataset::open_or_crops(&self.path, &self.settings(session)).map_err(with_advice)?;
+        let dataset =
+            self.open(|path, settings| Dataset::open_or_crops(path, settings), session).map_err(with_advice)?;
         if dataset.format() == Dataset::CROPS {
-            session.note(format_args!(
-                "{} has no labels, so each image is taken for a crop of one object",
-                self.path.display()
-            ));
+            let path = self.paths[0].display();
+            session.note(format_args!("{path} has no labels, so each image is taken for a crop of one object"));
         }
         self.of_objects(dataset, session)
     }
 
-    fn of_objects(&self, mut dataset: Dataset, session: &Session) -> Result<Dataset> {
-        let path = self.path.display();
-        ensure!(!dataset.has_scenes(), "{path} labels pixels, not objects; it is for `aog train scene`");
-        session.warn_of(settle_y_axis(&mut dataset).as_slice());
+    fn of_objects(&self, dataset: Dataset, session: &Session) -> Result<Dataset> {
+        ensure!(!dataset.has_scenes(), "{self} labels pixels, not objects; it is for `aog train scene`");
         announced(dataset, session)
     }
 
     /// The same for labelled scenes.
     pub fn scenes(&self, session: &Session) -> Result<Dataset> {
-        announced(Dataset::open_scenes(&self.path, &self.settings(session)).map_err(with_advice)?, session)
+        announced(
+            self.open(|path, settings| Dataset::open_scenes(path, settings), session).map_err(with_advice)?,
+            session,
+        )
+    }
+
+    /// Opens each path by `open` and joins them, without naming their problems.
+    pub fn open(&self, open: Opener, session: &Session) -> Result<Dataset, aog_io::Error> {
+        let settled = |path: &Path, settings: &ReadSettings| {
+            let mut dataset = open(path, settings)?;
+            settle_y_axis(&mut dataset);
+            Ok(dataset)
+        };
+        let dataset = Dataset::open_all(&self.paths, &self.settings(session), &settled)?;
+        let Reviews { reviewed, untouched, .. } = dataset.reviews();
+        if reviewed + untouched > 0 {
+            let files = counted(reviewed + untouched, "LabelMe file");
+            let others = if untouched > 0 {
+                "; the others are predictions, and count once `checked` is ticked in them"
+            } else {
+                ""
+            };
+            session.note(format_args!("Read {reviewed} of {files} from `aog parse` as corrected or confirmed{others}"));
+        }
+        Ok(dataset)
     }
 
     /// The settings that read it.
@@ -62,6 +94,12 @@ impl Selection {
         settings.classes = self.classes.clone();
         settings.split = self.split;
         settings
+    }
+}
+
+impl Display for Selection {
+    fn fmt(&self, formatter: &mut Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(", "))
     }
 }
 
@@ -88,7 +126,7 @@ pub fn with_advice(error: aog_io::Error) -> Error {
     }
 }
 
-fn announced(dataset: Dataset, session: &Session) -> Result<Dataset> {
+pub(crate) fn announced(dataset: Dataset, session: &Session) -> Result<Dataset> {
     session.guard().reads(dataset.files())?;
     dataset.problems().iter().try_for_each(|problem| session.leave_out(&problem.into()))?;
     session.warn_of(dataset.notes());

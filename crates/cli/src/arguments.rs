@@ -4,6 +4,7 @@ pub(crate) mod bounds;
 mod cluster;
 mod discover;
 mod examples;
+mod export;
 mod measure;
 mod train;
 mod values;
@@ -12,15 +13,16 @@ use std::path::PathBuf;
 
 use aog::export::Format;
 use aog::io::{ReadSettings, Scale};
-use aog::{ParseSettings, Rotation};
+use aog::{ParseSettings, Region, Rotation};
 use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 pub(crate) use self::cluster::Cluster;
 pub(crate) use self::discover::Discover;
+pub(crate) use self::export::Export;
 pub(crate) use self::measure::{Limb, Measure};
 pub(crate) use self::train::{Method, ObjectTraining, PartsTraining, SceneTraining, Train, Training};
-use self::values::{drawing, export, number, rotation, size};
+use self::values::{drawing, model_export, number, rotation, size};
 
 /// Far more than any machine has cores, and few enough to start.
 const MAX_THREADS: i64 = 1024;
@@ -72,6 +74,9 @@ pub(crate) enum Command {
     /// Find, parse and segment objects in images, or label their pixels
     #[command(after_help = examples::PARSE)]
     Parse(Parse),
+    /// Write final tables, marked-up images and labels, from a parse with its corrections or from labelled data
+    #[command(after_help = examples::EXPORT)]
+    Export(Export),
     /// Measure a model on labelled images
     #[command(after_help = examples::EVAL)]
     Eval(Eval),
@@ -115,6 +120,9 @@ pub(crate) struct Parse {
     /// Folder for parses.jsonl, objects.csv, counts.csv, and masks/ and instances/ or keypoints.csv; a scene model writes labels/
     #[arg(short, long, value_name = "OUT")]
     pub(crate) output: PathBuf,
+    /// Class to report (repeat for several) [default: all]
+    #[arg(long = "class", value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub(crate) classes: Vec<String>,
     /// Also write OUT/report.html, a page that shows every photo and its parse
     #[arg(long)]
     pub(crate) report: bool,
@@ -148,7 +156,8 @@ pub(crate) struct Eval {
     /// Model file, from `aog train` or `aog discover`
     pub(crate) model: PathBuf,
     /// Labelled data, laid out as for `aog train`
-    pub(crate) data: PathBuf,
+    #[arg(required = true)]
+    pub(crate) data: Vec<PathBuf>,
     /// Class to measure (repeat for several) [default: all]
     #[arg(long = "class", value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     pub(crate) classes: Vec<String>,
@@ -164,7 +173,8 @@ pub(crate) struct Eval {
 #[derive(Args)]
 pub(crate) struct Check {
     /// Labelled data, laid out as for `aog train`; or images without labels
-    pub(crate) data: PathBuf,
+    #[arg(required = true)]
+    pub(crate) data: Vec<PathBuf>,
     /// Class to read (repeat for several), or the name of the only one [default: all]
     #[arg(long = "class", value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     pub(crate) classes: Vec<String>,
@@ -182,6 +192,12 @@ pub(crate) struct Search {
     /// Bounds on the object's longer side, in pixels [default: a third to three times as large as in training]
     #[arg(long, value_name = "MIN:MAX", value_parser = size)]
     size: Option<(f32, f32)>,
+    /// Report only objects whose middle lies in this box, in pixels or percent (repeat for several)
+    #[arg(long = "region", value_name = "X,Y,W,H")]
+    regions: Vec<Region>,
+    /// Leave out objects whose middle lies in this box, such as a title block (repeat for several)
+    #[arg(long = "exclude", value_name = "X,Y,W,H")]
+    excluded: Vec<Region>,
     /// Do not search mirror images
     #[arg(long)]
     no_mirror: bool,
@@ -198,6 +214,8 @@ impl Search {
         let mut settings = ParseSettings::default();
         settings.rotation = self.rotate.unwrap_or_default();
         settings.size = self.size;
+        settings.regions = self.regions.clone();
+        settings.excluded = self.excluded.clone();
         settings.mirror = !self.no_mirror;
         settings.threshold = self.threshold;
         settings.exact = self.exact;
@@ -210,6 +228,6 @@ pub(crate) struct Show {
     /// Model file, from `aog train` or `aog discover`
     pub(crate) model: PathBuf,
     /// File to write: a drawing (.svg, .png) or the whole graph (.dot, .json) [default: print a summary]
-    #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(export))]
+    #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(model_export))]
     pub(crate) output: Option<(PathBuf, Format)>,
 }

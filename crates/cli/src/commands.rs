@@ -7,6 +7,7 @@ mod completions;
 mod demo;
 mod discover;
 mod eval;
+mod export;
 mod parse;
 mod show;
 mod train;
@@ -30,6 +31,7 @@ pub(crate) fn run(command: &Command, seed: u64, session: &Session, console: &Con
         Command::Discover(arguments) => discover::run(arguments, seed, session),
         Command::Parse(arguments) => parse::run(arguments, session),
         Command::Eval(arguments) => eval::run(arguments, session),
+        Command::Export(arguments) => export::run(arguments, session),
         Command::Show(arguments) => show::run(arguments, session),
         Command::Bounds(question) => bounds::run(question),
     }

@@ -1,9 +1,11 @@
 //! What a command has to say at its end.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use aog::Session;
+use aog::vision::conventions::natural_order;
 use serde_json::Value;
 
 /// Of the figures in JSON.
@@ -23,6 +25,24 @@ pub(crate) fn by_class(classes: impl IntoIterator<Item = (String, Value)>) -> Va
         figures
     };
     classes.into_iter().map(labelled).collect()
+}
+
+/// Items in the natural order of their names.
+pub(crate) fn in_order<T>(items: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort_by(|one, other| natural_order(name(one), name(other)));
+    items
+}
+
+/// A further line for each class. The count of an only one is the total.
+pub(crate) fn count_lines(counts: &BTreeMap<String, usize>) -> String {
+    let digits = counts.values().sum::<usize>().to_string().len();
+    let classes = in_order(counts.iter().filter(|_| counts.len() > 1), |it| it.0);
+    classes.iter().map(|(label, count)| format!("\n  {count:>digits$} {label}")).collect()
+}
+
+pub(crate) fn listed(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(", ")
 }
 
 /// Writes a command's one file, and names it in the summary's JSON.

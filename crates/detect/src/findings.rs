@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use aog_vision::{ByPlace, Detection, Findings, Mask, ParseSettings};
+use aog_vision::{ByPlace, Detection, Findings, Mask, ParseSettings, Rect};
 use rayon::prelude::*;
 
 use crate::{Detail, Detector, Medium, Observer, Scored, rank};
@@ -42,14 +42,18 @@ pub fn detect<D: Detector>(detector: &D, settings: &ParseSettings, observer: Obs
     let mut findings = Findings::default();
     findings.near_misses = objects.split_off(accepted);
     findings.objects = disjoint(objects, detector.medium());
-    let inner = frame.grown(-0.5);
     for object in findings.objects.iter_mut().chain(&mut findings.near_misses) {
-        let [start, _, end, _] = object.bounds.corners();
-        object.cut =
-            start.x < inner.x || start.y < inner.y || end.x > inner.x + inner.width || end.y > inner.y + inner.height;
+        object.cut = is_cut(&object.bounds, &frame);
     }
     settings.restrict(&mut findings, &frame);
     Ok(findings)
+}
+
+/// Whether a box reaches the edge of an image of this frame.
+pub fn is_cut(bounds: &Rect, frame: &Rect) -> bool {
+    let inner = frame.grown(-0.5);
+    let [start, _, end, _] = bounds.corners();
+    start.x < inner.x || start.y < inner.y || end.x > inner.x + inner.width || end.y > inner.y + inner.height
 }
 
 /// Adds what another detector found in the same image. Objects of the two do not suppress each other.
@@ -109,7 +113,7 @@ fn without<'a>(mask: &Mask, others: impl Iterator<Item = &'a Mask>) -> Mask {
 
 #[cfg(test)]
 mod tests {
-    use aog_vision::{Part, Rect};
+    use aog_vision::Part;
 
     use super::*;
 

@@ -37,7 +37,7 @@ pub use counter_examples::CounterExamples;
 pub use description::describe;
 pub use detector::{Candidate, Detail, Detector, Observer, Scored, Sighting, unobserved};
 pub use error::Error;
-pub use findings::{detect, merge};
+pub use findings::{detect, is_cut, merge};
 pub use mistakes::Mistakes;
 pub use range::Range;
 pub use schedule::{rank, rank_within};

@@ -44,6 +44,7 @@ pub use aog_vision as vision;
 pub use error::Error;
 pub use graph::{sketch_png, sketch_svg};
 pub use labels::labels_png;
+pub use markup::Text;
 pub use overlay::overlay;
 pub use report::{Card, HtmlReport};
 pub use sheet::contact_sheet;

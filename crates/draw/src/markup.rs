@@ -12,7 +12,8 @@ macro_rules! put {
 pub(crate) use put;
 
 /// A name from a user, which stays text in an element or a quoted attribute.
-pub(crate) struct Text<'a>(pub(crate) &'a str);
+#[derive(Debug, Clone, Copy)]
+pub struct Text<'a>(pub &'a str);
 
 impl Display for Text<'_> {
     fn fmt(&self, formatter: &mut Formatter<'_>) -> std::fmt::Result {

@@ -82,6 +82,22 @@ impl ParseSettings {
         (self.regions.is_empty() || self.regions.iter().any(holds)) && !self.excluded.iter().any(holds)
     }
 
+    /// Boxes that make up the part of a frame in which nothing is reported.
+    pub fn left_out(&self, frame: &Rect) -> Vec<Rect> {
+        let boxes = self.regions.iter().chain(&self.excluded).map(|region| region.in_frame(frame).intersection(frame));
+        let corners: Vec<_> = boxes.filter(|it| it.area() > 0.0).chain([*frame]).flat_map(|it| it.corners()).collect();
+        let [columns, rows] = [corners.iter().map(|it| it.x).collect(), corners.iter().map(|it| it.y).collect()].map(
+            |mut edges: Vec<f32>| {
+                aog_numeric::sort_by_number(&mut edges, |&edge| edge);
+                edges.dedup();
+                edges
+            },
+        );
+        let cell = |x: &[f32], y: &[f32]| Rect::new(x[0], y[0], x[1] - x[0], y[1] - y[0]);
+        let cells = rows.windows(2).flat_map(|y| columns.windows(2).map(move |x| cell(x, y)));
+        cells.filter(|cell| !self.covers(cell, frame)).collect()
+    }
+
     /// Drops the finds of other classes and places than are asked for.
     pub fn restrict(&self, findings: &mut Findings, frame: &Rect) {
         for finds in [&mut findings.objects, &mut findings.near_misses] {

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use aog_io::{CocoIndex, CocoPhoto, ReadSettings, find_landmark};
-use aog_vision::Keypoint;
 use serde_json::{Value, json};
 
 use super::folder::Input;
 use super::listing::is_annotation_file;
 use crate::error::{Result, ensure};
-use crate::export::json::{LENGTH_DECIMALS, RunLengths, SCORE_DECIMALS, numbers};
+use crate::export::json::{RunLengths, SCORE_DECIMALS, numbers};
+use crate::export::label_sets::coco::triple;
 use crate::export::rounded;
 use crate::files::locate;
 use crate::pages::Page;
@@ -153,10 +153,4 @@ fn classes(categories: &[(String, String)], labels: &[&str]) -> HashMap<String, 
         Some((label.to_owned(), id.parse().ok()?))
     };
     labels.iter().filter_map(entry).collect()
-}
-
-fn triple(point: &Option<Keypoint>) -> [Value; 3] {
-    let Some(Keypoint { position, visible, .. }) = *point else { return [0, 0, 0].map(Value::from) };
-    let [x, y] = [position.x, position.y].map(|length| rounded(length, LENGTH_DECIMALS).into());
-    [x, y, (1 + u8::from(visible)).into()]
 }

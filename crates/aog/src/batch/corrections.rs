@@ -18,11 +18,18 @@ pub(super) fn seal(table: &Path) -> Result<()> {
     Ok(aog_io::write_atomically(seal_of(table), checksum(table).unwrap_or_default().as_bytes())?)
 }
 
+/// Whether someone has changed a table since its run finished it.
+pub(crate) fn is_changed(table: &Path) -> bool {
+    fs::read_to_string(seal_of(table)).is_ok_and(|sealed| checksum(table).is_some_and(|now| now != sealed))
+}
+
 /// Renames the table if it has changed since it was sealed.
 pub(super) fn set_aside(table: &Path, session: &Session) -> Result<()> {
     let seal = seal_of(table);
-    let Ok(sealed) = fs::read_to_string(&seal) else { return Ok(()) };
-    if checksum(table).is_some_and(|now| now != sealed) {
+    if !seal.is_file() {
+        return Ok(());
+    }
+    if is_changed(table) {
         let extension = table.extension().unwrap_or_default().display();
         let mut names = (1..).map(|number| table.with_extension(format!("corrected{number}.{extension}")));
         let kept = names.find(|name| !name.exists()).unwrap_or_default();

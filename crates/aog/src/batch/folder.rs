@@ -6,23 +6,24 @@ use std::path::{Path, PathBuf};
 use aog_io::Scale;
 
 use super::listing::{Listed, list};
-use crate::Model;
+use crate::classes::Classes;
 use crate::error::{Result, ensure};
 use crate::export::names::output_names;
 use crate::files::locate;
 use crate::pages::Page;
 use crate::session::{Guard, Skip};
 
-pub(super) const TABLE: &str = "objects.csv";
-const COUNTS: &str = "counts.csv";
-const KEYPOINTS: &str = "keypoints.csv";
-const TPS: &str = "landmarks.tps";
+pub(crate) const PARSES: &str = "parses.jsonl";
+pub(crate) const TABLE: &str = "objects.csv";
+pub(crate) const COUNTS: &str = "counts.csv";
+pub(crate) const KEYPOINTS: &str = "keypoints.csv";
+pub(crate) const TPS: &str = "landmarks.tps";
 const DEEPLABCUT: &str = "deeplabcut.csv";
 /// The files that people may correct in place.
-pub(super) const TABLES: [&str; 5] = [TABLE, COUNTS, KEYPOINTS, TPS, DEEPLABCUT];
+pub(crate) const TABLES: [&str; 5] = [TABLE, COUNTS, KEYPOINTS, TPS, DEEPLABCUT];
 const COCO: &str = "coco.json";
-const LABELME: &str = "labelme";
-const IMAGEJ: &str = "imagej";
+pub(crate) const LABELME: &str = "labelme";
+pub(crate) const IMAGEJ: &str = "imagej";
 const REPORT: &str = "report.html";
 
 /// The outputs that are written only if asked for.
@@ -38,6 +39,7 @@ pub(super) struct Extras {
 
 pub(super) struct OutputFolder {
     pub(super) root: PathBuf,
+    pub(super) classes: Classes,
     pub(super) report: Option<PathBuf>,
     pub(super) coco: Option<PathBuf>,
     /// The annotation file that was named for the ids of `coco`.
@@ -62,7 +64,7 @@ pub(super) struct OutputFolder {
 pub(super) struct Input {
     pub(super) page: Page,
     /// Of its picture, within the folder of masks.
-    name: PathBuf,
+    pub(super) name: PathBuf,
     /// What a TPS file calls it.
     pub(super) id: String,
     pub(super) scale: Option<Scale>,
@@ -89,9 +91,9 @@ impl Input {
 }
 
 impl OutputFolder {
-    pub(super) fn new(root: &Path, model: &Model, extras: Extras) -> Self {
-        let is_scene = matches!(model, Model::Scene(_));
-        let has_keypoints = model.labels().iter().any(|label| model.skeleton(label).is_some());
+    pub(super) fn new(root: &Path, classes: Classes, extras: Extras) -> Self {
+        let is_scene = classes.scene.is_some();
+        let has_keypoints = !classes.skeletons.is_empty();
         let named = |name: &str, is_written: bool| is_written.then(|| root.join(name));
         Self {
             root: root.to_owned(),
@@ -102,12 +104,13 @@ impl OutputFolder {
             imagej: named(IMAGEJ, extras.imagej),
             tps: named(TPS, extras.tps),
             deeplabcut: named(DEEPLABCUT, extras.deeplabcut),
-            parses: root.join("parses.jsonl"),
+            parses: root.join(PARSES),
             table: named(TABLE, !is_scene),
             counts: named(COUNTS, !is_scene),
             keypoints: named(KEYPOINTS, has_keypoints),
-            masks: named(if is_scene { "labels" } else { "masks" }, is_scene || model.segments()),
-            instances: named("instances", model.segments()),
+            masks: named(if is_scene { "labels" } else { "masks" }, is_scene || classes.segments),
+            instances: named("instances", classes.segments),
+            classes,
         }
     }
 

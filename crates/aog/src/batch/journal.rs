@@ -17,7 +17,7 @@ const STAMP: &str = ".aog-run";
 const START_ANEW: &str = "to start anew, give --force in place of --resume";
 
 /// Where a line lies in the file, with its line end.
-pub(super) type Span = Range<u64>;
+pub(crate) type Span = Range<u64>;
 
 pub(super) struct Journal {
     path: PathBuf,
@@ -66,23 +66,13 @@ impl Journal {
         let key = |file: &Path, page| (locate(Path::new(&*file.to_string_lossy())), page);
         let keys: Vec<_> = inputs.iter().map(|input| key(&input.page.file, input.page.number)).collect();
         let mut named: HashMap<_, _> = keys.iter().map(|key| (key.clone(), Vec::new())).collect();
-        let mut reader = BufReader::new(File::open(&self.path).with_context(|| name.to_string())?);
-        let mut bytes = vec![];
-        for number in 1.. {
-            bytes.clear();
-            let length = reader.read_until(b'\n', &mut bytes).with_context(|| name.to_string())? as u64;
-            // What follows the last line end was cut off while it was written.
-            if !bytes.ends_with(b"\n") {
-                break;
-            }
-            let line: ImageLine = serde_json::from_slice(&bytes)
-                .with_context(|| format!("{name}: line {number} is damaged; {START_ANEW}"))?;
+        self.length = each_line(&self.path, |number, span, line| {
             let Some(lines) = named.get_mut(&key(Path::new(&line.image), line.page)) else {
                 bail!("{name}: line {number} is of {}, which is not among the images; {START_ANEW}", line.image);
             };
-            lines.push((self.length..self.length + length, line.checksum));
-            self.length += length;
-        }
+            lines.push((span, line.checksum));
+            Ok(())
+        })?;
         let jobs: Vec<_> = inputs.iter().zip(keys.iter().map(|key| &named[key])).collect();
         session.collect("comparing images", &jobs, |(input, lines)| Ok(Earlier::of(&input.page.file, lines)))
     }
@@ -146,7 +136,26 @@ impl Journal {
     }
 }
 
-pub(super) fn read_line(path: &Path, span: &Span) -> Result<ImageLine> {
+/// Hands on each whole line with its number, and gives their length.
+pub(crate) fn each_line(path: &Path, mut take: impl FnMut(usize, Span, ImageLine) -> Result<()>) -> Result<u64> {
+    let mut reader = BufReader::new(File::open(path).in_file(path)?);
+    let mut bytes = vec![];
+    let mut start = 0;
+    for number in 1.. {
+        bytes.clear();
+        let length = reader.read_until(b'\n', &mut bytes).in_file(path)? as u64;
+        // What follows the last line end was cut off while it was written.
+        if !bytes.ends_with(b"\n") {
+            break;
+        }
+        let damaged = || format!("{}: line {number} is damaged; {START_ANEW}", path.display());
+        take(number, start..start + length, serde_json::from_slice(&bytes).with_context(damaged)?)?;
+        start += length;
+    }
+    Ok(start)
+}
+
+pub(crate) fn read_line(path: &Path, span: &Span) -> Result<ImageLine> {
     let read = || io::Result::Ok(serde_json::from_slice(&bytes_of(&mut File::open(path)?, span)?)?);
     read().in_file(path)
 }

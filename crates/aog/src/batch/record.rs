@@ -3,20 +3,21 @@
 use std::path::Path;
 
 use aog_draw::Card;
-use aog_io::{Instances, count_pages, opens_in_labelme};
-use aog_vision::Scene;
+use aog_io::{Draft, Instances, count_pages, opens_in_labelme};
+use aog_vision::{ParseSettings, Rect, Scene};
 use serde_json::Value;
 
 use super::coco::CocoIds;
 use super::folder::Input;
 use super::journal::{self, Span};
 use super::leftovers::Leftovers;
+use crate::classes::Classes;
 use crate::error::Result;
 use crate::export::json::ImageLine;
 use crate::export::restore;
 use crate::files::{create_parent, remove};
 use crate::pages::Photo;
-use crate::{Detection, Findings, Image, Model};
+use crate::{Detection, Findings, Image};
 
 pub(super) struct Record<'a> {
     pub(super) input: &'a Input,
@@ -40,6 +41,8 @@ enum Picture {
 struct Correctable {
     objects: Vec<Detection>,
     embedded: Option<Image>,
+    /// Where nothing was reported, which must not pass for background.
+    unsearched: Vec<Rect>,
 }
 
 impl<'a> Record<'a> {
@@ -51,9 +54,9 @@ impl<'a> Record<'a> {
     }
 
     /// The record of an image that an earlier run finished, and what its line says was found.
-    pub(super) fn restore(input: &'a Input, parses: &Path, span: &Span, model: &Model) -> Result<(Self, Findings)> {
+    pub(super) fn restore(input: &'a Input, parses: &Path, span: &Span, classes: &Classes) -> Result<(Self, Findings)> {
         let line = journal::read_line(parses, span)?;
-        let findings = restore::findings(&line, model);
+        let findings = restore::findings(&line, classes);
         Ok((Self::bare(input, line, Some(span.clone())), findings))
     }
 
@@ -70,14 +73,15 @@ impl<'a> Record<'a> {
     }
 
     /// From the line, so that a resumed run writes the same bytes.
-    pub(super) fn add_rois(&mut self, model: &Model) {
-        self.rois = Some(restore::findings(&self.line, model).objects);
+    pub(super) fn add_rois(&mut self, classes: &Classes) {
+        self.rois = Some(restore::findings(&self.line, classes).objects);
     }
 
-    pub(super) fn add_labelme(&mut self, image: Image, findings: Findings) {
+    pub(super) fn add_labelme(&mut self, image: Image, findings: Findings, search: &ParseSettings) {
         let page = &self.input.page;
+        let unsearched = search.left_out(&image.bounds());
         let embedded = (page.number > 1 || !opens_in_labelme(&page.file)).then_some(image);
-        self.labelme = Some(Correctable { objects: findings.objects, embedded });
+        self.labelme = Some(Correctable { objects: findings.objects, embedded, unsearched });
     }
 
     pub(super) fn labels(&self) -> impl Iterator<Item = &str> {
@@ -101,14 +105,19 @@ impl<'a> Record<'a> {
         Ok(())
     }
 
-    pub(super) fn write_labelme(&self) -> Result<()> {
-        let Some((file, Correctable { objects, embedded })) = self.input.labelme.as_ref().zip(self.labelme.as_ref())
+    pub(super) fn write_labelme(&self, classes: &Classes) -> Result<()> {
+        let Some((file, Correctable { objects, embedded, unsearched })) =
+            self.input.labelme.as_ref().zip(self.labelme.as_ref())
         else {
             return Ok(());
         };
         create_parent(file)?;
-        let size = (self.line.width, self.line.height);
-        Ok(aog_io::write_labelme(file, &self.input.page.file, size, objects, embedded.as_ref())?)
+        let mut draft = Draft::new(&self.input.page.file, (self.line.width, self.line.height), objects);
+        draft.page = self.input.page.number;
+        draft.embedded = embedded.as_ref();
+        draft.classes = classes.labels.iter().map(String::as_str).collect();
+        draft.ignored = unsearched.iter().map(|&bounds| ("", bounds)).collect();
+        Ok(draft.write(file)?)
     }
 
     pub(super) fn write_rois(&self, root: &Path) -> Result<()> {

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use super::folder::OutputFolder;
 use super::record::Record;
-use crate::Model;
 
 /// What a [`Batch`](crate::Batch) found and wrote.
 #[derive(Debug, Clone, Default)]
@@ -17,7 +16,7 @@ pub struct BatchReport {
     pub resumed: usize,
     /// How many of them have no object.
     pub without_object: usize,
-    /// The objects of every class of the model.
+    /// The objects of every class that was asked for.
     pub counts: BTreeMap<String, usize>,
     /// For a scene model, the mean share of an image that each class was found to have.
     pub shares: BTreeMap<String, f64>,
@@ -40,9 +39,9 @@ pub struct BatchReport {
 }
 
 impl BatchReport {
-    pub(super) fn new(model: &Model, search: &str, folder: &OutputFolder) -> Self {
+    pub(super) fn new(search: &str, folder: &OutputFolder) -> Self {
         Self {
-            counts: model.labels().into_iter().map(|label| (label.to_owned(), 0)).collect(),
+            counts: folder.classes.labels.iter().map(|label| (label.clone(), 0)).collect(),
             search: search.to_owned(),
             written: folder.written(),
             report: folder.report.clone(),

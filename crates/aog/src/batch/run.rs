@@ -46,7 +46,7 @@ impl Run<'_> {
         let mut finished = finished.into_iter();
         let jobs: Vec<Job> = inputs.iter().map(|it| it.as_ref().map(|it| (it, finished.next().flatten()))).collect();
         let mut writer = Writer::new(folder, model, &search, journal, leftovers, &readable, session);
-        let mut report = BatchReport::new(model, &search, folder);
+        let mut report = BatchReport::new(&search, folder);
         let take = |result: Result<Result<Record, Skip>>| match result? {
             Ok(record) => {
                 report.add(&record);
@@ -141,7 +141,7 @@ impl Run<'_> {
                 Err(skip) => return Ok(Err(skip)),
             },
             Some(span) => {
-                let (record, findings) = Record::restore(input, &self.folder.parses, span, self.model)?;
+                let (record, findings) = Record::restore(input, &self.folder.parses, span, &self.folder.classes)?;
                 // The line stays even if its image can no longer be read.
                 let image = (with_card || with_labelme).then(|| input.page.read(&self.session.reading).ok()).flatten();
                 // A scene's line lacks the levels that its card shows.
@@ -153,10 +153,10 @@ impl Run<'_> {
         ids.iter().for_each(|ids| record.add_coco(&findings, ids));
         image.iter().filter(|_| with_card).for_each(|image| record.add_card(image, &findings));
         if input.imagej.as_ref().is_some_and(is_due) {
-            record.add_rois(self.model);
+            record.add_rois(&self.folder.classes);
         }
         if let Some(image) = image.filter(|_| with_labelme) {
-            record.add_labelme(image, findings);
+            record.add_labelme(image, findings, self.settings);
         }
         Ok(Ok(record))
     }

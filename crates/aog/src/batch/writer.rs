@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::folder::{Input, OutputFolder};
 use super::journal::Journal;
 use super::leftovers::Leftovers;
+use super::manifest::Manifest;
 use super::record::Record;
 use super::tables::{self, Tables};
 use crate::Model;
@@ -26,6 +27,7 @@ pub(super) struct Writer<'a> {
     leftovers: Leftovers,
     session: &'a Session,
     style: Style,
+    manifest: Manifest,
     files: Option<Files<'a>>,
     /// Skipped inputs that the report has yet to list.
     skipped: Vec<String>,
@@ -67,8 +69,9 @@ impl<'a> Writer<'a> {
         inputs: &[&Input],
         session: &'a Session,
     ) -> Self {
-        let style = tables::style(inputs, model);
-        Self { folder, model, search, journal, leftovers, session, style, files: None, skipped: Vec::new() }
+        let style = tables::style(inputs, &folder.classes);
+        let manifest = Manifest::new(folder, inputs);
+        Self { folder, model, search, journal, leftovers, session, style, manifest, files: None, skipped: Vec::new() }
     }
 
     pub(super) fn add(&mut self, record: &Record) -> Result<()> {
@@ -84,7 +87,7 @@ impl<'a> Writer<'a> {
             Some(span) => self.journal.keep(span.clone()),
             None => self.journal.append(&record.line)?,
         }
-        record.write_labelme()?;
+        record.write_labelme(&self.folder.classes)?;
         record.write_rois(&self.folder.root)?;
         files.tables.add(record.input, &record.line)?;
         if let (Some((report, path)), Some(card)) = (&mut files.report, &record.card) {
@@ -120,7 +123,8 @@ impl<'a> Writer<'a> {
 
     fn create(&self) -> Result<Files<'a>> {
         let create = |path: &Path| File::create(path).in_file(path);
-        let tables = Tables::create(self.folder, self.model, self.style)?;
+        self.manifest.write(&self.folder.root)?;
+        let tables = Tables::create(self.folder, self.style)?;
         let begin = |path: &PathBuf| -> Result<_> {
             let title = format!("Parses: {}", subject(self.model));
             let search = format!("Searched for {}.", self.search);

@@ -1,45 +1,71 @@
-//! `deeplabcut.csv`: keypoints in the layout of DeepLabCut's predictions for a folder of frames.
+//! Keypoints in the layouts of DeepLabCut: its predictions for a folder of frames, and its labels.
 
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use super::json::{ImageLine, Object, SCORE_DECIMALS};
+use aog_vision::Keypoint;
+
+use super::json::{SCORE_DECIMALS, triple};
 use super::rounded;
 use super::table::as_text;
-use crate::Model;
+use crate::Detection;
+use crate::classes::Classes;
 
 const SCORER: &str = "aog";
-const COORDS: [&str; 3] = ["x", "y", "likelihood"];
 
 /// The rows are held until the last, since the fullest decides the columns.
-#[derive(Default)]
-pub(crate) struct Predictions {
+pub(crate) struct Frames {
+    coords: &'static [&'static str],
     frames: Vec<Frame>,
 }
 
 struct Frame {
     name: String,
     /// For each class, the cells of its objects, best first.
-    classes: BTreeMap<String, Vec<Vec<f64>>>,
+    classes: BTreeMap<String, Vec<Vec<Option<f64>>>>,
 }
 
-impl Predictions {
-    pub(crate) fn add(&mut self, name: String, line: &ImageLine) {
+impl Frames {
+    pub(crate) fn of_predictions() -> Self {
+        Self { coords: &["x", "y", "likelihood"], frames: Vec::new() }
+    }
+
+    pub(crate) fn of_labels() -> Self {
+        Self { coords: &["x", "y"], frames: Vec::new() }
+    }
+
+    pub(crate) fn add(&mut self, name: String, objects: &[Detection]) {
         let mut classes = BTreeMap::<_, Vec<_>>::new();
-        line.objects().iter().for_each(|object| classes.entry(object.label.clone()).or_default().push(cells(object)));
+        for object in objects {
+            let points = object.keypoints.iter().flat_map(|keypoints| keypoints.points());
+            classes
+                .entry(object.label.clone())
+                .or_default()
+                .push(points.flat_map(|&point| self.cells(point)).collect());
+        }
         self.frames.push(Frame { name, classes });
     }
 
+    /// Its users leave a hidden point unlabelled.
+    fn cells(&self, point: Option<Keypoint>) -> Vec<Option<f64>> {
+        let numbers = |point: Keypoint| {
+            let (x, y, _) = triple(&point);
+            [x, y, likelihood(point.score, point.visible)]
+        };
+        let numbers = point.filter(|point| point.visible || self.coords.len() > 2).map(numbers);
+        (0..self.coords.len()).map(|at| numbers.map(|numbers| numbers[at])).collect()
+    }
+
     /// With a row of individuals, if there can be several in a frame.
-    pub(crate) fn write(&self, file: impl Write, model: &Model) -> csv::Result<()> {
+    pub(crate) fn write(&self, file: impl Write, classes: &Classes) -> csv::Result<()> {
         let mut individuals = Vec::new();
-        for (label, skeleton) in model.labels().into_iter().filter_map(|label| Some((label, model.skeleton(label)?))) {
+        for (label, skeleton) in &classes.skeletons {
             let most = self.frames.iter().filter_map(|frame| frame.classes.get(label)).map(Vec::len).max();
             individuals.extend((0..most.unwrap_or(1)).map(|rank| (label, rank, skeleton.names())));
         }
         let mut headings = ["scorer", "individuals", "bodyparts", "coords"].map(|first| vec![first.to_owned()]);
         for &(label, rank, names) in &individuals {
-            for (name, coord) in names.iter().flat_map(|name| COORDS.map(|coord| (name, coord))) {
+            for (name, coord) in names.iter().flat_map(|name| self.coords.iter().map(move |coord| (name, coord))) {
                 let column = [SCORER, &format!("{label}{}", rank + 1), name, coord].map(|it| as_text(it).into_owned());
                 headings.iter_mut().zip(column).for_each(|(row, cell)| row.push(cell));
             }
@@ -51,7 +77,7 @@ impl Predictions {
         for Frame { name, classes } in &self.frames {
             let cells = individuals.iter().flat_map(|&(label, rank, names)| {
                 let own = classes.get(label).and_then(|objects| objects.get(rank));
-                (0..COORDS.len() * names.len()).map(move |cell| own?.get(cell))
+                (0..self.coords.len() * names.len()).map(move |cell| *own?.get(cell)?)
             });
             table.serialize((as_text(name), cells.collect::<Vec<_>>()))?;
         }
@@ -59,14 +85,9 @@ impl Predictions {
     }
 }
 
-fn cells(object: &Object) -> Vec<f64> {
-    let points = object.keypoints.iter().zip(&object.keypoint_scores);
-    points.flat_map(|(&(x, y, visible), &score)| [x, y, likelihood(score, visible > 0)]).collect()
-}
-
 /// A score of 1 is a usual match. Just the visible points pass DeepLabCut's default cutoff.
-fn likelihood(score: f64, is_visible: bool) -> f64 {
+fn likelihood(score: f32, is_visible: bool) -> f64 {
     const CUTOFF: f64 = 0.6;
-    let score = score.clamp(0.0, 1.0);
+    let score = f64::from(score.clamp(0.0, 1.0));
     rounded(if is_visible { CUTOFF + (1.0 - CUTOFF) * score } else { score / 2.0 }, SCORE_DECIMALS)
 }

@@ -17,7 +17,7 @@ const POSE_DECIMALS: i32 = 4;
 pub(crate) const SCORE_DECIMALS: i32 = 4;
 pub(crate) const SHARE_DECIMALS: i32 = 6;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ImageLine {
     pub(crate) image: String,
     pub(crate) page: usize,
@@ -35,7 +35,7 @@ pub(crate) struct ImageLine {
     pub(crate) classes: BTreeMap<String, f64>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Object {
     pub(crate) label: String,
     pub(crate) score: f64,
@@ -51,14 +51,14 @@ pub(crate) struct Object {
     pub(crate) centroid: Option<[f64; 2]>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) mean_intensity: Option<f64>,
-    /// Each point's x, y, and 1 if it is visible or else 0.
+    /// Each point's x, y, and 1 if it is visible or else 0. A person may have left one out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) keypoints: Vec<(f64, f64, u8)>,
+    pub(crate) keypoints: Vec<Option<(f64, f64, u8)>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) keypoint_scores: Vec<f64>,
     /// In pixels.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) keypoint_errors: Vec<f64>,
+    pub(crate) keypoint_errors: Vec<Option<f64>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) oddness: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -68,13 +68,13 @@ pub(crate) struct Object {
     pub(crate) parse: Node,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct RunLengths {
     pub(crate) size: [usize; 2],
     pub(crate) counts: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Node {
     pub(crate) node: String,
     pub(crate) branch: usize,
@@ -109,13 +109,17 @@ impl ImageLine {
         }
     }
 
+    pub(crate) fn count(&self, label: &str) -> usize {
+        self.objects().iter().filter(|object| object.label == label).count()
+    }
+
     pub(crate) fn objects(&self) -> &[Object] {
         self.objects.as_deref().unwrap_or_default()
     }
 }
 
 impl Object {
-    fn measured(detection: &Detection, photo: &Photo) -> Self {
+    pub(crate) fn measured(detection: &Detection, photo: &Photo) -> Self {
         Self {
             centroid: Some(centroid(detection).map(|length| rounded(length, decimals(detection)))),
             mean_intensity: mean_intensity(detection, photo).map(rounded_level),
@@ -124,7 +128,8 @@ impl Object {
     }
 
     fn new(detection: &Detection) -> Self {
-        let points = || detection.keypoints.iter().flat_map(|keypoints| keypoints.points()).flatten();
+        let points = || detection.keypoints.iter().flat_map(|keypoints| keypoints.points());
+        let errors = points().map(|point| Some(rounded(point.as_ref()?.error?, LENGTH_DECIMALS)));
         Self {
             label: detection.label.clone(),
             score: rounded(detection.score, SCORE_DECIMALS),
@@ -136,9 +141,9 @@ impl Object {
             cut: detection.cut,
             centroid: None,
             mean_intensity: None,
-            keypoints: points().map(triple).collect(),
-            keypoint_scores: points().map(|point| rounded(point.score, SCORE_DECIMALS)).collect(),
-            keypoint_errors: points().filter_map(|point| Some(rounded(point.error?, LENGTH_DECIMALS))).collect(),
+            keypoints: points().map(|point| point.as_ref().map(triple)).collect(),
+            keypoint_scores: points().map(|point| rounded(point.map_or(0.0, |it| it.score), SCORE_DECIMALS)).collect(),
+            keypoint_errors: if errors.clone().any(|it| it.is_some()) { errors.collect() } else { Vec::new() },
             oddness: detection.oddness.map(|oddness| rounded(oddness, LENGTH_DECIMALS)),
             area: detection.mask.as_ref().map(Mask::area),
             mask: detection.mask.as_ref().map(RunLengths::new),

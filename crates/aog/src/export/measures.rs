@@ -45,8 +45,9 @@ fn mean_grey(image: &Image, bounds: Rect) -> Option<f64> {
     (count > 0).then(|| rows.map(sum).sum::<u64>() as f64 / count as f64)
 }
 
-/// The root of the points' summed squared distances from their mean.
-pub(super) fn centroid_size(points: &[(f64, f64, u8)]) -> Option<f64> {
+/// The root of the points' summed squared distances from their mean. With one missing, it would compare with no other.
+pub(super) fn centroid_size(points: &[Option<(f64, f64, u8)>]) -> Option<f64> {
+    let points: Vec<_> = points.iter().copied().collect::<Option<_>>()?;
     let scatter = |along: fn(&(f64, f64, u8)) -> f64| {
         let middle = points.iter().map(along).sum::<f64>() / points.len() as f64;
         points.iter().map(|point| (along(point) - middle).powi(2)).sum::<f64>()

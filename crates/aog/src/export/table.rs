@@ -9,17 +9,18 @@ use aog_io::Scale;
 use super::json::{ImageLine, LENGTH_DECIMALS, Object};
 use super::measures::centroid_size;
 use super::rounded;
-use crate::Model;
+use crate::classes::Classes;
 
 /// The headings of every table, and then those of one in which some image has a scale.
 pub(crate) type Headings = [&'static str; 2];
 
 pub(crate) const OF_OBJECTS: Headings = [
     "image,page,object,label,score,x,y,width,height,area,angle,mirrored,\
-     cut,centroid_x,centroid_y,mean_intensity,centroid_size",
-    ",unit,scale,real_width,real_height,real_area,real_centroid_size",
+     cut,centroid_x,centroid_y,mean_intensity,centroid_size,oddness",
+    ",unit,scale,real_width,real_height,real_area,real_centroid_size,oddness",
 ];
-pub(crate) const OF_KEYPOINTS: Headings = ["image,page,object,label,point,x,y,visible,score", ",unit,real_x,real_y"];
+pub(crate) const OF_KEYPOINTS: Headings =
+    ["image,page,object,label,point,x,y,visible,score,error", ",unit,real_x,real_y"];
 
 /// What a table must know before its first row.
 #[derive(Clone, Copy)]
@@ -27,50 +28,106 @@ pub(crate) struct Style {
     /// Whether a name that it may come to hold is not ASCII.
     pub(crate) has_accents: bool,
     pub(crate) has_scales: bool,
+    /// Whether its rows come with a [`Review`].
+    pub(crate) has_reviews: bool,
+}
+
+/// What a person did to the objects of an image.
+#[derive(Default)]
+pub(crate) struct Review {
+    /// Whether anyone has gone over it.
+    pub(crate) is_reviewed: bool,
+    /// For each object, or for none.
+    pub(crate) changes: Vec<Change>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Change {
+    /// Whether a person drew or changed it.
+    pub(crate) is_corrected: bool,
+    /// The keypoints that are still the model's, all the same.
+    pub(crate) kept_points: Vec<usize>,
+}
+
+impl Review {
+    fn is_corrected(&self, object: usize, point: Option<usize>) -> bool {
+        self.changes
+            .get(object)
+            .is_some_and(|it| it.is_corrected && point.is_none_or(|at| !it.kept_points.contains(&at)))
+    }
 }
 
 pub(crate) struct Table {
     rows: csv::Writer<File>,
-    has_scales: bool,
+    style: Style,
 }
 
 impl Table {
     pub(crate) fn begin(mut file: File, [usual, real]: Headings, style: Style) -> csv::Result<Self> {
         file.write_all(byte_order_mark(style.has_accents))?;
-        writeln!(file, "{usual}{}", if style.has_scales { real } else { "" })?;
-        Ok(Self { rows: csv::WriterBuilder::new().has_headers(false).from_writer(file), has_scales: style.has_scales })
+        let reviews = if style.has_reviews { ",reviewed,corrected" } else { "" };
+        writeln!(file, "{usual}{}{reviews}", if style.has_scales { real } else { "" })?;
+        Ok(Self { rows: csv::WriterBuilder::new().has_headers(false).from_writer(file), style })
     }
 
-    pub(crate) fn add_objects(&mut self, line: &ImageLine, scale: Option<Scale>) -> csv::Result<()> {
+    pub(crate) fn add_objects(&mut self, line: &ImageLine, review: &Review, scale: Option<Scale>) -> csv::Result<()> {
         for (object, number) in line.objects().iter().zip(1..) {
             let size = centroid_size(&object.keypoints);
-            let found = (object.score, object.bounds, object.area, object.parse.angle, object.mirrored, object.cut);
+            let is_corrected = review.is_corrected(number - 1, None);
+            // What only a model can say does not hold for what a person has changed.
+            let own = Some(object).filter(|_| !is_corrected);
+            let pose = (own.map(|it| it.parse.angle), own.map(|it| it.mirrored));
+            let found = (own.map(|it| it.score), object.bounds, object.area, pose, object.cut);
             let centroid = [0, 1].map(|axis| object.centroid.map(|place| place[axis]));
             let measured = (centroid, object.mean_intensity, size.map(|size| rounded(size, LENGTH_DECIMALS)));
             let [.., width, height] = object.bounds;
             // An area takes the scale twice.
             let area = object.area.zip(scale).map(|(area, scale)| area as f64 * scale.length());
             let real = self.real(scale, &[Some(1.0), Some(width), Some(height), area, size]);
-            self.rows.serialize((key(line, object, number), found, measured, real))?;
+            self.rows.serialize((
+                key(line, object, number),
+                found,
+                measured,
+                object.oddness,
+                real,
+                self.reviews(review, is_corrected),
+            ))?;
         }
         Ok(self.rows.flush()?)
     }
 
-    pub(crate) fn add_keypoints(&mut self, line: &ImageLine, model: &Model, scale: Option<Scale>) -> csv::Result<()> {
+    pub(crate) fn add_keypoints(
+        &mut self,
+        line: &ImageLine,
+        review: &Review,
+        classes: &Classes,
+        scale: Option<Scale>,
+    ) -> csv::Result<()> {
         for (object, number) in line.objects().iter().zip(1..) {
-            let names = model.skeleton(&object.label).into_iter().flat_map(|skeleton| skeleton.names());
-            for ((name, &(x, y, visible)), score) in names.zip(&object.keypoints).zip(&object.keypoint_scores) {
-                let real = self.real(scale, &[Some(x), Some(y)]);
-                self.rows.serialize((key(line, object, number), as_text(name), x, y, visible > 0, score, real))?;
+            let names = classes.skeletons.get(&object.label).into_iter().flat_map(|skeleton| skeleton.names());
+            for (at, (name, &point)) in names.zip(&object.keypoints).enumerate() {
+                let is_corrected = review.is_corrected(number - 1, Some(at));
+                let [x, y] = [point.map(|it| it.0), point.map(|it| it.1)];
+                let placed = (as_text(name), x, y, point.map(|it| it.2 > 0));
+                let doubt = (
+                    object.keypoint_scores.get(at).filter(|_| !is_corrected),
+                    object.keypoint_errors.get(at).copied().flatten(),
+                );
+                let rest = (self.real(scale, &[x, y]), self.reviews(review, is_corrected));
+                self.rows.serialize((key(line, object, number), placed, doubt, rest))?;
             }
         }
         Ok(self.rows.flush()?)
     }
 
+    fn reviews(&self, review: &Review, is_corrected: bool) -> Vec<bool> {
+        if self.style.has_reviews { vec![review.is_reviewed, is_corrected] } else { Vec::new() }
+    }
+
     /// The unit, and lengths in it, if the table has columns for them. Single precision spares them long tails.
     fn real(&self, scale: Option<Scale>, pixels: &[Option<f64>]) -> Vec<(&'static str, Vec<Option<f32>>)> {
         let lengths = pixels.iter().map(|&pixels| Some((pixels? * scale?.length()) as f32)).collect();
-        self.has_scales.then_some((scale.map_or("", Scale::unit), lengths)).into_iter().collect()
+        self.style.has_scales.then_some((scale.map_or("", Scale::unit), lengths)).into_iter().collect()
     }
 }
 

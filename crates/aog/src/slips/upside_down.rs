@@ -13,8 +13,14 @@ const SIDE: usize = 9;
 
 type Patch = [f32; SIDE * SIDE];
 
-/// Turns the keypoints of a table or a TPS file upside down if only then they agree with the photos, and says so.
-pub fn settle_y_axis(dataset: &mut Dataset) -> Option<Note> {
+/// Turns the keypoints of a table or a TPS file upside down if only then they agree with the photos, and notes that.
+pub fn settle_y_axis(dataset: &mut Dataset) {
+    if let Some(note) = upside_down(dataset) {
+        dataset.flip_y(note);
+    }
+}
+
+fn upside_down(dataset: &Dataset) -> Option<Note> {
     /// More photos would only cost time.
     const PHOTOS: usize = 6;
     /// The other reading must correlate so much better: by a factor, and then a margin.
@@ -32,9 +38,7 @@ pub fn settle_y_axis(dataset: &mut Dataset) -> Option<Note> {
     }
     let edge = if dataset.format() == "TPS" { "top" } else { "bottom" };
     let words = format!("its points agree with the photos only upside down, so y is taken to count from the {edge}");
-    let note = Note::new(dataset.files().next()?, words);
-    dataset.flip_y();
-    Some(note)
+    Some(Note::new(dataset.files().next()?, words))
 }
 
 /// An object in a photo that is shrunk to about one pixel a sample.

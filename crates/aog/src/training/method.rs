@@ -30,6 +30,24 @@ pub enum TrainReport {
 }
 
 impl TrainReport {
+    /// The places among the examples of the photos whose labels were learned from.
+    pub fn photos(&self) -> &[usize] {
+        match self {
+            Self::Object(report) => &report.photos,
+            Self::Parts(report) => &report.photos,
+            Self::Scene(report) => &report.photos,
+        }
+    }
+
+    /// The false finds that the model keeps, so as to reject what is like them.
+    pub fn counter_examples(&self) -> usize {
+        match self {
+            Self::Object(report) => report.counter_examples,
+            Self::Parts(report) => report.counter_examples,
+            Self::Scene(_) => 0,
+        }
+    }
+
     /// What the user should know, such as objects that were left out.
     pub fn warnings(&self) -> &[String] {
         match self {
@@ -41,6 +59,15 @@ impl TrainReport {
 }
 
 impl Method {
+    /// Those of the model that the new classes join.
+    pub(super) fn known_classes(&self) -> Vec<&str> {
+        match self {
+            Self::Object(settings) => settings.add_to.iter().flat_map(|model| model.labels()).collect(),
+            Self::Parts(settings) => settings.add_to.iter().flat_map(|model| model.labels()).collect(),
+            Self::Scene(_) => Vec::new(),
+        }
+    }
+
     pub(super) fn train(
         &self,
         examples: &[Example],

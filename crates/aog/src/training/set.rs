@@ -1,11 +1,13 @@
 //! A training set: read from files, learned from, and cross-validated.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use aog_detect::Mistakes;
 use aog_graph::Graph;
 use aog_io::{Dataset, Note, Split};
-use aog_vision::{Example, Image, ParseSettings, Progress};
+use aog_vision::{Annotation, Example, Image, ParseSettings, Progress};
 
 use super::backgrounds::Backgrounds;
 use super::method::{Method, TrainReport};
@@ -64,20 +66,30 @@ impl Training {
         }?;
         match (&mut method, graph) {
             (_, None) => {}
-            (Method::Object(settings), Some(file)) => settings.graph = Some(load_graph(&file, &data.path, &dataset)?),
+            (Method::Object(settings), Some(file)) => settings.graph = Some(load_graph(&file, &data, &dataset)?),
             (_, Some(file)) => bail!("{}: a graph is for an object model", file.display()),
         }
         let backgrounds = Backgrounds::list(&backgrounds, session)?;
-        let read = |example: Example| {
+        let known = method.known_classes();
+        let read = |mut example: Example| {
             let fingerprint = (!backgrounds.is_empty()).then(|| Fingerprint::of_example(&example)).flatten();
+            set_aside(&mut example, &known);
             Ok((method.compact(example), fingerprint))
         };
         let (examples, fingerprints): (Vec<_>, Vec<_>) =
             map_examples("reading", &dataset, session, read)?.into_iter().unzip();
+        let kept: Vec<_> = dataset.classes().into_iter().filter(|class| known.contains(class)).collect();
+        if !kept.is_empty() {
+            session
+                .note(format_args!("The model has these classes already, which stay as they are: {}", kept.join(", ")));
+        }
+        ensure!(
+            known.is_empty() || examples.iter().any(|example| !example.objects.is_empty()),
+            "{data}: it labels no class that the model lacks. --class names a new one; to improve the others, train without --add-to"
+        );
         ensure!(
             examples.iter().any(|example| !example.objects.is_empty() || example.scene.is_some()),
-            "{}: no photo with usable labels is left to learn from; `aog check` lists the problems",
-            data.path.display()
+            "{data}: no photo with usable labels is left to learn from; `aog check` lists the problems"
         );
         let photos: Vec<_> = fingerprints.into_iter().flatten().collect();
         let backgrounds = backgrounds.read(&photos, |count| (0..count).collect(), method.compact_image(), session)?;
@@ -99,6 +111,13 @@ impl TrainingSet {
         let (model, report) = session.learn(|observer| self.train_on(&examples, "", observer))??;
         report.warnings().iter().for_each(|warning| session.warn(warning));
         Ok((model, report))
+    }
+
+    /// The names of the photos that a model was learned from, with its report.
+    pub fn photos(&self, report: &TrainReport) -> Vec<&str> {
+        let used: HashSet<_> = report.photos().iter().collect();
+        let is_used = |(at, example): &(usize, &Example)| used.contains(at) || Mistakes::can_show(example);
+        self.examples.iter().enumerate().filter(is_used).map(|(_, example)| example.name.as_str()).collect()
     }
 
     /// The evaluation of each fold, under a model that is learned from the others.
@@ -126,8 +145,21 @@ impl TrainingSet {
     }
 }
 
+/// Objects of the classes that a model has already only show what the new ones are not.
+fn set_aside(example: &mut Example, known: &[&str]) {
+    let is_known = |object: &mut Annotation| known.contains(&object.label.split('/').next().unwrap_or_default());
+    let others: Vec<_> = example.objects.extract_if(.., is_known).collect();
+    // A background would lift the new thresholds above these, which their own classes claim anyway.
+    example.is_complete &= others.is_empty() || !example.objects.is_empty();
+    let is_apart =
+        |other: &&Annotation| example.objects.iter().all(|own| own.bounds.intersection(&other.bounds).area() == 0.0);
+    example
+        .counter_examples
+        .extend(others.iter().filter(is_apart).flat_map(|other| Annotation::from_box("", other.bounds)));
+}
+
 /// The one graph serves every class that has keypoints, so it must fit each.
-fn load_graph(file: &Path, data: &Path, dataset: &Dataset) -> Result<Graph> {
+fn load_graph(file: &Path, data: &Selection, dataset: &Dataset) -> Result<Graph> {
     let skeletons = dataset.skeletons();
     let mut graph = None;
     for (class, skeleton) in &skeletons {
@@ -138,5 +170,5 @@ fn load_graph(file: &Path, data: &Path, dataset: &Dataset) -> Result<Graph> {
             read => read?,
         });
     }
-    graph.ok_or_else(|| Error::Refused(format!("{}: --graph joins keypoints, and none are labelled", data.display())))
+    graph.ok_or_else(|| Error::Refused(format!("{data}: --graph joins keypoints, and none are labelled")))
 }

@@ -10,6 +10,9 @@ Or, from boxes around three of each symbol on a drawing:
   aog parse symbols.aog SHEETS -o out --report
 Or, from a dozen photos with no labels at all:
   aog discover PHOTOS -o object.aog
+After `parse --labelme`, correct some files in LabelMe. Then:
+  aog export out -o final
+  aog train parts annotations.json out/labelme -o better.aog
 
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some inputs were skipped.";
 
@@ -27,7 +30,13 @@ pub(super) const PARSE: &str = "\
 Examples:
   aog parse horse.aog photos -o out --report
   aog parse horse.aog photos -o out --size 80:400 --rotate 30
+  aog parse symbols.aog sheets -o out --class valve --exclude 75%,80%,25%,20%
   aog parse symbols.aog sheets -o out --resume";
+
+pub(super) const EXPORT: &str = "\
+Examples:
+  aog export out -o final
+  aog export annotations.json -o converted --format yolo";
 
 pub(super) const EVAL: &str = "\
 Examples:
@@ -64,7 +73,8 @@ Examples:
 pub(super) const TRAIN_PARTS: &str = "\
 Examples:
   aog train parts annotations.json -o symbols.aog
-  aog train parts more.json --borrow symbols.aog -o more.aog";
+  aog train parts annotations.json out/labelme -o better.aog
+  aog train parts new-valve.png --add-to symbols.aog -o more.aog";
 
 pub(super) const TRAIN_SCENE: &str = "\
 Examples:

@@ -26,8 +26,9 @@ pub(crate) enum Train {
 
 #[derive(Args, Default)]
 pub(crate) struct Training {
-    /// A COCO, Pascal VOC, LabelMe, YOLO, dlib, CSV, TPS or ImageJ file, or its folder; or a folder with images/ and masks/ or labels/
-    pub(crate) data: PathBuf,
+    /// A COCO, Pascal VOC, LabelMe, YOLO, dlib, CSV, TPS or ImageJ file, or its folder; or a folder with images/ and masks/ or labels/. Of several, a later label of a photo replaces an earlier one
+    #[arg(required = true)]
+    pub(crate) data: Vec<PathBuf>,
     /// Model file to write
     #[arg(short, long, value_name = "MODEL")]
     pub(crate) output: PathBuf,
@@ -64,6 +65,9 @@ pub(crate) struct Method {
     /// AND and OR nodes over the keypoints, in place of those that training would choose
     #[arg(long, value_name = "FILE.toml")]
     pub(crate) graph: Option<PathBuf>,
+    /// Object model that the new classes join; its own stay as they are
+    #[arg(long, value_name = "MODEL", conflicts_with = "folds")]
+    pub(crate) add_to: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -108,7 +112,10 @@ impl From<Kernel> for object::Kernel {
 pub(crate) struct PartsTraining {
     #[command(flatten)]
     pub(crate) training: Training,
-    /// Parts model whose parts are used wherever they fit, so that fewer examples are needed
+    /// Parts model that the new classes join; its own stay as they are
+    #[arg(long, value_name = "MODEL", conflicts_with = "folds")]
+    pub(crate) add_to: Option<PathBuf>,
+    /// Parts model whose parts are used wherever they fit, so that fewer examples are needed; its classes are not kept
     #[arg(long, value_name = "MODEL")]
     pub(crate) borrow: Option<PathBuf>,
     /// Borrow only the alternatives of a part that the examples show, not its whole OR

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use aog::export::Format;
 use aog::{ParseSettings, Rotation};
 
-pub(super) fn export(path: PathBuf) -> Result<(PathBuf, Format), &'static str> {
+pub(super) fn model_export(path: PathBuf) -> Result<(PathBuf, Format), &'static str> {
     let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("svg") => Format::Svg,
         Some("png") => Format::Png,
@@ -18,7 +18,10 @@ pub(super) fn export(path: PathBuf) -> Result<(PathBuf, Format), &'static str> {
 }
 
 pub(super) fn drawing(path: PathBuf) -> Result<(PathBuf, Format), &'static str> {
-    export(path).ok().filter(|it| matches!(it.1, Format::Svg | Format::Png)).ok_or("the name must end in .svg or .png")
+    model_export(path)
+        .ok()
+        .filter(|it| matches!(it.1, Format::Svg | Format::Png))
+        .ok_or("the name must end in .svg or .png")
 }
 
 pub(super) fn count(text: &str) -> Result<NonZeroUsize, &'static str> {

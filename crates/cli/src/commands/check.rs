@@ -3,28 +3,28 @@
 mod census;
 mod oddities;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use aog::export::LabelPictures;
 use aog::io::{Cause, Dataset, Entry, Loaded, Note};
-use aog::{Example, Landmarks, Page, Selection, Session, Skip, counted, settle_y_axis, with_advice};
+use aog::{Example, Landmarks, Page, Selection, Session, Skip, counted, with_advice};
 use serde_json::{Value, json};
 
 use self::census::Census;
 use crate::arguments::Check;
-use crate::summary::Summary;
+use crate::summary::{Summary, listed};
 
 /// A data set, or images without labels.
 struct Set {
-    path: PathBuf,
+    name: String,
     dataset: Option<Dataset>,
     pages: Vec<Page>,
 }
 
 pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
-    let mut sets = open(&arguments.data, arguments, session)?;
-    let mut notes: Vec<_> = sets.iter_mut().flat_map(|set| &mut set.dataset).filter_map(settle_y_axis).collect();
+    let sets = open(&arguments.data, arguments, session)?;
+    let mut notes = Vec::new();
     let pages = sets.iter().flat_map(|set| &set.pages);
     session.guard().reads(pages.clone().map(|page| &page.file))?;
     session.guard().reads(sets.iter().flat_map(|set| &set.dataset).flat_map(Dataset::files))?;
@@ -36,15 +36,15 @@ pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
     for set in &sets {
         let census = survey(set, pictures.as_mut(), &mut notes, session)?;
         let format = set.dataset.as_ref().map_or("no labels", Dataset::format);
-        lines.push(format!("{}: {format}; {}", set.path.display(), census.describe(set.dataset.is_some())));
+        lines.push(format!("{}: {format}; {}", set.name, census.describe(set.dataset.is_some())));
         let mut json = census.json();
-        json["data"] = set.path.to_string_lossy().into();
+        json["data"] = set.name.as_str().into();
         json["format"] = set.dataset.as_ref().map(Dataset::format).into();
         each.push(json);
         total.merge(census);
     }
     session.warn_of(&notes);
-    ensure!(total.images > 0, "{}: nothing in it can be used", arguments.data.display());
+    ensure!(total.images > 0, "{}: nothing in it can be used", listed(&arguments.data));
 
     let mut json = total.json();
     json["format"] = if each.iter().all(|set| set["format"] == each[0]["format"]) {
@@ -76,24 +76,25 @@ pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
 }
 
 /// A folder of splits, or of several annotation files, stands for all of them.
-fn open(path: &Path, arguments: &Check, session: &Session) -> Result<Vec<Set>> {
-    let mut selection = Selection::new(path);
+fn open(paths: &[PathBuf], arguments: &Check, session: &Session) -> Result<Vec<Set>> {
+    let mut selection = Selection::of_all(paths.to_vec());
     selection.classes = arguments.classes.clone();
-    let settings = selection.settings(session);
-    let error = match Dataset::open_or_crops(path, &settings) {
+    let name = selection.to_string();
+    let error = match selection.open(|path, settings| Dataset::open_or_crops(path, settings), session) {
         Ok(dataset) => {
             let pages =
                 dataset.entries().iter().map(|it| Page { file: it.path().to_owned(), number: it.page() }).collect();
-            return Ok(vec![Set { path: path.to_owned(), dataset: Some(dataset), pages }]);
+            return Ok(vec![Set { name, dataset: Some(dataset), pages }]);
         }
         Err(error) => error,
     };
+    let [path] = paths else { return Err(with_advice(error).into()) };
     match &error.cause {
         Cause::Splits(paths) | Cause::SeveralSets(paths) => {
             let skip = |error: anyhow::Error| error.downcast_ref::<aog::io::Error>().map(Skip::from).ok_or(error);
             let mut sets = Vec::new();
             for path in paths {
-                match open(path, arguments, session) {
+                match open(std::slice::from_ref(path), arguments, session) {
                     Ok(opened) => sets.extend(opened),
                     Err(error) => session.skip(&skip(error)?),
                 }
@@ -107,7 +108,7 @@ fn open(path: &Path, arguments: &Check, session: &Session) -> Result<Vec<Set>> {
             }
             skips.into_iter().filter_map(Result::err).for_each(|skip| session.skip(&skip));
             session.note(format_args!("{}\nIts images are checked alone", with_advice(error)));
-            Ok(vec![Set { path: path.to_owned(), dataset: None, pages: pages.into_iter().flatten().collect() }])
+            Ok(vec![Set { name, dataset: None, pages: pages.into_iter().flatten().collect() }])
         }
         _ => Err(error.into()),
     }

@@ -40,7 +40,8 @@ pub(super) fn run(arguments: &Demo, seed: u64, session: &Session) -> Result<Summ
     let label = ANIMAL.label();
     let model_name = model_file.display();
     session.note(format_args!("\n$ aog train object {} --class {label} -o {model_name}", data.display()));
-    let training = Training { data, output: model_file.clone(), classes: vec![label.into()], ..Training::default() };
+    let training =
+        Training { data: vec![data], output: model_file.clone(), classes: vec![label.into()], ..Training::default() };
     session.note(train::object(&ObjectTraining { training, method: Method::default() }, seed, session)?.text);
 
     let model = Model::load_parser(&model_file, session)?;

@@ -15,7 +15,7 @@ use crate::summary::{Summary, write_file};
 
 pub(super) fn run(arguments: &Eval, session: &Session) -> Result<Summary> {
     let model = Model::load_parser(&arguments.model, session)?;
-    session.guard().reads([&arguments.data])?;
+    session.guard().reads(&arguments.data)?;
     if let Some((file, _)) = &arguments.output {
         ensure!(
             matches!(model, Model::Scene(_)),
@@ -24,7 +24,7 @@ pub(super) fn run(arguments: &Eval, session: &Session) -> Result<Summary> {
         session.guard().claim(file)?;
         session.check_writable(file)?;
     }
-    let mut data = Selection::new(&arguments.data);
+    let mut data = Selection::of_all(arguments.data.clone());
     data.classes = arguments.classes.clone();
 
     let (total, mut summary) = evaluate(&model, &data, &arguments.search.settings(), &arguments.measure, session)?;
@@ -46,7 +46,7 @@ pub(super) fn evaluate(
 ) -> Result<(Evaluation, Summary)> {
     let mut set = TestSet::open(model, data, session)?;
     set.overlap = measure.overlap.unwrap_or(set.overlap);
-    protocols::check(measure, &set.dataset().skeletons()).with_context(|| data.path.display().to_string())?;
+    protocols::check(measure, &set.dataset().skeletons()).with_context(|| data.to_string())?;
     let total = set.evaluate(search, session)?;
     let mut summary = Scoring::new(&total, &set.dataset().classes(), model.segments(), measure).summarise(&total);
     summary.json["images"] = total.images.into();

@@ -9,12 +9,13 @@ use aog::{Batch, BatchReport, Model, Session, counted};
 use serde_json::json;
 
 use crate::arguments::Parse;
-use crate::summary::{DECIMALS, Summary};
+use crate::summary::{DECIMALS, Summary, count_lines, listed};
 
 pub(super) fn run(arguments: &Parse, session: &Session) -> Result<Summary> {
     let model = Model::load_parser(&arguments.model, session)?;
     let mut batch = Batch::new(&arguments.output);
     batch.search = arguments.search.settings();
+    batch.search.classes = arguments.classes.clone();
     batch.report = arguments.report;
     batch.coco = arguments.coco.is_some();
     batch.coco_ids = arguments.coco.clone().flatten();
@@ -50,8 +51,7 @@ pub(super) fn summarise(batch: &Batch, report: &BatchReport, session: &Session) 
     for (key, file) in extras {
         json[key] = file.as_deref().map(Path::to_string_lossy).into();
     }
-    let written: Vec<_> = report.written.iter().map(|file| file.display().to_string()).collect();
-    Summary { text: format!("{text}\nWrote {}", written.join(", ")), json }
+    Summary { text: format!("{text}\nWrote {}", listed(&report.written)), json }
 }
 
 fn objects(BatchReport { images, without_object, counts, .. }: &BatchReport) -> Summary {
@@ -60,10 +60,7 @@ fn objects(BatchReport { images, without_object, counts, .. }: &BatchReport) -> 
     if *without_object > 0 {
         text += &format!(" ({without_object} without any)");
     }
-    // The count of an only class is the total.
-    for (label, count) in counts.iter().filter(|_| counts.len() > 1) {
-        text += &format!("\n  {count:>digits$} {label}", digits = objects.to_string().len());
-    }
+    text += &count_lines(counts);
     Summary { text, json: json!({"images": images, "objects": objects, "counts": counts}) }
 }
 

@@ -89,7 +89,9 @@ impl Dataset {
     }
 
     /// Reads the y of every box, outline and point from the other edge of its photo, except in corrections of a parse.
-    pub fn flip_y(&mut self) {
+    /// The note says why.
+    pub fn flip_y(&mut self, note: Note) {
+        self.notes.push(note);
         self.entries.iter_mut().for_each(Entry::flip_y);
     }
 

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use self::document::Document;
 pub(super) use self::document::embedded_photo;
 use self::figure::Figure;
-pub use self::showing::opens_in_labelme;
+pub use self::showing::{is_plain_photo, opens_in_labelme};
 pub(super) use self::writing::is_from_parse;
 pub use self::writing::{Draft, as_polygons, is_untouched_labelme, write_labelme};
 use super::json::number;

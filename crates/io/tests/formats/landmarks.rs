@@ -26,7 +26,7 @@ fn curves_and_scales_come_back_as_they_were_read() {
     let example = folder.open("a.tps").unwrap().entries()[0].load().unwrap();
     let TpsPhoto { path, page, id, scale, .. } = TpsPhoto::list(folder.file("a.tps")).unwrap().remove(0).unwrap();
     let keypoints = example.objects[0].keypoints.as_ref().unwrap();
-    let specimen = Specimen { keypoints, photo: &path, page, size: (80, 40), id: &id.unwrap(), scale };
+    let specimen = Specimen { keypoints, photo: &path, page, size: (80, 40), id: &id.unwrap(), scale, is_found: true };
     let written = specimen.record(&folder.file("b.tps")).replace('\r', "").replace('\\', "/");
     assert_eq!(written, format!("{record}COMMENT=found by aog\n"));
 

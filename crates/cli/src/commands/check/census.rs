@@ -6,7 +6,7 @@ use aog::export::rounded;
 use aog::{Example, counted};
 use serde_json::{Value, json};
 
-use crate::summary::by_class;
+use crate::summary::{by_class, in_order};
 
 #[derive(Default)]
 pub(super) struct Census {
@@ -14,6 +14,7 @@ pub(super) struct Census {
     /// Images that are known to hold no object.
     empty: usize,
     ignored: usize,
+    counter_examples: usize,
     /// Of objects and of their parts.
     classes: BTreeMap<String, Class>,
     /// For each class of scenes, the number of images that it is in, and the sum of its shares of them.
@@ -61,7 +62,9 @@ impl Class {
 impl Census {
     pub(super) fn of(example: &Example) -> Self {
         let empty = usize::from(example.is_background());
-        let mut census = Self { images: 1, empty, ignored: example.ignored.len(), ..Self::default() };
+        // Those that fill the photo only say which classes a person has gone over.
+        let counter_examples = example.counter_examples.iter().filter(|it| it.bounds != example.image.bounds()).count();
+        let mut census = Self { images: 1, empty, ignored: example.ignored.len(), counter_examples, ..Self::default() };
         let mut seen = BTreeSet::new();
         for object in &example.objects {
             let length = object.bounds.width.max(object.bounds.height);
@@ -83,6 +86,7 @@ impl Census {
         self.images += other.images;
         self.empty += other.empty;
         self.ignored += other.ignored;
+        self.counter_examples += other.counter_examples;
         other.classes.into_iter().for_each(|(label, class)| self.classes.entry(label).or_default().merge(class));
         for (name, (images, share)) in other.scene_classes {
             let sums = self.scene_classes.entry(name).or_default();
@@ -104,7 +108,10 @@ impl Census {
         if self.ignored > 0 {
             text += &format!(", {}", counted(self.ignored, "ignored region"));
         }
-        for (label, class) in &self.classes {
+        if self.counter_examples > 0 {
+            text += &format!(", {}", counted(self.counter_examples, "counter-example"));
+        }
+        for (label, class) in in_order(&self.classes, |it| it.0) {
             text += &format!("\n  {label}: {}", class.describe());
         }
         for (name, &(images, share)) in &self.scene_classes {
@@ -122,6 +129,6 @@ impl Census {
             (name, json!({"images": images, "share": rounded(share / self.images as f64, 4)}))
         });
         let classes = by_class(objects.chain(scenes).map(|(label, figures)| (label.clone(), figures)));
-        json!({"images": self.images, "empty": self.empty, "objects": self.objects(), "ignored": self.ignored, "classes": classes})
+        json!({"images": self.images, "empty": self.empty, "objects": self.objects(), "ignored": self.ignored, "counter_examples": self.counter_examples, "classes": classes})
     }
 }

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::protocols;
 use crate::arguments::Measure;
-use crate::summary::{self, DECIMALS, Summary};
+use crate::summary::{self, DECIMALS, Summary, in_order};
 
 /// Which figures are given. It is settled on all photos, so that any subset of them is measured alike.
 pub(crate) struct Scoring<'a> {
@@ -48,18 +48,20 @@ impl<'a> Scoring<'a> {
         if self.with_masks {
             let remark = if classes.is_empty() { "" } else { ", whatever class each object was given" };
             lines.push(format!("{}{remark}", add_masks(&mut json, &total.masks)));
-            for (class, scores) in total.masks_by_class.iter().filter(|(class, _)| classes.contains(&class.as_str())) {
+            for (class, scores) in
+                in_order(total.masks_by_class.iter().filter(|(class, _)| classes.contains(&class.as_str())), |it| it.0)
+            {
                 lines.push(format!("  {class}: {}", add_masks(by_class.entry(class).or_insert(json!({})), scores)));
             }
         }
         lines.push(format!("Boxes: {}", add_boxes(&mut json, &total.boxes)));
-        for (class, scores) in total.boxes_by_class.iter().filter(|_| !classes.is_empty()) {
+        for (class, scores) in in_order(total.boxes_by_class.iter().filter(|_| !classes.is_empty()), |it| it.0) {
             let words = add_boxes(by_class.entry(class).or_insert(json!({})), scores);
             lines.extend((total.boxes_by_class.len() > 1).then(|| format!("  {class}: {words}")));
         }
         if self.with_counts {
             lines.extend(add_counts(&mut json, &total.counts).map(|words| format!("Counts: {words}")));
-            for (class, errors) in total.counts_by_class.iter().filter(|_| !classes.is_empty()) {
+            for (class, errors) in in_order(total.counts_by_class.iter().filter(|_| !classes.is_empty()), |it| it.0) {
                 let words = add_counts(by_class.entry(class).or_insert(json!({})), errors);
                 lines.extend(
                     words.filter(|_| total.counts_by_class.len() > 1).map(|words| format!("  {class}: {words}")),

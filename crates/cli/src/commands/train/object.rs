@@ -1,24 +1,35 @@
 //! `aog train object`.
 
-use aog::counted;
+use anyhow::{Result, bail};
 use aog::export::rounded;
 use aog::object::{ClassReport, LabelKind, TrainReport, TrainSettings};
+use aog::{Model, counted};
 use serde_json::{Value, json};
 
 use crate::arguments::{Method, Training};
-use crate::summary::Summary;
+use crate::summary::{Summary, in_order};
 
-pub(super) fn settings(arguments: &Training, method: &Method, seed: u64) -> TrainSettings {
+pub(super) fn settings(arguments: &Training, method: &Method, seed: u64) -> Result<TrainSettings> {
     let mut settings = TrainSettings::default();
     settings.seed = seed;
     settings.examples = arguments.examples.map(usize::from);
     settings.learner = method.learner.map(Into::into);
     settings.kernel = method.kernel.into();
-    settings
+    if let Some(file) = &method.add_to {
+        settings.add_to = match Model::load(file)? {
+            Model::Object(model) => Some(model),
+            other => bail!(
+                "{}: --add-to needs a model from `aog train object`, and this one is of the kind `{}`",
+                file.display(),
+                other.kind()
+            ),
+        };
+    }
+    Ok(settings)
 }
 
 pub(super) fn summarise(report: &TrainReport) -> Summary {
-    let text = report.classes.iter().map(describe).collect();
+    let text = in_order(&report.classes, |it| &it.label).into_iter().map(describe).collect();
     Summary { text, json: json!({"classes": report.classes.iter().map(to_json).collect::<Value>()}) }
 }
 

@@ -8,7 +8,7 @@ use aog::{Model, counted};
 use serde_json::{Value, json};
 
 use crate::arguments::PartsTraining;
-use crate::summary::Summary;
+use crate::summary::{Summary, in_order};
 
 pub(super) fn settings(arguments: &PartsTraining, seed: u64) -> Result<TrainSettings> {
     let mut settings = TrainSettings::default();
@@ -16,8 +16,9 @@ pub(super) fn settings(arguments: &PartsTraining, seed: u64) -> Result<TrainSett
     settings.examples = arguments.training.examples.map(usize::from);
     settings.terminals = arguments.terminals.kind();
     settings.borrow_alternatives = !arguments.no_borrowed_alternatives;
+    settings.add_to = arguments.add_to.as_deref().map(|file| load(file, "--add-to")).transpose()?;
     if let Some(file) = &arguments.borrow {
-        let lender = load_lender(file)?;
+        let lender = load(file, "--borrow")?;
         ensure!(
             settings.terminals.is_none_or(|kind| kind == lender.terminals()),
             "{}: its parts are made of {} terminals; leave out --terminals to borrow them",
@@ -29,11 +30,11 @@ pub(super) fn settings(arguments: &PartsTraining, seed: u64) -> Result<TrainSett
     Ok(settings)
 }
 
-fn load_lender(file: &Path) -> Result<PartsModel> {
+fn load(file: &Path, option: &str) -> Result<PartsModel> {
     match Model::load(file)? {
         Model::Parts(model) => Ok(model),
         other => bail!(
-            "{}: --borrow needs a model from `aog train parts`, and this one is of the kind `{}`",
+            "{}: {option} needs a model from `aog train parts`, and this one is of the kind `{}`",
             file.display(),
             other.kind()
         ),
@@ -41,7 +42,7 @@ fn load_lender(file: &Path) -> Result<PartsModel> {
 }
 
 pub(super) fn summarise(report: &TrainReport) -> Summary {
-    let lines: String = report.classes.iter().map(describe).collect();
+    let lines: String = in_order(&report.classes, |it| &it.label).into_iter().map(describe).collect();
     let terminals = if report.is_handwriting { "trained".to_owned() } else { report.terminals.to_string() };
     Summary {
         text: format!("{lines}In all {}, on {terminals} terminals\n", counted(report.parts, "part")),

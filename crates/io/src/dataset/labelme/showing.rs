@@ -5,7 +5,9 @@
 
 use std::path::Path;
 
+use crate::decode::read_photo;
 use crate::paths::has_extension;
+use crate::turn::Turn;
 
 /// Whether LabelMe can be left to open a photo's own file. Otherwise [`write_labelme`](crate::write_labelme) needs the pixels.
 pub fn opens_in_labelme(photo: &Path) -> bool {
@@ -22,6 +24,11 @@ pub fn opens_in_labelme(photo: &Path) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether every tool shows a file's pixels as they are read here: it opens in LabelMe, and EXIF does not turn it.
+pub fn is_plain_photo(photo: &Path, max_pixels: u64) -> bool {
+    opens_in_labelme(photo) && read_photo(photo, 1, max_pixels).is_ok_and(|(_, turn)| turn == Turn::NONE)
 }
 
 /// From the header of a baseline, extended or progressive frame of 8 bits (ITU-T T.81, B.2.2).

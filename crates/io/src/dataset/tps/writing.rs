@@ -28,6 +28,8 @@ pub struct Specimen<'a> {
     pub id: &'a str,
     /// The length of a pixel, if it is known.
     pub scale: Option<Scale>,
+    /// Whether a model placed the landmarks, which the record then says.
+    pub is_found: bool,
 }
 
 impl Specimen<'_> {
@@ -47,7 +49,8 @@ impl Specimen<'_> {
         lines.push(format!("IMAGE={}", seen_from(file, self.photo).display()));
         lines.push(format!("ID={}", self.id));
         lines.extend(self.scale.map(|scale| format!("SCALE={}", scale.length() as f32)));
-        lines.push(if self.page > 1 { format!("{FOUND}{PAGE}{}", self.page) } else { FOUND.to_owned() });
+        let comment = if self.is_found { FOUND } else { "COMMENT=checked" };
+        lines.push(if self.page > 1 { format!("{comment}{PAGE}{}", self.page) } else { comment.to_owned() });
         // tpsDig is a program of Windows.
         lines.iter().map(|line| line.replace(['\r', '\n'], " ") + "\r\n").collect()
     }

@@ -1,0 +1,182 @@
+//! Handing over: final tables, marked-up images and files of labels, from a parse with its corrections or from labels.
+//!
+//! | Module | Its part |
+//! |---|---|
+//! | [`parsed`], [`labelled`] | List the images, and settle each one's objects as an [`item`] |
+//! | [`changes`] | Tells what a person changed from what a model found |
+//! | [`tables`] | Writes the rows |
+//! | [`staging`] | Replaces an earlier export, once this one is whole |
+
+mod changes;
+mod item;
+mod labelled;
+mod parsed;
+mod staging;
+mod tables;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use aog_io::{is_plain_photo, write_compact_image};
+
+use self::item::{Item, Settled, Source};
+use self::staging::Staging;
+use self::tables::Tables;
+use crate::batch::folder::PARSES;
+use crate::classes::Classes;
+use crate::error::{Result, ensure};
+use crate::export::LabelFormat;
+use crate::export::label_sets::Labelled;
+use crate::files::create_parent;
+use crate::{Selection, Session, Skip};
+
+const MARKED: &str = "marked";
+const FORMATS: &str = "formats";
+
+/// How to hand results over in a folder. Start from [`new`](Self::new) and change fields.
+///
+/// It writes `objects.csv`, `counts.csv`, `keypoints.csv` if there are keypoints, and each image with its objects drawn
+/// on it into `marked/`.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Export {
+    /// The folder to write to.
+    pub output: PathBuf,
+    /// Also writes the images and their labels in each of these, into `formats/`.
+    pub formats: Vec<LabelFormat>,
+    /// Leaves out the images of a parse that nobody has corrected or confirmed.
+    pub only_reviewed: bool,
+}
+
+/// What an [`Export`] wrote.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct ExportReport {
+    /// The images in the tables.
+    pub images: usize,
+    /// How many of them a person has labelled, corrected or confirmed.
+    pub reviewed: usize,
+    /// The objects of every class.
+    pub counts: BTreeMap<String, usize>,
+    /// How many of them a person drew or changed.
+    pub corrected: usize,
+    /// The finds that a person deleted.
+    pub deleted: usize,
+    /// The files, and folders of files, that were written.
+    pub written: Vec<PathBuf>,
+}
+
+impl Export {
+    /// Tables and marked-up images, into this folder.
+    pub fn new(output: impl Into<PathBuf>) -> Self {
+        Self { output: output.into(), formats: Vec::new(), only_reviewed: false }
+    }
+
+    /// Exports the output folder of one [`Batch`](crate::Batch), with what was corrected in its files for LabelMe and
+    /// ImageJ and in its TPS file; or any labelled data. What cannot be read is [skipped](Session::skipped).
+    ///
+    /// # Errors
+    ///
+    /// If no image is left, a format cannot hold the labels, a file cannot or [may not](Session) be written, or the
+    /// observer cancels. An earlier export is then as it was.
+    pub fn run(&self, data: &Selection, session: &Session) -> Result<ExportReport> {
+        session.step(|session| {
+            let source = match data.paths.iter().find(|path| path.join(PARSES).is_file()) {
+                Some(folder) => {
+                    let name = folder.display();
+                    ensure!(data.paths.len() == 1, "{name} is the folder of a parse, which is exported by itself");
+                    ensure!(data.classes.is_empty(), "--class is for labelled data; give it to the parse of {name}");
+                    parsed::open(folder, session)?
+                }
+                None => labelled::open(data, session)?,
+            };
+            self.write(source, data, session)
+        })
+    }
+
+    fn write(&self, mut source: Source, data: &Selection, session: &Session) -> Result<ExportReport> {
+        let formats: BTreeSet<_> = self.formats.iter().copied().collect();
+        formats.iter().try_for_each(|format| format.check(&source.classes, source.classes.scene.is_some()))?;
+        source.items.retain(|item| item.is_reviewed || !self.only_reviewed);
+        ensure!(!source.items.is_empty() || !self.only_reviewed, "{data}: no image has been corrected or confirmed");
+        let Source { classes, items } = &source;
+        let staging = Staging::claim(&self.output, session)?;
+        let set = |format: &LabelFormat| staging.folder().join(FORMATS).join(format.name());
+        let sets: Vec<_> = formats.iter().map(|format| (*format, set(format))).collect();
+
+        let mut tables = Tables::create(staging.folder(), classes, items)?;
+        let mut report = ExportReport::default();
+        report.counts.extend(classes.labels.iter().filter(|_| classes.scene.is_none()).map(|label| (label.clone(), 0)));
+        let mut listed = Vec::new();
+        let work = |&index: &usize| -> Result<Result<_, Skip>> {
+            let item = &items[index];
+            let mut settled = match (item.settle)(classes, session) {
+                Ok(settled) => settled,
+                Err(skip) => return Ok(Err(skip)),
+            };
+            let labelled = write_pictures(item, &mut settled, staging.folder(), &sets, classes, session)?;
+            Ok(Ok((item, settled, labelled)))
+        };
+        session.for_each("exporting", &Vec::from_iter(0..items.len()), work, |done| {
+            match done? {
+                Ok((item, settled, labelled)) => {
+                    settled.skips.iter().try_for_each(|skip| session.leave_out(skip))?;
+                    session.warn_of(&settled.notes);
+                    tables.add(item, &settled)?;
+                    report.add(&settled);
+                    listed.extend(labelled);
+                }
+                Err(skip) => session.leave_out(&skip)?,
+            }
+            Ok(())
+        })?;
+        ensure!(report.images > 0, "{data}: no image could be exported");
+        tables.finish()?;
+        sets.iter().try_for_each(|(format, set)| format.write_list(set, &listed, classes))?;
+        report.written = staging.commit(session)?;
+        Ok(report)
+    }
+}
+
+/// Writes an image's own files if it could be read, and gives what the lists of the sets need. It lets go of the pixels.
+fn write_pictures(
+    item: &Item,
+    settled: &mut Settled,
+    folder: &Path,
+    sets: &[(LabelFormat, PathBuf)],
+    classes: &Classes,
+    session: &Session,
+) -> Result<Option<Labelled>> {
+    let Some(image) = settled.image.take() else { return Ok(None) };
+    let marked = folder.join(MARKED).join(format!("{}.png", item.name));
+    create_parent(&marked)?;
+    write_compact_image(marked, &aog_draw::overlay(&image, &settled.findings))?;
+    if sets.is_empty() {
+        return Ok(None);
+    }
+    let file = &item.page.file;
+    let labelled = Labelled {
+        name: item.name.clone(),
+        original: is_plain_photo(file, session.reading.max_pixels).then(|| file.clone()),
+        id: item.id.clone(),
+        scale: item.scale,
+        size: (image.width(), image.height()),
+        objects: settled.findings.objects.drain(..).chain(settled.parts.drain(..)).collect(),
+        runs: Vec::new(),
+        ignored: std::mem::take(&mut settled.ignored),
+        scene: settled.findings.scene.clone(),
+        is_prediction: !settled.review.is_reviewed,
+    };
+    sets.iter().try_for_each(|(format, set)| format.write_photo(set, &labelled, &image, classes))?;
+    Ok(Some(labelled.shelved()))
+}
+
+impl ExportReport {
+    fn add(&mut self, Settled { line, review, deleted, .. }: &Settled) {
+        self.images += 1;
+        self.reviewed += usize::from(review.is_reviewed);
+        self.corrected += review.changes.iter().filter(|change| change.is_corrected).count();
+        self.deleted += deleted;
+        line.objects().iter().for_each(|object| *self.counts.entry(object.label.clone()).or_default() += 1);
+    }
+}
