@@ -13,6 +13,7 @@ mod pixels;
 mod raster;
 mod rgb;
 mod tiff;
+mod version;
 
 use std::fs::File;
 use std::io::BufReader;
@@ -25,7 +26,9 @@ pub(crate) use self::file::ImageFile;
 pub(crate) use self::palette::palette_indices;
 use self::raster::Raster;
 use self::rgb::to_photo;
+use self::tiff::OnDisk;
 pub(crate) use self::tiff::{Labels, Stack, TiffNotes};
+use self::version::Version;
 use crate::turn::Turn;
 use crate::{Cause, Error, ReadSettings};
 
@@ -126,7 +129,8 @@ fn decode_looking(file: &ImageFile, max_pixels: u64, look: Onlooker) -> Result<(
 }
 
 /// Nothing for a pipe, whose first bytes would be lost.
-fn open_tiff(path: &Path) -> Option<BufReader<File>> {
+fn open_tiff(path: &Path) -> Option<OnDisk> {
     let mut file = BufReader::new(path.is_file().then(|| File::open(path))?.ok()?);
-    (file::format_of(std::io::BufRead::fill_buf(&mut file).ok()?).ok()? == ImageFormat::Tiff).then_some(file)
+    (file::format_of(std::io::BufRead::fill_buf(&mut file).ok()?).ok()? == ImageFormat::Tiff)
+        .then_some(OnDisk { file, version: Version::of(path).ok()? })
 }

@@ -5,6 +5,7 @@ mod cells;
 mod check;
 mod cluster;
 mod coco;
+mod damage;
 mod demo;
 mod discover;
 mod docs;

@@ -1,6 +1,10 @@
 //! The pages of a PDF, drawn by `hayro` on white.
 
 mod document;
+mod effort;
+mod pictures;
+mod resolution;
+mod streams;
 mod survey;
 
 use std::path::Path;
@@ -14,7 +18,7 @@ use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
 
 pub(super) use self::document::is_pdf;
-use self::document::unreadable;
+use self::document::{too_long, unreadable};
 use self::survey::Survey;
 use super::limits::{check_room, check_size, guarded};
 use crate::Cause;
@@ -23,6 +27,8 @@ use crate::Cause;
 const MOST_SIDE: u32 = 65_000;
 /// The renderer holds the page, and the scan on it as it is decoded and as it is drawn.
 const BYTES_PER_PIXEL: u64 = 12;
+/// Contents are inflated into a buffer that doubles, and then copied.
+const BYTES_PER_BYTE: u64 = 3;
 
 pub(super) fn count_pages(path: &Path) -> Option<usize> {
     guarded(|| Ok(document::open(path)?.pages().len())).ok()
@@ -47,15 +53,17 @@ pub(super) fn read_page(path: &Path, page: usize, max_pixels: u64) -> Result<Ima
 }
 
 fn draw<'a>(page: &'a Page<'a>, max_pixels: u64) -> Result<Image, Cause> {
-    let survey = Survey::of(page);
-    survey.largest.map_or(Ok(()), |size| check_size(size, max_pixels))?;
+    let length = streams::contents_length(page).ok_or_else(too_long)?;
+    check_room(BYTES_PER_BYTE * length)?;
+    document::note_kept(length);
+    let needs = Survey::of(page, max_pixels)?;
     let points = <[f32; 2]>::from(page.render_dimensions());
-    let [width, height] = points.map(|side| (f64::from(side) * survey.pixels_per_point()).round() as u32);
+    let [width, height] = points.map(|side| (f64::from(side) * needs.pixels_per_point).round() as u32);
     check_size((width, height), max_pixels)?;
     if width.max(height) > MOST_SIDE {
         return Err(unreadable(&format!("a side of its {width}×{height} pixels is over the limit of {MOST_SIDE}")));
     }
-    check_room(BYTES_PER_PIXEL * u64::from(width) * u64::from(height))?;
+    check_room(BYTES_PER_PIXEL * u64::from(width) * u64::from(height) + needs.bytes)?;
     let has_gap = Arc::new(AtomicBool::new(false));
     let seen = has_gap.clone();
     let warning_sink = Arc::new(move |warning| {

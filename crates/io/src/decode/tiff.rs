@@ -21,6 +21,7 @@ use image::metadata::Orientation;
 
 pub(crate) use self::labels::Labels;
 pub(crate) use self::notes::TiffNotes;
+pub(super) use self::patched::OnDisk;
 use self::patched::Source;
 use self::plane::Plane;
 pub(crate) use self::stack::Stack;
@@ -96,7 +97,8 @@ pub(super) fn two_tone(file: &mut dyn Source, page: usize, max_pixels: u64) -> O
     Some((bilevel::decode(&mut plane, turn)?, turn))
 }
 
-/// The width and height of the first directory.
+/// The width and height of the first page.
 pub(super) fn dimensions(file: &mut dyn Source) -> Option<(u32, u32)> {
-    patched::reader(file).ok()?.dimensions().ok()
+    let patches = directories::pages(file, 1).ok()?.first()?.patches.clone();
+    patched::reader(&mut patched::Patched::new(file, patches).ok()?).ok()?.dimensions().ok()
 }

@@ -1,58 +1,64 @@
 //! Damaged files give an error or sound examples, and never a panic.
 
 use std::fs;
+use std::io::{Cursor, Write};
+use std::path::PathBuf;
 
-use proptest::prelude::*;
-use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use aog_io::{RowSettings, mask_from_run_lengths, read_rows, write_npy};
+use zip::write::SimpleFileOptions;
 
 use crate::folder::{Folder, files};
+use crate::mutator::fuzz;
 use crate::{assert_complains, samples};
 
-const PIECES: [&str; 20] = [
-    "",
-    "-",
-    "0",
-    "1e38",
-    "-3e38",
-    "99999999999999999999",
-    "NaN",
-    "null",
-    "[",
-    "]",
-    "{}",
-    "\"",
-    ",",
-    ";",
-    "\n",
-    " ",
-    "<",
-    "é",
-    "../",
-    "\0",
-];
+#[test]
+fn every_reader_of_labels_bears_any_edit() {
+    let fails = |sample: &PathBuf, file: &PathBuf| {
+        let folder = Folder::copy_of(sample);
+        let name = sample.join(file).to_string_lossy().rsplit("samples").next().unwrap().to_owned();
+        let read = |bytes: &[u8]| {
+            folder.write(file, bytes);
+            folder.assert_is_refused_or_sound();
+        };
+        std::panic::catch_unwind(|| fuzz(&name, &fs::read(sample.join(file)).unwrap(), 50, read)).is_err()
+    };
+    let all = ["boxes", "outlines", "points", "landmarks"].into_iter().flat_map(samples);
+    assert_eq!(all.map(|it| files(&it).iter().take(2).filter(|file| fails(&it, file)).count()).sum::<usize>(), 0);
+}
 
 #[test]
-fn every_reader_bears_any_edit() {
-    let config = Config { cases: 60, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Config::default() };
-    let edits = prop::collection::vec((any::<Index>(), 0..6usize, select(&PIECES[..])), 1..4);
-    for sample in ["boxes", "outlines", "points", "landmarks"].into_iter().flat_map(samples) {
-        for file in files(&sample).into_iter().take(2) {
-            let folder = Folder::copy_of(&sample);
-            let whole = fs::read(sample.join(&file)).unwrap();
-            let outcome = TestRunner::new(config.clone()).run(&edits, |edits| {
-                let mut bytes = whole.clone();
-                for (at, length, piece) in edits {
-                    let at = at.index(bytes.len());
-                    bytes.splice(at..bytes.len().min(at + length), piece.bytes());
-                }
-                folder.write(&file, bytes);
-                folder.assert_is_refused_or_sound();
-                Ok(())
-            });
-            outcome.unwrap_or_else(|error| panic!("{}: {error}", sample.join(file).display()));
-        }
+fn every_reader_of_rows_bears_any_edit() {
+    let folder = Folder::new();
+    write_npy(folder.file("rows"), &[3, 2, 2], &[0.0, 1.0, 1.0, 0.0].repeat(3)).unwrap();
+    let npy = fs::read(folder.file("rows")).unwrap();
+    let at = npy.windows(5).position(|word| word == b"False").unwrap();
+    let fortran = [&npy[..at], b"True ", &npy[at + 5..]].concat();
+    let mut npz = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    npz.start_file("x.npy", SimpleFileOptions::default()).unwrap();
+    npz.write_all(&npy).unwrap();
+    for (name, whole) in [
+        ("a.npz", npz.finish().unwrap().into_inner()),
+        ("a.npy", npy),
+        ("fortran.npy", fortran),
+        ("a.idx", [[0, 0, 8, 3], [0, 0, 0, 2], [0, 0, 0, 2], [0, 0, 0, 2], [0, 255, 9, 0], [200, 0, 0, 99]].concat()),
+        ("a.csv", b"Animals\n\nfur,name,wings,legs\n1,cat,0,1\n1,bat,1,1\n0,eel,0,0\n2,Total,1,2\n".into()),
+        ("b.csv", b"sep=;\r\n0,25;0,5;1\r\n0,75;0;0,1\r\n1;0,9;0\r\n".into()),
+    ] {
+        let read = |bytes: &[u8]| {
+            folder.write(name, bytes);
+            read_rows(folder.file(name), &RowSettings::default()).map(|it| it.bits.rows() * it.bits.columns())
+        };
+        read(&whole).unwrap();
+        fuzz(name, &whole, 50, |bytes| assert_ne!(read(bytes).ok(), Some(0)));
     }
+}
+
+#[test]
+fn run_lengths_bear_any_edit() {
+    fuzz("counts", b"o4T1e0I9G;E]b1H", 200, |bytes| {
+        let mask = mask_from_run_lengths(&String::from_utf8_lossy(bytes), 40, 50);
+        assert!(mask.is_none_or(|mask| mask.pixels().all(|(x, y)| x < 40 && y < 50)));
+    });
 }
 
 #[test]

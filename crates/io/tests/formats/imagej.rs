@@ -1,12 +1,14 @@
 //! ImageJ's ROIs.
 
 use std::fs;
+use std::io::{Cursor, Read};
 
 use aog_io::{is_untouched_rois, write_rois};
 use aog_vision::{Detection, Mask, Part, Rect};
 
 use crate::folder::Folder;
 use crate::microscopes::write_stack;
+use crate::mutator::fuzz;
 use crate::{assert_complains, contents, with_file};
 
 /// A ROI of a type in the box from 10, 5 to 30, 15, with whole offsets and perhaps floats after its header.
@@ -67,16 +69,20 @@ fn no_damage_makes_a_reader_panic() {
     let folder = Folder::new();
     written(&folder);
     let set = fs::read(folder.file("sets/b.zip")).unwrap();
-    for (name, whole) in
-        [("sets/b.zip", set), ("a.roi", roi(0, &[0, 20, 9, 0, 0, 9], &[1.0, 20.0, 9.0, 1.0, 1.0, 9.0]))]
-    {
+    let mut composite = Vec::new();
+    zip::ZipArchive::new(Cursor::new(&set)).unwrap().by_index(1).unwrap().read_to_end(&mut composite).unwrap();
+    for (name, whole) in [
+        ("sets/b.zip", set),
+        ("sets/b.roi", composite),
+        ("a.roi", roi(0, &[0, 20, 9, 0, 0, 9], &[1.0, 20.0, 9.0, 1.0, 1.0, 9.0])),
+        ("b.roi", roi(10, &[0, 19, 0, 9], &[10.25, 29.0, 5.0, 14.75])),
+        ("rois/a.roi", roi(2, &[], &[])),
+    ] {
         let folder = Folder::new();
-        for at in whole.len().saturating_sub(130)..whole.len() {
-            let mut bytes = whole.clone();
-            bytes[at] ^= 0x7f;
+        fuzz(name, &whole, 50, |bytes| {
             folder.write(name, bytes);
             folder.assert_is_refused_or_sound();
-        }
+        });
     }
 }
 

@@ -13,6 +13,7 @@ mod labelme;
 mod landmarks;
 mod masks;
 mod microscopes;
+mod mutator;
 mod scales;
 mod spellings;
 mod tables;

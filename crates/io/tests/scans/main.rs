@@ -2,20 +2,24 @@
 
 mod labels;
 mod layouts;
+#[path = "../formats/mutator.rs"]
+mod mutator;
 mod pdf;
 mod ranges;
 mod tiff;
 
 use std::fs;
 
-use aog_io::{Cause, ReadSettings, read_page_with_levels};
+use aog_io::{Cause, ReadSettings, count_pages, read_page, read_page_with_levels};
 use aog_vision::Image;
-use proptest::prelude::*;
-use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 use tempfile::tempdir;
 
+use crate::mutator::fuzz;
 use crate::tiff::*;
+
+const PLANAR: u16 = 284;
+const PREDICTOR: u16 = 317;
+const COLOUR_MAP: u16 = 320;
 
 /// libtiff's Group 4 code for 16×8 ones with zeros at 3..9 across and 2..6 down.
 const GROUP_4: &[u8] = &[0x26, 0xa0, 0xbf, 0x37, 0x7f, 0xfe, 0x3c, 0x00, 0x40, 0x04];
@@ -56,6 +60,19 @@ fn every_page_is_read_in_its_own_way() {
 }
 
 #[test]
+fn a_long_stack_is_read_anew_once_it_has_changed() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("a.tif");
+    for (width, count) in [(1, 20), (3, 24)] {
+        let pages: Vec<_> =
+            (1..=count).map(|level| page((width, 1), &[(BITS, 8)], vec![level; width.into()])).collect();
+        fs::write(&path, tiff(&pages)).unwrap();
+        let level = |page| read_page(&path, page, &ReadSettings::default()).unwrap().pixel(0, 0)[0];
+        assert!((1..=count_pages(&path)).map(level).eq(1..=count));
+    }
+}
+
+#[test]
 fn channels_become_colours_and_levels_stay_the_files_own() {
     let deep = |levels: &[i16]| levels.iter().flat_map(|level| level.to_le_bytes()).collect::<Vec<_>>();
     let floats = [0.5f32, 480.25].map(f32::to_le_bytes).concat();
@@ -74,15 +91,37 @@ fn channels_become_colours_and_levels_stay_the_files_own() {
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(0), ..ProptestConfig::default() })]
+#[test]
+fn damage_gives_an_error_or_an_image_within_the_limit() {
+    let plain = [9; 16];
+    let coded = |method: u16, strip: Vec<u8>| page((4, 2), &[(BITS, 16), (COMPRESSION, method), (PREDICTOR, 2)], strip);
+    let described = |text: &str| vec![coded(1, plain.into()).text(DESCRIPTION, text), coded(1, plain.into())];
+    let tiles = [(BITS, 8), (SAMPLES, 2), (PLANAR, 2), (TILE_WIDTH, 4), (TILE_WIDTH + 1, 4)];
+    let mut files = vec![
+        vec![coded(5, weezl::encode::Encoder::with_tiff_size_switch(weezl::BitOrder::Msb, 8).encode(&plain).unwrap())],
+        vec![coded(32_773, vec![241, 9])],
+        vec![coded(50_000, ruzstd::encoding::compress_to_vec(&plain[..], ruzstd::encoding::CompressionLevel::Fastest))],
+        vec![page((6, 3), &tiles, []).in_chunks(vec![plain.into(); 4])],
+        vec![page((4, 2), &[(BITS, 2), (PHOTOMETRIC, 3)], [27, 99]).list(COLOUR_MAP, &[500; 12])],
+        vec![page((2, 1), &[(BITS, 8)], plain).text(DESCRIPTION, "ImageJ=1\nimages=3\ncf=0\nc0=5\nc1=2\n")],
+        described("ImageJ=1\nimages=2\nchannels=2\nslices=1\nframes=1\n"),
+        described("<OME><Pixels DimensionOrder='XYZCT' SizeC='2' SizeZ='1' SizeT='1'/></OME>"),
+    ];
+    files.extend(pages().into_iter().map(|(page, _)| vec![page]));
+    let fails = |(index, pages): &(usize, &Vec<Page>)| {
+        assert!(read_all(&tiff(pages))[0].is_ok(), "{index}");
+        std::panic::catch_unwind(|| fuzz(&format!("{index}.tif"), &tiff(pages), 15, assert_is_refused_or_small))
+            .is_err()
+    };
+    assert_eq!(files.iter().enumerate().filter(fails).count(), 0);
+}
 
-    #[test]
-    fn damage_gives_an_error_or_an_image_within_the_limit(edits in prop::collection::vec(any::<(Index, u8)>(), 1..4)) {
-        let mut bytes = tiff(&pages().into_iter().map(|(page, _)| page).collect::<Vec<_>>());
-        edits.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
-        for page in read_all(&bytes) {
-            prop_assert!(page.map_or_else(|error| error.path.ends_with("scan.TIF"), |it| it.width() * it.height() <= 1 << 16));
+fn assert_is_refused_or_small(bytes: &[u8]) {
+    for page in read_all(bytes) {
+        match page {
+            Ok(image) => assert!(image.width() * image.height() <= 1 << 16),
+            // So says the guard around a decoder that panicked.
+            Err(error) => assert!(error.path.ends_with("scan.TIF") && !error.to_string().contains("gave up")),
         }
     }
 }

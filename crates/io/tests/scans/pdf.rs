@@ -1,6 +1,7 @@
 //! Pages of a PDF, scanned and drawn.
 
-use aog_io::Cause;
+use aog_io::{Cause, Error};
+use aog_vision::Image;
 
 use crate::tiff::read_all;
 
@@ -9,13 +10,23 @@ const SCAN: &str = "BI /W 4 /H 2 /BPC 8 /CS /G /F /AHx ID 00ff40ff 80ff00c0> EI"
 
 /// Each page is its entries and its contents. Readers rebuild the table of offsets.
 fn pdf(pages: &[(&str, &str)]) -> Vec<u8> {
+    pdf_with(pages, &[])
+}
+
+fn stream(entries: &str, contents: &str) -> String {
+    format!("<< {entries} /Length {} >>\nstream\n{contents}\nendstream", contents.len())
+}
+
+/// The other objects are numbered on from the pages'.
+fn pdf_with(pages: &[(&str, &str)], others: &[String]) -> Vec<u8> {
     let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 3 + 2 * page)).collect();
     let tree = format!("<< /Type /Pages /Count {} /Kids [{kids}] >>", pages.len());
     let mut objects = vec!["<< /Type /Catalog /Pages 2 0 R >>".to_owned(), tree];
     for (entries, contents) in pages {
         objects.push(format!("<< /Type /Page /Parent 2 0 R {entries} /Contents {} 0 R >>", objects.len() + 2));
-        objects.push(format!("<< /Length {} >>\nstream\n{contents}\nendstream", contents.len()));
+        objects.push(stream("", contents));
     }
+    objects.extend_from_slice(others);
     let body: String = objects.iter().zip(1..).map(|(it, number)| format!("{number} 0 obj\n{it}\nendobj\n")).collect();
     format!("%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF\n").into_bytes()
 }
@@ -49,6 +60,54 @@ fn what_is_damaged_or_too_large_is_refused() {
         (pdf(&[(small, "9 0 0 9 0 0 cm BI /W 4 /H 4 /BPC 8 /CS /G /F /DCT ID 0000 EI")]), "cannot be decoded"),
     ] {
         let said = read_all(&bytes).swap_remove(0).unwrap_err().to_string();
+        assert!(said.contains(words), "{said}");
+    }
+}
+
+/// A page with one other object, which has every name and may draw itself.
+fn read_with(side: u32, contents: &str, entries: &str, inner: &str) -> Result<Image, Error> {
+    let resources = "/Resources << /XObject << /A 5 0 R >> /Pattern << /A 5 0 R >> /Font << /A 6 0 R >> \
+        /ExtGState << /A << /SMask << /S /Alpha /G 5 0 R >> >> >> >>";
+    let font = "<< /Type /Font /Subtype /Type3 /FontBBox [0 0 1 1] /FontMatrix [1 0 0 1 0 0] /FirstChar 97 /LastChar 97 \
+        /Widths [0] /CharProcs << /a 5 0 R >> /Encoding << /Differences [97 /a] >> >>";
+    let others = [stream(&format!("{entries} /BBox [0 0 {side} {side}] {resources}"), inner), font.to_owned()];
+    read_all(&pdf_with(&[(&format!("/MediaBox [0 0 {side} {side}] {resources}"), contents)], &others)).swap_remove(0)
+}
+
+#[test]
+fn what_would_be_drawn_without_end_is_refused() {
+    const FILL: &str = "0 0 90000 90000 re f";
+    let tiling = |step: f32| format!("/PatternType 1 /PaintType 1 /TilingType 1 /XStep {step} /YStep {step}");
+    for (entries, call) in [
+        ("/Subtype /Form", "/A Do"),
+        ("/Subtype /Form /Group << >>", "/A gs 0 0 1 1 re f"),
+        (&tiling(9e4), "/Pattern cs /A scn 0 0 1 1 re f"),
+        ("", "BT /A 1 Tf (a) Tj ET"),
+    ] {
+        assert_eq!(read_with(9, call, entries, FILL).unwrap().pixel(1, 24), [0; 3], "{call}");
+        let said = read_with(90_000, call, entries, &format!("{FILL} {call} {call}")).unwrap_err().to_string();
+        assert!(said.contains("20 million lines"), "{call}: {said}");
+    }
+    for (call, entries) in
+        [("/Pattern cs /A scn 0 0 9 9 re f", tiling(0.005)), ("[1] 0 d 0 0 m 99999999 9 l S", "".into())]
+    {
+        assert!(read_with(9, call, &entries, FILL).unwrap_err().to_string().contains("20 million lines"), "{call}");
+    }
+}
+
+#[test]
+fn a_picture_is_held_to_its_limits_wherever_it_lies() {
+    let huge = "0 0 d0 BI /W 60000 /H 60000 /BPC 8 /CS /G ID 0 EI";
+    let picture = "/Subtype /Image /Width 4 /Height 4 /BitsPerComponent 8 /ColorSpace /DeviceGray";
+    let fax = format!("{picture} /Filter /CCITTFaxDecode /DecodeParms << /Columns 60000 >>");
+    // The byte 129, 128 times over with each filter.
+    let runs = format!("{picture} /Filter [/AHx /RL /RL /RL /RL]");
+    for (call, entries, inner, words) in [
+        ("BT /A 1 Tf (a) Tj ET", "", huge, "60000×60000 pixels"),
+        ("/A Do", &fax, "0", "60000×4 pixels"),
+        ("/A Do", &runs, "8181 8181>", "inflates"),
+    ] {
+        let said = read_with(9, call, entries, inner).unwrap_err().to_string();
         assert!(said.contains(words), "{said}");
     }
 }

@@ -19,7 +19,7 @@ pub(crate) struct TiffNotes {
 impl TiffNotes {
     pub(in crate::decode) fn read(file: &mut dyn Source) -> Option<Self> {
         const CENTIMETRE: u16 = 3;
-        let patches = directories::pages(file, 1).ok()?.pop()?.patches;
+        let patches = directories::pages(file, 1).ok()?.first()?.patches.clone();
         let mut file = Patched::new(file, patches).ok()?;
         let mut decoder = reader(&mut file).ok()?;
         let [across, down] = [Tag::XResolution, Tag::YResolution].map(|tag| match decoder.find_tag(tag) {

@@ -1,14 +1,46 @@
 //! A file that reads as if some of its bytes were others.
 
-use std::io::{BufReader, Read, Result, Seek, SeekFrom};
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read, Result, Seek, SeekFrom};
 
 use tiff::TiffResult;
 use tiff::decoder::Decoder;
 
-/// A file on disk or in memory.
-pub(crate) trait Source: Read + Seek {}
+use crate::decode::version::Version;
 
-impl<File: Read + Seek> Source for File {}
+/// A file on disk or in memory.
+pub(crate) trait Source: Read + Seek {
+    fn version(&self) -> Option<&Version> {
+        None
+    }
+}
+
+impl Source for Cursor<&[u8]> {}
+
+impl Source for Patched<'_> {}
+
+impl Source for OnDisk {
+    fn version(&self) -> Option<&Version> {
+        Some(&self.version)
+    }
+}
+
+pub(in crate::decode) struct OnDisk {
+    pub(in crate::decode) file: BufReader<File>,
+    pub(in crate::decode) version: Version,
+}
+
+impl Read for OnDisk {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        self.file.read(buffer)
+    }
+}
+
+impl Seek for OnDisk {
+    fn seek(&mut self, to: SeekFrom) -> Result<u64> {
+        self.file.seek(to)
+    }
+}
 
 /// The one type that the decoder is compiled for.
 pub(super) type Reader<'a> = Decoder<BufReader<&'a mut dyn Source>>;

@@ -29,7 +29,7 @@ pub(super) struct Plane<'a> {
 impl<'a> Plane<'a> {
     /// Planes count from 1.
     pub(super) fn find(file: &'a mut dyn Source, plane: usize, max_pixels: u64) -> Result<Self, Cause> {
-        let mut pages = directories::pages(file, plane)?;
+        let pages = directories::pages(file, plane)?;
         let is_listed = (1..=pages.len()).contains(&plane);
         if !is_listed {
             let planes = count(file);
@@ -38,7 +38,7 @@ impl<'a> Plane<'a> {
             }
         }
         let is_raised = TiffNotes::read(file).and_then(|notes| notes.calibration()) == Some(RAISED);
-        let directories::Page { patches, has_palette, is_inverted } = pages.swap_remove(pages.len() - 1);
+        let directories::Page { patches, has_palette, is_inverted } = pages[plane.min(pages.len()) - 1].clone();
         let mut file = Patched::new(file, patches)?;
         let mut reader = open(&mut file, max_pixels)?;
         let mut layout = Layout::read(&mut reader)?;
