@@ -23,6 +23,7 @@ use aog_vision::Image;
 use image::{DynamicImage, ImageFormat};
 
 pub(crate) use self::file::ImageFile;
+pub(crate) use self::limits::check_room;
 pub(crate) use self::palette::palette_indices;
 use self::raster::Raster;
 use self::rgb::to_photo;

@@ -144,6 +144,7 @@ fn an_archive_gives_its_one_array_of_rows() {
     assert_eq!(spelt(&read(npz(&[("y.npy", "4,"), ("x.npy", "2, 2")]))), "10 11");
     refused(npz(&[("train.npy", "2, 2"), ("test.npy", "1, 4")]), "(train, test)");
     refused(npz(&[("data.npy", "4,"), ("format.npy", "")]), "sparse");
+    refused(npz(&[("x.npy", "600000000, 1")]), "limit of 4 GiB");
     refused(npz(&[("xl/workbook.xml", "")]), "saved as CSV");
 }
 

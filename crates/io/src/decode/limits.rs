@@ -20,7 +20,7 @@ pub(super) fn check_size((width, height): (u32, u32), limit: u64) -> Result<(), 
 }
 
 /// Decoders end the process when memory is refused, so it is asked for here first.
-pub(super) fn check_room(bytes: u64) -> Result<(), Cause> {
+pub(crate) fn check_room(bytes: u64) -> Result<(), Cause> {
     let mut trial = Vec::<u8>::new();
     let reserved = trial.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX));
     std::hint::black_box(&trial);

@@ -7,6 +7,7 @@ use aog_bits::BitMatrix;
 use super::element::Element;
 use super::loaded::Rows;
 use super::packer::{Packer, bits_cause};
+use crate::decode::check_room;
 use crate::{Cause, RowSettings};
 
 /// Few enough system calls, and the bytes are still in the cache when they are packed.
@@ -40,6 +41,13 @@ impl Array {
             _ => read.notes.push(format!("Each item of shape {:?} is one row of {columns} bits.", &self.shape[1..])),
         }
         Ok(read)
+    }
+
+    /// What its rows take as bits, in whole words.
+    pub(super) fn packed_bytes(&self) -> u64 {
+        let Some((&rows, item)) = self.shape.split_first() else { return 0 };
+        let columns = item.iter().fold(1u64, |columns, &side| columns.saturating_mul(side as u64));
+        (8 * columns.div_ceil(64)).saturating_mul(rows as u64)
     }
 
     fn checked_size(&self, limit: u64) -> Result<(usize, usize), Cause> {
@@ -82,6 +90,11 @@ impl Array {
             }
             for line in chunk.chunks_exact(line_bytes) {
                 let index = bits.rows();
+                // Until the rows have doubled, their buffer grows by at most this.
+                if index.is_power_of_two() {
+                    let too_many = |_| Cause::BadArray(format!("there is no memory for more than {index} of its rows"));
+                    check_room(2 * size_of_val(bits.view().words()) as u64).map_err(too_many)?;
+                }
                 let place = |at| self.place(index, at);
                 if self.element == Element::U8 {
                     packer.push_bytes(&mut bits, line, place)?;

@@ -11,6 +11,8 @@ use crate::{Cause, RowSettings};
 
 /// Each one's header is read.
 const MOST_ARRAYS: usize = 1000;
+/// Of the rows as bits. A small archive can inflate to any number of them.
+const MOST_BYTES: u64 = 4 << 30;
 
 pub(super) fn read(file: &mut dyn Read, packer: &mut Packer, settings: &RowSettings) -> Result<Rows, Cause> {
     let damaged = |error| Cause::BadArray(format!("its archive is damaged: {error}"));
@@ -37,7 +39,11 @@ pub(super) fn read(file: &mut dyn Read, packer: &mut Packer, settings: &RowSetti
     match &tables[..] {
         [(index, name)] => {
             let mut member = archive.by_index(*index).map_err(damaged)?;
-            let mut rows = read_header(&mut member)?.read(&mut member, packer, settings)?;
+            let array = read_header(&mut member)?;
+            if array.packed_bytes() > MOST_BYTES {
+                return refuse("as bits, its rows are over the limit of 4 GiB; save them with `numpy.save`");
+            }
+            let mut rows = array.read(&mut member, packer, settings)?;
             rows.notes
                 .extend((names.len() > 1).then(|| format!("Of its {} arrays, `{name}` holds the rows.", names.len())));
             Ok(rows)

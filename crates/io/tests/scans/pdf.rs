@@ -3,6 +3,7 @@
 use aog_io::{Cause, Error};
 use aog_vision::Image;
 
+use crate::mutator::fuzz;
 use crate::tiff::read_all;
 
 /// Of 4×2 pixels.
@@ -110,4 +111,18 @@ fn a_picture_is_held_to_its_limits_wherever_it_lies() {
         let said = read_with(9, call, entries, inner).unwrap_err().to_string();
         assert!(said.contains(words), "{said}");
     }
+}
+
+/// A long search names a few pages as slow that are within the limit on drawing.
+#[test]
+fn damage_gives_an_error_or_a_page() {
+    let resources = "/Resources << /XObject << /A 5 0 R >> /Pattern << /B 6 0 R >> >>";
+    let others = [
+        stream("/Subtype /Form /BBox [0 0 9 9] /Matrix [1 0 0 1 0 0]", "2 w [1 2] 0 d 1 1 m 5 2 7 3 8 8 c S"),
+        stream("/PatternType 1 /PaintType 1 /BBox [0 0 2 2] /XStep 3 /YStep 3", "0 0 1 1 re f"),
+    ];
+    let contents = format!("/A Do\n/Pattern cs /B scn 0 0 5 5 re f\n4 0 0 2 1 1 cm {SCAN}");
+    let whole = pdf_with(&[(&format!("/MediaBox [0 0 9 9] {resources}"), &contents)], &others);
+    assert!(read_all(&whole)[0].is_ok());
+    fuzz("a.pdf", &whole, 20, |bytes| assert!(read_all(bytes).iter().flatten().all(|page| page.width() <= 1 << 16)));
 }

@@ -1,11 +1,11 @@
-//! Estimates what drawing a page would cost, in *steps*: one is the time of a short line.
+//! Estimates what drawing a page would cost, in *steps*: one is the time of the shortest line.
 //!
 //! A few bytes can ask for any amount, since forms, patterns, masks and glyphs may each draw others.
 
 use hayro::hayro_interpret::StrokeProps;
 use hayro::kurbo::{Affine, BezPath, ParamCurve, PathSeg, Rect, Shape};
 
-/// Several times the densest plans and maps.
+/// About a minute. Eight million lines of 3 mm take as many, which is more than dense plans and maps have.
 pub(super) const MOST_STEPS: f64 = 20e6;
 
 /// Lengths and areas are in points, since the resolution is known last.

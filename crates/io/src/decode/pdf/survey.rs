@@ -20,7 +20,7 @@ use super::resolution::Contents;
 use crate::Cause;
 
 /// For forms that are long and draw nothing, which no count here sees. The most steps take a fraction of it.
-const MOST_TIME: Duration = Duration::from_secs(60);
+const MOST_TIME: Duration = Duration::from_secs(120);
 
 pub(super) struct Survey {
     /// In points.
@@ -68,8 +68,11 @@ impl Survey {
     fn spend(&mut self, effort: &Effort) {
         self.effort.add(effort, self.repeats.unwrap_or(1.0));
         // The resolution is not yet known, and hardly any is lower.
-        if !self.effort.is_bearable(1.0) || self.start.elapsed() > MOST_TIME {
+        if !self.effort.is_bearable(1.0) {
             stop(too_much());
+        }
+        if self.start.elapsed() > MOST_TIME {
+            stop(unreadable(&format!("this page takes longer to read than the limit of {MOST_TIME:?}")));
         }
     }
 
