@@ -14,6 +14,7 @@ mod labelme;
 mod landmarks;
 mod masks;
 mod microscopes;
+mod mutator;
 mod scales;
 mod spellings;
 mod tables;
