@@ -3,7 +3,9 @@
 mod cell_grid;
 mod landmark;
 mod maps;
+mod patch;
 
 pub(crate) use cell_grid::{CellGrid, Extractor, Figure, image_area};
 pub(crate) use landmark::{FEATURES, FeatureGrid};
 pub(crate) use maps::{CELL, Features, Maps};
+pub(crate) use patch::{PATCH_VALUES, Patch};

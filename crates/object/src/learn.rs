@@ -28,6 +28,7 @@ mod report;
 mod sample;
 mod selection;
 mod training_set;
+mod usual_shape;
 mod weights;
 mod whitening;
 

@@ -16,15 +16,18 @@
 mod class;
 mod compass;
 mod curve;
+mod doubt;
 mod hierarchy;
 mod landmarks;
 mod looks;
 mod mlp;
 mod part;
+mod procrustes;
 mod segmenter;
 mod sketch;
 mod topology;
 mod triangle;
+mod usual_shape;
 mod verifier;
 mod weights;
 
@@ -39,13 +42,16 @@ use aog_vision::{PartSketch, Skeleton};
 pub(crate) use class::{Class, Output, Sizes, span};
 pub(crate) use compass::Compass;
 pub(crate) use curve::{Curve, scaled_weights};
+pub(crate) use doubt::{Doubt, ERROR_CUES, ErrorModel, UsualPatch, misfit};
 pub(crate) use hierarchy::{Form, Hierarchy, MOST_PARTS};
-pub(crate) use landmarks::{Landmarks, Stage, completed, fit_pose, local_turn};
+pub(crate) use landmarks::{Landmarks, Stage, completed, local_turn};
 pub(crate) use mlp::Network;
 pub(crate) use part::{Appearance, Link, PartModel, PartType};
+pub(crate) use procrustes::{fit_pose, frame_of};
 pub(crate) use segmenter::{PIXEL_CUES, ROUNDS, Segmenter};
 pub(crate) use topology::{Role, Topology, Under};
 pub(crate) use triangle::{Triangle, shape_distance, triangles};
+pub(crate) use usual_shape::{Guess, UsualShape};
 pub(crate) use verifier::{ATTRIBUTES, Attribute, CUES, Observation, Verifier};
 pub(crate) use weights::{Term, starting_weights};
 

@@ -6,15 +6,18 @@
 //! | Propose | [`scan`] | Dynamic programming over the large parts, with distance transforms |
 //! | Refine | [`refine`] | The same over all parts, near the proposal; hill climbing in size and turn |
 //! | Score | [`verify`] | For an outline, a second-stage classifier on the region that it encloses |
-//! | Report | [`detection`] | A mask by [`segment`], or keypoints by [`keypoints`] |
+//! | Report | [`detection`] | A mask by [`segment`], or keypoints by [`keypoints`], with their [`doubt`] |
 
+mod blank;
 mod compass;
 mod detection;
 mod detector;
+mod doubt;
 mod ensemble;
 mod field;
 mod hypothesis;
 mod keypoints;
+mod marginals;
 mod placement;
 mod refine;
 mod scan;

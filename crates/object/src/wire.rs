@@ -4,6 +4,7 @@
 mod checks;
 mod class;
 mod compass;
+mod doubt;
 mod landmarks;
 mod migration;
 mod outline;

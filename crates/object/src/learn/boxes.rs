@@ -100,8 +100,16 @@ pub(super) fn learn(
     let held_out = held_out_share(&warps, &negatives, &[], |keep| closed_form(&estimator, keep))?;
     let (calibration, false_alarms) = model.calibrate(&constraints, &negatives, objects.len(), held_out, 1.0)?;
     let WeightedHierarchy { hierarchy, weights } = model;
-    let class =
-        Class { label: label.to_owned(), hierarchy, weights, output: Output::Box, calibration, sizes, compass: None };
+    let class = Class {
+        label: label.to_owned(),
+        hierarchy,
+        weights,
+        output: Output::Box,
+        calibration,
+        sizes,
+        compass: None,
+        outline: None,
+    };
     let mirrored = positives.iter().filter(|positive| positive.pose.mirrored).count();
     let report = ClassReport { mirrored, false_alarms, ..ClassReport::new(&class, LabelKind::Boxes, objects.len()) };
     Ok((class, report))

@@ -36,7 +36,12 @@ pub(super) struct Estimator<'a> {
 impl Estimator<'_> {
     /// The model of the objects that `keep` accepts; there must be one.
     pub(super) fn estimate(&self, keep: &dyn Fn(usize) -> bool) -> Result<Hierarchy, Error> {
-        let kept: Vec<usize> = (0..self.samples.len()).filter(|&sample| keep(self.samples[sample].object)).collect();
+        self.of_samples(&|sample| keep(self.samples[sample].object))
+    }
+
+    /// The same, by the numbers of the samples.
+    pub(super) fn of_samples(&self, keep: &dyn Fn(usize) -> bool) -> Result<Hierarchy, Error> {
+        let kept: Vec<usize> = (0..self.samples.len()).filter(|&sample| keep(sample)).collect();
         let parts = try_par_map(0..self.nodes.len(), |part| self.part(part, &kept))?;
         Hierarchy::new(parts, self.whitening.extractor, self.form.clone())
     }

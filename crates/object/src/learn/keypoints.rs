@@ -8,6 +8,9 @@ mod alignment;
 mod bending;
 mod bent_copies;
 mod constraints;
+mod doubt;
+mod error_model;
+mod patches;
 mod positives;
 mod preset;
 mod shape_regression;
@@ -24,8 +27,10 @@ use aog_vision::{Image, Point, Pyramid, Rect, Skeleton};
 use ndarray::{Axis, aview1};
 
 use constraints::constraints;
+use doubt::{CrossValidation, folds};
 use positives::AlignedPositives;
 use preset::{BENDING, JOINTED, Preset, RIGID};
+use shape_regression::Cascade;
 use structure::Plan;
 pub(super) use symmetry::twins_by_name;
 use types::{Types, assign_types};
@@ -60,7 +65,7 @@ pub(super) fn learn(
     let pyramids: Vec<Pyramid> = copies.iter().map(|copy| Pyramid::new(&copy.image)).collect();
     let bent = copies.iter().zip(&pyramids).map(|(copy, pyramid)| Labelled {
         pyramid,
-        photo: copy.photo,
+        photo: objects[copy.object].photo,
         annotation: &copy.annotation,
     });
     let all: Vec<Labelled> = objects.iter().copied().chain(bent).collect();
@@ -106,14 +111,16 @@ pub(super) fn learn(
 
     stages.begin("learning to place keypoints");
     let mirrored = positives[..objects.len()].iter().filter(|positive| positive.pose.mirrored).count();
-    let output = Output::Keypoints(Landmarks {
+    let folds = &folds(objects, &copies, positives.len());
+    let cascades = match preset.form {
+        Form::Rigid => shape_regression::learn_cascades(positives, folds, &aligned.mean, preset.bends, seed, stages)?,
+        _ => vec![Cascade { mean: aligned.mean.clone(), stages: Vec::new() }; 1 + folds.count()],
+    };
+    let mut landmarks = Landmarks {
         skeleton: skeleton.clone(),
         of_part: usual_responses(&hierarchy, &plan, &types, samples),
-        stages: if preset.form == Form::Rigid {
-            shape_regression::learn_stages(positives, &aligned.mean, preset.bends, seed, stages)?
-        } else {
-            Vec::new()
-        },
+        stages: cascades[0].stages.clone(),
+        doubt: None,
         bends: preset.bends,
         margins: aligned.margins(),
         mean: aligned.mean.clone(),
@@ -121,11 +128,21 @@ pub(super) fn learn(
         // Where a mirror image fits as well but the twins were not found, a mirrored parse would swap the sides.
         // But objects that faced both ways in training will do so again.
         symmetric: aligned.symmetric || negatives.fits_mirrored && mirrored == 0,
-    });
+    };
+    let output = Output::Keypoints(landmarks.clone());
+    let mut class =
+        Class { label: label.to_owned(), hierarchy, weights, output, calibration, sizes, compass: None, outline: None };
+    let fold_model = |fold: usize| {
+        let hierarchy = estimator.of_samples(&|warp| folds.trains_on(warp % positives.len(), fold))?;
+        Ok((hierarchy, cascades[1 + fold].clone()))
+    };
+    let validation = CrossValidation { positives, objects: objects.len(), folds };
+    landmarks.doubt = Some(validation.doubt((&class, &landmarks), fold_model, &preset.errors)?);
+    class.output = Output::Keypoints(landmarks);
     let centred =
         positives.iter().map(|one| (one.pyramid, one.pose.shifted(Rect::around(one.points.iter().copied()).centre())));
-    let compass = turns.then(|| learn_compass(&centred.collect::<Vec<_>>(), sizes.length, seed)).transpose()?;
-    let class = Class { label: label.to_owned(), hierarchy, weights, output, calibration, sizes, compass };
+    class.compass = turns.then(|| learn_compass(&centred.collect::<Vec<_>>(), sizes.length, seed)).transpose()?;
+
     let report = ClassReport::new(&class, LabelKind::Keypoints, objects.len());
     Ok((class, ClassReport { mirrored, false_alarms, idle_branches, ..report }))
 }

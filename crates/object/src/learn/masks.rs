@@ -44,6 +44,7 @@ use super::instance::Instance;
 use super::progress::Stages;
 use super::random::{Stream, generator};
 use super::selection::OtherObject;
+use super::usual_shape::usual_outline;
 use super::weights::train_weights;
 use super::whitening::{Source, Whitening};
 use super::{ClassReport, LabelKind};
@@ -105,7 +106,8 @@ pub(super) fn learn(
     stages.begin("learning to segment");
     let label = label.to_owned();
     let output = Output::Mask(plain_verifier(), Segmenter::default());
-    let mut class = Class { label, hierarchy, weights, output, calibration: UNCALIBRATED, sizes, compass: None };
+    let mut class =
+        Class { label, hierarchy, weights, output, calibration: UNCALIBRATED, sizes, compass: None, outline: None };
     let parses = parse_held_out(held_out, folds.as_ref(), &class, seed)?;
     let segmenter = train_segmenter(&parses, seed);
 
@@ -127,6 +129,9 @@ pub(super) fn learn(
 
     class.output = Output::Mask(verifier, segmenter);
     class.calibration = calibration;
+    let whole = parses.iter().filter(|one| one.augmentation != Augmentation::Occluded);
+    let (outlines, groups): (Vec<_>, Vec<_>) = whole.map(|one| (&one.outline[..], one.group)).unzip();
+    class.outline = usual_outline(&outlines, &groups)?;
 
     let mirrored = objects.iter().filter(|object| object.instance.pose.mirrored).count();
     let report = ClassReport::new(&class, LabelKind::Masks, objects.len());

@@ -4,7 +4,7 @@ use aog_detect::{Calibration, Seen};
 use aog_numeric::sort_by_number;
 use aog_vision::{Image, Rect};
 
-use super::{Compass, Hierarchy, Landmarks, Segmenter, Verifier};
+use super::{Compass, Hierarchy, Landmarks, Segmenter, UsualShape, Verifier};
 
 /// A class is taken to be cropped if most of its boxes span this much of the image both ways.
 const CROP_SHARE: f32 = 0.95;
@@ -22,6 +22,8 @@ pub(crate) struct Class {
     pub(crate) sizes: Sizes,
     /// For keypoints that face every way.
     pub(crate) compass: Option<Compass>,
+    /// For masks, unless they were few: that of its first parts, the points of the outline.
+    pub(crate) outline: Option<UsualShape>,
 }
 
 /// What a parse is turned into: the kind of label that the class was learned from.

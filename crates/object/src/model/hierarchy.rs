@@ -51,6 +51,11 @@ impl Hierarchy {
         Ok(Self { parts, extractor, form, surprises, full, coarse })
     }
 
+    /// The number of points of an outline. They are the first parts, in their order along it.
+    pub(crate) fn outline_points(&self) -> usize {
+        self.parts.iter().take_while(|model| model.level == Level::Point).count()
+    }
+
     pub(crate) fn root(&self) -> usize {
         self.parts.len() - 1
     }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use aog_vision::{Point, Pose, Skeleton};
+use aog_vision::{Point, Skeleton};
 use ndarray::Array2;
+
+use super::Doubt;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Landmarks {
@@ -22,6 +24,8 @@ pub(crate) struct Landmarks {
     pub(crate) bends: bool,
     /// From coarse to fine.
     pub(crate) stages: Vec<Stage>,
+    /// Format 1 has none.
+    pub(crate) doubt: Option<Doubt>,
 }
 
 /// One step that moves all keypoints at once.
@@ -38,21 +42,6 @@ pub(crate) struct Stage {
     pub(crate) precisions: Vec<[f32; 3]>,
     /// The covariance of the shape given the predictions.
     pub(crate) gain: Array2<f32>,
-}
-
-/// The shift, scaling and turn that lay `model` best on the known `points`, and the share of their spread that is left.
-pub(crate) fn fit_pose(model: &[Point], points: &[Option<Point>], mirrored: bool) -> (Pose, f32) {
-    let flipped = |point: Point| if mirrored { Point::new(-point.x, point.y) } else { point };
-    let pairs = || model.iter().zip(points).filter_map(|(&from, &to)| Some((flipped(from), to?)));
-    let (from, to) = (Point::mean(pairs().map(|pair| pair.0)), Point::mean(pairs().map(|pair| pair.1)));
-    let sum = |term: fn(Point, Point) -> f32| pairs().map(|(a, b)| term(a - from, b - to)).sum::<f32>();
-    let (along, across) = (sum(Point::dot), sum(Point::cross));
-    let own = sum(|a, _| a.dot(a));
-    let theirs = sum(|_, b| b.dot(b));
-    let scale = Some(along.hypot(across) / own).filter(|scale| scale.is_normal()).unwrap_or(1.0);
-    let pose = Pose { origin: to, scale, angle: across.atan2(along).to_degrees(), mirrored };
-    let left = 1.0 - (along * along + across * across) / (own * theirs).max(f32::MIN_POSITIVE);
-    (pose.shifted(flipped(from) * -1.0), left.max(0.0))
 }
 
 /// The degrees by which the points near one of them are turned from where `mean` has them.
@@ -87,18 +76,6 @@ mod tests {
 
     const KITE: [Point; 4] =
         [Point::new(0.0, -9.0), Point::new(5.0, 0.0), Point::new(1.0, 20.0), Point::new(-7.0, 2.0)];
-
-    #[test]
-    fn a_pose_is_recovered_from_some_of_the_points() {
-        for mirrored in [false, true] {
-            let pose = Pose { origin: Point::new(40.0, -7.0), scale: 2.5, angle: 130.0, mirrored };
-            let mut points = KITE.map(|point| Some(pose.to_image(point)));
-            points[1] = None;
-            let (found, left) = fit_pose(&KITE, &points, mirrored);
-            assert!(left < 1e-4 && (found.to_image(KITE[1]) - pose.to_image(KITE[1])).length() < 1e-3);
-            assert!(fit_pose(&KITE, &points, !mirrored).1 > 0.05);
-        }
-    }
 
     #[test]
     fn a_missing_point_moves_with_the_others() {

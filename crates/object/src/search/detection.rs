@@ -25,6 +25,7 @@ pub(crate) fn detection(
     let mut placement = hypothesis.placement.clone();
     let mut mask = None;
     let mut keypoints = None;
+    let mut oddness = None;
     let mut bounds = placement.bounds;
     let visible = match output {
         Output::Mask(_, segmenter) => {
@@ -32,6 +33,7 @@ pub(crate) fn detection(
                 let mut members = ensemble(searcher, hypothesis)?;
                 mask = Some(segmenter.segment(&Canvas::new(searcher, &members, ZOOM)).mask(image));
                 placement = members.swap_remove(0);
+                oddness = class.outline.as_ref().and_then(|usual| usual.oddness(&placement.outline(hierarchy), false));
             }
             bounds = placement.bounds.intersection(&frame);
             placement.visibility(hierarchy, &frame)
@@ -40,6 +42,7 @@ pub(crate) fn detection(
             let located = landmarks.locate(searcher, hypothesis, detail != Detail::Parse)?;
             keypoints = Some(landmarks.named(&located, placement.pose.mirrored)?);
             bounds = located.bounds;
+            oddness = located.oddness;
             landmarks.amend(&mut placement, &located, &frame)
         }
         Output::Box => placement.seen(&frame),
@@ -50,6 +53,7 @@ pub(crate) fn detection(
     detection.mirrored = placement.pose.mirrored;
     detection.mask = mask;
     detection.keypoints = keypoints;
+    detection.oddness = oddness;
     Ok(detection)
 }
 

@@ -3,7 +3,9 @@
 use aog_vision::{Keypoint, Keypoints, Point, Rect};
 
 use crate::Error;
-use crate::model::{Form, Landmarks, completed};
+use crate::model::{Doubt, Form, Landmarks, completed};
+use crate::search::blank::Mended;
+use crate::search::doubt::Estimate;
 use crate::search::ensemble;
 use crate::search::{Hypothesis, Placed, Placement, Searcher};
 
@@ -18,6 +20,7 @@ const AGREEMENT: f32 = 8.0;
 pub(crate) struct Located {
     pub(crate) points: Vec<Keypoint>,
     pub(crate) bounds: Rect,
+    pub(crate) oddness: Option<f32>,
 }
 
 impl Landmarks {
@@ -35,29 +38,64 @@ impl Landmarks {
         parts.filter_map(|(placed, point)| Some((placed, point.as_ref()?)))
     }
 
-    /// The keypoints of a candidate: as parsed, or with `care` below a pixel.
+    /// The keypoints of a candidate, below a pixel.
+    pub(crate) fn estimate(&self, searcher: &Searcher, hypothesis: &Hypothesis) -> Result<Estimate, Error> {
+        let placement = &hypothesis.placement;
+        if searcher.hierarchy.form == Form::Jointed {
+            let members = ensemble(searcher, hypothesis)?;
+            let alike = members.iter().filter(|member| member.pose.mirrored == members[0].pose.mirrored);
+            return Ok(Estimate {
+                points: self.consensus(&members),
+                drafts: alike.map(|one| self.read(one)).collect(),
+            });
+        }
+        let photo = (searcher.pyramid, &searcher.hierarchy.extractor.parameters);
+        let parsed = self.read(placement);
+        Ok(Estimate { points: self.regressed(photo, &placement.pose, parsed.clone(), &[]), drafts: vec![parsed] })
+    }
+
+    /// The keypoints of a candidate: as parsed, or with `care` below a pixel and with their errors.
     pub(crate) fn locate(&self, searcher: &Searcher, hypothesis: &Hypothesis, care: bool) -> Result<Located, Error> {
         let placement = &hypothesis.placement;
-        let positions = match searcher.hierarchy.form {
-            _ if !care => self.read(placement),
-            Form::Jointed => self.consensus(&ensemble(searcher, hypothesis)?),
-            _ => {
-                let photo = (searcher.pyramid, &searcher.hierarchy.extractor.parameters);
-                self.regressed(photo, &placement.pose, self.read(placement))
-            }
+        let estimate = match care {
+            true => self.estimate(searcher, hypothesis)?,
+            false => Estimate { points: self.read(placement), drafts: Vec::new() },
         };
-        let mut points: Vec<Keypoint> = positions.iter().map(|&position| Keypoint::new(position, false)).collect();
+        let doubt = self.doubt.as_ref().filter(|_| care);
+        // Before it is mended, so that a torn object is odd.
+        let oddness = doubt.and_then(|doubt| doubt.shape.oddness(&estimate.points, placement.pose.mirrored));
+        let mut points = match doubt {
+            Some(doubt) => self.doubted(doubt, searcher, placement, estimate),
+            None => estimate.points.iter().map(|&position| Keypoint::new(position, true)).collect(),
+        };
         let frame = searcher.pyramid.image().bounds();
+        let mut is_seen = vec![false; points.len()];
         for (placed, &(point, usual)) in self.used(placement) {
-            let Point { x, y } = positions[point];
+            let Point { x, y } = points[point].position;
             let is_inside = (0.0..=frame.width).contains(&x) && (0.0..=frame.height).contains(&y);
             points[point].score = placed.response / usual;
-            points[point].visible = is_inside && points[point].score >= FAINT;
+            is_seen[point] = is_inside && points[point].score >= FAINT;
         }
-        let tight = Rect::around(positions);
+        points.iter_mut().zip(is_seen).for_each(|(point, is_seen)| point.visible &= is_seen);
+        let tight = Rect::around(points.iter().map(|point| point.position));
         let [sideways, up, down] = self.margins.map(|margin| margin * placement.pose.scale);
         let (width, height) = ((tight.width + 2.0 * sideways).max(1.0), (tight.height + up + down).max(1.0));
-        Ok(Located { points, bounds: Rect::new(tight.x - sideways, tight.y - up, width, height) })
+        Ok(Located { points, bounds: Rect::new(tight.x - sideways, tight.y - up, width, height), oddness })
+    }
+
+    /// The points with their errors, and hidden if they belong on blank ground.
+    fn doubted(&self, doubt: &Doubt, searcher: &Searcher, placement: &Placement, estimate: Estimate) -> Vec<Keypoint> {
+        let Mended { points, hidden } = self.mended(doubt, searcher, &placement.pose, &estimate.points);
+        let estimate = Estimate { points, ..estimate };
+        let cues = self.error_cues(searcher, placement, &estimate, &doubt.shape);
+        let keypoint = |(point, &position): (usize, &Point)| {
+            let guessed = hidden.iter().find(|(other, _)| *other == point).map(|&(_, error)| error);
+            let mut keypoint = Keypoint::new(position, guessed.is_none());
+            let expected = doubt.errors.expected(point, &cues[point]).min(searcher.length) * placement.pose.scale;
+            keypoint.error = Some(guessed.map_or(expected, |guessed| guessed.hypot(expected)));
+            keypoint
+        };
+        estimate.points.iter().enumerate().map(keypoint).collect()
     }
 
     /// For each keypoint, the mean of the parses that agree most on it.

@@ -97,10 +97,14 @@ impl Placement {
         Rect::around(below.chain(is_point.then(|| self.in_image(part))))
     }
 
+    /// The points of an outline, in model pixels.
+    pub(crate) fn outline(&self, hierarchy: &Hierarchy) -> Vec<Point> {
+        self.parts[..hierarchy.outline_points()].iter().map(|placed| placed.position).collect()
+    }
+
     /// For each part of an outline, whether the image shows it. A larger part is seen if any of its points is.
     pub(crate) fn visibility(&self, hierarchy: &Hierarchy, frame: &Rect) -> Vec<bool> {
-        // The points come first, in their order along the outline.
-        let points = hierarchy.parts.iter().take_while(|model| model.level == Level::Point).count();
+        let points = hierarchy.outline_points();
         let mut responses: Vec<f32> = self.parts[..points].iter().map(|placed| placed.response).collect();
         sort_by_number(&mut responses, |&value| value);
         let usual = responses.get(points / 2).copied().unwrap_or_default();

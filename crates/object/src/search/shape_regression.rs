@@ -8,7 +8,7 @@ use ndarray::{Array1, aview1};
 
 use crate::features::CELL;
 use crate::features::{FEATURES, FeatureGrid};
-use crate::model::{Landmarks, Stage, fit_pose, local_turn};
+use crate::model::{Landmarks, Stage, frame_of, local_turn};
 
 impl Stage {
     /// The likeliest shape. `read` writes the features around a point, and gives the frame that they are turned to.
@@ -39,17 +39,17 @@ const REACH: f32 = 4.0;
 const WILDEST: f32 = 4.0;
 
 impl Landmarks {
-    /// The points, in the image, after every stage.
+    /// The points, in the image, after every stage. Nothing is read around those that are `hidden`.
     pub(crate) fn regressed(
         &self,
         photo: (&Pyramid, &hog::Parameters),
         parsed: &Pose,
         mut points: Vec<Point>,
+        hidden: &[usize],
     ) -> Vec<Point> {
         let size = |points: &[Point]| Rect::around(points.iter().copied()).grown(CELL).area();
         for stage in &self.stages {
-            let (pose, _) =
-                fit_pose(&self.mean, &points.iter().copied().map(Some).collect::<Vec<_>>(), parsed.mirrored);
+            let pose = frame_of(&self.mean, &points, parsed.mirrored);
             let mut shape: Vec<Point> = points.iter().map(|&point| pose.to_model(point)).collect();
             if !(0.0..WILDEST * WILDEST * size(&self.mean)).contains(&size(&shape)) {
                 break;
@@ -57,6 +57,10 @@ impl Landmarks {
             let grid = (!self.bends).then(|| FeatureGrid::new(photo, &pose, stage.zoom, &shape, REACH));
             for _ in 0..STEPS {
                 let read = |point: usize, features: &mut [f32]| {
+                    if hidden.contains(&point) {
+                        features.fill(0.0);
+                        return Pose::scaled(1.0);
+                    }
                     if let Some(grid) = &grid {
                         grid.read(shape[point], features);
                         return Pose::scaled(1.0);

@@ -44,6 +44,12 @@ impl From<&ObjectModel> for ModelV2 {
             turn: class.sizes.turn,
             compass: class.compass.as_ref().map(Into::into),
             bends: matches!(&class.output, Output::Keypoints(landmarks) if landmarks.bends),
+            doubt: if let Output::Keypoints(landmarks) = &class.output {
+                landmarks.doubt.as_ref().map(Into::into)
+            } else {
+                None
+            },
+            outline: class.outline.as_ref().map(Into::into),
         };
         Self {
             classes: model.classes.iter().map(class).collect(),
@@ -145,9 +151,15 @@ impl ClassV2 {
         let whole_types = parts.last().map_or(0, |whole| whole.types.len());
         require(self.surprises.len() == whole_types, "the whole has the wrong number of surprises")?;
         bounded(&self.surprises)?;
-        let (form, output) = self.form.open((self.verifier, self.oddest_hue), self.bends, parts.len(), whole_types)?;
+        let (form, mut output) =
+            self.form.open((self.verifier, self.oddest_hue), self.bends, parts.len(), whole_types)?;
+        if let Output::Keypoints(landmarks) = &mut output {
+            landmarks.doubt = self.doubt.map(|doubt| doubt.open(landmarks.mean.len())).transpose()?;
+        }
+        let hierarchy = Hierarchy { surprises: self.surprises, ..Hierarchy::new(parts, extractor, form)? };
         Ok(Class {
-            hierarchy: Hierarchy { surprises: self.surprises, ..Hierarchy::new(parts, extractor, form)? },
+            outline: self.outline.map(|shape| shape.open(hierarchy.outline_points())).transpose()?,
+            hierarchy,
             compass: self.compass.map(|compass| compass.open(extractor)).transpose()?,
             label: self.label,
             weights: self.weights,

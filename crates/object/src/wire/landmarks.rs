@@ -63,6 +63,7 @@ impl LandmarksV1 {
             symmetric: self.symmetric,
             margins: self.margins,
             bends,
+            doubt: None,
             stages: self.stages.into_iter().map(stage).collect::<Result<_, Error>>()?,
         })
     }

@@ -46,6 +46,8 @@ impl From<ClassV1> for ClassV2 {
             turn: class.turn,
             compass: None,
             bends: false,
+            doubt: None,
+            outline: None,
         }
     }
 }

@@ -36,6 +36,34 @@ pub(super) struct ClassV2 {
     pub(super) compass: Option<CompassV2>,
     /// Whether its keypoints are placed each in a frame of its own.
     pub(super) bends: bool,
+    /// Only with keypoints.
+    pub(super) doubt: Option<DoubtV2>,
+    /// Only with an outline.
+    pub(super) outline: Option<ShapeV2>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct ShapeV2 {
+    pub(super) mean: Vec<[f32; 2]>,
+    pub(super) precision: Vec<f32>,
+    pub(super) usual_distance: Option<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct DoubtV2 {
+    pub(super) shape: ShapeV2,
+    pub(super) cue_weights: [f32; 5],
+    pub(super) levels: Vec<f32>,
+    pub(super) patches: Vec<PatchV2>,
+    pub(super) blank: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct PatchV2 {
+    pub(super) pattern: Vec<f32>,
+    /// Its mean and deviation.
+    pub(super) misfit: [f32; 2],
+    pub(super) contrast: f32,
 }
 
 #[derive(Serialize, Deserialize)]

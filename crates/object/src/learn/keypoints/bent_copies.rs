@@ -10,8 +10,8 @@ use crate::learn::selection::Labelled;
 /// A warped photo and its object.
 pub(super) struct BentCopy {
     pub(super) image: Image,
-    /// Which example it comes from.
-    pub(super) photo: usize,
+    /// Which object it comes from.
+    pub(super) object: usize,
     pub(super) annotation: Annotation,
 }
 
@@ -22,11 +22,11 @@ pub(super) fn bent_copies(objects: &[Labelled]) -> Vec<BentCopy> {
     /// The degrees by which the ends swing about the middle. Their own headings turn twice as far.
     const SWING: f32 = 13.0;
 
-    let copies = objects.iter().flat_map(|object| [(object, SWING), (object, -SWING)]).take(MOST_COPIES);
-    par_map(copies, |(object, swing)| bent_copy(object, swing)).into_iter().flatten().collect()
+    let copies = (0..objects.len()).flat_map(|object| [(object, SWING), (object, -SWING)]).take(MOST_COPIES);
+    par_map(copies, |(object, swing)| bent_copy(&objects[object], object, swing)).into_iter().flatten().collect()
 }
 
-fn bent_copy(object: &Labelled, swing: f32) -> Option<BentCopy> {
+fn bent_copy(object: &Labelled, number: usize, swing: f32) -> Option<BentCopy> {
     /// Pixels are warped up to this many half lengths from the middle, which is as far as the templates see.
     const REACH: f32 = 2.2;
     /// Rounds of the fixed-point iteration that finds where a keypoint goes.
@@ -59,7 +59,7 @@ fn bent_copy(object: &Labelled, swing: f32) -> Option<BentCopy> {
     // The box keeps its margins.
     annotation.bounds = Rect::around([0, 2].map(|at| annotation.bounds.corners()[at] + after[at] - before[at]));
     annotation.keypoints = Some(Keypoints::new(keypoints.skeleton().clone(), points).ok()?);
-    Some(BentCopy { image, photo: object.photo, annotation })
+    Some(BentCopy { image, object: number, annotation })
 }
 
 /// The colour between the four nearest pixels.

@@ -1,6 +1,7 @@
 //! What differs between points that keep their places, as in a face, points on a body that bends, and points on limbs
 //! that swing.
 
+use super::error_model::ErrorPrior;
 use crate::learn::joint::StepSettings;
 use crate::learn::sample::Jitter;
 use crate::learn::whitening::RIDGE;
@@ -36,6 +37,7 @@ pub(super) struct Preset {
     pub(super) ridge: f32,
     /// The share of the calibrated threshold that is kept.
     pub(super) strictness: f32,
+    pub(super) errors: ErrorPrior,
 }
 
 /// The parse need only come near, since shape regression takes it from there. So the model is small and quick.
@@ -57,6 +59,7 @@ pub(super) const RIGID: Preset = Preset {
     steps: StepSettings { passes: 2, step_size: 0.3 },
     ridge: RIDGE,
     strictness: 1.0,
+    errors: ErrorPrior { weights: [0.4, 0.6, 0.1, 0.2, 0.3], level: -1.0 },
 };
 
 /// A body that bends and stretches may head any way. Its parts need a type for each way that they point, and a template of
@@ -97,4 +100,5 @@ pub(super) const JOINTED: Preset = Preset {
     steps: StepSettings { passes: 3, step_size: 1.0 },
     ridge: 0.004,
     strictness: 1.0,
+    errors: ErrorPrior { weights: [0.8, 1.0, 0.45, 0.3, 0.5], level: -3.0 },
 };

@@ -2,7 +2,9 @@
 //!
 //! For each keypoint, ridge regression predicts the way to its true place from the features near it. On held-out photos
 //! that prediction is `A·way + noise`, with covariance `R`, so it is worth a precision of `AᵀR⁻¹A`. The prior is the
-//! covariance of the training shapes, widened by smooth warps that few examples cannot show.
+//! [covariance] of the training shapes.
+
+use std::collections::BTreeSet;
 
 use aog_numeric::{Cholesky, KFold, NotPositiveDefinite, Ridge, lower_gram, par_map, product, try_par_map};
 use aog_vision::{Point, Pose};
@@ -16,13 +18,14 @@ use crate::learn::joint::{Positive, Visibility};
 use crate::learn::progress::Stages;
 use crate::learn::random::{Stream, generator};
 use crate::learn::sample::Jitter;
-use crate::model::{Stage, fit_pose, local_turn};
+use crate::learn::usual_shape::{aligned, covariance, mean_shape};
+use crate::model::{Stage, frame_of, local_turn};
 
 /// Views of the positives for each stage, and places that are tried around each keypoint in each.
 const SAMPLES: usize = 480;
 const TRIES: usize = 8;
 const JITTER: Jitter = Jitter { size: 0.08, turn: 6.0 };
-const FOLDS: usize = 4;
+pub(super) const FOLDS: usize = 4;
 
 /// A positive from one pose, and its true shape in that frame.
 struct JitteredShape<'a> {
@@ -36,6 +39,8 @@ struct JitteredShape<'a> {
 /// What the regressors of one stage learn from.
 struct TrainingSet<'a> {
     samples: Vec<JitteredShape<'a>>,
+    /// Of the samples.
+    folds: &'a KFold,
     mean: &'a [Point],
     zoom: f32,
     reach: f32,
@@ -45,30 +50,50 @@ struct TrainingSet<'a> {
 
 /// What one keypoint's features say, and how surely.
 struct Regressor {
-    weights: Array2<f32>,
+    /// From all photos, and then from those outside each fold.
+    weights: Vec<Array2<f32>>,
     precision: Array2<f32>,
 }
 
-pub(super) fn learn_stages(
+/// A cascade, and the mean shape of its prior.
+#[derive(Clone, Default)]
+pub(super) struct Cascade {
+    pub(super) mean: Vec<Point>,
+    pub(super) stages: Vec<Stage>,
+}
+
+/// The cascade of all positives. If those lie in [`FOLDS`] `folds`, it is followed by one that has not seen each.
+pub(super) fn learn_cascades(
     positives: &[Positive],
+    folds: &KFold,
     mean: &[Point],
     bends: bool,
     seed: u64,
     stages: &Stages,
-) -> Result<Vec<Stage>, Error> {
+) -> Result<Vec<Cascade>, Error> {
     /// For each stage: its zoom, and the model pixels from the truth at which it learns to tell the way.
     const STAGES: [(f32, f32); 3] = [(0.9, 4.5), (1.45, 2.6), (2.2, 1.5)];
 
-    let fitted = |positive: &Positive| {
-        let points: Vec<_> = positive.in_image().into_iter().map(Some).collect();
-        fit_pose(mean, &points, positive.pose.mirrored).0
-    };
+    /// The variance of the prior's warps, in square pixels.
+    const WARPS: f64 = 11.0;
+
+    let fitted = |positive: &Positive| frame_of(mean, &positive.in_image(), positive.pose.mirrored);
     let in_frame = |positive: &Positive, pose: &Pose| positive.in_image().iter().map(|&at| pose.to_model(at)).collect();
-    let shapes: Vec<Vec<Point>> = positives.iter().map(|positive| in_frame(positive, &fitted(positive))).collect();
-    let prior = prior(&shapes, mean);
+    let shapes: Vec<_> = positives.iter().map(|one| aligned(mean, &one.in_image(), one.pose.mirrored)).collect();
+    let mut priors = vec![(mean.to_vec(), covariance(&shapes, mean, WARPS))];
+    for fold in (0..FOLDS).filter(|_| folds.count() == FOLDS) {
+        let kept: Vec<_> =
+            (0..shapes.len()).filter(|&at| folds.trains_on(at, fold)).map(|at| shapes[at].clone()).collect();
+        let mean = mean_shape(&kept);
+        priors.push((mean.clone(), covariance(&kept, &mean, WARPS)));
+    }
+    // Each in turn, or some from all over if they are many.
+    let source = |index: usize| index * positives.len().max(SAMPLES) / SAMPLES % positives.len();
+    let group = |index: usize| if folds.count() == FOLDS { folds.fold(source(index)) } else { index };
+    let folds = &KFold::grouped(&Vec::from_iter((0..SAMPLES).map(group)), FOLDS);
     let stage = |(number, (zoom, reach)): (usize, (f32, f32))| {
         let samples = par_map(0..SAMPLES, |index| {
-            let positive = &positives[index % positives.len()];
+            let positive = &positives[source(index)];
             let mut random = generator(seed, Stream::ShapeJitter, number * SAMPLES + index);
             let pose = JITTER.around(&fitted(positive), &mut random);
             let shape: Vec<Point> = in_frame(positive, &pose);
@@ -77,50 +102,26 @@ pub(super) fn learn_stages(
             JitteredShape { positive, pose, grid, shape }
         });
 
-        let set = TrainingSet { samples, mean, zoom, reach, bends, seed };
+        let set = TrainingSet { samples, folds, mean, zoom, reach, bends, seed };
         let regressors = try_par_map(0..mean.len(), |point| {
             stages.advance(STAGES.len() * mean.len());
             regressor(&set, point)
         })?;
-        combine(zoom, &regressors, &prior)
+        try_par_map(priors.iter().enumerate(), |(which, (_, prior))| combine(zoom, &regressors, which, prior))
     };
-    let learned: Result<_, NotPositiveDefinite> = STAGES.into_iter().enumerate().map(stage).collect();
-    learned.map_err(|error| Error::Learning(format!("placing keypoints: {error}")))
-}
-
-/// The covariance of x and y of all keypoints.
-fn prior(shapes: &[Vec<Point>], mean: &[Point]) -> Array2<f64> {
-    /// The variance of the warps, in square pixels: a constant, and one that falls with the number of shapes.
-    const WARPS: (f64, f64) = (0.06, 11.0);
-    /// Model pixels over which a warp is smooth, and the share of it that each point adds on its own.
-    const WARP_WIDTH: f32 = 11.0;
-    const OWN_SHARE: f64 = 0.1;
-
-    let along = |point: Point, axis: usize| f64::from([point.x, point.y][axis % 2]);
-    let doubt = WARPS.0 + WARPS.1 / shapes.len() as f64;
-    Array2::from_shape_fn((2 * mean.len(), 2 * mean.len()), |(row, column)| {
-        let (a, b) = (row / 2, column / 2);
-        let products = shapes.iter().map(|shape| along(shape[a] - mean[a], row) * along(shape[b] - mean[b], column));
-        let seen = products.sum::<f64>() / shapes.len() as f64;
-        // Shift, scale and turn are all but free.
-        let turned = |point: Point| Point::new(-point.y, point.x);
-        let pose =
-            along(mean[a], row) * along(mean[b], column) + along(turned(mean[a]), row) * along(turned(mean[b]), column);
-        let warp = f64::from((-0.5 * ((mean[a] - mean[b]).length() / WARP_WIDTH).powi(2)).exp())
-            + OWN_SHARE * f64::from(a == b);
-        seen + 0.04 * pose + f64::from(row % 2 == column % 2) * (100.0 + doubt * warp)
-    })
+    let learned: Result<Vec<Vec<Stage>>, NotPositiveDefinite> = STAGES.into_iter().enumerate().map(stage).collect();
+    let mut cascades: Vec<_> = priors.into_iter().map(|(mean, _)| Cascade { mean, stages: Vec::new() }).collect();
+    for stages in learned.map_err(|error| Error::Learning(format!("placing keypoints: {error}")))? {
+        cascades.iter_mut().zip(stages).for_each(|(cascade, stage)| cascade.stages.push(stage));
+    }
+    Ok(cascades)
 }
 
 /// The features at places around one keypoint, and the offset from each to the truth, for each fold.
 fn training_rows(set: &TrainingSet, point: usize) -> Vec<[Array2<f32>; 2]> {
-    let &TrainingSet { ref samples, reach, seed, .. } = set;
+    let &TrainingSet { ref samples, folds, reach, seed, .. } = set;
     let mut random = generator(seed, Stream::Regressors, point);
-    // Photos that follow each other are often of one individual, and so are held out together.
-    let mut folds = by_photo(samples, FOLDS);
-    if folds.count() < FOLDS {
-        folds = KFold::grouped(&Vec::from_iter(0..samples.len()), FOLDS);
-    }
+
     let mut rows = vec![[FEATURES, 2].map(|columns| Array2::zeros((0, columns))); FOLDS];
     let mut features = [0.0; FEATURES];
     for (index, sample) in
@@ -158,10 +159,6 @@ fn local_grid(set: &TrainingSet, sample: &JitteredShape, point: usize, random: &
     FeatureGrid::new(photo, &Pose { origin: pose.origin, ..jittered }, set.zoom, &[Point::default()], set.reach)
 }
 
-fn by_photo(samples: &[JitteredShape], most: usize) -> KFold {
-    KFold::blocked(&samples.iter().map(|sample| sample.positive.photo).collect::<Vec<_>>(), most)
-}
-
 fn regressor(set: &TrainingSet, point: usize) -> Result<Regressor, NotPositiveDefinite> {
     /// The ridge for each place tried: a constant, and one that falls with the number of photos.
     const RIDGE: (f32, f32) = (0.002, 0.1);
@@ -172,10 +169,14 @@ fn regressor(set: &TrainingSet, point: usize) -> Result<Regressor, NotPositiveDe
     let folds = training_rows(set, point);
     let count: usize = folds.iter().map(|[features, _]| features.nrows()).sum();
     if count == 0 {
-        return Ok(Regressor { weights: Array2::zeros((2, FEATURES)), precision: Array2::zeros((2, 2)) });
+        return Ok(Regressor {
+            weights: vec![Array2::zeros((2, FEATURES)); 1 + FOLDS],
+            precision: Array2::zeros((2, 2)),
+        });
     }
     let sums: Vec<_> = folds.iter().map(|[x, y]| (lower_gram(x.t()), product(x.t(), y.view()))).collect();
-    let ridge = count as f32 * (RIDGE.0 + RIDGE.1 / by_photo(samples, usize::MAX).count() as f32);
+    let photos: BTreeSet<usize> = samples.iter().map(|sample| sample.positive.photo).collect();
+    let ridge = count as f32 * (RIDGE.0 + RIDGE.1 / photos.len() as f32);
     let regress = |left_out: Option<usize>| {
         let kept = || sums.iter().enumerate().filter(|(fold, _)| Some(*fold) != left_out).map(|(_, sums)| sums);
         let gram = kept().fold(Array2::zeros((FEATURES, FEATURES)), |sum, (gram, _)| sum + gram);
@@ -184,8 +185,10 @@ fn regressor(set: &TrainingSet, point: usize) -> Result<Regressor, NotPositiveDe
         Ok(Ridge::new(gram, |index| if index + 1 < FEATURES { ridge } else { 1.0 })?.solve(right.view()))
     };
     let [mut predicted, mut both, mut truly] = [(); 3].map(|()| Array2::<f32>::zeros((2, 2)));
-    for (fold, [features, offsets]) in folds.iter().enumerate() {
-        let guesses = features.dot(&regress(Some(fold))?);
+    let fits: Vec<Array2<f32>> =
+        [None].into_iter().chain((0..FOLDS).map(Some)).map(regress).collect::<Result<_, _>>()?;
+    for ([features, offsets], fit) in folds.iter().zip(&fits[1..]) {
+        let guesses = features.dot(fit);
         predicted += &guesses.t().dot(&guesses);
         both += &guesses.t().dot(offsets);
         truly += &offsets.t().dot(offsets);
@@ -199,15 +202,20 @@ fn regressor(set: &TrainingSet, point: usize) -> Result<Regressor, NotPositiveDe
         // Its frame turns against that of the prior, so it must be as sure one way as another.
         let precision = precision.diag().sum() / 2.0;
         return Ok(Regressor {
-            weights: regress(None)?.reversed_axes() * precision,
+            weights: fits.into_iter().map(|fit| fit.reversed_axes() * precision).collect(),
             precision: Array2::eye(2) * precision,
         });
     }
-    Ok(Regressor { weights: worth.dot(&regress(None)?.t()), precision })
+    Ok(Regressor { weights: fits.iter().map(|fit| worth.dot(&fit.t())).collect(), precision })
 }
 
-/// The posterior's covariance is the inverse of the prior's precision plus the regressors'.
-fn combine(zoom: f32, regressors: &[Regressor], prior: &Array2<f64>) -> Result<Stage, NotPositiveDefinite> {
+/// The posterior's covariance is the inverse of the prior's precision plus the regressors', with `which` of their weights.
+fn combine(
+    zoom: f32,
+    regressors: &[Regressor],
+    which: usize,
+    prior: &Array2<f64>,
+) -> Result<Stage, NotPositiveDefinite> {
     let size = 2 * regressors.len();
     let inverse = |matrix: Array2<f64>| Ok(Cholesky::new(matrix)?.solve(Array2::eye(size).view()));
     let mut precision = inverse(prior.clone())?;
@@ -217,7 +225,7 @@ fn combine(zoom: f32, regressors: &[Regressor], prior: &Array2<f64>) -> Result<S
     Ok(Stage {
         zoom,
         regressors: Array2::from_shape_fn((size, FEATURES), |(row, column)| {
-            regressors[row / 2].weights[(row % 2, column)]
+            regressors[row / 2].weights[which][(row % 2, column)]
         }),
         precisions: regressors
             .iter()

@@ -2,7 +2,7 @@
 
 use aog_detect::Range;
 use aog_numeric::try_par_map;
-use aog_vision::{Pyramid, Rect};
+use aog_vision::{Point, Pyramid, Rect};
 use ndarray::Array2;
 
 use super::alignment::Aligned;
@@ -29,6 +29,8 @@ pub(super) struct HeldOutParse {
     pub(super) group: usize,
     pub(super) augmentation: Augmentation,
     pub(super) observation: Observation,
+    /// Its points, in model pixels.
+    pub(super) outline: Vec<Point>,
     pub(super) canvas: Canvas,
     /// The true mask on the canvas.
     pub(super) truth: Array2<f32>,
@@ -89,12 +91,14 @@ fn parse_instance(
     let found = detector.best_within(&range, 2)?;
     let is_it = |found: &Hypothesis| found.placement.bounds.iou(&instance.bounds()) > LEAST_OVERLAP;
     let Some(candidate) = found.into_iter().find(is_it) else { return Ok(None) };
-    let canvas = Canvas::new(&searcher, &ensemble(&searcher, &candidate)?, ZOOM);
+    let members = ensemble(&searcher, &candidate)?;
+    let canvas = Canvas::new(&searcher, &members, ZOOM);
     let truth = instance.coverage(&canvas.crop.frame(), canvas.size().1, canvas.size().0);
     Ok(candidate.region.map(|region| HeldOutParse {
         group,
         augmentation,
         observation: region.observation,
+        outline: members[0].outline(&class.hierarchy),
         canvas,
         truth,
     }))

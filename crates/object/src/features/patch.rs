@@ -1,0 +1,44 @@
+//! The grey values close around a keypoint, which show what HOG is too coarse and too normalised for: whether anything is
+//! there at all.
+
+use aog_vision::{Point, Pose, Pyramid};
+use ndarray::{Array1, Axis};
+
+/// Samples along each side, and the model pixels between them.
+const SIDE: usize = 17;
+const PITCH: f32 = 0.5;
+pub(crate) const PATCH_VALUES: usize = SIDE * SIDE;
+/// One grey level: a patch with less contrast is flat, whatever it shows.
+const NOISE: f32 = 1.0 / 255.0;
+
+pub(crate) struct Patch {
+    /// Less their mean, fading outwards, and of about unit length.
+    pub(crate) pattern: Array1<f32>,
+    /// The logarithm of the standard deviation in its very middle.
+    pub(crate) contrast: f32,
+}
+
+impl Patch {
+    /// No contrast is lower: the logarithm of the noise.
+    pub(crate) const FLAT: f32 = -5.55;
+
+    /// Around the origin of a frame of model pixels.
+    pub(crate) fn new(pyramid: &Pyramid, frame: &Pose) -> Self {
+        /// The standard deviations of the windows of the pattern and of the contrast, in model pixels.
+        const WIDTHS: [f32; 2] = [2.7, 0.9];
+
+        let half = SIDE as f32 / 2.0;
+        let pose = Pose { scale: frame.scale * PITCH, ..*frame }.shifted(Point::new(-half, -half));
+        let grey = Array1::from_iter(pyramid.view(&pose, SIDE, SIDE).sum_axis(Axis(0)) / 3.0);
+        let [(pattern, _), (_, contrast)] = WIDTHS.map(|width| {
+            let fade: [f32; SIDE] =
+                std::array::from_fn(|at| (-0.25 * ((at as f32 + 0.5 - half) * PITCH / width).powi(2)).exp());
+            let window = Array1::from_shape_fn(PATCH_VALUES, |at| fade[at / SIDE] * fade[at % SIDE]);
+            let window = &window / window.dot(&window).sqrt();
+            let centred = (&grey - (&grey * &window).dot(&window)) * &window;
+            let deviation = centred.dot(&centred).sqrt() + NOISE;
+            (centred / deviation, deviation.ln())
+        });
+        Self { pattern, contrast }
+    }
+}
