@@ -160,6 +160,11 @@ fn an_animal_that_bends_is_found_once_at_any_heading_though_training_saw_few() {
     for example in (1000..1012).map(mouse) {
         let found = model.parse_observed(&example.image, &ParseSettings::default(), &count).unwrap().objects;
         assert_eq!(found.len(), 1, "{}", example.name);
+        eprintln!(
+            "mouse {:?} {:?}",
+            doubts(&found[0], &example),
+            points(&found[0].keypoints).iter().flatten().filter(|it| !it.visible).count()
+        );
         misses.extend(errors(&found[0], &example).into_iter().filter(|&error| error > 6.0));
     }
     // The ears are 19 pixels apart, and a scan of every turn has 200 views or more.
@@ -210,13 +215,94 @@ fn a_covered_point_is_hidden_and_placed_from_the_others() {
     assert!(errors(&found, &example)[0] < 6.0);
 }
 
+/// A leaf on a pale slide, labelled where its veins leave the stalk and where they meet the margin. All to the right of
+/// `tear`, in the leaf's own frame, is missing, and the points there are labelled hidden.
+fn leaf(seed: u64, tear: f32) -> Example {
+    let origin = Point::new(120.0 + 8.0 * wobble(seed, 20), 80.0 + 8.0 * wobble(seed, 21));
+    let pose = Pose { origin, scale: 1.0 + 0.05 * wobble(seed, 22), angle: 5.0 * wobble(seed, 23), mirrored: false };
+    let on_margin = |index: usize, degrees: f32| {
+        let (sin, cos) = (degrees + 1.5 * wobble(seed, index)).to_radians().sin_cos();
+        Point::new(90.0 * cos, 50.0 * sin)
+    };
+    let forks = [Point::new(-60.0, 2.0 * wobble(seed, 10)), Point::new(-20.0, 2.0 * wobble(seed, 11))];
+    let ends = [180.0, -100.0, 70.0, -55.0, 0.0];
+    let ends: [Point; 5] = std::array::from_fn(|index| on_margin(index, ends[index]));
+    let veins = [(ends[0], forks[0]), (forks[0], forks[1]), (forks[0], ends[1]), (forks[0], ends[2])];
+    let veins = [&veins[..], &[(forks[1], ends[3]), (forks[1], ends[4])]].concat();
+    let image = Image::from_fn(240, 160, |x, y| {
+        let at = pose.to_model(Point::new(x as f32 + 0.5, y as f32 + 0.5));
+        let depth = 60.0 * (1.0 - (at.x / 90.0).hypot(at.y / 50.0));
+        let from = |&(a, b): &(Point, Point)| {
+            (at - a - (b - a) * ((at - a).dot(b - a) / (b - a).dot(b - a)).clamp(0.0, 1.0)).length()
+        };
+        let ink = (2.0 - veins.iter().map(from).fold(depth.abs(), f32::min)).clamp(0.0, 1.0);
+        let shade = if at.x > tear { 0.0 } else { 30.0 * depth.clamp(0.0, 1.0) + 90.0 * ink };
+        [(215.0 + 0.1 * y as f32 - shade + 3.0 * wobble(seed, 240 * y + x)) as u8; 3]
+    });
+    let points: Vec<_> =
+        forks.iter().chain(&ends).map(|&at| Some(Keypoint::new(pose.to_image(at), at.x <= tear))).collect();
+    let skeleton = Arc::new(Skeleton::new((0..7).map(|point| point.to_string()).collect(), Vec::new()).unwrap());
+    let mut object = Annotation::from_box("leaf", Rect::around(points.iter().flatten().map(|it| it.position))).unwrap();
+    object.keypoints = Some(Keypoints::new(skeleton, points).unwrap());
+    Example::new(format!("leaf {seed}"), image, vec![object])
+}
+
+#[test]
+fn a_tip_that_is_torn_off_is_hidden_and_placed_from_the_rest_though_its_vein_ends_at_the_tear() {
+    let (model, _) = trained(&(0..5).map(|seed| leaf(seed, f32::MAX)).collect::<Vec<_>>(), |_| {});
+    let visible = |keypoints: &Option<Keypoints>| {
+        points(keypoints).iter().flatten().map(|point| point.visible).collect::<Vec<_>>()
+    };
+    for (seed, tear) in [(100, f32::MAX), (101, 80.0), (102, 74.0), (103, 68.0)] {
+        let example = leaf(seed, tear);
+        let found = best(&model, &example);
+        assert_eq!(visible(&found.keypoints), visible(&example.objects[0].keypoints), "{tear}");
+        assert!(errors(&found, &example).iter().all(|&error| error < 6.0), "{:?}", errors(&found, &example));
+    }
+}
+
+/// The expected and the true error of each labelled point.
+fn doubts(found: &Detection, example: &Example) -> Vec<(f32, f32)> {
+    let pairs = points(&found.keypoints).iter().zip(points(&example.objects[0].keypoints));
+    let expected = pairs.filter(|(_, label)| label.is_some()).map(|(point, _)| point.unwrap().error.unwrap());
+    expected.zip(errors(found, example)).collect()
+}
+
+fn expected_over_true(doubts: &[(f32, f32)]) -> f32 {
+    doubts.iter().map(|it| it.0).sum::<f32>() / doubts.iter().map(|it| it.1).sum::<f32>()
+}
+
+#[test]
+fn errors_are_expected_as_they_come_and_a_strange_shape_is_odd() {
+    let mut all = Vec::new();
+    let mut oddness = Vec::new();
+    for example in (100..112).map(|seed| face(seed, 0.0)) {
+        let found = best(&FACES, &example);
+        all.extend(doubts(&found, &example));
+        oddness.extend(found.oddness);
+    }
+    assert!((0.6..1.6).contains(&expected_over_true(&all)), "{all:?}");
+    assert!((0.7..1.4).contains(&aog::numeric::median(oddness.clone())) && oddness.len() == 12, "{oddness:?}");
+    let mut spots = SPOTS;
+    spots[2].0 += 9.0;
+    spots[0].1 -= 9.0;
+    let strange = best(&FACES, &drawn(100, spots, ["a", "b", "c", "d", "e"], 0.0, false));
+    assert!(strange.oddness > Some(2.0), "{:?}", strange.oddness);
+}
+
 #[test]
 fn jointed_figures_are_parsed_though_some_of_their_labels_are_hidden_or_missing() {
     let (model, _) = trained(&(0..16).map(person).collect::<Vec<_>>(), |_| {});
-    let errors: Vec<f32> =
-        (100..108).map(person).flat_map(|example| errors(&best(&model, &example), &example)).collect();
+    let mut doubts: Vec<_> =
+        (100..108).map(person).flat_map(|example| doubts(&best(&model, &example), &example)).collect();
+    let errors: Vec<f32> = doubts.iter().map(|it| it.1).collect();
     // A limb is about 25 pixels long.
     assert!(errors.iter().filter(|&&error| error < 8.0).count() * 10 >= errors.len() * 8, "{errors:?}");
+    doubts.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (sure, unsure) = doubts.split_at(doubts.len() / 2);
+    let [sure, unsure] = [sure, unsure].map(|half| aog::numeric::mean(half.iter().map(|it| it.1)));
+    eprintln!("jointed {sure} {unsure} {}", expected_over_true(&doubts));
+    assert!(unsure > 1.3 * sure && (0.5..2.0).contains(&expected_over_true(&doubts)), "{doubts:?}");
 }
 
 #[test]
@@ -259,6 +345,8 @@ fn one_object_with_one_labelled_point_is_enough_to_start() {
     relabel(&mut example, |points| points[1..].fill(None));
     let (model, _) = trained(std::slice::from_ref(&example), |_| {});
     assert!(mean_error(&model, &example) < 2.0);
+    let found = best(&model, &example);
+    assert!(found.oddness.is_none() && doubts(&found, &example)[0].0 < 20.0);
 }
 
 #[test]
@@ -279,6 +367,13 @@ fn a_stored_model_parses_alike_and_a_damaged_one_is_refused() {
     for (place, value) in damages {
         let mut damaged = stored.clone();
         *damaged["classes"][0]["form"]["Rigid"].pointer_mut(place).unwrap() = value;
+        assert!(serde_json::from_value::<ObjectModel>(damaged).is_err(), "{place}");
+    }
+    let empty = ["/levels", "/patches", "/patches/0/pattern", "/shape/mean", "/shape/precision"];
+    let zero = ["/patches/0/misfit/1", "/shape/usual_distance"].map(|place| (place, 0.0.into()));
+    for (place, value) in empty.map(|place| (place, serde_json::json!([]))).into_iter().chain(zero) {
+        let mut damaged = stored.clone();
+        *damaged["classes"][0]["doubt"].pointer_mut(place).unwrap() = value;
         assert!(serde_json::from_value::<ObjectModel>(damaged).is_err(), "{place}");
     }
 }

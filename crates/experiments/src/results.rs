@@ -6,6 +6,7 @@ mod perturb;
 mod run;
 mod table;
 mod tables;
+mod torn;
 mod training;
 mod trial;
 

@@ -1,6 +1,6 @@
 //! From what was found in test photos to the figures of a row.
 
-use aog::numeric::mean;
+use aog::numeric::{mean, quantile};
 use aog::vision::Rect;
 use aog::vision::metrics::{BoxScores, KeypointScores};
 use aog::{Evaluation, Example, Findings};
@@ -64,6 +64,30 @@ pub(super) fn landmarks(examples: &[Example], found: &[Findings]) -> Vec<f64> {
     };
     let errors: Vec<f32> = examples.iter().zip(found).map(|pair| error(pair).unwrap_or(1.0)).collect();
     vec![mean(errors.iter().map(|&error| f32::from(error < 0.1))).into(), mean(errors).into()]
+}
+
+pub(super) const DOUBT: &[&str] = &["Flagged", "By size", "Expected error", "True error"];
+
+/// Of the worst tenth of points, the share among the fifth with the largest expected error: in pixels, and over the longer
+/// side of the object's box. Then the means in pixels. Each object has the best candidate that overlaps it.
+pub(super) fn doubt(examples: &[Example], found: &[Findings]) -> Vec<f64> {
+    let errors = |(example, found): (&Example, &Findings)| {
+        let object = example.objects.first()?;
+        let placed = found.objects.iter().chain(&found.near_misses).find(|it| it.bounds.iou(&object.bounds) >= 0.3)?;
+        let pairs = object.keypoints.as_ref()?.points().iter().zip(placed.keypoints.as_ref()?.points());
+        let size = object.bounds.width.max(object.bounds.height);
+        let pairs = pairs.filter_map(|(&truth, &placed)| truth.zip(placed));
+        pairs.map(|(truth, placed)| Some([(truth.position - placed.position).length(), placed.error?, size])).collect()
+    };
+    let points: Vec<[f32; 3]> = examples.iter().zip(found).filter_map(errors).collect::<Vec<Vec<_>>>().concat();
+    let flagged = |unit: fn(f32) -> f32| {
+        let pairs = || points.iter().map(|&[error, expected, size]| (error / unit(size), expected / unit(size)));
+        let worst = quantile(pairs().map(|pair| pair.0), 0.9);
+        let doubted = quantile(pairs().map(|pair| pair.1), 0.8);
+        mean(pairs().filter(|pair| pair.0 >= worst).map(|pair| f32::from(pair.1 >= doubted)))
+    };
+    let [error, expected] = [0, 1].map(|column| mean(points.iter().map(|point| point[column])));
+    [flagged(|_| 1.0), flagged(|size| size), expected, error].map(f64::from).into()
 }
 
 pub(super) const RECALL: &[&str] = &["Recall", "Precision"];

@@ -6,8 +6,8 @@ use anyhow::Result;
 use aog::numeric::{par_map, try_par_map};
 use aog::{Example, Findings, Model, ParseSettings};
 
-use super::perturb;
 use super::training::{Models, Training};
+use super::{perturb, torn};
 use crate::datasets;
 
 pub(super) const BACKGROUNDS: &str = "caltech/SPLIT/background";
@@ -25,6 +25,8 @@ pub(super) enum Photos {
     Grey(String),
     UpsideDown(String),
     AtAnyTurn(String),
+    /// Labelled, with one end of the specimen painted out.
+    Torn(String),
     /// Those of several folders.
     Pooled(Vec<String>),
 }
@@ -33,7 +35,9 @@ impl Photos {
     pub(super) fn needs(&self) -> Vec<&str> {
         match self {
             Self::Labelled(folder) | Self::Unlabelled(folder) | Self::Reframed(folder) => vec![folder],
-            Self::Grey(folder) | Self::UpsideDown(folder) | Self::AtAnyTurn(folder) => vec![folder],
+            Self::Grey(folder) | Self::UpsideDown(folder) | Self::AtAnyTurn(folder) | Self::Torn(folder) => {
+                vec![folder]
+            }
             Self::Pooled(folders) => folders.iter().map(String::as_str).collect(),
             Self::Moved(folder, _) => vec![folder, BACKGROUNDS],
         }
@@ -64,6 +68,7 @@ impl Trial<'_> {
             Photos::Grey(folder) => Ok(labelled(folder)?.into_iter().map(perturb::grey).collect()),
             Photos::UpsideDown(folder) => labelled(folder)?.into_iter().map(perturb::upside_down).collect(),
             Photos::AtAnyTurn(folder) => perturb::at_any_turn(labelled(folder)?),
+            Photos::Torn(folder) => labelled(folder)?.iter().flat_map(torn::torn).collect(),
             Photos::Pooled(folders) => Ok(folders.iter().map(|it| labelled(it)).collect::<Result<Vec<_>>>()?.concat()),
         }
     }

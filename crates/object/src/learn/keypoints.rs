@@ -44,7 +44,7 @@ use super::sample::Sample;
 use super::selection::Labelled;
 use super::{ClassReport, LabelKind};
 use crate::level::Level;
-use crate::model::{Class, Form, Hierarchy, Landmarks, Output, Sizes};
+use crate::model::{Class, Form, Hierarchy, Landmarks, Output, Sizes, Term};
 use crate::{Error, TrainSettings};
 
 /// Model pixels by which a view without objects is larger than the object.
@@ -116,9 +116,10 @@ pub(super) fn learn(
         Form::Rigid => shape_regression::learn_cascades(positives, folds, &aligned.mean, preset.bends, seed, stages)?,
         _ => vec![Cascade { mean: aligned.mean.clone(), stages: Vec::new() }; 1 + folds.count()],
     };
+    let responses = usual_responses(&hierarchy, &types, samples, &|_| true);
     let mut landmarks = Landmarks {
         skeleton: skeleton.clone(),
-        of_part: usual_responses(&hierarchy, &plan, &types, samples),
+        of_part: plan.keypoints.iter().zip(&responses).map(|(&point, &usual)| Some((point?, usual))).collect(),
         stages: cascades[0].stages.clone(),
         doubt: None,
         bends: preset.bends,
@@ -133,8 +134,14 @@ pub(super) fn learn(
     let mut class =
         Class { label: label.to_owned(), hierarchy, weights, output, calibration, sizes, compass: None, outline: None };
     let fold_model = |fold: usize| {
-        let hierarchy = estimator.of_samples(&|warp| folds.trains_on(warp % positives.len(), fold))?;
-        Ok((hierarchy, cascades[1 + fold].clone()))
+        let keep = |warp: usize| folds.trains_on(warp % positives.len(), fold);
+        let hierarchy = estimator.of_samples(&keep)?;
+        // Training makes templates respond more strongly, and so be surer of their places.
+        let mut weights = class.weights.clone();
+        for (part, own) in usual_responses(&hierarchy, &types, samples, &keep).into_iter().enumerate() {
+            weights[Term::Appearance.index(part)] *= f64::from(responses[part] / own);
+        }
+        Ok((WeightedHierarchy { hierarchy, weights }, cascades[1 + fold].clone()))
     };
     let validation = CrossValidation { positives, objects: objects.len(), folds };
     landmarks.doubt = Some(validation.doubt((&class, &landmarks), fold_model, &preset.errors)?);
@@ -188,14 +195,15 @@ fn named(
     Hierarchy::new(parts, extractor, form)
 }
 
-/// For each part that is a keypoint: which, and its template's mean response where it is seen.
-fn usual_responses(hierarchy: &Hierarchy, plan: &Plan, types: &Types, samples: &[Sample]) -> Vec<Option<(usize, f32)>> {
+/// For each part, its template's mean response in the samples that `keep` accepts, where it is seen.
+fn usual_responses(hierarchy: &Hierarchy, types: &Types, samples: &[Sample], keep: &dyn Fn(usize) -> bool) -> Vec<f32> {
     let usual = |part: usize| {
-        let response = |(sample, kind): (&Sample, &Option<usize>)| {
-            let template = hierarchy.parts[part].appearance.as_ref()?.templates.index_axis(Axis(0), (*kind)?);
-            Some(aview1(template.as_slice()?).dot(&aview1(sample.patches[part].as_ref()?)))
+        let response = |sample: usize| {
+            let templates = &hierarchy.parts[part].appearance.as_ref()?.templates;
+            let template = templates.index_axis(Axis(0), types.of_warps[part][sample]?);
+            Some(aview1(template.as_slice()?).dot(&aview1(samples[sample].patches[part].as_ref()?)))
         };
-        mean(samples.iter().zip(&types.of_warps[part]).filter_map(response)).max(1.0)
+        mean((0..samples.len()).filter(|&sample| keep(sample)).filter_map(response)).max(1.0)
     };
-    plan.keypoints.iter().enumerate().map(|(part, point)| Some(((*point)?, usual(part)))).collect()
+    (0..hierarchy.parts.len()).map(usual).collect()
 }

@@ -25,7 +25,13 @@ pub(super) fn usual_shape(shapes: &[Vec<Point>], noise: f64) -> Result<UsualShap
     /// Less than shape regression allows: that must reach every shape, and this must notice one that is off.
     const WARPS: f64 = 2.5;
 
+    /// Limbs stray much further than that. So each point also gets this share of the mean variance, where there is one shape.
+    const SHRINKAGE: f32 = 2.0;
+
     let mean = mean_shape(shapes);
+    let squares =
+        shapes.iter().flat_map(|shape| shape.iter().zip(&mean).map(|(&at, &usual)| (at - usual).dot(at - usual)));
+    let noise = noise + f64::from(SHRINKAGE * aog_numeric::mean(squares) / 2.0 / shapes.len() as f32);
     let identity = Array2::eye(2 * mean.len());
     let factor = Cholesky::new(covariance(shapes, &mean, WARPS) + &identity * noise)
         .map_err(|error: NotPositiveDefinite| Error::Learning(format!("measuring shapes: {error}")))?;

@@ -6,7 +6,7 @@ use ndarray::Array1;
 use super::UsualShape;
 
 /// What [`search`](crate::search) measures of each keypoint to tell its error.
-pub(crate) const ERROR_CUES: usize = 5;
+pub(crate) const ERROR_CUES: usize = 6;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Doubt {

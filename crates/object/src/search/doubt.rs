@@ -1,14 +1,21 @@
 //! The cues to each keypoint's error, which the [`ErrorModel`](crate::model::ErrorModel) weighs.
 //!
-//! How well a template matches says next to nothing of it. What does is how far off the other likely parses put the
-//! point, how far off the search itself had it on its way, and how odd the shape is. An object tends to go wrong as a
-//! whole, so the means over its points count too.
+//! | Cue | Is |
+//! |---|---|
+//! | Spread | Its mean distance from where the other likely parses have it, by the tree's [marginals](super::marginals) |
+//! | Drift | The same from the search's own drafts: the parse before shape regression, or the members of an ensemble |
+//! | Oddness | The Mahalanobis distance of the whole shape from the usual one |
+//! | Slack | Its posterior deviation in the last stage of shape regression, which is large along an edge |
+//!
+//! An object tends to go wrong as a whole, so the means of the first two over its points are cues too. A template's
+//! response adds nothing to these, nor do restarts of the regression.
 
 use aog_numeric::mean;
 use aog_vision::Point;
+use ndarray::s;
 
 use super::{Placement, Searcher};
-use crate::model::{ERROR_CUES, Form, Landmarks, UsualShape};
+use crate::model::{ERROR_CUES, Form, Landmarks, Stage, UsualShape};
 
 /// Keypoints in an image, in the model's order.
 pub(crate) struct Estimate {
@@ -47,10 +54,14 @@ impl Landmarks {
         let drift = |point: usize| mean(drafts.iter().map(|draft| (draft[point] - points[point]).length())) / scale;
         let usual_drift = mean((0..points.len()).map(drift));
         let oddness = shape.distance(points, placement.pose.mirrored).ln();
+        let slack = |point: usize| {
+            let variance = |stage: &Stage| stage.gain.diag().slice(s![2 * point..2 * point + 2]).sum();
+            self.stages.last().map_or(1.0, variance).max(1e-3).sqrt()
+        };
         let cues = |point: usize| {
             let distances = [spreads[point].unwrap_or(usual_spread), usual_spread, drift(point), usual_drift];
             let [spread, usual_spread, drift, usual_drift] = distances.map(|distance| (distance + GRAIN).ln());
-            [spread, usual_spread, drift, usual_drift, oddness]
+            [spread, usual_spread, drift, usual_drift, oddness, slack(point).ln()]
         };
         (0..points.len()).map(cues).collect()
     }

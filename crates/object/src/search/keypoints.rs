@@ -92,7 +92,7 @@ impl Landmarks {
             let guessed = hidden.iter().find(|(other, _)| *other == point).map(|&(_, error)| error);
             let mut keypoint = Keypoint::new(position, guessed.is_none());
             let expected = doubt.errors.expected(point, &cues[point]).min(searcher.length) * placement.pose.scale;
-            keypoint.error = Some(guessed.map_or(expected, |guessed| guessed.hypot(expected)));
+            keypoint.error = Some(expected.max(guessed.unwrap_or(0.0)));
             keypoint
         };
         estimate.points.iter().enumerate().map(keypoint).collect()

@@ -52,7 +52,7 @@ pub(super) struct ShapeV2 {
 #[derive(Serialize, Deserialize)]
 pub(super) struct DoubtV2 {
     pub(super) shape: ShapeV2,
-    pub(super) cue_weights: [f32; 5],
+    pub(super) cue_weights: [f32; 6],
     pub(super) levels: Vec<f32>,
     pub(super) patches: Vec<PatchV2>,
     pub(super) blank: f32,

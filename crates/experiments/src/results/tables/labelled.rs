@@ -6,6 +6,7 @@ use crate::results::metrics;
 use crate::results::perturb::Perturbation;
 use crate::results::run::Run;
 use crate::results::table::{CheckedBy, ResultTable, Row};
+use crate::results::torn;
 use crate::results::training::{Kind, OBJECT};
 use crate::results::trial::{BACKGROUNDS, Photos};
 
@@ -27,6 +28,8 @@ pub(super) fn tables() -> Vec<ResultTable> {
         sheet("results-wings", metrics::LANDMARKS, wings()),
         sheet("results-people", metrics::PEOPLE, vec![people.row(CheckedBy::Full)]),
         sheet("results-few-people", metrics::RECALL, vec![few_people().row(CheckedBy::Full)]),
+        sheet("results-doubt", metrics::DOUBT, doubt()),
+        sheet("results-torn", torn::HIDDEN, vec![torn_wings().row(CheckedBy::Full)]),
         sheet("results-parts", metrics::CARS, parts()),
         sheet("results-scenes", metrics::SCENES, vec![scenes.row(CheckedBy::Full)]),
     ]
@@ -83,6 +86,17 @@ fn wings() -> Vec<Row> {
     let any = wings.on("at any turn", Photos::AtAnyTurn("wings/SPLIT".to_owned()));
     let any = any.with("Trained on such", |run| run.training.at_any_turn = true);
     [wings, turned, any].map(|run| run.row(CheckedBy::Full)).into()
+}
+
+fn doubt() -> Vec<Row> {
+    let [faces, people, wings] = ["faces", "people", "wings"].map(|set| Run::new(OBJECT, set, metrics::doubt));
+    let few = [faces.few(10), wings.few(5)];
+    let guarded = [faces, people].map(|run| run.row(CheckedBy::Full));
+    guarded.into_iter().chain([wings].iter().chain(&few).map(|run| run.row(CheckedBy::None))).collect()
+}
+
+fn torn_wings() -> Run {
+    Run::new(OBJECT, "wings", torn::hidden).on("torn", Photos::Torn("wings/SPLIT".to_owned()))
 }
 
 /// One draw, since people take long to learn and to search for.

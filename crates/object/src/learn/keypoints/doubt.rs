@@ -13,10 +13,10 @@ use super::error_model::{ErrorPrior, Miss, fit_errors};
 use super::patches::Patches;
 use super::shape_regression::{Cascade, FOLDS};
 use crate::Error;
-use crate::learn::joint::{Positive, Visibility};
+use crate::learn::joint::{Positive, Visibility, WeightedHierarchy};
 use crate::learn::selection::Labelled;
 use crate::learn::usual_shape::{aligned, usual_shape};
-use crate::model::{Class, Doubt, Hierarchy, Landmarks, Output, UsualShape};
+use crate::model::{Class, Doubt, Landmarks, Output, UsualShape};
 use crate::search::{ANGLE_STEP, ObjectDetector};
 
 /// The variance with which a keypoint is found, in square model pixels.
@@ -51,7 +51,7 @@ impl CrossValidation<'_> {
     pub(super) fn doubt(
         &self,
         (class, landmarks): (&Class, &Landmarks),
-        fold_model: impl Fn(usize) -> Result<(Hierarchy, Cascade), Error>,
+        fold_model: impl Fn(usize) -> Result<(WeightedHierarchy, Cascade), Error>,
         prior: &ErrorPrior,
     ) -> Result<Doubt, Error> {
         /// More would only cost time.
@@ -62,11 +62,11 @@ impl CrossValidation<'_> {
         let tried = self.objects.min(MOST_HELD_OUT);
         let mut held_out = Vec::new();
         for fold in (0..self.folds.count()).filter(|_| self.folds.count() == FOLDS) {
-            let (hierarchy, Cascade { mean, stages }) = fold_model(fold)?;
+            let (WeightedHierarchy { hierarchy, weights }, Cascade { mean, stages }) = fold_model(fold)?;
             let kept = (0..shapes.len()).filter(|&positive| self.folds.trains_on(positive, fold));
             let shape = usual_shape(&kept.map(|positive| shapes[positive].clone()).collect::<Vec<_>>(), NOISE)?;
             let landmarks = Landmarks { mean, stages, ..landmarks.clone() };
-            let class = Class { hierarchy, output: Output::Keypoints(landmarks.clone()), ..class.clone() };
+            let class = Class { hierarchy, weights, output: Output::Keypoints(landmarks.clone()), ..class.clone() };
             let objects = (0..tried).map(|at| at * self.objects / tried).filter(|&at| self.folds.fold(at) == fold);
             let found = try_par_map(objects, |object| search(&self.positives[object], &class, &landmarks, &shape))?;
             held_out.extend(found.into_iter().flatten());
@@ -93,10 +93,10 @@ fn search(
     landmarks: &Landmarks,
     shape: &UsualShape,
 ) -> Result<Option<HeldOut>, Error> {
-    /// Sizes within this factor of the true one are searched.
-    const SIZE_DOUBT: f32 = 1.3;
+    /// Sizes within this factor of the true one are searched, since many misses come from a wrong size.
+    const SIZE_DOUBT: f32 = 1.6;
     /// A parse whose points are off by this share of the object's length, on average, is not of it.
-    const ELSEWHERE: f32 = 0.3;
+    const ELSEWHERE: f32 = 0.4;
 
     let scale = object.pose.scale;
     let range = Range {

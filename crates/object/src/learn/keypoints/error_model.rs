@@ -19,23 +19,24 @@ pub(super) struct Miss {
 /// What is believed before any miss is seen.
 pub(super) struct ErrorPrior {
     pub(super) weights: [f32; ERROR_CUES],
-    /// The intercept of a class that has too few objects to hold any out.
-    pub(super) level: f32,
+    /// The weights and the intercept of a class that has too few objects to hold any out. These must also tell an easy
+    /// class from a hard one, and so are steeper.
+    pub(super) alone: ([f32; ERROR_CUES], f32),
 }
 
 /// Keypoints with the same number in `kinds`, which is that of one of them, share their intercept.
 pub(super) fn fit_errors(misses: &[Miss], kinds: &[usize], prior: &ErrorPrior) -> ErrorModel {
     const ROUNDS: usize = 40;
     /// The prior of an intercept counts as this many misses.
-    const LEVEL_PRIOR: f32 = 3.0;
+    const LEVEL_PRIOR: f32 = 14.0;
     /// That of a weight counts as this many objects whose cue is 1 off the mean. The points of one go wrong together.
-    const WEIGHT_PRIOR: f32 = 2.0;
+    const WEIGHT_PRIOR: f32 = 4.0;
     /// A miss counts as at most this many times what was expected, or one slip in the labels would set the level.
     const WILDEST: f32 = 8.0;
 
     let cues = Array2::from_shape_fn((misses.len(), ERROR_CUES), |(miss, cue)| misses[miss].cues[cue]);
     let penalty = WEIGHT_PRIOR * kinds.len() as f32;
-    let assumed = || ErrorModel { weights: prior.weights, levels: vec![prior.level; kinds.len()] };
+    let assumed = || ErrorModel { weights: prior.alone.0, levels: vec![prior.alone.1; kinds.len()] };
     let Some(usual) = cues.mean_axis(Axis(0)) else { return assumed() };
     let cues = cues - &usual;
     let Ok(ridge) = Ridge::new(cues.t().dot(&cues), |_| penalty) else { return assumed() };
@@ -87,10 +88,11 @@ mod tests {
             let exponential = -random.random_range(1e-6..1f32).ln();
             Miss { point: index % 2, cues, error: truth(index % 2, cues[0]) * exponential }
         };
-        let misses: Vec<Miss> = (0..4000).map(miss).collect();
-        let model = fit_errors(&misses, &[0, 1], &ErrorPrior { weights: [0.3; ERROR_CUES], level: 3.0 });
+        let misses: Vec<Miss> = (0..8000).map(miss).collect();
+        let model =
+            fit_errors(&misses, &[0, 1], &ErrorPrior { weights: [0.3; ERROR_CUES], alone: ([0.0; ERROR_CUES], 0.0) });
         for (point, cue) in [(0, 0.2), (0, 1.8), (1, 0.2), (1, 1.8)] {
-            let ratio = model.expected(point, &[cue, 1.0, 1.0, 1.0, 1.0]) / truth(point, cue);
+            let ratio = model.expected(point, &[cue, 1.0, 1.0, 1.0, 1.0, 1.0]) / truth(point, cue);
             assert!((ratio - 1.0).abs() < 0.1, "{ratio}");
         }
     }

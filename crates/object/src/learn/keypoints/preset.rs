@@ -37,6 +37,7 @@ pub(super) struct Preset {
     pub(super) ridge: f32,
     /// The share of the calibrated threshold that is kept.
     pub(super) strictness: f32,
+    /// About what cross-validation finds where objects are many.
     pub(super) errors: ErrorPrior,
 }
 
@@ -59,7 +60,7 @@ pub(super) const RIGID: Preset = Preset {
     steps: StepSettings { passes: 2, step_size: 0.3 },
     ridge: RIDGE,
     strictness: 1.0,
-    errors: ErrorPrior { weights: [0.4, 0.6, 0.1, 0.2, 0.3], level: -1.0 },
+    errors: ErrorPrior { weights: [0.35, 0.5, 0.0, 0.1, 0.2, 0.5], alone: ([0.35, 3.0, 0.0, 0.1, 0.2, 0.5], -3.7) },
 };
 
 /// A body that bends and stretches may head any way. Its parts need a type for each way that they point, and a template of
@@ -100,5 +101,5 @@ pub(super) const JOINTED: Preset = Preset {
     steps: StepSettings { passes: 3, step_size: 1.0 },
     ridge: 0.004,
     strictness: 1.0,
-    errors: ErrorPrior { weights: [0.8, 1.0, 0.45, 0.3, 0.5], level: -3.0 },
+    errors: ErrorPrior { weights: [0.7, 0.6, 0.3, 0.1, 0.4, 0.0], alone: ([0.7, 0.6, 0.3, 0.1, 0.4, 0.0], -0.7) },
 };
