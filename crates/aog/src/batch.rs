@@ -17,6 +17,7 @@ pub(crate) mod journal;
 mod leftovers;
 mod listing;
 pub(crate) mod manifest;
+pub(crate) mod originals;
 mod record;
 mod report;
 mod run;

@@ -8,7 +8,7 @@ use aog::synthetic::{self, Animal, DrawingSettings, smear};
 use aog::vision::{Annotation, Pose, Pyramid};
 use aog::{Evaluation, Example, Image, Model, ParseSettings};
 
-use crate::docs::page_commands;
+use crate::docs::commands;
 use crate::fixture::Place;
 
 impl Place {
@@ -28,7 +28,7 @@ static COUNTED: LazyLock<Place> = LazyLock::new(|| {
     (0..2).for_each(|seed| place.smear("cells", seed, 3));
     place.smear("more-cells", 100, 1);
     write_image(place.new_file("new-images/a.png"), &smear(100).image).unwrap();
-    let printed: String = page_commands("docs/cells.md").iter().map(|command| place.run(command, 0).out).collect();
+    let printed: String = commands("docs/cells.md").iter().map(|command| place.run(command, 0).out).collect();
     assert!(printed.contains("as cells; about"), "{printed}");
     place
 });

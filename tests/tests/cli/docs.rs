@@ -6,7 +6,7 @@ use aog::io::{write_image, write_labelme};
 use aog::synthetic::{self, Animal, DrawingSettings, Symbol};
 use aog::{Detection, Part};
 
-use crate::fixture::{Place, checked_in, is_blessing};
+use crate::fixture::{Place, Printed, checked_in, is_blessing};
 
 const REFERENCE: &str = "docs/reference.md";
 const COMMON: &str = "\nOptions of every command:\n";
@@ -43,8 +43,20 @@ pub(crate) fn readme_commands(heading: &str) -> Vec<String> {
     commands
 }
 
-pub(crate) fn page_commands(page: &str) -> Vec<String> {
-    calls(&read(page), "aog ")
+/// Runs the commands of a tutorial, and gives what each printed. `labelme` does the work of each round in that program.
+pub(crate) fn follow_page(place: &Place, page: &str, mut labelme: impl FnMut(usize)) -> Vec<Printed> {
+    let mut rounds = 0..;
+    let mut printed = Vec::new();
+    for command in calls(&read(page), "") {
+        match command.strip_prefix("aog ") {
+            Some(arguments) => printed.push(place.run(arguments, 0)),
+            None if command.starts_with("labelme ") && command.ends_with(" --output out/labelme") => {
+                labelme(rounds.next().unwrap())
+            }
+            None => panic!("{command}"),
+        }
+    }
+    printed
 }
 
 /// Runs the commands under some headings of the README, in order.
@@ -60,7 +72,7 @@ fn photo(place: &Place, name: &str, example: &aog::Example) {
 fn the_tutorial_can_be_followed() {
     let place = Place::new();
     // Both folders count from 0, so that their names clash.
-    for (folder, seeds) in [("photos", 0..3), ("new-photos", 100..102)] {
+    for (folder, seeds) in [("photos", 0..2), ("new-photos", 100..103)] {
         for seed in seeds {
             let example = synthetic::example(seed, &[Animal::Deer]);
             let name = format!("{}.png", seed % 100);
@@ -73,20 +85,24 @@ fn the_tutorial_can_be_followed() {
             }
         }
     }
-    (200..203).for_each(|seed| photo(&place, &format!("no-deer/{seed}.png"), &synthetic::example(seed, &[])));
-    let mut last = String::new();
-    for command in calls(&read("docs/tutorial.md"), "") {
-        match command.strip_prefix("aog ") {
-            Some(arguments) => last = place.run(arguments, 0).out,
-            None => {
-                assert_eq!(command, "mv out/labelme photos/corrected");
-                fs::rename(place.path("out/labelme"), place.path("photos/corrected")).unwrap();
-            }
-        }
+    (200..201).for_each(|seed| photo(&place, &format!("no-deer/{seed}.png"), &synthetic::example(seed, &[])));
+    let printed = follow_page(&place, "docs/tutorial.md", |round| match round {
+        0 => place.edit("out/labelme/0.json", |file| file["shapes"][0]["points"][0][1] = 3.into()),
+        _ => place.confirm("out/labelme/1.json"),
+    });
+    let trainings: Vec<_> = printed.iter().filter(|it| it.out.starts_with("Learned")).collect();
+    assert_eq!(trainings.len(), 3);
+    for (round, training) in trainings.iter().enumerate().skip(1) {
+        assert!(training.out.contains(&format!("from the masks of {} objects", 2 + round)), "{}", training.out);
+        training.complains(&format!("Read {round} of 3 LabelMe files"));
     }
-    assert!(last.contains("Learned deer from the masks of 5 objects"), "{last}");
-    assert_eq!(place.run("check photos --json", 0).json()["images"], 5);
-    assert_eq!(place.text("out/objects.csv").matches(",deer,").count(), 2);
+    assert!(
+        trainings[2].out.contains("in new-photos: 0.png, 1.png\n  in photos: 0.png, 1.png\n"),
+        "{}",
+        trainings[2].out
+    );
+    assert_eq!(place.cells("final/objects.csv", "reviewed"), ["true", "true", "false"]);
+    assert_eq!(place.cells("final/objects.csv", "corrected"), ["true", "false", "false"]);
     assert!(place.path("out/report.html").is_file());
 }
 
@@ -110,13 +126,13 @@ fn symbols_can_be_counted_from_a_legend() {
         }
     }
     settings.wires = 2;
-    let sheet = synthetic::drawing(2, &settings);
-    photo(&place, "sheets/a.png", &sheet);
-    commands("docs/symbols.md").iter().for_each(|command| _ = place.run(command, 0));
-    for label in ["lamp", "junction"] {
-        let count = sheet.objects.iter().filter(|object| object.label == label).count();
-        assert_eq!(place.text("out/objects.csv").matches(&format!(",{label},")).count(), count, "{label}");
-    }
+    let sheets = [2, 3].map(|seed| synthetic::drawing(seed, &settings));
+    sheets.iter().enumerate().for_each(|(name, sheet)| photo(&place, &format!("sheets/{name}.png"), sheet));
+    let printed = follow_page(&place, "docs/symbols.md", |round| {
+        assert_eq!(place.correct(&format!("out/labelme/{round}.json"), &sheets[round].objects), [0, 0]);
+    });
+    printed.last().unwrap().complains("Read 2 of 2 LabelMe files");
+    assert_eq!(place.text("final/counts.csv").lines().last(), Some("total,,16,8,8,"));
 }
 
 #[test]
@@ -150,6 +166,11 @@ fn the_readme_can_be_followed_with_symbols() {
     place.sheet("marked", 1, &settings);
     photo(&place, "sheets/a.png", &synthetic::drawing(2, &settings));
     follow(&place, &["Find symbols"]);
+    for command in readme_commands("Correct, hand over") {
+        place.run(&command, 0);
+        place.confirm("out/labelme/a.json");
+    }
+    assert_eq!(place.cells("final/counts.csv", "reviewed"), ["true", ""]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A folder to run the command in, and the models that many tests use.
 
 mod data;
+mod labelme;
 
 use std::fs;
 use std::path::{Path, PathBuf};

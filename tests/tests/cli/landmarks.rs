@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use aog::Image;
 use aog::io::write_image;
 use aog::vision::Point;
+use serde_json::json;
 
-use crate::docs::commands;
+use crate::docs::follow_page;
 use crate::fixture::{DEER, Place};
 
 const HEIGHT: f32 = 120.0;
@@ -39,7 +40,7 @@ fn record(seed: usize, points: &[Point]) -> String {
     format!("LM={}\n{pairs}IMAGE={seed}.png\nID=wing{seed}\nSCALE=0.5\n", points.len())
 }
 
-/// Five digitised photos, of which the third has two points swapped, and a new one.
+/// Five digitised photos, of which the third has two points swapped, and two new ones.
 fn wings() -> Place {
     let place = Place::new();
     let digitised = |seed| {
@@ -49,38 +50,47 @@ fn wings() -> Place {
         record(seed, &points)
     };
     place.write("wings/wings.tps", (0..5).map(digitised).collect::<String>().as_bytes());
-    photograph(&place, "new-wings/5.png", 5);
+    (5..7).for_each(|seed| photograph(&place, &format!("new-wings/{seed}.png"), seed));
     place
 }
 
 /// After the tutorial.
 static TAUGHT: LazyLock<Place> = LazyLock::new(|| {
     let place = wings();
-    for command in commands("docs/landmarks.md") {
-        let printed = place.run(&command, 0);
-        if !command.starts_with("parse") {
-            printed.complains("2.png: the points `1` and `4` are swapped");
+    let printed = follow_page(&place, "docs/landmarks.md", |round| {
+        if round == 0 {
+            place.write("first.aog", &place.bytes("wing.aog"));
         }
-    }
+        let truth = landmarks(5 + round)[round];
+        place.edit(&format!("out/labelme/{}.json", 5 + round), |file| {
+            file["shapes"][1 + round]["points"] = json!([[truth.x, truth.y]])
+        });
+    });
+    printed[..2].iter().for_each(|it| _ = it.complains("2.png: the points `1` and `4` are swapped"));
+    assert!(printed[3].out.contains("Learned wing from the keypoints of 6 objects"), "{}", printed[3].out);
     place
 });
 
 #[test]
 fn the_tutorial_ends_in_a_tps_file_and_the_slip_leaves_no_trace() {
-    let tps = TAUGHT.text("out/landmarks.tps");
+    let tps = TAUGHT.text("final/formats/tps/labels.tps");
     let lines: Vec<_> = tps.lines().collect();
     assert_eq!([lines[0], lines[9], lines[10]], ["LM=7", "ID=5", "SCALE=0.004"]);
-    let rows = TAUGHT.text("out/keypoints.csv");
-    for ((pair, row), truth) in lines[1..8].iter().zip(rows.lines().skip(1)).zip(landmarks(5)) {
+    let real = TAUGHT.cells("final/keypoints.csv", "real_x");
+    for ((pair, real_x), truth) in lines[1..8].iter().zip(real).zip(landmarks(5)) {
         let (x, y) = pair.split_once(' ').unwrap();
         let found = Point::new(x.parse().unwrap(), HEIGHT - y.parse::<f32>().unwrap());
-        let real_x: f32 = row.split(',').nth(10).unwrap().parse().unwrap();
-        assert!((found - truth).length() < 3.0 && (real_x / 0.004 - found.x).abs() < 0.01, "{pair} {row} {truth:?}");
+        let real_x: f32 = real_x.parse().unwrap();
+        assert!((found - truth).length() < 3.0 && (real_x / 0.004 - found.x).abs() < 0.01, "{pair} {truth:?}");
     }
+    // The first photo's other points are still those of the first model.
+    let corrected = TAUGHT.cells("final/keypoints.csv", "corrected");
+    assert_eq!(Vec::from_iter((0..14).filter(|&row| corrected[row] == "true")), [0, 8]);
+    assert_eq!(TAUGHT.cells("final/keypoints.csv", "x")[8], format!("{:?}", landmarks(6)[1].x));
     let place = wings();
     place.write("wings/wings.tps", (0..5).map(|seed| record(seed, &landmarks(seed))).collect::<String>().as_bytes());
     place.run("train object wings/wings.tps --class wing -o wing.aog", 0);
-    assert!(place.bytes("wing.aog") == TAUGHT.bytes("wing.aog"));
+    assert!(place.bytes("wing.aog") == TAUGHT.bytes("first.aog"));
 }
 
 #[test]
@@ -108,8 +118,15 @@ fn tables_are_resumed_read_back_kept_if_corrected_and_never_taken_for_labels() {
         let scores = place.run(&format!("eval wing.aog {table} --json"), 0).json();
         assert!(scores["matched"] == 2 && scores["landmark_error"].as_f64().unwrap() < 1e-3, "{table}: {scores}");
     }
-    let corrected = whole[0].replace("first", "mine");
+    let corrected = whole[0].replacen(whole[0].lines().nth(2).unwrap(), "51 100", 1);
     place.write(&tables[0], corrected.as_bytes());
+    let exported = place.run("export wings/out -o final --json", 0).json();
+    assert!(
+        exported["reviewed"] == 1 && exported["corrected"] == 1 && exported["counts"] == json!({"wing": 2}),
+        "{exported}"
+    );
+    let cells = ["x", "y", "real_x", "corrected"].map(|heading| place.cells("final/keypoints.csv", heading)[1].clone());
+    assert_eq!(cells, ["51.0", "20.0", "25.5", "true"]);
     place.run(&format!("{parse} --force"), 0).complains("landmarks.corrected1.tps");
     assert_eq!(place.text("wings/out/landmarks.corrected1.tps"), corrected);
     assert_eq!(tables.map(|table| place.path(table).exists()), [false, false, true, true]);

@@ -83,6 +83,10 @@ impl Manifest {
         classes
     }
 
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.images.values().map(|listing| listing.name.as_str())
+    }
+
     pub(crate) fn listing(&self, page: &Page) -> Option<&Listing> {
         self.images.get(&page.to_string())
     }

@@ -11,6 +11,7 @@ use super::folder::{Input, OutputFolder};
 use super::journal::Journal;
 use super::leftovers::Leftovers;
 use super::manifest::Manifest;
+use super::originals;
 use super::record::Record;
 use super::tables::{self, Tables};
 use crate::Model;
@@ -76,6 +77,7 @@ impl<'a> Writer<'a> {
 
     pub(super) fn add(&mut self, record: &Record) -> Result<()> {
         if self.files.is_none() {
+            originals::keep(&self.folder.root)?;
             self.leftovers.remove(self.folder, self.session)?;
         }
         self.journal.open()?;

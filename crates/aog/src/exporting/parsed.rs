@@ -13,6 +13,7 @@ use crate::batch::corrections::is_changed;
 use crate::batch::folder::{IMAGEJ, LABELME, PARSES, TABLES, TPS};
 use crate::batch::journal::{Span, each_line, read_line};
 use crate::batch::manifest::Manifest;
+use crate::batch::originals;
 use crate::classes::Classes;
 use crate::error::{Result, bail};
 use crate::export::json::{ImageLine, Object};
@@ -28,6 +29,8 @@ struct Parsed {
     page: Page,
     parses: PathBuf,
     span: Span,
+    /// An earlier run's line, if its finds are those that were corrected.
+    original: Option<ImageLine>,
     correction: Option<(Entry, Tool)>,
     /// For a scene, its label image and whether that was painted over.
     labels: Option<(PathBuf, bool)>,
@@ -48,9 +51,14 @@ pub(super) fn open(folder: &Path, session: &Session) -> Result<Source> {
         };
         let page = Page { file: manifest.locate(folder, &line.image), number: line.page };
         let correction = corrections.remove(&Page { file: resolve(&page.file), number: page.number });
+        let original = correction.as_ref().filter(|(_, tool)| *tool != Tool::Tps).and_then(|_| {
+            let earlier =
+                serde_json::from_slice(&std::fs::read(originals::file_of(folder, &listing.name)).ok()?).ok()?;
+            Some(ImageLine { image: line.image.clone(), ..earlier })
+        });
         let labels = classes.scene.as_ref().map(|_| folder.join("labels").join(&listing.name));
         let labels = labels.map(|file| (file.clone(), results.origin(&file) == Origin::Corrected));
-        let parsed = Parsed { page: page.clone(), parses: parses.clone(), span, correction, labels };
+        let parsed = Parsed { page: page.clone(), parses: parses.clone(), span, original, correction, labels };
         items.push(Item {
             page,
             name: stems.next(Path::new(&listing.name)),
@@ -110,7 +118,11 @@ fn corrections(
 
 impl Parsed {
     fn settle(&self, classes: &Classes, session: &Session) -> Result<Settled, Skip> {
-        let line = read_line(&self.parses, &self.span).map_err(|error| Skip::new(&self.page, error))?;
+        let line = self
+            .original
+            .clone()
+            .map_or_else(|| read_line(&self.parses, &self.span), Ok)
+            .map_err(|error| Skip::new(&self.page, error))?;
         let is_replaced =
             line.checksum.is_some() && checksum(&self.page.file).is_some_and(|now| Some(now) != line.checksum);
         let findings = restore::findings(&line, classes);

@@ -10,6 +10,7 @@ mod foreign;
 mod habits;
 mod imagej;
 mod instances;
+mod joining;
 mod labelme;
 mod landmarks;
 mod masks;

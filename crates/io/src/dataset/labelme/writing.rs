@@ -89,7 +89,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Writes a model's finds in a photo as a [`Draft`].
+/// Writes the objects of a photo as labels. A [`Draft`] can say more.
 pub fn write_labelme(
     path: impl AsRef<Path>,
     photo: impl AsRef<Path>,
@@ -97,7 +97,7 @@ pub fn write_labelme(
     objects: &[Detection],
     embedded: Option<&Image>,
 ) -> Result<(), Error> {
-    Draft { embedded, ..Draft::new(photo.as_ref(), size, objects) }.write(path)
+    Draft { embedded, is_prediction: false, ..Draft::new(photo.as_ref(), size, objects) }.write(path)
 }
 
 /// Whether a file holds a model's finds just as they were written, so that replacing it loses no one's work.

@@ -1,0 +1,142 @@
+//! Learning from corrections, adding classes, and choosing what a parse reports.
+
+use std::sync::LazyLock;
+
+use aog::Example;
+use aog::io::write_image;
+use aog::synthetic::{self, DrawingSettings, Symbol};
+use aog::vision::{Annotation, Rect};
+use serde_json::{Value, json};
+
+use crate::fixture::{DEER, Place};
+
+fn settings(symbols: &[Symbol]) -> DrawingSettings {
+    let mut settings = DrawingSettings::default();
+    settings.size = (480, 320);
+    settings.wires = 1;
+    settings.noise = 0.0;
+    settings.symbols = symbols.to_vec();
+    settings
+}
+
+/// Lamps and junctions. Every second lamp has a blot, which makes it something else.
+fn sheet(seed: u64) -> (Example, Vec<Annotation>) {
+    let mut sheet = synthetic::drawing(seed, &settings(&[Symbol::Lamp, Symbol::Junction]));
+    let mut lamps = 0..;
+    let blotted: Vec<_> =
+        sheet.objects.extract_if(.., |it| it.label == "lamp" && lamps.next().unwrap() % 2 == 0).collect();
+    let blot =
+        |Rect { x, y, width, height }| Rect::new(x + 0.38 * width, y + 0.38 * height, 0.24 * width, 0.24 * height);
+    let is_blot = |x: usize, y: usize| {
+        blotted.iter().any(|it| blot(it.bounds).holds(aog::vision::Point::new(x as f32, y as f32)))
+    };
+    sheet.image = aog::Image::from_fn(480, 320, |x, y| if is_blot(x, y) { [0; 3] } else { sheet.image.pixel(x, y) });
+    (sheet, blotted)
+}
+
+/// A model of lamps and junctions.
+static MODEL: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let place = marked();
+    place.run("train parts marked -o model.aog", 0);
+    place.bytes("model.aog")
+});
+
+fn marked() -> Place {
+    let place = Place::new();
+    place.sheet("marked", 1, &settings(&[Symbol::Lamp, Symbol::Junction]));
+    [2, 10]
+        .into_iter()
+        .for_each(|seed| write_image(place.new_file(&format!("sheets/{seed}.png")), &sheet(seed).0.image).unwrap());
+    place
+}
+
+fn with_model() -> Place {
+    let place = marked();
+    place.write("model.aog", &MODEL);
+    place
+}
+
+fn counts(place: &Place, arguments: &str) -> Value {
+    place.run(&format!("parse {arguments} -o counted --force --json"), 0).json()["counts"].clone()
+}
+
+#[test]
+fn a_deleted_find_does_not_come_back_on_this_sheet_or_another() {
+    let place = with_model();
+    place.run("parse model.aog sheets -o out --labelme", 0);
+    assert_eq!(
+        place.text("out/counts.csv"),
+        "image,page,total,junction,lamp\nsheets/2.png,1,8,4,4\nsheets/10.png,1,8,4,4\ntotal,,16,8,8\n"
+    );
+    place.run("train parts out/labelme -o better.aog", 1).complains("Read 0 of 2 LabelMe files");
+
+    assert_eq!(place.correct("out/labelme/2.json", &sheet(2).0.objects), [2, 0]);
+    let exported = place.run("export out -o final --json", 0).json();
+    assert_eq!(["objects", "reviewed", "corrected", "deleted"].map(|key| exported[key].clone()), [14, 1, 0, 2]);
+    // Among the first labels, where they replace nothing.
+    place.write("marked/2.json", place.text("out/labelme/2.json").replace("../../", "../").as_bytes());
+    let trained = place.run("train parts marked -o better.aog --json", 0).json();
+    assert_eq!(trained["photos"].as_array().unwrap().len(), 2);
+    assert_eq!(counts(&place, "better.aog sheets"), json!({"junction": 8, "lamp": 4}));
+}
+
+#[test]
+fn a_box_labelled_not_this_is_learned_against_and_nothing_else_on_its_sheet() {
+    let place = with_model();
+    let (mut sheet, blotted) = sheet(2);
+    sheet.objects = vec![Annotation::from_box("Not_This", blotted[0].bounds.grown(5.0)).unwrap()];
+    place.boxed("denied", &sheet);
+    assert_eq!(place.run("check marked denied --json", 0).json()["counter_examples"], 1);
+    place.run("train parts marked denied -o better.aog", 0);
+    assert_eq!(counts(&place, "better.aog sheets"), json!({"junction": 8, "lamp": 4}));
+}
+
+#[test]
+fn added_classes_join_the_search_and_the_others_keep_their_scores() {
+    let place = with_model();
+    place.sheet("more", 3, &settings(&[Symbol::Motor, Symbol::Lamp]));
+    place.sheet("all", 4, &settings(&[Symbol::Motor, Symbol::Lamp, Symbol::Junction]));
+    place.run("train parts more --add-to model.aog -o model.aog --force", 1).complains("is an input of this run");
+    place.run("train parts marked --add-to model.aog -o more.aog", 1).complains("no class that the model lacks");
+    place.run("train parts more --add-to model.aog -o more.aog", 0).complains("stay as they are: lamp");
+    assert_eq!(counts(&place, "more.aog all/images"), json!({"junction": 4, "lamp": 4, "motor": 4}));
+    let rows = |model: &str| {
+        counts(&place, &format!("{model} sheets"));
+        place.text("counted/objects.csv")
+    };
+    assert_eq!(rows("more.aog"), rows("model.aog"));
+}
+
+#[test]
+fn an_object_model_gains_a_class() {
+    let place = Place::with(&DEER, 1);
+    (0..2).for_each(|seed| _ = place.labelled("geese", seed, &[synthetic::Animal::Goose]));
+    place.run("train object geese --class goose --add-to model.aog -o both.aog", 0);
+    let deer = |model: &str| {
+        counts(&place, &format!("{model} data/images --class deer"));
+        place.text("counted/objects.csv")
+    };
+    assert_eq!(deer("both.aog"), deer("model.aog"));
+    assert_eq!(counts(&place, "both.aog geese/images"), json!({"deer": 0, "goose": 2}));
+}
+
+#[test]
+fn what_a_parse_leaves_out_is_neither_reported_nor_taken_for_background() {
+    let place = with_model();
+    let left =
+        |label: &str| sheet(2).0.objects.iter().filter(|it| it.label == label && it.bounds.centre().x < 240.0).count();
+    let only_left = json!({"junction": left("junction")});
+    assert!((1..4).contains(&left("junction")));
+    assert_eq!(counts(&place, "model.aog sheets/2.png --class junction --region 0,0,240,320"), only_left);
+    assert_eq!(
+        counts(&place, "model.aog sheets/2.png --class junction --exclude 50%,0%,50%,100% --labelme"),
+        only_left
+    );
+    place.run("parse model.aog sheets/2.png -o counted --resume", 1).complains("other search options");
+    place.run("parse model.aog sheets -o out --class valve", 1).complains("only junction, lamp");
+
+    place.confirm("counted/labelme/2.json");
+    let trained = place.run("train parts marked counted/labelme -o better.aog --json", 0).json();
+    assert_eq!(trained["counter_examples"], 0);
+    assert_eq!(counts(&place, "better.aog sheets/2.png"), json!({"junction": 4, "lamp": 4}));
+}
