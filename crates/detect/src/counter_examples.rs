@@ -9,7 +9,7 @@ mod descriptor;
 use std::collections::BTreeSet;
 
 use aog_numeric::{par_map, sort_by_number};
-use aog_vision::{Detection, Example, Findings, Image, ParseSettings, Rect};
+use aog_vision::{Annotation, Detection, Example, Findings, Image, ParseSettings, Rect};
 
 use self::descriptor::{LENGTH, describe, distance};
 use crate::Mistakes;
@@ -127,12 +127,14 @@ impl<'a> Place<'a> {
 }
 
 /// A deleted find counts though the model no longer accepts it, since it may accept a copy.
-fn false_places<'a>(example: &'a Example, findings: &'a Findings) -> impl Iterator<Item = Place<'a>> {
+fn false_places<'a>(example: &'a Example, findings: &'a Findings) -> Vec<Place<'a>> {
     let weak = findings.near_misses.iter().filter(|found| is_denied(example, found) && !is_labelled(example, found));
-    let finds = Mistakes::new(example, findings).false_finds.into_iter().chain(weak);
-    let boxes = example.counter_examples.iter().filter(|it| it.bounds != example.image.bounds());
+    let finds: Vec<_> = Mistakes::new(example, findings).false_finds.into_iter().chain(weak).collect();
+    let is_found =
+        |it: &Annotation| finds.iter().any(|found| found.label == it.label && found.bounds.iou(&it.bounds) > 0.9);
+    let boxes = example.counter_examples.iter().filter(|it| it.bounds != example.image.bounds() && !is_found(it));
     let deleted = boxes.map(|it| Place::new(example, &it.label, it.bounds));
-    finds.map(|found| Place::new(example, &found.label, found.bounds)).chain(deleted)
+    finds.iter().map(|found| Place::new(example, &found.label, found.bounds)).chain(deleted).collect()
 }
 
 /// Objects as they were labelled, and as they are found.
@@ -148,7 +150,7 @@ fn true_places<'a>(examples: &'a [Example], reviewed: &'a [(&Example, Findings)]
 
 #[cfg(test)]
 mod tests {
-    use aog_vision::{Annotation, Part};
+    use aog_vision::Part;
 
     use super::*;
 

@@ -13,12 +13,13 @@
 //! 8. Printed symbols get [`tracings`], which their thresholds then hold for. [`crops`] of them are cleaned before all this.
 //! 9. [`rigid`] parts get edge templates to be found by, and printed symbols to take their exact pose from.
 //! 10. [`handwriting`] gets trained terminals.
-//! 11. Images that a person has gone over are parsed. What is missed there gets tracings too, and what is falsely found
-//!     becomes a [counter-example](CounterExamples).
-//! 12. In [`joining`], the classes are added to those of an earlier model.
+//! 11. In [`joining`], the classes are added to those of an earlier model.
+//! 12. [`bootstrapping`] parses the images that a person has gone over, and learns again with what was missed there. What
+//!     is falsely found becomes a [counter-example](CounterExamples).
 
 mod aspects;
 mod augment;
+mod bootstrapping;
 mod branches;
 mod calibrate;
 mod class;
@@ -40,15 +41,16 @@ mod shading;
 mod slots;
 mod statistics;
 mod style;
+mod syllabus;
 mod tracings;
 mod turnable;
 mod validation;
 mod weak;
 
-use aog_detect::{CounterExamples, Mistakes};
-use aog_vision::{Example, Findings, Image, ParseSettings, Progress, Rect};
+use aog_detect::CounterExamples;
+use aog_vision::{Example, Image, Progress};
 
-use self::group::LearnedGroup;
+use self::bootstrapping::Trainer;
 use self::report::TrainReport;
 use crate::error::{Error, require};
 use crate::model::PartsModel;
@@ -77,60 +79,11 @@ pub fn train(
     let mut labels = examples.iter().flat_map(|example| &example.objects).map(|object| object.label.as_str());
     require(!labels.any(|label| known.contains(&label)), "`add_to`", "a model of other classes")?;
 
-    let attempt = |hard: &[(usize, Rect)]| {
-        Attempt::new(group::learn(examples, backgrounds, hard, settings, observer)?, examples, settings, observer)
-    };
-    let mut best = attempt(&[])?;
-    let hard = best.missed();
-    if !hard.is_empty() {
-        let second = attempt(&hard)?;
-        best = if second.missed().len() < hard.len() { second } else { best };
-    }
-    let Attempt { mut model, mut report, reviewed, .. } = best;
-    let labels: Vec<_> = report.classes.iter().map(|class| class.label.as_str()).collect();
-    let reviewed: Vec<_> = reviewed.into_iter().map(|(sheet, findings)| (&examples[sheet], findings)).collect();
+    let mut best = Trainer { examples, backgrounds, settings, observer }.best_attempt()?;
+    let labels: Vec<_> = best.report.classes.iter().map(|class| class.label.as_str()).collect();
+    let reviewed: Vec<_> = best.reviewed.into_iter().map(|(sheet, findings)| (&examples[sheet], findings)).collect();
     let counter_examples = CounterExamples::learn(&labels, examples, &reviewed);
-    report.counter_examples = counter_examples.len();
-    model.counter_examples.extend(&counter_examples);
-    Ok((model, report))
-}
-
-/// A model, and what it finds in the examples that a person has gone over.
-struct Attempt<'a> {
-    model: PartsModel,
-    report: TrainReport,
-    examples: &'a [Example],
-    /// Each with its place among the examples.
-    reviewed: Vec<(usize, Findings)>,
-    /// The classes that can gain from a further example's tracing.
-    traced: Vec<String>,
-}
-
-impl<'a> Attempt<'a> {
-    fn new(
-        LearnedGroup { group, report, holds }: LearnedGroup,
-        examples: &'a [Example],
-        settings: &TrainSettings,
-        observer: &(dyn Fn(Progress) + Sync),
-    ) -> Result<Self, Error> {
-        let traced = group.graphs.classes.iter().filter(|class| class.is_traced());
-        let traced = traced.map(|class| class.label().to_owned()).collect();
-        let model = joining::joined(settings.add_to.as_ref(), group, &holds);
-        let sheets: Vec<_> = (0..examples.len()).filter(|&sheet| Mistakes::can_show(&examples[sheet])).collect();
-        let parse = |(done, &sheet): (usize, &usize)| {
-            observer(Progress::new(None, "looking for mistakes", done, sheets.len()));
-            Ok((sheet, model.parse(&examples[sheet].image, &ParseSettings::default())?))
-        };
-        let reviewed = sheets.iter().enumerate().map(parse).collect::<Result<_, Error>>()?;
-        Ok(Self { model, report, examples, reviewed, traced })
-    }
-
-    /// The example and box of each printed symbol that it misses.
-    fn missed(&self) -> Vec<(usize, Rect)> {
-        let of_sheet = |(sheet, findings): &(usize, Findings)| -> Vec<_> {
-            let missed = Mistakes::new(&self.examples[*sheet], findings).missed.into_iter();
-            missed.filter(|object| self.traced.contains(&object.label)).map(|object| (*sheet, object.bounds)).collect()
-        };
-        self.reviewed.iter().flat_map(of_sheet).collect()
-    }
+    best.report.counter_examples = counter_examples.len();
+    best.model.counter_examples.extend(&counter_examples);
+    Ok((best.model, best.report))
 }

@@ -1,10 +1,12 @@
 //! The classes of one training: their graphs, and the choice of what finds them.
 
+use aog_vision::terminals::TerminalKind;
 use aog_vision::{Example, Image, Progress, Rect};
 
 use super::report::TrainReport;
 use super::{graphs, handwriting, objects, rigid};
 use crate::error::Error;
+use crate::model::class::Class;
 use crate::model::group::{Finder, Group};
 use crate::model::tracing::Twin;
 use crate::settings::TrainSettings;
@@ -14,6 +16,23 @@ pub(super) struct LearnedGroup {
     pub(super) report: TrainReport,
     /// The classes of the model that it joins which its own hold, each with how.
     pub(super) holds: Vec<(usize, Twin)>,
+}
+
+/// `None` unless the examples are of printed symbols, which that tells in a second.
+pub(super) fn printed(examples: &[Example], settings: &TrainSettings) -> Result<Option<Group>, Error> {
+    let mut by_class = objects::by_class(examples, settings, &mut Vec::new());
+    let boxes = by_class.values().flatten().map(|object| (&object.example.image, object.bounds));
+    if by_class.is_empty()
+        || TerminalKind::choose(boxes) != TerminalKind::Sketch
+        || rigid::classes(&mut by_class, settings).is_some()
+    {
+        return Ok(None);
+    }
+    let (graphs, _) = match graphs::learn(examples, &by_class, &[], settings, &|_| {}, &mut Vec::new()) {
+        Err(Error::NoStructure) => return Ok(None),
+        learned => learned?,
+    };
+    Ok(graphs.classes.iter().any(Class::is_traced).then(|| Group { graphs, finder: Finder::Graphs(Vec::new()) }))
 }
 
 /// `hard` are the examples and boxes of the objects that an earlier attempt missed.

@@ -45,7 +45,8 @@ pub(super) fn wants_graphs<'a>(mut objects: impl Iterator<Item = &'a Object<'a>>
 }
 
 fn describe(example: &Example, label: &str, bounds: Rect) -> String {
-    format!("{}: the `{label}` at x {:.0}, y {:.0}", example.name, bounds.x, bounds.y)
+    let [x, y] = [bounds.x, bounds.y].map(|length| length * example.shrunk_by);
+    format!("{}: the `{label}` at x {x:.0}, y {y:.0}", example.name)
 }
 
 /// Boxes this many times the size or the length of their class's usual one are slips of the hand.
