@@ -26,7 +26,7 @@ fn sheet(seed: u64) -> (Example, Vec<Annotation>) {
     let blotted: Vec<_> =
         sheet.objects.extract_if(.., |it| it.label == "lamp" && lamps.next().unwrap() % 2 == 0).collect();
     let blot =
-        |Rect { x, y, width, height }| Rect::new(x + 0.38 * width, y + 0.38 * height, 0.24 * width, 0.24 * height);
+        |Rect { x, y, width, height }| Rect::new(x + 0.44 * width, y + 0.18 * height, 0.12 * width, 0.14 * height);
     let is_blot = |x: usize, y: usize| {
         blotted.iter().any(|it| blot(it.bounds).holds(aog::vision::Point::new(x as f32, y as f32)))
     };

@@ -100,7 +100,7 @@ fn results_beside_photos_are_never_read_as_labels() {
     place.run("parse model.aog data/images -o data --coco --labelme --imagej", 0);
     place.run("parse model.aog data/images -o data --coco --labelme --imagej --force", 0);
     for command in ["eval model.aog data", "train object data -o new.aog"] {
-        assert_refused(&place, command, "results of `aog parse`, and no labels");
+        assert_refused(&place, command, "results of `aog`, and no labels");
     }
     // Labels that come later are read, and are safe from then on.
     place.write("data/coco.json", COCO.as_bytes());

@@ -83,6 +83,7 @@ fn one_session_can_parse_learn_from_the_results_and_parse_again() {
     let mut model = learn("data");
     for _ in 0..2 {
         assert!(batch.run(&model, &[place.path("data")], &session).unwrap().counts["lamp"] > 0);
+        place.confirm("out/labelme/sheet.json");
         model = learn("out/labelme");
     }
     let labels = aog::io::Dataset::open(place.path("data"), &Default::default()).unwrap();

@@ -129,6 +129,7 @@ fn every_page_of_a_scan_is_parsed() {
     place.run("parse model.aog scan.tif -o out --labelme", 0);
     assert_eq!(column(&place.json_lines("out/parses.jsonl").into(), "page"), json!([1, 2]));
     assert_eq!(place.mask("out/masks/scan.page2.png").width(), 2);
+    ["scan", "scan.page2"].iter().for_each(|name| place.confirm(&format!("out/labelme/{name}.json")));
     assert_eq!(place.run("check out/labelme --json", 0).json()["empty"], 2);
 }
 

@@ -21,10 +21,15 @@ pub(super) const ALIKE: f32 = 0.6;
 const DRAWN: (usize, usize) = (3, 24);
 const PHOTOGRAPHED: (usize, usize) = (100, 4);
 
-/// The aspects of these examples, the largest first.
+/// The most branches of hard examples besides.
+const MOST_HARD: usize = 6;
+
+/// The aspects of these examples: the largest first, and those of hard examples last.
 pub(super) fn find(samples: Vec<Sample>, seed: u64) -> Result<Vec<Aspect>, Error> {
     let mut aspects = Vec::new();
-    for members in by_size(samples) {
+    // Among those that failed to find it, a hard example would be outvoted.
+    let (hard, usual): (Vec<_>, Vec<_>) = samples.into_iter().partition(|sample| sample.is_hard);
+    for members in by_size(usual) {
         let is_photo = members[0].kind() == TerminalKind::Gabor;
         let (each, most) = if is_photo { PHOTOGRAPHED } else { DRAWN };
 
@@ -42,6 +47,7 @@ pub(super) fn find(samples: Vec<Sample>, seed: u64) -> Result<Vec<Aspect>, Error
         }
     }
     aspects.sort_by_key(|aspect| std::cmp::Reverse(aspect.members.len()));
+    aspects.extend(by_size(hard).into_iter().flat_map(by_likeness).take(MOST_HARD));
     Ok(aspects)
 }
 

@@ -28,6 +28,8 @@ const STREAKS: f32 = 1.5;
 pub(super) struct Sample<'a> {
     /// Which of its class's objects it is or lies in.
     pub(super) object: usize,
+    /// Whether a model of the others has missed that.
+    pub(super) is_hard: bool,
     /// Places the cells of its response map in the image.
     pub(super) pose: Pose,
     pub(super) responses: Arc<ResponseMap>,
@@ -71,6 +73,7 @@ impl<'a> Sample<'a> {
         }
         Self {
             object: index,
+            is_hard: object.is_hard,
             pose,
             responses: Arc::new(responses),
             whole: Arc::new(strokes.clone()),

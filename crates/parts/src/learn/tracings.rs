@@ -12,14 +12,12 @@ use aog_vision::terminals::Terminals;
 use self::strokes::Draft;
 use self::witness::Witness;
 use super::class::LearnedClass;
-use super::sample::Sample;
 use crate::features::strokes::Foreign;
 use crate::model::class::Class;
 use crate::model::graphs::Graphs;
 use crate::model::tracing::{Tolerances, Tracing};
 
 /// So many examples of an aspect are traced, since each takes time to compare, and so many are asked about them.
-/// As many hard ones are traced besides.
 const MOST_TRACED: usize = 3;
 const MOST_ASKED: usize = 8;
 
@@ -64,12 +62,7 @@ fn learn(learned: &LearnedClass, sheets: &[Option<Terminals>], tolerances: &Tole
     if class.root.branches.iter().flat_map(|aspect| &aspect.children).any(|child| !child.node.is_piece()) {
         return None;
     }
-    let is_hard = |sample: &Sample| learned.objects[sample.object].is_hard;
-    let of_aspect = |aspect: usize| {
-        let own = learned.sample_fits.iter().filter(move |fit| fit.branch == aspect);
-        let hard = own.clone().filter(|fit| is_hard(&fit.sample)).take(MOST_TRACED);
-        own.filter(|fit| !is_hard(&fit.sample)).take(MOST_ASKED).chain(hard)
-    };
+    let of_aspect = |aspect: usize| learned.sample_fits.iter().filter(move |fit| fit.branch == aspect).take(MOST_ASKED);
     let witnesses = par_map((0..class.root.branches.len()).flat_map(of_aspect), |fit| {
         Witness::new(learned, fit, sheets, tolerances)
     });
@@ -79,8 +72,7 @@ fn learn(learned: &LearnedClass, sheets: &[Option<Terminals>], tolerances: &Tole
     for (aspect, branch) in class.root.branches.iter().enumerate() {
         let starts = par_map(&witnesses, |witness| witness.start(branch));
         let mut own = Vec::new();
-        let of_aspect = witnesses.iter().enumerate().filter(|it| it.1.aspect == aspect).zip(0..);
-        for ((index, witness), _) in of_aspect.filter(|((_, it), rank)| *rank < MOST_TRACED || is_hard(it.sample)) {
+        for (index, witness) in witnesses.iter().enumerate().filter(|it| it.1.aspect == aspect).take(MOST_TRACED) {
             let object = &learned.objects[witness.sample.object];
             let foreign = witness.sample.whole.foreign_edges(&witness.sample.pose);
             let is_foreign = |edge| foreign(edge) == Foreign::Along;
@@ -101,6 +93,7 @@ fn learn(learned: &LearnedClass, sheets: &[Option<Terminals>], tolerances: &Tole
         }
         tracings.push(Some(own).filter(|own| !own.is_empty())?);
     }
-    let held_out: Vec<f32> = best.into_iter().flatten().collect();
+    // A hard example has its own tracing, and need not lower the threshold.
+    let held_out: Vec<f32> = best.into_iter().zip(&witnesses).filter(|it| !it.1.sample.is_hard).filter_map(|it| it.0).collect();
     (held_out.is_empty() || median(held_out.iter().copied()) >= PRINTED).then_some(Traced { tracings, held_out })
 }

@@ -32,19 +32,15 @@ pub(super) fn review(model: &mut Graphs, learned: &mut [LearnedClass]) -> Vec<St
     warnings
 }
 
-/// It is there because it is unlike the others, and a person has vouched for its label.
-fn is_hard(learned: &LearnedClass, sample_fit: &SampleFit) -> bool {
-    learned.objects[sample_fit.sample.object].is_hard
-}
-
-/// A lone example has a branch to itself, which would claim every object of the class that it really is of.
+/// A lone example has a branch to itself, which would claim every object of the class that it really is of. A
+/// hard one is there for being unlike the others, and a person has vouched for it.
 fn remove_mislabelled(model: &Graphs, class: &mut Class, learned: &mut LearnedClass) -> Vec<String> {
     if learned.sample_fits.iter().all(|sample_fit| sample_fit.held_out.is_none()) {
         return Vec::new();
     }
     let mut warnings = Vec::new();
     let mut removed = HashSet::new();
-    for sample_fit in learned.sample_fits.iter().filter(|it| it.held_out.is_none() && !is_hard(learned, it)) {
+    for sample_fit in learned.sample_fits.iter().filter(|it| it.held_out.is_none() && !it.sample.is_hard) {
         if let Some(other) = confusable_class(model, class, sample_fit) {
             let object = learned.objects[sample_fit.sample.object].describe(class.label());
             warnings.push(format!("{object} was left out: it looks like a `{other}`; check its label"));
@@ -70,7 +66,7 @@ fn name_weakest(model: &Graphs, class: &Class, learned: &LearnedClass) -> Vec<St
     let count = learned.sample_fits.len();
     let is_weak = |sample_fit: &&SampleFit| {
         count > 1
-            && !is_hard(learned, sample_fit)
+            && !sample_fit.sample.is_hard
             && sample_fit.held_out.is_none_or(|quality| quality < class.calibration.threshold)
     };
     let mut weak: Vec<_> = learned.sample_fits.iter().filter(is_weak).collect();
