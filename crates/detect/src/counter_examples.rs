@@ -59,8 +59,9 @@ impl CounterExamples {
     /// Learns from all `examples` of a model's `labels`, and what it finds in those that
     /// [can show mistakes](Mistakes::can_show).
     pub fn learn(labels: &[&str], examples: &[Example], reviewed: &[(&Example, Findings)]) -> Self {
-        /// The radius, as a share of the way to the nearest true object.
-        const REACH: f32 = 0.75;
+        /// The radius, as a share of the way to the nearest true object. On another piping sheet it rejects four in five
+        /// of the false finds and no true one; at 0.9, handwriting begins to lose true ones.
+        const REACH: f32 = 0.85;
 
         let wrong = reviewed.iter().flat_map(|(example, findings)| false_places(example, findings));
         let wrong: Vec<_> = wrong.filter(|place| labels.contains(&place.label)).take(MOST).collect();

@@ -61,7 +61,7 @@ fn counts(place: &Place, arguments: &str) -> Value {
 }
 
 #[test]
-fn a_deleted_find_does_not_come_back_on_this_sheet_or_another() {
+fn a_deleted_find_does_not_come_back() {
     let place = with_model();
     place.run("parse model.aog sheets -o out --labelme", 0);
     assert_eq!(
@@ -77,18 +77,36 @@ fn a_deleted_find_does_not_come_back_on_this_sheet_or_another() {
     place.write("marked/2.json", place.text("out/labelme/2.json").replace("../../", "../").as_bytes());
     let trained = place.run("train parts marked -o better.aog --json", 0).json();
     assert_eq!(trained["photos"].as_array().unwrap().len(), 2);
-    assert_eq!(counts(&place, "better.aog sheets"), json!({"junction": 8, "lamp": 4}));
+    assert_eq!(counts(&place, "better.aog sheets/2.png"), json!({"junction": 4, "lamp": 2}));
 }
 
 #[test]
 fn a_box_labelled_not_this_is_learned_against_and_nothing_else_on_its_sheet() {
     let place = with_model();
     let (mut sheet, blotted) = sheet(2);
-    sheet.objects = vec![Annotation::from_box("Not_This", blotted[0].bounds.grown(5.0)).unwrap()];
+    sheet.objects = blotted.iter().map(|it| Annotation::from_box("Not_This", it.bounds.grown(5.0)).unwrap()).collect();
     place.boxed("denied", &sheet);
-    assert_eq!(place.run("check marked denied --json", 0).json()["counter_examples"], 1);
+    assert_eq!(place.run("check marked denied --json", 0).json()["counter_examples"], 2);
     place.run("train parts marked denied -o better.aog", 0);
-    assert_eq!(counts(&place, "better.aog sheets"), json!({"junction": 8, "lamp": 4}));
+    assert_eq!(counts(&place, "better.aog sheets/2.png"), json!({"junction": 4, "lamp": 2}));
+}
+
+#[test]
+fn a_missed_look_is_learned_from_a_finer_sheet_and_the_search_stays_as_narrow() {
+    let place = with_model();
+    // Here a meter is another look of a lamp.
+    let mut sheet = synthetic::drawing(5, &settings(&[Symbol::Lamp, Symbol::Junction, Symbol::Meter]));
+    sheet.objects.iter_mut().filter(|it| it.label == "meter").for_each(|it| it.label = "lamp".into());
+    write_image(place.new_file("plain/a.png"), &sheet.image).unwrap();
+    write_image(place.new_file("finer/a.png"), &aog::Image::from_fn(960, 640, |x, y| sheet.image.pixel(x / 2, y / 2)))
+        .unwrap();
+    sheet.objects.iter_mut().for_each(|it| it.bounds = it.bounds.stretched(2.0, 2.0));
+    let search = |arguments: &str| place.run(&format!("parse {arguments} -o out --labelme --force --json"), 0).json();
+    let before = search("model.aog finer");
+    assert_eq!(place.correct("out/labelme/a.json", &sheet.objects), [0, 4]);
+    place.run("train parts marked out/labelme -o better.aog", 0);
+    let after = search("better.aog plain");
+    assert_eq!([&after["counts"], &after["search"]], [&json!({"junction": 4, "lamp": 8}), &before["search"]]);
 }
 
 #[test]

@@ -80,8 +80,9 @@ fn histogram(patch: &[f32]) -> Descriptor {
             }
         }
     }
-    let length = sums.iter().map(|sum: &f32| sum * sum).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-    sums.map(|sum| (sum / length * STEPS).round() as u8)
+    // Roots of shares (Hellinger's distance), so that a stroke that is there or not outweighs one that is bolder.
+    let total = sums.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+    sums.map(|sum| ((sum / total).sqrt() * STEPS).round() as u8)
 }
 
 #[cfg(test)]

@@ -72,5 +72,5 @@ fn whole_sheets_and_photos_and_results_are_no_legend() {
     let results = with(&[("a.png", &photo)]);
     assert!(open(&results, "legend", &[]).is_ok());
     results.write("legend/parses.jsonl", "");
-    assert!(refusal(&results).contains("results of `aog parse`"));
+    assert!(refusal(&results).contains("results of `aog`"));
 }

@@ -94,6 +94,7 @@ fn learn(learned: &LearnedClass, sheets: &[Option<Terminals>], tolerances: &Tole
         tracings.push(Some(own).filter(|own| !own.is_empty())?);
     }
     // A hard example has its own tracing, and need not lower the threshold.
-    let held_out: Vec<f32> = best.into_iter().zip(&witnesses).filter(|it| !it.1.sample.is_hard).filter_map(|it| it.0).collect();
+    let held_out: Vec<f32> =
+        best.into_iter().zip(&witnesses).filter(|it| !it.1.sample.is_hard).filter_map(|it| it.0).collect();
     (held_out.is_empty() || median(held_out.iter().copied()) >= PRINTED).then_some(Traced { tracings, held_out })
 }
