@@ -184,6 +184,24 @@ fn pruning_agrees_with_exact_search() {
 }
 
 #[test]
+fn a_deer_with_a_bent_back_is_odder_than_the_usual_one() {
+    let oddness = |image: &Image| best(&DEER, image, &ParseSettings::default()).oddness.unwrap();
+    let examples = [100, 101, 102].map(deer);
+    let usual = median(examples.iter().map(|example| oddness(&example.image)).collect());
+    let bent = |Example { image, objects, .. }: &Example| {
+        let bounds = objects[0].bounds;
+        let sag =
+            |x: usize| 0.25 * bounds.height * (2.0 * (x as f32 - bounds.centre().x) / bounds.width).abs().min(1.0);
+        oddness(&Image::from_fn(image.width(), image.height(), |x, y| {
+            image.pixel(x, (y as f32 - sag(x)).max(0.0) as usize)
+        }))
+    };
+    let bent = median(examples.iter().map(bent).collect());
+    eprintln!("deer {usual} {bent}");
+    assert!((0.7..1.3).contains(&usual) && bent > 1.25 * usual, "{usual} {bent}");
+}
+
+#[test]
 fn one_example_is_enough_to_start() {
     let (model, report) = trained(&[deer(0)]);
     assert_eq!(report.classes[0].held_out_iou, None);
@@ -262,6 +280,7 @@ fn a_stored_model_parses_alike_and_a_damaged_one_is_refused() {
         ("/verifier/surface/0/0/1", 0.0.into()),
         ("/length", 0.0.into()),
         ("/turn", 181.0.into()),
+        ("/outline/mean", serde_json::json!([])),
         ("/weights", serde_json::json!(vec![1.0; 351])),
     ];
     for (place, value) in damages {

@@ -8,8 +8,8 @@ use ndarray::{Array1, Axis};
 const SIDE: usize = 17;
 const PITCH: f32 = 0.5;
 pub(crate) const PATCH_VALUES: usize = SIDE * SIDE;
-/// One grey level: a patch with less contrast is flat, whatever it shows.
-const NOISE: f32 = 1.0 / 255.0;
+/// About one grey level: a patch with less contrast is flat, whatever it shows.
+const NOISE: f32 = 0.6 / 255.0;
 
 pub(crate) struct Patch {
     /// Less their mean, fading outwards, and of about unit length.
@@ -20,7 +20,7 @@ pub(crate) struct Patch {
 
 impl Patch {
     /// No contrast is lower: the logarithm of the noise.
-    pub(crate) const FLAT: f32 = -5.55;
+    pub(crate) const FLAT: f32 = -6.06;
 
     /// Around the origin of a frame of model pixels.
     pub(crate) fn new(pyramid: &Pyramid, frame: &Pose) -> Self {
@@ -29,7 +29,9 @@ impl Patch {
 
         let half = SIDE as f32 / 2.0;
         let pose = Pose { scale: frame.scale * PITCH, ..*frame }.shifted(Point::new(-half, -half));
-        let grey = Array1::from_iter(pyramid.view(&pose, SIDE, SIDE).sum_axis(Axis(0)) / 3.0);
+        // The square root, as in HOG, so that a shadow takes less of the contrast.
+        let grey: Array1<f32> =
+            pyramid.view(&pose, SIDE, SIDE).sum_axis(Axis(0)).iter().map(|sum| (sum / 3.0).sqrt()).collect();
         let [(pattern, _), (_, contrast)] = WIDTHS.map(|width| {
             let fade: [f32; SIDE] =
                 std::array::from_fn(|at| (-0.25 * ((at as f32 + 0.5 - half) * PITCH / width).powi(2)).exp());

@@ -60,7 +60,7 @@ pub(super) const RIGID: Preset = Preset {
     steps: StepSettings { passes: 2, step_size: 0.3 },
     ridge: RIDGE,
     strictness: 1.0,
-    errors: ErrorPrior { weights: [0.35, 0.5, 0.0, 0.1, 0.2, 0.5], alone: ([0.35, 3.0, 0.0, 0.1, 0.2, 0.5], -3.7) },
+    errors: ErrorPrior { weights: [0.35, 0.5, 0.0, 0.1, 0.2, 0.5], alone: ([0.35, 3.0, 0.0, 0.1, 0.8, 0.5], -3.3) },
 };
 
 /// A body that bends and stretches may head any way. Its parts need a type for each way that they point, and a template of
