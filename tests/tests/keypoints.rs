@@ -160,11 +160,7 @@ fn an_animal_that_bends_is_found_once_at_any_heading_though_training_saw_few() {
     for example in (1000..1012).map(mouse) {
         let found = model.parse_observed(&example.image, &ParseSettings::default(), &count).unwrap().objects;
         assert_eq!(found.len(), 1, "{}", example.name);
-        eprintln!(
-            "mouse {:?} {:?}",
-            doubts(&found[0], &example),
-            points(&found[0].keypoints).iter().flatten().filter(|it| !it.visible).count()
-        );
+        assert!(points(&found[0].keypoints).iter().flatten().all(|point| point.visible), "{}", example.name);
         misses.extend(errors(&found[0], &example).into_iter().filter(|&error| error > 6.0));
     }
     // The ears are 19 pixels apart, and a scan of every turn has 200 views or more.
@@ -301,8 +297,7 @@ fn jointed_figures_are_parsed_though_some_of_their_labels_are_hidden_or_missing(
     doubts.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (sure, unsure) = doubts.split_at(doubts.len() / 2);
     let [sure, unsure] = [sure, unsure].map(|half| aog::numeric::mean(half.iter().map(|it| it.1)));
-    eprintln!("jointed {sure} {unsure} {}", expected_over_true(&doubts));
-    assert!(unsure > 1.3 * sure && (0.5..2.0).contains(&expected_over_true(&doubts)), "{doubts:?}");
+    assert!(unsure > 1.5 * sure && (0.6..1.6).contains(&expected_over_true(&doubts)), "{doubts:?}");
 }
 
 #[test]

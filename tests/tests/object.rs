@@ -197,8 +197,7 @@ fn a_deer_with_a_bent_back_is_odder_than_the_usual_one() {
         }))
     };
     let bent = median(examples.iter().map(bent).collect());
-    eprintln!("deer {usual} {bent}");
-    assert!((0.7..1.3).contains(&usual) && bent > 1.25 * usual, "{usual} {bent}");
+    assert!((0.7..1.3).contains(&usual) && bent > 1.5 * usual, "{usual} {bent}");
 }
 
 #[test]
