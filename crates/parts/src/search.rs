@@ -18,7 +18,7 @@ mod classes;
 mod detector;
 pub(crate) mod fit;
 mod fitted;
-mod margins;
+pub(crate) mod margins;
 mod peaks;
 pub(crate) mod place;
 pub(crate) mod response_map;

@@ -83,6 +83,7 @@ fn the_tutorial_ends_in_a_tps_file_and_the_slip_leaves_no_trace() {
         let real_x: f32 = real_x.parse().unwrap();
         assert!((found - truth).length() < 3.0 && (real_x / 0.004 - found.x).abs() < 0.01, "{pair} {truth:?}");
     }
+    assert_eq!(TAUGHT.cells("final/objects.csv", "corrected"), ["true"; 2]);
     // The first photo's other points are still those of the first model.
     let corrected = TAUGHT.cells("final/keypoints.csv", "corrected");
     assert_eq!(Vec::from_iter((0..14).filter(|&row| corrected[row] == "true")), [0, 8]);

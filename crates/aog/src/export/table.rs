@@ -17,7 +17,7 @@ pub(crate) type Headings = [&'static str; 2];
 pub(crate) const OF_OBJECTS: Headings = [
     "image,page,object,label,score,x,y,width,height,area,angle,mirrored,\
      cut,centroid_x,centroid_y,mean_intensity,centroid_size,oddness",
-    ",unit,scale,real_width,real_height,real_area,real_centroid_size,oddness",
+    ",unit,scale,real_width,real_height,real_area,real_centroid_size",
 ];
 pub(crate) const OF_KEYPOINTS: Headings =
     ["image,page,object,label,point,x,y,visible,score,error", ",unit,real_x,real_y"];

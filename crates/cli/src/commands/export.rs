@@ -21,21 +21,18 @@ pub(super) fn run(arguments: &arguments::Export, session: &Session) -> Result<Su
         ));
     }
     let objects = counts.values().sum();
-    let (subject, changes) = match counts.is_empty() {
-        true => Default::default(),
-        false => (
-            format!("{} in ", counted(objects, "object")),
-            format!(", drew or changed {}, and deleted {deleted}", counted(corrected, "object")),
+    let subject = if counts.is_empty() { String::new() } else { format!("{} in ", counted(objects, "object")) };
+    let review = match (reviewed, counts.is_empty()) {
+        (0, _) => "Nobody has corrected or confirmed any".to_owned(),
+        (_, true) => format!("A person went over {}", counted(reviewed, "image")),
+        (_, false) => format!(
+            "A person went over {}: {corrected} drawn or changed, {deleted} deleted",
+            counted(reviewed, "image")
         ),
     };
+    let total = format!("Exported {subject}{}{}", counted(images, "image"), count_lines(&counts));
     Ok(Summary {
-        text: format!(
-            "Exported {subject}{}{}\nA person went over {}{changes}\nWrote {}",
-            counted(images, "image"),
-            count_lines(&counts),
-            counted(reviewed, "image"),
-            listed(&written)
-        ),
+        text: format!("{total}\n{review}\nWrote {}", listed(&written)),
         json: json!({
             "images": images,
             "objects": objects,

@@ -1,5 +1,6 @@
 //! The rows of each table.
 
+mod corrections;
 mod discovered;
 mod labelled;
 mod mixtures;
@@ -9,8 +10,15 @@ mod symbols;
 use super::table::ResultTable;
 
 pub(super) fn all() -> Vec<ResultTable> {
-    [labelled::tables(), symbols::tables(), poses::tables(), discovered::tables(), vec![mixtures::table()]]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        labelled::tables(),
+        symbols::tables(),
+        vec![corrections::table()],
+        poses::tables(),
+        discovered::tables(),
+        vec![mixtures::table()],
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }

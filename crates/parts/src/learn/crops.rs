@@ -5,8 +5,10 @@
 
 use aog_numeric::median;
 use aog_vision::terminals::{Filters, TerminalKind, Terminals};
-use aog_vision::{Example, Image, Mask, Point, Pose, Rect, luma, pieces};
+use aog_vision::{Annotation, Example, Image, Mask, Point, Pose, Rect, luma, pieces};
 use ndarray::{Array2, ArrayViewMut2, Axis};
+
+use crate::search::margins::is_loose;
 
 /// Whether one box is all of the image, or the image is small around one mask.
 pub(super) fn is_crop(example: &Example) -> bool {
@@ -66,6 +68,16 @@ pub(super) fn cleaned(example: &Example, filters: Filters) -> Image {
             own[(y, x)] || !ink[(y, x)] && (near().any(|at| own.get(at) == Some(&true)) || !near().any(is_erased));
         if is_kept { image.pixel(x, y) } else { [paper; 3] }
     })
+}
+
+/// A loose crop as a small sheet with a tight box on it, which can be learned beside the boxes of other sheets.
+pub(super) fn boxed(example: &Example) -> Option<Example> {
+    let label = &example.objects.first().filter(|_| is_crop(example) && example.objects.len() == 1)?.label;
+    let image = cleaned(example, Filters::default());
+    let ink = ink(&image, Filters::default());
+    let strokes = Mask::from_fn(image.width(), image.height(), |x, y| ink[(y, x)]).bounds()?;
+    let object = Annotation::from_box(label, strokes).ok().filter(|_| is_loose(&strokes, &image.bounds()))?;
+    Some(Example::new(&example.name, image, vec![object]))
 }
 
 /// A mask that holds only strokes leaves them dark on white. Any other holds paper too.

@@ -31,7 +31,11 @@ pub(super) fn learn(
     pages.extend(backgrounds.iter().map(MarkedPage::background));
     let mut own_settings = aog_handwriting::TrainSettings::default();
     own_settings.seed = settings.seed;
-    let (model, own) = aog_handwriting::train(&pages, &own_settings, observer).ok()?;
+    let (model, own) = aog_handwriting::train(&pages, &own_settings, observer)
+        .map_err(|error| {
+            report.warnings.push(format!("the symbols seem handwritten, but are learned as print: {error}"))
+        })
+        .ok()?;
     for (class, own) in report.classes.iter_mut().zip(&own.classes) {
         class.objects = own.symbols;
         class.aspects = 1;

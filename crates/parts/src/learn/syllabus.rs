@@ -1,10 +1,11 @@
 //! What is learned of sheets of printed symbols: all at one resolution, and of corrected ones only what is needed.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use aog_numeric::median;
 use aog_vision::{Annotation, Example, Findings, Pose, Pyramid, Rect};
 
+use super::crops;
 use crate::model::graphs::Graphs;
 
 /// That of a sheet among the examples, and of an object in it.
@@ -25,9 +26,12 @@ impl Syllabus {
         let mut counts = HashMap::<_, usize>::new();
         let marked = examples.iter().filter(|example| !example.is_complete).flat_map(|example| &example.objects);
         marked.for_each(|object| *counts.entry(object.label.clone()).or_default() += 1);
+        let corrected = examples.iter().filter(|example| example.is_complete).flat_map(|example| &example.objects);
+        let on_sheets: HashSet<_> = corrected.map(|object| &object.label).collect();
         let mut syllabus = Self { examples: Vec::new(), hard: Vec::new() };
         for (sheet, (given, &zoom)) in examples.iter().zip(zooms).enumerate() {
-            let mut example = resampled(given, zoom);
+            let is_mixed = given.objects.iter().any(|object| on_sheets.contains(&object.label));
+            let mut example = is_mixed.then(|| crops::boxed(given)).flatten().unwrap_or_else(|| resampled(given, zoom));
             let mut places = (0..).map(|object| (sheet, object));
             let is_needless = |object: &mut Annotation| {
                 let is_hard = places.next().is_some_and(|place| hard.contains(&place));
