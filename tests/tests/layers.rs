@@ -42,7 +42,7 @@ const LIBRARIES: [(&str, &[&str]); 18] = [
     ("scene", &["numeric", "vision", "graph", "rcm", "structured"]),
     ("discover", &["numeric", "vision", "detect", "graph", "rcm", "object"]),
     ("io", &["bits", "vision"]),
-    ("draw", &["vision", "graph"]),
+    ("draw", &["numeric", "vision", "graph"]),
 ];
 /// These may depend on the facade alone.
 const PROGRAMS: [&str; 5] = ["cli", "experiments", "xtask", "tests", "benches"];

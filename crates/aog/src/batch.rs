@@ -47,7 +47,7 @@ pub struct Batch {
     pub output: PathBuf,
     /// What is searched for.
     pub search: ParseSettings,
-    /// Also writes `report.html`, a page that shows every image and its parse.
+    /// Also writes `report.html`, a page to review the images in, and for a large run its data in `report-files/`.
     pub report: bool,
     /// Also writes `coco.json`, results for pycocotools.
     pub coco: bool,

@@ -1,17 +1,24 @@
 //! Measuring a model on labelled data.
 
 mod counts;
+mod report;
 mod scores;
 
+use std::path::PathBuf;
+
+use aog_draw::Card;
 use aog_io::{Dataset, Split};
 use aog_scene::SceneModel;
 use aog_vision::metrics::KeypointErrors;
 use aog_vision::{Example, Findings, ParseSettings, Scene, SceneClass};
 
 pub use self::counts::CountErrors;
+use self::report::Mistakes;
 pub use self::scores::Evaluation;
+use crate::classes::Classes;
 use crate::error::{Result, ensure};
-use crate::selection::map_examples;
+use crate::report_files::{Heading, data_folder};
+use crate::selection::for_each_example;
 use crate::slips::respell;
 use crate::{Model, Selection, Session, Skip};
 
@@ -20,6 +27,9 @@ use crate::{Model, Selection, Session, Skip};
 pub struct TestSet<'a> {
     /// The least IoU of their boxes at which a candidate's keypoints count for an object.
     pub overlap: f32,
+    /// A page of HTML to write, which shows each miss, false find and confusion. If it is `NAME.html`, a large one keeps
+    /// its data in `NAME-files/`.
+    pub report: Option<PathBuf>,
     model: &'a Model,
     selection: Selection,
     dataset: Dataset,
@@ -32,7 +42,7 @@ impl<'a> TestSet<'a> {
         let selection = Selection { split: selection.split.or(Some(Split::Validation)), ..selection.clone() };
         let is_scene = matches!(model, Model::Scene(_));
         let dataset = if is_scene { selection.scenes(session) } else { selection.objects(session) }?;
-        Ok(Self { overlap: KeypointErrors::OVERLAP, model, selection, dataset })
+        Ok(Self { overlap: KeypointErrors::OVERLAP, report: None, model, selection, dataset })
     }
 
     /// The data.
@@ -44,10 +54,23 @@ impl<'a> TestSet<'a> {
     ///
     /// # Errors
     ///
-    /// If no photo with usable labels is left, or the observer cancels.
+    /// If no photo with usable labels is left, the report cannot or [may not](Session) be written, or the observer
+    /// cancels.
     pub fn evaluate(&self, search: &ParseSettings, session: &Session) -> Result<Evaluation> {
         self.model.check_search(search)?;
-        self.model.announce_search(search, session);
+        let total = session.step(|session| self.measure(search, session));
+        // The lock has kept the folder of an earlier, larger report.
+        self.report.iter().for_each(|page| _ = std::fs::remove_dir(data_folder(page)));
+        total
+    }
+
+    fn measure(&self, search: &ParseSettings, session: &Session) -> Result<Evaluation> {
+        let words = self.model.announce_search(search, session);
+        let mut shown = Classes::of_model(self.model, search).labels;
+        shown.retain(|label| self.selection.classes.is_empty() || self.selection.classes.contains(label));
+        let photos = self.dataset.entries().len();
+        let heading = Heading { subject: "Mistakes", model: self.model, classes: &shown, search: &words, photos };
+        let mut report = self.report.as_deref().map(|page| Mistakes::claim(page, heading, session)).transpose()?;
         let scene_model = if let Model::Scene(model) = self.model { Some(model) } else { None };
         let known = self.model.labels();
         let classes = self.dataset.classes();
@@ -56,7 +79,7 @@ impl<'a> TestSet<'a> {
         for class in classes.iter().filter(|class| scene_model.is_none() && !is_nameless && !known.contains(class)) {
             session.warn(format_args!("the model has no class {class:?}, only {}", known.join(", ")));
         }
-        let photos = map_examples("measuring", &self.dataset, session, |mut example| {
+        let compare = |mut example: Example| {
             let mut findings = self.model.parse(&example.image, search).map_err(|it| Skip::new(&example.name, it))?;
             if let Some(model) = scene_model {
                 example.scene = example.scene.map(|truth| named(truth, model));
@@ -71,9 +94,15 @@ impl<'a> TestSet<'a> {
             for object in &mut example.objects {
                 self.model.skeleton(&object.label).into_iter().for_each(|known| respell(object, known));
             }
-            Ok(Evaluation::with_overlap(&example, &findings, self.overlap))
+            let card = self.report.as_ref().map(|_| Card::against_labels(&example, &findings, self.overlap));
+            Ok((Evaluation::with_overlap(&example, &findings, self.overlap), card))
+        };
+        let mut total = Evaluation::default();
+        for_each_example("measuring", &self.dataset, session, compare, |(photo, card)| {
+            total.merge(&photo);
+            report.as_mut().zip(card).map_or(Ok(()), |(report, card)| report.add(&card))
         })?;
-        let total: Evaluation = photos.iter().sum();
+        report.map_or(Ok(()), |report| report.finish(&session.skipped()))?;
         let labelled = total.scenes.classes().iter().enumerate().filter(|&(class, _)| total.scenes.pixels(class) > 0);
         let labelled: Vec<&str> = labelled.map(|(_, name)| name.as_str()).collect();
         ensure!(

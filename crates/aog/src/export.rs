@@ -19,7 +19,7 @@ pub(crate) mod table;
 pub(crate) mod tps;
 
 pub use self::clusters::ClusterFiles;
-pub use self::graphs::{Format, model_as};
+pub use self::graphs::{Format, MOST_WITH_PARTS, classes_as, model_as};
 pub use self::label_sets::LabelFormat;
 pub use self::numbers::rounded;
 pub use self::pictures::{Drawn, LabelPictures};

@@ -15,16 +15,18 @@ mod staging;
 mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
-use aog_io::{is_plain_photo, write_compact_image};
+use aog_io::is_plain_photo;
 
 use self::item::{Item, Settled, Source};
 use self::staging::Staging;
 use self::tables::Tables;
 use crate::batch::folder::PARSES;
 use crate::classes::Classes;
-use crate::error::{Result, ensure};
+use crate::error::{Context, Result, ensure};
 use crate::export::LabelFormat;
 use crate::export::label_sets::Labelled;
 use crate::files::create_parent;
@@ -150,7 +152,9 @@ fn write_pictures(
     let Some(image) = settled.image.take() else { return Ok(None) };
     let marked = folder.join(MARKED).join(format!("{}.png", item.name));
     create_parent(&marked)?;
-    write_compact_image(marked, &aog_draw::overlay(&image, &settled.findings))?;
+    let labels: Vec<_> = classes.labels.iter().map(String::as_str).collect();
+    let draw = |file| aog_draw::write_marked_up(BufWriter::new(file), &image, &settled.findings, &labels);
+    File::create(&marked).and_then(draw).in_file(&marked)?;
     if sets.is_empty() {
         return Ok(None);
     }

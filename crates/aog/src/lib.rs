@@ -80,6 +80,8 @@ mod mixture_model;
 mod model;
 mod model_file;
 mod pages;
+mod portraits;
+mod report_files;
 mod searching;
 mod selection;
 mod session;

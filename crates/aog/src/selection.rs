@@ -142,23 +142,38 @@ pub(crate) fn map_examples<Done: Send>(
     session: &Session,
     work: impl Fn(Example) -> Result<Done, Skip> + Sync,
 ) -> Result<Vec<Done>> {
+    let mut results = Vec::new();
+    for_each_example(task, dataset, session, work, |done| {
+        results.push(done);
+        Ok(())
+    })?;
+    Ok(results)
+}
+
+/// The same, handing each result to `take` as it comes.
+pub(crate) fn for_each_example<Done: Send>(
+    task: &str,
+    dataset: &Dataset,
+    session: &Session,
+    work: impl Fn(Example) -> Result<Done, Skip> + Sync,
+    mut take: impl FnMut(Done) -> Result<()>,
+) -> Result<()> {
     let load = |entry: &Entry| match entry.load_in_full() {
         Ok(Loaded { example, problems, notes, .. }) => Ok((work(example), problems, notes)),
         Err(error) if matches!(error.cause, Cause::UnknownLabel { .. }) => Err(error),
         Err(error) => Ok((Err(error.into()), Vec::new(), Vec::new())),
     };
-    let mut results = Vec::new();
     let mut all_notes = Vec::new();
     session.for_each(task, dataset.entries(), load, |loaded| {
         let (result, problems, notes) = loaded?;
         problems.iter().for_each(|problem| session.skip(&problem.into()));
         match result {
-            Ok(done) => results.push(done),
+            Ok(done) => take(done)?,
             Err(skip) => session.leave_out(&skip)?,
         }
         all_notes.extend(notes);
         Ok(())
     })?;
     session.warn_of(&all_notes);
-    Ok(results)
+    Ok(())
 }

@@ -123,7 +123,7 @@ pub(crate) struct Parse {
     /// Class to report (repeat for several) [default: all]
     #[arg(long = "class", value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     pub(crate) classes: Vec<String>,
-    /// Also write OUT/report.html, a page that shows every photo and its parse
+    /// Also write OUT/report.html, a page with the counts, what to check, and every image
     #[arg(long)]
     pub(crate) report: bool,
     /// Also write OUT/coco.json, results for pycocotools, with the ids of FILE [default: the images' annotation file]
@@ -161,6 +161,9 @@ pub(crate) struct Eval {
     /// Class to measure (repeat for several) [default: all]
     #[arg(long = "class", value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     pub(crate) classes: Vec<String>,
+    /// Also write a page that shows each miss, false find and confusion, worst first [default: eval-report.html]
+    #[arg(long, value_name = "FILE", require_equals = true, num_args = 0..=1, default_missing_value = "eval-report.html")]
+    pub(crate) report: Option<PathBuf>,
     /// For a scene model, also draw the confusion of its classes (.svg, .png)
     #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(drawing))]
     pub(crate) output: Option<(PathBuf, Format)>,
@@ -227,6 +230,9 @@ impl Search {
 pub(crate) struct Show {
     /// Model file, from `aog train` or `aog discover`
     pub(crate) model: PathBuf,
+    /// Class to show (repeat for several); the parts are drawn for up to three [default: all]
+    #[arg(long = "class", value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub(crate) classes: Vec<String>,
     /// File to write: a drawing (.svg, .png) or the whole graph (.dot, .json) [default: print a summary]
     #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(model_export))]
     pub(crate) output: Option<(PathBuf, Format)>,

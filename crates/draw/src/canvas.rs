@@ -12,5 +12,5 @@ mod svg;
 pub use drawing::Drawing;
 pub use font::text_width;
 pub use shape::Segment;
-pub(crate) use shape::{Label, Shape};
+pub(crate) use shape::{Label, Shape, place};
 pub use style::{Align, INK, MUTED, PALETTE, Style};

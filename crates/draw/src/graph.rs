@@ -8,6 +8,7 @@ use self::layout::{PADDING, Placed, TITLE_HEIGHT};
 use crate::Error;
 use crate::canvas::{Drawing, INK, Label, Segment, Shape, Style};
 use crate::palette::Colour;
+use crate::portrait::{Portrait, gallery};
 
 const MARGIN: f32 = 28.0;
 const GATE_RADIUS: f32 = 7.0;
@@ -15,27 +16,47 @@ const LINE_WIDTH: f64 = 1.5;
 
 /// Draws the graphs of one or more classes, one below the other, as a self-contained SVG document.
 pub fn sketch_svg(classes: &[PartSketch]) -> String {
-    draw(classes).svg()
+    model_svg(&[], classes)
 }
 
 /// The drawing of [`sketch_svg`] as the bytes of a PNG file. It needs no system fonts.
 pub fn sketch_png(classes: &[PartSketch]) -> Result<Vec<u8>, Error> {
-    draw(classes).png()
+    model_png(&[], classes)
 }
 
-fn draw(classes: &[PartSketch]) -> Drawing {
+/// Draws what classes look like, in rows, and below them any graphs as [`sketch_svg`] does.
+pub fn model_svg(portraits: &[Portrait], graphs: &[PartSketch]) -> String {
+    draw(portraits, graphs).svg()
+}
+
+/// The drawing of [`model_svg`] as the bytes of a PNG file.
+pub fn model_png(portraits: &[Portrait], graphs: &[PartSketch]) -> Result<Vec<u8>, Error> {
+    draw(portraits, graphs).png()
+}
+
+fn draw(portraits: &[Portrait], graphs: &[PartSketch]) -> Drawing {
     const CLASS_GAP: f32 = 48.0;
+    /// About that of a laptop's screen.
+    const GALLERY_WIDTH: f64 = 1200.0;
     /// Pixels for each unit of the drawing, in its pictures and in the PNG, so that both bear a closer look.
     const DENSITY: f32 = 1.5;
     let mut drawing = Drawing::new(0.0, 0.0);
-    let (mut width, mut top) = legend(&mut drawing);
-    for class in classes {
-        let (root, extent) = layout::place(class, Point::new(MARGIN, top));
+    let gallery = gallery(portraits, GALLERY_WIDTH);
+    drawing.place(&gallery, at(MARGIN, MARGIN));
+    let mut width = gallery.size().0 as f32 + 2.0 * MARGIN;
+    let mut bottom = if portraits.is_empty() { 0.0 } else { MARGIN + gallery.size().1 as f32 };
+    if !graphs.is_empty() {
+        let extent = legend(&mut drawing, bottom);
+        width = width.max(extent.x);
+        bottom += extent.y - CLASS_GAP;
+    }
+    for class in graphs {
+        let (root, extent) = layout::place(class, Point::new(MARGIN, bottom + CLASS_GAP));
         draw_part(&mut drawing, &root, 0, Colour::ROOT);
         width = width.max(extent.x + 2.0 * MARGIN);
-        top += extent.y + CLASS_GAP;
+        bottom += extent.y + CLASS_GAP;
     }
-    drawing.on_sheet((width, top - CLASS_GAP + MARGIN), DENSITY)
+    drawing.on_sheet((width, bottom + MARGIN), DENSITY)
 }
 
 #[derive(Clone, Copy)]
@@ -45,17 +66,17 @@ enum Gate {
 }
 
 /// Returns the width and the height that it takes.
-fn legend(drawing: &mut Drawing) -> (f32, f32) {
+fn legend(drawing: &mut Drawing, top: f32) -> Point {
     let entries = [
         (0.0, Gate::Or, "OR: a parse picks one of the part's types, pictured from type 0 on"),
         (460.0, Gate::And, "AND: each type is made of parts that follow"),
     ];
     for (offset, kind, meaning) in entries {
-        let centre = Point::new(MARGIN + offset, MARGIN + GATE_RADIUS);
+        let centre = Point::new(MARGIN + offset, top + MARGIN + GATE_RADIUS);
         gate(drawing, kind, centre, Colour::ROOT);
         drawing.add(Shape::Text(Label::new(meaning, (centre.x + 14.0, centre.y + 4.0), 12.0, INK)));
     }
-    (900.0, MARGIN + 44.0)
+    Point::new(900.0, MARGIN + 44.0)
 }
 
 fn draw_part(drawing: &mut Drawing, part: &Placed, depth: usize, colour: Colour) {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use aog_vision::{Annotation, Example, Keypoints, Point, Rect};
+use aog_vision::conventions::natural_order;
+use aog_vision::{Annotation, Example, Point, Rect};
 use image::{Rgba, RgbaImage};
 
 use crate::Error;
-use crate::canvas::{Drawing, Label, Shape, Style, text_width};
+use crate::canvas::{Drawing, Label, Shape, Style, place, text_width};
 use crate::crowd::{is_crowd, is_on_rim};
+use crate::landmarks;
 use crate::palette::Colour;
 use crate::raster::fitted;
 
@@ -15,16 +17,18 @@ use crate::raster::fitted;
 const SIDES: [u32; 2] = [640, 2000];
 const FILL_OPACITY: u8 = 120;
 const IGNORED: Colour = Colour([0x9a; 3]);
+const DENIED: Colour = Colour([0xd0, 0x10, 0x10]);
 const TEXT_HEIGHT: f32 = 13.0;
 
 /// A PNG of an example's photo with its boxes, masks and keypoints, or with the classes of its pixels.
 ///
-/// Each class has the colour of its place in `classes`. Hidden points are hollow, and ignored regions grey and dashed.
+/// Each class has the colour of its place in `classes`. Landmarks are numbered, and hidden ones square. Ignored regions
+/// are grey and dashed, and counter-examples red and crossed out.
 pub fn labels_png(example: &Example, classes: &[&str]) -> Result<Vec<u8>, Error> {
     let image = &example.image;
     let side = (image.width().max(image.height()) as u32).clamp(SIDES[0], SIDES[1]);
     let (width, height) = fitted(image, side);
-    let colours: BTreeMap<&str, Colour> = classes.iter().copied().zip((0..).map(Colour::of_branch)).collect();
+    let colours: BTreeMap<&str, Colour> = classes.iter().copied().zip((0..).map(Colour::of_class)).collect();
     let colour = |object: &Annotation| {
         let class = object.label.split('/').next().unwrap_or_default();
         colours.get(class).copied().unwrap_or(Colour::of_branch(0))
@@ -43,6 +47,8 @@ pub fn labels_png(example: &Example, classes: &[&str]) -> Result<Vec<u8>, Error>
     if is_crowd {
         let mut counts = BTreeMap::new();
         example.objects.iter().for_each(|it| counts.entry(&it.label).or_insert((0, colour(it))).0 += 1);
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_by(|one, other| natural_order(one.0, other.0));
         for (row, (label, (count, colour))) in counts.into_iter().enumerate() {
             tag(&mut drawing, &format!("{label} × {count}"), Point::new(0.0, row as f32 * (TEXT_HEIGHT + 3.0)), colour);
         }
@@ -52,9 +58,15 @@ pub fn labels_png(example: &Example, classes: &[&str]) -> Result<Vec<u8>, Error>
         let bounds = mark.bounds.stretched(across, down);
         let pen = Style::stroke(colour.0, 2.0).square((colour == IGNORED).then_some([5.0, 4.0]));
         rectangle(&mut drawing, bounds, pen);
-        mark.keypoints.iter().for_each(|keypoints| figure(&mut drawing, &keypoints.stretched(across, down), colour));
+        if let Some(keypoints) = &mark.keypoints {
+            let [ink, halo] = colour.legible_on(u8::MAX);
+            landmarks::draw(&mut drawing, &keypoints.stretched(across, down), ink, halo, TEXT_HEIGHT);
+        }
         let name = if colour == IGNORED { format!("ignored {}", mark.label) } else { mark.label.clone() };
         tag(&mut drawing, name.trim_end(), Point::new(bounds.x, bounds.y - TEXT_HEIGHT - 3.0), colour);
+    }
+    for denied in example.placed_counter_examples() {
+        cross_out(&mut drawing, denied.bounds.stretched(across, down), &denied.label);
     }
     for (row, (class, _)) in example.scene.iter().flat_map(|scene| scene.shares()).enumerate() {
         tag(&mut drawing, &class.name, Point::new(0.0, row as f32 * (TEXT_HEIGHT + 3.0)), Colour(class.colour));
@@ -84,17 +96,12 @@ fn fills(example: &Example, marks: &[(&Annotation, Colour)], (width, height): (u
     layer
 }
 
-fn figure(drawing: &mut Drawing, keypoints: &Keypoints, Colour(colour): Colour) {
-    let place = |point: Point| (f64::from(point.x), f64::from(point.y));
-    for bone in keypoints.skeleton().bones() {
-        if let [Some(from), Some(to)] = bone.map(|end| keypoints.points()[end].map(|point| place(point.position))) {
-            drawing.line([from, to], Style::stroke(colour, 2.0).square(None));
-        }
-    }
-    let rim = Style::stroke(colour, 1.5);
-    for point in keypoints.points().iter().flatten() {
-        drawing.circle(place(point.position), 3.5, if point.visible { rim.filled([0xff; 3], 1.0) } else { rim });
-    }
+fn cross_out(drawing: &mut Drawing, bounds: Rect, label: &str) {
+    rectangle(drawing, bounds, Style::stroke(DENIED.0, 2.0).square(Some([5.0, 4.0])));
+    let corners = bounds.corners().map(place);
+    [0, 1].into_iter().for_each(|from| drawing.line([corners[from], corners[from + 2]], Style::stroke(DENIED.0, 1.0)));
+    let name = format!("not {}", if label.is_empty() { "an object" } else { label });
+    tag(drawing, &name, Point::new(bounds.x, bounds.y - TEXT_HEIGHT - 3.0), DENIED);
 }
 
 /// A name on a strip of its colour, kept in view at the top and the left.

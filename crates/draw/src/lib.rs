@@ -18,23 +18,29 @@
 //! | To draw | Use | Gives |
 //! |---|---|---|
 //! | What was found in a photo | [`overlay`] | An image |
+//! | The same with numbers and a legend, to hand over | [`write_marked_up`] | A PNG |
+//! | What classes look like | [`model_svg`], [`model_png`], with a [`Portrait`] of each | The contents of a file |
 //! | What a model learned | [`sketch_svg`], [`sketch_png`] | The contents of a file |
 //! | The labels of an example | [`labels_png`] | The contents of a file |
 //! | Which classes are confused | [`plot::confusion`] | A drawing, for SVG or PNG |
 //! | Many small pictures | [`contact_sheet`] | An image |
-//! | Finds and the model, for many photos | [`HtmlReport`], with a [`Card`] for each | One self-contained page |
+//! | Counts, doubts or mistakes of many photos | [`HtmlReport`], with a [`Card`] for each | A page to review them in |
 //!
 //! A part has the same colour in overlays, graphs and reports: that of the child of the root that it belongs to.
 
 mod canvas;
+mod contours;
 mod crowd;
 mod error;
 mod graph;
 mod labels;
+mod landmarks;
+mod marked_up;
 mod markup;
 mod overlay;
 mod palette;
 pub mod plot;
+mod portrait;
 mod raster;
 mod report;
 mod sheet;
@@ -42,9 +48,11 @@ mod skeleton;
 
 pub use aog_vision as vision;
 pub use error::Error;
-pub use graph::{sketch_png, sketch_svg};
+pub use graph::{model_png, model_svg, sketch_png, sketch_svg};
 pub use labels::labels_png;
+pub use marked_up::write_marked_up;
 pub use markup::Text;
 pub use overlay::overlay;
-pub use report::{Card, HtmlReport};
+pub use portrait::Portrait;
+pub use report::{Card, HtmlReport, ReportSettings, is_report_data};
 pub use sheet::contact_sheet;

@@ -70,11 +70,11 @@ fn in_full(image: &Image, findings: &Findings) -> RgbaImage {
     layer
 }
 
-pub(crate) fn is_only_a_box(object: &Detection) -> bool {
+fn is_only_a_box(object: &Detection) -> bool {
     object.mask.is_none() && object.keypoints.is_none()
 }
 
-fn skeleton(layer: &mut RgbaImage, figure: &Figure<'_>) {
+fn skeleton(layer: &mut RgbaImage, figure: &Figure) {
     let radius = figure.radius.max(LEAST_RADIUS);
     for &([from, to], colour) in &figure.bones {
         let axis = to - from;
@@ -134,7 +134,7 @@ fn turned_frame(layer: &mut RgbaImage, corners: [Point; 4], colour: Colour) {
 }
 
 /// The paint alone, on a clear layer of any size that covers the image.
-pub(crate) fn layer(image: &Image, objects: &[Detection], (width, height): (u32, u32)) -> RgbaImage {
+fn layer(image: &Image, objects: &[Detection], (width, height): (u32, u32)) -> RgbaImage {
     let mut layer = RgbaImage::new(width, height);
     let step = Point::new(image.width() as f32 / width as f32, image.height() as f32 / height as f32);
     // The best object is painted last, on top.

@@ -24,6 +24,28 @@ impl Colour {
         Self(rgb(BRANCHES[index % BRANCHES.len()]))
     }
 
+    /// The colour of a class. After those of the branches, hues go round by the golden angle, darker and lighter in turn.
+    pub(crate) fn of_class(index: usize) -> Self {
+        const GOLDEN_TURN: f32 = 0.381_966;
+        /// The least and greatest channel.
+        const RANGES: [(f32, f32); 3] = [(0.0, 165.0), (60.0, 235.0), (10.0, 205.0)];
+        let Some(step) = index.checked_sub(BRANCHES.len()) else { return Self::of_branch(index) };
+        let (least, most) = RANGES[step % RANGES.len()];
+        let channel = |offset: f32| {
+            let hue = (step as f32 * GOLDEN_TURN + offset).fract();
+            (least + (most - least) * ((6.0 * hue - 3.0).abs() - 1.0).clamp(0.0, 1.0)) as u8
+        };
+        Self([0.0, 2.0 / 3.0, 1.0 / 3.0].map(channel))
+    }
+
+    /// A shade of it for text on a ground of some grey level, and the colour of that text's halo.
+    pub(crate) fn legible_on(self, ground: u8) -> [[u8; 3]; 2] {
+        match ground >= 100 {
+            true => [self.0.map(|channel| channel - channel / 3), [0xff; 3]],
+            false => [self.0.map(|channel| channel + (u8::MAX - channel) / 2), [0; 3]],
+        }
+    }
+
     /// The colour of a child of a part of this colour at `depth`.
     pub(crate) fn of_child(self, depth: usize, index: usize) -> Self {
         if depth == 0 { Self::of_branch(index) } else { self }

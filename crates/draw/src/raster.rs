@@ -40,7 +40,7 @@ pub(crate) fn shrunk(image: &Image, side: u32) -> (Cow<'_, [u8]>, (u32, u32)) {
 }
 
 /// The means of blocks of whole pixels. The image is read a row at a time, so that a scan is never held as RGB.
-fn averaged(image: &Image, width: usize, height: usize) -> Vec<u8> {
+pub(crate) fn averaged(image: &Image, width: usize, height: usize) -> Vec<u8> {
     let block = |at: usize, count: usize, side: usize| at * side / count..(at + 1) * side / count;
     let mut rgb = Vec::with_capacity(3 * width * height);
     let mut scratch = Vec::new();
@@ -68,11 +68,16 @@ pub(crate) fn opaque(image: &Image) -> RgbaImage {
 
 /// A data address of a JPEG whose longer side is at most `side`.
 pub(crate) fn jpeg_address(image: &Image, side: u32) -> String {
-    let (rgb, (width, height)) = shrunk(image, side);
+    let (rgb, size) = shrunk(image, side);
+    address("jpeg", &jpeg_bytes(&rgb, size, false))
+}
+
+/// Nothing if it cannot be encoded.
+pub(crate) fn jpeg_bytes(samples: &[u8], (width, height): (u32, u32), is_grey: bool) -> Vec<u8> {
+    let colour = if is_grey { ExtendedColorType::L8 } else { ExtendedColorType::Rgb8 };
     let mut bytes = Vec::new();
-    let encoded =
-        JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).encode(&rgb, width, height, ExtendedColorType::Rgb8);
-    encoded.map(|()| address("jpeg", &bytes)).unwrap_or_default()
+    let encoded = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).encode(samples, width, height, colour);
+    encoded.map(|()| bytes).unwrap_or_default()
 }
 
 /// A data address of a PNG of a few flat colours, which no filter makes smaller.
@@ -80,17 +85,26 @@ pub(crate) fn png_address(layer: &RgbaImage) -> String {
     png_bytes(layer, layer.dimensions(), png::Filter::NoFilter).map(|bytes| address("png", &bytes)).unwrap_or_default()
 }
 
-pub(crate) fn png_bytes(rgba: &[u8], (width, height): (u32, u32), filter: png::Filter) -> Result<Vec<u8>, Error> {
+pub(crate) fn png_bytes(rgba: &[u8], size: (u32, u32), filter: png::Filter) -> Result<Vec<u8>, Error> {
+    png_of(rgba, size, png::ColorType::Rgba, filter)
+}
+
+pub(crate) fn png_of(
+    samples: &[u8],
+    (width, height): (u32, u32),
+    colour: png::ColorType,
+    filter: png::Filter,
+) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_color(colour);
     // The fastest setting leaves flat colours several times larger.
     encoder.set_deflate_compression(png::DeflateCompression::Level(3));
     encoder.set_filter(filter);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(rgba).and(writer.finish()));
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(samples).and(writer.finish()));
     written.map(|()| bytes).map_err(|error| Error::Render(error.to_string()))
 }
 
-fn address(format: &str, bytes: &[u8]) -> String {
+pub(crate) fn address(format: &str, bytes: &[u8]) -> String {
     format!("data:image/{format};base64,{}", STANDARD.encode(bytes))
 }

@@ -1,19 +1,62 @@
 //! The HTML report, written as a stream so that no photo is held after its card.
+//!
+//! The page holds its styles and scripts (`report/page`), and a small *entry* for each photo with its counts and what to
+//! check in it. The rest of a photo, its *body*, is read only when it comes into view.
 
-mod boxed;
 mod card;
+mod checks;
+mod doubts;
+mod json;
+mod marks;
+mod mistakes;
+mod page;
 mod scene;
-mod tree;
+mod store;
+mod tiles;
+mod totals;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use aog_vision::PartSketch;
+use serde_json::json;
 
 pub use self::card::Card;
-use crate::markup::{Text, counted};
-use crate::sketch_svg;
+pub use self::store::is_report_data;
+use self::store::{Body, Store};
+use self::totals::Totals;
+use crate::graph::sketch_svg;
+use crate::markup::Text;
+use crate::portrait::Portrait;
 
-/// One self-contained HTML page: each photo with its masks, coloured parts, parse trees and near misses.
+/// What an [`HtmlReport`] says before its photos, and where it keeps them. Start from [`new`](Self::new).
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct ReportSettings {
+    /// The page's title.
+    pub title: String,
+    /// A line below it.
+    pub subtitle: String,
+    /// The classes that are counted, in the order of their colours.
+    pub portraits: Vec<Portrait>,
+    /// The parts that the model learned.
+    pub sketches: Vec<PartSketch>,
+    /// A folder beside the page, which is made if the photos are too many or too large for one file. It must hold no
+    /// [data](is_report_data) of another report. Without one, the page holds all.
+    pub folder: Option<PathBuf>,
+    /// How many photos are to come, if that is known.
+    pub photos: usize,
+}
+
+impl ReportSettings {
+    /// A page that holds all, and knows no class yet.
+    pub fn new(title: impl Into<String>, subtitle: impl Into<String>) -> Self {
+        let title = title.into();
+        Self { title, subtitle: subtitle.into(), portraits: Vec::new(), sketches: Vec::new(), folder: None, photos: 0 }
+    }
+}
+
+/// An HTML page to review findings in: counts, what to check, and each photo at full resolution. It needs no server.
 ///
 /// ```
 /// use aog_draw::{Card, HtmlReport};
@@ -28,56 +71,48 @@ use crate::sketch_svg;
 #[derive(Debug)]
 pub struct HtmlReport<W> {
     out: W,
-    photos: usize,
-    /// None if no photo was searched for objects.
-    objects: Option<usize>,
-    without_object: usize,
-    skipped: usize,
+    store: Store,
+    totals: Totals,
 }
 
 impl<W: Write> HtmlReport<W> {
-    /// Writes the head of the page: a title, a line below it, and a drawing of the model's classes if there are any.
-    pub fn begin(mut out: W, title: &str, subtitle: &str, classes: &[PartSketch]) -> io::Result<Self> {
-        write!(
-            out,
-            include_str!("report/head.html"),
-            title = Text(title),
-            subtitle = Text(subtitle),
-            style = include_str!("report/style.css"),
-            script = include_str!("report/highlight.js"),
-        )?;
-        if !classes.is_empty() {
-            let drawing = sketch_svg(classes);
-            writeln!(out, r#"<details class="model"><summary>What the model learned</summary>{drawing}</details>"#)?;
-        }
-        Ok(Self { out, photos: 0, objects: None, without_object: 0, skipped: 0 })
+    /// Writes the head of a self-contained page: a title, a line below it, and the model's classes if there are any.
+    pub fn begin(out: W, title: &str, subtitle: &str, classes: &[PartSketch]) -> io::Result<Self> {
+        let mut settings = ReportSettings::new(title, subtitle);
+        settings.portraits = classes.iter().map(Portrait::of_sketch).collect();
+        settings.sketches = classes.to_vec();
+        Self::with_settings(out, &settings)
     }
 
-    /// Adds a photo.
+    /// The same for a page that may keep its photos in a folder.
+    pub fn with_settings(mut out: W, settings: &ReportSettings) -> io::Result<Self> {
+        let ReportSettings { title, subtitle, portraits, sketches, folder, photos } = settings;
+        let drawings = sketches.iter().map(|class| json!([class.node, sketch_svg(std::slice::from_ref(class))]));
+        let model = (!sketches.is_empty()).then(|| Body::new(&drawings.collect()));
+        let mut store = Store::new(folder.clone(), *photos);
+        let key = model.as_ref().map(Body::key);
+        page::write_head(&mut out, [title, subtitle], portraits, store.folder_name(), key)?;
+        model.iter().try_for_each(|model| store.put(&mut out, 0, model))?;
+        Ok(Self { out, store, totals: Totals::default() })
+    }
+
+    /// Adds a photo, and flushes the writer, so that the page of a run that is cut short shows what was done.
     pub fn add(&mut self, card: &Card) -> io::Result<()> {
-        self.photos += 1;
-        self.objects = card.objects.map(|count| count + self.objects.unwrap_or(0)).or(self.objects);
-        self.without_object += usize::from(card.objects == Some(0));
-        card.write(&mut self.out, self.photos)
+        self.totals.add(&card.totals);
+        self.store.put(&mut self.out, self.totals.photos, &card.body)?;
+        writeln!(self.out, r#"<script type="application/json" class="entry">{}</script>"#, card.entry)?;
+        self.out.flush()
     }
 
     /// Notes an input that was skipped; `reason` should name it.
     pub fn skip(&mut self, reason: &str) -> io::Result<()> {
-        self.skipped += 1;
-        writeln!(self.out, r#"<p class="skipped"><b>Skipped</b> {}</p>"#, Text(reason))
+        self.totals.skipped += 1;
+        writeln!(self.out, r#"<p class="skipped">{}</p>"#, Text(reason))
     }
 
     /// Writes the totals, which the page shows at its top, and flushes the writer.
     pub fn finish(mut self) -> io::Result<W> {
-        let objects = self.objects.map(|count| format!("{} in ", counted(count, "object"))).unwrap_or_default();
-        let photos = counted(self.photos, "photo");
-        write!(self.out, r#"<p class="totals"><b>{objects}{photos}</b>"#)?;
-        for (count, what) in [(self.without_object, "without an object"), (self.skipped, "skipped")] {
-            if count > 0 {
-                write!(self.out, " · {count} {what}")?;
-            }
-        }
-        writeln!(self.out, "</p>\n</body>\n</html>")?;
+        writeln!(self.out, "<p class=\"totals\">{}</p>\n</body>\n</html>", self.totals)?;
         self.out.flush()?;
         Ok(self.out)
     }

@@ -1,4 +1,4 @@
-//! Keypoints and bones, as shapes that an overlay or a report draws.
+//! Keypoints and bones, as shapes that an overlay draws.
 
 use aog_vision::{Detection, Point};
 
@@ -10,30 +10,28 @@ const RADIUS_SHARE: f32 = 0.16;
 const MOST_RADIUS_SHARE: f32 = 0.03;
 
 /// The keypoints of one object, in the pixels of its image.
-pub(crate) struct Figure<'a> {
-    pub(crate) joints: Vec<Joint<'a>>,
+pub(crate) struct Figure {
+    pub(crate) joints: Vec<Joint>,
     pub(crate) bones: Vec<([Point; 2], Colour)>,
     pub(crate) radius: f32,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Joint<'a> {
-    pub(crate) name: &'a str,
+pub(crate) struct Joint {
     pub(crate) position: Point,
     pub(crate) visible: bool,
-    pub(crate) score: f32,
+
     pub(crate) colour: Colour,
 }
 
-impl<'a> Figure<'a> {
-    pub(crate) fn of(object: &'a Detection) -> Option<Self> {
+impl Figure {
+    pub(crate) fn of(object: &Detection) -> Option<Self> {
         let keypoints = object.keypoints.as_ref()?;
         let leaves = leaves(&object.parse);
         let joint = |index: usize| {
-            let name = keypoints.skeleton().names()[index].as_str();
             let point = keypoints.points()[index]?;
             let colour = nearest_colour(&leaves, point.position);
-            Some(Joint { name, position: point.position, visible: point.visible, score: point.score, colour })
+            Some(Joint { position: point.position, visible: point.visible, colour })
         };
         let joints: Vec<_> = (0..keypoints.points().len()).map(joint).collect();
         let bone = |&[from, to]: &[usize; 2]| {

@@ -34,7 +34,7 @@ use std::sync::Arc;
 use aog_cells::CellModel;
 use aog_detect::CounterExamples;
 use aog_graph::{Count, Graph};
-use aog_vision::{PartSketch, Skeleton};
+use aog_vision::{Keypoints, PartSketch, Skeleton};
 
 pub(crate) use class::{Class, Output, Sizes, span};
 pub(crate) use compass::Compass;
@@ -116,6 +116,11 @@ impl ObjectModel {
         self.cell(label)
             .map(CellModel::sketch)
             .or_else(|| looks::sketch(self.classes.iter().filter(|it| it.label == label)))
+    }
+
+    /// The mean shape of each look of a class that was learned from keypoints, in model pixels.
+    pub fn mean_shapes(&self, label: &str) -> Vec<Keypoints> {
+        self.classes.iter().filter(|class| class.label == label).filter_map(Class::mean_shape).collect()
     }
 
     /// Whether a class was learned as many small objects, by [`aog_cells`].

@@ -17,8 +17,8 @@ pub(crate) mod weights;
 
 use aog_detect::CounterExamples;
 use aog_graph::{BooleanGraph, Graph};
-use aog_vision::PartSketch;
 use aog_vision::terminals::TerminalKind;
+use aog_vision::{PartSketch, Point};
 
 use self::class::Class;
 use self::graphs::Graphs;
@@ -77,6 +77,12 @@ impl PartsModel {
             Finder::Handwriting(model) => model.sketch(label),
             _ => Some(sketch::sketch(&class.root, group.graphs.terminals)),
         }
+    }
+
+    /// For each look of a printed symbol or a rigid part, points on the edges of an example. Those of a symbol come with
+    /// the direction in which its ink lies.
+    pub fn edges(&self, label: &str) -> Vec<Vec<(Point, Option<Point>)>> {
+        self.find(label).map_or_else(Vec::new, |(group, class)| sketch::edges(group, class))
     }
 
     /// The graphs whose parts can be borrowed.

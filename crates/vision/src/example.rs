@@ -91,6 +91,12 @@ impl Example {
         Self { scene: Some(scene), ..Self::new(name, image, Vec::new()) }
     }
 
+    /// The counter-examples that mark a place, and not the whole photo.
+    pub fn placed_counter_examples(&self) -> impl Iterator<Item = &Annotation> {
+        let inner = self.image.bounds().grown(-0.5).corners();
+        self.counter_examples.iter().filter(move |it| !inner.iter().all(|&corner| it.bounds.holds(corner)))
+    }
+
     /// Whether it is known to hold no object: nothing in it is labelled, not even as ignored.
     pub fn is_background(&self) -> bool {
         let is_unlabelled = self.objects.is_empty() && self.ignored.is_empty() && self.scene.is_none();

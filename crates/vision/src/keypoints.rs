@@ -79,6 +79,17 @@ impl Keypoints {
         &self.points
     }
 
+    /// Where it has the points of another skeleton. They are paired by name, or by order where two files call equally
+    /// many points by other names.
+    pub fn in_order_of(&self, skeleton: &Skeleton) -> Vec<Option<Point>> {
+        let known = self.skeleton.names();
+        let mut places: Vec<_> = skeleton.names().iter().map(|name| known.iter().position(|it| it == name)).collect();
+        if places.contains(&None) && places.len() == known.len() {
+            places = (0..known.len()).map(Some).collect();
+        }
+        places.into_iter().map(|place| Some(self.points[place?]?.position)).collect()
+    }
+
     /// The same points in an image that has been stretched by these factors.
     pub fn stretched(&self, across: f32, down: f32) -> Self {
         let stretch = |point: Keypoint| Keypoint {

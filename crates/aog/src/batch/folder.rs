@@ -11,6 +11,7 @@ use crate::error::{Result, ensure};
 use crate::export::names::output_names;
 use crate::files::locate;
 use crate::pages::Page;
+use crate::report_files;
 use crate::session::{Guard, Skip};
 
 pub(crate) const PARSES: &str = "parses.jsonl";
@@ -24,7 +25,7 @@ pub(crate) const TABLES: [&str; 5] = [TABLE, COUNTS, KEYPOINTS, TPS, DEEPLABCUT]
 const COCO: &str = "coco.json";
 pub(crate) const LABELME: &str = "labelme";
 pub(crate) const IMAGEJ: &str = "imagej";
-const REPORT: &str = "report.html";
+pub(super) const REPORT: &str = "report.html";
 
 /// The outputs that are written only if asked for.
 pub(super) struct Extras {
@@ -120,6 +121,11 @@ impl OutputFolder {
         // An earlier step may have learned from them. Those that were corrected are kept anyway.
         [LABELME, IMAGEJ].iter().for_each(|name| guard.release(&self.root.join(name)));
         self.subfolders().try_for_each(|folder| guard.check_apart(folder))
+    }
+
+    pub(super) fn claim_report(&self, resume: bool, guard: Guard) -> Result<()> {
+        let is_resumed = resume && self.parses.is_file();
+        self.report.iter().try_for_each(|page| report_files::claim_data(page, is_resumed, guard))
     }
 
     /// An earlier run's files that hold something of every image, and that this run does not write.

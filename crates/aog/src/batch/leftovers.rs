@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use aog_io::{Note, Origin, Results, is_result_file, is_untouched_labelme, is_untouched_rois};
 
 use super::corrections;
-use super::folder::{Input, OutputFolder, TABLES};
+use super::folder::{Input, OutputFolder, REPORT, TABLES};
 use crate::error::Result;
 use crate::files::{has_extension, remove};
+use crate::report_files::remove_data;
 use crate::session::Session;
 
 #[derive(Default)]
@@ -77,6 +78,11 @@ impl Leftovers {
             } else {
                 session.warn(format_args!("{} is not from this run, and is left as it is", file.display()));
             }
+        }
+        // A page that stays keeps its data.
+        let page = folder.root.join(REPORT);
+        if session.force && !page.exists() {
+            remove_data(&page)?;
         }
         remove(&self.untouched, &folder.root)
     }

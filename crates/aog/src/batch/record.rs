@@ -64,8 +64,14 @@ impl<'a> Record<'a> {
         Self { input, line, written, card: None, coco: Vec::new(), picture: None, labelme: None, rois: None }
     }
 
-    pub(super) fn add_card(&mut self, image: &Image, findings: &Findings) {
-        self.card = Some(Card::new(&self.input.page.to_string(), image, findings));
+    /// Without an image its objects still count, as they do in the tables.
+    pub(super) fn add_card(&mut self, image: Option<&Image>, findings: &Findings, threshold: f32) {
+        let name = self.input.page.to_string();
+        let frame = Rect::new(0.0, 0.0, self.line.width as f32, self.line.height as f32);
+        self.card = match image {
+            Some(image) => Some(Card::at_threshold(&name, image, findings, threshold)),
+            None => self.line.objects.is_some().then(|| Card::without_image(&name, frame, findings, threshold)),
+        };
     }
 
     pub(super) fn add_coco(&mut self, findings: &Findings, ids: &CocoIds) {

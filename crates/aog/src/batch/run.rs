@@ -37,6 +37,7 @@ impl Run<'_> {
         self.protect(images, &readable)?;
         let mut journal = Journal::new(&folder.parses, self.stamp()?);
         let finished = self.claim(&readable, &mut journal, resume)?;
+        folder.claim_report(resume, session.guard())?;
 
         let leftovers = self.leftovers(&readable, &finished)?;
         let ids = || CocoIds::new(folder.coco_ids.as_deref(), images, &readable, model, session);
@@ -151,7 +152,9 @@ impl Run<'_> {
             }
         };
         ids.iter().for_each(|ids| record.add_coco(&findings, ids));
-        image.iter().filter(|_| with_card).for_each(|image| record.add_card(image, &findings));
+        if with_card {
+            record.add_card(image.as_ref(), &findings, self.settings.threshold);
+        }
         if input.imagej.as_ref().is_some_and(is_due) {
             record.add_rois(&self.folder.classes);
         }

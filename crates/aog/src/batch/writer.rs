@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use aog_draw::HtmlReport;
 use serde_json::Value;
 
 use super::folder::{Input, OutputFolder};
@@ -16,13 +15,13 @@ use super::tables::{self, Tables};
 use crate::Model;
 use crate::error::{Context, Result};
 use crate::export::table::Style;
+use crate::report_files::{Heading, ReportFiles};
 use crate::session::{Session, Skip};
 
 /// Touches no file until there is a result, so a run that parses nothing spoils no earlier one.
 pub(super) struct Writer<'a> {
     folder: &'a OutputFolder,
-    model: &'a Model,
-    search: &'a str,
+    heading: Heading<'a>,
     journal: Journal,
     leftovers: Leftovers,
     session: &'a Session,
@@ -30,13 +29,13 @@ pub(super) struct Writer<'a> {
     manifest: Manifest,
     files: Option<Files<'a>>,
     /// Skipped inputs that the report has yet to list.
-    skipped: Vec<String>,
+    skipped: Vec<Skip>,
 }
 
 /// What follows from the lines, and so is written anew by a resumed run.
 struct Files<'a> {
     tables: Tables<'a>,
-    report: Option<(HtmlReport<BufWriter<File>>, PathBuf)>,
+    report: Option<ReportFiles>,
     coco: Option<JsonList>,
 }
 
@@ -71,7 +70,9 @@ impl<'a> Writer<'a> {
     ) -> Self {
         let style = tables::style(inputs, &folder.classes);
         let manifest = Manifest::new(folder, inputs);
-        Self { folder, model, search, journal, leftovers, session, style, manifest, files: None, skipped: Vec::new() }
+        let heading =
+            Heading { subject: "Parses", model, classes: &folder.classes.labels, search, photos: inputs.len() };
+        Self { folder, heading, journal, leftovers, session, style, manifest, files: None, skipped: Vec::new() }
     }
 
     pub(super) fn add(&mut self, record: &Record) -> Result<()> {
@@ -90,8 +91,8 @@ impl<'a> Writer<'a> {
         record.write_labelme(&self.folder.classes)?;
         record.write_rois(&self.folder.root)?;
         files.tables.add(record.input, &record.line)?;
-        if let (Some((report, path)), Some(card)) = (&mut files.report, &record.card) {
-            report.add(card).in_file(path)?;
+        if let (Some(report), Some(card)) = (&mut files.report, &record.card) {
+            report.add(card)?;
         }
         if let Some(list) = &mut files.coco {
             record.coco.iter().try_for_each(|item| list.add(item))?;
@@ -100,7 +101,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn skip(&mut self, skip: &Skip) {
-        self.skipped.push(skip.to_string());
+        self.skipped.push(skip.clone());
     }
 
     pub(super) fn finish(mut self) -> Result<()> {
@@ -113,10 +114,7 @@ impl<'a> Writer<'a> {
     /// Ends the files that follow from the lines. The journal keeps those that a resumed run has not come to.
     pub(super) fn close(&mut self) -> Result<()> {
         let Some(files) = self.files.take() else { return Ok(()) };
-        if let Some((mut report, path)) = files.report {
-            let listed = self.skipped.iter().try_for_each(|reason| report.skip(reason));
-            listed.and_then(|()| report.finish()).in_file(&path)?;
-        }
+        files.report.map_or(Ok(()), |report| report.finish(&self.skipped))?;
         files.coco.map_or(Ok(()), JsonList::finish)?;
         files.tables.finish(self.folder)
     }
@@ -125,20 +123,10 @@ impl<'a> Writer<'a> {
         let create = |path: &Path| File::create(path).in_file(path);
         self.manifest.write(&self.folder.root)?;
         let tables = Tables::create(self.folder, self.style)?;
-        let begin = |path: &PathBuf| -> Result<_> {
-            let title = format!("Parses: {}", subject(self.model));
-            let search = format!("Searched for {}.", self.search);
-            let report = HtmlReport::begin(BufWriter::new(create(path)?), &title, &search, &self.model.sketches());
-            Ok((report.in_file(path)?, path.clone()))
-        };
         let list = |path: &PathBuf| -> Result<_> {
             Ok(JsonList { file: BufWriter::new(create(path)?), path: path.clone(), is_begun: false })
         };
-        let report = self.folder.report.as_ref().map(begin).transpose()?;
+        let report = self.folder.report.as_ref().map(|page| ReportFiles::create(page, &self.heading)).transpose()?;
         Ok(Files { tables, report, coco: self.folder.coco.as_ref().map(list).transpose()? })
     }
-}
-
-fn subject(model: &Model) -> String {
-    if matches!(model, Model::Scene(_)) { "scenes".to_owned() } else { model.labels().join(", ") }
 }

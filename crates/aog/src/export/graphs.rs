@@ -1,6 +1,7 @@
 //! A model as a drawing, or as its whole graphs.
 
 use aog_graph::{Graph, Kind, NodeId};
+use aog_vision::conventions::natural_order;
 use serde_json::{Value, json};
 
 use crate::Model;
@@ -10,7 +11,7 @@ use crate::error::{Context, Result};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// A drawing of its parts and their types.
+    /// A drawing of what its classes look like, and of their parts if they are [few](MOST_WITH_PARTS).
     Svg,
     /// The same in pixels.
     Png,
@@ -20,14 +21,26 @@ pub enum Format {
     Json,
 }
 
+/// A drawing shows the parts of at most so many classes. Those of one fill a screen.
+pub const MOST_WITH_PARTS: usize = 3;
+
 /// The bytes of a file that shows a model.
 pub fn model_as(model: &Model, format: Format) -> Result<Vec<u8>> {
+    classes_as(model, &[], format)
+}
+
+/// The same for some of its classes, or for all if none is named.
+pub fn classes_as(model: &Model, classes: &[String], format: Format) -> Result<Vec<u8>> {
+    let mut graphs = model.graphs();
+    graphs.retain(|(label, _)| classes.is_empty() || classes.iter().any(|class| class == label));
+    graphs.sort_by(|one, other| natural_order(one.0, other.0));
+    let sketches = || if graphs.len() > MOST_WITH_PARTS { Vec::new() } else { model.sketches_of(classes) };
     Ok(match format {
-        Format::Svg => aog_draw::sketch_svg(&model.sketches()).into_bytes(),
-        Format::Png => aog_draw::sketch_png(&model.sketches()).context("the drawing")?,
-        Format::Dot => model.graphs().into_iter().map(|(_, graph)| graph.to_dot()).collect::<String>().into_bytes(),
+        Format::Svg => aog_draw::model_svg(&model.portraits(classes), &sketches()).into_bytes(),
+        Format::Png => aog_draw::model_png(&model.portraits(classes), &sketches()).context("the drawing")?,
+        Format::Dot => graphs.into_iter().map(|(_, graph)| graph.to_dot()).collect::<String>().into_bytes(),
         Format::Json => {
-            let classes: Value = model.graphs().into_iter().map(|(label, graph)| graph_json(label, graph)).collect();
+            let classes: Value = graphs.into_iter().map(|(label, graph)| graph_json(label, graph)).collect();
             format!("{}\n", json!({"kind": model.kind(), "classes": classes})).into_bytes()
         }
     })

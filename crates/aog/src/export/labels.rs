@@ -33,6 +33,7 @@ pub(crate) fn label_line(page: &Page, example: &Example, picture: &Path) -> Valu
     } else {
         line["objects"] = example.objects.iter().map(item).collect();
         line["ignored"] = example.ignored.iter().map(item).collect();
+        line["counter_examples"] = example.placed_counter_examples().map(item).collect();
     }
     line
 }

@@ -40,13 +40,14 @@ Examples:
 
 pub(super) const EVAL: &str = "\
 Examples:
-  aog eval horse.aog more-horses
+  aog eval horse.aog more-horses --report
   aog eval scene.aog more-scenes -o confusion.png";
 
 pub(super) const SHOW: &str = "\
 Examples:
   aog show horse.aog
-  aog show horse.aog -o horse.svg";
+  aog show horse.aog -o horse.svg
+  aog show symbols.aog --class valve -o valve.png";
 
 pub(super) const CHECK: &str = "\
 Examples:

@@ -58,7 +58,7 @@ pub(super) fn run(arguments: &Demo, seed: u64, session: &Session) -> Result<Summ
 
     session.note(format_args!("\n$ aog eval {model_name} {}", unseen.display()));
     let (_, Summary { text, json: accuracy }) =
-        eval::evaluate(&model, &Selection::new(unseen), &batch.search, &Measure::default(), session)?;
+        eval::evaluate(&model, &Selection::new(unseen), &batch.search, &Measure::default(), None, session)?;
     let report = parsed.report.unwrap_or_default();
     Ok(Summary {
         text: format!("{text}\n\nOpen {} in a browser to see the parses.", report.display()),

@@ -1,8 +1,11 @@
 //! `aog eval`.
 
+mod landmarks;
 mod protocols;
 mod scenes;
 mod scoring;
+
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use aog::export::Format;
@@ -27,7 +30,13 @@ pub(super) fn run(arguments: &Eval, session: &Session) -> Result<Summary> {
     let mut data = Selection::of_all(arguments.data.clone());
     data.classes = arguments.classes.clone();
 
-    let (total, mut summary) = evaluate(&model, &data, &arguments.search.settings(), &arguments.measure, session)?;
+    let report = arguments.report.as_deref();
+    let (total, mut summary) =
+        evaluate(&model, &data, &arguments.search.settings(), &arguments.measure, report, session)?;
+    if let Some(page) = report {
+        summary.json["report"] = page.to_string_lossy().into();
+        summary.text += &format!("\nWrote {}", page.display());
+    }
     if let Some((file, format)) = &arguments.output {
         let plot = aog::draw::plot::confusion(&total.scenes);
         let bytes = if *format == Format::Png { plot.png()? } else { plot.svg().into_bytes() };
@@ -42,13 +51,16 @@ pub(super) fn evaluate(
     data: &Selection,
     search: &ParseSettings,
     measure: &Measure,
+    report: Option<&Path>,
     session: &Session,
 ) -> Result<(Evaluation, Summary)> {
     let mut set = TestSet::open(model, data, session)?;
     set.overlap = measure.overlap.unwrap_or(set.overlap);
+    set.report = report.map(Path::to_owned);
     protocols::check(measure, &set.dataset().skeletons()).with_context(|| data.to_string())?;
     let total = set.evaluate(search, session)?;
     let mut summary = Scoring::new(&total, &set.dataset().classes(), model.segments(), measure).summarise(&total);
     summary.json["images"] = total.images.into();
+    landmarks::add(&total, &mut summary);
     Ok((total, summary))
 }

@@ -1,7 +1,7 @@
 //! `aog show`.
 
-use anyhow::Result;
-use aog::export::model_as;
+use anyhow::{Result, bail, ensure};
+use aog::export::{Format, MOST_WITH_PARTS, classes_as};
 use aog::graph::Count;
 use aog::mixture::{Mixture, Noise};
 use aog::scene::SceneModel;
@@ -10,21 +10,41 @@ use aog::{Model, ParseSettings, Session, counted};
 use serde_json::{Value, json};
 
 use crate::arguments::Show;
-use crate::summary::{Summary, write_file};
+use crate::summary::{Summary, in_order, write_file};
 
 pub(super) fn run(arguments: &Show, session: &Session) -> Result<Summary> {
     let model = Model::load(&arguments.model)?;
-    let mut summary = summarise(&model);
+    let classes = &arguments.classes;
+    check_classes(&model, classes)?;
+    let mut summary = summarise(&model, classes);
     if let Some((file, format)) = &arguments.output {
         session.guard().reads([&arguments.model])?;
 
-        write_file(file, &model_as(&model, *format)?, &mut summary.json, session)?;
+        write_file(file, &classes_as(&model, classes, *format)?, &mut summary.json, session)?;
         summary.text = format!("Wrote {}", file.display());
+        let shown = summary.json["classes"].as_array().map_or(0, Vec::len);
+        if matches!(format, Format::Svg | Format::Png) && shown > MOST_WITH_PARTS && !matches!(model, Model::Scene(_)) {
+            summary.text += "; with --class NAME, it also draws the parts of that class";
+        }
     }
     Ok(summary)
 }
 
-fn summarise(model: &Model) -> Summary {
+fn check_classes(model: &Model, classes: &[String]) -> Result<()> {
+    let is_one_graph = matches!(model, Model::Scene(_) | Model::Mixture(_));
+    ensure!(
+        classes.is_empty() || !is_one_graph,
+        "a {} model has one graph, so --class has nothing to pick",
+        model.kind()
+    );
+    let known = in_order(model.labels(), |label| label);
+    if let Some(class) = classes.iter().find(|class| !known.contains(&class.as_str())) {
+        bail!("the model has no class {class:?}, only {}", known.join(", "));
+    }
+    Ok(())
+}
+
+fn summarise(model: &Model, wanted: &[String]) -> Summary {
     if let Model::Mixture(saved) = model {
         return summarise_mixture(model.kind(), saved.mixture());
     }
@@ -34,7 +54,9 @@ fn summarise(model: &Model) -> Summary {
     let search = model.describe_search(&ParseSettings::default());
     let mut text = format!("Kind: {}\n", model.kind());
     let mut classes = Vec::new();
-    for ((label, graph), sketch) in model.graphs().into_iter().zip(model.sketches()) {
+    for sketch in model.sketches_of(wanted) {
+        let label = sketch.node.as_str();
+        let Some(graph) = model.graph(label) else { continue };
         // As in training's report, the whole counts among an object model's parts but not among a parts model's.
         let is_whole_a_part = !matches!(model, Model::Parts(_));
         let levels = levels(&sketch).split_off(usize::from(!is_whole_a_part));

@@ -114,13 +114,32 @@ impl Drawing {
     }
 
     fn label(&mut self, text: &str, anchor: (f64, f64), size: f64, align: Align, reads_upwards: bool) {
-        self.add(Shape::Text(Label { text: text.to_owned(), anchor, size, align, colour: INK, reads_upwards }));
+        self.add(Shape::Text(Label {
+            text: text.to_owned(),
+            anchor,
+            size,
+            align,
+            colour: INK,
+            reads_upwards,
+            halo: None,
+        }));
+    }
+
+    /// Text that is centred on a point, and can be read on any ground.
+    pub(crate) fn haloed_text(&mut self, text: &str, (x, y): (f64, f64), size: f64, colour: [u8; 3], halo: [u8; 3]) {
+        let plain = Label::new(text, (x as f32, (y + BASELINE * size) as f32), size as f32, colour);
+        self.add(Shape::Text(Label { align: Align::Centre, halo: Some(halo), ..plain }));
     }
 
     /// An image stretched over a rectangle, and stored without loss. If its pixels come out large, they stay sharp.
     pub fn image(&mut self, image: &Image, (x, y): (f64, f64), (width, height): (f64, f64)) {
         let area = Rect::new(x as f32, y as f32, width as f32, height as f32);
         self.add(Shape::Pixels(opaque(image), area, width >= 2.0 * image.width() as f64));
+    }
+
+    /// The same, with pixels that blend however large they come out.
+    pub(crate) fn smooth_image(&mut self, image: &Image, (x, y): (f64, f64), (width, height): (f64, f64)) {
+        self.add(Shape::Pixels(opaque(image), Rect::new(x as f32, y as f32, width as f32, height as f32), false));
     }
 
     /// A self-contained SVG document.
@@ -136,6 +155,11 @@ impl Drawing {
     pub fn png(&self) -> Result<Vec<u8>, Error> {
         let pixels = self.pixels().ok_or_else(|| Error::Render("it is too long, or has no area".to_owned()))?;
         png_bytes(&pixels, pixels.dimensions(), png::Filter::Adaptive)
+    }
+
+    /// Paints it on opaque pixels, a unit to each, that stand for its rows from `top` on.
+    pub(crate) fn paint_on(&self, band: &mut RgbaImage, top: usize) {
+        paint::onto(band, &self.shapes, top);
     }
 
     pub(crate) fn pixels(&self) -> Option<RgbaImage> {

@@ -3,8 +3,8 @@
 use aog_vision::Rect;
 use image::RgbaImage;
 use tiny_skia::{
-    Color, ColorU8, FillRule, FilterQuality, LineCap, LineJoin, Paint, Path, PathBuilder, Pattern, Pixmap, SpreadMode,
-    Stroke, StrokeDash, Transform,
+    Color, ColorU8, FillRule, FilterQuality, LineCap, LineJoin, Paint, Path, PathBuilder, Pattern, Pixmap, PixmapMut,
+    SpreadMode, Stroke, StrokeDash, Transform,
 };
 
 use super::font::{outlines, text_width};
@@ -22,12 +22,19 @@ pub(super) fn pixels(shapes: &[Shape], size: (f64, f64), density: f32) -> Option
     let density = density.min((MAX_PIXELS / (width * height)).sqrt());
     let mut sheet = Pixmap::new((width * density) as u32, (height * density) as u32)?;
     sheet.fill(Color::WHITE);
-    paint(&mut sheet, shapes, Transform::from_scale(density, density));
+    paint(&mut sheet.as_mut(), shapes, Transform::from_scale(density, density));
     // The sheet is opaque, so its premultiplied pixels are the plain ones.
     RgbaImage::from_raw(sheet.width(), sheet.height(), sheet.take())
 }
 
-fn paint(sheet: &mut Pixmap, shapes: &[Shape], frame: Transform) {
+pub(super) fn onto(band: &mut RgbaImage, shapes: &[Shape], top: usize) {
+    let (width, height) = band.dimensions();
+    if let Some(mut sheet) = PixmapMut::from_bytes(band, width, height) {
+        paint(&mut sheet, shapes, Transform::from_translate(0.0, -(top as f32)));
+    }
+}
+
+fn paint(sheet: &mut PixmapMut, shapes: &[Shape], frame: Transform) {
     for shape in shapes {
         // What has no extent, or lies at no finite place, is left out.
         _ = match shape {
@@ -68,7 +75,7 @@ fn path(segments: &[Segment]) -> Option<Path> {
     path.finish()
 }
 
-fn trace(sheet: &mut Pixmap, path: &Path, style: Style, frame: Transform) {
+fn trace(sheet: &mut PixmapMut, path: &Path, style: Style, frame: Transform) {
     let ink = |[red, green, blue]: [u8; 3], opacity: f64| {
         let mut ink = Paint::default();
         ink.set_color_rgba8(red, green, blue, (255.0 * opacity).round() as u8);
@@ -88,7 +95,7 @@ fn trace(sheet: &mut Pixmap, path: &Path, style: Style, frame: Transform) {
     }
 }
 
-fn text(sheet: &mut Pixmap, label: &Label, frame: Transform) -> Option<()> {
+fn text(sheet: &mut PixmapMut, label: &Label, frame: Transform) -> Option<()> {
     let share_before = match label.align {
         Align::Left => 0.0,
         Align::Centre => 0.5,
@@ -98,14 +105,16 @@ fn text(sheet: &mut Pixmap, label: &Label, frame: Transform) -> Option<()> {
         .pre_translate(label.anchor.0 as f32, label.anchor.1 as f32)
         .pre_rotate(if label.reads_upwards { -90.0 } else { 0.0 })
         .pre_translate(-share_before * text_width(&label.text, label.size) as f32, 0.0);
-    trace(sheet, &outlines(&label.text, label.size)?, Style::fill(label.colour, 1.0), frame);
+    let glyphs = outlines(&label.text, label.size)?;
+    label.halo.iter().for_each(|&halo| trace(sheet, &glyphs, Style::stroke(halo, Label::HALO * label.size), frame));
+    trace(sheet, &glyphs, Style::fill(label.colour, 1.0), frame);
     Some(())
 }
 
 /// RGBA pixels by rows, and their width and height.
 type Raster<'a> = (&'a mut dyn Iterator<Item = [u8; 4]>, (u32, u32));
 
-fn picture(sheet: &mut Pixmap, raster: Raster, area: Rect, quality: FilterQuality, frame: Transform) -> Option<()> {
+fn picture(sheet: &mut PixmapMut, raster: Raster, area: Rect, quality: FilterQuality, frame: Transform) -> Option<()> {
     let (pixels, (width, height)) = raster;
     let mut source = Pixmap::new(width, height)?;
     for (target, [red, green, blue, alpha]) in source.pixels_mut().iter_mut().zip(pixels) {

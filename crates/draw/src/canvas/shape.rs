@@ -1,9 +1,13 @@
 //! The shapes that a drawing is made of.
 
-use aog_vision::{Image, Rect};
+use aog_vision::{Image, Point, Rect};
 use image::RgbaImage;
 
 use super::style::{Align, Style};
+
+pub(crate) fn place(point: Point) -> (f64, f64) {
+    (point.x.into(), point.y.into())
+}
 
 /// A step of a path, to a place (x, y).
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,12 +46,25 @@ pub(crate) struct Label {
     pub(crate) align: Align,
     pub(crate) colour: [u8; 3],
     pub(crate) reads_upwards: bool,
+    /// The colour of a rim around its glyphs, which parts them from any ground.
+    pub(crate) halo: Option<[u8; 3]>,
 }
 
 impl Label {
+    /// The width of the pen that draws a halo, as a share of the text's size.
+    pub(super) const HALO: f64 = 0.2;
+
     /// Level text whose baseline starts at a point.
     pub(crate) fn new(text: &str, (x, y): (f32, f32), size: f32, colour: [u8; 3]) -> Self {
         let anchor = (x.into(), y.into());
-        Self { text: text.to_owned(), anchor, size: size.into(), align: Align::Left, colour, reads_upwards: false }
+        Self {
+            text: text.to_owned(),
+            anchor,
+            size: size.into(),
+            align: Align::Left,
+            colour,
+            reads_upwards: false,
+            halo: None,
+        }
     }
 }

@@ -73,13 +73,16 @@ fn attributes(style: Style) -> String {
     attributes
 }
 
-fn text(svg: &mut String, Label { text, anchor: (x, y), size, align, colour, reads_upwards }: &Label) {
+fn text(svg: &mut String, Label { text, anchor: (x, y), size, align, colour, reads_upwards, halo }: &Label) {
     let anchor = match align {
         Align::Left => "start",
         Align::Centre => "middle",
         Align::Right => "end",
     };
     put!(svg, r#"<text x="{x:.2}" y="{y:.2}" font-size="{size}" fill="{}" "#, Colour(*colour));
+    if let Some(halo) = halo {
+        put!(svg, r#"stroke="{}" stroke-width="{:.1}" paint-order="stroke" "#, Colour(*halo), Label::HALO * size);
+    }
     if *reads_upwards {
         put!(svg, r#"transform="rotate(-90 {x:.2} {y:.2})" "#);
     }

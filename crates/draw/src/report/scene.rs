@@ -1,41 +1,63 @@
-//! The card of a scene: its labels on the photo, those of each level of the tree, and a legend.
+//! A scene's share of a card: its labels and those of each level of the tree, as layers to lay on the photo.
 
-use aog_vision::{Image, LabelMap, Scene};
+use aog_vision::metrics::LabelScores;
+use aog_vision::{LabelMap, Scene};
+use image::{Rgba, RgbaImage};
+use serde_json::{Value, json};
 
-use crate::markup::{Text, put};
+use super::checks::Check;
+use super::json::number;
 use crate::palette::Colour;
-use crate::raster::{fitted, jpeg_address, opaque, png_address};
+use crate::raster::png_address;
 
-pub(super) fn write(html: &mut String, image: &Image, scene: &Scene, side: u32) {
-    let (width, height) = fitted(image, side);
-    let cover = format!(r#"width="{width}" height="{height}" preserveAspectRatio="none""#);
-    let picture = |labels: &LabelMap| {
-        let painted = labels.resized(labels.width().min(width as usize), labels.height().min(height as usize));
-        png_address(&opaque(&painted.painted(&scene.classes)))
-    };
-    put!(
-        html,
-        r#"<svg class="photo" viewBox="0 0 {width} {height}"><image {cover} href="{}"/>"#,
-        jpeg_address(image, side)
-    );
-    put!(html, r#"<image class="masks" opacity="0.6" {cover} href="{}"/></svg>"#, picture(&scene.labels));
+/// Regions have no finer detail than shows at this size.
+const LAYER_SIDE: usize = 1280;
 
-    html.push_str(r#"<div><ul class="legend">"#);
-    let shares = scene.shares();
-    for (index, class) in scene.classes.iter().enumerate() {
-        let share = shares.iter().find(|(other, _)| std::ptr::eq(*other, class)).map(|&(_, share)| 100.0 * share);
-        if share.is_some() || scene.levels.iter().any(|level| level.areas().get(index) > Some(&0)) {
-            let colour = Colour(class.colour);
-            let name = Text(&class.name);
-            let share = share.unwrap_or(0.0);
-            put!(html, r#"<li><i style="background:{colour}"></i>{name} <small>{share:.0}%</small></li>"#);
-        }
+/// Each class's name, colour and percent of the pixels.
+pub(super) fn shares(scene: &Scene) -> Value {
+    let shares = scene.shares().into_iter();
+    shares.map(|(class, it)| json!([class.name, Colour(class.colour).to_string(), number(100.0 * it as f32)])).collect()
+}
+
+/// Each with its name. The first is shown at first.
+pub(super) fn layers(found: &Scene, truth: Option<&Scene>) -> Value {
+    let coloured =
+        |scene: &Scene, labels: &LabelMap| layer(labels, &|_, _, class| Some(scene.classes.get(class)?.colour));
+    let mut layers = Vec::new();
+    if let Some(truth) = truth {
+        let resized = found.labels.resized(truth.labels.width(), truth.labels.height());
+        let wrong = |x, y, class: usize| {
+            let own = found.classes.get(resized.get(x, y)?)?;
+            (own.name != truth.classes.get(class)?.name).then_some(own.colour)
+        };
+        layers.push(json!(["Wrong pixels", layer(&truth.labels, &wrong)]));
+        layers.push(json!(["Labelled", coloured(truth, &truth.labels)]));
     }
-    html.push_str(r#"</ul><ul class="levels">"#);
-    let levels = scene.levels.iter().enumerate().map(|(level, labels)| (format!("Level {}", level + 1), labels));
-    for (name, labels) in levels.chain([("Snapped to edges".to_owned(), &scene.labels)]) {
-        put!(html, r#"<li><img alt="" style="aspect-ratio:{width}/{height}" src="{}">"#, picture(labels));
-        put!(html, "<small>{name}</small></li>");
-    }
-    html.push_str("</ul></div>");
+    layers.push(json!(["Snapped to edges", coloured(found, &found.labels)]));
+    let level = |(labels, number)| json!([format!("Level {number}"), coloured(found, labels)]);
+    layers.into_iter().chain(found.levels.iter().zip(1..).map(level)).collect()
+}
+
+/// It is clear where the map is void, and where `colour` gives none for a column, row and class.
+fn layer(labels: &LabelMap, colour: &dyn Fn(usize, usize, usize) -> Option<[u8; 3]>) -> String {
+    let step = labels.width().max(labels.height()).div_ceil(LAYER_SIDE).max(1);
+    let [width, height] = [labels.width(), labels.height()].map(|side| side.div_ceil(step) as u32);
+    png_address(&RgbaImage::from_fn(width, height, |x, y| {
+        let [x, y] = [x, y].map(|at| at as usize * step);
+        let colour = labels.get(x, y).and_then(|class| colour(x, y, class));
+        Rgba(colour.map_or([0; 4], |[red, green, blue]| [red, green, blue, u8::MAX]))
+    }))
+}
+
+/// The share of wrong pixels and the largest confusion, if there is any.
+pub(super) fn mistake(scores: &LabelScores) -> Option<Check<'_>> {
+    let names = scores.classes();
+    let pairs = (0..names.len()).flat_map(|truth| (0..names.len()).map(move |found| [truth, found]));
+    let pixels =
+        |[truth, found]: [usize; 2]| scores.confusion(truth, found).unwrap_or(0.0) * scores.pixels(truth) as f64;
+    let wrong = pairs.filter(|&pair| pair[0] != pair[1] && pixels(pair) > 0.0);
+    let [truth, found] = wrong.max_by(|&one, &other| pixels(one).total_cmp(&pixels(other)))?.map(|at| &names[at][..]);
+    let share = 1.0 - scores.pixel_accuracy() as f32;
+    let words = format!("{:.0}% wrong, mostly {truth} taken for {found}", 100.0 * share);
+    Some(Check { kind: "pixels", severity: 100.0 * share, words, classes: vec![found, truth], ..Check::default() })
 }

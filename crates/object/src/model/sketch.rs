@@ -1,14 +1,20 @@
 //! Pictures of what was learned.
 
-use aog_vision::{Image, PartSketch};
+use aog_vision::{Image, Keypoint, Keypoints, PartSketch};
 
-use super::{Class, PartType};
+use super::{Class, Output, PartType};
 
 const GROUND: [f32; 3] = [244.0, 241.0, 234.0];
 const FIGURE: [f32; 3] = [52.0, 64.0, 86.0];
 const MARK: [u8; 3] = [226, 88, 34];
 
 impl Class {
+    pub(super) fn mean_shape(&self) -> Option<Keypoints> {
+        let Output::Keypoints(landmarks) = &self.output else { return None };
+        let points = landmarks.mean.iter().map(|&at| Some(Keypoint::new(at, true)));
+        Keypoints::new(landmarks.skeleton.clone(), points.collect()).ok()
+    }
+
     pub(super) fn sketch(&self, part: usize) -> PartSketch {
         let model = &self.hierarchy.parts[part];
         let children = model.children.iter().map(|&child| self.sketch(child)).collect();

@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use aog_vision::terminals::TerminalKind;
 use aog_vision::{Image, PartSketch, Point, Rect};
 
+use super::class::Class;
+use super::group::{Finder, Group};
 use super::node::{Branch, Node};
+use super::tracing::{SURE, Tracing};
 use crate::features::cells::point;
 
 const PAPER: [f32; 3] = [244.0, 241.0, 234.0];
@@ -18,6 +21,21 @@ pub(super) fn sketch(node: &Node, kind: TerminalKind) -> PartSketch {
     let children = node.branches.iter().flat_map(|branch| &branch.children);
     let children = children.filter(|child| seen.insert(child.node.identity())).map(|child| sketch(&child.node, kind));
     PartSketch::new(&node.name, node.branches.iter().map(|branch| picture(branch, kind)).collect(), children.collect())
+}
+
+pub(super) fn edges(group: &Group, class: &Class) -> Vec<Vec<(Point, Option<Point>)>> {
+    let traced = |tracing: &Tracing| {
+        let sure = tracing.points.iter().filter(|point| point.weight >= SURE);
+        sure.map(|point| (point.edge.at, Some(point.edge.normal))).collect()
+    };
+    match &group.finder {
+        Finder::Graphs(_) => class.tracings.iter().filter_map(|aspect| aspect.first()).map(traced).collect(),
+        Finder::Rigid { model, .. } => {
+            let own = model.templates().iter().filter(|template| template.label() == class.label());
+            own.map(|template| template.points().map(|at| (at, None)).collect()).collect()
+        }
+        Finder::Handwriting(_) => Vec::new(),
+    }
 }
 
 /// A square with a dash along the stroke of each element, or a dot for ink.

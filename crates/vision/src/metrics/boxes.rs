@@ -1,9 +1,8 @@
 //! Average precision, precision and recall of boxes, matched greedily by score as in Pascal VOC.
 
+use super::matching::{Match, ranked};
 use crate::{Annotation, ByPlace, Detection, Findings, Point};
 
-/// A candidate hits an object of its class when they share at least this much of their union.
-const HIT_IOU: f32 = 0.5;
 /// A candidate lies in an ignored region when this much of its box does, as in COCO's evaluation.
 const IGNORED_SHARE: f32 = 0.5;
 
@@ -38,6 +37,9 @@ struct Candidate {
 }
 
 impl BoxScores {
+    /// A candidate hits an object of its class when they share at least this much of their union.
+    pub const OVERLAP: f32 = 0.5;
+
     /// The scores of one image, for the classes whose labels pass `counts`. Labelled parts are no objects to be found.
     pub fn of_image(truth: &[Annotation], findings: &Findings, counts: impl Fn(&str) -> bool) -> Self {
         Self::ignoring(truth, &[], findings, counts)
@@ -51,27 +53,42 @@ impl BoxScores {
         findings: &Findings,
         counts: impl Fn(&str) -> bool,
     ) -> Self {
-        let mut free: Vec<_> =
-            truth.iter().filter(|object| !object.is_part() && counts(&object.label)).map(Some).collect();
-        let accepted = findings.objects.iter().map(|found| (found, true));
-        let all = accepted.chain(findings.near_misses.iter().map(|found| (found, false)));
-        let mut ranked: Vec<_> = all.filter(|(found, _)| counts(&found.label)).collect();
-        ranked.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));
-        let mut scores = Self { objects: free.len(), candidates: Vec::new() };
-        let mut by_place = ByPlace::new(truth.iter().map(|it| it.bounds).chain(ranked.iter().map(|it| it.0.bounds)));
-        free.iter().flatten().enumerate().for_each(|(index, object)| by_place.insert(&object.bounds, index));
-        for (found, is_accepted) in ranked {
+        let all: Vec<_> = findings.objects.iter().chain(&findings.near_misses).collect();
+        let candidate = |Match { candidate, object }| Candidate {
+            score: all[candidate].score,
+            is_accepted: candidate < findings.objects.len(),
+            is_hit: object.is_some(),
+        };
+        Self {
+            objects: truth.iter().filter(|object| !object.is_part() && counts(&object.label)).count(),
+            candidates: Self::matches(truth, ignored, findings, counts).into_iter().map(candidate).collect(),
+        }
+    }
+
+    /// The candidates that [`ignoring`](Self::ignoring) counts, best first, each with the object that it hits.
+    pub fn matches(
+        truth: &[Annotation],
+        ignored: &[Annotation],
+        findings: &Findings,
+        counts: impl Fn(&str) -> bool,
+    ) -> Vec<Match> {
+        let mut free: Vec<_> = truth.iter().map(|it| (!it.is_part() && counts(&it.label)).then_some(it)).collect();
+        let ranked = ranked(findings, &|found| counts(&found.label));
+        let mut by_place = ByPlace::new(truth.iter().map(|it| it.bounds).chain(ranked.iter().map(|it| it.1.bounds)));
+        truth.iter().enumerate().for_each(|(index, object)| by_place.insert(&object.bounds, index));
+        let mut matches = Vec::new();
+        for (candidate, found) in ranked {
             let near = by_place.near(&found.bounds).filter_map(|index| Some((index, free[index]?)));
             let own = near.filter(|(_, object)| object.label == found.label);
             let overlaps = own.map(|(index, object)| (index, object.bounds.iou(&found.bounds)));
-            let hit =
-                overlaps.filter(|&(_, iou)| iou >= HIT_IOU).min_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-            let is_hit = hit.map(|(index, _)| free[index].take()).is_some();
-            if is_hit || !ignored.iter().any(|region| lies_in(found, region)) {
-                scores.candidates.push(Candidate { score: found.score, is_accepted, is_hit });
+            let hits = overlaps.filter(|&(_, iou)| iou >= Self::OVERLAP);
+            let object = hits.min_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))).map(|(index, _)| index);
+            object.into_iter().for_each(|index| free[index] = None);
+            if object.is_some() || !ignored.iter().any(|region| lies_in(found, region)) {
+                matches.push(Match { candidate, object });
             }
         }
-        scores
+        matches
     }
 
     /// Adds the scores of other images. Among equal scores, theirs rank last.

@@ -1,6 +1,6 @@
 //! The labelled keypoints of one object, beside those that were found for it.
 
-use crate::{Annotation, Keypoints, Point, Rect, Skeleton};
+use crate::{Annotation, Keypoints, Point, Rect};
 
 /// A point is right for PCK within this share of its object's size.
 const PCK_SHARE: f32 = 0.1;
@@ -19,7 +19,7 @@ pub(super) struct Compared {
 impl Compared {
     pub(super) fn new(object: &Annotation, found: Option<&Keypoints>) -> Option<Self> {
         let truth = object.keypoints.clone().filter(|truth| truth.points().iter().any(Option::is_some))?;
-        let found = found.map_or_else(Vec::new, |found| in_order_of(truth.skeleton(), found));
+        let found = found.map_or_else(Vec::new, |found| found.in_order_of(truth.skeleton()));
         Some(Self { truth, bounds: object.bounds, found })
     }
 
@@ -40,7 +40,7 @@ impl Compared {
         Some((Point::mean(centre(&groups[0])?) - Point::mean(centre(&groups[1])?)).length()).filter(|&it| it > 0.0)
     }
 
-    fn miss(&self, point: usize) -> Option<f32> {
+    pub(super) fn miss(&self, point: usize) -> Option<f32> {
         let truth = self.labelled(point)?;
         let found = self.found.get(point).copied().flatten();
         Some(found.map_or(f32::INFINITY, |found| (found - truth).length()))
@@ -67,16 +67,6 @@ impl Compared {
         };
         mean(limbs.iter().filter_map(|bones| bones.iter().filter_map(is_right).reduce(|a, b| a && b)))
     }
-}
-
-/// Points are paired by name, or by order where two files call equally many points by other names.
-fn in_order_of(skeleton: &Skeleton, found: &Keypoints) -> Vec<Option<Point>> {
-    let known = found.skeleton().names();
-    let mut places: Vec<_> = skeleton.names().iter().map(|name| known.iter().position(|it| it == name)).collect();
-    if places.contains(&None) && places.len() == known.len() {
-        places = (0..known.len()).map(Some).collect();
-    }
-    places.into_iter().map(|place| Some(found.points()[place?]?.position)).collect()
 }
 
 pub(super) fn mean(values: impl Iterator<Item = impl Into<f64>>) -> Option<f64> {

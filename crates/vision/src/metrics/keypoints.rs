@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::KeypointProtocol;
 use super::compared::{Compared, mean};
+use super::matching::{Match, ranked};
 use crate::{Annotation, Detection, Findings, Skeleton};
 
 /// How far each labelled point of one class lies from where it was found. A [`KeypointProtocol`] turns that into scores.
@@ -41,20 +42,42 @@ impl KeypointErrors {
 
     /// The errors of one class in one image, where boxes must share `overlap` of their union.
     pub fn of_image(truth: &[Annotation], findings: &Findings, label: &str, overlap: f32) -> Self {
-        let all = findings.objects.iter().chain(&findings.near_misses);
-        let mut ranked: Vec<&Detection> = all.filter(|it| it.label == label && it.keypoints.is_some()).collect();
-        ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let all: Vec<_> = findings.objects.iter().chain(&findings.near_misses).collect();
+        let matches = Self::matches(truth, findings, label, overlap);
+        let mut found = vec![None; truth.len()];
+        for (object, candidate) in matches.iter().filter_map(|it| Some((it.object?, it.candidate))) {
+            found[object] = all[candidate].keypoints.as_ref();
+        }
+        let pairs = truth.iter().zip(found).filter(|(object, _)| object.label == label);
+        let objects = pairs.filter_map(|(object, found)| Compared::new(object, found)).collect();
+        Self { objects, has_candidates: !matches.is_empty() }
+    }
+
+    /// The candidates of a class that have keypoints, best first, each with the object that it is measured against.
+    pub fn matches(truth: &[Annotation], findings: &Findings, label: &str, overlap: f32) -> Vec<Match> {
         // Objects without keypoints take candidates too, or their neighbours would be measured against those.
-        let mut pairs: Vec<_> = truth.iter().filter(|it| it.label == label).map(|it| (it, None)).collect();
-        for found in &ranked {
-            let free = pairs.iter_mut().filter(|(_, taken)| taken.is_none());
-            let near = free.map(|pair| (pair.0.bounds.iou(&found.bounds), pair)).filter(|(iou, _)| *iou >= overlap);
-            if let Some((_, (_, taken))) = near.min_by(|a, b| b.0.total_cmp(&a.0)) {
-                *taken = found.keypoints.as_ref();
+        let mut free: Vec<_> = (0..truth.len()).filter(|&index| truth[index].label == label).collect();
+        let take = |(candidate, found): (usize, &Detection)| {
+            let overlaps = free.iter().map(|&index| truth[index].bounds.iou(&found.bounds)).enumerate();
+            let best = overlaps.filter(|&(_, iou)| iou >= overlap).min_by(|a, b| b.1.total_cmp(&a.1));
+            Match { candidate, object: best.map(|(place, _)| free.remove(place)) }
+        };
+        ranked(findings, &|found| found.label == label && found.keypoints.is_some()).into_iter().map(take).collect()
+    }
+
+    /// Each point's name, and by how many pixels it was missed in each matched object that has it labelled.
+    pub fn in_pixels(&self) -> Vec<(&str, Vec<f32>)> {
+        let mut points: Vec<(&str, Vec<f32>)> = Vec::new();
+        for object in &self.objects {
+            for (point, name) in object.truth.skeleton().names().iter().enumerate() {
+                // Several sets of data may order their points differently.
+                let same = points.get(point).filter(|known| known.0 == name).map(|_| point);
+                let place = same.or_else(|| points.iter().position(|known| known.0 == name)).unwrap_or(points.len());
+                points.extend((place == points.len()).then(|| (name.as_str(), Vec::new())));
+                points[place].1.extend(object.miss(point).filter(|miss| miss.is_finite()));
             }
         }
-        let objects = pairs.into_iter().filter_map(|(object, found)| Compared::new(object, found)).collect();
-        Self { objects, has_candidates: !ranked.is_empty() }
+        points
     }
 
     /// Adds the errors of other images.
