@@ -56,7 +56,9 @@ pub fn labels_png(example: &Example, classes: &[&str]) -> Result<Vec<u8>, Error>
     let named = &marks[..if is_crowd { example.ignored.len() } else { marks.len() }];
     for &(mark, colour) in named.iter().filter(|(mark, _)| !mark.label.is_empty() || mark.mask.is_none()) {
         let bounds = mark.bounds.stretched(across, down);
-        let pen = Style::stroke(colour.0, 2.0).square((colour == IGNORED).then_some([5.0, 4.0]));
+        // A box runs through the outer landmarks, and must not hide them.
+        let width = if mark.keypoints.is_some() { 0.7 } else { 2.0 };
+        let pen = Style::stroke(colour.0, width).square((colour == IGNORED).then_some([5.0, 4.0]));
         rectangle(&mut drawing, bounds, pen);
         if let Some(keypoints) = &mark.keypoints {
             let [ink, halo] = colour.legible_on(u8::MAX);

@@ -47,8 +47,9 @@ pub(crate) fn draw(drawing: &mut Drawing, keypoints: &Keypoints, colour: [u8; 3]
     /// In pixels. Smaller digits cannot be read.
     const LEAST_SIZE: f32 = 8.0;
     let size = size.min(0.8 * spacing(keypoints)).max(LEAST_SIZE);
-    let radius = 0.25 * size;
-    let pen = Style::stroke(colour, f64::from(size / 12.0).max(1.0));
+    let radius = 0.3 * size;
+    let half = Point::new(radius, radius) * 1.2;
+    let width = f64::from(size / 10.0).max(1.0);
     for bone in keypoints.skeleton().bones() {
         let [Some(from), Some(to)] = bone.map(|end| keypoints.points()[end].map(|it| it.position)) else { continue };
         let gap = (to - from) * (radius / (to - from).length().max(2.0 * radius));
@@ -57,16 +58,15 @@ pub(crate) fn draw(drawing: &mut Drawing, keypoints: &Keypoints, colour: [u8; 3]
     for (point, number) in keypoints.points().iter().zip(numbers(keypoints.skeleton())) {
         let Some(point) = point else { continue };
         let at = point.position;
-        match point.visible {
-            true => drawing.circle(place(at), radius.into(), pen),
-            false => {
-                let half = Point::new(radius, radius) * 1.2;
-                drawing.rectangle(place(at - half), place(half * 2.0), pen);
+        for pen in [Style::stroke(halo, 2.0 * width), Style::stroke(colour, width)] {
+            match point.visible {
+                true => drawing.circle(place(at), radius.into(), pen),
+                false => drawing.rectangle(place(at - half), place(half * 2.0), pen),
             }
         }
         let side = free_side(keypoints, at);
         let half_width = 0.5 * text_width(&number, size.into()) as f32;
-        let way = Point::new(side.x * (half_width + 2.0 * radius), side.y * (0.4 * size + 2.0 * radius));
+        let way = Point::new(side.x * (half_width + 1.8 * radius), side.y * (0.4 * size + 1.8 * radius));
         drawing.haloed_text(&number, place(at + way), size.into(), colour, halo);
     }
 }

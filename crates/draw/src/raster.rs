@@ -69,14 +69,14 @@ pub(crate) fn opaque(image: &Image) -> RgbaImage {
 /// A data address of a JPEG whose longer side is at most `side`.
 pub(crate) fn jpeg_address(image: &Image, side: u32) -> String {
     let (rgb, size) = shrunk(image, side);
-    address("jpeg", &jpeg_bytes(&rgb, size, false))
+    address("jpeg", &jpeg_bytes(&rgb, size, false, JPEG_QUALITY))
 }
 
 /// Nothing if it cannot be encoded.
-pub(crate) fn jpeg_bytes(samples: &[u8], (width, height): (u32, u32), is_grey: bool) -> Vec<u8> {
+pub(crate) fn jpeg_bytes(samples: &[u8], (width, height): (u32, u32), is_grey: bool, quality: u8) -> Vec<u8> {
     let colour = if is_grey { ExtendedColorType::L8 } else { ExtendedColorType::Rgb8 };
     let mut bytes = Vec::new();
-    let encoded = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).encode(samples, width, height, colour);
+    let encoded = JpegEncoder::new_with_quality(&mut bytes, quality).encode(samples, width, height, colour);
     encoded.map(|()| bytes).unwrap_or_default()
 }
 

@@ -1,6 +1,6 @@
 //! The outline, landmarks and tag of each object. Tags are placed greedily, where they hide the least.
 
-use aog_numeric::median;
+use aog_numeric::{argmax, mean, median};
 use aog_vision::{ByPlace, Detection, Image, Point, Rect, luma};
 
 use crate::canvas::{Drawing, Segment, Style, place, text_width};
@@ -11,11 +11,13 @@ use crate::palette::Colour;
 
 /// Drawings in the image's frame, each with a box that holds it. Tags come last, and so lie on top.
 pub(super) fn marks(image: &Image, objects: &[Detection], colour: &dyn Fn(&str) -> Colour) -> Vec<(Rect, Drawing)> {
+    /// A tag leaves its usual place only for one that is clearly better.
+    const RANK_COST: f32 = 0.004;
     let size = text_size(image, objects);
     let is_crowd = are_crowd(image, objects);
     let is_named = !is_crowd || objects.iter().any(|object| object.label != objects[0].label);
     let words = |(object, number): (&Detection, usize)| match is_named {
-        true => format!("{number} {}", object.label),
+        true => format!("#{number} {}", object.label),
         false => number.to_string(),
     };
     let words: Vec<_> = objects.iter().zip(1..).map(words).collect();
@@ -30,13 +32,17 @@ pub(super) fn marks(image: &Image, objects: &[Detection], colour: &dyn Fn(&str) 
     for ((object, words), extent) in objects.iter().zip(&words).zip(extents) {
         let colour = colour(&object.label);
         marks.push(outline(image, object, colour, size));
-        let hidden = |tag: &Rect| by_place.near(tag).map(|other| taken[other].intersection(tag).area()).sum::<f32>();
+        let hidden = |tag: &Rect| {
+            let covered: f32 = by_place.near(tag).map(|other| taken[other].intersection(tag).area()).sum();
+            covered / tag.area() + detail(image, *tag)
+        };
         let area = match is_crowd && object.mask.is_some() {
             // Among touching cells, only a number on the cell says whose it is.
             true => within(image, object.bounds.centre() - extent * 0.5, extent),
             false => {
-                let places = corners_around(object.bounds, extent).map(|corner| within(image, corner, extent));
-                places.into_iter().min_by(|one, other| hidden(one).total_cmp(&hidden(other))).unwrap_or(object.bounds)
+                let corners = corners_around(framed(object, size), extent);
+                let places: Vec<_> = corners.into_iter().map(|corner| within(image, corner, extent)).collect();
+                places[argmax(places.iter().zip(0u8..).map(|(tag, rank)| -hidden(tag) - RANK_COST * f32::from(rank)))]
             }
         };
         by_place.insert(&area, taken.len());
@@ -53,7 +59,7 @@ pub(super) fn marks(image: &Image, objects: &[Detection], colour: &dyn Fn(&str) 
 /// In step with the objects, but legible, and never large beside the image.
 fn text_size(image: &Image, objects: &[Detection]) -> f32 {
     const LEAST: f32 = 8.0;
-    const OBJECT_SHARE: f32 = 0.3;
+    const OBJECT_SHARE: f32 = 0.35;
     const IMAGE_SHARE: f32 = 0.018;
     const MOST_IN_SMALL_IMAGES: f32 = 12.0;
     let side = median(objects.iter().map(|object| object.bounds.area().sqrt()));
@@ -63,7 +69,7 @@ fn text_size(image: &Image, objects: &[Detection]) -> f32 {
 
 fn outline(image: &Image, object: &Detection, colour: Colour, size: f32) -> (Rect, Drawing) {
     let mut drawing = Drawing::new(0.0, 0.0);
-    let width = f64::from(size / 10.0).max(1.0);
+    let width = f64::from(size / 9.0).max(1.0);
     let pen = Style::stroke(colour.0, width);
     let mut reached = object.corners.unwrap_or(object.bounds.corners()).to_vec();
     if let Some(mask) = &object.mask {
@@ -76,7 +82,8 @@ fn outline(image: &Image, object: &Detection, colour: Colour, size: f32) -> (Rec
     } else if object.keypoints.is_none() {
         drawing.path(closed(reached.iter().copied().map(place)), pen);
     } else {
-        drawing.path(closed(reached.iter().copied().map(place)), Style::stroke(colour.0, 0.5 * width).dashed());
+        reached = framed(object, size).corners().to_vec();
+        drawing.path(closed(reached.iter().copied().map(place)), Style::stroke(colour.0, 0.6 * width));
     }
     if let Some(keypoints) = &object.keypoints {
         let [ink, halo] = colour.legible_on(lightness(image, object.bounds));
@@ -86,26 +93,25 @@ fn outline(image: &Image, object: &Detection, colour: Colour, size: f32) -> (Rec
     (Rect::around(reached).grown(2.0 * size), drawing)
 }
 
+/// Its box, or one that keeps clear of its landmarks and their numbers.
+fn framed(object: &Detection, size: f32) -> Rect {
+    object.bounds.grown(if object.keypoints.is_some() { 2.0 * size } else { 0.0 })
+}
+
 fn closed(points: impl Iterator<Item = (f64, f64)>) -> Vec<Segment> {
     let step = |(index, point)| if index == 0 { Segment::Move(point) } else { Segment::Line(point) };
     points.enumerate().map(step).chain([Segment::Close]).collect()
 }
 
 /// The top-left corners that a tag may have, from the most usual on.
-fn corners_around(bounds: Rect, extent: Point) -> [Point; 6] {
+fn corners_around(bounds: Rect, extent: Point) -> Vec<Point> {
     let [start, _, end, _] = bounds.grown(0.2 * extent.y).corners();
-    let middle = bounds.centre().y - 0.5 * extent.y;
+    let [above, below] = [start.y - extent.y, end.y];
+    let [left, right] = [start.x - extent.x, end.x];
     let ends = [bounds.x, bounds.x + bounds.width - extent.x];
-    let above = start.y - extent.y;
-    [
-        (ends[0], above),
-        (ends[0], end.y),
-        (end.x, middle),
-        (start.x - extent.x, middle),
-        (ends[1], above),
-        (ends[1], end.y),
-    ]
-    .map(|(x, y)| Point::new(x, y))
+    let sides = [bounds.y, bounds.y + bounds.height - extent.y];
+    let level = ends.into_iter().flat_map(|x| [above, below].map(|y| Point::new(x, y)));
+    level.chain([right, left].into_iter().flat_map(|x| sides.map(|y| Point::new(x, y)))).collect()
 }
 
 fn within(image: &Image, corner: Point, extent: Point) -> Rect {
@@ -114,14 +120,25 @@ fn within(image: &Image, corner: Point, extent: Point) -> Rect {
     Rect::new(x, y, extent.x, extent.y)
 }
 
-/// The mean grey level of a few pixels in a box.
-fn lightness(image: &Image, area: Rect) -> u8 {
-    const SIDE: usize = 5;
-    let level = |index: usize| {
-        let [across, down] = [index % SIDE, index / SIDE].map(|step| (step as f32 + 0.5) / SIDE as f32);
+/// The grey levels of a grid of pixels in a box.
+fn levels(image: &Image, area: Rect) -> impl Iterator<Item = f32> {
+    /// Dense enough to meet the strokes of any lettering under a tag.
+    const GRID: [usize; 2] = [48, 8];
+    (0..GRID[0] * GRID[1]).map(move |index| {
+        let across = ((index % GRID[0]) as f32 + 0.5) / GRID[0] as f32;
+        let down = ((index / GRID[0]) as f32 + 0.5) / GRID[1] as f32;
         let x = ((area.x + across * area.width) as usize).min(image.width() - 1);
         let y = ((area.y + down * area.height) as usize).min(image.height() - 1);
-        usize::from(luma(image.pixel(x, y)))
-    };
-    ((0..SIDE * SIDE).map(level).sum::<usize>() / (SIDE * SIDE)) as u8
+        f32::from(luma(image.pixel(x, y)))
+    })
+}
+
+fn lightness(image: &Image, area: Rect) -> u8 {
+    mean(levels(image, area)) as u8
+}
+
+/// How much there is to see in a box: the mean deviation of its grey levels, from 0 to a half.
+fn detail(image: &Image, area: Rect) -> f32 {
+    let usual = mean(levels(image, area));
+    mean(levels(image, area).map(|level| (level - usual).abs())) / 255.0
 }

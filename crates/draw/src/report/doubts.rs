@@ -9,6 +9,8 @@ use crate::landmarks::numbers;
 const LOW_SCORE: f32 = 1.0;
 /// Further below the threshold, clutter far outnumbers objects.
 const NEAR: f32 = 0.5;
+/// A near miss that lies mostly on a find is seldom more than a piece of it.
+const OF_PIECES: f32 = 0.3;
 /// Few objects that are found rightly are odder.
 const ODD: f32 = 2.0;
 /// A photo without a find comes before all but the worst finds.
@@ -19,7 +21,7 @@ pub(super) fn doubts(findings: &Findings, threshold: f32) -> Vec<Check<'_>> {
     if findings.objects.is_empty() {
         let mut check = Check { kind: "none", severity: OF_NO_FIND, words: "No find".into(), ..Check::default() };
         if let Some(best) = findings.near_misses.first() {
-            check.words += &format!("; the best candidate scores {:.2}", best.score);
+            check.words += &format!(" (best {:.2})", best.score);
             check.severity += (best.score - threshold).min(0.0).exp();
             check.mark = Some(0);
         }
@@ -37,8 +39,17 @@ pub(super) fn doubts(findings: &Findings, threshold: f32) -> Vec<Check<'_>> {
     }
     for marked @ (_, found) in (findings.objects.len()..).zip(&findings.near_misses) {
         let short = threshold - found.score;
-        if short < NEAR {
-            checks.push(Check::of("near", marked, 1.0 - short / NEAR, format!("Near miss {:.2}", found.score)));
+        // The best of a photo without a find is listed already.
+        if short < NEAR && marked.0 > 0 {
+            let is_piece =
+                |object: &Detection| object.bounds.intersection(&found.bounds).area() > 0.5 * found.bounds.area();
+            let weight = if findings.objects.iter().any(is_piece) { OF_PIECES } else { 1.0 };
+            checks.push(Check::of(
+                "near",
+                marked,
+                weight * (1.0 - short / NEAR),
+                format!("Near miss {:.2}", found.score),
+            ));
         }
     }
     checks

@@ -9,6 +9,8 @@ use crate::raster::{address, averaged, jpeg_bytes, png_of};
 
 /// A multiple of JPEG's blocks, so that no seam shows.
 const TILE: usize = 1024;
+/// Of JPEG. Its blocks must not pass for detail when single pixels are in view.
+const QUALITY: u8 = 88;
 /// From one level to the next. A browser shrinks by so much without harm, and all levels add an eighth to the first.
 const STEP: usize = 3;
 
@@ -72,5 +74,5 @@ fn tile(image: &Image, columns: Range<usize>, rows: Range<usize>, gain: u8) -> S
         let colour = if is_grey { png::ColorType::Grayscale } else { png::ColorType::Rgb };
         return address("png", &png_of(&samples, size, colour, png::Filter::NoFilter).unwrap_or_default());
     }
-    address("jpeg", &jpeg_bytes(&samples, size, is_grey))
+    address("jpeg", &jpeg_bytes(&samples, size, is_grey, QUALITY))
 }

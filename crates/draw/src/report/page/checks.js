@@ -22,7 +22,8 @@ function readReasons(image) {
 // Every object has a worst landmark, whose severity comes as its error in percent of the object's size. It is a reason
 // if it is well above the median of its class, or large in itself.
 function weighLandmarks(reasons) {
-  const UNUSUAL = 1.5;
+  // A true error is surer than an expected one.
+  const UNUSUAL = hasLabels ? 1.25 : 1.5;
   // PCK counts a point as wrong from here.
   const WRONG_PERCENT = 10;
   // Below a photo without a find, and below any mistake.

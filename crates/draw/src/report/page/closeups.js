@@ -35,13 +35,20 @@ function closeUp(stop, onRead) {
     onRead?.(mark);
     const isWhole = !mark || stop.reasons?.[0].kind === "none";
     const size = { width: canvas.clientWidth || 1, height: canvas.clientHeight || 1 };
-    const view = viewOf(isWhole ? wholeOf(body) : surroundings(mark, stop.point), size);
+    const isClose = Number.isInteger(stop.point);
+    const view = (isClose ? viewOf : framedView)(isWhole ? wholeOf(body) : surroundings(mark, stop.point), size, body);
     const pieces = piecesIn(body, view, 0);
     await Promise.all(pieces.map(({ element }) => element.loaded));
     const context = contextOf(canvas, view);
     paintPieces(context, view, pieces);
     const own = mark ? [body.marks[mark.twin], mark].filter(Boolean) : body.marks.filter(isPlainlyShown);
-    paintMarks(context, view, body, own, { chosen: mark, point: stop.point, isClose: Number.isInteger(stop.point) });
+    if (stop.reasons && mark && !isClose) {
+      // Whether its neighbours were found often decides a doubt.
+      context.globalAlpha = 0.45;
+      paintMarks(context, view, body, body.marks.filter((other) => other.kind === "find" && !own.includes(other)), {});
+      context.globalAlpha = 1;
+    }
+    paintMarks(context, view, body, own, { chosen: mark, point: stop.point, isClose });
   };
   closeUpObserver.observe(canvas);
   return canvas;
@@ -49,16 +56,17 @@ function closeUp(stop, onRead) {
 
 const isPlainlyShown = (mark) => mark.kind !== "near" && wantsMark(mark);
 
-// A button with a close-up, and lines of text below it. `describe` gives a last one once the mark is known.
-function tile(stop, onclick, lines, describe) {
-  const last = describe && make("small", {}, "\u00a0");
-  const canvas = closeUp(stop, describe && ((mark) => (last.textContent = describe(mark))));
-  return make("button.tile", { onclick, title: stop.image.name }, canvas, lines, last);
+// A button with a close-up, and lines of text below it. A line may be a function of the mark, which is known later.
+function tile(stop, onclick, lines) {
+  const elements = lines.map((line) => (line instanceof Function ? make("small", {}, "\u00a0") : line));
+  const onRead = (mark) => lines.forEach((line, at) => line instanceof Function && (elements[at].textContent = line(mark)));
+  return make("button.tile", { onclick, title: stop.image.name }, closeUp(stop, onRead), elements);
 }
 
 // A class's example, and a row of its finds beside it. `open` is given the place of one among `stops`.
-function classRow({ name, colour, example }, stops, first, open, describe) {
-  const finds = fill(make("div.tiles", {}), stops, first, (stop, index) => tile(stop, () => open(index), [], describe(stop)));
+function classRow({ name, colour, example }, stops, first, open, isNamed) {
+  const lines = (stop) => [(mark) => `#${mark.row} ${signed(mark.score)}`, isNamed && make("small", {}, stop.image.file)];
+  const finds = fill(make("div.tiles", {}), stops, first, (stop, index) => tile(stop, () => open(index), lines(stop)));
   const picture = example && make("img.example", { src: example, alt: "", title: `What the model learned of ${name}` });
   return make("div.class", { colour }, make("h3", {}, `${name} × ${count(stops.length)}`), picture, finds);
 }

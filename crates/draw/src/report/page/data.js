@@ -26,7 +26,10 @@ function commonFolder(names) {
 }
 
 const folderLength = commonFolder(images.map((image) => image.name)).length;
-images.forEach((image) => (image.title = image.name.slice(folderLength)));
+for (const image of images) {
+  image.title = image.name.slice(folderLength);
+  image.file = image.name.split(/[/\\]/).at(-1);
+}
 
 // By name, in natural order: each with its `colour`, and perhaps the picture of an `example`.
 function listClasses() {

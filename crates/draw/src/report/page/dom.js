@@ -21,7 +21,9 @@ const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
 // Shows the first items, and a button for more. No list makes more elements than were asked for.
 function fill(parent, items, first, render, wrap = (button) => button) {
-  const show = (start, end) => {
+  const show = (start, planned) => {
+    // The button would take the room of the last item.
+    const end = planned + 1 === items.length ? items.length : planned;
     parent.append(...items.slice(start, end).map((item, index) => render(item, start + index)));
     if (end >= items.length) return;
     const more = wrap(make("button.more", {}, `${count(items.length - end)} more`));

@@ -21,7 +21,10 @@ function closeViewer() {
 const ZOOM_STEP = 1.6;
 const BUTTONS = {
   start: () => showList(CHECKS, 0),
-  back: () => history.back(),
+  back: () => {
+    closeViewer();
+    history.back();
+  },
   previous: () => showStop(viewer.index - 1),
   next: () => showStop(viewer.index + 1),
   in: () => zoomBy(ZOOM_STEP),
@@ -45,6 +48,7 @@ const VIEWER_KEYS = new Map([
   ["1", BUTTONS.zoom],
   ["0", BUTTONS.fit],
   ["m", () => byId("show-marks").click()],
+  ["b", () => byId("brighter").click()],
 ]);
 
 onkeydown = (event) => {

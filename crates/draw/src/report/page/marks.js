@@ -46,7 +46,7 @@ function paintTag(context, view, mark, isChosen) {
   if (mark.outline && size < OUTSIDE_FROM && !isNamed) {
     return paintWords(context, mark.row, toView(view, [x + width / 2, y + height / 2]), "#fff");
   }
-  const words = isNamed ? nameOf(mark) : String(mark.row);
+  const words = isNamed ? nameOf(mark) : `#${mark.row}`;
   // A label's tag hangs below it, clear of its find's.
   const [left, edge] = toView(view, [x, mark.kind === "label" ? y + height : y]);
   const top = mark.kind === "label" ? edge + 2 : edge < 16 && edge > -8 ? edge : edge - 16;
@@ -61,7 +61,9 @@ function paintTag(context, view, mark, isChosen) {
 function paintMarks(context, view, body, marks, { chosen, point, hasTags, isClose }) {
   const shown = marks.filter((mark) => mark.points || isInView(grown(mark.box, 20 / view.scale), view));
   for (const mark of isClose ? [] : shown) {
-    const isFaint = (mark.points && !mark.outline) || (mark.kind === "label" && mark.verdict === "right");
+    // A box would run through the outer landmarks.
+    if (mark.points && !mark.outline && (mark.verdict === "right" || (mark.kind === "find" && !hasLabels))) continue;
+    const isFaint = mark.kind === "label" && mark.verdict === "right";
     context.setLineDash({ find: [], near: [5, 3] }[mark.kind] ?? [2, 2]);
     strokeRimmed(context, colourOf(mark), isFaint ? 0.8 : mark === chosen && hasTags ? 2.5 : 1.4, outlineOf(mark, view));
     context.setLineDash([]);

@@ -21,9 +21,15 @@ function showChecks(wanted) {
   const stops = wantedChecks();
   const checkTile = (stop, index) => {
     const lines = stop.reasons.map((reason, at) => make(at ? "span" : "b", {}, reason.words));
-    const isOfMark = (mark) => mark && (mark.kind === "find" || classes.size > 1);
-    const describe = (mark) => (isOfMark(mark) ? `${mark.row ? nameOf(mark) : mark.label} · ` : "") + stop.image.title;
-    return Object.assign(tile(stop, () => showList(CHECKS, index), lines, describe), { stop });
+    const labels = stop.reasons[0].labels;
+    const example = classes.size > 1 && classes.get(labels[0])?.example;
+    const element = tile(stop, () => showList(CHECKS, index), [
+      ...lines,
+      labels.length > 0 && !isOfScenes && ((mark) => (mark.row ? nameOf(mark) : mark.label)),
+      make("small", {}, stop.image.file),
+    ]);
+    if (example) element.prepend(make("img.example", { src: example, alt: "", title: `${labels[0]}, as learned` }));
+    return Object.assign(element, { stop });
   };
   fill(byId("checks"), stops, FIRST, checkTile);
   if (stops.length === 0) byId("checks").append(make("p.faint", {}, hasLabels ? "No mistakes." : "Nothing looks doubtful."));
@@ -38,8 +44,7 @@ function showClasses() {
   const row = (known) => {
     const list = { title: known.name, stops: () => wantedFinds(known.name) };
     const isLarge = shown.length === 1;
-    const describe = (stop) => (mark) => `#${mark.row} ${signed(mark.score)}${isLarge ? ` · ${stop.image.title}` : ""}`;
-    const element = classRow(known, list.stops(), isLarge ? 13 : 6, (index) => showList(list, index), describe);
+    const element = classRow(known, list.stops(), isLarge ? 13 : 6, (index) => showList(list, index), isLarge);
     element.classList.toggle("large", isLarge);
     return element;
   };
@@ -49,20 +54,23 @@ function showClasses() {
 function showImages() {
   const list = { title: "Image", stops: () => images.filter(wantsImage).map((image) => ({ image })) };
   const imageTile = (stop, index) => {
-    const { title, scores } = stop.image;
+    const { file, scores } = stop.image;
     const found = sum(scores.map(([label, own]) => (wantsLabel(label) ? own.filter(wantsScore).length : 0)));
-    const line = make("span", {}, title, !isOfScenes && make("small", {}, ` · ${count(found)} found`));
-    return tile(stop, () => showList(list, index), [line]);
+    return tile(stop, () => showList(list, index), [make("small", {}, file), !isOfScenes && make("b", {}, `${count(found)} found`)]);
   };
   fill(byId("images"), list.stops(), 23, imageTile);
 }
+
+let classesTimer;
 
 function showOverview() {
   const wanted = wantedReasons();
   showCounts(wanted);
   showChecks(wanted);
-  if (!isOfScenes) showClasses();
   showImages();
+  // Sorting all finds of a large run must not hold up the top of the page.
+  clearTimeout(classesTimer);
+  if (!isOfScenes) classesTimer = setTimeout(showClasses, 50);
 }
 
 // The drawings are large, and so are read only when they are unfolded.

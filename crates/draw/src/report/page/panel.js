@@ -1,6 +1,15 @@
 // The panel beside the picture: the chosen object with its landmarks and tree, and then all that the image holds.
 // `choose` is given a mark, and perhaps the place of a landmark, to show it in the picture.
 
+const KEY_HINTS = [
+  ["N P", "next, previous check"],
+  ["← →", "along the list"],
+  ["↑ ↓", "finds of this image"],
+  ["+ − 0 1", "zoom"],
+  ["M", "marks"],
+  ["B", "brighter"],
+];
+
 function comparison(image, body, mark) {
   const figure = (picture, caption) => make("figure", {}, picture, make("figcaption.faint", {}, caption));
   const labels = new Set([mark.label, body.marks[mark.twin]?.label]);
@@ -34,7 +43,7 @@ function landmarkTiles(image, body, mark, chosen, choose) {
   return [
     make("div.tiles", {}, mark.points.map(landmarkTile)),
     mark.kind !== "label" && legend(key.map(([kind, words]) => [POINT_COLOURS[kind], words])),
-    hasErrors && make("p.faint", {}, "A dashed ring is as wide as the expected error."),
+    hasErrors && make("p.faint", {}, "The radius of a dashed ring is the expected error."),
   ].filter(Boolean);
 }
 
@@ -63,24 +72,23 @@ function sceneLegend(title, shares) {
   return make("section", {}, make("h3", {}, title), legend(entries));
 }
 
-function imageSections(image, body, choose) {
+function imageSections(image, body, mark, choose) {
   // With the button for more, these fill a row.
   const FIRST_FINDS = 3;
   const facts = [`${body.width}×${body.height} px`];
   if (!body.picture) facts.push("the image could not be read again");
   if (body.picture?.gain > 1) facts.push(`shown ${body.picture.gain} times as bright`);
   const found = wantedClasses().map((known) => [known, wantedFinds(known.name, [image])]).filter(([, stops]) => stops.length);
-  const describe = () => (mark) => `#${mark.row} ${signed(mark.score)}`;
   const first = found.length > 2 ? FIRST_FINDS : 8 * FIRST_FINDS - 1;
-  const row = ([known, stops]) => classRow(known, stops, first, (index) => choose(markOf(stops[index], body)), describe);
+  const row = ([known, stops]) => classRow(known, stops, first, (index) => choose(markOf(stops[index], body)));
   const verdicts = [...VERDICTS.values()].map(({ colour, words }) => [colour, words]);
   return [
-    make("section", {}, make("h3", {}, image.name), make("p.faint", {}, facts.join(" · "))),
+    make("section", {}, make("h3", { title: image.name }, image.title), make("p.faint", {}, facts.join(" · "))),
     image.shares && sceneLegend("Found", image.shares),
     image.shares && image.labelled && sceneLegend("Labelled", image.labelled),
     hasLabels && !isOfScenes && make("section", {}, legend(verdicts), make("p.faint", {}, "Labels are dotted.")),
     !isOfScenes && found.length === 0 && make("p", {}, isFiltered() ? "No find passes the filters." : "No candidate reached the threshold."),
-    ...found.map(row),
-    make("p.faint.keys", {}, "← → step through the list · N P next and previous check · ↓ ↑ finds of this image · + − 0 1 zoom · M hides the marks"),
+    ...(found.length === 1 && found[0][1].length === 1 && mark?.kind === "find" ? [] : found.map(row)),
+    make("div.legend.faint.keys", {}, KEY_HINTS.map(([keys, words]) => make("span", {}, make("kbd", {}, keys), ` ${words}`))),
   ].filter(Boolean);
 }

@@ -7,6 +7,15 @@ function viewOf([x, y, width, height], size) {
   return { ...size, scale, x: x + (width - size.width / scale) / 2, y: y + (height - size.height / scale) / 2 };
 }
 
+// The same, but with as little beyond the image's edges as can be.
+function framedView(box, size, body) {
+  const whole = viewOf(wholeOf(body), size);
+  const view = viewOf(box, size);
+  if (view.scale <= whole.scale) return whole;
+  const inside = (at, length, side) => (length > side ? (side - length) / 2 : Math.min(Math.max(at, 0), side - length));
+  return { ...view, x: inside(view.x, size.width / view.scale, body.width), y: inside(view.y, size.height / view.scale, body.height) };
+}
+
 const grown = ([x, y, width, height], margin) => [x - margin, y - margin, width + 2 * margin, height + 2 * margin];
 const toView = (view, [x, y]) => [(x - view.x) * view.scale, (y - view.y) * view.scale];
 const wholeOf = (body) => [0, 0, body.width, body.height];
@@ -75,5 +84,14 @@ function paintPieces(context, view, pieces) {
     context.globalAlpha = opacity ?? 1;
     context.drawImage(element, left, top, right - left, bottom - top);
   }
+  context.restore();
+}
+
+// Lifts the dark tones of what has been painted, to show faint cells beside bright ones.
+function brighten(context) {
+  context.save();
+  context.resetTransform();
+  context.globalCompositeOperation = "screen";
+  [1, 2].forEach(() => context.drawImage(context.canvas, 0, 0));
   context.restore();
 }

@@ -80,7 +80,7 @@ function choose(mark, point = null) {
   const { image } = viewer;
   const { body } = viewport;
   const own = mark ? [objectSection(image, body, mark, point, goTo)] : [];
-  byId("panel").replaceChildren(...own, ...imageSections(image, body, goTo));
+  byId("panel").replaceChildren(...own, ...imageSections(image, body, mark, goTo));
   byId("panel").scrollTop = 0;
   byId("panel").querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
   repaint();
@@ -103,8 +103,8 @@ viewport.onPaint = (context, view) => {
   const { mark, point } = viewer;
   if (!byId("show-marks").checked) return;
   const marks = shownMarks();
-  paintMarks(context, view, viewport.body, marks, { chosen: mark, point, hasTags: true });
   if (mark && marks.length > 2) paintBrackets(context, view, mark.box);
+  paintMarks(context, view, viewport.body, marks, { chosen: mark, point, hasTags: true });
   paintTree(context, view, mark);
 };
 

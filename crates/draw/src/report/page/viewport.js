@@ -23,6 +23,7 @@ function repaint() {
     const pieces = piecesIn(body, view, byId("show-marks").checked ? byId("layer").selectedIndex : -1);
     pieces.forEach(({ element }) => element.complete || element.loaded.then(repaint));
     paintPieces(context, view, pieces);
+    if (byId("brighter").checked) brighten(context);
     viewport.onPaint(context, view);
     byId("zoom").textContent = `${Math.round(100 * view.scale)}%`;
   });
@@ -40,7 +41,7 @@ function setView(view) {
   repaint();
 }
 
-const showBox = (box) => setView(viewOf(box, viewportSize()));
+const showBox = (box) => setView(framedView(box, viewportSize(), viewport.body));
 
 // Keeps a point of the view in its place.
 function zoomBy(factor, [left, top] = [viewport.view.width / 2, viewport.view.height / 2]) {
