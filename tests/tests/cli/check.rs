@@ -21,6 +21,22 @@ fn labels_are_counted_listed_and_drawn() {
 }
 
 #[test]
+fn counter_examples_are_listed_unless_they_fill_the_photo() {
+    let place = Place::new();
+    let mut labels = place.people("data", 0..1);
+    labels["categories"].as_array_mut().unwrap().push(json!({"id": 9, "name": "not this"}));
+    let photo = labels["images"][0].clone();
+    for bounds in [json!([2, 3, 20, 10]), json!([0, 0, photo["width"], photo["height"]])] {
+        let denied = json!({"image_id": photo["id"], "category_id": 9, "bbox": bounds});
+        labels["annotations"].as_array_mut().unwrap().push(denied);
+    }
+    place.write("data/annotations.json", labels.to_string().as_bytes());
+    place.run("check data -o drawn", 0);
+    let listed = &place.json_lines("drawn/labels.jsonl")[0]["counter_examples"];
+    assert_eq!(*listed, json!([{"label": "", "box": [2.0, 3.0, 20.0, 10.0]}]));
+}
+
+#[test]
 fn every_problem_is_named_with_its_place() {
     let place = Place::new();
     (0..3).for_each(|seed| _ = place.labelled("all", seed, &[Animal::Deer]));

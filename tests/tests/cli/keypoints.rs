@@ -45,7 +45,7 @@ fn every_output_has_the_keypoints_and_none_has_masks() {
     let count = |list: &Value| list.as_array().unwrap().len();
     assert_eq!(count(&results), count(&line["objects"]) + count(&line["near_misses"]));
     assert_eq!(place.text("out/objects.csv").lines().count(), 1 + count(&line["objects"]));
-    assert!(place.text("out/report.html").contains("<title>htop ") && !place.path("out/masks").exists());
+    assert!(place.text("out/report.html").contains(r#""htop""#) && !place.path("out/masks").exists());
 }
 
 #[test]
@@ -79,6 +79,9 @@ fn the_scores_are_those_of_the_points_that_parse_writes() {
     let scores = place.run("eval model.aog data --json --unit lhip:htop --limbs lsho:lhip+rsho:rhip", 0).json();
     assert!((scores["landmark_error"].as_f64().unwrap() - expected).abs() < 1e-3, "{scores} {expected}");
     assert_eq!(json!([scores["pcp"], scores["classes"][0]["unit"]]), json!([1.0, "lhip:htop"]));
+    let landmarks = scores["classes"][0]["landmarks"].as_array().unwrap();
+    assert_eq!(json!([landmarks[0]["matched"], landmarks[0]["mean"], landmarks[13]["name"]]), json!([0, null, "htop"]));
+    assert!(landmarks[1..].iter().zip(&misses).all(|(it, miss)| (it["mean"].as_f64().unwrap() - miss).abs() < 0.03));
     assert_eq!(place.run("eval model.aog data --json --overlap 1", 0).json()["pck"], 0.0);
 }
 

@@ -49,7 +49,7 @@ fn the_tutorial_gives_the_pose_and_corners_that_read_back() {
     assert!(are_near(&numbers(&found["corners"]), &corners, 0.05), "{found}");
     let children = found["parse"]["children"].as_array().unwrap();
     assert!(children.len() > 1 && children.iter().all(|child| child["visible"] == true), "{found}");
-    assert!(place.text("out/report.html").contains("<polygon points="));
+    assert!(place.text("out/report.html").contains(r#""corners":[["#));
 
     let shape = place.json_lines("out/labelme/a.json").remove(0)["shapes"][0].take();
     assert!(shape["label"] == "bracket" && are_near(&numbers(&shape["points"]), &corners, 0.05), "{shape}");

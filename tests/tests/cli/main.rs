@@ -23,6 +23,7 @@ mod locating;
 mod parse;
 mod parts;
 mod released;
+mod report;
 mod resume;
 mod scenes;
 mod show;

@@ -37,7 +37,7 @@ fn symbols_are_counted_by_class_and_no_masks_are_written() {
 
     let text = place.run("parse model.aog data/images -o out --force --report", 0).out;
     assert!(text.contains("0 junction\n") && text.contains("4 lamp\n") && !text.contains("masks"), "{text}");
-    assert!(place.text("out/report.html").contains("lamp × 4"));
+    assert!(place.text("out/report.html").contains(r#""scores":[["lamp",["#));
 }
 
 #[test]

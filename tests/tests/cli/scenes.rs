@@ -37,14 +37,17 @@ fn eval_agrees_with_the_label_images_that_parse_writes() {
         let sky = found.iter().filter(|&&colour| colour == [135, 200, 245]).count() as f64 / found.len() as f64;
         assert!((line["classes"]["sky"].as_f64().unwrap() - sky).abs() < 1e-5 && line.get("objects").is_none());
     }
-    let figures = place.run("eval model.aog data --json -o confusion.svg", 0).json();
+    let figures = place.run("eval model.aog data --json -o confusion.svg --report", 0).json();
+    assert!(place.text("eval-report.html").contains("% wrong, mostly "));
     assert!(
         (figures["pixel_accuracy"].as_f64().unwrap() - right / labelled).abs() < 1e-4 && right / labelled > 0.9,
         "{figures}"
     );
     assert!(place.text("confusion.svg").contains(">water 3<") && !place.path("out/objects.csv").exists());
     assert!(
-        ["Level 4", "Snapped", "</i>grass", "<b>4 photos"].iter().all(|it| place.text("out/report.html").contains(it))
+        ["Level 4", "Snapped", r#"["grass",""#, "<b>4 photos"]
+            .iter()
+            .all(|it| place.text("out/report.html").contains(it))
     );
 
     std::fs::remove_file(place.path("data/classes.csv")).unwrap();

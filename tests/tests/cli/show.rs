@@ -10,6 +10,10 @@ fn the_summary_and_the_graph_files_cover_every_class() {
     for format in ["svg", "png", "dot", "json"] {
         place.run(&format!("show model.aog -o graph.{format}"), 0);
     }
+    place.run("show model.aog --class goose -o goose.svg", 0);
+    assert!(place.text("goose.svg").contains(">goose<") && !place.text("goose.svg").contains(">deer<"));
+    assert_eq!(column(&place.run("show model.aog --class deer --json", 0).json()["classes"], "label"), json!(["deer"]));
+    place.run("show model.aog --class swan", 1).complains("only deer, goose");
     place.run("show model.aog -o graph.svg", 1).complains("--force");
 
     assert!(place.text("graph.svg").contains(">deer<") && place.text("graph.svg").contains(">goose<"));

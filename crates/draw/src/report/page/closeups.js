@@ -45,7 +45,7 @@ function closeUp(stop, onRead) {
     if (stop.reasons && mark && !isClose) {
       // Whether its neighbours were found often decides a doubt.
       context.globalAlpha = 0.45;
-      paintMarks(context, view, body, body.marks.filter((other) => other.kind === "find" && !own.includes(other)), {});
+      paintMarks(context, view, body, body.marks.filter((other) => other.kind !== "near" && !own.includes(other)), {});
       context.globalAlpha = 1;
     }
     paintMarks(context, view, body, own, { chosen: mark, point: stop.point, isClose });

@@ -28,7 +28,7 @@ function addedUp(cells) {
 function countCell(cell, onclick, rows = 1) {
   const shown = (number) => (isOfScenes ? (number / rows).toFixed(0) : count(number));
   const kind = cell.missed + cell.false > 0 ? "td.bad" : cell.found + cell.labelled === 0 ? "td.zero" : "td";
-  const title = hasLabels && !isOfScenes ? `${cell.missed} missed, ${cell.false} false` : "";
+  const title = hasLabels && !isOfScenes ? `${cell.missed} not found, ${cell.false} wrongly found` : "";
   return make(kind, { onclick, title }, shown(cell.found), hasLabels && make("small", {}, `/${shown(cell.labelled)}`));
 }
 
@@ -55,12 +55,12 @@ function showCounts(wanted) {
   if (sorting.column !== null) rows.sort((one, other) => sorting.sign * (key(other) - key(one)));
   else if (sorting.sign < 0) rows.reverse();
 
-  const head = ({ name, example }, column) => {
+  const head = ({ name, example, colour }, column) => {
     const onclick = () => {
       Object.assign(sorting, { column, sign: sorting.column === column ? -sorting.sign : 1 });
       showCounts(wanted);
     };
-    const picture = example && columns.length > 1 && make("img.example", { src: example, alt: "" });
+    const picture = isOfScenes ? colour && swatch(colour) : example && columns.length > 1 && make("img.example", { src: example, alt: "" });
     const ariaSort = sorting.column === column && column !== null ? "other" : null;
     return make("th", { ariaSort }, make("button", { onclick, title: `Sort by ${name}` }, make("span", {}, name), picture));
   };
@@ -76,7 +76,7 @@ function showCounts(wanted) {
       totals.map((cell) => countCell(cell, null, rows.length || 1)),
       make("td", {}, count(sum(rows.map((row) => row.checks)))),
     ),
-    hasLabels && !isOfScenes && [mistakes("Missed", "missed"), mistakes("False", "false")],
+    hasLabels && !isOfScenes && [mistakes("Not found", "missed"), mistakes("Wrongly found", "false")],
   );
   const inOrder = { title: "Image", stops: () => rows.filter((row) => wantsImage(row.image)).map(({ image }) => ({ image })) };
   const render = ({ image, cells, checks }, index) => {

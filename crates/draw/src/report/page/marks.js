@@ -42,7 +42,7 @@ function paintTag(context, view, mark, isChosen) {
   const size = Math.max(width, height) * view.scale;
   const isNamed = mark.kind !== "find" || (classes.size > 1 && (isChosen || size >= NAMED_FROM));
   if (!isChosen && size < (isNamed ? NAMED_FROM : NUMBERED_FROM)) return;
-  if (mark.kind === "label" && mark.verdict === "right" && !isChosen) return;
+  if (mark.kind === "label" && (mark.verdict === "right" || classes.size === 1) && !isChosen) return;
   if (mark.outline && size < OUTSIDE_FROM && !isNamed) {
     return paintWords(context, mark.row, toView(view, [x + width / 2, y + height / 2]), "#fff");
   }
@@ -64,8 +64,8 @@ function paintMarks(context, view, body, marks, { chosen, point, hasTags, isClos
     // A box would run through the outer landmarks.
     if (mark.points && !mark.outline && (mark.verdict === "right" || (mark.kind === "find" && !hasLabels))) continue;
     const isFaint = mark.kind === "label" && mark.verdict === "right";
-    context.setLineDash({ find: [], near: [5, 3] }[mark.kind] ?? [2, 2]);
-    strokeRimmed(context, colourOf(mark), isFaint ? 0.8 : mark === chosen && hasTags ? 2.5 : 1.4, outlineOf(mark, view));
+    context.setLineDash({ find: [], near: [5, 3] }[mark.kind] ?? [3, 2]);
+    strokeRimmed(context, colourOf(mark), isFaint ? 0.8 : (mark === chosen && hasTags) || mark.verdict === "missed" ? 2.4 : 1.4, outlineOf(mark, view));
     context.setLineDash([]);
   }
   // A label's points are shown by the find that is compared with them.

@@ -86,7 +86,7 @@ function imageSections(image, body, mark, choose) {
     make("section", {}, make("h3", { title: image.name }, image.title), make("p.faint", {}, facts.join(" · "))),
     image.shares && sceneLegend("Found", image.shares),
     image.shares && image.labelled && sceneLegend("Labelled", image.labelled),
-    hasLabels && !isOfScenes && make("section", {}, legend(verdicts), make("p.faint", {}, "Labels are dotted.")),
+    hasLabels && !isOfScenes && make("section", {}, legend(verdicts), make("p.faint", {}, "Finds are solid, and labels dashed.")),
     !isOfScenes && found.length === 0 && make("p", {}, isFiltered() ? "No find passes the filters." : "No candidate reached the threshold."),
     ...(found.length === 1 && found[0][1].length === 1 && mark?.kind === "find" ? [] : found.map(row)),
     make("div.legend.faint.keys", {}, KEY_HINTS.map(([keys, words]) => make("span", {}, make("kbd", {}, keys), ` ${words}`))),

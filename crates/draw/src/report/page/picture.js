@@ -80,7 +80,7 @@ function paintPieces(context, view, pieces) {
     if (!element.complete || !element.naturalWidth) continue;
     const [left, top] = snapped([x, y]);
     const [right, bottom] = snapped([x + width, y + height]);
-    context.imageSmoothingEnabled = view.scale < SQUARES_FROM;
+    context.imageSmoothingEnabled = view.scale < SQUARES_FROM && !opacity;
     context.globalAlpha = opacity ?? 1;
     context.drawImage(element, left, top, right - left, bottom - top);
   }

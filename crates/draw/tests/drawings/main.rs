@@ -1,6 +1,9 @@
-//! Overlays, graph drawings and reports of a made-up cart.
+//! Overlays, graph drawings and reports of made-up findings.
 
-use aog_draw::{Card, HtmlReport, overlay, sketch_png, sketch_svg};
+mod handing_over;
+mod report;
+
+use aog_draw::{overlay, sketch_png, sketch_svg};
 use aog_vision::{Detection, Findings, Image, Keypoint, Keypoints, Mask, Part, PartSketch, Point, Rect, Skeleton};
 
 const AWKWARD_NAME: &str = "<b>\"cart\" & \0'co'";
@@ -31,13 +34,6 @@ fn findings(image: &Image, label: &str, carts: usize) -> Findings {
     findings
 }
 
-fn page(name: &str, image: &Image, carts: usize) -> String {
-    let mut report = HtmlReport::begin(Vec::new(), name, name, &[sketch(name)]).unwrap();
-    let card = Card::new(name, image, &findings(image, name, carts));
-    report.add(&card).and_then(|()| report.add(&card)).and_then(|()| report.skip(name)).unwrap();
-    String::from_utf8(report.finish().unwrap()).unwrap()
-}
-
 #[test]
 fn an_overlay_tints_each_part_and_nothing_else() {
     let image = grey(80, 20);
@@ -60,31 +56,6 @@ fn a_png_shows_names_and_pictures() {
     assert!(picture_pixels > 10_000, "{picture_pixels}");
 }
 
-#[test]
-fn a_report_shows_scores_hidden_parts_and_near_misses() {
-    let page = page("cart", &grey(80, 20), 1);
-    for expected in
-        ["cart 1.25", "0.75", "back, type 0, hidden", r##"href="#photo2""##, "2 objects in 2 photos", "1 skipped"]
-    {
-        assert!(page.contains(expected), "{expected}");
-    }
-    assert!(page.split("href=\"").skip(1).all(|target| target.starts_with("data:") || target.starts_with('#')));
-}
-
-#[test]
-fn names_stay_text() {
-    let page = page(AWKWARD_NAME, &grey(1, 1), 1);
-    assert!(!page.contains("<b>\"cart") && !page.contains('\0'));
-    assert!(page.contains("&#60;b&#62;&#34;cart&#34; &#38; "));
-}
-
-#[test]
-fn a_card_stops_growing() {
-    let size = |side, carts| page("cart", &grey(side, side / 8), carts).len();
-    assert!(size(2000, 1).abs_diff(size(640, 1)) < 100);
-    assert!(size(64, 400).abs_diff(size(64, 200)) < 100);
-}
-
 /// Boxes of 8 pixels in a row, of two classes in turn.
 fn symbols(count: usize) -> Findings {
     let mut findings = Findings::default();
@@ -105,15 +76,6 @@ fn objects_without_masks_are_boxed_in_the_colour_of_their_class() {
 }
 
 #[test]
-fn a_sheet_shows_every_box_and_counts_each_class() {
-    let mut report = HtmlReport::begin(Vec::new(), "", "", &[]).unwrap();
-    report.add(&Card::new("sheet", &grey(3000, 10), &symbols(301))).unwrap();
-    let page = String::from_utf8(report.finish().unwrap()).unwrap();
-    assert_eq!(page.matches("<title>pump 1.00</title>").count(), 151);
-    assert!(page.contains("pump × 151") && !page.contains("<b>\"cart"));
-}
-
-#[test]
 fn keypoints_are_joined_by_bones_and_hidden_ones_are_hollow() {
     let image = grey(200, 200);
     let mut findings = symbols(1);
@@ -124,12 +86,6 @@ fn keypoints_are_joined_by_bones_and_hidden_ones_are_hollow() {
     let painted = overlay(&image, &findings);
     let is_painted = [40, 100, 160, 165, 190].map(|x| painted.pixel(x, 50) != [100; 3]);
     assert_eq!(is_painted, [true, true, false, true, false]);
-
-    let mut report = HtmlReport::begin(Vec::new(), "", "", &[]).unwrap();
-    report.add(&Card::new("photo", &image, &findings)).unwrap();
-    let page = String::from_utf8(report.finish().unwrap()).unwrap();
-    assert_eq!(["<circle", "<path", r#"class="hidden">"#].map(|tag| page.matches(tag).count()), [3, 1, 1]);
-    assert!(page.contains("<title>hip 0.00</title>") && !page.contains("<b>\"cart"));
 }
 
 #[test]
@@ -146,10 +102,6 @@ fn a_crowd_is_outlined_and_counted() {
     let painted = overlay(&image, &findings);
     assert!(painted.pixel(200, 204) != [100; 3] && painted.pixel(204, 204) == [100; 3]);
     assert_ne!(painted.pixel(4, 4), [100; 3], "the count is in the corner");
-    let mut report = HtmlReport::begin(Vec::new(), "", "", &[]).unwrap();
-    report.add(&Card::new("dish", &image, &findings)).unwrap();
-    let page = String::from_utf8(report.finish().unwrap()).unwrap();
-    assert!(page.contains("cell × 1600") && page.contains("40 cut by the edge") && page.len() < 100_000);
 }
 
 #[test]
