@@ -15,6 +15,8 @@ use crate::raster::fitted;
 
 /// Bounds on the picture's longer side: names must be legible on a small photo, and a scan must not take seconds.
 const SIDES: [u32; 2] = [640, 2000];
+/// A photo is enlarged until its landmarks lie so many pixels apart, which leaves room for their numbers.
+const LEAST_SPACING: f32 = 20.0;
 const FILL_OPACITY: u8 = 120;
 const IGNORED: Colour = Colour([0x9a; 3]);
 const DENIED: Colour = Colour([0xd0, 0x10, 0x10]);
@@ -26,7 +28,10 @@ const TEXT_HEIGHT: f32 = 13.0;
 /// are grey and dashed, and counter-examples red and crossed out.
 pub fn labels_png(example: &Example, classes: &[&str]) -> Result<Vec<u8>, Error> {
     let image = &example.image;
-    let side = (image.width().max(image.height()) as u32).clamp(SIDES[0], SIDES[1]);
+    let longer = image.width().max(image.height()) as f32;
+    let spacings = example.objects.iter().flat_map(|object| &object.keypoints).map(landmarks::spacing);
+    let zoom = spacings.map(|spacing| LEAST_SPACING / spacing).fold(1.0, f32::max);
+    let side = ((longer * zoom) as u32).clamp(SIDES[0], SIDES[1]);
     let (width, height) = fitted(image, side);
     let colours: BTreeMap<&str, Colour> = classes.iter().copied().zip((0..).map(Colour::of_class)).collect();
     let colour = |object: &Annotation| {
@@ -65,7 +70,8 @@ pub fn labels_png(example: &Example, classes: &[&str]) -> Result<Vec<u8>, Error>
             landmarks::draw(&mut drawing, &keypoints.stretched(across, down), ink, halo, TEXT_HEIGHT);
         }
         let name = if colour == IGNORED { format!("ignored {}", mark.label) } else { mark.label.clone() };
-        tag(&mut drawing, name.trim_end(), Point::new(bounds.x, bounds.y - TEXT_HEIGHT - 3.0), colour);
+        let clearance = if mark.keypoints.is_some() { 1.5 * TEXT_HEIGHT } else { 0.0 };
+        tag(&mut drawing, name.trim_end(), Point::new(bounds.x, bounds.y - clearance - TEXT_HEIGHT - 3.0), colour);
     }
     for denied in example.placed_counter_examples() {
         cross_out(&mut drawing, denied.bounds.stretched(across, down), &denied.label);

@@ -35,7 +35,7 @@ pub(crate) fn free_side(keypoints: &Keypoints, at: Point) -> Point {
 }
 
 /// The median distance from a point to the nearest other.
-fn spacing(keypoints: &Keypoints) -> f32 {
+pub(crate) fn spacing(keypoints: &Keypoints) -> f32 {
     let nearest = |at: Point| {
         positions(keypoints).map(|other| (other - at).length()).filter(|&way| way > 0.0).fold(f32::MAX, f32::min)
     };
@@ -50,15 +50,16 @@ pub(crate) fn draw(drawing: &mut Drawing, keypoints: &Keypoints, colour: [u8; 3]
     let radius = 0.3 * size;
     let half = Point::new(radius, radius) * 1.2;
     let width = f64::from(size / 10.0).max(1.0);
+    let pens = [Style::stroke(halo, 1.8 * width), Style::stroke(colour, width)];
     for bone in keypoints.skeleton().bones() {
         let [Some(from), Some(to)] = bone.map(|end| keypoints.points()[end].map(|it| it.position)) else { continue };
         let gap = (to - from) * (radius / (to - from).length().max(2.0 * radius));
-        drawing.line([from + gap, to - gap].map(place), Style::stroke(colour, f64::from(size / 20.0).max(0.7)));
+        pens.into_iter().for_each(|pen| drawing.line([from + gap, to - gap].map(place), pen));
     }
     for (point, number) in keypoints.points().iter().zip(numbers(keypoints.skeleton())) {
         let Some(point) = point else { continue };
         let at = point.position;
-        for pen in [Style::stroke(halo, 2.0 * width), Style::stroke(colour, width)] {
+        for pen in pens {
             match point.visible {
                 true => drawing.circle(place(at), radius.into(), pen),
                 false => drawing.rectangle(place(at - half), place(half * 2.0), pen),

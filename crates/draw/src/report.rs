@@ -92,14 +92,18 @@ impl<W: Write> HtmlReport<W> {
         let mut store = Store::new(folder.clone(), *photos);
         let key = model.as_ref().map(Body::key);
         page::write_head(&mut out, [title, subtitle], portraits, store.folder_name(), key)?;
-        model.iter().try_for_each(|model| store.put(&mut out, 0, model))?;
+        model.iter().try_for_each(|model| store.put(&mut out, "0", model))?;
         Ok(Self { out, store, totals: Totals::default() })
     }
 
     /// Adds a photo, and flushes the writer, so that the page of a run that is cut short shows what was done.
     pub fn add(&mut self, card: &Card) -> io::Result<()> {
         self.totals.add(&card.totals);
-        self.store.put(&mut self.out, self.totals.photos, &card.body)?;
+        let photo = self.totals.photos;
+        self.store.put(&mut self.out, &photo.to_string(), &card.body)?;
+        for (tile, number) in card.tiles.iter().zip(1..) {
+            self.store.put(&mut self.out, &format!("{photo}-{number}"), tile)?;
+        }
         writeln!(self.out, r#"<script type="application/json" class="entry">{}</script>"#, card.entry)?;
         self.out.flush()
     }

@@ -25,9 +25,9 @@ fn counter_examples_are_listed_unless_they_fill_the_photo() {
     let place = Place::new();
     let mut labels = place.people("data", 0..1);
     labels["categories"].as_array_mut().unwrap().push(json!({"id": 9, "name": "not this"}));
-    let photo = labels["images"][0].clone();
-    for bounds in [json!([2, 3, 20, 10]), json!([0, 0, photo["width"], photo["height"]])] {
-        let denied = json!({"image_id": photo["id"], "category_id": 9, "bbox": bounds});
+    let photo = aog::synthetic::person(0).image;
+    for bounds in [json!([2, 3, 20, 10]), json!([0, 0, photo.width(), photo.height()])] {
+        let denied = json!({"image_id": 0, "category_id": 9, "bbox": bounds});
         labels["annotations"].as_array_mut().unwrap().push(denied);
     }
     place.write("data/annotations.json", labels.to_string().as_bytes());

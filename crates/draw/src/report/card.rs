@@ -22,6 +22,8 @@ use super::{scene, tiles};
 pub struct Card {
     pub(super) entry: String,
     pub(super) body: Body,
+    /// Those of a large photo, which are not in its body.
+    pub(super) tiles: Vec<Body>,
     pub(super) totals: Totals,
 }
 
@@ -90,9 +92,10 @@ impl<'a> Draft<'a> {
 
     fn finish(mut self, checks: &[Check]) -> Card {
         self.marks.add_to(&mut self.body);
+        let tiles = tiles::set_apart(&mut self.body["picture"]);
         let body = Body::new(&self.body);
         self.entry["key"] = body.key().into();
         self.entry["checks"] = checks.iter().map(Check::json).collect();
-        Card { entry: script_text(&self.entry), body, totals: self.totals }
+        Card { entry: script_text(&self.entry), body, tiles, totals: self.totals }
     }
 }

@@ -55,12 +55,13 @@ impl Store {
         Some(self.folder.as_ref()?.file_name()?.to_string_lossy().into_owned())
     }
 
-    pub(super) fn put(&mut self, page: &mut dyn Write, number: usize, body: &Body) -> io::Result<()> {
+    /// `name` is the number of a photo, and perhaps that of a tile after a dash.
+    pub(super) fn put(&mut self, page: &mut dyn Write, name: &str, body: &Body) -> io::Result<()> {
         let Some(folder) = self.folder.as_ref().filter(|_| body.text.len() > self.room) else {
             self.room = self.room.saturating_sub(body.text.len());
-            return writeln!(page, r#"<script type="application/json" id="body{number}">{}</script>"#, body.text);
+            return writeln!(page, r#"<script type="application/json" id="body{name}">{}</script>"#, body.text);
         };
-        let path = folder.join(format!("{number}.js"));
+        let path = folder.join(format!("{name}.js"));
         let write = || {
             fs::create_dir_all(folder)?;
             let mut file = File::create_new(&path)?;
@@ -75,7 +76,11 @@ impl Store {
 /// Whether a file is one that a report wrote into its [folder](crate::ReportSettings::folder), or began to write.
 /// None if it is not even named like one, and so is in no report's way.
 pub fn is_report_data(file: &Path) -> Option<bool> {
-    file.file_name()?.to_str()?.strip_suffix(".js")?.parse::<usize>().ok()?;
+    file.file_name()?
+        .to_str()?
+        .strip_suffix(".js")?
+        .splitn(2, '-')
+        .try_for_each(|it| it.parse::<usize>().ok().map(drop))?;
     let mut start = Vec::new();
     let is_plain = file.symlink_metadata().is_ok_and(|it| it.is_file());
     let is_read =

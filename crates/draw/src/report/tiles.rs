@@ -5,6 +5,7 @@ use std::ops::Range;
 use aog_vision::Image;
 use serde_json::{Value, json};
 
+use super::store::Body;
 use crate::raster::{address, averaged, jpeg_bytes, png_of};
 
 /// A multiple of JPEG's blocks, so that no seam shows.
@@ -27,6 +28,25 @@ pub(super) fn pyramid(image: &Image) -> Value {
     let gain = gain(image);
     let levels: Value = [image].into_iter().chain(&coarser).map(|it| level(it, gain)).collect();
     json!({"side": TILE, "gain": gain, "levels": levels})
+}
+
+/// Takes the tiles out of a large pyramid, so that a close-up of a scan loads a tile and not the scan. Each leaves its
+/// number from 1 and its key in its place. The coarsest level stays.
+pub(super) fn set_apart(pyramid: &mut Value) -> Vec<Body> {
+    /// So many bytes load unnoticed, and more files would only be a burden.
+    const MOST_TOGETHER: usize = 1_500_000;
+    let levels = pyramid.get_mut("levels").and_then(Value::as_array_mut).into_iter().flatten();
+    let mut tiles: Vec<_> = levels.filter_map(|level| level["tiles"].as_array_mut()).flatten().collect();
+    tiles.pop();
+    if tiles.iter().filter_map(|tile| tile.as_str()).map(str::len).sum::<usize>() <= MOST_TOGETHER {
+        return Vec::new();
+    }
+    let take = |(tile, number): (&mut Value, usize)| {
+        let body = Body::new(tile);
+        *tile = json!([number, body.key()]);
+        body
+    };
+    tiles.into_iter().zip(1..).map(take).collect()
 }
 
 /// Fluorescence is often too dim to judge by eye. It is brightened as far as no pixel saturates.

@@ -151,3 +151,17 @@ fn a_scan_keeps_every_pixel_and_a_dim_image_is_brightened() {
     let dim = picture(&Image::from_fn(2, 1, |x, _| [60 * x as u8; 3]));
     assert_eq!((&dim["gain"], tile(&dim["levels"][0], 0).into_raw()), (&json!(4), vec![0, 240]));
 }
+
+#[test]
+fn the_tiles_of_a_large_photo_are_read_apart() {
+    let mut state = 1u32;
+    let speckle = |_| {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (state >> 24) as u8
+    };
+    let scan = Image::from_bits(3072, 3072, (0..3072 / 8 * 3072).map(speckle).collect(), [[0; 3], [255; 3]]).unwrap();
+    let page = page(&Card::new("", &scan, &Findings::default()));
+    let levels = &data(&page, r#"id="body1""#)["picture"]["levels"];
+    assert!(levels[0]["tiles"][5][0] == 6 && levels[1]["tiles"][0].is_string());
+    assert!(data(&page, r#"id="body1-6""#).as_str().unwrap().starts_with("data:image/png"));
+}

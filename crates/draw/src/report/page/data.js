@@ -54,12 +54,13 @@ const bodies = new Map();
 const arrived = new Map();
 window.aogReport = (key, body) => arrived.set(key, body);
 
-function readBody(number, key) {
-  const inline = byId(`body${number}`);
+// `name` is the number of an image, and perhaps that of a tile after a dash.
+function readBody(name, key) {
+  const inline = byId(`body${name}`);
   if (inline) return Promise.resolve().then(() => JSON.parse(inline.textContent));
-  const file = `${settings.folder}/${number}.js`;
+  const file = `${settings.folder}/${name}.js`;
   return new Promise((resolve, reject) => {
-    const script = make("script", { src: `./${encodeURIComponent(settings.folder)}/${number}.js`, charset: "utf-8" });
+    const script = make("script", { src: `./${encodeURIComponent(settings.folder)}/${name}.js`, charset: "utf-8" });
     script.onload = script.onerror = ({ type }) => {
       const fault = type === "load" ? "is damaged, or from another run" : "is missing; keep that folder beside this page";
       if (arrived.has(key)) resolve(arrived.get(key));
@@ -72,7 +73,7 @@ function readBody(number, key) {
 }
 
 function bodyOf({ number, key }) {
-  const body = bodies.get(number) ?? readBody(number, key);
+  const body = bodies.get(number) ?? readBody(number, key).then((body) => ({ ...body, number }));
   bodies.delete(number);
   bodies.set(number, body);
   if (bodies.size > MOST_BODIES) bodies.delete(bodies.keys().next().value);

@@ -29,15 +29,17 @@ function contextOf(canvas, view) {
   return context;
 }
 
-// The picture whose address is at a place of a list, with a promise of its having `loaded`.
-function decoded(list, index) {
-  if (typeof list[index] === "string") {
-    const element = new Image();
-    element.loaded = new Promise((resolve) => (element.onload = element.onerror = resolve));
-    element.src = list[index];
-    list[index] = element;
-  }
-  return list[index];
+// The picture at a place of a list, with a promise of its having `loaded`. The list has its address, or else the number
+// and the key by which that is read.
+function decoded(body, list, index) {
+  const source = list[index];
+  if (source instanceof Image) return source;
+  const element = (list[index] = new Image());
+  const load = (src) => new Promise((resolve) => Object.assign(element, { onload: resolve, onerror: resolve, src }));
+  const address = Array.isArray(source) ? readBody(`${body.number}-${source[0]}`, source[1]) : Promise.resolve(source);
+  // Where a tile is lost, the coarsest level shows.
+  element.loaded = address.then(load, () => {}).then(() => (element.isSettled = true));
+  return element;
 }
 
 // The tiles of a level that are in view, each with its box in the image.
@@ -50,7 +52,7 @@ function tilesIn(body, level, view) {
     const left = (index % columns) * side;
     const top = Math.floor(index / columns) * side;
     const box = [left * across, top * down, Math.min(side, level.width - left) * across, Math.min(side, level.height - top) * down];
-    return isInView(box, view) ? [{ element: decoded(level.tiles, index), box }] : [];
+    return isInView(box, view) ? [{ element: decoded(body, level.tiles, index), box }] : [];
   });
 }
 
@@ -66,7 +68,7 @@ function piecesIn(body, view, layer) {
   const sharp = levels.findLast((level) => level.width / body.width >= view.scale * devicePixelRatio) ?? levels[0];
   const pieces = [...new Set([levels.at(-1), sharp])].flatMap((level) => (level ? tilesIn(body, level, view) : []));
   const tint = body.layers?.[layer];
-  return tint ? [...pieces, { element: decoded(tint, 1), box: wholeOf(body), opacity: 0.55 }] : pieces;
+  return tint ? [...pieces, { element: decoded(body, tint, 1), box: wholeOf(body), opacity: 0.55 }] : pieces;
 }
 
 function paintPieces(context, view, pieces) {
@@ -77,7 +79,7 @@ function paintPieces(context, view, pieces) {
   context.save();
   context.imageSmoothingQuality = "high";
   for (const { element, box: [x, y, width, height], opacity } of pieces) {
-    if (!element.complete || !element.naturalWidth) continue;
+    if (!element.isSettled || !element.naturalWidth) continue;
     const [left, top] = snapped([x, y]);
     const [right, bottom] = snapped([x + width, y + height]);
     context.imageSmoothingEnabled = view.scale < SQUARES_FROM && !opacity;

@@ -21,7 +21,7 @@ function repaint() {
     const context = contextOf(canvas, view);
     if (!body) return;
     const pieces = piecesIn(body, view, byId("show-marks").checked ? byId("layer").selectedIndex : -1);
-    pieces.forEach(({ element }) => element.complete || element.loaded.then(repaint));
+    pieces.forEach(({ element }) => element.isSettled || element.loaded.then(repaint));
     paintPieces(context, view, pieces);
     if (byId("brighter").checked) brighten(context);
     viewport.onPaint(context, view);
