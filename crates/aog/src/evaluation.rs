@@ -67,7 +67,9 @@ impl<'a> TestSet<'a> {
     fn measure(&self, search: &ParseSettings, session: &Session) -> Result<Evaluation> {
         let words = self.model.announce_search(search, session);
         let mut shown = Classes::of_model(self.model, search).labels;
-        shown.retain(|label| self.selection.classes.is_empty() || self.selection.classes.contains(label));
+        if shown.iter().any(|label| self.selection.classes.contains(label)) {
+            shown.retain(|label| self.selection.classes.contains(label));
+        }
         let photos = self.dataset.entries().len();
         let heading = Heading { subject: "Mistakes", model: self.model, classes: &shown, search: &words, photos };
         let mut report = self.report.as_deref().map(|page| Mistakes::claim(page, heading, session)).transpose()?;
@@ -94,8 +96,11 @@ impl<'a> TestSet<'a> {
             for object in &mut example.objects {
                 self.model.skeleton(&object.label).into_iter().for_each(|known| respell(object, known));
             }
-            let card = self.report.as_ref().map(|_| Card::against_labels(&example, &findings, self.overlap));
-            Ok((Evaluation::with_overlap(&example, &findings, self.overlap), card))
+            let scores = Evaluation::with_overlap(&example, &findings, self.overlap);
+            if let ([only], []) = (&known[..], &classes[..]) {
+                call_all(only, &mut example, &mut findings);
+            }
+            Ok((scores, self.report.as_ref().map(|_| Card::against_labels(&example, &findings, self.overlap))))
         };
         let mut total = Evaluation::default();
         for_each_example("measuring", &self.dataset, session, compare, |(photo, card)| {
@@ -122,6 +127,13 @@ fn rename(findings: &mut Findings, example: &Example, only: Option<&str>) {
     if let Some(label) = example.objects.first().map(|object| object.label.as_str()).or(only) {
         findings.objects.iter_mut().chain(&mut findings.near_misses).for_each(|it| label.clone_into(&mut it.label));
     }
+}
+
+/// A report shows data without a name under that of the model's class.
+fn call_all(label: &str, example: &mut Example, findings: &mut Findings) {
+    let marks = example.objects.iter_mut().chain(&mut example.ignored);
+    marks.filter(|it| !it.is_part() && !it.label.is_empty()).for_each(|it| label.clone_into(&mut it.label));
+    rename(findings, example, Some(label));
 }
 
 /// Where the data or the model knows a class only by its colour or number, the colours pair them.

@@ -2,7 +2,9 @@
 
 const closeUpObserver = new IntersectionObserver(
   (entries) => {
-    for (const { target, isIntersecting } of entries.filter((entry) => entry.isIntersecting || !entry.target.isConnected)) {
+    for (const { target, isIntersecting } of entries.filter(
+      (entry) => entry.isIntersecting || !entry.target.isConnected,
+    )) {
       closeUpObserver.unobserve(target);
       if (isIntersecting) target.paint().catch((error) => paintFault(target, error));
     }
@@ -45,7 +47,13 @@ function closeUp(stop, onRead) {
     if (stop.reasons && mark && !isClose) {
       // Whether its neighbours were found often decides a doubt.
       context.globalAlpha = 0.45;
-      paintMarks(context, view, body, body.marks.filter((other) => other.kind !== "near" && !own.includes(other)), {});
+      paintMarks(
+        context,
+        view,
+        body,
+        body.marks.filter((other) => other.kind !== "near" && !own.includes(other)),
+        {},
+      );
       context.globalAlpha = 1;
     }
     paintMarks(context, view, body, own, { chosen: mark, point: stop.point, isClose });
@@ -59,13 +67,17 @@ const isPlainlyShown = (mark) => mark.kind !== "near" && wantsMark(mark);
 // A button with a close-up, and lines of text below it. A line may be a function of the mark, which is known later.
 function tile(stop, onclick, lines) {
   const elements = lines.map((line) => (line instanceof Function ? make("small", {}, "\u00a0") : line));
-  const onRead = (mark) => lines.forEach((line, at) => line instanceof Function && (elements[at].textContent = line(mark)));
+  const onRead = (mark) =>
+    lines.forEach((line, at) => line instanceof Function && (elements[at].textContent = line(mark)));
   return make("button.tile", { onclick, title: stop.image.name }, closeUp(stop, onRead), elements);
 }
 
 // A class's example, and a row of its finds beside it. `open` is given the place of one among `stops`.
 function classRow({ name, colour, example }, stops, first, open, isNamed) {
-  const lines = (stop) => [(mark) => `#${mark.row} ${signed(mark.score)}`, isNamed && make("small", {}, stop.image.file)];
+  const lines = (stop) => [
+    (mark) => `#${mark.row} ${signed(mark.score)}`,
+    isNamed && make("small", {}, stop.image.file),
+  ];
   const finds = fill(make("div.tiles", {}), stops, first, (stop, index) => tile(stop, () => open(index), lines(stop)));
   const picture = example && make("img.example", { src: example, alt: "", title: `What the model learned of ${name}` });
   return make("div.class", { colour }, make("h3", {}, `${name} × ${count(stops.length)}`), picture, finds);

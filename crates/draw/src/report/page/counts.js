@@ -60,13 +60,24 @@ function showCounts(wanted) {
       Object.assign(sorting, { column, sign: sorting.column === column ? -sorting.sign : 1 });
       showCounts(wanted);
     };
-    const picture = isOfScenes ? colour && swatch(colour) : example && columns.length > 1 && make("img.example", { src: example, alt: "" });
+    const picture = isOfScenes
+      ? colour && swatch(colour)
+      : example && columns.length > 1 && make("img.example", { src: example, alt: "" });
     const ariaSort = sorting.column === column && column !== null ? "other" : null;
-    return make("th", { ariaSort }, make("button", { onclick, title: `Sort by ${name}` }, make("span", {}, name), picture));
+    return make(
+      "th",
+      { ariaSort },
+      make("button", { onclick, title: `Sort by ${name}` }, make("span", {}, name), picture),
+    );
   };
   const line = (name, cells, last) => make("tr", {}, name, cells, hasChecks && last);
   const totals = heads.map((_, column) => addedUp(rows.map((row) => row.cells[column])));
-  const mistakes = (name, key) => line(make("th", {}, name), totals.map((cell) => make(cell[key] ? "td.bad" : "td.zero", {}, cell[key])), make("td", {}));
+  const mistakes = (name, key) =>
+    line(
+      make("th", {}, name),
+      totals.map((cell) => make(cell[key] ? "td.bad" : "td.zero", {}, cell[key])),
+      make("td", {}),
+    );
   const top = make(
     "thead",
     {},
@@ -78,12 +89,17 @@ function showCounts(wanted) {
     ),
     hasLabels && !isOfScenes && [mistakes("Not found", "missed"), mistakes("Wrongly found", "false")],
   );
-  const inOrder = { title: "Image", stops: () => rows.filter((row) => wantsImage(row.image)).map(({ image }) => ({ image })) };
+  const inOrder = {
+    title: "Image",
+    stops: () => rows.filter((row) => wantsImage(row.image)).map(({ image }) => ({ image })),
+  };
   const render = ({ image, cells, checks }, index) => {
     const open = () => showList(inOrder, index);
     const openFinds = (label) => () => showList({ title: label, stops: () => wantedFinds(label, [image]) }, 0);
-    const opener = (cell, column) => (cell.found && heads[column].colour && !isOfScenes ? openFinds(heads[column].name) : open);
-    const openChecks = () => showList({ title: "Check", stops: () => wantedChecks().filter((stop) => stop.image === image) }, 0);
+    const opener = (cell, column) =>
+      cell.found && heads[column].colour && !isOfScenes ? openFinds(heads[column].name) : open;
+    const openChecks = () =>
+      showList({ title: "Check", stops: () => wantedChecks().filter((stop) => stop.image === image) }, 0);
     return line(
       make("th", {}, make("button", { onclick: open, title: image.name }, image.title)),
       cells.map((cell, column) => countCell(cell, opener(cell, column))),

@@ -62,7 +62,8 @@ function readBody(name, key) {
   return new Promise((resolve, reject) => {
     const script = make("script", { src: `./${encodeURIComponent(settings.folder)}/${name}.js`, charset: "utf-8" });
     script.onload = script.onerror = ({ type }) => {
-      const fault = type === "load" ? "is damaged, or from another run" : "is missing; keep that folder beside this page";
+      const fault =
+        type === "load" ? "is damaged, or from another run" : "is missing; keep that folder beside this page";
       if (arrived.has(key)) resolve(arrived.get(key));
       else reject(new Error(`${file} ${fault}`));
       arrived.delete(key);

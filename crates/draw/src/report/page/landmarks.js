@@ -4,7 +4,10 @@ const POINT_COLOURS = { found: "#ff19c9", hidden: "#ff9a1f", labelled: "#19e06a"
 
 // Strokes the current path, or the one given, over a faint dark rim that parts it from any ground.
 function strokeRimmed(context, colour, width, ...path) {
-  for (const [style, lineWidth] of [["#0004", width + 1], [colour, width]]) {
+  for (const [style, lineWidth] of [
+    ["#0004", width + 1],
+    [colour, width],
+  ]) {
     Object.assign(context, { strokeStyle: style, lineWidth }).stroke(...path);
   }
 }

@@ -80,7 +80,8 @@ byId("model").addEventListener("toggle", showModel, { once: true });
 
 classes.forEach(({ name }) => byId("class").append(make("option", {}, name)));
 byId("model").hidden = settings.model === null;
-for (const element of [byId("scores"), byId("classes-section"), byId("show-near").parentElement]) element.hidden = isOfScenes;
+for (const element of [byId("scores"), byId("classes-section"), byId("show-near").parentElement])
+  element.hidden = isOfScenes;
 byId("checks-section").hidden = isOfScenes && !hasLabels;
 byId("overview").tabIndex = -1;
 showEnding();

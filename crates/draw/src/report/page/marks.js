@@ -24,7 +24,12 @@ function nameOf(mark) {
 function outlineOf(mark, view) {
   if (!mark.path) {
     const [x, y, width, height] = mark.box;
-    const corners = mark.corners ?? [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
+    const corners = mark.corners ?? [
+      [x, y],
+      [x + width, y],
+      [x + width, y + height],
+      [x, y + height],
+    ];
     mark.path = new Path2D(mark.outline ?? `M${corners.join("L")}z`);
   }
   const [across, down] = mark.stretch ?? [1, 1];
@@ -65,7 +70,12 @@ function paintMarks(context, view, body, marks, { chosen, point, hasTags, isClos
     if (mark.points && !mark.outline && (mark.verdict === "right" || (mark.kind === "find" && !hasLabels))) continue;
     const isFaint = mark.kind === "label" && mark.verdict === "right";
     context.setLineDash({ find: [], near: [5, 3] }[mark.kind] ?? [3, 2]);
-    strokeRimmed(context, colourOf(mark), isFaint ? 0.8 : (mark === chosen && hasTags) || mark.verdict === "missed" ? 2.4 : 1.4, outlineOf(mark, view));
+    strokeRimmed(
+      context,
+      colourOf(mark),
+      isFaint ? 0.8 : (mark === chosen && hasTags) || mark.verdict === "missed" ? 2.4 : 1.4,
+      outlineOf(mark, view),
+    );
     context.setLineDash([]);
   }
   // A label's points are shown by the find that is compared with them.
@@ -81,8 +91,14 @@ function paintBrackets(context, view, box) {
   const [left, top] = toView(view, [x, y]);
   const [right, bottom] = toView(view, [x + width, y + height]);
   context.beginPath();
-  for (const [cornerX, across] of [[left, 8], [right, -8]]) {
-    for (const [cornerY, down] of [[top, 8], [bottom, -8]]) {
+  for (const [cornerX, across] of [
+    [left, 8],
+    [right, -8],
+  ]) {
+    for (const [cornerY, down] of [
+      [top, 8],
+      [bottom, -8],
+    ]) {
       context.moveTo(cornerX + across, cornerY);
       context.lineTo(cornerX, cornerY);
       context.lineTo(cornerX, cornerY + down);

@@ -11,7 +11,9 @@ function showKinds(wanted) {
   const numbers = new Map();
   wanted.forEach(({ kind }) => numbers.set(kind, (numbers.get(kind) ?? 0) + 1));
   if (!numbers.has(filter.kind)) filter.kind = null;
-  const chips = [...KINDS].filter(([kind]) => numbers.has(kind)).map(([kind, words]) => chip(kind, words, numbers.get(kind)));
+  const chips = [...KINDS]
+    .filter(([kind]) => numbers.has(kind))
+    .map(([kind, words]) => chip(kind, words, numbers.get(kind)));
   byId("kinds").replaceChildren(...(chips.length > 1 ? [chip(null, "All", stopsOf(wanted).length)] : []), ...chips);
 }
 
@@ -32,12 +34,14 @@ function showChecks(wanted) {
     return Object.assign(element, { stop });
   };
   fill(byId("checks"), stops, FIRST, checkTile);
-  if (stops.length === 0) byId("checks").append(make("p.faint", {}, hasLabels ? "No mistakes." : "Nothing looks doubtful."));
+  if (stops.length === 0)
+    byId("checks").append(make("p.faint", {}, hasLabels ? "No mistakes." : "Nothing looks doubtful."));
   byId("start").hidden = stops.length === 0;
   dimSeen();
 }
 
-const dimSeen = () => [...byId("checks").children].forEach((tile) => tile.classList.toggle("seen", seen.has(tile.stop?.id)));
+const dimSeen = () =>
+  [...byId("checks").children].forEach((tile) => tile.classList.toggle("seen", seen.has(tile.stop?.id)));
 
 function showClasses() {
   const shown = wantedClasses();
@@ -56,7 +60,10 @@ function showImages() {
   const imageTile = (stop, index) => {
     const { file, scores } = stop.image;
     const found = sum(scores.map(([label, own]) => (wantsLabel(label) ? own.filter(wantsScore).length : 0)));
-    return tile(stop, () => showList(list, index), [make("small", {}, file), !isOfScenes && make("b", {}, `${count(found)} found`)]);
+    return tile(stop, () => showList(list, index), [
+      make("small", {}, file),
+      !isOfScenes && make("b", {}, `${count(found)} found`),
+    ]);
   };
   fill(byId("images"), list.stops(), 23, imageTile);
 }
@@ -75,7 +82,8 @@ function showOverview() {
 
 // The drawings are large, and so are read only when they are unfolded.
 async function showModel() {
-  const drawing = (svg) => make("img", { alt: "", src: URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" })) });
+  const drawing = (svg) =>
+    make("img", { alt: "", src: URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" })) });
   const folded = ([name, svg], _, all) => {
     const ontoggle = ({ target }) => target.childElementCount === 1 && target.append(drawing(svg));
     return all.length === 1 ? drawing(svg) : make("details", { ontoggle }, make("summary", {}, name));
@@ -86,7 +94,9 @@ async function showModel() {
 
 function showEnding() {
   const totals = document.querySelector("p.totals");
-  byId("totals").append(totals ?? make("p.bad", {}, `The run has not ended; these are its first ${count(images.length)} images.`));
+  byId("totals").append(
+    totals ?? make("p.bad", {}, `The run has not ended; these are its first ${count(images.length)} images.`),
+  );
   const skipped = [...document.querySelectorAll("p.skipped")];
   byId("skipped").hidden = skipped.length === 0;
   byId("skipped").firstChild.textContent = `${count(skipped.length)} skipped`;

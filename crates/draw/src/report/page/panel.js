@@ -30,7 +30,13 @@ function landmarkTiles(image, body, mark, chosen, choose) {
     const off = labelled && Math.hypot(labelled[0] - landmark.at[0], labelled[1] - landmark.at[1]);
     const doubt = !landmark.visible ? "hidden" : landmark.error === null ? "" : `±${landmark.error.toFixed(1)} px`;
     const lines = [
-      make("span", {}, make("b", {}, numbers[point]), " ", make(landmark.visible ? "span" : "span.bad", {}, labelled ? `${off.toFixed(1)} px off` : doubt)),
+      make(
+        "span",
+        {},
+        make("b", {}, numbers[point]),
+        " ",
+        make(landmark.visible ? "span" : "span.bad", {}, labelled ? `${off.toFixed(1)} px off` : doubt),
+      ),
       names[point] !== numbers[point] && make("small", {}, names[point]),
     ];
     const element = tile({ image, mark: body.marks.indexOf(mark), point }, () => choose(mark, point), lines);
@@ -47,7 +53,12 @@ function landmarkTiles(image, body, mark, chosen, choose) {
   ].filter(Boolean);
 }
 
-const legend = (entries) => make("div.legend.faint", {}, entries.map(([colour, words]) => make("span", {}, swatch(colour), words)));
+const legend = (entries) =>
+  make(
+    "div.legend.faint",
+    {},
+    entries.map(([colour, words]) => make("span", {}, swatch(colour), words)),
+  );
 
 function objectSection(image, body, mark, point, choose) {
   const place = body.marks.indexOf(mark);
@@ -78,7 +89,9 @@ function imageSections(image, body, mark, choose) {
   const facts = [`${body.width}×${body.height} px`];
   if (!body.picture) facts.push("the image could not be read again");
   if (body.picture?.gain > 1) facts.push(`shown ${body.picture.gain} times as bright`);
-  const found = wantedClasses().map((known) => [known, wantedFinds(known.name, [image])]).filter(([, stops]) => stops.length);
+  const found = wantedClasses()
+    .map((known) => [known, wantedFinds(known.name, [image])])
+    .filter(([, stops]) => stops.length);
   const first = found.length > 2 ? FIRST_FINDS : 8 * FIRST_FINDS - 1;
   const row = ([known, stops]) => classRow(known, stops, first, (index) => choose(markOf(stops[index], body)));
   const verdicts = [...VERDICTS.values()].map(({ colour, words }) => [colour, words]);
@@ -86,9 +99,17 @@ function imageSections(image, body, mark, choose) {
     make("section", {}, make("h3", { title: image.name }, image.title), make("p.faint", {}, facts.join(" · "))),
     image.shares && sceneLegend("Found", image.shares),
     image.shares && image.labelled && sceneLegend("Labelled", image.labelled),
-    hasLabels && !isOfScenes && make("section", {}, legend(verdicts), make("p.faint", {}, "Finds are solid, and labels dashed.")),
-    !isOfScenes && found.length === 0 && make("p", {}, isFiltered() ? "No find passes the filters." : "No candidate reached the threshold."),
+    hasLabels &&
+      !isOfScenes &&
+      make("section", {}, legend(verdicts), make("p.faint", {}, "Finds are solid, and labels dashed.")),
+    !isOfScenes &&
+      found.length === 0 &&
+      make("p", {}, isFiltered() ? "No find passes the filters." : "No candidate reached the threshold."),
     ...(found.length === 1 && found[0][1].length === 1 && mark?.kind === "find" ? [] : found.map(row)),
-    make("div.legend.faint.keys", {}, KEY_HINTS.map(([keys, words]) => make("span", {}, make("kbd", {}, keys), ` ${words}`))),
+    make(
+      "div.legend.faint.keys",
+      {},
+      KEY_HINTS.map(([keys, words]) => make("span", {}, make("kbd", {}, keys), ` ${words}`)),
+    ),
   ].filter(Boolean);
 }

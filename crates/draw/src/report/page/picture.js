@@ -13,7 +13,11 @@ function framedView(box, size, body) {
   const view = viewOf(box, size);
   if (view.scale <= whole.scale) return whole;
   const inside = (at, length, side) => (length > side ? (side - length) / 2 : Math.min(Math.max(at, 0), side - length));
-  return { ...view, x: inside(view.x, size.width / view.scale, body.width), y: inside(view.y, size.height / view.scale, body.height) };
+  return {
+    ...view,
+    x: inside(view.x, size.width / view.scale, body.width),
+    y: inside(view.y, size.height / view.scale, body.height),
+  };
 }
 
 const grown = ([x, y, width, height], margin) => [x - margin, y - margin, width + 2 * margin, height + 2 * margin];
@@ -51,7 +55,12 @@ function tilesIn(body, level, view) {
   return level.tiles.flatMap((_, index) => {
     const left = (index % columns) * side;
     const top = Math.floor(index / columns) * side;
-    const box = [left * across, top * down, Math.min(side, level.width - left) * across, Math.min(side, level.height - top) * down];
+    const box = [
+      left * across,
+      top * down,
+      Math.min(side, level.width - left) * across,
+      Math.min(side, level.height - top) * down,
+    ];
     return isInView(box, view) ? [{ element: decoded(body, level.tiles, index), box }] : [];
   });
 }
@@ -78,7 +87,11 @@ function paintPieces(context, view, pieces) {
   const snapped = (point) => toView(view, point).map((at) => Math.round(at * devicePixelRatio) / devicePixelRatio);
   context.save();
   context.imageSmoothingQuality = "high";
-  for (const { element, box: [x, y, width, height], opacity } of pieces) {
+  for (const {
+    element,
+    box: [x, y, width, height],
+    opacity,
+  } of pieces) {
     if (!element.isSettled || !element.naturalWidth) continue;
     const [left, top] = snapped([x, y]);
     const [right, bottom] = snapped([x + width, y + height]);

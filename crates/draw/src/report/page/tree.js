@@ -21,7 +21,12 @@ function partItem(node, depth, colour) {
     { title, colour, onpointerover },
     (depth < TERSE_DEPTH || children.length > 0) && `${name} `,
     make(score < 0 ? "b.bad" : "b", {}, signed(score)),
-    children.length > 0 && make("ul", {}, children.map((child) => partItem(child, depth + 1))),
+    children.length > 0 &&
+      make(
+        "ul",
+        {},
+        children.map((child) => partItem(child, depth + 1)),
+      ),
   );
 }
 
@@ -34,7 +39,11 @@ function treeOf(mark) {
     repaint();
   };
   const parts = root
-    ? make("ul.tree", { onpointerleave }, root.children.map((child, index) => partItem(child, 1, branchColour(index))))
+    ? make(
+        "ul.tree",
+        { onpointerleave },
+        root.children.map((child, index) => partItem(child, 1, branchColour(index))),
+      )
     : make("p.faint", {}, "Of so many objects, only those of the lowest scores have their trees here.");
   const ontoggle = ({ target }) => {
     treeState.isOpen = target.open;
@@ -47,7 +56,11 @@ function treeOf(mark) {
 // A ring on each leaf, dashed if it is hidden.
 function paintTree(context, view, mark) {
   const paintLeaves = (node, colour) => {
-    const { isSeen, box: [x, y, width, height], children } = readPart(node);
+    const {
+      isSeen,
+      box: [x, y, width, height],
+      children,
+    } = readPart(node);
     if (children.length > 0) return children.forEach((child) => paintLeaves(child, colour));
     paintRing(context, toView(view, [x + width / 2, y + height / 2]), 4, colour, isSeen ? [] : [2, 2]);
     if (isSeen) Object.assign(context, { fillStyle: colour }).fill();
