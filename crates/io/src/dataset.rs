@@ -50,10 +50,11 @@ mod xml;
 mod yolo;
 
 pub use coco::{CocoIndex, CocoPhoto};
-pub use contents::{Dataset, Reviews};
+pub use contents::Dataset;
 pub use entry::{Entry, Loaded};
 pub use extent::{has_data_extension, is_label_file, is_result_file, labels_around, labels_in, labels_of_picture};
 pub use imagej::{is_untouched_rois, write_rois};
+pub use labelling::Reviews;
 pub use labelme::{Draft, as_polygons, is_plain_photo, is_untouched_labelme, opens_in_labelme, write_labelme};
 pub use spelling::find_landmark;
 pub use tps::{Specimen, TpsPhoto};

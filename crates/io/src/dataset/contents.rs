@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use aog_vision::Skeleton;
 
 use super::entry::Entry;
+use super::labelling::Reviews;
 use crate::{Error, Note};
 
 /// The photos of a data set, each paired with its labels. Opening one reads no photo.
@@ -24,16 +25,6 @@ pub struct Dataset {
     /// Whether the data itself names its classes.
     pub(super) is_named: bool,
     pub(super) reviews: Reviews,
-}
-
-/// The LabelMe files of a parse that were met among labels.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reviews {
-    /// Those that a person has corrected, or confirmed as they are.
-    pub reviewed: usize,
-    /// The others, which are predictions and are not read.
-    pub untouched: usize,
 }
 
 impl Dataset {

@@ -7,7 +7,6 @@ use aog_vision::{Keypoint, Keypoints};
 use unicode_normalization::UnicodeNormalization;
 
 use super::classes::{DEFAULT_CLASS, check_known};
-use super::contents::Reviews;
 use super::mark::{Mark, Marks};
 use super::photos::composed;
 use crate::{Cause, Error, Note, ReadSettings};
@@ -32,6 +31,16 @@ pub(super) struct Labelling {
     pub(super) covers_all: bool,
     pub(super) is_unnamed: bool,
     pub(super) reviews: Reviews,
+}
+
+/// The LabelMe files of a parse that were met among labels.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reviews {
+    /// Those that a person has corrected, or confirmed as they are.
+    pub reviewed: usize,
+    /// The others, which are predictions and are not read.
+    pub untouched: usize,
 }
 
 impl Labelling {
