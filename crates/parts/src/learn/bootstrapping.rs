@@ -6,9 +6,9 @@
 use std::collections::BTreeSet;
 
 use aog_detect::Mistakes;
-use aog_vision::{Example, Findings, Image, ParseSettings, Progress, Rect};
+use aog_vision::{Example, Findings, Image, ParseSettings, Progress};
 
-use super::group::{self, LearnedGroup};
+use super::group::{self, Earlier, LearnedGroup};
 use super::report::TrainReport;
 use super::syllabus::{Place, Syllabus, zoom};
 use super::{crops, joining};
@@ -36,12 +36,12 @@ pub(super) struct Attempt {
 
 impl Trainer<'_> {
     pub(super) fn best_attempt(&self) -> Result<Attempt, Error> {
-        let Some((first, seen)) = self.first_look()? else { return self.attempt(self.examples, &[]) };
+        let Some((first, seen)) = self.first_look()? else { return self.attempt(self.examples, &Earlier::default()) };
         let mut zooms = vec![1.0; self.examples.len()];
         seen.iter().for_each(|(sheet, findings)| zooms[*sheet] = zoom(first.lent(), &self.examples[*sheet], findings));
         let learn = |hard: &BTreeSet<Place>| {
             let Syllabus { examples, hard } = Syllabus::new(self.examples, &zooms, hard);
-            self.attempt(&examples, &hard)
+            self.attempt(&examples, &Earlier { hard, classes: &first.lent().classes })
         };
         // Of a class that it has yet to learn, all is missed and nothing is hard.
         let labels = first.labels();
@@ -76,9 +76,9 @@ impl Trainer<'_> {
         first.map(|first| self.parse(&first, is_corrected).map(|seen| (first, seen))).transpose()
     }
 
-    fn attempt(&self, examples: &[Example], hard: &[(usize, Rect)]) -> Result<Attempt, Error> {
+    fn attempt(&self, examples: &[Example], earlier: &Earlier) -> Result<Attempt, Error> {
         let LearnedGroup { group, report, holds } =
-            group::learn(examples, self.backgrounds, hard, self.settings, self.observer)?;
+            group::learn(examples, self.backgrounds, earlier, self.settings, self.observer)?;
         let model = joining::joined(self.settings.add_to.as_ref(), group, &holds);
         Ok(Attempt { reviewed: self.parse(&model, Mistakes::can_show)?, model, report })
     }

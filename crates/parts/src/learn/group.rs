@@ -18,6 +18,15 @@ pub(super) struct LearnedGroup {
     pub(super) holds: Vec<(usize, Twin)>,
 }
 
+/// What an earlier model of the same classes has shown.
+#[derive(Default)]
+pub(super) struct Earlier<'a> {
+    /// The example and box of each object that it missed.
+    pub(super) hard: Vec<(usize, Rect)>,
+    /// They keep their cells, since a few more boxes must not tip them into a finer and slower search.
+    pub(super) classes: &'a [Class],
+}
+
 /// `None` unless the examples are of printed symbols, which that tells in a second.
 pub(super) fn printed(examples: &[Example], settings: &TrainSettings) -> Result<Option<Group>, Error> {
     let mut by_class = objects::by_class(examples, settings, &mut Vec::new());
@@ -35,17 +44,22 @@ pub(super) fn printed(examples: &[Example], settings: &TrainSettings) -> Result<
     Ok(graphs.classes.iter().any(Class::is_traced).then(|| Group { graphs, finder: Finder::Graphs(Vec::new()) }))
 }
 
-/// `hard` are the examples and boxes of the objects that an earlier attempt missed.
 pub(super) fn learn(
     examples: &[Example],
     backgrounds: &[Image],
-    hard: &[(usize, Rect)],
+    earlier: &Earlier,
     settings: &TrainSettings,
     observer: &(dyn Fn(Progress) + Sync),
 ) -> Result<LearnedGroup, Error> {
     let mut warnings = Vec::new();
     let mut by_class = objects::by_class(examples, settings, &mut warnings);
-    by_class.values_mut().flatten().for_each(|object| object.is_hard = hard.contains(&(object.sheet, object.bounds)));
+    for (label, objects) in &mut by_class {
+        let cell = earlier.classes.iter().find(|class| class.label() == *label).map(|class| class.cell);
+        for object in objects {
+            object.is_hard = earlier.hard.contains(&(object.sheet, object.bounds));
+            object.cell = cell;
+        }
+    }
     let rigid = rigid::classes(&mut by_class, settings);
     let of_boxes = warnings.len();
     let (graphs, learned) = graphs::learn(examples, &by_class, backgrounds, settings, observer, &mut warnings)?;

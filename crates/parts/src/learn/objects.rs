@@ -20,6 +20,8 @@ pub(super) struct Object<'a> {
     pub(super) parts: Vec<&'a Annotation>,
     /// Whether a model of the others has missed it.
     pub(super) is_hard: bool,
+    /// The cell that its class had in that model.
+    pub(super) cell: Option<f32>,
 }
 
 pub(super) type ByClass<'a> = BTreeMap<&'a str, Vec<Object<'a>>>;
@@ -88,7 +90,8 @@ fn objects_of<'a>(example: &'a Example, sheet: usize, warnings: &mut Vec<String>
     };
     let mut objects = Vec::new();
     for annotation in example.objects.iter().filter(|annotation| !annotation.is_part()) {
-        let object = Object { example, sheet, bounds: annotation.bounds, parts: Vec::new(), is_hard: false };
+        let object =
+            Object { example, sheet, bounds: annotation.bounds, parts: Vec::new(), is_hard: false, cell: None };
         if annotation.label.is_empty() {
             leave_out(annotation, "it has no label");
         } else if !(object.length() >= LEAST_LENGTH && object.size() * MOST_FACTOR >= object.length()) {
@@ -136,6 +139,7 @@ pub(super) fn cells(by_class: &ByClass, kind: TerminalKind, settings: &TrainSett
         .flat_map(|model| &model.lent().classes)
         .map(|class| class.cell)
         .collect();
+    chosen.extend(by_class.values().filter_map(|objects| objects[0].cell));
     let nearest = |chosen: &[f32], ideal: f32| {
         let near = chosen.iter().copied().filter(|&cell| distance(cell, ideal) <= SHARING_FACTOR);
         near.min_by(|&a, &b| distance(a, ideal).total_cmp(&distance(b, ideal)))
@@ -149,5 +153,5 @@ pub(super) fn cells(by_class: &ByClass, kind: TerminalKind, settings: &TrainSett
             chosen[chosen.len() - 1]
         })
     };
-    ideals.iter().map(|&ideal| cell_for(ideal)).collect()
+    by_class.values().zip(&ideals).map(|(objects, &ideal)| objects[0].cell.unwrap_or_else(|| cell_for(ideal))).collect()
 }

@@ -30,8 +30,11 @@ pub(super) struct SampleReader<'r, 'a> {
 impl<'a> SampleReader<'_, 'a> {
     /// Each object upright and at the usual size, with how it stood.
     pub(super) fn orient(&self, kind: TerminalKind) -> (Vec<Sample<'a>>, Vec<Orientation>) {
-        let usual = upper_median(self.objects.iter().map(Object::size));
-        let factors: Vec<f32> = self.objects.iter().map(|object| object.size() / usual).collect();
+        // A corrected sheet has been brought to the model's resolution, which its boxes tell less well.
+        let is_to_scale = |object: &Object| object.cell.is_some() && object.example.is_complete;
+        let sizes: Vec<_> = self.objects.iter().map(|object| (!is_to_scale(object)).then(|| object.size())).collect();
+        let usual = upper_median(sizes.iter().flatten().copied());
+        let factors: Vec<f32> = sizes.iter().map(|size| size.map_or(1.0, |size| size / usual)).collect();
         let orientations = if kind == TerminalKind::Gabor { self.photos(&factors) } else { self.drawings(&factors) };
         (self.read_all(&orientations), orientations)
     }
