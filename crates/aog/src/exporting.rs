@@ -30,7 +30,7 @@ use crate::error::{Context, Result, ensure};
 use crate::export::LabelFormat;
 use crate::export::label_sets::Labelled;
 use crate::files::create_parent;
-use crate::{Selection, Session, Skip};
+use crate::{Landmarks, Selection, Session, Skip};
 
 const MARKED: &str = "marked";
 const FORMATS: &str = "formats";
@@ -110,29 +110,36 @@ impl Export {
         let mut report = ExportReport::default();
         report.counts.extend(classes.labels.iter().filter(|_| classes.scene.is_none()).map(|label| (label.clone(), 0)));
         let mut listed = Vec::new();
+        let mut all_landmarks = Landmarks::default();
         let work = |&index: &usize| -> Result<Result<_, Skip>> {
             let item = &items[index];
             let mut settled = match (item.settle)(classes, session) {
                 Ok(settled) => settled,
                 Err(skip) => return Ok(Err(skip)),
             };
+            if self.only_reviewed {
+                settled.keep_reviewed();
+            }
+            let landmarks = Landmarks::of_finds(&item.page.to_string(), &settled.findings.objects);
             let labelled = write_pictures(item, &mut settled, staging.folder(), &sets, classes, session)?;
-            Ok(Ok((item, settled, labelled)))
+            Ok(Ok((item, settled, labelled, landmarks)))
         };
         session.for_each("exporting", &Vec::from_iter(0..items.len()), work, |done| {
             match done? {
-                Ok((item, settled, labelled)) => {
+                Ok((item, settled, labelled, landmarks)) => {
                     settled.skips.iter().try_for_each(|skip| session.leave_out(skip))?;
                     session.warn_of(&settled.notes);
                     tables.add(item, &settled)?;
                     report.add(&settled);
                     listed.extend(labelled);
+                    all_landmarks.merge(landmarks);
                 }
                 Err(skip) => session.leave_out(&skip)?,
             }
             Ok(())
         })?;
         ensure!(report.images > 0, "{data}: no image could be exported");
+        session.warn_of(&all_landmarks.slips());
         tables.finish()?;
         sets.iter().try_for_each(|(format, set)| format.write_list(set, &listed, classes))?;
         report.written = staging.commit(session)?;
@@ -169,16 +176,17 @@ fn write_pictures(
         runs: Vec::new(),
         ignored: std::mem::take(&mut settled.ignored),
         scene: settled.findings.scene.clone(),
-        is_prediction: !settled.review.is_reviewed,
+        is_prediction: !settled.is_vouched_for(),
     };
     sets.iter().try_for_each(|(format, set)| format.write_photo(set, &labelled, &image, classes))?;
     Ok(Some(labelled.shelved()))
 }
 
 impl ExportReport {
-    fn add(&mut self, Settled { line, review, deleted, .. }: &Settled) {
+    fn add(&mut self, settled: &Settled) {
+        let Settled { line, review, deleted, .. } = settled;
         self.images += 1;
-        self.reviewed += usize::from(review.is_reviewed);
+        self.reviewed += usize::from(settled.is_vouched_for());
         self.corrected += review.changes.iter().filter(|change| change.is_corrected).count();
         self.deleted += deleted;
         line.objects().iter().for_each(|object| *self.counts.entry(object.label.clone()).or_default() += 1);

@@ -77,9 +77,9 @@ impl Selection {
         let dataset = Dataset::open_all(&self.paths, &self.settings(session), &settled)?;
         let Reviews { reviewed, untouched, .. } = dataset.reviews();
         if reviewed + untouched > 0 {
-            let files = counted(reviewed + untouched, "LabelMe file");
+            let files = counted(reviewed + untouched, "file");
             let others = if untouched > 0 {
-                "; the others are predictions, and count once `checked` is ticked in them"
+                "; the others are predictions. To confirm one, tick `checked` in LabelMe, or save it in ImageJ"
             } else {
                 ""
             };

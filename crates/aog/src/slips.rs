@@ -16,7 +16,7 @@ pub(crate) use self::names::respell;
 use self::outliers::{Fault, faults};
 use self::procrustes::Shape;
 pub use self::upside_down::settle_y_axis;
-use crate::Example;
+use crate::{Detection, Example};
 
 /// The keypoints of labelled photos, without their pixels, to be compared within each class.
 #[derive(Debug, Clone, Default)]
@@ -40,18 +40,26 @@ struct Specimen {
 impl Landmarks {
     /// Those of one photo.
     pub fn of(example: &Example) -> Self {
-        let specimen = |(place, object): (usize, &Annotation)| {
-            let keypoints = object.keypoints.as_ref()?;
+        Self::new(&example.name, example.objects.iter().map(|object| (&object.label, object.keypoints.as_ref())))
+    }
+
+    pub(crate) fn of_finds(photo: &str, objects: &[Detection]) -> Self {
+        Self::new(photo, objects.iter().map(|object| (&object.label, object.keypoints.as_ref())))
+    }
+
+    fn new<'a>(photo: &str, objects: impl ExactSizeIterator<Item = (&'a String, Option<&'a Keypoints>)>) -> Self {
+        let has_company = objects.len() > 1;
+        let specimen = |(place, (label, keypoints)): (usize, (&String, Option<&Keypoints>))| {
             Some(Specimen {
                 place: (0, place),
-                photo: example.name.clone(),
-                label: object.label.clone(),
-                has_company: example.objects.len() > 1,
-                skeleton: keypoints.skeleton().clone(),
-                shape: keypoints.points().iter().map(|point| point.map(|point| point.position)).collect(),
+                photo: photo.to_owned(),
+                label: label.clone(),
+                has_company,
+                skeleton: keypoints?.skeleton().clone(),
+                shape: keypoints?.points().iter().map(|point| point.map(|point| point.position)).collect(),
             })
         };
-        Self { specimens: example.objects.iter().enumerate().filter_map(specimen).collect(), photos: 1 }
+        Self { specimens: objects.enumerate().filter_map(specimen).collect(), photos: 1 }
     }
 
     /// Adds those of further photos.

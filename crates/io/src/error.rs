@@ -130,6 +130,9 @@ pub enum Cause {
         /// The classes there are.
         known: Vec<String>,
     },
+    /// Corrections were made on another photo than the one that now has its name.
+    #[error("{} has changed since these corrections were made; put it back, or delete this file and correct anew", .0.display())]
+    PhotoReplaced(PathBuf),
     /// Data sets that are to be joined have different kinds of labels.
     #[error("it cannot join the data before it, since one labels pixels and the other objects")]
     ScenesAndObjects,

@@ -10,8 +10,8 @@ use aog_vision::Image;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::paths::{files_below, has_extension, is_image};
-use crate::{Instances, ReadSettings, instances, mask_from_run_lengths, read_image_with};
+use crate::paths::{above, files_below, has_extension, is_image};
+use crate::{Instances, ReadSettings, file_checksum, instances, mask_from_run_lengths, read_image_with};
 
 const PARSES: &str = "parses.jsonl";
 const DRAWINGS: &str = "labels.jsonl";
@@ -48,6 +48,7 @@ pub enum Origin {
 struct Line {
     image: PathBuf,
     page: usize,
+    checksum: Option<String>,
     width: usize,
     height: usize,
     #[serde(default)]
@@ -113,6 +114,14 @@ impl Results {
             Some(_) => Origin::Found,
             None => Origin::Corrected,
         }
+    }
+
+    /// The parsed photo that has this checksum, if its path leads to it from here or from beside the folder.
+    pub(crate) fn photo(&self, checksum: u32) -> Option<PathBuf> {
+        let written = format!("{checksum:08x}");
+        let lines = self.lines.iter().filter(|line| line.checksum.as_ref() == Some(&written));
+        let mut places = lines.flat_map(|line| [line.image.clone(), above(&self.folder).join(&line.image)]);
+        places.find(|photo| file_checksum(photo) == Some(checksum))
     }
 
     fn lines_of(&self, picture: &Path) -> Vec<&Line> {

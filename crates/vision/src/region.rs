@@ -49,10 +49,11 @@ impl FromStr for Region {
         let numbers: Option<Vec<f32>> = text.split(',').map(number).collect();
         let Some(&[x, y, width, height]) = numbers.as_deref() else { return Err(EXPECTED) };
         let bounds = Rect::new(x, y, width, height);
-        let region = match text.matches('%').count() {
-            0 => Self::Pixels(bounds),
-            4 => Self::Shares(Rect::new(x / 100.0, y / 100.0, width / 100.0, height / 100.0)),
-            _ => return Err(EXPECTED),
+        let is_share = |cell: &str| cell.contains('%') || number(cell) == Some(0.0);
+        let region = match (text.contains('%'), text.split(',').all(is_share)) {
+            (false, _) => Self::Pixels(bounds),
+            (true, true) => Self::Shares(Rect::new(x / 100.0, y / 100.0, width / 100.0, height / 100.0)),
+            (true, false) => return Err(EXPECTED),
         };
         region.has_area().then_some(region).ok_or(EXPECTED)
     }

@@ -68,7 +68,7 @@ fn a_deleted_find_does_not_come_back() {
         place.text("out/counts.csv"),
         "image,page,total,junction,lamp\nsheets/2.png,1,8,4,4\nsheets/10.png,1,8,4,4\ntotal,,16,8,8\n"
     );
-    place.run("train parts out/labelme -o better.aog", 1).complains("Read 0 of 2 LabelMe files");
+    place.run("train parts out/labelme -o better.aog", 1).complains("Read 0 of 2 files");
 
     assert_eq!(place.correct("out/labelme/2.json", &sheet(2).0.objects), [2, 0]);
     let exported = place.run("export out -o final --json", 0).json();
@@ -107,6 +107,28 @@ fn a_missed_look_is_learned_from_a_finer_sheet_and_the_search_stays_as_narrow() 
     place.run("train parts marked out/labelme -o better.aog", 0);
     let after = search("better.aog plain");
     assert_eq!([&after["counts"], &after["search"]], [&json!({"junction": 4, "lamp": 8}), &before["search"]]);
+}
+
+#[test]
+fn corrections_follow_their_photo_and_pass_to_no_other() {
+    let place = with_model();
+    place.run("parse model.aog sheets -o out --labelme", 0);
+    place.correct("out/labelme/2.json", &sheet(2).0.objects);
+    let rename = |from: &str, to: &str| std::fs::rename(place.path(from), place.new_file(to)).unwrap();
+    let deleted = |folder: &str, status| {
+        place.run(&format!("export {folder} -o final --force --json"), status).json()["deleted"].clone()
+    };
+    rename("out", "rounds/first/out");
+    assert_eq!(deleted("rounds/first/out", 0), 2);
+    rename("rounds/first/out", "out");
+    rename("sheets/2.png", "sheets/new name.png");
+    place.run("parse model.aog sheets -o out --labelme --force", 0);
+    assert_eq!(deleted("out", 0), 2);
+    std::fs::remove_file(place.path("sheets/new name.png")).unwrap();
+    rename("sheets/10.png", "sheets/2.png");
+    place.run("parse model.aog sheets -o out --labelme --force", 0);
+    assert_eq!(deleted("out", 3), 0);
+    place.run("check out/labelme marked", 3).complains("2.png has changed since these corrections were made");
 }
 
 #[test]
@@ -154,6 +176,14 @@ fn what_a_parse_leaves_out_is_neither_reported_nor_taken_for_background() {
     place.run("parse model.aog sheets -o out --class valve", 1).complains("only junction, lamp");
 
     place.confirm("counted/labelme/2.json");
+    // A later parse supplies what that review did not reach.
+    let all = counts(&place, "model.aog sheets/2.png --labelme");
+    assert_eq!(place.run("export counted -o final --json", 0).json()["counts"], all);
+    assert_eq!(
+        place.cells("final/objects.csv", "reviewed").iter().filter(|it| *it == "true").count(),
+        left("junction")
+    );
+    assert_eq!(place.cells("final/counts.csv", "reviewed")[0], "false");
     let trained = place.run("train parts marked counted/labelme -o better.aog --json", 0).json();
     assert_eq!(trained["counter_examples"], 0);
     assert_eq!(counts(&place, "better.aog sheets/2.png"), json!({"junction": 4, "lamp": 4}));

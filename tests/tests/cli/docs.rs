@@ -94,7 +94,7 @@ fn the_tutorial_can_be_followed() {
     assert_eq!(trainings.len(), 3);
     for (round, training) in trainings.iter().enumerate().skip(1) {
         assert!(training.out.contains(&format!("from the masks of {} objects", 2 + round)), "{}", training.out);
-        training.complains(&format!("Read {round} of 3 LabelMe files"));
+        training.complains(&format!("Read {round} of 3 files"));
     }
     assert!(
         trainings[2].out.contains("in new-photos: 0.png, 1.png\n  in photos: 0.png, 1.png\n"),
@@ -132,7 +132,7 @@ fn symbols_can_be_counted_from_a_legend() {
         let [false_finds, missed] = place.correct(&format!("out/labelme/{round}.json"), &sheets[round].objects);
         assert!(false_finds == 0 && missed <= round, "{round}: {false_finds} {missed}");
     });
-    printed.last().unwrap().complains("Read 2 of 2 LabelMe files");
+    printed.last().unwrap().complains("Read 2 of 2 files");
     assert_eq!(place.text("final/counts.csv").lines().last(), Some("total,,16,8,8,"));
 }
 

@@ -104,6 +104,7 @@ fn an_export_replaces_only_its_own_unchanged_files_and_is_never_taken_for_labels
     let place = Place::with(&DEER, 2);
     place.run("parse model.aog data/images -o out --labelme --imagej", 0);
     place.confirm("out/labelme/101.json");
+    place.run("train object out/imagej -o never.aog", 1).complains("Read 0 of 2 files");
     place.run("export out -o out", 1).complains("is the folder of a parse");
     place.run("export out -o data", 1).complains("holds labels");
     place.run("export out -o data/final --format coco,masks", 0).complains("1 image are a model's");

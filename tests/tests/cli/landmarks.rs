@@ -95,6 +95,19 @@ fn the_tutorial_ends_in_a_tps_file_and_the_slip_leaves_no_trace() {
 }
 
 #[test]
+fn an_export_names_the_slips_in_corrections() {
+    let place = wings();
+    place.write("wing.aog", &TAUGHT.bytes("wing.aog"));
+    place.run("parse wing.aog wings -o out --labelme", 0);
+    place.edit("out/labelme/0.json", |file| file["shapes"][5]["label"] = "5a".into());
+    place.edit("out/labelme/1.json", |file| file["shapes"][4]["points"] = json!([[20, 110]]));
+    place
+        .run("export out -o final", 3)
+        .complains("\"5a\" is none of the model's")
+        .complains("1.png: the point `4` is far");
+}
+
+#[test]
 fn tables_are_resumed_read_back_kept_if_corrected_and_never_taken_for_labels() {
     let place = wings();
     place.write("wing.aog", &TAUGHT.bytes("wing.aog"));

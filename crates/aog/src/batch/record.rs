@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::coco::CocoIds;
 use super::folder::Input;
 use super::journal::{self, Span};
-use super::leftovers::Leftovers;
+use super::leftovers::{Leftovers, is_untouched};
 use crate::classes::Classes;
 use crate::error::Result;
 use crate::export::json::ImageLine;
@@ -66,7 +66,8 @@ impl<'a> Record<'a> {
 
     /// Without an image its objects still count, as they do in the tables.
     pub(super) fn add_card(&mut self, image: Option<&Image>, findings: &Findings, threshold: f32) {
-        let name = self.input.page.to_string();
+        let is_corrected = self.input.correctables().any(|file| file.is_file() && !is_untouched(file));
+        let name = format!("{}{}", self.input.page, if is_corrected { " (reviewed before)" } else { "" });
         let frame = Rect::new(0.0, 0.0, self.line.width as f32, self.line.height as f32);
         self.card = match image {
             Some(image) => Some(Card::at_threshold(&name, image, findings, threshold)),
@@ -120,6 +121,7 @@ impl<'a> Record<'a> {
         create_parent(file)?;
         let mut draft = Draft::new(&self.input.page.file, (self.line.width, self.line.height), objects);
         draft.page = self.input.page.number;
+        draft.checksum = self.line.checksum.as_ref().and_then(|digits| u32::from_str_radix(digits, 16).ok());
         draft.embedded = embedded.as_ref();
         draft.classes = classes.labels.iter().map(String::as_str).collect();
         draft.ignored = unsearched.iter().map(|&bounds| ("", bounds)).collect();

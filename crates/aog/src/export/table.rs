@@ -37,7 +37,7 @@ pub(crate) struct Style {
 pub(crate) struct Review {
     /// Whether anyone has gone over it.
     pub(crate) is_reviewed: bool,
-    /// For each object, or for none.
+    /// For the objects that were there to be seen, which come first. A later model has found any others.
     pub(crate) changes: Vec<Change>,
 }
 
@@ -50,6 +50,10 @@ pub(crate) struct Change {
 }
 
 impl Review {
+    fn covers(&self, object: usize) -> bool {
+        self.is_reviewed && object < self.changes.len()
+    }
+
     fn is_corrected(&self, object: usize, point: Option<usize>) -> bool {
         self.changes
             .get(object)
@@ -90,7 +94,7 @@ impl Table {
                 measured,
                 object.oddness,
                 real,
-                self.reviews(review, is_corrected),
+                self.reviews(review.covers(number - 1), is_corrected),
             ))?;
         }
         Ok(self.rows.flush()?)
@@ -113,15 +117,15 @@ impl Table {
                     object.keypoint_scores.get(at).filter(|_| !is_corrected),
                     object.keypoint_errors.get(at).copied().flatten(),
                 );
-                let rest = (self.real(scale, &[x, y]), self.reviews(review, is_corrected));
+                let rest = (self.real(scale, &[x, y]), self.reviews(review.covers(number - 1), is_corrected));
                 self.rows.serialize((key(line, object, number), placed, doubt, rest))?;
             }
         }
         Ok(self.rows.flush()?)
     }
 
-    fn reviews(&self, review: &Review, is_corrected: bool) -> Vec<bool> {
-        if self.style.has_reviews { vec![review.is_reviewed, is_corrected] } else { Vec::new() }
+    fn reviews(&self, is_reviewed: bool, is_corrected: bool) -> Vec<bool> {
+        if self.style.has_reviews { vec![is_reviewed, is_corrected] } else { Vec::new() }
     }
 
     /// The unit, and lengths in it, if the table has columns for them. Single precision spares them long tails.

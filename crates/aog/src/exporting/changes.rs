@@ -3,7 +3,7 @@
 
 use aog_io::{as_polygons, find_landmark};
 use aog_numeric::sort_by_number;
-use aog_vision::{Keypoint, Keypoints, Mask, Rect};
+use aog_vision::{Annotation, Keypoint, Keypoints, Mask, Rect};
 
 use crate::Detection;
 use crate::classes::Classes;
@@ -51,6 +51,25 @@ pub(super) fn compare(
     let mut outcomes: Vec<_> = labels.into_iter().zip(originals).map(outcome).collect();
     outcomes.sort_by_key(|outcome| outcome.original.unwrap_or(usize::MAX));
     outcomes
+}
+
+/// The points of a label that the tables have no row for.
+pub(super) fn strange_points<'a>(object: &'a Detection, classes: &Classes) -> Vec<&'a String> {
+    let Some((own, known)) = object.keypoints.as_ref().zip(classes.skeletons.get(&object.label)) else {
+        return Vec::new();
+    };
+    let labelled = own.skeleton().names().iter().zip(own.points()).filter(|(_, point)| point.is_some());
+    let (usual, strange): (Vec<_>, Vec<_>) =
+        labelled.map(|it| it.0).partition(|name| find_landmark(name, known.names()).is_some());
+    if usual.is_empty() { Vec::new() } else { strange }
+}
+
+/// What a later model finds where a review did not reach: of classes that were not searched then, or in places left out.
+pub(super) fn is_unseen(find: &Detection, reviewed: &[String], ignored: &[Annotation], seen: &[Detection]) -> bool {
+    const SAME: f32 = 0.5;
+    let is_left_out = |region: &Annotation| region.label.is_empty() && region.bounds.holds(find.bounds.centre());
+    (!reviewed.contains(&find.label) || ignored.iter().any(is_left_out))
+        && seen.iter().all(|it| it.bounds.iou(&find.bounds) < SAME)
 }
 
 /// With the model's name of its class, and its points in the model's order. Some tools keep only that order.

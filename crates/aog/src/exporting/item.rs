@@ -66,6 +66,17 @@ impl Settled {
         }
     }
 
+    /// Whether a person has gone over the image, and seen every object.
+    pub(super) fn is_vouched_for(&self) -> bool {
+        self.review.is_reviewed && self.review.changes.len() == self.line.objects().len()
+    }
+
+    /// Drops the objects that no person has seen.
+    pub(super) fn keep_reviewed(&mut self) {
+        self.findings.objects.truncate(self.review.changes.len());
+        self.line.objects.iter_mut().for_each(|rows| rows.truncate(self.review.changes.len()));
+    }
+
     /// Takes over all of a photo's labels but its objects, and gives those.
     pub(super) fn absorb(&mut self, Loaded { example, problems, notes, .. }: Loaded) -> Vec<Detection> {
         let frame = example.image.bounds();

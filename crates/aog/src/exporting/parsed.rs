@@ -70,9 +70,11 @@ pub(super) fn open(folder: &Path, session: &Session) -> Result<Source> {
         Ok(())
     })?;
     session.guard().reads(items.iter().map(|item| &item.page.file))?;
-    let stray =
-        |page: &Page| Note::new(&page.file, "its corrections are left out, as it is not among the parsed images");
-    session.warn_of(&corrections.keys().map(stray).collect::<Vec<_>>());
+    let mut strays: Vec<_> = corrections.into_values().map(|(entry, _)| entry.path().to_owned()).collect();
+    strays.sort();
+    let words =
+        "these corrections are left out: their photo is not among the parsed ones, or has been replaced by another";
+    strays.iter().for_each(|file| session.skip(&Skip::new(file.display(), words)));
     Ok(Source { classes, items })
 }
 
@@ -87,14 +89,23 @@ fn corrections(
     let has_labelme = results.files().any(|file| file.starts_with(folder.join(LABELME)));
     let sources = [
         (Tool::Tps, Vec::from_iter(Some(folder.join(TPS)).filter(|file| is_changed(file)))),
-        (Tool::ImageJ, results.files().filter(is_corrected_set).collect()),
+        (
+            Tool::ImageJ,
+            Vec::from_iter(results.files().any(|file| is_corrected_set(&file)).then(|| folder.join(IMAGEJ))),
+        ),
         (Tool::LabelMe, Vec::from_iter(has_labelme.then(|| folder.join(LABELME)))),
     ];
     let mut all = HashMap::new();
     let mut notes = Vec::new();
     for (tool, paths) in sources.into_iter().filter(|(_, paths)| !paths.is_empty()) {
-        let dataset = Selection::of_all(paths).open(|path, settings| Dataset::open(path, settings), session)?;
-        let dataset = announced(dataset, session)?;
+        let dataset = Selection::of_all(paths).open(|path, settings| Dataset::open(path, settings), session);
+        let dataset = match dataset {
+            Ok(dataset) => announced(dataset, session)?,
+            Err(error) => {
+                session.skip(&error.into());
+                continue;
+            }
+        };
         let skeletons = dataset.skeletons();
         dataset.classes().into_iter().for_each(|label| classes.add(label, skeletons.get(label).copied()));
         for entry in dataset.entries() {
@@ -112,25 +123,35 @@ fn corrections(
         unread
             .map(|file| Note::new(file, "its changes are not exported; make them in LabelMe, ImageJ or the TPS file")),
     );
+    let earlier = folder.join(TPS).with_extension("corrected1.tps");
+    let words = "its corrections were made on an earlier parse, and are not exported with this one; it can be exported by itself";
+    notes.extend(earlier.is_file().then(|| Note::new(&earlier, words)));
     session.warn_of(&notes);
     Ok(all)
 }
 
 impl Parsed {
     fn settle(&self, classes: &Classes, session: &Session) -> Result<Settled, Skip> {
-        let line = self
-            .original
-            .clone()
-            .map_or_else(|| read_line(&self.parses, &self.span), Ok)
-            .map_err(|error| Skip::new(&self.page, error))?;
+        let latest = read_line(&self.parses, &self.span).map_err(|error| Skip::new(&self.page, error))?;
         let is_replaced =
-            line.checksum.is_some() && checksum(&self.page.file).is_some_and(|now| Some(now) != line.checksum);
+            latest.checksum.is_some() && checksum(&self.page.file).is_some_and(|now| Some(now) != latest.checksum);
+        let line = self.original.clone().unwrap_or_else(|| latest.clone());
         let findings = restore::findings(&line, classes);
         let mut settled = Settled::new(line, findings, None);
         settled.findings.near_misses.clear();
         match &self.correction {
             Some((entry, tool)) => self.correct(&mut settled, entry, *tool, classes, session)?,
             None => settled.image = self.page.read(&session.reading).map_err(|skip| settled.skips.push(skip)).ok(),
+        }
+        if let Some(reviewed) =
+            self.correction.as_ref().filter(|_| self.original.is_some()).and_then(|it| it.0.reviewed_classes())
+        {
+            let finds = restore::findings(&latest, classes).objects.into_iter().zip(latest.objects());
+            let (seen, ignored) = (&settled.findings.objects, &settled.ignored);
+            let (finds, rows): (Vec<_>, Vec<_>) =
+                finds.filter(|it| changes::is_unseen(&it.0, reviewed, ignored, seen)).unzip();
+            settled.findings.objects.extend(finds);
+            settled.line.objects.get_or_insert_default().extend(rows.into_iter().cloned());
         }
         if let Some(((file, is_painted), legend)) = self.labels.as_ref().zip(classes.scene.as_ref()) {
             settled.findings.scene =
@@ -152,6 +173,12 @@ impl Parsed {
         let loaded = entry.load_in_full()?;
         let photo = photo_of(&self.page, &loaded, session);
         let labels = settled.absorb(loaded);
+        for name in labels.iter().flat_map(|label| changes::strange_points(label, classes)) {
+            settled.skips.push(Skip::new(
+                &self.page,
+                format_args!("the point {name:?} is none of the model's, and is not exported"),
+            ));
+        }
         let ImageLine { objects: rows, .. } = &mut settled.line;
         let found = std::mem::take(&mut settled.findings.objects);
         let outcomes = changes::compare(&found, labels, tool, classes, &photo.image.bounds());

@@ -38,7 +38,8 @@ impl<'a> Tables<'a> {
         create().in_file(folder)
     }
 
-    pub(super) fn add(&mut self, item: &Item, Settled { line, review, findings, .. }: &Settled) -> Result<()> {
+    pub(super) fn add(&mut self, item: &Item, settled: &Settled) -> Result<()> {
+        let Settled { line, review, findings, .. } = settled;
         let areas = findings.scene.as_ref().map(|scene| (&scene.classes, scene.labels.areas()));
         let count = |label: &str| match &areas {
             Some((classes, areas)) => classes.iter().zip(areas).filter(|it| it.0.name == label).map(|it| it.1).sum(),
@@ -49,7 +50,7 @@ impl<'a> Tables<'a> {
             self.keypoints
                 .iter_mut()
                 .try_for_each(|table| table.add_keypoints(line, review, self.classes, item.scale))?;
-            self.counts.add(line, review.is_reviewed, count)
+            self.counts.add(line, settled.is_vouched_for(), count)
         };
         add().in_file(&self.folder)
     }

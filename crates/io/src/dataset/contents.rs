@@ -25,6 +25,8 @@ pub struct Dataset {
     /// Whether the data itself names its classes.
     pub(super) is_named: bool,
     pub(super) reviews: Reviews,
+    /// The classes of the parses that were corrected.
+    pub(super) searched: BTreeSet<String>,
 }
 
 impl Dataset {
@@ -32,7 +34,16 @@ impl Dataset {
     pub const CROPS: &str = "crops";
 
     pub(super) fn new(format: &'static str, entries: Vec<Entry>, problems: Vec<Error>, notes: Vec<Note>) -> Self {
-        Self { format, entries, problems, notes, sources: Vec::new(), is_named: true, reviews: Reviews::default() }
+        Self {
+            format,
+            entries,
+            problems,
+            notes,
+            sources: Vec::new(),
+            is_named: true,
+            reviews: Reviews::default(),
+            searched: BTreeSet::new(),
+        }
     }
 
     /// The name of its format, or of the first of several: `COCO`, `Pascal VOC`, `LabelMe`, `YOLO`, `dlib`, `table`, `DeepLabCut`, `TPS`,

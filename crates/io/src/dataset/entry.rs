@@ -70,6 +70,11 @@ impl Entry {
         }
     }
 
+    /// If a person has gone over a parse of it, the classes of which every object is labelled.
+    pub fn reviewed_classes(&self) -> Option<&[String]> {
+        self.listed()?.reviewed.as_deref()
+    }
+
     /// Reads the photo and its objects. Mask files keep their own resolution; all else is in the photo's pixels.
     pub fn load(&self) -> Result<Example, Error> {
         Ok(self.load_in_full()?.example)
@@ -148,7 +153,7 @@ impl Entry {
     }
 
     pub(super) fn settle_review(&mut self, classes: &[String]) {
-        let reviewed = self.listed().and_then(|marks| marks.reviewed.as_ref());
+        let reviewed = self.reviewed_classes();
         self.is_complete = reviewed.is_some_and(|reviewed| classes.iter().all(|class| reviewed.contains(class)));
     }
 

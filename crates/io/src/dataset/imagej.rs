@@ -23,7 +23,8 @@ use super::named_points;
 use super::photos::PhotoFinder;
 use super::shape::Shape;
 use crate::decode::stack_of;
-use crate::paths::{has_extension, is_hidden};
+use crate::paths::{above, has_extension, is_hidden, is_named};
+use crate::results::has_parses;
 use crate::text;
 use crate::{Cause, Error, Note};
 
@@ -40,6 +41,11 @@ pub(super) fn read(folder: &Path, files: &[PathBuf]) -> Labelling {
     let finder = PhotoFinder::of_folder(folder);
     let mut photos = BTreeMap::<PathBuf, Vec<(&Path, Roi)>>::new();
     for file in files {
+        if is_from_parse(file) && is_untouched_rois(file) {
+            labelling.reviews.untouched += 1;
+            continue;
+        }
+        labelling.reviews.reviewed += usize::from(is_from_parse(file));
         let added = decode(file, &mut labelling).and_then(|rois| {
             let photo = pairing::photo(file, &rois, &finder)?;
             photos.entry(photo).or_default().extend(rois.into_iter().map(|roi| (file.as_path(), roi)));
@@ -66,6 +72,10 @@ pub(super) fn read(folder: &Path, files: &[PathBuf]) -> Labelling {
     labelling.notes.dedup();
     labelling.notes.extend(finder.notes());
     labelling
+}
+
+fn is_from_parse(file: &Path) -> bool {
+    file.ancestors().find(|folder| is_named(folder, &["imagej"])).is_some_and(|folder| has_parses(&above(folder)))
 }
 
 fn decode(file: &Path, labelling: &mut Labelling) -> Result<Vec<Roi>, Cause> {

@@ -91,7 +91,9 @@ fn left_out(set: &Set, cause: impl std::fmt::Display) -> Dataset {
 /// Masks and TPS files name no class, while the corrections of their model's finds do.
 fn name_the_nameless(opened: &mut [(&Set, Dataset)], settings: &ReadSettings) {
     let named = opened.iter().filter(|(set, _)| set.precedence != Precedence::Filling);
-    let names: BTreeSet<_> = named.flat_map(|(_, dataset)| dataset.classes()).map(str::to_owned).collect();
+    // A class that was misspelt in a correction must not count.
+    let mut names: BTreeSet<_> = named.clone().flat_map(|(_, dataset)| dataset.searched.clone()).collect();
+    names.extend(named.filter(|it| it.1.searched.is_empty()).flat_map(|it| it.1.classes()).map(str::to_owned));
     if names.len() == 1 && settings.classes.is_empty() {
         let mut settings = settings.clone();
         settings.classes.extend(names);
@@ -129,6 +131,7 @@ impl Dataset {
         self.problems.extend(other.problems);
         self.notes.extend(other.notes);
         self.sources.extend(other.sources);
+        self.searched.extend(other.searched);
         self.reviews.reviewed += other.reviews.reviewed;
         self.reviews.untouched += other.reviews.untouched;
         self.notes.extend(spelling::join(self.entries.iter_mut().flat_map(Entry::marks_mut), set.name));

@@ -11,8 +11,10 @@ use super::mark::{Mark, Marks};
 use super::photos::composed;
 use crate::{Cause, Error, Note, ReadSettings};
 
-/// The label of a box that holds no object of any class.
-const NOT_THIS: &str = "not this";
+/// Whether a box of this label holds no object of any class. Only one name does: `not ripe` may be a class beside `ripe`.
+pub(super) fn denies(label: &str) -> bool {
+    label.trim().replace(['_', '-'], " ").eq_ignore_ascii_case("not this")
+}
 
 #[derive(Default)]
 pub(super) struct Labelling {
@@ -31,9 +33,11 @@ pub(super) struct Labelling {
     pub(super) covers_all: bool,
     pub(super) is_unnamed: bool,
     pub(super) reviews: Reviews,
+    /// The classes of the parses that were corrected.
+    pub(super) searched: BTreeSet<String>,
 }
 
-/// The LabelMe files of a parse that were met among labels.
+/// The files for LabelMe and ImageJ, from a parse, that were met among labels.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reviews {
@@ -104,9 +108,7 @@ impl Labelling {
         Ok(())
     }
 
-    /// Only this one name denies. `not ripe` may well be a class beside `ripe`.
     fn set_counter_examples_apart(&mut self) {
-        let denies = |label: &str| label.trim().replace(['_', '-'], " ").eq_ignore_ascii_case(NOT_THIS);
         self.labels.retain(|label| !denies(label));
         for (_, Marks { marks, counter_examples, .. }) in &mut self.photos {
             let denied = marks.extract_if(.., |mark| denies(&mark.label));

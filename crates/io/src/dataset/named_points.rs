@@ -41,9 +41,10 @@ pub(super) fn check_distinct(points: &[(String, Keypoint)]) -> Result<(), String
     let mut seen = BTreeSet::new();
     match points.iter().find(|(name, _)| !seen.insert(name)) {
         None => Ok(()),
-        Some((name, _)) => {
-            Err(format!("it has the point {} twice; give each object a group, an id or a box of its own", quoted(name)))
-        }
+        Some((name, _)) => Err(format!(
+            "it has the point {} twice; delete one, or give each object a group, an id or a box of its own",
+            quoted(name)
+        )),
     }
 }
 

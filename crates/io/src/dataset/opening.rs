@@ -202,6 +202,7 @@ impl Dataset {
             sources: labelling.sources,
             is_named: !labelling.is_unnamed,
             reviews: labelling.reviews,
+            searched: labelling.searched,
         }
     }
 }

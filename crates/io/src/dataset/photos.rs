@@ -61,7 +61,7 @@ pub(super) fn portable(name: &str) -> PathBuf {
 }
 
 /// Without steps down and up again, so that one photo has one path; unless a link makes that another file.
-fn shortened(path: PathBuf) -> PathBuf {
+pub(super) fn shortened(path: PathBuf) -> PathBuf {
     let mut short = PathBuf::new();
     for step in path.components() {
         if !(step == Component::ParentDir && short.file_name().is_some() && short.pop()) {

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::found::results_folder;
 use super::kind::{Kind, kind_of};
 use super::labelling::Labelling;
 use super::{coco, deeplabcut, dlib, imagej, labelme, table, tps, voc, yolo};
-use crate::{Cause, Error, ReadSettings};
+use crate::{Cause, Error, Note, ReadSettings};
 
 pub(super) struct Source {
     pub(super) kind: Kind,
@@ -42,6 +43,10 @@ impl Source {
         let mut labelling = read.map_err(|cause| Error::new(file, cause))?;
         if labelling.photos.is_empty() && labelling.reviews.untouched == 0 && labelling.problems.len() == 1 {
             return Err(labelling.problems.swap_remove(0));
+        }
+        if matches!(kind, Kind::Table | Kind::Tps | Kind::DeepLabCut) && results_folder(file).is_some() {
+            let words = "it holds a model's finds, which are all read as labels, checked or not; `aog export --reviewed` keeps to the checked ones";
+            labelling.notes.push(Note::new(file, words));
         }
         labelling.sources.extend_from_slice(files);
         Ok(labelling)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::found::results_folder;
 use super::kind::{Kind, kind_of, kind_of_named};
-use super::{deeplabcut, labelme, voc};
+use super::{deeplabcut, imagej, labelme, voc};
 use crate::paths::{files_below, has_extension, is_image, subfolder};
 use crate::results::{has_export, has_parses};
 use crate::text;
@@ -51,6 +51,8 @@ pub(super) fn survey(folder: &Path) -> BTreeMap<Kind, Vec<PathBuf>> {
     if voc::has_pictures(folder) {
         found.entry(Kind::Voc).or_default();
     }
+    let is_corrected_set = |file: &&PathBuf| has_extension(file, &["zip"]) && !imagej::is_untouched_rois(file);
+    results.iter().filter(is_corrected_set).for_each(|file| found.entry(Kind::ImageJ).or_default().push(file.clone()));
     results.retain(|file| kind_of(file) == Some(Kind::LabelMe));
     if results.iter().any(|file| !labelme::is_untouched_labelme(file)) {
         found.entry(Kind::Corrections).or_default().extend(results);

@@ -103,3 +103,38 @@ fn a_reviewed_photo_is_complete_only_for_the_classes_that_were_searched() {
     );
     assert_eq!([b.objects.len(), b.counter_examples.len()], [2, 1]);
 }
+
+#[test]
+fn a_copy_is_another_object_and_a_denied_find_is_gone() {
+    let folder = Folder::new();
+    parsed(&folder, "a.json", "a", |document| {
+        let mut copy = document["shapes"][0].clone();
+        copy["points"] = json!([[2, 24], [22, 34]]);
+        let denial = json!({"label": "not this", "shape_type": "rectangle", "points": [[38, 2], [70, 20]]});
+        document["shapes"].as_array_mut().unwrap().extend([copy, denial]);
+    });
+    let dataset = folder.open("").unwrap();
+    assert_eq!(contents(&dataset), ["a: dog 2,4 20x10; dog 2,24 20x10"]);
+    assert!(dataset.notes().is_empty() && dataset.entries()[0].load().unwrap().counter_examples[0].label == "cat");
+}
+
+#[test]
+fn slips_in_corrections_are_named_and_rename_no_other_labels() {
+    let folder = Folder::new();
+    folder.write("first.csv", "image,tip_x,tip_y,base_x,base_y\nb.png,1,2,30,20\n");
+    let of_dogs = |document: &mut Value| document["aogParse"]["classes"] = json!(["dog"]);
+    parsed(&folder, "out/a.json", "a", |document| {
+        of_dogs(document);
+        document["shapes"][1]["label"] = "dgo".into();
+    });
+    parsed(&folder, "out/empty.json", "empty", |document| {
+        of_dogs(document);
+        let point =
+            |label: &str, at: [u8; 2]| json!({"label": label, "shape_type": "point", "points": [at], "group_id": 1});
+        document["shapes"] = json!([point("tip", [2, 4]), point("base", [22, 14])]);
+    });
+    let both = open_all(&folder, &["first.csv", "out"], &[]).unwrap();
+    assert_eq!((both.classes(), both.entries().len()), (vec!["dgo", "dog"], 2));
+    assert_notes(&both, "the parse has no class");
+    assert!(both.problems()[0].to_string().contains("the box of group 1 is gone"));
+}

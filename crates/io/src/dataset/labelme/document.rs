@@ -1,5 +1,6 @@
 //! The fields of a LabelMe file, and the pictures that it embeds.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use aog_vision::Image;
@@ -41,11 +42,19 @@ pub(super) struct Document {
 /// The flag that a person ticks to confirm a file as it is.
 pub(super) const CHECKED: &str = "checked";
 
+/// How the description of a find's first shape begins.
+pub(super) const SCORE: &str = "score ";
+
 /// What a parse says of itself.
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Parse {
     /// Those that it looked for.
     pub(super) classes: Vec<String>,
+    /// The names of their keypoints.
+    pub(super) points: BTreeSet<String>,
+    /// That of the photo's file, by which it is known under another name, and another photo under its own.
+    pub(super) checksum: Option<u32>,
     pub(super) page: usize,
     /// The class and box of each find, by which a deleted one is known.
     pub(super) finds: Vec<(String, [f32; 4])>,

@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
-use super::document::{BACKGROUND, CHECKED, Document, IGNORE, Parse, checksum};
+use super::document::{BACKGROUND, CHECKED, Document, IGNORE, Parse, SCORE, checksum};
 use crate::dataset::json;
 use crate::dataset::shape::fill;
 use crate::encode::compact_png;
@@ -40,6 +40,8 @@ pub struct Draft<'a> {
     pub ignored: Vec<(&'a str, Rect)>,
     /// The classes that were looked for.
     pub classes: Vec<&'a str>,
+    /// The [checksum](crate::file_checksum) of the photo's file, if corrections are to hold for no other.
+    pub checksum: Option<u32>,
     /// Whether the objects are a model's, which count as labels only once a person corrects or confirms them.
     pub is_prediction: bool,
 }
@@ -55,6 +57,7 @@ impl<'a> Draft<'a> {
             objects,
             ignored: Vec::new(),
             classes: Vec::new(),
+            checksum: None,
             is_prediction: true,
         }
     }
@@ -79,10 +82,15 @@ impl<'a> Draft<'a> {
             let find = |Detection { label, bounds: Rect { x, y, width, height }, .. }: &Detection| {
                 (label.clone(), [x, y, width, height].map(|length| (length * 4.0).round() / 4.0))
             };
-            let classes = self.classes.iter().map(|&class| class.to_owned()).collect();
+            let skeletons = self.objects.iter().filter_map(|object| Some(object.keypoints.as_ref()?.skeleton()));
             document[CHECKSUM] = checksum(&shapes).into();
-            document["aogParse"] =
-                json!(Parse { classes, page: self.page, finds: self.objects.iter().map(find).collect() });
+            document["aogParse"] = json!(Parse {
+                classes: self.classes.iter().map(|&class| class.to_owned()).collect(),
+                points: skeletons.flat_map(|skeleton| skeleton.names()).cloned().collect(),
+                checksum: self.checksum,
+                page: self.page,
+                finds: self.objects.iter().map(find).collect(),
+            });
             document["flags"][CHECKED] = false.into();
         }
         write_atomically(path, format!("{document}\n").as_bytes())
@@ -146,7 +154,7 @@ fn shapes(object: &Detection, group: usize, is_prediction: bool) -> Vec<Value> {
         });
     }
     if is_prediction {
-        shapes[0]["description"] = format!("score {:.2}", object.score).into();
+        shapes[0]["description"] = format!("{SCORE}{:.2}", object.score).into();
     }
     if let Some(keypoints) = &object.keypoints {
         let names = keypoints.skeleton().names();
