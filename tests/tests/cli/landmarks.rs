@@ -83,6 +83,7 @@ fn the_tutorial_ends_in_a_tps_file_and_the_slip_leaves_no_trace() {
         let real_x: f32 = real_x.parse().unwrap();
         assert!((found - truth).length() < 3.0 && (real_x / 0.004 - found.x).abs() < 0.01, "{pair} {truth:?}");
     }
+    assert_eq!(TAUGHT.cells("final/objects.csv", "corrected"), ["true"; 2]);
     // The first photo's other points are still those of the first model.
     let corrected = TAUGHT.cells("final/keypoints.csv", "corrected");
     assert_eq!(Vec::from_iter((0..14).filter(|&row| corrected[row] == "true")), [0, 8]);
@@ -91,6 +92,19 @@ fn the_tutorial_ends_in_a_tps_file_and_the_slip_leaves_no_trace() {
     place.write("wings/wings.tps", (0..5).map(|seed| record(seed, &landmarks(seed))).collect::<String>().as_bytes());
     place.run("train object wings/wings.tps --class wing -o wing.aog", 0);
     assert!(place.bytes("wing.aog") == TAUGHT.bytes("first.aog"));
+}
+
+#[test]
+fn an_export_names_the_slips_in_corrections() {
+    let place = wings();
+    place.write("wing.aog", &TAUGHT.bytes("wing.aog"));
+    place.run("parse wing.aog wings -o out --labelme", 0);
+    place.edit("out/labelme/0.json", |file| file["shapes"][5]["label"] = "5a".into());
+    place.edit("out/labelme/1.json", |file| file["shapes"][4]["points"] = json!([[20, 110]]));
+    place
+        .run("export out -o final", 3)
+        .complains("\"5a\" is none of the model's")
+        .complains("1.png: the point `4` is far");
 }
 
 #[test]

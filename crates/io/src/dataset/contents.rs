@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use aog_vision::Skeleton;
 
 use super::entry::Entry;
+use super::labelling::Reviews;
 use crate::{Error, Note};
 
 /// The photos of a data set, each paired with its labels. Opening one reads no photo.
@@ -24,16 +25,8 @@ pub struct Dataset {
     /// Whether the data itself names its classes.
     pub(super) is_named: bool,
     pub(super) reviews: Reviews,
-}
-
-/// The LabelMe files of a parse that were met among labels.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reviews {
-    /// Those that a person has corrected, or confirmed as they are.
-    pub reviewed: usize,
-    /// The others, which are predictions and are not read.
-    pub untouched: usize,
+    /// The classes of the parses that were corrected.
+    pub(super) searched: BTreeSet<String>,
 }
 
 impl Dataset {
@@ -41,7 +34,16 @@ impl Dataset {
     pub const CROPS: &str = "crops";
 
     pub(super) fn new(format: &'static str, entries: Vec<Entry>, problems: Vec<Error>, notes: Vec<Note>) -> Self {
-        Self { format, entries, problems, notes, sources: Vec::new(), is_named: true, reviews: Reviews::default() }
+        Self {
+            format,
+            entries,
+            problems,
+            notes,
+            sources: Vec::new(),
+            is_named: true,
+            reviews: Reviews::default(),
+            searched: BTreeSet::new(),
+        }
     }
 
     /// The name of its format, or of the first of several: `COCO`, `Pascal VOC`, `LabelMe`, `YOLO`, `dlib`, `table`, `DeepLabCut`, `TPS`,
