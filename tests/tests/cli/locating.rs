@@ -53,6 +53,7 @@ fn the_tutorial_gives_the_pose_and_corners_that_read_back() {
 
     let shape = place.json_lines("out/labelme/a.json").remove(0)["shapes"][0].take();
     assert!(shape["label"] == "bracket" && are_near(&numbers(&shape["points"]), &corners, 0.05), "{shape}");
+    place.confirm("out/labelme/a.json");
     let scores = place.run("eval bracket.aog out/labelme --rotate 180 --json", 0).json();
     assert!(scores["objects"] == 1 && scores["f1"] == 1.0, "{scores}");
 }

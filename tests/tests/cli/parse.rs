@@ -64,11 +64,12 @@ fn the_output_files_keep_their_form_and_agree() {
     for (written, sum) in [(intensity, levels / 3.0), (&centroid[0], columns)] {
         assert!((written.as_f64().unwrap() - sum / mask.area() as f64).abs() < 0.01);
     }
+    let oddness = object.get("oddness").map(ToString::to_string).unwrap_or_default();
     let header = "image,page,object,label,score,x,y,width,height,area,angle,mirrored,\
-                  cut,centroid_x,centroid_y,mean_intensity,centroid_size";
+                  cut,centroid_x,centroid_y,mean_intensity,centroid_size,oddness";
     assert_eq!(
         place.text("out/objects.csv"),
-        format!("{header}\n{image},1,1,deer,{score},{x},{y},{width},{height},{rest}\n")
+        format!("{header}\n{image},1,1,deer,{score},{x},{y},{width},{height},{rest},{oddness}\n")
     );
     assert!(place.text("out/report.html").contains("1 object in 1 photo"));
 }
@@ -91,8 +92,8 @@ fn several_objects_and_classes_are_found() {
     place.run("parse model.aog data/images -o out --size 120:260", 0);
     assert_finds(&place.json_lines("out/parses.jsonl")[0], &herd);
     assert_eq!(place.text("out/objects.csv").lines().count(), 4);
-    let counts = place.text("out/counts.csv");
-    assert!(counts.starts_with("image,page,total,deer,goose\n") && counts.ends_with("100.png,1,3,2,1\n"), "{counts}");
+    assert!(place.text("out/counts.csv").ends_with("100.png,1,3,2,1\ntotal,,3,2,1\n"));
+    assert_eq!(place.cells("out/counts.csv", "goose"), ["1", "1"]);
 }
 
 #[test]
