@@ -44,3 +44,20 @@ fn the_mistakes_agree_with_the_figures_and_replace_nothing_else() {
     place.run("eval model.aog data --report --force --max-pixels 9", 1);
     assert!(place.text("eval-report.html") == page);
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_page_builds_itself_in_a_browser() {
+    let place = Place::with(&DEER, 1);
+    write_image(place.new_file("data/images/<b>blank.png"), &Image::from_fn(40, 30, |_, _| [90; 3])).unwrap();
+    place.run("parse model.aog data/images -o out --report", 0);
+    let mut browser = std::process::Command::new("chromium");
+    browser.args(["--headless", "--no-sandbox", "--enable-logging=stderr", "--virtual-time-budget=3000", "--dump-dom"]);
+    let output = browser.arg(place.path("out/report.html")).output().unwrap();
+    let [page, log] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    // Scripts write these, and leave no such markup in their own text.
+    assert!(
+        page.contains(">Total of 2<") && page.contains("&lt;b&gt;blank.png<") && !log.contains("Uncaught"),
+        "{log}"
+    );
+}
