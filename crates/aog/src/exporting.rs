@@ -30,7 +30,7 @@ use crate::error::{Context, Result, ensure};
 use crate::export::LabelFormat;
 use crate::export::label_sets::Labelled;
 use crate::files::create_parent;
-use crate::{Landmarks, Selection, Session, Skip};
+use crate::{Landmarks, Selection, Session};
 
 const MARKED: &str = "marked";
 const FORMATS: &str = "formats";
@@ -58,6 +58,8 @@ pub struct ExportReport {
     pub images: usize,
     /// How many of them a person has labelled, corrected or confirmed.
     pub reviewed: usize,
+    /// How many have finds that no person has seen, or have not been gone over at all.
+    pub unchecked: usize,
     /// The objects of every class.
     pub counts: BTreeMap<String, usize>,
     /// How many of them a person drew or changed.
@@ -100,7 +102,6 @@ impl Export {
         let formats: BTreeSet<_> = self.formats.iter().copied().collect();
         formats.iter().try_for_each(|format| format.check(&source.classes, source.classes.scene.is_some()))?;
         source.items.retain(|item| item.is_reviewed || !self.only_reviewed);
-        ensure!(!source.items.is_empty() || !self.only_reviewed, "{data}: no image has been corrected or confirmed");
         let Source { classes, items } = &source;
         let staging = Staging::claim(&self.output, session)?;
         let set = |format: &LabelFormat| staging.folder().join(FORMATS).join(format.name());
@@ -111,34 +112,44 @@ impl Export {
         report.counts.extend(classes.labels.iter().filter(|_| classes.scene.is_none()).map(|label| (label.clone(), 0)));
         let mut listed = Vec::new();
         let mut all_landmarks = Landmarks::default();
-        let work = |&index: &usize| -> Result<Result<_, Skip>> {
+        let mut has_ignored = false;
+        let work = |&index: &usize| -> Result<Option<_>> {
             let item = &items[index];
             let mut settled = match (item.settle)(classes, session) {
                 Ok(settled) => settled,
-                Err(skip) => return Ok(Err(skip)),
+                Err(skip) => return Ok(Some(Err(skip))),
             };
             if self.only_reviewed {
+                if !settled.review.is_reviewed {
+                    return Ok(None);
+                }
                 settled.keep_reviewed();
             }
             let landmarks = Landmarks::of_finds(&item.page.to_string(), &settled.findings.objects);
             let labelled = write_pictures(item, &mut settled, staging.folder(), &sets, classes, session)?;
-            Ok(Ok((item, settled, labelled, landmarks)))
+            Ok(Some(Ok((item, settled, labelled, landmarks))))
         };
         session.for_each("exporting", &Vec::from_iter(0..items.len()), work, |done| {
             match done? {
-                Ok((item, settled, labelled, landmarks)) => {
+                Some(Ok((item, settled, labelled, landmarks))) => {
                     settled.skips.iter().try_for_each(|skip| session.leave_out(skip))?;
                     session.warn_of(&settled.notes);
                     tables.add(item, &settled)?;
                     report.add(&settled);
+                    has_ignored |= labelled.as_ref().is_some_and(|it| !it.ignored.is_empty());
                     listed.extend(labelled);
                     all_landmarks.merge(landmarks);
                 }
-                Err(skip) => session.leave_out(&skip)?,
+                Some(Err(skip)) => session.leave_out(&skip)?,
+                None => {}
             }
             Ok(())
         })?;
-        ensure!(report.images > 0, "{data}: no image could be exported");
+        let lack = if self.only_reviewed { "has been corrected or confirmed" } else { "could be exported" };
+        ensure!(report.images > 0, "{data}: no image {lack}");
+        for format in formats.iter().filter(|format| has_ignored && !format.holds_ignored()) {
+            session.warn(format_args!("{} has no ignored regions, so those pass for background there", format.name()));
+        }
         session.warn_of(&all_landmarks.slips());
         tables.finish()?;
         sets.iter().try_for_each(|(format, set)| format.write_list(set, &listed, classes))?;
@@ -162,7 +173,8 @@ fn write_pictures(
     let labels: Vec<_> = classes.labels.iter().map(String::as_str).collect();
     let draw = |file| aog_draw::write_marked_up(BufWriter::new(file), &image, &settled.findings, &labels);
     File::create(&marked).and_then(draw).in_file(&marked)?;
-    if sets.is_empty() {
+    // In a set, it would pass for one that holds nothing.
+    if sets.is_empty() || settled.is_unlabelled {
         return Ok(None);
     }
     let file = &item.page.file;
@@ -186,7 +198,8 @@ impl ExportReport {
     fn add(&mut self, settled: &Settled) {
         let Settled { line, review, deleted, .. } = settled;
         self.images += 1;
-        self.reviewed += usize::from(settled.is_vouched_for());
+        self.reviewed += usize::from(review.is_reviewed);
+        self.unchecked += usize::from(!settled.is_vouched_for());
         self.corrected += review.changes.iter().filter(|change| change.is_corrected).count();
         self.deleted += deleted;
         line.objects().iter().for_each(|object| *self.counts.entry(object.label.clone()).or_default() += 1);

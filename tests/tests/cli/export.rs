@@ -107,7 +107,7 @@ fn an_export_replaces_only_its_own_unchanged_files_and_is_never_taken_for_labels
     place.run("train object out/imagej -o never.aog", 1).complains("Read 0 of 2 files");
     place.run("export out -o out", 1).complains("is the folder of a parse");
     place.run("export out -o data", 1).complains("holds labels");
-    place.run("export out -o data/final --format coco,masks", 0).complains("1 image are a model's");
+    place.run("export out -o data/final --format coco,masks", 0).complains("1 image hold finds that nobody");
     // A confirmed object keeps its exact mask and its score.
     let rows = place.text("data/final/objects.csv").replace(",false,false\n", "\n").replace(",true,false\n", "\n");
     assert_eq!(rows.replace(",reviewed,corrected", ""), place.text("out/objects.csv"));

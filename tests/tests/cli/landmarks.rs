@@ -139,6 +139,7 @@ fn tables_are_resumed_read_back_kept_if_corrected_and_never_taken_for_labels() {
         exported["reviewed"] == 1 && exported["corrected"] == 1 && exported["counts"] == json!({"wing": 2}),
         "{exported}"
     );
+    assert_eq!(place.run("export wings/out -o checked --reviewed --json", 0).json()["images"], 1);
     let cells = ["x", "y", "real_x", "corrected"].map(|heading| place.cells("final/keypoints.csv", heading)[1].clone());
     assert_eq!(cells, ["51.0", "20.0", "25.5", "true"]);
     place.run(&format!("{parse} --force"), 0).complains("landmarks.corrected1.tps");

@@ -109,9 +109,8 @@ fn results_come_back_as_labels() {
     fs::rename(place.path("data/images/100.png"), place.path("data/images/cerf élaphe.png")).unwrap();
     place.run("parse model.aog data/images -o out --labelme --imagej --scale 2mm", 0);
     place.confirm("out/labelme/cerf élaphe.json");
-    // Elsewhere, nothing says that they are predictions.
-    fs::rename(place.path("out/imagej"), place.path("out/rois")).unwrap();
-    assert_eq!(place.run("eval model.aog out/rois --json", 0).json()["iou"], 1.0);
+    place.run("export out -o final --format imagej", 0);
+    assert_eq!(place.run("eval model.aog final/formats/imagej --json", 0).json()["iou"], 1.0);
     assert_eq!(place.run("check out/objects.csv --json", 0).json()["classes"][0]["keypoints"], 0);
     let area = place.json_lines("out/parses.jsonl")[0]["objects"][0]["area"].as_u64().unwrap();
     assert!(place.text("out/objects.csv").ends_with(&format!(",{}.0,\n", 4 * area)));

@@ -137,6 +137,6 @@ impl<'a> Record<'a> {
         create_parent(file)?;
         let page = &self.input.page;
         let position = if page.number > 1 || count_pages(&page.file) > 1 { page.number } else { 0 };
-        Ok(aog_io::write_rois(file, &page.file, position, objects)?)
+        Ok(aog_io::write_rois(file, &page.file, position, objects, true)?)
     }
 }

@@ -90,6 +90,10 @@ impl LabelFormat {
         Ok(())
     }
 
+    pub(crate) fn holds_ignored(self) -> bool {
+        matches!(self, Self::Coco | Self::Voc | Self::LabelMe | Self::Dlib | Self::Table)
+    }
+
     /// Of a photo, within the set.
     fn path_of(self, photo: &Labelled) -> String {
         let folder = match self {
@@ -124,9 +128,9 @@ impl LabelFormat {
         }
         let name = &photo.name;
         match self {
-            Self::Voc => write(&set.join(format!("Annotations/{name}.xml")), xml::voc(photo)),
+            Self::Voc => write(&set.join(format!("Annotations/{name}.xml")), xml::voc(photo, classes)),
             Self::Yolo => write(&set.join(format!("labels/{name}.txt")), yolo::lines(photo, classes)),
-            Self::ImageJ => Ok(write_rois(copy.with_extension("zip"), &copy, 0, &photo.objects)?),
+            Self::ImageJ => Ok(write_rois(copy.with_extension("zip"), &copy, 0, &photo.objects, photo.is_prediction)?),
             Self::Masks => pictures::write_masks(set, photo),
             Self::Scenes => pictures::write_scene(set, photo),
             Self::LabelMe => {

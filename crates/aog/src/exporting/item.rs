@@ -42,6 +42,8 @@ pub(super) struct Settled {
     /// Labelled parts, such as `dog/ear`.
     pub(super) parts: Vec<Detection>,
     pub(super) ignored: Vec<Annotation>,
+    /// Whether its labels only say what it does not hold.
+    pub(super) is_unlabelled: bool,
     /// How many finds a person deleted.
     pub(super) deleted: usize,
     /// The rows of a parse hold without it.
@@ -59,6 +61,7 @@ impl Settled {
             findings,
             parts: Vec::new(),
             ignored: Vec::new(),
+            is_unlabelled: false,
             deleted: 0,
             image,
             skips: Vec::new(),
@@ -80,6 +83,7 @@ impl Settled {
     /// Takes over all of a photo's labels but its objects, and gives those.
     pub(super) fn absorb(&mut self, Loaded { example, problems, notes, .. }: Loaded) -> Vec<Detection> {
         let frame = example.image.bounds();
+        self.is_unlabelled = example.objects.is_empty() && !example.is_complete && !example.counter_examples.is_empty();
         let (parts, objects): (Vec<_>, Vec<_>) = example.objects.into_iter().partition(Annotation::is_part);
         self.parts = parts.into_iter().map(|part| as_detection(part, &frame)).collect();
         self.ignored = example.ignored;

@@ -13,11 +13,12 @@ pub(super) fn run(arguments: &arguments::Export, session: &Session) -> Result<Su
     let mut export = Export::new(&arguments.output);
     export.formats = arguments.formats.clone();
     export.only_reviewed = arguments.reviewed;
-    let ExportReport { images, reviewed, counts, corrected, deleted, written, .. } = export.run(&data, session)?;
-    if reviewed < images && !export.formats.is_empty() {
-        let unreviewed = counted(images - reviewed, "image");
+    let ExportReport { images, reviewed, unchecked, counts, corrected, deleted, written, .. } =
+        export.run(&data, session)?;
+    if unchecked > 0 && !export.formats.is_empty() {
+        let unreviewed = counted(unchecked, "image");
         session.warn(format_args!(
-            "the labels of {unreviewed} are a model's, which nobody has checked; --reviewed leaves those out"
+            "the labels of {unreviewed} hold finds that nobody has checked; --reviewed leaves those out"
         ));
     }
     let objects = counts.values().sum();

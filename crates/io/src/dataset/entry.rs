@@ -26,6 +26,8 @@ pub struct Entry {
     /// For masks whose folder names no class.
     class: String,
     is_complete: bool,
+    /// The labels that a review has replaced, which still hold where it did not reach.
+    earlier: Option<Box<Entry>>,
 }
 
 /// A photo and its labels, with all that there is to say of them.
@@ -54,7 +56,7 @@ pub(super) enum Labels {
 impl Entry {
     pub(super) fn new(photo: PathBuf, labels: Labels, settings: &ReadSettings) -> Self {
         let class = settings.classes.first().map_or(DEFAULT_CLASS, String::as_str).to_owned();
-        Self { photo, labels, max_pixels: settings.max_pixels, class, is_complete: false }
+        Self { photo, labels, max_pixels: settings.max_pixels, class, is_complete: false, earlier: None }
     }
 
     /// Where the photo is. If it is only embedded in its annotation file, that file.
@@ -107,6 +109,17 @@ impl Entry {
                 example.ignored = ignored.into_iter().map(|it| it.0).collect();
                 example.counter_examples = fitting.counter_examples(marks, self.is_complete)?;
                 example.is_complete = self.is_complete;
+                if let Some(earlier) =
+                    self.earlier.as_ref().filter(|_| !self.is_complete || !example.ignored.is_empty())
+                {
+                    let is_left_out = |object: &Annotation| {
+                        example.ignored.iter().any(|it| it.label.is_empty() && it.bounds.holds(object.bounds.centre()))
+                    };
+                    let unreached = earlier.load()?.objects.into_iter();
+                    example
+                        .objects
+                        .extend(unreached.filter(|it| !self.reviews(&it.label) || is_left_out(it)).collect::<Vec<_>>());
+                }
                 example
             }
             Labels::Painted(marks, palette) => {
@@ -134,17 +147,34 @@ impl Entry {
             Labels::Scene(_, legend) => legend.classes.iter().map(|class| class.name.as_str()).collect(),
             Labels::Painted(_, palette) => palette.classes.iter().map(|class| class.name.as_str()).collect(),
             Labels::Masks(files) => files.iter().filter_map(|(_, file)| file.class.as_deref()).collect(),
-            Labels::Marked(_) => self.marks().iter().filter(|it| it.is_object()).map(|it| it.label.as_str()).collect(),
+            Labels::Marked(marks) => {
+                let own = marks.marks.iter().filter(|it| it.is_object()).map(|it| it.label.as_str());
+                own.chain(self.earlier.iter().flat_map(|it| it.classes()).filter(|class| !self.reviews(class)))
+                    .collect()
+            }
         }
     }
 
     /// What is known before any pixel is read.
-    pub(super) fn marks(&self) -> &[Mark] {
-        self.listed().map_or(&[], |listed| &listed.marks)
+    pub(super) fn marks(&self) -> Vec<&Mark> {
+        let earlier = self.earlier.iter().flat_map(|it| it.marks()).filter(|mark| !self.reviews(&mark.label));
+        self.listed().into_iter().flat_map(|listed| &listed.marks).chain(earlier).collect()
     }
 
-    pub(super) fn marks_mut(&mut self) -> &mut [Mark] {
-        if let Labels::Marked(marks) = &mut self.labels { &mut marks.marks } else { &mut [] }
+    pub(super) fn marks_mut(&mut self) -> Vec<&mut Mark> {
+        let own = if let Labels::Marked(marks) = &mut self.labels { &mut marks.marks[..] } else { &mut [] };
+        own.iter_mut().chain(self.earlier.iter_mut().flat_map(|it| it.marks_mut())).collect()
+    }
+
+    /// Takes the place of other labels of its photo. A review does so only as far as it reached.
+    pub(super) fn replace(&mut self, earlier: Self) {
+        self.earlier = self.reviewed_classes().map(|_| Box::new(earlier));
+    }
+
+    /// Whether a person has gone over the objects of a label's class.
+    fn reviews(&self, label: &str) -> bool {
+        let class = label.split('/').next().unwrap_or_default();
+        self.reviewed_classes().is_some_and(|classes| classes.iter().any(|known| known == class))
     }
 
     /// Whether it is only listed, and nothing is marked in it.
@@ -159,7 +189,7 @@ impl Entry {
 
     pub(super) fn has_masks(&self) -> bool {
         let is_outlined = |mark: &Mark| mark.is_object() && !mark.outline.is_empty();
-        matches!(self.labels, Labels::Masks(_)) || !self.has_scene() && self.marks().iter().any(is_outlined)
+        matches!(self.labels, Labels::Masks(_)) || !self.has_scene() && self.marks().into_iter().any(is_outlined)
     }
 
     pub(super) fn flip_y(&mut self) {

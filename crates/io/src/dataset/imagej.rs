@@ -41,7 +41,7 @@ pub(super) fn read(folder: &Path, files: &[PathBuf]) -> Labelling {
     let finder = PhotoFinder::of_folder(folder);
     let mut photos = BTreeMap::<PathBuf, Vec<(&Path, Roi)>>::new();
     for file in files {
-        if is_from_parse(file) && is_untouched_rois(file) {
+        if is_untouched_rois(file) {
             labelling.reviews.untouched += 1;
             continue;
         }
@@ -74,7 +74,7 @@ pub(super) fn read(folder: &Path, files: &[PathBuf]) -> Labelling {
     labelling
 }
 
-fn is_from_parse(file: &Path) -> bool {
+pub(super) fn is_from_parse(file: &Path) -> bool {
     file.ancestors().find(|folder| is_named(folder, &["imagej"])).is_some_and(|folder| has_parses(&above(folder)))
 }
 

@@ -37,6 +37,9 @@ pub(super) fn joined(sets: &[Set], settings: &ReadSettings) -> Result<Dataset, E
         if whole.has_scenes() != dataset.has_scenes() && !whole.entries.is_empty() && !dataset.entries.is_empty() {
             return Err(Error::new(set.name, Cause::ScenesAndObjects));
         }
+        if set.precedence != Precedence::Filling && !settings.classes.is_empty() {
+            whole.drop_relabelled(set, settings);
+        }
         whole.add(set, dataset);
     }
     whole.settle_reviews();
@@ -90,7 +93,8 @@ fn left_out(set: &Set, cause: impl std::fmt::Display) -> Dataset {
 
 /// Masks and TPS files name no class, while the corrections of their model's finds do.
 fn name_the_nameless(opened: &mut [(&Set, Dataset)], settings: &ReadSettings) {
-    let named = opened.iter().filter(|(set, _)| set.precedence != Precedence::Filling);
+    let adds_photos = |dataset: &Dataset| same_photos(&opened[0].1.entries, &dataset.entries).contains(&None);
+    let named = opened.iter().filter(|(set, dataset)| set.precedence != Precedence::Filling || adds_photos(dataset));
     // A class that was misspelt in a correction must not count.
     let mut names: BTreeSet<_> = named.clone().flat_map(|(_, dataset)| dataset.searched.clone()).collect();
     names.extend(named.filter(|it| it.1.searched.is_empty()).flat_map(|it| it.1.classes()).map(str::to_owned));
@@ -110,11 +114,14 @@ impl Dataset {
         let earlier = same_photos(&self.entries, &other.entries);
         let mut pairs: Vec<_> = earlier.into_iter().zip(std::mem::take(&mut other.entries)).collect();
         if set.precedence == Precedence::Filling && !pairs.is_empty() {
-            pairs.retain(|(earlier, entry)| !entry.is_blank() && earlier.is_none_or(|at| self.entries[at].is_blank()));
+            pairs.retain(|(_, entry)| !entry.is_blank());
+            let unread = pairs.extract_if(.., |(earlier, _)| earlier.is_some()).count();
             if pairs.is_empty() {
                 let words = "this is not read, as the folder has other labels of its photos; name it to read it";
                 return self.notes.push(Note::new(set.name, words));
             }
+            let words = "of this format only the photos are read that the folder has no other labels of";
+            self.notes.extend((unread > 0).then(|| Note::new(set.name, words)));
         }
         let before: Vec<_> = self.classes().into_iter().map(str::to_owned).collect();
         let labelled: BTreeSet<_> = pairs.iter().map(|(_, entry)| located(entry.path())).collect();
@@ -149,6 +156,23 @@ impl Dataset {
     fn replace(&mut self, at: usize, entry: Entry) {
         let earlier = std::mem::replace(&mut self.entries[at], entry);
         self.sources.extend(earlier.files().into_iter().map(Path::to_owned));
+        self.entries[at].replace(earlier);
+    }
+
+    /// A later label replaces an earlier one also where it has none of the classes that are picked.
+    fn drop_relabelled(&mut self, set: &Set, settings: &ReadSettings) {
+        let mut of_all = settings.clone();
+        of_all.classes.clear();
+        let Ok(mut later) = (set.open)(&of_all) else { return };
+        let is_picked = |class: &&str| settings.classes.iter().any(|picked| picked == class);
+        later
+            .entries
+            .retain(|it| later.is_named && it.reviewed_classes().is_none() && !it.classes().iter().any(is_picked));
+        let replaced: BTreeSet<_> = same_photos(&self.entries, &later.entries).into_iter().flatten().collect();
+        let mut places = 0..;
+        for earlier in self.entries.extract_if(.., |_| places.next().is_some_and(|at| replaced.contains(&at))) {
+            self.sources.extend(earlier.files().into_iter().map(Path::to_owned));
+        }
     }
 }
 

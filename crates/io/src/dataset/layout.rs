@@ -8,7 +8,7 @@ use aog_vision::conventions::natural_order;
 use super::kind::{Kind, kind_of_named};
 use super::source::Source;
 use super::survey::{SEARCH_DEPTH, survey};
-use super::{coco, folders};
+use super::{coco, folders, imagej};
 use crate::paths::{files_below, is_image, is_named, subfolder};
 use crate::results::{are_found_pictures, has_export, has_parses};
 use crate::{Cause, Error, Note};
@@ -102,45 +102,52 @@ fn labels_a_set(kind: Kind) -> bool {
 }
 
 fn with_rest(mut main: Layout, folder: &Path, mut found: Found) -> Recognised {
-    let beside = |kind, files| {
+    let beside = |(kind, files)| {
         let mut source = Source::new(kind, folder, files);
         source.is_alone = false;
         source
     };
-    let corrections = rounds(found.remove(&Kind::Corrections).unwrap_or_default());
+    let rounds = rounds(found.remove(&Kind::Corrections).unwrap_or_default());
+    let rois: Vec<_> = found
+        .get_mut(&Kind::ImageJ)
+        .map_or_else(Vec::new, |all| all.extract_if(.., |it| imagej::is_from_parse(it)).collect());
+    let mut notes = Vec::new();
+    found.retain(|&kind, files| {
+        let is_one_of_several = labels_a_set(kind) && files.len() > 1;
+        let unclear = files.extract_if(.., |file| is_one_of_several || is_held_out(file, kind, folder));
+        let words = "this is not read, as it may be another split than the folder's labels; name it to read it";
+        notes.extend(unclear.map(|file| Note::new(file, words)));
+        !files.is_empty()
+    });
     let mut edits = Vec::new();
     if let Layout::Annotations(source) = &mut main {
-        source.is_alone = found.is_empty() && corrections.is_empty();
-        edits.extend(found.remove(&Kind::LabelMe).map(|files| beside(Kind::LabelMe, files)));
+        source.is_alone = found.is_empty() && rounds.is_empty();
+        edits.extend(found.remove_entry(&Kind::LabelMe));
     }
-    edits.extend(corrections.into_iter().map(|files| beside(Kind::Corrections, files)));
-    let mut others = Vec::new();
-    let mut notes = Vec::new();
-    for (kind, files) in found {
-        // Nothing says that they belong to the photos that are to be learned from.
-        let is_unclear = labels_a_set(kind) && files.len() > 1 || files.iter().any(|file| is_held_out(file, folder));
-        if is_unclear {
-            let words = "this is not read, as it may be another split than the folder's labels; name it to read it";
-            notes.extend(files.first().map(|file| Note::new(file, words)));
-        } else {
-            others.push(beside(kind, files));
-        }
+    edits.extend((!rois.is_empty()).then_some((Kind::ImageJ, rois)));
+    edits.extend(rounds.into_iter().map(|files| (Kind::Corrections, files)));
+    Recognised {
+        main,
+        others: found.into_iter().map(beside).collect(),
+        edits: edits.into_iter().map(beside).collect(),
+        notes,
     }
-    Recognised { main, others, edits, notes }
 }
 
-/// Whether a word in a file's path below a folder names a split that is not for training.
-fn is_held_out(file: &Path, folder: &Path) -> bool {
-    let path = file.strip_prefix(folder).unwrap_or(file).to_string_lossy().to_lowercase();
+/// Whether a word in a file's path below a folder names a split that is not for training. That of a photo's own file is
+/// the photo's, such as `test_tube`.
+fn is_held_out(file: &Path, kind: Kind, folder: &Path) -> bool {
+    let path = if labels_a_set(kind) { file } else { file.parent().unwrap_or(folder) };
+    let path = path.strip_prefix(folder).unwrap_or(path).to_string_lossy().to_lowercase();
     path.split(|it: char| !it.is_alphabetic()).any(|word| SPLIT_NAMES[2..].contains(&word))
 }
 
-/// The corrections of each parse, in the natural order of their folders.
+/// The corrections that lie loose, and then those of each parse in the natural order of their folders.
 fn rounds(files: Vec<PathBuf>) -> Vec<Vec<PathBuf>> {
     let mut rounds = BTreeMap::<_, Vec<_>>::new();
     for file in files {
-        let home = file.ancestors().find(|folder| is_named(folder, &["labelme"])).or(file.parent());
-        rounds.entry(home.unwrap_or(&file).to_string_lossy().into_owned()).or_default().push(file);
+        let home = file.ancestors().find(|folder| is_named(folder, &["labelme"]));
+        rounds.entry(home.unwrap_or(Path::new("")).to_string_lossy().into_owned()).or_default().push(file);
     }
     let mut rounds: Vec<_> = rounds.into_iter().collect();
     rounds.sort_by(|one, other| natural_order(&one.0, &other.0));

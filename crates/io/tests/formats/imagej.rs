@@ -51,7 +51,7 @@ fn written(folder: &Folder) -> Vec<Detection> {
         object
     };
     let objects = shapes.map(object);
-    write_rois(folder.file("sets/b.zip"), folder.file("images/b.png"), 0, &objects).unwrap();
+    write_rois(folder.file("sets/b.zip"), folder.file("images/b.png"), 0, &objects, false).unwrap();
     objects.into()
 }
 
@@ -92,7 +92,7 @@ fn new_regions_join_the_only_class() {
     let mut objects = written(&folder);
     assert_eq!(folder.open("sets").unwrap().classes(), ["type 2"]);
     objects[0].label = "debris".to_owned();
-    write_rois(folder.file("sets/b.zip"), folder.file("images/b.png"), 0, &objects).unwrap();
+    write_rois(folder.file("sets/b.zip"), folder.file("images/b.png"), 0, &objects, false).unwrap();
     assert!(folder.open("sets").unwrap().notes()[0].text.contains("start with `debris` or `type 2`"));
 }
 
@@ -100,7 +100,7 @@ fn new_regions_join_the_only_class() {
 fn regions_come_back_to_their_page_of_a_hyperstack() {
     let folder = Folder::new();
     write_stack(&folder.file("images/s.tif"), "ImageJ=1.54f\nimages=6\nchannels=2\nframes=3\n", 6, |_, _, _| 9);
-    write_rois(folder.file("sets/s.zip"), folder.file("images/s.tif"), 3, &written(&folder)).unwrap();
+    write_rois(folder.file("sets/s.zip"), folder.file("images/s.tif"), 3, &written(&folder), false).unwrap();
     assert_eq!(folder.open("sets").unwrap().entries()[1].page(), 3);
 }
 

@@ -48,6 +48,8 @@ fn a_later_label_replaces_that_of_the_same_photo_or_of_its_copy() {
         ["b: cat 2,2 9x9", "a: dog 1,1 9x9"]
     );
 
+    assert!(open_all(&folder, &["first.csv", "copies"], &["cat"]).unwrap().entries().is_empty());
+
     aog_io::write_image(folder.file("copies/b.png"), &aog_vision::Image::from_fn(80, 40, |_, _| [8; 3])).unwrap();
     assert_eq!(open_all(&folder, &["first.csv", "copies"], &[]).unwrap().entries().len(), 3);
     assert_eq!(contents(&open_all(&folder, &["first.csv", "copies"], &["cat"]).unwrap()), ["b: cat 2,2 9x9"]);
@@ -67,28 +69,29 @@ fn nameless_points_take_the_class_and_the_order_of_the_others() {
 #[test]
 fn a_folder_of_mixed_formats_is_read_whole_but_for_another_split() {
     let folder = Folder::new();
-    let coco = json!({"images": [{"id": 1, "file_name": "a.png"}, {"id": 2, "file_name": "b.png"}], "categories": [{"id": 1, "name": "dog"}],
+    let coco = json!({"images": [{"id": 1, "file_name": "a.png"}, {"id": 2, "file_name": "empty.png"}], "categories": [{"id": 1, "name": "dog"}],
                       "annotations": [{"image_id": 1, "category_id": 1, "bbox": [1, 1, 9, 9]}]});
     folder.write("annotations.json", coco.to_string());
-    folder.write("more.csv", format!("{BOXES}a.png,dog,5,5,9,9\nb.png,dog,2,2,9,9\n"));
+    folder.write("more.csv", format!("{BOXES}a.png,dog,5,5,9,9\nb.png,dog,2,2,9,9\nempty.png,dog,2,2,9,9\n"));
+    folder.write("val/b.json", r#"{"shapes": [], "imagePath": "../images/b.png"}"#);
     folder.write("test.xml", r#"<dataset><images><image file="images/empty.png"><box top="1" left="1" width="5" height="5"/></image></images></dataset>"#);
     let dataset = folder.open("").unwrap();
-    assert_eq!(contents(&dataset), ["a: dog 1,1 9x9", "b: dog 2,2 9x9"]);
+    assert_eq!(contents(&dataset), ["a: dog 1,1 9x9", "empty: ", "b: dog 2,2 9x9"]);
     assert_notes(&dataset, "may be another split");
 
     parsed(&folder, "a.json", "a", delete_cat);
     parsed(&folder, "b.json", "b", |_| {});
     let dataset = folder.open("").unwrap();
-    assert_eq!(contents(&dataset), ["a: dog 2,4 20x10", "b: dog 2,2 9x9"]);
+    assert_eq!(contents(&dataset), ["a: dog 2,4 20x10", "empty: ", "b: dog 2,2 9x9"]);
     assert_eq!([dataset.reviews().reviewed, dataset.reviews().untouched], [1, 1]);
 }
 
 #[test]
 fn a_reviewed_photo_is_complete_only_for_the_classes_that_were_searched() {
     let folder = Folder::new();
-    parsed(&folder, "round2/a.json", "a", |document| document["flags"]["checked"] = true.into());
-    parsed(&folder, "round10/a.json", "a", delete_cat);
-    parsed(&folder, "round10/empty.json", "empty", |document| document["shapes"] = json!([]));
+    parsed(&folder, "round2/labelme/a.json", "a", |document| document["flags"]["checked"] = true.into());
+    parsed(&folder, "round10/labelme/a.json", "a", delete_cat);
+    parsed(&folder, "round10/labelme/empty.json", "empty", |document| document["shapes"] = json!([]));
     let loaded = |dataset: Dataset| -> Vec<_> { dataset.entries().iter().map(|entry| entry.load().unwrap()).collect() };
     let [a, empty] = &loaded(folder.open("").unwrap())[..] else { panic!() };
     assert!(a.is_complete && a.objects.len() == 1 && empty.is_background());
@@ -137,4 +140,18 @@ fn slips_in_corrections_are_named_and_rename_no_other_labels() {
     assert_eq!((both.classes(), both.entries().len()), (vec!["dgo", "dog"], 2));
     assert_notes(&both, "the parse has no class");
     assert!(both.problems()[0].to_string().contains("the box of group 1 is gone"));
+}
+
+#[test]
+fn a_review_leaves_the_labels_that_it_did_not_reach() {
+    let folder = Folder::new();
+    folder.write("first.csv", format!("{BOXES}a.png,dog,30,20,9,9\na.png,fox,1,25,9,9\na.png,dog,65,25,9,9\n"));
+    parsed(&folder, "out/a.json", "a", |document| {
+        delete_cat(document);
+        let left_out = json!({"label": "__ignore__", "shape_type": "rectangle", "points": [[60, 20], [80, 40]]});
+        document["shapes"].as_array_mut().unwrap().push(left_out);
+    });
+    let both = open_all(&folder, &["first.csv", "out"], &[]).unwrap();
+    assert_eq!(contents(&both), ["a: dog 2,4 20x10; fox 1,25 9x9; dog 65,25 9x9; ignored  60,20 20x20"]);
+    assert!(both.classes() == ["dog", "fox"] && both.notes().is_empty());
 }

@@ -4,6 +4,7 @@ use aog_draw::Text;
 use aog_vision::{Keypoints, Rect};
 
 use super::labelled::Labelled;
+use crate::classes::Classes;
 use crate::export::json::LENGTH_DECIMALS;
 use crate::export::rounded;
 
@@ -15,16 +16,17 @@ fn boxes(photo: &Labelled) -> impl Iterator<Item = (&str, Rect, Option<&Keypoint
     objects.chain(photo.ignored.iter().map(|it| (it.label.as_str(), it.bounds, None, true)))
 }
 
-pub(super) fn voc(photo: &Labelled) -> String {
+pub(super) fn voc(photo: &Labelled, classes: &Classes) -> String {
     let object = |(label, bounds, _, is_ignored): (&str, Rect, _, bool)| {
         let [start, _, end, _] = bounds.corners();
         let [left, top, right, bottom] = [start.x, start.y, end.x, end.y].map(|edge| rounded(edge, LENGTH_DECIMALS));
-        let name = Text(if label.is_empty() { "ignored" } else { label });
-        format!(
+        // An object needs a name, so a region for every class stands once for each.
+        let names = if label.is_empty() { classes.labels.iter().map(String::as_str).collect() } else { vec![label] };
+        names.into_iter().map(Text).map(move |name| format!(
             "  <object><name>{name}</name><difficult>{}</difficult><bndbox><xmin>{left}</xmin><ymin>{top}</ymin>\
              <xmax>{right}</xmax><ymax>{bottom}</ymax></bndbox></object>\n",
             u8::from(is_ignored)
-        )
+        )).collect::<String>()
     };
     let (width, height) = photo.size;
     format!(

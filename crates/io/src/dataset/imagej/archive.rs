@@ -28,14 +28,16 @@ pub(super) fn read(archive: &[u8], is_wanted: fn(&str) -> bool) -> Option<Vec<Me
     Some(members)
 }
 
-/// An archive whose comment is its [seal](is_sealed). The same members give the same bytes.
-pub(super) fn write(members: &[Member]) -> io::Result<Vec<u8>> {
+/// An archive, whose comment may be its [seal](is_sealed). The same members give the same bytes.
+pub(super) fn write(members: &[Member], with_seal: bool) -> io::Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, contents) in members {
         archive.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
         archive.write_all(contents)?;
     }
-    archive.set_comment(seal(members))?;
+    if with_seal {
+        archive.set_comment(seal(members))?;
+    }
     Ok(archive.finish()?.into_inner())
 }
 

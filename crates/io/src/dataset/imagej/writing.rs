@@ -18,12 +18,14 @@ const FORMAT_VERSION: u16 = 227;
 /// Writes objects as a ZIP file of ImageJ's ROIs, replacing any file of that name. The file's folder must exist.
 ///
 /// Each object is one ROI, named by its class and number: its keypoints, or else the exact outline of its mask, or else
-/// its box. `page` is that of `photo`, from 1, or 0 if it has no others.
+/// its box. `page` is that of `photo`, from 1, or 0 if it has no others. A prediction is read as labels only once
+/// ImageJ has saved it.
 pub fn write_rois(
     path: impl AsRef<Path>,
     photo: impl AsRef<Path>,
     page: usize,
     objects: &[Detection],
+    is_prediction: bool,
 ) -> Result<(), Error> {
     // ImageJ counts every channel of a page.
     let position = page.checked_sub(1).map_or(0, |before| before * stack_of(photo.as_ref()).channels + 1);
@@ -36,11 +38,11 @@ pub fn write_rois(
         roi.describe(&name, &format!("{CLASS}{}\n{PHOTO}{photo}\n", object.label));
         (name.replace(['/', '\\'], "-") + ".roi", roi.0)
     };
-    let archive = archive::write(&objects.iter().zip(1..).map(member).collect::<Vec<_>>());
+    let archive = archive::write(&objects.iter().zip(1..).map(member).collect::<Vec<_>>(), is_prediction);
     write_unsettled(path.as_ref(), &archive.map_err(|error| Error::new(&path, error))?)
 }
 
-/// Whether a file is just as [`write_rois`] left it, so that replacing it loses no one's work.
+/// Whether a file is a prediction just as [`write_rois`] left it, so that replacing it loses no one's work.
 pub fn is_untouched_rois(path: &Path) -> bool {
     let is_small = path.metadata().is_ok_and(|it| it.is_file() && it.len() <= archive::MOST_BYTES);
     is_small && std::fs::read(path).is_ok_and(|bytes| archive::is_sealed(&bytes))
