@@ -23,7 +23,7 @@ const SCALE: f64 = 0.13;
 const SHARE: f64 = 0.03;
 
 /// Each form that a model's file can take: its name, how it is made, and the image that it parses.
-const SAMPLES: [(&str, &str, &str); 11] = [
+const SAMPLES: [(&str, &str, &str); 12] = [
     ("object-masks", "train object deer --kernel rbf", "deer"),
     ("object-keypoints", "train object people", "person"),
     ("object-boxes", "train object pair --class lamp", "sheet"),
@@ -31,6 +31,7 @@ const SAMPLES: [(&str, &str, &str); 11] = [
     ("parts", "train parts sheet", "sheet"),
     ("parts-rigid", "train parts bracket.png", "bench"),
     ("parts-handwritten", "train parts notes --examples 8", "notes"),
+    ("parts-added", "train parts denied --add-to parts-rigid-2.aog", "sheet"),
     ("scene", "train scene scenes --depth 3", "scene"),
     ("discovered-hierarchy", "discover toys/images --rounds 0", "toy"),
     ("discovered-taught", "discover toys/images --examples 6", "toy"),
@@ -94,6 +95,9 @@ fn add_samples() {
     let mut pair = sheet();
     pair.labelled = Some(2);
     place.sheet("pair", 1, &pair);
+    let mut denied = synthetic::drawing(1, &sheet());
+    denied.objects[0].label = "not this".into();
+    place.boxed("denied", &denied);
     write_image(place.new_file("bracket.png"), &crop()).unwrap();
     place.boxed("notes", &synthetic::notes(0, 10));
     place.scenes("scenes", 0..2);
@@ -108,6 +112,7 @@ fn add_samples() {
             place.run(&format!("{command} -o {name}.aog"), 0);
             fs::write(file(name, "aog"), place.bytes(&format!("{name}.aog"))).unwrap();
         }
+        place.write(&format!("{name}.aog"), &fs::read(file(name, "aog")).unwrap());
         if !file(name, "json").exists() {
             fs::write(file(name, "json"), format!("{}\n", parse(name, photo))).unwrap();
         }
@@ -162,10 +167,10 @@ fn every_kind_parses_as_it_did() {
     if is_blessing() {
         add_samples();
     }
-    // Format 1 had no cells, rigid parts or handwriting.
+    // Format 1 had no cells, rigid parts, handwriting, added classes or counter-examples.
     let older = SAMPLES
         .into_iter()
-        .filter(|sample| !["object-cells", "parts-rigid", "parts-handwritten"].contains(&sample.0))
+        .filter(|sample| !["object-cells", "parts-rigid", "parts-handwritten", "parts-added"].contains(&sample.0))
         .map(|sample| (sample, OLDER));
     for ((name, _, photo), format) in older.chain(SAMPLES.map(|sample| (sample, NEWEST))) {
         let name = &format!("{name}{format}");
@@ -201,7 +206,7 @@ fn each_sample_has_the_form_that_it_is_named_for() {
             Model::Parts(model) => {
                 assert_eq!(
                     [model.is_rigid(), model.is_handwriting()],
-                    ["parts-rigid", "parts-handwritten"].map(|it| it == name)
+                    [["parts-rigid", "parts-added"].contains(&name), name == "parts-handwritten"]
                 );
             }
             _ => {}
