@@ -44,7 +44,7 @@ fn the_output_files_keep_their_form_and_agree() {
     assert_eq!([&line["page"], &line["width"], &line["height"]], [1, 360, 270]);
     let object = &line["objects"][0];
     let mask = place.mask("out/masks/100.png");
-    assert_eq!(keys(object), "area box centroid cut label mask mean_intensity mirrored parse score");
+    assert_eq!(keys(object), "area box centroid cut label mask mean_intensity mirrored oddness parse score");
     assert_eq!(object["mask"], json!({"size": [270, 360], "counts": run_lengths(&mask)}));
     assert_eq!(object["area"], mask.area());
     assert_eq!(object["parse"]["node"], "deer");
@@ -64,7 +64,7 @@ fn the_output_files_keep_their_form_and_agree() {
     for (written, sum) in [(intensity, levels / 3.0), (&centroid[0], columns)] {
         assert!((written.as_f64().unwrap() - sum / mask.area() as f64).abs() < 0.01);
     }
-    let oddness = object.get("oddness").map(ToString::to_string).unwrap_or_default();
+    let oddness = &object["oddness"];
     let header = "image,page,object,label,score,x,y,width,height,area,angle,mirrored,\
                   cut,centroid_x,centroid_y,mean_intensity,centroid_size,oddness";
     assert_eq!(

@@ -61,6 +61,8 @@ fn masks_with_holes_and_pieces_come_back_exactly() {
     let objects = written(&folder);
     let read = folder.open("sets").unwrap().entries()[0].load().unwrap().objects;
     assert!(read.iter().map(|it| (&it.label, &it.mask)).eq(objects.iter().map(|it| (&it.label, &it.mask))));
+    assert!(!is_untouched_rois(&folder.file("sets/b.zip")));
+    write_rois(folder.file("sets/b.zip"), folder.file("images/b.png"), 0, &objects, true).unwrap();
     assert!(is_untouched_rois(&folder.file("sets/b.zip")));
 }
 
