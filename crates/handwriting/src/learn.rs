@@ -50,7 +50,8 @@ enum Stream {
 pub struct TrainSettings {
     /// Decides every random choice.
     pub seed: u64,
-    /// The steps of gradient descent, of about 20 ms each. By default they grow with the classes.
+    /// The steps of gradient descent, of about 20 ms each. By default they grow with the classes, and double
+    /// with a complete page.
     pub steps: Option<usize>,
 }
 
@@ -97,7 +98,7 @@ pub fn train(
     let classes = classes::measure(pages, &inks)?;
     let mut tiles = tiles::cut(pages, &inks, &classes, &mut generator(settings.seed, Stream::Tiles as u8, 0));
     check(&classes, &tiles)?;
-    let steps = settings.steps.unwrap_or_else(|| steps(classes.len()));
+    let steps = settings.steps.unwrap_or_else(|| steps(classes.len(), pages));
     let mut descent = Descent::new(untrained(classes, settings.seed));
     let mut step = 0;
     for end in SURVEYS.into_iter().chain([100]).map(|percent| percent * steps / 100) {
@@ -121,9 +122,10 @@ pub fn train(
     Ok((model, TrainReport { classes }))
 }
 
-/// Twice as many did no better on music.
-fn steps(classes: usize) -> usize {
-    (700 + 100 * classes).min(4000)
+/// On ten marks of each class of music, twice as many did no better. With a corrected page, they gain 0.02 of F1.
+fn steps(classes: usize, pages: &[MarkedPage]) -> usize {
+    let is_corrected = pages.iter().any(|page| page.is_complete && !page.symbols.is_empty());
+    (700 + 100 * classes).min(4000) * if is_corrected { 2 } else { 1 }
 }
 
 fn check(classes: &[Class], tiles: &[Tile]) -> Result<(), Error> {

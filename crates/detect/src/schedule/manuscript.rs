@@ -30,6 +30,9 @@ fn best_zoom<D: Detector>(search: &Search<D>) -> Result<f32, D::Error> {
     const SURE: f32 = 0.7;
     /// Writers differ by more than this factor, so a zoom that is so near 1 is taken to be.
     const SAME: f32 = 1.12;
+    /// Another zoom must be so much surer than training's. A small hand fits a step below, and then mostly as other
+    /// symbols.
+    const LEAD: f32 = 0.2;
 
     let zoom = |index: f32| STEP.powf(index - STEPS as f32);
     let first = probe(search, 1.0, None)?;
@@ -46,7 +49,7 @@ fn best_zoom<D: Detector>(search: &Search<D>) -> Result<f32, D::Error> {
         }
     }
     let best = argmax(fits);
-    if fits[best] < SURE {
+    if fits[best] < SURE || best != STEPS && fits[best] < fits[STEPS] + LEAD {
         return Ok(1.0);
     }
     let between = match fits.get(best.wrapping_sub(1)..best + 2) {

@@ -22,7 +22,13 @@ const LEAST_SCALE: f32 = 0.5;
 pub(super) fn measure(pages: &[MarkedPage], inks: &[Ink]) -> Result<Vec<Class>, Error> {
     let mut by_label = BTreeMap::<&str, Vec<(&Ink, Rect)>>::new();
     for (page, ink) in pages.iter().zip(inks) {
-        page.symbols().for_each(|(label, bounds)| by_label.entry(label).or_default().push((ink, bounds)));
+        let mut counts = BTreeMap::new();
+        for (label, bounds) in page.symbols() {
+            // A corrected page has most of the boxes, and its writer's sizes are not everyone's.
+            if *counts.entry(label).and_modify(|count| *count += 1).or_insert(0) < 3 || !page.is_complete {
+                by_label.entry(label).or_default().push((ink, bounds));
+            }
+        }
     }
     match by_label.len() {
         0 => return Err(Error::NoSymbols),

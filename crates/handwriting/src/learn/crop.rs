@@ -31,12 +31,25 @@ struct Stock<'a> {
     classes: Vec<usize>,
     places: Vec<(&'a Tile, Point)>,
     marks: Vec<&'a Cutout>,
+    /// The places and marks of the counter-examples. Their like on other pages is excused, so they must come up often.
+    hard_places: Vec<(&'a Tile, Point)>,
+    hard_marks: Vec<&'a Cutout>,
+}
+
+/// Picks what corrections have brought for a set share of the time, however much or little that is beside the rest.
+fn either<'a, T>(corrected: &'a [T], rest: &'a [T], random: &mut ChaCha8Rng) -> &'a [T] {
+    const SHARE: f64 = 0.4;
+    /// So many get half of that share.
+    const FEW: f64 = 10.0;
+
+    let count = corrected.len() as f64;
+    if count > 0.0 && (rest.is_empty() || random.random_bool(SHARE * count / (count + FEW))) { corrected } else { rest }
 }
 
 pub(super) struct Sampler<'a> {
     stocks: Vec<Stock<'a>>,
-    /// By class.
-    examples: Vec<Vec<(&'a Tile, &'a Cutout)>>,
+    /// By class: those of complete pages, and the others. The first are many, but in few hands.
+    examples: Vec<[Vec<(&'a Tile, &'a Cutout)>; 2]>,
 }
 
 impl<'a> Sampler<'a> {
@@ -45,8 +58,13 @@ impl<'a> Sampler<'a> {
             classes: (0..classes.len()).filter(|&class| classes[class].level == tiles[0].level).collect(),
             places: tiles.iter().flat_map(|tile| tile.inked.iter().map(move |&place| (tile, place))).collect(),
             marks: tiles.iter().flat_map(Tile::other_marks).collect(),
+            hard_places: tiles.iter().flat_map(|tile| tile.mistaken().map(move |it| (tile, it.centre()))).collect(),
+            hard_marks: tiles.iter().flat_map(Tile::mistaken_marks).collect(),
         };
-        let examples = |class| tiles.iter().flat_map(|tile| tile.examples(class).map(move |it| (tile, it))).collect();
+        let examples = |class| {
+            let all = tiles.iter().flat_map(|tile| tile.examples(class).map(move |it| (tile, it)));
+            all.partition(|(tile, _)| tile.is_complete).into()
+        };
         Self {
             stocks: tiles.chunk_by(|a, b| a.level == b.level).map(stock).collect(),
             examples: (0..classes.len()).map(examples).collect(),
@@ -66,12 +84,17 @@ impl<'a> Sampler<'a> {
         const PEN: f32 = 0.6;
 
         let example = |class: usize, random: &mut ChaCha8Rng| {
-            self.examples[class][random.random_range(0..self.examples[class].len())]
+            let [complete, marked] = &self.examples[class];
+            let pool = either(complete, marked, random);
+            pool[random.random_range(0..pool.len())]
         };
         let class = random.random_range(0..self.examples.len());
         let stock = self.stocks.iter().find(|stock| stock.classes.contains(&class)).unwrap_or(&self.stocks[0]);
         let (tile, marked) = example(class, random);
-        let anywhere = stock.places.choose(random).copied().filter(|_| !random.random_bool(IN_PLACE));
+        let anywhere = either(&stock.hard_places, &stock.places, random)
+            .choose(random)
+            .copied()
+            .filter(|_| !random.random_bool(IN_PLACE));
         let (tile, middle) = anywhere.unwrap_or((tile, marked.source.centre()));
         if random.random_bool(ENLARGED) {
             return Crop::enlarged(tile, middle, stock.classes.clone(), random);
@@ -82,7 +105,7 @@ impl<'a> Sampler<'a> {
                 let class = *stock.classes.choose(random).unwrap_or(&class);
                 let bounds = crop.paste(example(class, random).1, random);
                 crop.symbols.extend(bounds.map(|bounds| Symbol { class, bounds, is_marked: true }));
-            } else if let Some(mark) = stock.marks.choose(random) {
+            } else if let Some(mark) = either(&stock.hard_marks, &stock.marks, random).choose(random) {
                 crop.paste(mark, random);
             }
         }

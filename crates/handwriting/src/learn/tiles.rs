@@ -55,6 +55,16 @@ impl Tile {
         })
     }
 
+    /// The boxes of the counter-examples in the core.
+    pub(super) fn mistaken(&self) -> impl Iterator<Item = &Rect> {
+        self.counter_examples.iter().map(|(_, bounds)| bounds).filter(|bounds| self.core.holds(bounds.centre()))
+    }
+
+    /// The other marks that those lie on.
+    pub(super) fn mistaken_marks(&self) -> impl Iterator<Item = &Cutout> {
+        self.other_marks().filter(|mark| self.mistaken().any(|bounds| bounds.iou(&mark.source) > 0.2))
+    }
+
     pub(super) fn unmarked(&self, class: usize) -> usize {
         self.symbols
             .iter()

@@ -14,7 +14,7 @@ use crate::model::HandwritingModel;
 use crate::network::CELL;
 use crate::search::peaks::{Peak, clash, peaks};
 
-/// Replaces the tiles' unmarked symbols by what the model finds now.
+/// Replaces the tiles' unmarked symbols by what the model finds now. On a complete page, those are counter-examples.
 pub(super) fn excuse(model: &HandwritingModel, tiles: &mut [Tile]) {
     /// A find with this share of the marked symbols' probability may be a copy. At 0.4, most copies of a common class
     /// stay among its negatives.
@@ -22,9 +22,6 @@ pub(super) fn excuse(model: &HandwritingModel, tiles: &mut [Tile]) {
     /// A class that is not learned yet would excuse everything.
     const LEAST_USUAL: f32 = 0.1;
 
-    if tiles.iter().all(|tile| tile.is_complete) {
-        return;
-    }
     let is_bare = |tile: &Tile| tile.is_complete && tile.symbols.is_empty();
     let found = par_map(&*tiles, |tile| if is_bare(tile) { Vec::new() } else { finds(model, tile) });
     let usual = |class: usize| {
@@ -37,14 +34,19 @@ pub(super) fn excuse(model: &HandwritingModel, tiles: &mut [Tile]) {
         median(marked).max(LEAST_USUAL)
     };
     let usual: Vec<f32> = (0..model.classes.len()).map(usual).collect();
-    for (tile, mut found) in tiles.iter_mut().zip(found).filter(|(tile, _)| !tile.is_complete) {
+    for (tile, mut found) in tiles.iter_mut().zip(found) {
         tile.symbols.retain(|symbol| symbol.is_marked);
         found.retain(|peak| peak.probability >= DOUBTFUL * usual[peak.class]);
         found.retain(|peak| !tile.symbols.iter().any(|marked| clash(&marked.bounds, &peak.bounds)));
         let denies =
             |peak: &Peak, &(class, bounds): &(usize, Rect)| class == peak.class && bounds.holds(peak.bounds.centre());
         found.retain(|peak| !tile.counter_examples.iter().any(|known| denies(peak, known)));
-        tile.symbols.extend(found.iter().map(|&Peak { class, bounds, .. }| Symbol { class, bounds, is_marked: false }));
+        for Peak { class, bounds, .. } in found {
+            match tile.is_complete {
+                true => tile.counter_examples.push((class, bounds)),
+                false => tile.symbols.push(Symbol { class, bounds, is_marked: false }),
+            }
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use aog_vision::terminals::TerminalKind;
 use aog_vision::{Example, Image, Progress, Rect};
 
 use super::report::TrainReport;
-use super::{graphs, handwriting, objects, rigid};
+use super::{graphs, handwriting, objects, rigid, style};
 use crate::error::Error;
 use crate::model::class::Class;
 use crate::model::group::{Finder, Group};
@@ -44,6 +44,24 @@ pub(super) fn printed(examples: &[Example], settings: &TrainSettings) -> Result<
     Ok(graphs.classes.iter().any(Class::is_traced).then(|| Group { graphs, finder: Finder::Graphs(Vec::new()) }))
 }
 
+/// Whether the labels from before any correction are of handwriting. A corrected page brings so many examples in one
+/// hand that each finds its like, as printed ones do.
+fn began_as_handwriting(examples: &[Example], settings: &TrainSettings) -> bool {
+    /// About as many of a class as people mark.
+    const MARKED: usize = 10;
+
+    let labelled = examples.iter().filter(|example| !example.objects.is_empty());
+    let (corrected, marked): (Vec<_>, Vec<_>) = labelled.partition(|example| example.is_complete);
+    if corrected.is_empty() {
+        return false;
+    }
+    let first: Vec<Example> = (if marked.is_empty() { corrected } else { marked }).into_iter().cloned().collect();
+    let settings = TrainSettings { examples: Some(MARKED), ..settings.clone() };
+    let by_class = objects::by_class(&first, &settings, &mut Vec::new());
+    graphs::learn(&first, &by_class, &[], &settings, &|_| {}, &mut Vec::new())
+        .is_ok_and(|it| style::is_handwritten(&it.1))
+}
+
 pub(super) fn learn(
     examples: &[Example],
     backgrounds: &[Image],
@@ -64,13 +82,17 @@ pub(super) fn learn(
     let of_boxes = warnings.len();
     let (graphs, learned) = graphs::learn(examples, &by_class, backgrounds, settings, observer, &mut warnings)?;
     let mut report = TrainReport::new(&graphs, &learned, settings, warnings);
+    let is_handwritten =
+        || style::is_handwritten(&learned) || earlier.classes.is_empty() && began_as_handwriting(examples, settings);
     let finder = if let Some(classes) = rigid {
         for class in &mut report.classes {
             class.objects = classes.iter().find(|it| it.label == class.label).map_or(class.objects, |it| it.objects);
         }
         let unlabelled = examples.iter().filter(|example| example.is_background()).map(|example| &example.image);
         rigid::templates(classes, &learned, &backgrounds.iter().chain(unlabelled).collect::<Vec<_>>())
-    } else if let Some(model) = handwriting::learn(examples, backgrounds, &learned, settings, observer, &mut report) {
+    } else if let Some(model) =
+        handwriting::learn(examples, backgrounds, &learned, settings, &is_handwritten, observer, &mut report)
+    {
         // The rest say that examples are unlike each other, which is no fault of handwriting.
         report.warnings.extract_if(of_boxes.., |warning| !warning.starts_with("left out")).for_each(drop);
         Finder::Handwriting(model)

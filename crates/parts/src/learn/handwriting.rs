@@ -7,7 +7,6 @@ use aog_vision::{Example, Image, Progress};
 use super::class::LearnedClass;
 use super::objects::wants_graphs;
 use super::report::TrainReport;
-use super::style;
 use crate::settings::TrainSettings;
 
 /// `None` if the classes are not handwritten, or their pages do not allow it, as crops do not.
@@ -16,11 +15,12 @@ pub(super) fn learn(
     backgrounds: &[Image],
     learned: &[LearnedClass],
     settings: &TrainSettings,
+    is_handwritten: &dyn Fn() -> bool,
     observer: &(dyn Fn(Progress) + Sync),
     report: &mut TrainReport,
 ) -> Option<Box<HandwritingModel>> {
     let objects = learned.iter().flat_map(|own| own.objects);
-    if wants_graphs(objects, settings) || report.terminals == TerminalKind::Gabor || !style::is_handwritten(learned) {
+    if wants_graphs(objects, settings) || report.terminals == TerminalKind::Gabor || !is_handwritten() {
         return None;
     }
     let mut pages: Vec<MarkedPage> = examples.iter().map(MarkedPage::from).collect();
