@@ -24,7 +24,7 @@ mod re_exports {
 }
 
 /// Names without the `aog-` prefix. The facade `aog` may depend on every library.
-const LIBRARIES: [(&str, &[&str]); 18] = [
+const LIBRARIES: [(&str, &[&str]); 19] = [
     ("bits", &[]),
     ("pac", &[]),
     ("structured", &[]),
@@ -34,6 +34,7 @@ const LIBRARIES: [(&str, &[&str]); 18] = [
     ("numeric", &[]),
     ("vision", &["bits", "numeric"]),
     ("detect", &["numeric", "vision"]),
+    ("pretrained", &["numeric", "vision"]),
     ("pose", &["numeric", "vision", "detect"]),
     ("parts", &["numeric", "vision", "detect", "pose", "bits", "mixture", "graph", "pac", "handwriting"]),
     ("cells", &["numeric", "vision", "detect", "graph"]),

@@ -21,6 +21,9 @@ pub enum Error {
     /// Discovery found nothing, or refused its data or settings.
     #[error(transparent)]
     Discover(#[from] aog_discover::Error),
+    /// A pretrained network could not be loaded.
+    #[error(transparent)]
+    Pretrained(#[from] aog_pretrained::Error),
     /// A mixture refused its data or settings.
     #[error(transparent)]
     Mixture(#[from] aog_mixture::Error),

@@ -11,10 +11,11 @@ impl Model {
     /// Loads a model that can parse images, as an input of a session, which then never writes over it.
     pub fn load_parser(path: &Path, session: &Session) -> Result<Self> {
         ensure!(!path.is_dir(), "{} is a folder; name the model's file first, and then the images", path.display());
-        let model = Self::load(path)?;
+        let mut model = Self::load(path)?;
         let is_mixture = matches!(model, Self::Mixture(_));
         ensure!(!is_mixture, "{}: {}; it is for `aog cluster --model`", path.display(), Error::NotForImages);
         session.guard().reads([path])?;
+        model.attach_from(session).in_file(path)?;
         Ok(model)
     }
 

@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use aog_io::{Note, ReadSettings};
+use aog_pretrained::Source;
 
 pub use self::guard::Guard;
 pub(crate) use self::guard::resolve;
@@ -56,6 +57,8 @@ pub struct Session {
     pub force: bool,
     /// The limits on what is read.
     pub reading: ReadSettings,
+    /// Where a pretrained network comes from, if one is asked for. By default, from nowhere.
+    pub weights: Source,
     reads_and_writes: guard::Files,
     observer: Arc<dyn Fn(Event) -> ControlFlow<()> + Send + Sync>,
     skipped: Arc<Mutex<Vec<Skip>>>,
@@ -81,6 +84,7 @@ impl Session {
             threads: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
             force: false,
             reading: ReadSettings::default(),
+            weights: Source::default(),
             reads_and_writes: guard::Files::default(),
             observer: Arc::new(observer),
             skipped: Arc::default(),
@@ -120,6 +124,7 @@ impl Session {
     pub(crate) fn step<Done>(&self, work: impl FnOnce(&Self) -> Done) -> Done {
         let step = Self {
             reading: self.reading.clone(),
+            weights: self.weights.clone(),
             reads_and_writes: self.reads_and_writes.for_step(),
             observer: Arc::clone(&self.observer),
             skipped: Arc::clone(&self.skipped),

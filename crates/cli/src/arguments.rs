@@ -5,6 +5,7 @@ mod cluster;
 mod discover;
 mod examples;
 mod export;
+mod features;
 mod measure;
 mod train;
 mod values;
@@ -58,6 +59,9 @@ pub(crate) struct Common {
     /// Refuse images of more pixels than this
     #[arg(long, global = true, value_name = "N", default_value_t = ReadSettings::default().max_pixels)]
     pub(crate) max_pixels: u64,
+    /// Folder with the pretrained network's model.safetensors [default: $AOG_WEIGHTS, or the Hugging Face hub and its cache]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) weights: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]

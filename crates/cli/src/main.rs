@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use aog::Session;
+use aog::pretrained::Source;
 use clap::Parser;
 
 use crate::arguments::{Arguments, Common};
@@ -44,6 +45,8 @@ fn session(common: &Common, console: Arc<Console>) -> Session {
     session.threads = common.threads.map_or(session.threads, usize::from);
     session.force = common.force;
     session.reading.max_pixels = common.max_pixels;
+    session.weights = Source::from_variables(|name| std::env::var_os(name));
+    session.weights.folder = common.weights.clone().or(session.weights.folder);
     session
 }
 

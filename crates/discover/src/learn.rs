@@ -1,7 +1,7 @@
 //! From images to a model: the steps that both methods share.
 //!
 //! The [`hierarchy`] or the [`grammar`] finds a piece that repeats, and [`completion`] grows it into an object. No step
-//! knows where an image's middle is.
+//! knows where an image's middle is. With a pretrained network, [`pretrained`] takes the place of both.
 //!
 //! # Where it departs from the paper
 //!
@@ -18,12 +18,14 @@ mod bimodality;
 mod calibration;
 mod completion;
 mod congealing;
+mod cosegmentation;
 mod decoys;
 mod grammar;
 mod hard_negatives;
 mod hierarchy;
 mod hypothesis;
 mod instance;
+mod pretrained;
 mod projection;
 pub(crate) mod report;
 pub(crate) mod selection;
@@ -74,13 +76,18 @@ pub fn discover(
     let chosen = usable(images, settings, &mut report.warnings)?;
     report.images = chosen.len();
 
-    begin("measuring edgelets");
     // The first photos stand for all in several steps, so they must not be the first of a sorted folder.
     let mut order = chosen;
     rand::seq::SliceRandom::shuffle(order.as_mut_slice(), &mut generator(settings.seed, Stream::Selection, 1));
     let own = par_map(&order, |&index| compacted(&images[index]));
     let backgrounds = usable_backgrounds(backgrounds, settings, &mut report.warnings);
     report.backgrounds = backgrounds.len();
+    if let Some(map) = &settings.features {
+        let (model, aspects) = pretrained::learn((&own, &order), &backgrounds, map, settings.seed, observer)?;
+        return Ok((model, DiscoverReport { aspects, ..report }));
+    }
+
+    begin("measuring edgelets");
     let decoys = decoys(&own, settings.seed);
     let training_set = TrainingSet::new(&own, &decoys, &backgrounds, settings.seed)?;
 

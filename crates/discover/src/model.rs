@@ -10,10 +10,12 @@ pub(crate) mod silhouette;
 pub(crate) mod sketch;
 pub(crate) mod template;
 
+use std::sync::Arc;
+
 use aog_detect::Calibration;
 use aog_graph::Graph;
 use aog_object::ObjectModel;
-use aog_vision::PartSketch;
+use aog_vision::{FeatureMap, PartSketch};
 
 use self::aspect::Aspect;
 use crate::error::Error;
@@ -81,6 +83,16 @@ impl DiscoveredModel {
             Parser::Aspects(model) => Some(sketch::sketch(&model.aspects[model.position(label)?])),
             Parser::SelfTrained(model) => model.sketch(label),
         }
+    }
+
+    /// The name of the feature map that it was [discovered with](crate::DiscoverSettings::features), if any.
+    pub fn features(&self) -> Option<&str> {
+        if let Parser::SelfTrained(model) = &self.0 { model.features() } else { None }
+    }
+
+    /// Gives a loaded model that feature map, without which it cannot parse. Fails if it is another.
+    pub fn attach(&mut self, features: Arc<dyn FeatureMap>) -> Result<(), Error> {
+        if let Parser::SelfTrained(model) = &mut self.0 { Ok(model.attach(features)?) } else { Ok(()) }
     }
 
     /// Whether its objects have masks.

@@ -1,5 +1,8 @@
 //! The settings of discovery.
 
+use std::sync::Arc;
+
+use aog_vision::FeatureMap;
 use rand::seq::index::sample;
 
 use crate::random::{Stream, generator};
@@ -49,11 +52,21 @@ pub struct DiscoverSettings {
     /// For the hierarchy: how often its masks, and then those of the last round's model, train an object model. With
     /// none, the hierarchy itself parses.
     pub rounds: usize,
+    /// A pretrained network, such as that of `aog-pretrained`. With it, what the images share is found in its features
+    /// and teaches an object model, and the method, propagation and rounds do not count.
+    pub features: Option<Arc<dyn FeatureMap>>,
 }
 
 impl Default for DiscoverSettings {
     fn default() -> Self {
-        Self { seed: 0, examples: None, method: Method::Hierarchy, propagation: Propagation::Full, rounds: 1 }
+        Self {
+            seed: 0,
+            examples: None,
+            method: Method::Hierarchy,
+            propagation: Propagation::Full,
+            rounds: 1,
+            features: None,
+        }
     }
 }
 

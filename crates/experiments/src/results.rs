@@ -3,6 +3,7 @@
 mod document;
 mod metrics;
 mod perturb;
+mod probe;
 mod run;
 mod table;
 mod tables;
@@ -112,7 +113,11 @@ impl<'a> Results<'a> {
 
     fn trial<'b>(&'b self, row: &Row, split: &'b str) -> Option<Trial<'b>> {
         let trial = Trial { root: self.root, split, models: &self.models };
-        row.needs.iter().all(|folder| trial.folder(folder).is_dir()).then_some(trial)
+        let is_there = |need: &String| match need == training::NETWORK {
+            true => self.models.network().is_some(),
+            false => trial.folder(need).is_dir(),
+        };
+        row.needs.iter().all(is_there).then_some(trial)
     }
 }
 

@@ -6,7 +6,8 @@
 //! | Keypoints | [`keypoints`] | 60, or 100 with limbs | Every template, spring and prior ([`joint`]) |
 //! | Boxes | [`boxes`] | 80 | The same, with the parts latent |
 //!
-//! All start from the closed form of [`estimate`].
+//! All start from the closed form of [`estimate`]. With a pretrained network they get [`terminals`], and joint training is
+//! left out unless a learner is asked for.
 
 mod boxes;
 mod cells;
@@ -27,6 +28,7 @@ mod random;
 mod report;
 mod sample;
 mod selection;
+mod terminals;
 mod training_set;
 mod usual_shape;
 mod weights;
@@ -34,7 +36,7 @@ mod whitening;
 
 use aog_detect::{CounterExamples, Mistakes};
 use aog_numeric::{par_map, try_par_map};
-use aog_vision::{Example, Image, ParseSettings, Progress, Pyramid, Rect};
+use aog_vision::{Example, FeatureSlot, Image, ParseSettings, Progress, Pyramid, Rect};
 
 pub use compact::{compact, compact_image};
 use compact::{compacted, compacted_image};
@@ -70,7 +72,18 @@ pub fn train(
     if examples.iter().flat_map(|example| &example.objects).any(|object| known.contains(&object.label.as_str())) {
         return Err(Error::Setting { name: "add_to", requirement: "a model of other classes" });
     }
+    let theirs = settings.add_to.as_ref().and_then(ObjectModel::features);
+    if settings.features.as_ref().zip(theirs).is_some_and(|(own, theirs)| own.name() != theirs) {
+        return Err(Error::Setting { name: "features", requirement: "those of the model that the classes join" });
+    }
     let (mut model, mut report) = learn_classes(examples, backgrounds, settings, observer)?;
+    model.features = settings.features.clone().filter(|_| !model.classes.is_empty()).map(FeatureSlot::new);
+    if settings.features.is_some() {
+        let unused = |cells: &aog_cells::CellModel| {
+            format!("`{}` is learned as cells, which use no pretrained features", cells.label())
+        };
+        report.warnings.extend(model.cells.iter().map(unused));
+    }
     let reviewed = try_par_map(examples.iter().filter(|example| Mistakes::can_show(example)), |example| {
         model.parse(&example.image, &ParseSettings::default()).map(|findings| (example, findings))
     })?;

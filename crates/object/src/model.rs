@@ -25,6 +25,7 @@ mod part;
 mod procrustes;
 mod segmenter;
 mod sketch;
+mod terminals;
 mod topology;
 mod triangle;
 mod usual_shape;
@@ -37,7 +38,7 @@ use std::sync::Arc;
 use aog_cells::CellModel;
 use aog_detect::CounterExamples;
 use aog_graph::{Count, Graph};
-use aog_vision::{Keypoints, PartSketch, Skeleton};
+use aog_vision::{FeatureMap, FeatureSlot, Keypoints, PartSketch, Skeleton};
 
 pub(crate) use class::{Class, Output, Sizes, span};
 pub(crate) use compass::Compass;
@@ -48,7 +49,8 @@ pub(crate) use landmarks::{Landmarks, Stage, completed, local_turn};
 pub(crate) use mlp::Network;
 pub(crate) use part::{Appearance, Link, PartModel, PartType};
 pub(crate) use procrustes::{fit_pose, frame_of};
-pub(crate) use segmenter::{PIXEL_CUES, ROUNDS, Segmenter};
+pub(crate) use segmenter::{PIXEL_CUES, ROUNDS, Rule, Segmenter};
+pub(crate) use terminals::{TerminalParameters, Terminals, direction, pooled};
 pub(crate) use topology::{Role, Topology, Under};
 pub(crate) use triangle::{Triangle, shape_distance, triangles};
 pub(crate) use usual_shape::{Guess, UsualShape};
@@ -63,13 +65,16 @@ pub struct ObjectModel {
     /// The classes of many small objects, likewise. There is at least one class of either kind.
     pub(crate) cells: Vec<CellModel>,
     pub(crate) counter_examples: CounterExamples,
+    /// What the terminals of its classes read, if any has them.
+    pub(crate) features: Option<FeatureSlot>,
     /// Of the labels that have several [`looks`].
     graphs: BTreeMap<String, Graph>,
 }
 
 impl ObjectModel {
     pub(crate) fn new(classes: Vec<Class>, cells: Vec<CellModel>) -> Result<Self, crate::Error> {
-        Ok(Self { graphs: looks::graphs(&classes)?, classes, cells, counter_examples: CounterExamples::default() })
+        let graphs = looks::graphs(&classes)?;
+        Ok(Self { graphs, classes, cells, counter_examples: CounterExamples::default(), features: None })
     }
 
     /// With the classes of another, which have other names.
@@ -80,7 +85,18 @@ impl ObjectModel {
         self.cells.sort_by(|a, b| a.label().cmp(b.label()));
         self.counter_examples.extend(&other.counter_examples);
         self.graphs.extend(other.graphs.clone());
+        self.features = self.features.or_else(|| other.features.clone());
         self
+    }
+
+    /// The name of the feature map that it was [trained with](crate::TrainSettings::features), if any.
+    pub fn features(&self) -> Option<&str> {
+        self.features.as_ref().map(FeatureSlot::name)
+    }
+
+    /// Gives a loaded model that feature map, without which it cannot parse. Fails if it is another.
+    pub fn attach(&mut self, features: Arc<dyn FeatureMap>) -> Result<(), crate::Error> {
+        Ok(self.features.as_mut().map_or(Ok(()), |slot| slot.attach(features))?)
     }
 
     /// The names of the classes, in order.

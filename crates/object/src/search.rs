@@ -7,6 +7,9 @@
 //! | Refine | [`refine`] | The same over all parts, near the proposal; hill climbing in size and turn |
 //! | Score | [`verify`] | For an outline, a second-stage classifier on the region that it encloses |
 //! | Report | [`detection`] | A mask by [`segment`], or keypoints by [`keypoints`], with their [`doubt`] |
+//!
+//! With trained terminals, each step also has a [`reading`] of a pretrained network's features, which gives the score too.
+//! [`glances`] says how much of the image the network sees.
 
 mod blank;
 mod compass;
@@ -15,10 +18,12 @@ mod detector;
 mod doubt;
 mod ensemble;
 mod field;
+mod glances;
 mod hypothesis;
 mod keypoints;
 mod marginals;
 mod placement;
+mod reading;
 mod refine;
 mod scan;
 mod searcher;
@@ -33,11 +38,13 @@ pub(crate) use detector::ObjectDetector;
 use detector::search_class;
 pub(crate) use ensemble::ensemble;
 pub(crate) use field::Field;
+pub(crate) use glances::best_in;
 pub(crate) use hypothesis::Hypothesis;
 pub(crate) use placement::{Placed, Placement};
+pub(crate) use reading::Reading;
 pub(crate) use refine::{ANGLE_STEP, CONTEXT, SCALE_STEP, window_around};
 pub(crate) use searcher::Searcher;
-pub(crate) use segment::{Canvas, Cues, ZOOM};
+pub(crate) use segment::{Canvas, Cues};
 
 use crate::{Error, ObjectModel};
 
@@ -50,7 +57,8 @@ impl ObjectModel {
     ///
     /// # Errors
     ///
-    /// If a setting is out of range, or the least size asked for would enlarge the image beyond the limit.
+    /// If a setting is out of range, the least size asked for would enlarge the image beyond the limit, or a loaded
+    /// model lacks [its features](Self::attach).
     pub fn parse(&self, image: &Image, settings: &ParseSettings) -> Result<Findings, Error> {
         self.parse_observed(image, settings, &aog_detect::unobserved)
     }
@@ -65,8 +73,14 @@ impl ObjectModel {
         let mut findings = Findings::default();
         if !self.classes.is_empty() {
             let pyramid = Pyramid::new(image);
-            findings =
-                aog_detect::detect(&ObjectDetector::new(&self.classes, &pyramid, settings.exact), settings, observer)?;
+            findings = match &self.features {
+                Some(slot) => glances::find(&self.classes, slot.map()?, &pyramid, settings, observer)?,
+                None => aog_detect::detect(
+                    &ObjectDetector::new(&self.classes, &pyramid, settings.exact),
+                    settings,
+                    observer,
+                )?,
+            };
         }
         if !self.cells.is_empty() {
             aog_detect::merge(&mut findings, aog_cells::parse(&self.cells, image, settings, observer)?);

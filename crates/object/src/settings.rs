@@ -1,7 +1,10 @@
 //! The settings of training.
 
+use std::sync::Arc;
+
 use aog_graph::Graph;
 use aog_structured::Learner;
+use aog_vision::FeatureMap;
 
 use crate::model::ObjectModel;
 
@@ -33,8 +36,13 @@ pub struct TrainSettings {
     pub graph: Option<Graph>,
     /// Whether sibling parts pay for the shape of the triangles that they form. It holds for masks only.
     pub triplets: bool,
+    /// Whether a part is an OR of several types. It holds for masks and keypoints.
+    pub types: bool,
     /// A model that the classes join. Its own, which must have other names, stay as they are.
     pub add_to: Option<ObjectModel>,
+    /// A pretrained network, such as that of `aog-pretrained`, on which the parts get trained terminals. Cells do not
+    /// use it.
+    pub features: Option<Arc<dyn FeatureMap>>,
 }
 
 impl Default for TrainSettings {
@@ -46,7 +54,9 @@ impl Default for TrainSettings {
             kernel: Kernel::Linear,
             graph: None,
             triplets: true,
+            types: true,
             add_to: None,
+            features: None,
         }
     }
 }

@@ -8,6 +8,7 @@ mod doubt;
 mod landmarks;
 mod migration;
 mod outline;
+mod terminals;
 mod v1;
 mod v2;
 

@@ -34,6 +34,9 @@ pub enum Error {
     /// A stored model does not fit together.
     #[error("the scene model is invalid: {0}")]
     InvalidModel(&'static str),
+    /// The model lacks its feature map, or was given another.
+    #[error(transparent)]
+    Features(#[from] aog_vision::Error),
     /// Inference failed.
     #[error(transparent)]
     Inference(#[from] aog_rcm::Error),

@@ -2,6 +2,7 @@
 
 mod classifier;
 pub(crate) mod compact;
+mod pretrained;
 mod priors;
 mod random;
 pub(crate) mod report;
@@ -9,6 +10,7 @@ mod training_set;
 mod weights;
 
 use std::cell::Cell;
+use std::sync::{Mutex, PoisonError};
 
 use aog_numeric::par_map;
 use aog_vision::metrics::LabelScores;
@@ -44,6 +46,18 @@ pub fn train(
     let background_labels = training_set::background_labels(&examples);
     let training_set = TrainingSet::gather(&examples, (&backgrounds, &background_labels), settings)?;
     let quadtree = Quadtree::new(settings.depth, &settings.templates, training_set.classes.len())?;
+    if let Some(map) = &settings.features {
+        let (done, photos) = (Mutex::new(0), training_set.photos.len());
+        let begin = |stage| {
+            let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
+            observer(Progress::new(None, stage, *done, photos + photos.div_ceil(2)));
+            *done += 1;
+        };
+        let (pretrained, evidence) = pretrained::learn(&training_set, map, &|| begin("measuring features"))?;
+        begin("training the tree");
+        let (model, report) = train_tree(quadtree, &training_set, evidence, settings)?;
+        return Ok((SceneModel { pretrained: Some(Box::new(pretrained)), ..model }, report));
+    }
     let done = Cell::new(0);
     let total = classifier::STAGES + 1;
     let begin = |stage| observer(Progress::new(None, stage, done.replace(done.get() + 1), total));
@@ -95,8 +109,14 @@ fn train_tree(
     let class_photos = areas.map_axis(Axis(0), |areas| areas.iter().filter(|&&area| area > 0.0).count()).to_vec();
     let warnings = warnings(classes, &class_photos);
     let photos = photos.iter().map(|photo| photo.index).collect();
-    let model =
-        SceneModel { classes: classes.clone(), pixels: *pixels, classifier: None, tree, snapping: Snapping::default() };
+    let model = SceneModel {
+        classes: classes.clone(),
+        pixels: *pixels,
+        classifier: None,
+        pretrained: None,
+        tree,
+        snapping: Snapping::default(),
+    };
     Ok((model, TrainReport { photos, evidence, evidence_scores, class_photos, warnings }))
 }
 

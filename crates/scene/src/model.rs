@@ -10,6 +10,7 @@
 
 pub(crate) mod classifier;
 pub(crate) mod mlp;
+pub(crate) mod pretrained;
 pub(crate) mod quadtree;
 mod sketch;
 pub(crate) mod snapping;
@@ -20,9 +21,10 @@ pub(crate) mod tree;
 use std::sync::Arc;
 
 use aog_graph::Graph;
-use aog_vision::SceneClass;
+use aog_vision::{FeatureMap, SceneClass};
 
 use self::classifier::Classifier;
+use self::pretrained::Pretrained;
 use self::snapping::Snapping;
 use self::template::Template;
 use self::tree::Tree;
@@ -34,6 +36,8 @@ pub struct SceneModel {
     /// Every photo is brought to about this many pixels.
     pub(crate) pixels: usize,
     pub(crate) classifier: Option<Box<Classifier>>,
+    /// In place of that classifier.
+    pub(crate) pretrained: Option<Box<Pretrained>>,
     pub(crate) tree: Tree,
     pub(crate) snapping: Snapping,
 }
@@ -47,6 +51,16 @@ impl SceneModel {
     /// The names of its classes.
     pub fn labels(&self) -> Vec<&str> {
         self.classes.iter().map(|class| class.name.as_str()).collect()
+    }
+
+    /// The name of the feature map that it was [trained with](crate::TrainSettings::features), if any.
+    pub fn features(&self) -> Option<&str> {
+        self.pretrained.as_ref().map(|it| it.features.name())
+    }
+
+    /// Gives a loaded model that feature map, without which it cannot parse. Fails if it is another.
+    pub fn attach(&mut self, features: Arc<dyn FeatureMap>) -> Result<(), crate::Error> {
+        Ok(self.pretrained.as_mut().map_or(Ok(()), |it| it.features.attach(features))?)
     }
 
     /// The levels of the quadtree.

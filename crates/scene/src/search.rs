@@ -6,6 +6,7 @@ mod grids;
 pub(crate) mod ground_truth;
 pub(crate) mod inference;
 pub(crate) mod potentials;
+mod pretrained;
 mod snap;
 #[cfg(test)]
 mod tests;
@@ -28,10 +29,10 @@ impl SceneModel {
     ///
     /// # Errors
     ///
-    /// If the model was trained on evidence of your own.
+    /// If the model was trained on evidence of your own, or lacks [its features](Self::attach).
     pub fn parse(&self, image: &Image) -> Result<Scene, Error> {
         let lab = frame::planes(image, self.pixels);
-        self.label(image, lab.view(), &self.classifier.as_ref().ok_or(Error::NoClassifier)?.evidence(lab.view()))
+        self.label(image, lab.view(), &self.classify(image, lab.view())?)
     }
 
     /// The same from the evidence of another classifier, such as your own network.
@@ -50,7 +51,14 @@ impl SceneModel {
     ///
     /// As for [`parse`](Self::parse).
     pub fn evidence(&self, image: &Image) -> Result<Evidence, Error> {
-        Ok(self.classifier.as_ref().ok_or(Error::NoClassifier)?.evidence(frame::planes(image, self.pixels).view()))
+        self.classify(image, frame::planes(image, self.pixels).view())
+    }
+
+    fn classify(&self, image: &Image, lab: ArrayView3<f32>) -> Result<Evidence, Error> {
+        match &self.pretrained {
+            Some(pretrained) => pretrained.evidence(image),
+            None => Ok(self.classifier.as_ref().ok_or(Error::NoClassifier)?.evidence(lab)),
+        }
     }
 
     fn label(&self, image: &Image, lab: ArrayView3<f32>, evidence: &Evidence) -> Result<Scene, Error> {

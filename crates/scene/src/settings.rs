@@ -1,6 +1,9 @@
 //! The settings of training.
 
+use std::sync::Arc;
+
 use aog_structured::Learner;
+use aog_vision::FeatureMap;
 
 use crate::model::template::Template;
 use crate::model::terms::Term;
@@ -23,12 +26,24 @@ pub struct TrainSettings {
     pub balance: f32,
     /// Terms that are left out of the energy; none by default.
     pub without: Vec<Term>,
+    /// A pretrained network, such as that of `aog-pretrained`, whose features the pixel classifier reads in place of
+    /// its own.
+    pub features: Option<Arc<dyn FeatureMap>>,
 }
 
 impl Default for TrainSettings {
     fn default() -> Self {
         let templates = Template::dictionary();
         let learner = Learner::MaxMargin;
-        Self { seed: 0, examples: None, depth: 5, templates, learner, balance: 0.5, without: Vec::new() }
+        Self {
+            seed: 0,
+            examples: None,
+            depth: 5,
+            templates,
+            learner,
+            balance: 0.5,
+            without: Vec::new(),
+            features: None,
+        }
     }
 }

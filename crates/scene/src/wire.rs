@@ -8,13 +8,13 @@ mod v2;
 
 use std::ops::RangeInclusive;
 
-use aog_vision::SceneClass;
+use aog_vision::{FeatureSlot, Probe, SceneClass};
 use ndarray::{Array, Dimension, IntoDimension};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use self::v1::{ClassifierV1, ModelV1};
-use self::v2::{ModelV2, ParametersV2, WindowV2};
+use self::v2::{ModelV2, ParametersV2, PretrainedV2, WindowV2};
 use crate::error::Error;
 use crate::features::dense_sift::KINDS;
 use crate::features::frame::{LEAST_PIXELS, MOST_PIXELS};
@@ -24,6 +24,7 @@ use crate::features::{context, dense_sift, fisher};
 use crate::model::SceneModel;
 use crate::model::classifier::Classifier;
 use crate::model::mlp::Mlp;
+use crate::model::pretrained::Pretrained;
 use crate::model::quadtree::Quadtree;
 use crate::model::snapping::Snapping;
 use crate::model::template::{REGIONS, SIDE, Template};
@@ -69,7 +70,7 @@ fn flat<D: Dimension>(array: &Array<f32, D>) -> Vec<f32> {
 }
 
 impl From<&SceneModel> for ModelV2 {
-    fn from(SceneModel { classes, pixels, classifier, tree, snapping }: &SceneModel) -> Self {
+    fn from(SceneModel { classes, pixels, classifier, pretrained, tree, snapping }: &SceneModel) -> Self {
         let Tree { quadtree, priors, weights, units } = tree;
         let words = |it: &Vocabulary| [flat(&it.axes), flat(&it.centres), flat(&it.spreads), flat(&it.shares)];
         let network = |it: &Mlp| {
@@ -99,6 +100,13 @@ impl From<&SceneModel> for ModelV2 {
             parameters: classifier.as_ref().map(|it| it.parameters).unwrap_or_default().into(),
             units: [units.least_probability, units.colour],
             snapping: [doubt, reach, step, of_tree, of_evidence, of_share, least_probability, unlike],
+            pretrained: pretrained.as_ref().map(|it| PretrainedV2 {
+                name: it.features.name().to_owned(),
+                channels: it.features.channels() as u32,
+                cells: it.cells as u32,
+                probe: it.probe.stored(),
+                sharpness: it.sharpness,
+            }),
         }
     }
 }
@@ -134,9 +142,25 @@ fn array<S: IntoDimension>(size: S, values: Vec<f32>) -> Result<Array<f32, S::Di
     Array::from_shape_vec(size.into_dimension(), values).map_err(|_| Error::InvalidModel("an array has the wrong size"))
 }
 
+impl PretrainedV2 {
+    fn open(self, classes: usize) -> Result<Pretrained, Error> {
+        let Self { name, channels, cells, probe, sharpness } = self;
+        within([sharpness], POSITIVE)?;
+        within([cells as f32], 1.0..=1e4)?;
+        let probe = Probe::from_stored(probe, channels as usize).filter(|probe| probe.planes() == classes);
+        let probe = probe.ok_or(Error::InvalidModel("its probe does not fit its features or classes"))?;
+        Ok(Pretrained {
+            features: FeatureSlot::empty(name, channels as usize),
+            cells: cells as usize,
+            probe,
+            sharpness,
+        })
+    }
+}
+
 impl ModelV2 {
     fn open(self) -> Result<SceneModel, Error> {
-        let Self { learned, parameters, units, snapping } = self;
+        let Self { learned, parameters, units, snapping, pretrained } = self;
         let ModelV1 { classes, pixels, depth, templates, priors, weights, classifier } = learned;
         let [doubt, reach, step, of_tree, of_evidence, of_share, least_probability, unlike] = snapping;
         within(units.into_iter().chain(snapping), POSITIVE)?;
@@ -164,6 +188,7 @@ impl ModelV2 {
             classes: classes.into_iter().map(|(name, colour)| SceneClass::new(name, colour)).collect(),
             pixels,
             classifier: classifier.map(|stored| stored.open(count, parameters).map(Box::new)).transpose()?,
+            pretrained: pretrained.map(|stored| stored.open(count).map(Box::new)).transpose()?,
             tree: Tree { quadtree, priors, weights, units: Units { least_probability: units[0], colour: units[1] } },
             snapping: Snapping {
                 doubt,

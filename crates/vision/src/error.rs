@@ -23,6 +23,18 @@ pub enum Error {
     /// An annotation's box needs finite corners and an area.
     #[error("the box has no area, or is not finite")]
     BadBox,
+    /// A loaded model reads a feature map that has not been attached.
+    #[error("the model was trained with the features `{0}`; attach them to it first")]
+    MissingFeatures(String),
+    /// A model was given another feature map than it was trained with.
+    #[error("the model was trained with the features `{wanted}`, and these are `{given}`")]
+    #[non_exhaustive]
+    OtherFeatures {
+        /// The name of the model's.
+        wanted: String,
+        /// That of the other.
+        given: String,
+    },
     /// A setting is out of range.
     #[error("`{name}` must be {requirement}")]
     #[non_exhaustive]

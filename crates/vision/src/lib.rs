@@ -41,6 +41,8 @@
 //! − Σ preference(p) over p in F  +  Σ bond(p, q) over neighbours with p in F and q outside it
 //! ```
 //!
+//! A [`FeatureMap`], such as a pretrained network, gives [`CellFeatures`], on which a [`Probe`] learns planes.
+//!
 //! # Metrics
 //!
 //! | Of | Type | Measures |
@@ -53,12 +55,14 @@
 //! Each has a `merge`, so images can be scored one at a time.
 
 mod by_place;
+mod cell_features;
 mod colour;
 pub mod conventions;
 mod cut;
 mod detection;
 mod error;
 mod example;
+mod feature_map;
 pub mod figure;
 pub mod filters;
 mod gabor;
@@ -70,6 +74,7 @@ mod mask;
 pub mod metrics;
 mod outline;
 pub mod plane;
+mod probe;
 mod progress;
 mod pyramid;
 mod region;
@@ -80,11 +85,13 @@ pub mod terminals;
 
 pub use aog_bits as bits;
 pub use by_place::ByPlace;
+pub use cell_features::{CellFeatures, Grid};
 pub use colour::{lab, luma};
 pub use cut::graph_cut;
 pub use detection::{Detection, Findings, Part, PartSketch};
 pub use error::Error;
 pub use example::{Annotation, Example};
+pub use feature_map::{FeatureMap, FeatureSlot};
 pub use gabor::{GaborBank, GaborResponses};
 pub use geometry::{Point, Pose, Rect};
 pub use image::Image;
@@ -93,6 +100,7 @@ pub use mask::Mask;
 /// The version of `ndarray` that this crate's functions take and give.
 pub use ndarray;
 pub use outline::{outline, pieces};
+pub use probe::{Plane, Probe, ProbeSums};
 pub use progress::Progress;
 pub use pyramid::Pyramid;
 pub use region::Region;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use aog::discover::{self, DiscoverSettings};
 use clap::{Args, ValueEnum};
 
+use super::features::Features;
 use super::values::count;
 
 #[derive(Args)]
@@ -16,6 +17,8 @@ pub(crate) struct Discover {
     /// Model file to write
     #[arg(short, long, value_name = "MODEL")]
     pub(crate) output: PathBuf,
+    #[command(flatten)]
+    pub(crate) features: Features,
     /// How structure is found
     #[arg(long, value_enum, default_value_t)]
     method: Method,
@@ -72,7 +75,11 @@ impl Discover {
 
     /// What to say of an option that belongs to the other method.
     pub(crate) fn idle_option(&self) -> Option<&'static str> {
+        let is_chosen = self.method != Method::Hierarchy || self.rounds.is_some() || self.propagation.is_some();
         match self.method {
+            _ if self.features.are_pretrained() => {
+                is_chosen.then_some("--method, --rounds and --propagation change nothing with --features dinov2")
+            }
             Method::Hierarchy => self.propagation.map(|_| "--propagation changes nothing without --method grammar"),
             Method::Grammar => self.rounds.map(|_| "--rounds changes nothing with --method grammar"),
         }

@@ -9,6 +9,7 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Subcommand, ValueEnum};
 
 use super::examples;
+use super::features::Features;
 use super::values::{count, share};
 
 #[derive(Subcommand)]
@@ -56,6 +57,8 @@ pub(crate) struct ObjectTraining {
 
 #[derive(Args, Default)]
 pub(crate) struct Method {
+    #[command(flatten)]
+    pub(crate) features: Features,
     /// What trains the weights [default: the one that measures best on the kind of labels]
     #[arg(long, value_enum)]
     pub(crate) learner: Option<Learner>,
@@ -153,6 +156,8 @@ impl Terminals {
 pub(crate) struct SceneTraining {
     #[command(flatten)]
     pub(crate) training: Training,
+    #[command(flatten)]
+    pub(crate) features: Features,
     /// What trains the weights of the tree [default: max-margin]
     #[arg(long, value_enum)]
     pub(crate) learner: Option<Learner>,

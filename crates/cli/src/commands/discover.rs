@@ -16,8 +16,10 @@ pub(super) fn run(arguments: &Discover, seed: u64, session: &Session) -> Result<
         session.check_writable(output)?;
     }
     arguments.idle_option().iter().for_each(|words| session.warn(words));
+    let mut settings = arguments.settings(seed);
+    settings.features = arguments.features.load(session)?;
     let Discovery { model, report, names, .. } =
-        discover_in(&arguments.images, &arguments.backgrounds, &arguments.settings(seed), session)?;
+        discover_in(&arguments.images, &arguments.backgrounds, &settings, session)?;
     model.save(output)?;
 
     let aspect = |AspectReport { label, images, triplets, .. }: &AspectReport| {
@@ -41,6 +43,7 @@ pub(super) fn run(arguments: &Discover, seed: u64, session: &Session) -> Result<
 fn describe(report: &DiscoverReport) -> String {
     let sizes: Vec<String> = report.levels.iter().map(|level| level.kept.count.to_string()).collect();
     let dictionary = match sizes.len() {
+        0 if report.triplets == 0 => String::new(),
         0 => format!("A dictionary of {}\n", counted(report.triplets, "triplet")),
         levels => format!("Dictionaries of {} concepts, in {}\n", sizes.join(" + "), counted(levels, "level")),
     };

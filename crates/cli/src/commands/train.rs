@@ -17,7 +17,10 @@ pub(super) fn object(
     session: &Session,
 ) -> Result<Summary> {
     session.guard().reads(method.graph.iter().chain(&method.add_to))?;
-    let mut job = job(training, Method::Object(object::settings(training, method, seed)?), session)?;
+    let mut settings = object::settings(training, method, seed)?;
+    claim(training, session)?;
+    settings.features = method.features.load(session)?;
+    let mut job = job(training, Method::Object(settings));
     job.graph = method.graph.clone();
     run(training, job, seed, session)
 }
@@ -26,7 +29,8 @@ pub(super) fn parts(arguments: &PartsTraining, seed: u64, session: &Session) -> 
     session.guard().reads(arguments.borrow.iter().chain(&arguments.add_to))?;
     // Before the borrowed model is opened, since a clash with it is the graver mistake.
     session.guard().claim_model(&arguments.training.output)?;
-    let job = job(&arguments.training, Method::Parts(parts::settings(arguments, seed)?), session)?;
+    let job = job(&arguments.training, Method::Parts(parts::settings(arguments, seed)?));
+    claim(&arguments.training, session)?;
     if arguments.borrow.is_some() && arguments.add_to.is_none() {
         session.note("--borrow takes a model's parts, and none of its classes; --add-to keeps those");
     }
@@ -34,19 +38,24 @@ pub(super) fn parts(arguments: &PartsTraining, seed: u64, session: &Session) -> 
 }
 
 pub(super) fn scene(arguments: &SceneTraining, seed: u64, session: &Session) -> Result<Summary> {
-    let job = job(&arguments.training, Method::Scene(scene::settings(arguments, seed)), session)?;
-    run(&arguments.training, job, seed, session)
+    let mut settings = scene::settings(arguments, seed);
+    claim(&arguments.training, session)?;
+    settings.features = arguments.features.load(session)?;
+    run(&arguments.training, job(&arguments.training, Method::Scene(settings)), seed, session)
 }
 
-/// Claims the model's file before anything is read.
-fn job(arguments: &Training, method: Method, session: &Session) -> Result<aog::Training> {
+/// Claims the model's file before anything is read or fetched.
+fn claim(arguments: &Training, session: &Session) -> Result<()> {
     session.guard().reads(&arguments.data)?;
-    session.guard().claim_model(&arguments.output)?;
+    Ok(session.guard().claim_model(&arguments.output)?)
+}
+
+fn job(arguments: &Training, method: Method) -> aog::Training {
     let mut job = aog::Training::new("", method);
     job.data.paths = arguments.data.clone();
     job.data.classes = arguments.classes.clone();
     job.backgrounds = arguments.backgrounds.clone();
-    Ok(job)
+    job
 }
 
 /// The photos of one folder share its name.
@@ -67,6 +76,17 @@ fn name_photos(photos: Vec<&str>) -> String {
     text + "\n"
 }
 
+fn validates_poorly(report: &TrainReport) -> bool {
+    /// The share of held-out pixels that are right.
+    const POOR: f64 = 0.9;
+
+    match report {
+        TrainReport::Object(report) => report.classes.iter().any(|class| class.validates_poorly),
+        TrainReport::Scene(report) => report.photos.len() > 1 && report.evidence_scores.pixel_accuracy() < POOR,
+        _ => false,
+    }
+}
+
 /// Learns a model and saves it, and then cross-validates if that is asked for.
 fn run(Training { output, folds, .. }: &Training, job: aog::Training, seed: u64, session: &Session) -> Result<Summary> {
     let data = job.data.to_string();
@@ -84,6 +104,9 @@ fn run(Training { output, folds, .. }: &Training, job: aog::Training, seed: u64,
         (TrainReport::Scene(report), Model::Scene(model)) => scene::summarise(model, report, &set.examples),
         _ => bail!("a model of the kind `{}` has no summary", model.kind()),
     };
+    if model.features().is_none() && validates_poorly(&report) {
+        session.note("Held-out examples fared poorly. On photos, `--features dinov2` is often much more accurate");
+    }
     json["model"] = output.to_string_lossy().into();
     json["warnings"] = report.warnings().into();
     json["images"] = set.examples.len().into();

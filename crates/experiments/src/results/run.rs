@@ -52,6 +52,11 @@ impl Run {
         })
     }
 
+    /// The same, as the mean over fewer draws.
+    pub(super) fn draws(self, seeds: u64) -> Self {
+        Self { seeds, ..self }
+    }
+
     pub(super) fn sized(&self, least: f32, most: f32) -> Self {
         self.with(&format!("`--size {least}:{most}`"), |run| run.search.size = Some((least, most)))
     }

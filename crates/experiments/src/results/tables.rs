@@ -5,6 +5,7 @@ mod discovered;
 mod labelled;
 mod mixtures;
 mod poses;
+mod pretrained;
 mod symbols;
 
 use super::table::ResultTable;
@@ -16,6 +17,7 @@ pub(super) fn all() -> Vec<ResultTable> {
         vec![corrections::table()],
         poses::tables(),
         discovered::tables(),
+        pretrained::tables(),
         vec![mixtures::table()],
     ]
     .into_iter()

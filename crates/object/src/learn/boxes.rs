@@ -6,7 +6,8 @@ mod congealing;
 mod parts;
 mod plan;
 
-use aog_numeric::par_map;
+use aog_detect::Calibration;
+use aog_numeric::{KFold, par_map};
 use aog_vision::{Image, Point, Pose, Pyramid, Rect};
 use rand::RngExt;
 
@@ -14,12 +15,14 @@ use plan::Plan;
 
 use super::estimate::Estimator;
 use super::joint::{
-    Constraint, NegativeImages, Negatives, Positive, StepSettings, WeightedHierarchy, held_out_share, warps,
+    Constraint, NegativeImages, Negatives, POOR_SHARE, Positive, StepSettings, WeightedHierarchy, held_out_share,
+    trains_jointly, warps,
 };
 use super::progress::Stages;
 use super::random::{Stream, generator};
 use super::sample::Jitter;
 use super::selection::Labelled;
+use super::terminals::{Subjects, learn_terminals};
 use super::whitening::RIDGE;
 use super::{ClassReport, LabelKind};
 use crate::features::{CELL, CellGrid};
@@ -83,35 +86,48 @@ pub(super) fn learn(
     let estimator = Estimator { label, form: Form::Boxed(boxes), nodes, samples, sample_weight, types, whitening };
     let start = closed_form(&estimator, &|_| true)?;
 
-    stages.begin("training weights");
-    let pyramids = images.pyramids();
-    let negatives = Negatives::new(&pyramids, &start, &warps, room, turn)?;
-    let present = warps
-        .iter()
-        .zip(aspects)
-        .map(|(warp, aspect)| Constraint::Positive(warp.positive.pyramid, plan.truths(warp, aspect)));
-    let pieces = (0..PIECES).map(|index| piece(&positives[index % positives.len()], room, seed, index));
-    let absent = negatives.views(0..EMPTY_VIEWS).into_iter().chain(pieces);
-    let constraints: Vec<Constraint> =
-        present.chain(absent.map(|(pyramid, view)| Constraint::Negative(pyramid, view))).collect();
-    let mut model = start.trained(&constraints, STEPS, whitening, settings, stages)?;
+    let (mut model, mut calibration, mut false_alarms) = (start, Calibration::RAW, 0.0);
+    let mut validates_poorly = false;
+    if trains_jointly(settings) {
+        stages.begin("training weights");
+        let pyramids = images.pyramids();
+        let negatives = Negatives::new(&pyramids, &model, &warps, room, turn)?;
+        let present = warps
+            .iter()
+            .zip(aspects)
+            .map(|(warp, aspect)| Constraint::Positive(warp.positive.pyramid, plan.truths(warp, aspect)));
+        let pieces = (0..PIECES).map(|index| piece(&positives[index % positives.len()], room, seed, index));
+        let absent = negatives.views(0..EMPTY_VIEWS).into_iter().chain(pieces);
+        let constraints: Vec<Constraint> =
+            present.chain(absent.map(|(pyramid, view)| Constraint::Negative(pyramid, view))).collect();
+        model = model.trained(&constraints, STEPS, whitening, settings, stages)?;
 
-    stages.begin("setting the threshold");
-    let held_out = held_out_share(&warps, &negatives, &[], |keep| closed_form(&estimator, keep))?;
-    let (calibration, false_alarms) = model.calibrate(&constraints, &negatives, objects.len(), held_out, 1.0)?;
+        if settings.features.is_none() {
+            stages.begin("setting the threshold");
+            let held_out = held_out_share(&warps, &negatives, &[], |keep| closed_form(&estimator, keep))?;
+            validates_poorly = held_out < POOR_SHARE;
+            (calibration, false_alarms) = model.calibrate(&constraints, &negatives, objects.len(), held_out, 1.0)?;
+        }
+    }
     let WeightedHierarchy { hierarchy, weights } = model;
-    let class = Class {
-        label: label.to_owned(),
-        hierarchy,
-        weights,
-        output: Output::Box,
-        calibration,
-        sizes,
-        compass: None,
-        outline: None,
-    };
+    let (label, output) = (label.to_owned(), Output::Box);
+    let mut class =
+        Class { label, hierarchy, weights, output, calibration, sizes, compass: None, outline: None, terminals: None };
+    if let Some(map) = settings.features.as_deref() {
+        stages.begin("training terminals");
+        let folds = &KFold::grouped(&positives.iter().map(|one| one.photo).collect::<Vec<_>>(), 3);
+        let all = positives.iter().map(|one| one.subject(nodes)).collect();
+        let subjects = Subjects { all, folds, symmetric: false, turn, is_loose: false };
+        let learned = learn_terminals(map, &class.hierarchy, &subjects, backgrounds, seed, stages)?;
+        false_alarms = learned.install(&mut class, map, backgrounds)?;
+    }
     let mirrored = positives.iter().filter(|positive| positive.pose.mirrored).count();
-    let report = ClassReport { mirrored, false_alarms, ..ClassReport::new(&class, LabelKind::Boxes, objects.len()) };
+    let report = ClassReport {
+        mirrored,
+        false_alarms,
+        validates_poorly,
+        ..ClassReport::new(&class, LabelKind::Boxes, objects.len())
+    };
     Ok((class, report))
 }
 

@@ -14,7 +14,7 @@ mod templates;
 mod weighted;
 
 use aog_structured::Schedule;
-pub(super) use calibration::held_out_share;
+pub(super) use calibration::{POOR_SHARE, held_out_share};
 pub(super) use constraint::{Constraint, TruePart, Truth};
 use curves::Curves;
 pub(super) use negatives::{NegativeImages, Negatives};
@@ -30,6 +30,11 @@ use crate::{Error, Kernel, Learner, TrainSettings};
 
 /// The learner starts with the usual object, and the usual best parse of clutter, this many margins from zero.
 const SPREAD: f32 = 1.5;
+
+/// Beside trained terminals, trained templates add nothing, and they take most of the time.
+pub(super) fn trains_jointly(settings: &TrainSettings) -> bool {
+    settings.features.is_none() || settings.learner.is_some() || settings.kernel != Kernel::Linear
+}
 
 /// How hard the learner works.
 #[derive(Clone, Copy)]

@@ -22,6 +22,7 @@ mod user_graph;
 
 use std::sync::Arc;
 
+use aog_detect::Calibration;
 use aog_numeric::{mean, par_map};
 use aog_vision::{Image, Point, Pyramid, Rect, Skeleton};
 use ndarray::{Axis, aview1};
@@ -37,11 +38,15 @@ use types::{Types, assign_types};
 
 use super::compass::learn_compass;
 use super::estimate::Estimator;
-use super::joint::{Constraint, NegativeImages, Negatives, Positive, WeightedHierarchy, held_out_share, warps};
+use super::joint::{
+    Constraint, NegativeImages, Negatives, POOR_SHARE, Positive, WeightedHierarchy, held_out_share, trains_jointly,
+    warps,
+};
 use super::progress::Stages;
 
 use super::sample::Sample;
 use super::selection::Labelled;
+use super::terminals::{Subjects, learn_terminals};
 use super::{ClassReport, LabelKind};
 use crate::level::Level;
 use crate::model::{Class, Form, Hierarchy, Landmarks, Output, Sizes, Term};
@@ -92,34 +97,52 @@ pub(super) fn learn(
     };
     let start = closed_form(&|_| true)?;
 
-    stages.begin("training weights");
     let pyramids = images.pyramids();
     let room = Point::new(1.0, 1.0) * (sizes.length + ROOM);
     let negatives = Negatives::new(&pyramids, &start, &warps, room, aligned.turn)?;
     let turns = aligned.turn > 0.0;
-    let mut constraints = constraints(&plan, &types, &warps, &negatives, &preset, turns, seed);
-    let around =
-        if turns { turning::surroundings(&warps, &start, &negatives, sizes.length, seed)? } else { Vec::new() };
-    constraints.extend(around.iter().map(|&(pyramid, view)| Constraint::Negative(pyramid, view)));
-    let mut model = start.trained(&constraints, preset.steps, whitening, settings, stages)?;
+    let (mut model, mut calibration, mut false_alarms) = (start, Calibration::RAW, 0.0);
+    let mut validates_poorly = false;
+    if trains_jointly(settings) {
+        stages.begin("training weights");
+        let mut constraints = constraints(&plan, &types, &warps, &negatives, &preset, turns, seed);
+        let around =
+            if turns { turning::surroundings(&warps, &model, &negatives, sizes.length, seed)? } else { Vec::new() };
+        constraints.extend(around.iter().map(|&(pyramid, view)| Constraint::Negative(pyramid, view)));
+        model = model.trained(&constraints, preset.steps, whitening, settings, stages)?;
 
-    stages.begin("setting the threshold");
-    let held_out = held_out_share(&warps, &negatives, &around, closed_form)?;
-    let (calibration, false_alarms) =
-        model.calibrate(&constraints, &negatives, objects.len(), held_out, preset.strictness)?;
+        if settings.features.is_none() {
+            stages.begin("setting the threshold");
+            let held_out = held_out_share(&warps, &negatives, &around, closed_form)?;
+            validates_poorly = held_out < POOR_SHARE;
+            (calibration, false_alarms) =
+                model.calibrate(&constraints, &negatives, objects.len(), held_out, preset.strictness)?;
+        }
+    }
     let WeightedHierarchy { hierarchy, weights } = model;
+
+    let folds = &folds(objects, &copies, positives.len());
+    let learn_with = |map| {
+        stages.begin("training terminals");
+        let all = positives.iter().map(|one| one.subject(nodes)).collect();
+        let is_loose = preset.bends || preset.form == Form::Jointed;
+        let subjects = Subjects { all, folds, symmetric: aligned.symmetric, turn: aligned.turn, is_loose };
+        learn_terminals(map, &hierarchy, &subjects, backgrounds, seed, stages)
+    };
+    let learned = settings.features.as_deref().map(learn_with).transpose()?;
 
     stages.begin("learning to place keypoints");
     let mirrored = positives[..objects.len()].iter().filter(|positive| positive.pose.mirrored).count();
-    let folds = &folds(objects, &copies, positives.len());
     let cascades = match preset.form {
         Form::Rigid => shape_regression::learn_cascades(positives, folds, &aligned.mean, preset.bends, seed, stages)?,
         _ => vec![Cascade { mean: aligned.mean.clone(), stages: Vec::new() }; 1 + folds.count()],
     };
     let responses = usual_responses(&hierarchy, &types, samples, &|_| true);
+    let usual =
+        |part: usize| learned.as_ref().map_or(responses[part], |it| it.whole.usual_response(part, responses[part]));
     let mut landmarks = Landmarks {
         skeleton: skeleton.clone(),
-        of_part: plan.keypoints.iter().zip(&responses).map(|(&point, &usual)| Some((point?, usual))).collect(),
+        of_part: plan.keypoints.iter().enumerate().map(|(part, &point)| Some((point?, usual(part)))).collect(),
         stages: cascades[0].stages.clone(),
         doubt: None,
         bends: preset.bends,
@@ -131,19 +154,25 @@ pub(super) fn learn(
         symmetric: aligned.symmetric || negatives.fits_mirrored && mirrored == 0,
     };
     let output = Output::Keypoints(landmarks.clone());
+    let label = label.to_owned();
     let mut class =
-        Class { label: label.to_owned(), hierarchy, weights, output, calibration, sizes, compass: None, outline: None };
+        Class { label, hierarchy, weights, output, calibration, sizes, compass: None, outline: None, terminals: None };
+    let pretrained = settings.features.as_deref().zip(learned.as_ref());
+    if let Some((map, learned)) = pretrained {
+        false_alarms = learned.install(&mut class, map, backgrounds)?;
+    }
     let fold_model = |fold: usize| {
         let keep = |warp: usize| folds.trains_on(warp % positives.len(), fold);
         let hierarchy = estimator.of_samples(&keep)?;
         // Training makes templates respond more strongly, and so be surer of their places.
         let mut weights = class.weights.clone();
-        for (part, own) in usual_responses(&hierarchy, &types, samples, &keep).into_iter().enumerate() {
+        let own = usual_responses(&hierarchy, &types, samples, &keep);
+        for (part, own) in own.into_iter().enumerate().filter(|_| learned.is_none()) {
             weights[Term::Appearance.index(part)] *= f64::from(responses[part] / own);
         }
         Ok((WeightedHierarchy { hierarchy, weights }, cascades[1 + fold].clone()))
     };
-    let validation = CrossValidation { positives, objects: objects.len(), folds };
+    let validation = CrossValidation { positives, objects: objects.len(), folds, terminals: pretrained };
     landmarks.doubt = Some(validation.doubt((&class, &landmarks), fold_model, &preset.errors)?);
     class.output = Output::Keypoints(landmarks);
     let centred =
@@ -151,7 +180,7 @@ pub(super) fn learn(
     class.compass = turns.then(|| learn_compass(&centred.collect::<Vec<_>>(), sizes.length, seed)).transpose()?;
 
     let report = ClassReport::new(&class, LabelKind::Keypoints, objects.len());
-    Ok((class, ClassReport { mirrored, false_alarms, idle_branches, ..report }))
+    Ok((class, ClassReport { mirrored, false_alarms, validates_poorly, idle_branches, ..report }))
 }
 
 /// The aligned objects, the preset that suits them, and their parts.
@@ -173,6 +202,7 @@ fn prepare<'a>(
         if jointed { Some(JOINTED) } else { bending::bends(&aligned.positives, &aligned.mean).then_some(BENDING) };
     let (aligned, preset) =
         other.map_or((aligned, RIGID), |preset| (AlignedPositives::new(objects, skeleton, &preset), preset));
+    let preset = if settings.types { preset } else { Preset { types: [1; 4], ..preset } };
     let chained = || jointed.then(|| structure::chained(&aligned.positives, skeleton)).flatten();
     let plan = match &settings.graph {
         Some(graph) => user_graph::follow(graph, skeleton)?,

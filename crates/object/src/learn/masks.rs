@@ -23,13 +23,13 @@ mod types;
 mod verifier;
 
 use aog_detect::Calibration;
-use aog_numeric::par_map;
-use aog_vision::{Image, Point, Pose};
+use aog_numeric::{KFold, par_map};
+use aog_vision::{FeatureMap, Image, Point, Pose};
 
-use alignment::align;
+use alignment::{Aligned, align};
 use calibration::{calibrate, grey_allowance};
 use folds::FoldModels;
-use held_out::{Augmentation, HeldOutParse, parse_held_out};
+use held_out::{Augmentation, HeldOutParse, parse_close_ups, parse_held_out};
 use negatives::mine;
 use orientation::straighten;
 use sampling::{examples, samples};
@@ -41,19 +41,22 @@ use verifier::{learn_verifier, leave_one_out, plain_verifier};
 use super::clutter::dead_leaves;
 use super::estimate::Estimator;
 use super::instance::Instance;
+use super::node::Node;
 use super::progress::Stages;
 use super::random::{Stream, generator};
 use super::selection::OtherObject;
+use super::terminals::{Subject, Subjects, learn_terminals};
 use super::usual_shape::usual_outline;
 use super::weights::train_weights;
 use super::whitening::{Source, Whitening};
 use super::{ClassReport, LabelKind};
-use crate::model::Segmenter;
-use crate::model::{Class, Form, Output, Sizes, starting_weights};
+use crate::model::{Class, Form, Output, Segmenter, Sizes, Verifier, starting_weights};
 use crate::{Error, Learner, TrainSettings};
 
 /// Objects that are parsed held out. More would only cost time and memory.
 const MOST_HELD_OUT: usize = 100;
+/// Horses reach 0.9 with the built-in features, and elephants 0.8.
+const POOR_IOU: f32 = 0.85;
 /// About the spread of the plain verifier's evidence, which is all that a search for the best parses needs.
 const UNCALIBRATED: Calibration = Calibration { threshold: 0.0, usual: 8.0 };
 
@@ -80,7 +83,10 @@ pub(super) fn learn(
     let samples = samples(&objects, &nodes, &whitening.extractor, seed);
 
     stages.begin("learning parts");
-    let types = par_map(0..nodes.len(), |part| assign_types(&nodes, part, &samples, seed));
+    let types = par_map(0..nodes.len(), |part| match settings.types {
+        true => assign_types(&nodes, part, &samples, seed),
+        false => vec![Some(0); samples.len()],
+    });
     let sample_weight = objects.len() as f32 / samples.len() as f32;
     let estimator = Estimator {
         label,
@@ -103,39 +109,95 @@ pub(super) fn learn(
         weights = train_weights(examples(held_out, &nodes, folds, seed), &weights, learner, settings.kernel, seed)?;
     }
 
-    stages.begin("learning to segment");
     let label = label.to_owned();
     let output = Output::Mask(plain_verifier(), Segmenter::default());
+    let calibration = UNCALIBRATED;
     let mut class =
-        Class { label, hierarchy, weights, output, calibration: UNCALIBRATED, sizes, compass: None, outline: None };
-    let parses = parse_held_out(held_out, folds.as_ref(), &class, seed)?;
-    let segmenter = train_segmenter(&parses, seed);
+        Class { label, hierarchy, weights, output, calibration, sizes, compass: None, outline: None, terminals: None };
+    let Validation { parses, evidence, tried, false_alarms } = match settings.features.as_deref() {
+        Some(map) => add_terminals(&mut class, map, (&objects, &nodes), folds.as_ref(), backgrounds, seed, stages)?,
+        None => {
+            stages.begin("learning to segment");
+            let parses = parse_held_out(held_out, folds.as_ref(), &class, seed)?;
+            let segmenter = train_segmenter(&parses, seed);
 
-    stages.begin("setting the threshold");
-    let mut verifier = learn_verifier(&parses, None);
-    class.output = Output::Mask(verifier.clone(), Segmenter::default());
-    let negatives = mine(&class, instances, other_objects, backgrounds, seed)?;
-    verifier.grey_allowance = grey_allowance(&negatives);
-    let unseen = if folds.is_some() { leave_one_out(&parses, verifier.grey_allowance) } else { Vec::new() };
-    let scores = |augmentation: Augmentation| {
-        parses.iter().zip(&unseen).filter(move |(one, _)| one.augmentation == augmentation)
+            stages.begin("setting the threshold");
+            let mut verifier = learn_verifier(&parses, None);
+            class.output = Output::Mask(verifier.clone(), Segmenter::default());
+            let negatives = mine(&class, instances, other_objects, backgrounds, seed)?;
+            verifier.grey_allowance = grey_allowance(&negatives);
+            let evidence = if folds.is_some() { leave_one_out(&parses, verifier.grey_allowance) } else { Vec::new() };
+            let [plain, changed] = [Augmentation::Plain, Augmentation::Photometric].map(|kind| {
+                parses.iter().zip(&evidence).filter(|it| it.0.augmentation == kind).map(|it| *it.1).collect::<Vec<_>>()
+            });
+            let (calibration, false_alarms) = calibrate(&plain, &changed, &negatives);
+            class.output = Output::Mask(verifier, segmenter);
+            class.calibration = calibration;
+            Validation { parses, evidence, tried: held_out.len(), false_alarms }
+        }
     };
-    let [plain, changed] =
-        [Augmentation::Plain, Augmentation::Photometric].map(|it| scores(it).map(|one| *one.1).collect::<Vec<_>>());
-    let (calibration, false_alarms) = calibrate(&plain, &changed, &negatives);
-    let accepted = scores(Augmentation::Plain).filter(|(_, score)| **score >= calibration.threshold);
-    let accepted: Vec<&HeldOutParse> = accepted.map(|(one, _)| one).collect();
-    let held_out_iou = folds.is_some().then(|| total_iou(&segmenter, &accepted) / held_out.len() as f32);
 
-    class.output = Output::Mask(verifier, segmenter);
-    class.calibration = calibration;
+    let accepted = parses
+        .iter()
+        .zip(evidence)
+        .filter(|(one, evidence)| one.augmentation == Augmentation::Plain && *evidence >= class.calibration.threshold);
+    let accepted: Vec<&HeldOutParse> = accepted.map(|(one, _)| one).collect();
+    let held_out_iou = match &class.output {
+        Output::Mask(_, segmenter) if folds.is_some() => Some(total_iou(segmenter, &accepted) / tried as f32),
+        _ => None,
+    };
     let whole = parses.iter().filter(|one| one.augmentation != Augmentation::Occluded);
     let (outlines, groups): (Vec<_>, Vec<_>) = whole.map(|one| (&one.outline[..], one.group)).unzip();
     class.outline = usual_outline(&outlines, &groups)?;
 
     let mirrored = objects.iter().filter(|object| object.instance.pose.mirrored).count();
+    let validates_poorly = held_out_iou.is_some_and(|iou| iou < POOR_IOU);
     let report = ClassReport::new(&class, LabelKind::Masks, objects.len());
-    Ok((class, ClassReport { mirrored, held_out_iou, false_alarms, ..report }))
+    Ok((class, ClassReport { mirrored, held_out_iou, false_alarms, validates_poorly, ..report }))
+}
+
+/// What a class makes of objects that it has not seen, and of images without any.
+struct Validation {
+    parses: Vec<HeldOutParse>,
+    /// Of each parse, unless the class has seen them.
+    evidence: Vec<f32>,
+    /// The objects that were searched for.
+    tried: usize,
+    false_alarms: f32,
+}
+
+/// Gives a class terminals, and the segmenter and threshold that go with them.
+fn add_terminals(
+    class: &mut Class,
+    map: &dyn FeatureMap,
+    (objects, nodes): (&[Aligned], &[Node]),
+    folds: Option<&FoldModels>,
+    backgrounds: &[&Image],
+    seed: u64,
+    stages: &Stages,
+) -> Result<Validation, Error> {
+    stages.begin("training terminals");
+    let all = objects.iter().map(|Aligned { instance, points }| {
+        let parts = nodes.iter().map(|node| instance.pose.to_image(node.position(points))).collect();
+        Subject { image: instance.image, pose: instance.pose, parts, mask: Some(instance) }
+    });
+    let alone = KFold::grouped(&vec![0; objects.len()], 1);
+    let own_folds = folds.map_or(&alone, |it| &it.folds);
+    let subjects =
+        Subjects { all: all.collect(), folds: own_folds, symmetric: false, turn: class.sizes.turn, is_loose: false };
+    let learned = learn_terminals(map, &class.hierarchy, &subjects, backgrounds, seed, stages)?;
+    let false_alarms = learned.install(class, map, backgrounds)?;
+
+    stages.begin("learning to segment");
+    let parses = folds.map_or(Ok(Vec::new()), |folds| parse_close_ups(objects, folds, class, (map, &learned)))?;
+    // The terminals see covers, whatever their hue.
+    class.output = Output::Mask(Verifier::default(), Segmenter { oddest_hue: None, ..train_segmenter(&parses, seed) });
+    Ok(Validation {
+        evidence: parses.iter().map(|one| one.evidence).collect(),
+        parses,
+        tried: learned.close_ups.iter().flatten().count(),
+        false_alarms,
+    })
 }
 
 fn sizes(instances: &[Instance], turn: f32) -> Sizes {

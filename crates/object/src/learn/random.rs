@@ -20,6 +20,7 @@ pub(super) enum Stream {
     Compass,
     WrongTurns,
     Surroundings,
+    Terminals,
 }
 
 pub(super) fn generator(seed: u64, stream: Stream, item: usize) -> ChaCha8Rng {

@@ -56,6 +56,9 @@ pub struct ClassReport {
     pub idle_branches: Vec<String>,
     /// The share of the negatives, given and generated, in which the model accepts an object.
     pub false_alarms: f32,
+    /// Whether held-out objects fared so badly that more labels, or [pretrained features](crate::TrainSettings::features),
+    /// are likely to help.
+    pub validates_poorly: bool,
 }
 
 impl ClassReport {
@@ -79,6 +82,7 @@ impl ClassReport {
             held_out_iou: None,
             idle_branches: Vec::new(),
             false_alarms: 0.0,
+            validates_poorly: false,
         }
     }
 
@@ -95,6 +99,7 @@ impl ClassReport {
             types: self.types + other.types,
             held_out_iou: self.held_out_iou.zip(other.held_out_iou).map(mean),
             false_alarms: self.false_alarms.max(other.false_alarms),
+            validates_poorly: self.validates_poorly || other.validates_poorly,
             ..self
         }
     }

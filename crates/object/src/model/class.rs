@@ -1,10 +1,12 @@
 //! One class of a model.
 
+use std::sync::Arc;
+
 use aog_detect::{Calibration, Seen};
 use aog_numeric::sort_by_number;
 use aog_vision::{Image, Rect};
 
-use super::{Compass, Hierarchy, Landmarks, Segmenter, UsualShape, Verifier};
+use super::{Compass, Hierarchy, Landmarks, Segmenter, Terminals, UsualShape, Verifier};
 
 /// A class is taken to be cropped if most of its boxes span this much of the image both ways.
 const CROP_SHARE: f32 = 0.95;
@@ -24,6 +26,8 @@ pub(crate) struct Class {
     pub(crate) compass: Option<Compass>,
     /// For masks, unless they were few: that of its first parts, the points of the outline.
     pub(crate) outline: Option<UsualShape>,
+    /// If it was trained with a feature map.
+    pub(crate) terminals: Option<Arc<Terminals>>,
 }
 
 /// What a parse is turned into: the kind of label that the class was learned from.

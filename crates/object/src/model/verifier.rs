@@ -15,7 +15,7 @@ pub(crate) const ATTRIBUTES: usize = 12;
 const FREEDOM: f32 = 5.0;
 
 /// What is measured of one parse.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Observation {
     pub(crate) cues: [f32; CUES],
     pub(crate) gradients: Vec<f32>,

@@ -10,7 +10,7 @@ use crate::Error;
 use crate::features::CELL;
 use crate::level::Level;
 use crate::model::{Class, Output, Term};
-use crate::search::{Canvas, ZOOM, ensemble};
+use crate::search::{Canvas, ensemble};
 use crate::search::{Hypothesis, Placement, Searcher};
 
 pub(crate) fn detection(
@@ -31,7 +31,7 @@ pub(crate) fn detection(
         Output::Mask(_, segmenter) => {
             if detail == Detail::Full {
                 let mut members = ensemble(searcher, hypothesis)?;
-                mask = Some(segmenter.segment(&Canvas::new(searcher, &members, ZOOM)).mask(image));
+                mask = Some(segmenter.segment(&Canvas::for_mask(searcher, &members)).mask(image));
                 placement = members.swap_remove(0);
                 oddness = class.outline.as_ref().and_then(|usual| usual.oddness(&placement.outline(hierarchy), false));
             }

@@ -5,8 +5,9 @@ use aog_vision::{Detection, Image, ParseSettings, Point, Pyramid, Rect, Rotation
 
 use super::detection::detection;
 use crate::Error;
+use crate::features::Sight;
 use crate::model::{Class, Form, Output};
-use crate::search::{ANGLE_STEP, Hypothesis, Placement, Searcher};
+use crate::search::{ANGLE_STEP, Hypothesis, Placement, Reading, Searcher};
 
 /// Sizes an octave. The large parts bear wider steps than the small ones, and refinement climbs from there.
 const COARSE_STEPS: f32 = 3.0;
@@ -23,10 +24,12 @@ pub(crate) fn search_class(class: &Class, exact: bool) -> aog_detect::Class {
     const TILE: usize = 600;
     /// Rejected objects examined in a row before the search ends: enough to fill the near misses.
     const PATIENCE: usize = 12;
-    /// The coarse pass ranks rigid objects well, and refining clutter would take a third of their search.
-    const RIGID_PATIENCE: usize = 3;
+    /// The coarse pass ranks rigid objects well, and any with terminals. Refining clutter would take a third of their
+    /// search.
+    const SHORT_PATIENCE: usize = 3;
 
     let Class { label, hierarchy, output, calibration, sizes, .. } = class;
+    let ranks_well = hierarchy.form == Form::Rigid || class.terminals.is_some();
     aog_detect::Class {
         label: label.clone(),
         length: sizes.length,
@@ -45,7 +48,7 @@ pub(crate) fn search_class(class: &Class, exact: bool) -> aog_detect::Class {
             angle_step: ANGLE_STEP,
             turns_itself: false,
             tile: (TILE, TILE),
-            patience: Some(if hierarchy.form == Form::Rigid && !exact { RIGID_PATIENCE } else { PATIENCE }),
+            patience: Some(if ranks_well && !exact { SHORT_PATIENCE } else { PATIENCE }),
         },
         calibration: *calibration,
     }
@@ -56,14 +59,24 @@ pub(crate) struct ObjectDetector<'a> {
     pub(crate) classes: Vec<aog_detect::Class>,
     pyramid: &'a Pyramid<'a>,
     exact: bool,
+    sight: Option<&'a Sight<'a>>,
+    /// For each class with terminals, what they read at a glance.
+    glances: Vec<Option<Reading>>,
 }
 
 impl<'a> ObjectDetector<'a> {
     pub(crate) fn new(models: &'a [Class], pyramid: &'a Pyramid<'a>, exact: bool) -> Self {
-        Self { models, classes: models.iter().map(|class| search_class(class, exact)).collect(), pyramid, exact }
+        let classes = models.iter().map(|class| search_class(class, exact)).collect();
+        Self { models, classes, pyramid, exact, sight: None, glances: Vec::new() }
     }
 
-    pub(crate) fn searcher(&self, class: usize) -> Searcher<'a> {
+    /// With the views that the terminals of its classes read.
+    pub(crate) fn with(self, sight: Option<&'a Sight<'a>>) -> Self {
+        let read = |class: &Class| Some(Reading::new(class.terminals.as_ref()?, sight?.map, sight?.glance.clone()));
+        Self { sight, glances: self.models.iter().map(read).collect(), ..self }
+    }
+
+    pub(crate) fn searcher(&self, class: usize) -> Searcher<'_> {
         let Class { hierarchy, weights, sizes, output, .. } = &self.models[class];
         let verifier = if let Output::Mask(verifier, _) = output { Some(verifier) } else { None };
         Searcher {
@@ -75,6 +88,8 @@ impl<'a> ObjectDetector<'a> {
             turns: sizes.turn >= 180.0,
             exact: self.exact,
             figure: None,
+            sight: self.sight,
+            reading: self.glances.get(class).and_then(Option::as_ref),
         }
     }
 
@@ -86,12 +101,26 @@ impl<'a> ObjectDetector<'a> {
         Candidate { class, pose: *pose, bounds: *bounds, evidence: hypothesis.evidence, parse: hypothesis }
     }
 
+    /// Whether much of what the terminals see of one candidate lies on another. A network finds a horse in any piece of
+    /// a horse, so that parses of pieces would pass for further objects.
+    fn rests_on(&self, one: &Candidate<Hypothesis>, other: &Candidate<Hypothesis>) -> bool {
+        /// Less than half, since a parse may join the ends of two objects.
+        const MOST: f32 = 0.4;
+
+        let Some(Some(glance)) = self.glances.get(one.class) else { return false };
+        let seen = |(part, at)| Some((glance.value(part, at)?, at));
+        let is_box = matches!(self.models[other.class].output, Output::Box);
+        let holds = |at: Point| if is_box { other.bounds.holds(at) } else { other.parse.holds(at) };
+        let vote = |(value, at): (f32, Point)| value * (f32::from(holds(at)) - MOST);
+        one.parse.placement.used().filter_map(seen).map(vote).sum::<f32>() > 0.0
+    }
+
     /// For training: the best few parses in a range, whatever the threshold. About so many are refined.
-    pub(crate) fn best_within(mut self, range: &Range, count: usize) -> Result<Vec<Hypothesis>, Error> {
+    pub(crate) fn best_within(&mut self, range: &Range, count: usize) -> Result<Vec<Hypothesis>, Error> {
         self.classes.iter_mut().for_each(|class| class.sampling.patience = Some(count));
         let mut settings = ParseSettings::default();
         settings.threshold = f32::INFINITY;
-        Ok(rank_within(&self, range, &settings)?.into_iter().map(|scored| scored.candidate.parse).collect())
+        Ok(rank_within(&*self, range, &settings)?.into_iter().map(|scored| scored.candidate.parse).collect())
     }
 }
 
@@ -164,11 +193,14 @@ impl Detector for ObjectDetector<'_> {
         let is_alike = model.label == self.models[b.class].label;
         let apart =
             APART[usize::from(b.evidence < WEAKER * a.evidence)] * model.sizes.length * a.pose.scale.max(b.pose.scale);
-        a.parse.clashes_with(&b.parse) || bends && is_alike && (a.bounds.centre() - b.bounds.centre()).length() < apart
+        let shares_terminals = self.rests_on(a, b) || self.rests_on(b, a);
+        shares_terminals
+            || a.parse.clashes_with(&b.parse)
+            || bends && is_alike && (a.bounds.centre() - b.bounds.centre()).length() < apart
     }
 
     fn covers(&self, object: &Candidate<Hypothesis>, proposal: &Candidate<Hypothesis>) -> bool {
-        object.parse.covers(&proposal.parse.placement)
+        self.rests_on(proposal, object) || object.parse.covers(&proposal.parse.placement)
     }
 
     fn precedence(&self, Scored { candidate, .. }: &Scored<Hypothesis>) -> f32 {
@@ -179,7 +211,8 @@ impl Detector for ObjectDetector<'_> {
 
     fn finish(&self, candidate: &Candidate<Hypothesis>, detail: Detail) -> Result<Detection, Error> {
         let class = &self.models[candidate.class];
-        let mut detection = detection(class, &self.searcher(candidate.class), &candidate.parse, detail)?;
+        let mut detection =
+            detection(class, &self.searcher(candidate.class).upon(&candidate.parse), &candidate.parse, detail)?;
         let earlier_looks = self.models[..candidate.class].iter().filter(|look| look.label == class.label);
         detection.parse.branch += earlier_looks.map(|look| look.hierarchy.surprises.len()).sum::<usize>();
         Ok(detection)

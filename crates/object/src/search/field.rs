@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 
 use aog_graph::{Graph, NodeId};
 use aog_rcm::grid::{Cell, Grid, Spring, Window};
-use aog_vision::Point;
 use aog_vision::filters::Bank;
+use aog_vision::{Point, Pose};
 use ndarray::Array3;
 
+use super::Reading;
 use crate::features::{CELL, Maps};
 use crate::level::Level;
 use crate::model::{Curve, Form, Hierarchy, Role, Term, Topology, Under, triangles};
@@ -27,6 +28,8 @@ pub(crate) struct Field<'a> {
     /// If the object's colours are known, where they are seen. The parts' silhouettes then count beside their
     /// templates.
     pub(crate) figure: Option<&'a Maps>,
+    /// What the trained terminals read, and the pose of the view that the maps are of.
+    pub(crate) reading: Option<(&'a Reading, Pose)>,
     /// For each part, a bit for each type that it may have. Empty to allow all.
     pub(crate) types: Vec<u64>,
     /// For each part, where it may be.
@@ -54,6 +57,7 @@ impl<'a> Field<'a> {
             weights,
             maps,
             figure: None,
+            reading: None,
             types: Vec::new(),
             responses: vec![OnceCell::new(); windows.len()],
             bends: vec![OnceCell::new(); windows.len()],
@@ -109,9 +113,18 @@ impl<'a> Field<'a> {
                 let corner = (window.corner().y as usize, window.corner().x as usize);
                 bank.respond(map, spacing, corner, (window.height(), window.width()))
             };
-            let responses = respond(&model.appearance.as_ref()?.bank, self.maps)?;
+            let mut responses = respond(&model.appearance.as_ref()?.bank, self.maps)?;
             if let Some(curve) = self.curve(part) {
                 self.bends[part].get_or_init(|| responses.mapv(curve.energies()));
+            }
+            if let Some((reading, view)) = self.reading {
+                responses *= reading.terminals.parameters.template_gain;
+                if let Some(plane) = reading.plane(part) {
+                    let corner = self.position(window.corner()) - Point::new(0.5, 0.5) * self.pitch();
+                    let cells = Pose { scale: view.scale * self.pitch(), ..view.shifted(corner) };
+                    responses +=
+                        &plane.view(&cells, window.width(), window.height()).mapv_into(reading.terminals.response());
+                }
             }
             Some(match self.figure {
                 Some(figure) => responses + &respond(&model.silhouette_bank, figure)?,

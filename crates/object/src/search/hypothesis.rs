@@ -3,7 +3,7 @@
 use aog_vision::{Point, Rect};
 use ndarray::Array2;
 
-use super::Placement;
+use super::{Placement, Reading};
 use crate::features::Figure;
 use crate::model::Observation;
 
@@ -22,6 +22,8 @@ pub(crate) struct Hypothesis {
     pub(crate) alternatives: Vec<Placement>,
     /// For an outline.
     pub(crate) region: Option<Region>,
+    /// What its terminals read in a close-up of it.
+    pub(crate) close_up: Option<Reading>,
 }
 
 /// What an outline encloses.
@@ -35,7 +37,7 @@ pub(crate) struct Region {
 impl Hypothesis {
     /// A parse whose energy is all the evidence there is.
     pub(crate) fn unverified(placement: Placement) -> Self {
-        Self { evidence: -placement.energy, placement, alternatives: Vec::new(), region: None }
+        Self { evidence: -placement.energy, placement, alternatives: Vec::new(), region: None, close_up: None }
     }
 
     /// Whether the two claim the same pixels. Boxes will not do: a foal may stand within its mother's.
@@ -55,6 +57,15 @@ impl Hypothesis {
             shared += share * large.share_at(at);
         }
         shared > CLASH * own
+    }
+
+    /// Whether a point of the image lies on it, or close to one of its parts.
+    pub(crate) fn holds(&self, point: Point) -> bool {
+        /// In model pixels.
+        const CLOSE: f32 = 10.0;
+
+        self.region.as_ref().is_some_and(|region| region.share_at(point) > 0.5)
+            || self.placement.used().any(|(_, at)| (at - point).length() < CLOSE * self.placement.pose.scale)
     }
 
     /// Whether a proposal lies so much on this candidate that it would clash, and is not worth refining.

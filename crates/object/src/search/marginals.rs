@@ -25,7 +25,8 @@ impl Searcher<'_> {
             let side = (2.0 * reach / CELL) as usize;
             Window::new(first.x as i32, first.y as i32, side, side)
         };
-        let field = Field::new(self.hierarchy, self.weights, &maps, window);
+        let mut field = Field::new(self.hierarchy, self.weights, &maps, window);
+        field.reading = self.reading.map(|reading| (reading, view.pose));
         let stiffness = mean((0..self.hierarchy.root()).map(|part| field.weight(Term::Deformation, part)));
         let shares = probabilities(&field, field.topology.root, (warmth * stiffness).max(1e-6).into());
         let mut marginals = vec![Vec::new(); placement.parts.len()];

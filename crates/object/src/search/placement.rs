@@ -127,6 +127,11 @@ impl Placement {
         self.parts.iter().enumerate().map(|(part, placed)| is_inside(part) && placed.response >= 0.0).collect()
     }
 
+    /// The parts of the chosen types, each with its place in the image.
+    pub(crate) fn used(&self) -> impl Iterator<Item = (usize, Point)> {
+        (0..self.parts.len()).filter(|&part| !self.parts[part].unused).map(|part| (part, self.in_image(part)))
+    }
+
     /// Where a part is in the image.
     pub(crate) fn in_image(&self, part: usize) -> Point {
         self.pose.to_image(self.parts[part].position)

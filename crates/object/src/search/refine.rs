@@ -6,7 +6,7 @@ use aog_numeric::sort_by_number;
 use aog_rcm::grid::{self, Window};
 use aog_vision::{Point, Pose, Rect};
 
-use super::{Field, Hypothesis, Placement, Searcher};
+use super::{Field, Hypothesis, Placement, Reading, Searcher};
 use crate::Error;
 use crate::features::{CELL, CellGrid};
 use crate::level::Level;
@@ -31,6 +31,34 @@ impl Searcher<'_> {
     /// The best parse of one object, from proposals for it. Unless the first reaches the evidence `promising`, the
     /// others are not worth the time.
     pub(crate) fn refine(
+        &self,
+        proposals: &[Placement],
+        limits: &Range,
+        promising: f32,
+    ) -> Result<Option<Hypothesis>, Error> {
+        /// What is worth a close-up: so much evidence, or where the glance cannot make out parts, this share of the usual
+        /// likeness. Other animals stay below a half.
+        const EVIDENCE: f32 = 0.17;
+        const LIKENESS: f32 = 0.5;
+
+        let (Some(sight), Some(glance)) = (self.sight, self.reading) else {
+            return self.refine_in_view(proposals, limits, promising);
+        };
+        let Some(rough) = self.refine_in_view(proposals, limits, 0.25 * EVIDENCE)? else { return Ok(None) };
+        let Placement { pose, bounds, .. } = rough.placement;
+        let parts: Vec<Point> = rough.placement.used().map(|(_, at)| at).collect();
+        let is_alike = || self.likeness(glance, &parts) >= LIKENESS * glance.terminals.usual_likeness;
+        let is_worth_it =
+            rough.evidence >= EVIDENCE || rough.evidence > 0.25 * EVIDENCE && sight.is_blurred(&bounds) && is_alike();
+        let view = is_worth_it.then(|| sight.close_up(self.pyramid, &pose, &parts)).flatten();
+        let Some(view) = view else { return Ok(Some(rough)) };
+        let reading = Reading::new(&glance.terminals, sight.map, view);
+        let starts = [vec![rough.placement], rough.alternatives].concat();
+        let close = Searcher { reading: Some(&reading), ..*self }.refine_in_view(&starts, limits, f32::NEG_INFINITY)?;
+        Ok(close.map(|close| Hypothesis { close_up: Some(reading), ..close }))
+    }
+
+    fn refine_in_view(
         &self,
         proposals: &[Placement],
         limits: &Range,
@@ -61,7 +89,7 @@ impl Searcher<'_> {
         sort_by_number(&mut alternatives, |it| it.energy);
         let climbed = self.climb(alternatives[0].clone(), limits)?;
         let second = (climbed.energy < first.placement.energy).then(|| self.verify(climbed));
-        let best = second.filter(|second| second.evidence > first.evidence).unwrap_or(first);
+        let best = second.filter(|second| self.reading.is_some() || second.evidence > first.evidence).unwrap_or(first);
         alternatives.retain(|alternative| alternative.energy != best.placement.energy);
         Ok(Some(Hypothesis { alternatives, ..best }))
     }
@@ -78,9 +106,10 @@ impl Searcher<'_> {
         let (view, corner) = CellGrid::on_grid(pose, &Rect::around(expected.iter().copied()).grown(context));
         let maps = view.features(self.pyramid, &self.hierarchy.extractor).maps(1, false);
         let window = |part: usize| window_around(parts[part].level, expected[part] - corner);
-        let figure = self.figure.map(|figure| view.figure_features(self.pyramid, figure).maps(1, false));
+        let figure = self.figure_features(&view).map(|figure| figure.maps(1, false));
         let mut field = Field::new(self.hierarchy, self.weights, &maps, window);
         field.figure = figure.as_ref();
+        field.reading = self.reading.map(|reading| (reading, view.pose));
         let parse = grid::solve(&field)?.best(field.topology.root);
         Ok(parse.map(|parse| Placement::new(&field, view.pose, &parse)))
     }

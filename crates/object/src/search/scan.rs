@@ -34,13 +34,17 @@ impl Searcher<'_> {
         let image = image_area(self.pyramid, &tile.pose).grown(OVERHANG);
         let view = CellGrid::covering(&tile.pose, &tile.bounds().grown(REACH * self.length).intersection(&image));
         let features = view.features(self.pyramid, &self.hierarchy.extractor);
+        let figure = self.figure_features(&view);
         let room = (view.columns * view.rows) as f32 * (CELL / OBJECT_SIZE).powi(2);
         let keep = LEAST_PROPOSALS + (PROPOSALS_PER_AREA * room / 2.0) as usize;
         let mut found = Vec::new();
         for mirrored in facings {
             let maps = features.maps(if self.exact || self.hierarchy.form == Form::Jointed { 1 } else { 2 }, mirrored);
             let pose = if mirrored { view.mirrored().pose } else { view.pose };
-            let field = Field::dense(self.hierarchy, self.weights, &maps);
+            let figure = figure.as_ref().map(|figure| figure.maps(maps.step, mirrored));
+            let mut field = Field::dense(self.hierarchy, self.weights, &maps);
+            field.figure = figure.as_ref();
+            field.reading = self.reading.map(|reading| (reading, pose));
             let solution = grid::solve(&field)?;
             let root = field.topology.root;
             let too_close =

@@ -2,7 +2,8 @@
 
 use aog_vision::Pyramid;
 
-use crate::features::Figure;
+use super::{Hypothesis, Reading};
+use crate::features::{CellGrid, Features, Figure, Sight};
 use crate::model::{Hierarchy, Verifier};
 
 #[derive(Clone, Copy)]
@@ -19,4 +20,20 @@ pub(crate) struct Searcher<'a> {
     pub(crate) exact: bool,
     /// The colours of the one object that is being refined, once they are known.
     pub(crate) figure: Option<&'a Figure>,
+    /// For a class with terminals: the network's views, and what they read in the one that is searched.
+    pub(crate) sight: Option<&'a Sight<'a>>,
+    pub(crate) reading: Option<&'a Reading>,
+}
+
+impl<'a> Searcher<'a> {
+    /// The same, in the close-up that a hypothesis was parsed in, if any.
+    pub(crate) fn upon(self, hypothesis: &'a Hypothesis) -> Self {
+        Self { reading: hypothesis.close_up.as_ref().or(self.reading), ..self }
+    }
+
+    /// The best that is known of which pixels are the object's, on a view's cells.
+    pub(super) fn figure_features(&self, view: &CellGrid) -> Option<Features> {
+        let figure = self.reading.and_then(|reading| reading.figure.as_ref()).or(self.figure);
+        figure.map(|figure| view.figure_features(self.pyramid, figure))
+    }
 }

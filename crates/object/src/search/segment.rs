@@ -14,7 +14,7 @@ use aog_vision::figure::Segment;
 use aog_vision::figure::maths::sigmoid;
 use ndarray::Array2;
 
-pub(crate) use canvas::{Canvas, ZOOM};
+pub(crate) use canvas::Canvas;
 pub(crate) use cues::Cues;
 
 use crate::model::{ROUNDS, Segmenter};
@@ -48,13 +48,15 @@ impl Segmenter {
 
     pub(crate) fn segment(&self, canvas: &Canvas) -> Segment {
         let cues = Cues::new(canvas);
-        let (_, mut odds) = self.guess(canvas, &cues, ROUNDS);
+        let is_sharpened = canvas.rule.sharpening.is_some();
+        let rounds = if is_sharpened { self.networks.len().max(1) } else { ROUNDS };
+        let (_, mut odds) = self.guess(canvas, &cues, rounds);
         if let Some(oddest) = self.oddest_hue {
             odds.zip_mut_with(cues.odd_hue(), |odds, &odd| {
                 *odds = if odd > oddest { odds.min(COVER_ODDS) } else { *odds }
             });
         }
-        let bond = if self.networks.is_empty() { PLAIN_BOND } else { NETWORK_BOND };
-        Segment::new(&canvas.crop, &odds, bond, &canvas.prior)
+        let bond = if self.networks.is_empty() && !is_sharpened { PLAIN_BOND } else { NETWORK_BOND };
+        Segment::new(&canvas.crop, &odds, bond, if is_sharpened { &canvas.rough_prior } else { &canvas.prior })
     }
 }

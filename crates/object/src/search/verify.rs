@@ -1,13 +1,14 @@
-//! Rescoring an outline's parse with the second-stage classifier, the [`Verifier`](crate::model::Verifier).
+//! Rescoring an outline's parse with the second-stage classifier, the [`Verifier`](crate::model::Verifier), or any parse
+//! with its trained terminals.
 
 mod gradients;
 mod surface;
 
-use aog_vision::plane;
+use aog_vision::{Point, plane};
 
 use self::surface::{Regions, mean, surface};
 use super::hypothesis::Region;
-use super::{Hypothesis, Placement, Searcher};
+use super::{Hypothesis, Placement, Reading, Searcher};
 use crate::features::Figure;
 use crate::level::{Level, OBJECT_SIZE};
 use crate::model::{Observation, Term};
@@ -18,6 +19,9 @@ const ZOOM: f32 = 0.75;
 
 impl Searcher<'_> {
     pub(super) fn verify(&self, placement: Placement) -> Hypothesis {
+        if let Some(reading) = self.reading {
+            return self.judge(placement, reading);
+        }
         // Other forms were trained against clutter, so their energy is all the evidence there is.
         let Some(verifier) = self.verifier else { return Hypothesis::unverified(placement) };
         let canvas = Canvas::new(self, std::slice::from_ref(&placement), ZOOM);
@@ -58,7 +62,23 @@ impl Searcher<'_> {
         let evidence = verifier.evidence(&observation);
         let figure = Figure { frame: canvas.crop.frame(), leaning: plane::blur(by_colour.view(), 1.0) * 2.0 - 1.0 };
         let region = Some(Region { figure, shape: canvas.prior, observation });
-        Hypothesis { placement, evidence, alternatives: Vec::new(), region }
+        Hypothesis { placement, evidence, alternatives: Vec::new(), region, close_up: None }
+    }
+
+    /// Trained terminals need no second opinion.
+    fn judge(&self, placement: Placement, reading: &Reading) -> Hypothesis {
+        let parts: Vec<_> = placement.used().map(|(_, at)| at).collect();
+        let evidence = reading.terminals.evidence(reading.fit(placement.used()), self.likeness(reading, &parts));
+        let region = self.verifier.map(|_| {
+            let Canvas { crop, prior, .. } = Canvas::new(self, std::slice::from_ref(&placement), ZOOM);
+            let figure = Figure { frame: crop.frame(), leaning: &prior * 2.0 - 1.0 };
+            Region { figure, shape: prior, observation: Observation::default() }
+        });
+        Hypothesis { evidence, region, ..Hypothesis::unverified(placement) }
+    }
+
+    pub(super) fn likeness(&self, reading: &Reading, parts: &[Point]) -> f32 {
+        reading.likeness(parts, self.verifier.map_or(0, |_| self.hierarchy.outline_points().min(parts.len())))
     }
 
     fn template_cues(&self, placement: &Placement) -> [f32; 4] {

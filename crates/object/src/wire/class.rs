@@ -1,9 +1,10 @@
 //! A class and its parts to and from their stored form.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use aog_detect::Calibration;
-use aog_vision::Point;
+use aog_vision::{FeatureSlot, Point};
 use ndarray::Array2;
 
 use super::checks::{GREATEST_LENGTH, GREATEST_VALUE, bounded, in_range, matrix, require};
@@ -50,11 +51,13 @@ impl From<&ObjectModel> for ModelV2 {
                 None
             },
             outline: class.outline.as_ref().map(Into::into),
+            terminals: class.terminals.as_deref().map(Into::into),
         };
         Self {
             classes: model.classes.iter().map(class).collect(),
             cells: model.cells.clone(),
             counter_examples: model.counter_examples.stored(),
+            features: model.features.as_ref().map(|slot| (slot.name().to_owned(), slot.channels() as u32)),
         }
     }
 }
@@ -101,7 +104,7 @@ impl From<&PartModel> for PartV1 {
 impl TryFrom<ModelV2> for ObjectModel {
     type Error = Error;
 
-    fn try_from(ModelV2 { classes, cells, counter_examples }: ModelV2) -> Result<Self, Error> {
+    fn try_from(ModelV2 { classes, cells, counter_examples, features }: ModelV2) -> Result<Self, Error> {
         require(
             classes.len() + cells.len() > 0
                 && classes.is_sorted_by(|a, b| a.label <= b.label)
@@ -109,7 +112,10 @@ impl TryFrom<ModelV2> for ObjectModel {
                 && cells.iter().all(|cell| classes.iter().all(|class| class.label != cell.label())),
             "its classes are missing or out of order",
         )?;
-        let mut model = Self::new(classes.into_iter().map(ClassV2::open).collect::<Result<_, _>>()?, cells)?;
+        let features = features.map(|(name, channels)| FeatureSlot::empty(name, channels as usize));
+        let open = |class: ClassV2| class.open(features.as_ref().map(FeatureSlot::channels));
+        let mut model = Self::new(classes.into_iter().map(open).collect::<Result<_, _>>()?, cells)?;
+        model.features = features;
         model.counter_examples = aog_detect::CounterExamples::from_stored(counter_examples)
             .ok_or(Error::InvalidModel("a counter-example is out of range"))?;
         Ok(model)
@@ -117,7 +123,7 @@ impl TryFrom<ModelV2> for ObjectModel {
 }
 
 impl ClassV2 {
-    fn open(self) -> Result<Class, Error> {
+    fn open(self, channels: Option<usize>) -> Result<Class, Error> {
         require(self.parts.len() <= MOST_PARTS, "it has too many parts")?;
         let mut parts = Vec::new();
         for part in self.parts {
@@ -159,6 +165,7 @@ impl ClassV2 {
         let hierarchy = Hierarchy { surprises: self.surprises, ..Hierarchy::new(parts, extractor, form)? };
         Ok(Class {
             outline: self.outline.map(|shape| shape.open(hierarchy.outline_points())).transpose()?,
+            terminals: self.terminals.map(|it| it.open(hierarchy.parts.len(), channels).map(Arc::new)).transpose()?,
             hierarchy,
             compass: self.compass.map(|compass| compass.open(extractor)).transpose()?,
             label: self.label,

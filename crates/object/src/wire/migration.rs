@@ -12,6 +12,7 @@ impl From<ModelV1> for ModelV2 {
             classes: model.classes.into_iter().map(ClassV2::from).collect(),
             cells: Vec::new(),
             counter_examples: Vec::new(),
+            features: None,
         }
     }
 }
@@ -48,6 +49,7 @@ impl From<ClassV1> for ClassV2 {
             bends: false,
             doubt: None,
             outline: None,
+            terminals: None,
         }
     }
 }

@@ -11,6 +11,8 @@ pub(super) struct ModelV2 {
     pub(super) cells: Vec<aog_cells::CellModel>,
     /// The class, descriptor and radius of each.
     pub(super) counter_examples: Vec<(String, Vec<u8>, f32)>,
+    /// The name and channels of the feature map that terminals read.
+    pub(super) features: Option<(String, u32)>,
 }
 
 const _: () = assert!(aog_cells::FORMAT_VERSION == 1, "a new format of cells needs a new one here");
@@ -40,6 +42,22 @@ pub(super) struct ClassV2 {
     pub(super) doubt: Option<DoubtV2>,
     /// Only with an outline.
     pub(super) outline: Option<ShapeV2>,
+    pub(super) terminals: Option<TerminalsV2>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct TerminalsV2 {
+    /// The fineness of each plane, and the weights.
+    pub(super) probe: (Vec<u8>, Vec<f32>),
+    pub(super) of_part: Vec<Option<u32>>,
+    pub(super) figure: Option<u32>,
+    pub(super) prototype: Vec<f32>,
+    /// Fit, likeness and strictness.
+    pub(super) usual: [f32; 3],
+    /// The gains of templates and planes, the floor, the range and power of the fit, and the gains of figure and shape.
+    pub(super) parameters: [f32; 8],
+    /// The two steps of the segmenter's rule.
+    pub(super) rule: ([f32; 3], Option<[f32; 5]>),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -12,6 +12,17 @@ pub(super) struct ModelV2 {
     pub(super) units: [f32; 2],
     /// Doubt, reach, step, three weights, the least probability, and the difference of unlike colours.
     pub(super) snapping: [f32; 8],
+    pub(super) pretrained: Option<PretrainedV2>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct PretrainedV2 {
+    pub(super) name: String,
+    pub(super) channels: u32,
+    pub(super) cells: u32,
+    /// The fineness of each plane, and the weights.
+    pub(super) probe: (Vec<u8>, Vec<f32>),
+    pub(super) sharpness: f32,
 }
 
 /// The classifier's.
@@ -54,6 +65,12 @@ impl From<ModelV1> for ModelV2 {
             vote_scale: 5.0,
             least_belief: 0.002,
         };
-        Self { learned, parameters, units: [0.002, 15.0], snapping: [0.02, 0.15, 15.0, 0.5, 1.0, 8.0, 0.002, 20.0] }
+        Self {
+            learned,
+            parameters,
+            units: [0.002, 15.0],
+            snapping: [0.02, 0.15, 15.0, 0.5, 1.0, 8.0, 0.002, 20.0],
+            pretrained: None,
+        }
     }
 }

@@ -10,7 +10,7 @@ use crate::results::torn;
 use crate::results::training::{Kind, OBJECT};
 use crate::results::trial::{BACKGROUNDS, Photos};
 
-const ANIMALS: [&str; 3] = ["horses", "animals/elephant", "animals/butterfly"];
+pub(super) const ANIMALS: [&str; 3] = ["horses", "animals/elephant", "animals/butterfly"];
 
 pub(super) fn tables() -> Vec<ResultTable> {
     let faces = Run::new(OBJECT, "faces", metrics::faces);
@@ -21,7 +21,8 @@ pub(super) fn tables() -> Vec<ResultTable> {
         sheet("results-masks", metrics::MASKS, masks()),
         sheet("results-accepted", &["Images with an accepted object"], accepted()),
         sheet("results-backgrounds", &[metrics::FALSE_FINDS], false_finds()),
-        sheet("results-ingredients", metrics::MASKS, ingredients()),
+        sheet("results-ingredients", metrics::MASKS, mask_ingredients()),
+        sheet("results-jointed", metrics::PEOPLE, people_ingredients()),
         sheet("results-cells", metrics::CELLS, ["nuclei", "blood"].map(cells).into()),
         sheet("results-boxes", metrics::CARS, boxes()),
         sheet("results-faces", metrics::FACES, vec![faces.row(CheckedBy::Full), faces.few(10).row(CheckedBy::None)]),
@@ -104,18 +105,30 @@ fn few_people() -> Run {
     Run { seeds: 1, ..Run::new(OBJECT, "people", metrics::recall).few(10) }
 }
 
-fn ingredients() -> Vec<Row> {
-    let trained = |option, learner, kernel, triplets| {
-        horses().with(option, |run| run.training.kind = Kind::Object { learner, kernel, triplets })
+/// The run as it is, and with one piece changed at a time.
+fn ingredients(run: &Run, learners: [(&str, Learner); 2]) -> Vec<Run> {
+    let trained = |option, learner, kernel, triplets, types| {
+        run.with(option, |run| run.training.kind = Kind::Object { learner, kernel, triplets, types })
     };
-    let runs = [
-        horses().with("`--exact`", |run| run.search.exact = true),
-        trained("No triplet terms", None, Kernel::Linear, false),
-        trained("`--learner closed-form`", Some(Learner::ClosedForm), Kernel::Linear, true),
-        trained("`--learner max-margin`", Some(Learner::MaxMargin), Kernel::Linear, true),
-        trained("`--kernel rbf`", None, Kernel::Rbf, true),
-    ];
-    runs.map(|run| run.row(CheckedBy::None)).into()
+    let learners = learners.map(|(option, learner)| trained(option, Some(learner), Kernel::Linear, true, true));
+    [run.clone(), trained("One type a part", None, Kernel::Linear, true, false)].into_iter().chain(learners).collect()
+}
+
+const CLOSED_FORM: (&str, Learner) = ("`--learner closed-form`", Learner::ClosedForm);
+
+fn mask_ingredients() -> Vec<Row> {
+    let run = horses().moved(Perturbation::Covered).few(5).draws(2);
+    let mut runs = ingredients(&run, [CLOSED_FORM, ("`--learner max-margin`", Learner::MaxMargin)]);
+    let plain = Kind::Object { learner: None, kernel: Kernel::Linear, triplets: false, types: true };
+    runs.push(run.with("No triplet terms", |run| run.training.kind = plain));
+    runs.push(horses().with("`--exact`", |run| run.search.exact = true));
+    runs.iter().map(|run| run.row(CheckedBy::None)).collect()
+}
+
+fn people_ingredients() -> Vec<Row> {
+    let run = Run::new(OBJECT, "people", metrics::people).few(20).draws(1);
+    let runs = ingredients(&run, [CLOSED_FORM, ("`--learner perceptron`", Learner::Perceptron)]);
+    runs.iter().map(|run| run.row(CheckedBy::None)).collect()
 }
 
 fn scaled(cars: &Run) -> Run {

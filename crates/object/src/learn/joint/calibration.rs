@@ -21,6 +21,8 @@ const LEAST_HEADROOM: f32 = 4.0;
 const FOLDS: usize = 3;
 /// A model that can hardly tell objects from clutter is not stretched as if it could.
 const LEAST_SHARE: f32 = 0.05;
+/// With a lower [`held_out_share`], many new objects are missed or misplaced.
+pub(in crate::learn) const POOR_SHARE: f32 = 0.4;
 
 /// The share of the gap between clutter and the training objects that new objects keep, by cross-validation. Templates
 /// fit a few objects far better than they will fit new ones, and more so the more those vary.

@@ -7,6 +7,7 @@ use crate::features::{CellGrid, Extractor};
 use crate::learn::node::Node;
 use crate::learn::random::{Stream, generator};
 use crate::learn::sample::{Jitter, Sample, view_around};
+use crate::learn::terminals::Subject;
 use crate::model::Sizes;
 
 /// Model pixels around an object's points that its templates may read.
@@ -73,6 +74,11 @@ impl<'a> Positive<'a> {
         let view = view_around(pose, &points, MARGIN);
         let positions = nodes.iter().map(|node| view.pose.to_model(node.position(&points))).collect();
         Warp { positive: self, view, positions }
+    }
+
+    pub(in crate::learn) fn subject(&self, nodes: &[Node]) -> Subject<'a> {
+        let parts = nodes.iter().map(|node| self.pose.to_image(node.position(&self.points))).collect();
+        Subject { image: self.pyramid.image(), pose: self.pose, parts, mask: None }
     }
 
     /// What is known of a part: as much as of the better half of its points.

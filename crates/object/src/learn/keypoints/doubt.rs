@@ -5,7 +5,7 @@
 
 use aog_detect::Range;
 use aog_numeric::{KFold, mean, median, try_par_map};
-use aog_vision::{Point, Rect};
+use aog_vision::{FeatureMap, Point, Rect};
 
 use super::alignment::ordered;
 use super::bent_copies::BentCopy;
@@ -13,8 +13,10 @@ use super::error_model::{ErrorPrior, Miss, fit_errors};
 use super::patches::Patches;
 use super::shape_regression::{Cascade, FOLDS};
 use crate::Error;
+use crate::features::Sight;
 use crate::learn::joint::{Positive, Visibility, WeightedHierarchy};
 use crate::learn::selection::Labelled;
+use crate::learn::terminals::LearnedTerminals;
 use crate::learn::usual_shape::{aligned, usual_shape};
 use crate::model::{Class, Doubt, Landmarks, Output, UsualShape};
 use crate::search::{ANGLE_STEP, ObjectDetector};
@@ -37,6 +39,7 @@ pub(super) struct CrossValidation<'a> {
     pub(super) positives: &'a [Positive<'a>],
     pub(super) objects: usize,
     pub(super) folds: &'a KFold,
+    pub(super) terminals: Option<(&'a dyn FeatureMap, &'a LearnedTerminals)>,
 }
 
 /// What a fold's model makes of an object that it has not seen.
@@ -66,9 +69,17 @@ impl CrossValidation<'_> {
             let kept = (0..shapes.len()).filter(|&positive| self.folds.trains_on(positive, fold));
             let shape = usual_shape(&kept.map(|positive| shapes[positive].clone()).collect::<Vec<_>>(), NOISE)?;
             let landmarks = Landmarks { mean, stages, ..landmarks.clone() };
-            let class = Class { hierarchy, weights, output: Output::Keypoints(landmarks.clone()), ..class.clone() };
+            let terminals = self.terminals.map(|(_, learned)| learned.of_folds[fold].clone());
+            let output = Output::Keypoints(landmarks.clone());
+            let class = Class { hierarchy, weights, output, terminals, ..class.clone() };
             let objects = (0..tried).map(|at| at * self.objects / tried).filter(|&at| self.folds.fold(at) == fold);
-            let found = try_par_map(objects, |object| search(&self.positives[object], &class, &landmarks, &shape))?;
+            let found = try_par_map(objects, |object| {
+                let sight = self.terminals.map(|(map, it)| Some(Sight::of_view(map, it.close_ups[object].clone()?)));
+                match sight {
+                    Some(None) => Ok(None),
+                    sight => search(&self.positives[object], (&class, sight.flatten().as_ref()), &landmarks, &shape),
+                }
+            })?;
             held_out.extend(found.into_iter().flatten());
         }
         let usual_distance = (!held_out.is_empty()).then(|| median(held_out.iter().map(|one| one.distance)));
@@ -89,7 +100,7 @@ impl CrossValidation<'_> {
 /// `None` if it finds something else.
 fn search(
     object: &Positive,
-    class: &Class,
+    (class, sight): (&Class, Option<&Sight>),
     landmarks: &Landmarks,
     shape: &UsualShape,
 ) -> Result<Option<HeldOut>, Error> {
@@ -107,9 +118,9 @@ fn search(
         mirror: !landmarks.symmetric || object.pose.mirrored,
         area: Some(Rect::around([object.bounds.centre()]).grown(scale * class.sizes.length / 8.0)),
     };
-    let detector = ObjectDetector::new(std::slice::from_ref(class), object.pyramid, false);
-    let searcher = detector.searcher(0);
+    let mut detector = ObjectDetector::new(std::slice::from_ref(class), object.pyramid, false).with(sight);
     let Some(found) = detector.best_within(&range, 1)?.into_iter().next() else { return Ok(None) };
+    let searcher = detector.searcher(0);
     let pose = found.placement.pose;
     let estimate = landmarks.estimate(&searcher, &found)?;
     let labels: Vec<_> = object.in_image().into_iter().zip(object.visibilities.iter().copied()).collect();

@@ -96,7 +96,7 @@ fn best(class: &Class, image: &Image, scales: (f32, f32), on: Option<Rect>) -> R
     const REFINED: usize = 6;
 
     let pyramid = Pyramid::new(image);
-    let detector = ObjectDetector::new(std::slice::from_ref(class), &pyramid, false);
+    let mut detector = ObjectDetector::new(std::slice::from_ref(class), &pyramid, false);
     let lengths = (scales.0 * class.sizes.length, scales.1 * class.sizes.length);
     let mut range = Range::new(&detector.classes[0], lengths, &image.bounds(), &ParseSettings::default());
     // Clutter looks alike at every turn.

@@ -1,14 +1,16 @@
 //! The upright crop on which one object is segmented, with all that is known of it before any colour is learned.
 
 use aog_vision::figure::Crop;
+use aog_vision::figure::maths::{logit, sigmoid};
 use aog_vision::{Pose, plane};
-use ndarray::Array2;
+use ndarray::{Array2, Zip};
 
 use super::prior::shape_prior;
+use crate::model::{Rule, TerminalParameters};
 use crate::search::{Placement, Searcher};
 
 /// Canvas pixels per model pixel, for a mask.
-pub(crate) const ZOOM: f32 = 1.5;
+const ZOOM: f32 = 1.5;
 /// Model pixels around the outline points: room for a tail that the parse missed, and ground to learn from.
 const MARGIN: f32 = 20.0;
 /// Roughness is measured over about this many model pixels.
@@ -18,10 +20,12 @@ pub(crate) struct Canvas {
     pub(crate) crop: Crop,
     /// The object's own frame in the image, with its origin at the object's middle.
     pub(super) object: Pose,
-    /// The shape prior from all parts, and from the large parts alone.
+    /// The shape prior from all parts, and from the large parts alone. With terminals, their figure and the shape
+    /// prior together, and the shape prior alone.
     pub(crate) prior: Array2<f32>,
     pub(super) rough_prior: Array2<f32>,
     pub(super) is_grey: bool,
+    pub(super) rule: Rule,
 }
 
 impl Canvas {
@@ -38,7 +42,31 @@ impl Canvas {
         let [rows, columns] = [height, width].map(|side| (side as f32 / zoom).ceil() as usize + 1);
         let [prior, rough_prior] = shape_prior(searcher.hierarchy, members, &coarse, (rows, columns))
             .map(|map| plane::resample(map.view(), &Pose::scaled(zoom.recip()), width, height));
-        Self { crop, object: main.centred(searcher.hierarchy), prior, rough_prior, is_grey: searcher.pyramid.is_grey() }
+        let (object, is_grey) = (main.centred(searcher.hierarchy), searcher.pyramid.is_grey());
+        Self { crop, object, prior, rough_prior, is_grey, rule: Rule::PLAIN }
+    }
+
+    /// The canvas for a mask. With trained terminals, their figure is most of the prior, and the shape says which
+    /// object a pixel is of.
+    pub(crate) fn for_mask(searcher: &Searcher, members: &[Placement]) -> Self {
+        /// The shape prior, blurred over these model pixels, vetoes a pixel where it is below this share.
+        const REACH: (f32, f32) = (10.0, 0.02);
+
+        let mut canvas = Self::new(searcher, members, ZOOM);
+        let Some((reading, figure)) = searcher.reading.and_then(|it| Some((it, it.figure.as_ref()?))) else {
+            return canvas;
+        };
+        let TerminalParameters { figure_gain, shape_gain, rule, .. } = reading.terminals.parameters;
+        let (rows, columns) = canvas.size();
+        let leaning =
+            plane::resample(figure.leaning.view(), &canvas.crop.frame().seen_from(&figure.frame), columns, rows);
+        let near = plane::blur(canvas.prior.view(), REACH.0 * ZOOM);
+        let fused = Zip::from(&leaning).and(&canvas.prior).and(&near).map_collect(|leaning, &shape, near| {
+            sigmoid(0.5 * figure_gain * leaning + shape_gain * logit(shape)) * (near / REACH.1).min(1.0)
+        });
+        canvas.rough_prior = std::mem::replace(&mut canvas.prior, fused);
+        canvas.rule = rule;
+        canvas
     }
 
     /// Rows and columns.

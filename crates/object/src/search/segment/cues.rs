@@ -99,15 +99,10 @@ impl<'a> Cues<'a> {
 
     /// `guess` is the probability of the object at each pixel.
     pub(crate) fn read(&self, guess: &Array2<f32>) -> CuePlanes<'_> {
-        /// The plain rule's weights of the shape prior and of the colour ratio, and its lean towards the object,
-        /// without which a cut shaves off thin parts.
-        const SHAPE_WEIGHT: f32 = 0.6;
-        const COLOUR_WEIGHT: f32 = 0.6;
-        const LEAN: f32 = 0.3;
-
+        let [shape_weight, colour_weight, lean] = self.canvas.rule.weights;
         let colour = self.canvas.crop.colours().global_ratio(guess);
         let [near, wide, overall] = self.canvas.crop.colours().local_ratios(guess).map(|odds| odds * 0.3);
-        let plain_odds = &self.shape_odds * SHAPE_WEIGHT + &colour * COLOUR_WEIGHT + LEAN;
+        let mut plain_odds = &self.shape_odds * shape_weight + &colour * colour_weight + lean;
         let soft = blur(guess, 2.0);
         let distance_to = |side: f32| {
             let starts = soft.mapv(|share| if (share - side).abs() < 0.08 { 0.0 } else { 200.0 });
@@ -116,20 +111,30 @@ impl<'a> Cues<'a> {
         // How well colour agrees with the guess at all tells how far to trust it in this image.
         let agreement = colour.iter().zip(guess).map(|(ratio, share)| ratio * (2.0 * share - 1.0)).sum::<f32>()
             / colour.len() as f32;
+        let smoothed = self.edges.smooth(&plain_odds, 8.0, 20.0) * 0.4;
+        let (nearby, blurred) = (blur(&near, 1.2), blur(guess, 6.0) * 4.0 - 2.0);
+        if let Some([weights @ .., lean]) = self.canvas.rule.sharpening {
+            let shape = self.canvas.rough_prior.mapv(|share| 0.5 * logit(share));
+            plain_odds.fill(lean);
+            weights
+                .into_iter()
+                .zip([&smoothed, &nearby, &blurred, &shape])
+                .for_each(|(weight, cue)| plain_odds.scaled_add(weight, cue));
+        }
         let guessed = [
             &colour * 0.4,
             blur(&colour, 1.2) * 0.4,
             blur(&colour, 4.0) * 0.5,
-            self.edges.smooth(&plain_odds, 8.0, 20.0) * 0.4,
+            smoothed,
             self.edges.smooth(guess, 40.0, 40.0) * 4.0 - 2.0,
-            blur(&near, 1.2),
+            nearby,
             blur(&wide, 3.0),
             near,
             wide,
             overall,
             guess.mapv(|share| 0.5 * logit(share)),
             &soft * 4.0 - 2.0,
-            blur(guess, 6.0) * 4.0 - 2.0,
+            blurred,
             distance_to(1.0),
             distance_to(0.0),
             Array2::from_elem(guess.dim(), agreement - 2.0),
