@@ -113,6 +113,15 @@ pub enum Error {
     /// An error needs a distribution to be measured under.
     #[error("an error needs at least one input of positive weight, and no weight that is negative or not finite")]
     NoDistribution,
+    /// The gates of a real graph need a slope.
+    #[error("the sharpness must be above 0, and small enough that every bias is finite")]
+    Sharpness,
+    /// A number that a real graph was given, or worked out, is infinite or NaN.
+    #[error("{what} is not finite")]
+    NotFinite {
+        /// Which number.
+        what: &'static str,
+    },
 }
 
 pub(crate) fn same(what: &'static str, expected: usize, found: usize) -> Result<(), Error> {

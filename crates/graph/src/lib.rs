@@ -32,7 +32,8 @@
 //! # Graphs as functions of bits
 //!
 //! A [`BooleanGraph`] ties each leaf to a bit of its input, and is true or false for every input. Its AND nodes may
-//! tolerate noise by asking for only some of their children.
+//! tolerate noise by asking for only some of their children. A [`RealGraph`] makes its gates smooth, and reads real
+//! responses.
 //!
 //! # Limits
 //!
@@ -51,6 +52,7 @@ mod enumerate;
 mod error;
 mod graph;
 mod limits;
+mod real;
 mod sample;
 mod tree;
 #[cfg(feature = "serde")]
@@ -65,4 +67,5 @@ pub use graph::{Graph, Kind, NodeId};
 pub use limits::{MAX_DEPTH, MAX_NODES};
 /// The version of `rand` that this crate's functions take generators of.
 pub use rand;
+pub use real::RealGraph;
 pub use tree::ParseTree;

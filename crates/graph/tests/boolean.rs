@@ -1,9 +1,9 @@
-//! Graphs as functions of bits, against a recursive evaluator.
+//! Graphs as functions of bits and of real responses, against a recursive evaluator.
 
 use std::collections::HashMap;
 
 use aog_bits::BitMatrix;
-use aog_graph::{BooleanBuilder, BooleanGraph, Error, GraphBuilder, Kind, Literal, NodeId};
+use aog_graph::{BooleanBuilder, BooleanGraph, Error, GraphBuilder, Kind, Literal, NodeId, RealGraph};
 use approx::assert_relative_eq;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -171,5 +171,78 @@ fn storing_keeps_a_graph_and_loading_validates_it() {
     ] {
         let error = serde_json::from_str::<BooleanGraph>(&stored.replace(good, bad)).unwrap_err().to_string();
         assert!(error.contains(complaint), "{error}");
+    }
+}
+
+/// The formulas as the docs give them, by recursion.
+fn naive_value(real: &RealGraph, sharpness: f64, node: NodeId, responses: &[f64]) -> f64 {
+    let graph = real.boolean().graph();
+    if let Some(Literal { terminal, is_on }) = real.boolean().literal(node) {
+        return if is_on { responses[terminal] } else { 1.0 - responses[terminal] };
+    }
+    let values = graph.children(node).iter().map(|&child| naive_value(real, sharpness, child, responses));
+    if graph.kind(node) == Kind::Or {
+        let count = values.len() as f64;
+        return (values.map(|value| (sharpness * value).exp()).sum::<f64>() / count).ln() / sharpness;
+    }
+    let earlier = graph.nodes().filter(|&other| other < node && graph.kind(other) == Kind::And);
+    let weights = &real.weights()[earlier.map(|other| 1 + graph.children(other).len()).sum::<usize>()..];
+    let odds = [1.0].into_iter().chain(values).zip(weights).map(|(value, weight)| value * weight).sum::<f64>().exp();
+    odds / (1.0 + odds)
+}
+
+#[test]
+fn a_sharp_real_graph_is_the_boolean_one_on_bits() {
+    let mut rng = ChaCha8Rng::seed_from_u64(7);
+    for terminals in (1..=6).cycle().take(200) {
+        let graph = random_graph(terminals, &mut rng);
+        let real = RealGraph::new(graph.clone(), 1e9).unwrap();
+        for input in all_inputs(terminals) {
+            let responses: Vec<f64> = input.iter().map(|&bit| bit.into()).collect();
+            let expected = f64::from(naive(&graph, graph.root(), &input));
+            assert_relative_eq!(real.evaluate(&responses).unwrap(), expected, epsilon = 1e-7);
+        }
+    }
+}
+
+#[test]
+fn a_real_graph_has_the_values_of_its_formulas_and_the_slopes_of_its_values() {
+    const STEP: f64 = 1e-6;
+    let mut rng = ChaCha8Rng::seed_from_u64(8);
+    let mut steep = 0;
+    for _ in 0..200 {
+        let sharpness = rng.random_range(0.1..5.0);
+        let mut real = RealGraph::new(random_graph(6, &mut rng), sharpness).unwrap();
+        let weights: Vec<f64> = real.weights().iter().map(|_| rng.random_range(-2.0..2.0)).collect();
+        let responses: Vec<f64> = (0..6).map(|_| rng.random_range(-1.0..2.0)).collect();
+        real.set_weights(&weights).unwrap();
+        let (value, gradient) = real.gradient(&responses).unwrap();
+        assert_relative_eq!(value, naive_value(&real, sharpness, real.boolean().root(), &responses), epsilon = 1e-12);
+        assert_eq!(gradient.len(), weights.len());
+        for (index, slope) in gradient.into_iter().enumerate() {
+            let [below, above] = [-STEP, STEP].map(|step| {
+                let mut moved = weights.clone();
+                moved[index] += step;
+                real.set_weights(&moved).unwrap();
+                real.evaluate(&responses).unwrap()
+            });
+            assert_relative_eq!(slope, (above - below) / (2.0 * STEP), epsilon = 1e-7);
+            steep += usize::from(slope.abs() > 0.01);
+        }
+    }
+    assert!(steep > 500, "{steep}");
+}
+
+#[test]
+fn a_real_graph_refuses_what_is_not_finite_or_does_not_fit() {
+    for sharpness in [0.0, -1.0, f64::NAN, f64::INFINITY, f64::MAX] {
+        assert_eq!(RealGraph::new(vote(2, 2), sharpness), Err(Error::Sharpness));
+    }
+    let mut real = RealGraph::new(vote(2, 2), 4.0).unwrap();
+    assert!(matches!(real.evaluate(&[1.0]), Err(Error::Size { .. })));
+    assert!(matches!(real.set_weights(&[1.0]), Err(Error::Size { .. })));
+    assert!(matches!(real.set_weights(&[1.0, 1.0, f64::NAN]), Err(Error::NotFinite { .. })));
+    for responses in [[0.0, f64::NAN], [f64::MAX, f64::MIN]] {
+        assert!(matches!(real.gradient(&responses), Err(Error::NotFinite { .. })));
     }
 }
