@@ -37,7 +37,8 @@
 //! - **Alternatives share a map.** Each of two equally likely patterns is ON in half of the examples, so the next layer
 //!   would round either at random.
 //! - **Each pattern has its own quorum,** from its own rates of lost and stray bits, where the paper thresholds a mixture's
-//!   probability with the noise of the worst part. Detection is then a count of bits.
+//!   probability with the noise of the worst part. Detection is then a count of bits. [`WindowMixture`] has the paper's
+//!   rule.
 
 mod align;
 mod borrow;
@@ -50,6 +51,7 @@ mod learn_hierarchy;
 mod learn_part;
 mod part;
 pub(crate) mod pattern;
+mod probability;
 mod sample;
 mod settings;
 mod window;
@@ -58,5 +60,6 @@ pub use hierarchy::Hierarchy;
 pub use labels::Labelled;
 pub use part::Part;
 pub use pattern::Pattern;
+pub use probability::WindowMixture;
 pub use settings::Settings;
 pub use window::Window;

@@ -81,7 +81,7 @@ impl Pattern {
         self.quorum
     }
 
-    /// Its weight in its part's mixture. Sampling heeds it; detection does not.
+    /// Its weight in its part's mixture. Sampling and a [`WindowMixture`](super::WindowMixture) heed it; votes do not.
     pub fn weight(&self) -> f64 {
         self.weight
     }

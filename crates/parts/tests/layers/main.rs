@@ -2,6 +2,7 @@
 
 mod detection;
 mod learning;
+mod probability;
 
 use aog_bits::BitImage;
 use rand::SeedableRng;
