@@ -3,6 +3,7 @@
 //! The model says what features each of its terms has ([`Linear`]). A [`Training`] set says how to build the model for
 //! an example, what its true parse is, and how to search it. A [`Bridge`] around that set is a problem for the
 //! perceptron, and for max-margin too if the set can search with the [loss](crate::loss) taken off ([`MarginTraining`]).
+//! A set that can sum over its parses ([`LikelihoodTraining`]) can be learned by [`MaxLikelihood`].
 //!
 //! # When pruning loses the truth
 //!
@@ -28,11 +29,16 @@
 //! | A kernel replaces the dot product | Each node has a few explicit kernel features | A kernel on a whole parse would defeat dynamic programming |
 
 mod bridge;
+mod descent;
+mod expectation;
+mod likelihood;
 mod linear;
 mod prediction;
 mod violation;
 
 pub use aog_structured::Features;
 pub use bridge::{Bridge, MarginTraining, Training};
+pub use expectation::add_expected_features;
+pub use likelihood::{LikelihoodFit, LikelihoodTraining, MaxLikelihood};
 pub use linear::{Linear, add_features};
 pub use prediction::Prediction;

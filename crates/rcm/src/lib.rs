@@ -65,6 +65,7 @@
 //! | The best few parses, where states are many or data terms costly | [`Composable`] | [`Compositional`] |
 //! | The parse that most violates a margin | [`loss::Place`] | [`loss::Augmented`], with any of these |
 //! | Weights | `learning::Linear`, `learning::Training` | `learning::Bridge` |
+//! | Weights that give probabilities | The same, [`Listed`] and `learning::LikelihoodTraining` | `learning::MaxLikelihood` |
 //!
 //! Exact inference costs statesᵏ for a clique of k children. On a grid the cost is linear in the cells, and in
 //! compositional inference it is set by the beam.

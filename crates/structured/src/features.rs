@@ -50,6 +50,12 @@ impl Features {
         }
     }
 
+    /// Adds a multiple of another vector. An index that was out of range there is so here too.
+    pub fn add_scaled(&mut self, other: &Self, factor: f64) {
+        other.entries().for_each(|(index, value)| self.add(index, factor * value));
+        self.stray = self.stray.or(other.stray);
+    }
+
     /// The energy `w · φ`. Weights that are not given count as zero.
     pub fn dot(&self, weights: &[f64]) -> f64 {
         self.entries().filter_map(|(index, value)| Some(weights.get(index)? * value)).sum()
@@ -98,7 +104,7 @@ impl Features {
     }
 
     /// The first index that was out of range.
-    pub(crate) fn stray(&self) -> Option<usize> {
+    pub fn stray(&self) -> Option<usize> {
         self.stray
     }
 

@@ -5,6 +5,7 @@ use rand::distr::Open01;
 use rand::{Rng, RngExt};
 
 use super::table::{Reduce, Table};
+use crate::choices::Pick;
 use crate::{Error, Listed, Parse, rescore};
 
 /// The Gibbs distribution `P(z) = exp(−E(z)) / Z` over the parses of all roots, by sum-product in log space.
@@ -56,6 +57,15 @@ impl<'m, M: Listed> Gibbs<'m, M> {
     ///
     /// As for [`sample`](Self::sample).
     pub fn marginals(&self) -> Result<Marginals, Error> {
+        self.for_each_choice(|_, _, _, _| {})
+    }
+
+    /// Gives the marginals, and on the way calls `visit` with each node and state, each alternative of its decisions,
+    /// and how often a parse takes that.
+    pub(crate) fn for_each_choice(
+        &self,
+        mut visit: impl FnMut(NodeId, &M::State, &[Pick], f64),
+    ) -> Result<Marginals, Error> {
         let graph = self.table.model.graph();
         let mut marginals = Marginals {
             states: self.table.rows.iter().map(|row| vec![0.0; row.len()]).collect(),
@@ -67,22 +77,34 @@ impl<'m, M: Listed> Gibbs<'m, M> {
         // Parents come first, so a node has all its mass before it hands any down.
         for node in graph.nodes().rev() {
             for index in 0..self.table.row(node).len() {
-                self.hand_down(node, index, &mut marginals)?;
+                self.hand_down(node, index, &mut marginals, &mut visit)?;
             }
         }
         Ok(marginals)
     }
 
-    fn hand_down(&self, node: NodeId, index: usize, marginals: &mut Marginals) -> Result<(), Error> {
+    /// The state at a place in a node's row.
+    pub(crate) fn state(&self, node: NodeId, index: usize) -> &M::State {
+        &self.table.row(node)[index].state
+    }
+
+    fn hand_down(
+        &self,
+        node: NodeId,
+        index: usize,
+        marginals: &mut Marginals,
+        visit: &mut impl FnMut(NodeId, &M::State, &[Pick], f64),
+    ) -> Result<(), Error> {
         let mass = marginals.states[node.index()][index];
         if mass == 0.0 {
             return Ok(());
         }
-        let state = &self.table.row(node)[index].state;
+        let state = self.state(node, index);
         let children = self.table.model.graph().children(node);
         let totals: Vec<f64> = self.table.decide(node, state)?.into_iter().map(SoftMinimum::energy).collect();
         self.table.choices(node, state).for_each(|decision, picks, energy| {
             let share = mass * (totals[decision] - energy).exp();
+            visit(node, state, picks, share);
             for (slot, child) in picks.iter().filter_map(|pick| Some((pick.slot, pick.child?))) {
                 marginals.slots[node.index()][slot] += share;
                 marginals.states[children[slot].index()][child] += share;

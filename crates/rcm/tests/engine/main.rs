@@ -7,6 +7,8 @@ mod grid;
 mod identities;
 #[cfg(feature = "learning")]
 mod learning;
+#[cfg(feature = "learning")]
+mod likelihood;
 mod loss;
 #[cfg(feature = "learning")]
 mod margin;
