@@ -61,3 +61,15 @@ impl Design {
         Ok(Part::new(self.name, patterns.with_context(|| format!("the design of {}", self.name))?, 0)?)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_patterns_of_a_part_have_equally_many_sketches() {
+        for part in super::library().unwrap() {
+            assert!(
+                part.patterns().iter().all(|one| one.bits().count_ones() == part.patterns()[0].bits().count_ones())
+            );
+        }
+    }
+}

@@ -50,15 +50,3 @@ impl Figure {
         Self { name: name.into(), caption: caption.into(), drawing }
     }
 }
-
-#[cfg(test)]
-impl Experiment {
-    /// The outcome of `--quick` without data, checked for what every outcome must have.
-    pub(crate) fn quick(&self) -> Outcome {
-        let outcome = (self.run)(&Context { quick: true, ..Context::default() }).unwrap();
-        assert!(!outcome.figures.is_empty() && !outcome.tables.is_empty() && !outcome.measured.is_empty());
-        assert!(outcome.tables.iter().all(|table| !table.rows.is_empty() && table.csv().is_ok()));
-        assert!(outcome.measured.iter().all(|paragraph| !paragraph.contains("NaN")));
-        outcome
-    }
-}

@@ -11,10 +11,12 @@ mod horses;
 mod learners;
 mod learning_curves;
 mod library;
+mod likelihood;
 mod mnist;
 mod part_noise;
 mod poses;
 mod proposals;
+mod real_graph;
 mod recovery;
 mod sample_complexity;
 mod samples;
@@ -24,6 +26,7 @@ mod templates;
 mod theorem_two;
 mod training_images;
 mod triplets;
+mod windows;
 
 use crate::Experiment;
 
@@ -34,6 +37,8 @@ pub const EXPERIMENTS: &[Experiment] = &[
     training_images::EXPERIMENT,
     gabor::EXPERIMENT,
     part_noise::EXPERIMENT,
+    windows::EXPERIMENT,
+    real_graph::EXPERIMENT,
     library::EXPERIMENT,
     learning_curves::ALIGNED,
     learning_curves::CLUTTERED,
@@ -53,5 +58,6 @@ pub const EXPERIMENTS: &[Experiment] = &[
     beam::EXPERIMENT,
     horses::EXPERIMENT,
     learners::EXPERIMENT,
+    likelihood::EXPERIMENT,
     scenes::EXPERIMENT,
 ];

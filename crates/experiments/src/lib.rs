@@ -3,8 +3,8 @@
 //! An [`Experiment`] is a function from a [`Context`] to an [`Outcome`]: figures, tables and sentences. It neither
 //! writes nor prints; [`write_outcome`] and [`write_index`] make the files.
 //!
-//! To add one, give it a module under `experiments/` with an `EXPERIMENT` constant and a test of its quick run, and
-//! list it in [`EXPERIMENTS`].
+//! To add one, give it a module under `experiments/` with an `EXPERIMENT` constant, list it in [`EXPERIMENTS`], and
+//! test its quick run under `tests/command/outcomes`. A unit test would compile it a second time.
 //!
 //! [`Results`] measures the tables of `docs/results.md` on real data, which [`prepare()`] lays out.
 
@@ -16,6 +16,7 @@ mod dog;
 mod draws;
 mod experiment;
 mod experiments;
+mod gaussian;
 mod hybrid;
 mod output;
 mod pictures;

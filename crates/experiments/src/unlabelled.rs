@@ -14,6 +14,9 @@ use crate::{Context, datasets};
 
 pub(crate) const TOYS: [Toy; 3] = [Toy::Fish, Toy::Lorry, Toy::Rabbit];
 
+/// It halves the cost of discovery, and leaves a toy just above the least size that is searched.
+const QUICK_SHRINKING: f32 = 1.6;
+
 /// Images of one class, or of none.
 pub(crate) struct Class {
     pub(crate) name: &'static str,
@@ -28,7 +31,13 @@ impl Class {
         let photos = |purpose, count| {
             context.repeat(&format!("{purpose} {name}"), count, |random| Ok(planted(random.random(), toy, 0.0)))
         };
-        Ok(Self { name, training: photos("training", training)?, test: photos("test", test)? })
+        let mut training = photos("training", training)?;
+        if context.quick {
+            // Discovery needs no labels, so the masks are not shrunk along.
+            let shrunk = |one: &Example| Example::new(one.name.clone(), one.image.shrunk(QUICK_SHRINKING), Vec::new());
+            training = training.iter().map(shrunk).collect();
+        }
+        Ok(Self { name, training, test: photos("test", test)? })
     }
 
     /// A class with masks, if `--data` has that folder.

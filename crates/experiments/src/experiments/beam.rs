@@ -115,15 +115,3 @@ fn curves(sweep: &Sweep, exact: Trial) -> Drawing {
     ];
     panels(&plots, 3)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_wider_beam_and_refinement_come_nearer_to_the_optimum_and_never_pass_it() {
-        let table = &EXPERIMENT.quick().tables[0];
-        let [rough, refined] = METHODS.map(|method| table.numbers("share_of_least_energy", &[("method", method)]));
-        assert!(rough[0] < rough[1] && rough[1] < refined[1] && refined[1] <= 1.0, "{table:?}");
-    }
-}

@@ -108,14 +108,3 @@ fn drawing(ours: &[Magnitude], unordered: &[Magnitude]) -> Result<Drawing> {
         .with(Series::points("as printed", PRINTED[1..].iter().map(|&capacity| (TERMINALS as f64, capacity))));
     Ok(Drawing::grid(&[panels(&[bars], 1), panels(&[growth], 1)], 2, 0.0))
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn our_capacities_round_to_the_printed_ones() {
-        let table = &super::EXPERIMENT.quick().tables[0];
-        let ours = table.numbers("ours", &[]);
-        assert_eq!([ours[0].log10().round(), ours[1].round(), ours[2].round()], [180.0, 5192.0, 4093.0]);
-        assert!(table.numbers("ours without order", &[]).iter().zip(ours).all(|(&tighter, loose)| tighter < loose));
-    }
-}

@@ -152,14 +152,3 @@ fn boxed(Example { image, objects, .. }: &Example, findings: &Findings) -> Drawi
     objects.iter().for_each(|object| outline(object.bounds, Style::stroke(PALETTE[5], 1.5).dashed()));
     photo
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn generated_deer_stand_in_and_are_found() {
-        let outcome = super::EXPERIMENT.quick();
-        let table = &outcome.tables[0];
-        assert_eq!(table.numbers("examples", &[]), [3.0, 10.0]);
-        assert!(outcome.stand_in.is_some() && table.numbers("equal-error recall", &[])[1] > 0.6, "{table:?}");
-    }
-}

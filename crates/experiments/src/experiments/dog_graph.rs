@@ -118,12 +118,3 @@ fn node(drawing: &mut Drawing, (x, y): (f64, f64), kind: Kind) {
     drawing.circle((x, y), RADIUS, Style::stroke(rim, 1.5).filled(disc, 1.0));
     drawing.line([(x - 3.3, y - 0.8 * down), (x, y + down), (x + 3.3, y - 0.8 * down)], Style::stroke(sign, 1.5));
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_graph_has_the_shape_of_its_design() {
-        let outcome = super::EXPERIMENT.quick();
-        assert_eq!(outcome.tables[0].rows[0][..6], ["2", "9", "2", "4050", "15", "6"]);
-    }
-}

@@ -172,18 +172,3 @@ fn legend() -> Drawing {
     }
     drawing
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn responses_are_sparse_and_most_survive_grain() {
-        let outcome = super::EXPERIMENT.quick();
-        let on = outcome.tables[0].numbers("share ON", &[]);
-        let lost = outcome.tables[0].numbers("ON lost to grain", &[]);
-        assert!(outcome.stand_in.is_some() && on.len() == 2);
-        assert!(
-            on.iter().all(|share| (0.01..0.4).contains(share)) && lost.iter().all(|&share| share < 0.5),
-            "{on:?} {lost:?}"
-        );
-    }
-}

@@ -126,15 +126,3 @@ fn counts_by_level(report: &DiscoverReport) -> Table {
     }
     table
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_planted_fish_is_cut_out_and_each_step_narrows_the_last() {
-        let outcome = super::EXPERIMENT.quick();
-        assert!(outcome.tables[0].numbers("iou", &[])[0] > 0.8, "{:?}", outcome.tables);
-        let [clustered, suspicious, kept] =
-            ["clustered", "suspicious", "kept"].map(|step| outcome.tables[1].numbers(step, &[]));
-        assert!(kept.len() >= 2 && clustered[0] > suspicious[0] && suspicious[0] > kept[0], "{:?}", outcome.tables);
-    }
-}

@@ -119,13 +119,3 @@ fn gallery(test: &[Example], trial: &Trial) -> Drawing {
     };
     Drawing::grid(&pictures::at_even_steps(&ranked, SHOWN).map(picture).collect::<Vec<_>>(), SHOWN / 2, 8.0)
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn generated_deer_stand_in_and_are_found() {
-        let outcome = super::EXPERIMENT.quick();
-        assert_eq!(outcome.tables[0].numbers("examples", &[]), [1.0]);
-        assert!(outcome.stand_in.is_some() && outcome.tables[0].numbers("iou", &[])[0] > 0.3, "{:?}", outcome.tables);
-    }
-}

@@ -150,14 +150,3 @@ fn curves(trials: &[Trial], last: &[Trial; 2]) -> Drawing {
     }
     panels(&[accuracy, sizes], 2)
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn both_learners_learn_to_place_the_nodes() {
-        let outcome = super::EXPERIMENT.quick();
-        let accuracies = outcome.tables[0].numbers("accuracy", &[("passes", "3")]);
-        // Guessing the mean place does worse, since the object is shifted by up to five cells each way.
-        assert!(accuracies.len() == 2 && accuracies.iter().all(|&share| share > 0.4), "{:?}", outcome.tables);
-    }
-}

@@ -133,24 +133,6 @@ fn cluttered(context: &Context) -> Result<Outcome> {
 mod tests {
     use super::*;
 
-    /// Of the four runs at the fewest and at the most examples, for each noise level.
-    fn successes(outcome: &Outcome, plan: &Plan) -> Vec<f64> {
-        outcome.tables[0].numbers("successes", &[("scenario", plan.scenario.name)])
-    }
-
-    fn assert_rises(outcome: &Outcome, plan: &Plan) {
-        let successes = successes(outcome, plan);
-        let rises = successes.len() == 4 && successes.chunks(2).all(|ends| ends[0] <= 1.0 && ends[1] >= 3.0);
-        assert!(rises, "{}: {successes:?}", plan.scenario.name);
-    }
-
-    #[test]
-    fn enough_aligned_examples_give_the_dog() {
-        let outcome = ALIGNED.quick();
-        ALIGNED_PLANS[..3].iter().for_each(|plan| assert_rises(&outcome, plan));
-        assert!(outcome.measured[0].contains("That bears out"));
-    }
-
     #[test]
     fn the_documented_numbers_of_examples_suffice() {
         let stage = crate::dog::scene::Stage::new().unwrap();
@@ -159,12 +141,5 @@ mod tests {
             let results = Context::default().repeat("targets", 20, trial).unwrap();
             assert!(results.iter().filter(|&&is_exact| is_exact).count() >= 19, "plan {plan} at q = {noise}");
         }
-    }
-
-    #[test]
-    fn clutter_can_be_overcome_but_rough_boxes_only_by_alignment() {
-        let outcome = CLUTTERED.quick();
-        CLUTTERED_PLANS[..3].iter().for_each(|plan| assert_rises(&outcome, plan));
-        assert_eq!(successes(&outcome, &CLUTTERED_PLANS[3]), [0.0; 4]);
     }
 }

@@ -62,18 +62,3 @@ fn card(part: &Part) -> Drawing {
     let pictures: Vec<_> = part.patterns().iter().map(|pattern| sketches::picture(pattern.bits(), 20.0)).collect();
     Drawing::grid(&pictures, 1, 6.0).titled(part.name())
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn there_are_13_parts_and_the_largest_has_the_papers_rate() {
-        let table = &super::EXPERIMENT.quick().tables[0];
-        assert_eq!((table.rows.len(), table.numbers("quorum", &[("in_dog", "yes")]).len()), (13, 8));
-        assert_eq!(table.numbers("miss_at_q_0.1", &[("part", "left cheek")]), [0.0009]);
-        for part in crate::dog::library().unwrap() {
-            assert!(
-                part.patterns().iter().all(|one| one.bits().count_ones() == part.patterns()[0].bits().count_ones())
-            );
-        }
-    }
-}

@@ -157,19 +157,3 @@ fn figures(curves: &[Vec<Draws>; 2], trials: &[Trial], draws: usize) -> Result<V
         ),
     ])
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn generated_digits_stand_in_and_more_examples_help() {
-        let outcome = super::EXPERIMENT.quick();
-        assert!(outcome.stand_in.is_some());
-        for method in super::METHODS {
-            let [one, ten] = ["1", "10"].map(|size| {
-                let draws = outcome.tables[0].numbers(method, &[("examples a class", size)]);
-                draws.iter().sum::<f64>() / draws.len() as f64
-            });
-            assert!(0.3 < one && one < ten && 0.75 < ten, "{:?}", outcome.tables);
-        }
-    }
-}

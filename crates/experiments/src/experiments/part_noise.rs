@@ -149,22 +149,3 @@ fn by_rule(context: &Context, parts: &[&Part]) -> Result<(Table, Plot)> {
     }
     Ok((table, plot.with(image_noise([(-0.5, NOISE), (RULES.len() as f64 - 0.5, NOISE)]))))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn votes_follow_the_formula_and_whole_windows_do_not() {
-        let outcome = EXPERIMENT.quick();
-        let [tails, rules] = &outcome.tables[..] else { panic!("not two tables") };
-        for (rate, trials) in [("miss", "parts"), ("false_alarm", "empty_places")] {
-            let [formula, rate, trials] = ["formula", rate, trials].map(|column| tails.numbers(column, &[]));
-            assert_eq!(rate.len(), PARTS.len() * NOISE_LEVELS.len());
-            for ((formula, rate), trials) in formula.iter().zip(rate).zip(trials) {
-                assert!((rate - formula).abs() < 5.0 * (formula / trials).sqrt() + 1.0 / trials, "{rate}, {formula}");
-            }
-        }
-        assert!(rules.numbers("miss", &[]).chunks(3).all(|miss| miss[0] > NOISE && miss[2] < NOISE / 3.0));
-    }
-}

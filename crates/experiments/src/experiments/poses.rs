@@ -113,11 +113,4 @@ mod tests {
     fn the_body_is_that_of_the_manual() {
         assert_eq!(super::BODY, include_str!("../../../aog/examples/body.toml"));
     }
-
-    #[test]
-    fn generated_people_are_parsed_by_the_example_graph() {
-        let outcome = super::EXPERIMENT.quick();
-        let figure = |column| outcome.tables[0].numbers(column, &[])[0];
-        assert!(figure("topologies") <= 162.0 && figure("topologies_found") >= 1.0 && figure("pcp") > 0.2);
-    }
 }

@@ -100,14 +100,3 @@ fn outline(contour: &Contour, parse: &Parse<Cell>, photo: &Photo) -> Drawing {
     edgelets(parse).for_each(|place| sheet.dot(place, 2.4, PALETTE[1]));
     sheet.drawing
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn each_level_is_pruned_and_refinement_lowers_the_energy() {
-        let [levels, passes] = &super::EXPERIMENT.quick().tables[..] else { panic!("two tables") };
-        assert_eq!(levels.numbers("nodes", &[])[1..], [27.0, 9.0, 3.0, 1.0]);
-        assert!(levels.numbers("kept", &[]).iter().zip(levels.numbers("proposed", &[])).all(|(&kept, all)| kept < all));
-        assert!(passes.numbers("energy", &[]).is_sorted_by(|rough, refined| rough > refined));
-    }
-}

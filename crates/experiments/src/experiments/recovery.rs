@@ -123,14 +123,3 @@ fn drawing(all: &[Measured]) -> Drawing {
     };
     panels(&[("Fair-coin templates", false), ("Sparse templates", true)].map(panel), 2)
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn our_default_and_restarts_beat_one_start() {
-        let table = &super::EXPERIMENT.quick().tables[0];
-        let of = |method| table.numbers("all", &[("method", method)])[0];
-        assert!(of("true labels") > 0.9 && of("our default") > 0.85, "{table:?}");
-        assert!(of("our default") > of("EM, 1 start") && of("EM, 10 starts") > of("EM, 1 start"), "{table:?}");
-    }
-}

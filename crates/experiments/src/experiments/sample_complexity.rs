@@ -143,16 +143,3 @@ fn draw(records: &[Record]) -> Result<(Table, Drawing)> {
     }
     Ok((table, panels(&[bars, curves], 2)))
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn structure_saves_examples_and_no_bound_is_broken() {
-        let outcome = super::EXPERIMENT.quick();
-        let [measured, bounds] = ["measured", "bound"].map(|column| outcome.tables[0].numbers(column, &[]));
-        assert!(bounds.is_sorted_by(|a, b| a > b) && measured.is_sorted_by(|a, b| a >= b), "{bounds:?} {measured:?}");
-        assert!(measured[0] > 5.0 * measured[1] && measured[2] > measured[3], "{measured:?}");
-        let [errors, bounds] = ["measured", "bound"].map(|column| outcome.tables[1].numbers(column, &[]));
-        assert!(errors.len() > 100 && errors.iter().zip(bounds).all(|(&error, bound)| error <= bound));
-    }
-}

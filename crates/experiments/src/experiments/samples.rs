@@ -50,13 +50,3 @@ fn run(context: &Context) -> Result<Outcome> {
         ..Outcome::default()
     })
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn six_choices_of_two_give_64_faces() {
-        let outcome = super::EXPERIMENT.quick();
-        assert_eq!(outcome.tables[0].numbers("sketches", &[]), [52.0; 64]);
-        assert!(outcome.measured[0].contains("64 parse trees") && outcome.measured[0].contains("accepts 1280"));
-    }
-}

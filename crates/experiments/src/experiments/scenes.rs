@@ -139,15 +139,3 @@ fn gallery(model: &SceneModel, photos: &[Example], results: &[Stages]) -> Drawin
     }
     Drawing::grid(&panels, 2 + STAGES.len(), 8.0)
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn generated_scenes_stand_in_and_are_labelled() {
-        let outcome = super::EXPERIMENT.quick();
-        let [stages, terms] = [0, 1].map(|table| outcome.tables[table].numbers("global", &[]));
-        assert!(stages.iter().chain(&terms).all(|&share| share > 0.6), "{:?}", outcome.tables);
-        // With all six terms it is the default model again.
-        assert_eq!((terms.len(), terms[5]), (8, stages[1]));
-    }
-}

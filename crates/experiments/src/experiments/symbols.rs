@@ -169,16 +169,3 @@ fn parsed(Trial { sheet, findings, scores }: &Trial) -> Figure {
     );
     Figure::new("sheet", caption, Drawing::grid(&[picture], 1, 12.0))
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn symbols_are_found_and_many_wires_hide_some() {
-        let table = &super::EXPERIMENT.quick().tables[0];
-        let score = |name, swept, value| table.numbers(name, &[("swept", swept), ("value", value)])[0];
-        for name in ["ap", "f1"] {
-            assert!(score(name, "marked examples", "5") > 0.8 && score(name, "wires", "0") > 0.8, "{table:?}");
-            assert!(score(name, "wires", "60") < score(name, "wires", "0"), "{table:?}");
-        }
-    }
-}

@@ -123,14 +123,3 @@ fn levels(photo: &Example) -> Result<Drawing> {
         [pictures::fitted(&photo.image, (PHOTO, PHOTO)).titled("The photo")].into_iter().chain(labelled).collect();
     Ok(Drawing::grid(&panels, 4, 8.0))
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn deeper_levels_and_more_templates_lose_less() {
-        let table = &super::EXPERIMENT.quick().tables[0];
-        let [plain, full] = ["1", "30"].map(|count| table.numbers("pixels wrong", &[("templates", count)]));
-        assert!(full.is_sorted_by(|above, below| above > below) && full[4] < 0.02, "{full:?}");
-        assert!(plain.iter().zip(&full).all(|(plain, full)| plain > full), "{plain:?}");
-    }
-}

@@ -177,17 +177,3 @@ fn plot(sweep: &Sweep, points: &[Point], limit: f64) -> Plot {
         .with(series("two-round EM", 0))
         .with(Series::line("limit of the guarantee", [(limit, 0.0), (limit, 1.0)]).dashed())
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn two_rounds_work_far_outside_the_conditions_but_not_everywhere() {
-        let outcome = super::EXPERIMENT.quick();
-        let success = |swept, value| outcome.tables[0].numbers("two-round EM", &[("swept", swept), ("value", value)]);
-        assert_eq!(
-            [success("examples", "100"), success("noise", "0.2"), success("noise", "0.4")],
-            [[1.0], [1.0], [0.0]]
-        );
-        assert!(outcome.measured[0].contains("534044 examples and 17107 bits"), "{:?}", outcome.measured);
-    }
-}

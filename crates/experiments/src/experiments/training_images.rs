@@ -91,22 +91,3 @@ fn explained(scene: &Scene) -> Drawing {
     sketches::trace(&mut drawing, &scene.face, CELL, INK);
     drawing
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn images_are_covered_cluttered_and_as_noisy_as_they_say() {
-        let table = &EXPERIMENT.quick().tables[0];
-        assert!(
-            table
-                .numbers("share_flipped", &[])
-                .iter()
-                .zip(NOISE_LEVELS)
-                .all(|(share, q)| (share / q - 1.0).abs() < 0.03)
-        );
-        assert!(table.numbers("visible_face_bits", &[]).iter().all(|bits| (40.0..50.0).contains(bits)));
-        assert!(table.numbers("clutter_bits", &[]).iter().all(|&bits| bits > 30.0));
-    }
-}

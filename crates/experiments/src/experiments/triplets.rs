@@ -109,15 +109,3 @@ fn tree(levels: &[Vec<Coloured<'_>>]) -> Drawing {
     }
     drawing
 }
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn each_level_is_made_of_the_one_below_and_the_lowest_in_threes() {
-        let table = &super::EXPERIMENT.quick().tables[0];
-        let parts = table.numbers("parts", &[]);
-        let children = table.numbers("children", &[]);
-        assert_eq!(children[1..], parts[..parts.len() - 1]);
-        assert_eq!((parts[0], parts.last()), (3.0 * parts[1], Some(&1.0)));
-    }
-}

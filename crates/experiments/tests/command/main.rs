@@ -1,7 +1,8 @@
-//! The program, as its users run it.
+//! The program, as its users run it, and the experiments behind it.
 
 mod accuracy;
 mod figures;
+mod outcomes;
 mod prepare;
 
 use std::fs;
