@@ -16,21 +16,23 @@ fn readme_command(index: usize) -> String {
     format!("{} --json", commands[index])
 }
 
+/// It leaves a toy just above the least size that is searched.
+const SHRINKING: f32 = 1.6;
+
 /// A grammar of a fish that faces every way.
 static GRAMMAR: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let place = Place::new();
-    place.toys("mixed-photos", Some(Toy::Fish), 0..12, 180.0);
+    place.small_toys("mixed-photos", Some(Toy::Fish), 8, 180.0, SHRINKING);
     let summary = place.run(&readme_command(1), 0).json();
-    assert!(summary["aspects"][0]["images"].as_array().unwrap().len() >= 10, "{summary}");
+    assert!(summary["aspects"][0]["images"].as_array().unwrap().len() >= 7, "{summary}");
     place.bytes("mixed.aog")
 });
 
 #[test]
 fn a_hierarchy_teaches_a_model_that_cuts_out_unseen_toys() {
     let place = Place::new();
-    for (folder, seeds) in [("horse-photos", 0..9), ("new-photos", 100..102)] {
-        place.toys(folder, Some(Toy::Lorry), seeds, 0.0);
-    }
+    place.small_toys("horse-photos", Some(Toy::Lorry), 9, 0.0, SHRINKING);
+    place.toys("new-photos", Some(Toy::Lorry), 100..102, 0.0);
     let summary = place.run(&format!("{} --examples 8", readme_command(0)), 0).json();
     assert!(summary["images"] == 8 && summary["levels"].as_array().unwrap().len() >= 2, "{summary}");
     place.run(&readme_command(2), 0);
@@ -135,9 +137,9 @@ fn a_stored_model_that_breaks_a_rule_is_refused() {
 #[test]
 fn nothing_repeats_in_clutter_and_copies_are_not_repetition() {
     let place = Place::new();
-    place.toys("data", None, 0..6, 0.0);
     // Every propagation passes the same gate, and points alone would find a grammar in any clutter.
-    for method in ["hierarchy", "grammar --propagation none"] {
+    for (method, shrinking) in [("hierarchy", 3.75), ("grammar --propagation none", SHRINKING)] {
+        place.small_toys("data/images", None, 6, 0.0, shrinking);
         place.run(&format!("discover data/images --method {method} -o model.aog"), 1).complains("nothing repeats");
     }
     (0..8).for_each(|copy| place.write(&format!("copies/{copy}.png"), &place.bytes("data/images/0.png")));

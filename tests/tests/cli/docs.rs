@@ -6,7 +6,7 @@ use aog::io::{write_image, write_labelme};
 use aog::synthetic::{self, Animal, DrawingSettings, Symbol};
 use aog::{Detection, Part};
 
-use crate::fixture::{Place, Printed, checked_in, is_blessing};
+use crate::fixture::{Place, Printed, checked_in, column, is_blessing};
 
 const REFERENCE: &str = "docs/reference.md";
 const COMMON: &str = "\nOptions of every command:\n";
@@ -149,12 +149,20 @@ fn the_readme_can_be_followed_with_masks_and_rows() {
 }
 
 #[test]
-fn the_readme_can_be_followed_with_keypoints() {
+fn the_readme_can_be_followed_with_keypoints_and_cross_validates_them() {
     let place = Place::new();
     place.people("people", 0..4);
     place.write("body.toml", read("crates/aog/examples/body.toml").as_bytes());
     photo(&place, "new-photos/a.png", &synthetic::person(100));
-    follow(&place, &["Learn from keypoints"]);
+    // The library's tests try the slow learners.
+    let cheaply = |command: String| {
+        let learner = if command.starts_with("train") { "--learner closed-form" } else { "" };
+        place.run(&format!("{} {learner} --json", command.replace("--folds 3", "--folds 2")), 0).json()
+    };
+    let summaries: Vec<_> = readme_commands("Learn from keypoints").into_iter().map(cheaply).collect();
+    let measured = summaries.iter().map(|it| &it["cross_validation"]).find(|it| it.is_object()).unwrap();
+    assert_eq!(column(&measured["folds"], "keypoint_objects"), serde_json::json!([2, 2]));
+    assert!(measured["pck"].as_f64().unwrap() > 0.2 && measured["spread"]["pcp"].is_number(), "{measured}");
 }
 
 #[test]

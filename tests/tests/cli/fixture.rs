@@ -14,19 +14,32 @@ use aog::synthetic::Animal;
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// A model of deer.
-pub(crate) static DEER: LazyLock<Vec<u8>> = LazyLock::new(|| trained(&[Animal::Deer], 10));
-/// A model of deer and geese.
-pub(crate) static FARM: LazyLock<Vec<u8>> = LazyLock::new(|| trained(&[Animal::Deer, Animal::Goose], 5));
-
-fn trained(animals: &[Animal], photos: u64) -> Vec<u8> {
+/// The summary, report and model of `aog demo`, run beside an earlier demo that it must leave alone.
+pub(crate) static DEMO: LazyLock<(Value, String, Vec<u8>)> = LazyLock::new(|| {
     let place = Place::new();
-    for &animal in animals {
-        (0..photos).for_each(|seed| _ = place.labelled(&format!("data/{}", animal.label()), seed, &[animal]));
+    place.write("aog-demo/deer.aog", b"earlier");
+    let summary = place.run("demo --json", 0).json();
+    assert_eq!(place.text("aog-demo/deer.aog"), "earlier");
+    let [report, model] = ["report", "model"].map(|file| summary[file].as_str().unwrap());
+    (summary.clone(), place.text(report), place.bytes(model))
+});
+/// A model of deer. It is the demo's, which saves a training.
+pub(crate) static DEER: LazyLock<Vec<u8>> = LazyLock::new(|| DEMO.2.clone());
+/// A model of deer and geese.
+pub(crate) static FARM: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let place = Place::new();
+    for animal in [Animal::Deer, Animal::Goose] {
+        (0..4).for_each(|seed| _ = place.labelled(&format!("data/{}", animal.label()), seed, &[animal]));
     }
-    place.run("train object data -o model.aog", 0);
+    let summary = place.run("train object data -o model.aog --examples 3 --json", 0).json();
+    assert_eq!(column(&summary["classes"], "objects"), serde_json::json!([3, 3]));
     place.bytes("model.aog")
-}
+});
+/// The summary and the model of a cross-validated training, on three threads, of the deer `100` and `101`.
+pub(crate) static PAIR: LazyLock<(Value, Vec<u8>)> = LazyLock::new(|| {
+    let place = Place::with(b"", 2);
+    (place.run("train object data -o pair.aog --folds 2 --threads 3 --json", 0).json(), place.bytes("pair.aog"))
+});
 
 /// What a run printed.
 pub(crate) struct Printed {

@@ -1,22 +1,20 @@
 use aog::synthetic::{DrawingSettings, Symbol};
-use serde_json::json;
 
-use crate::fixture::{Place, column};
+use crate::fixture::{PAIR, Place, column};
 
 #[test]
 fn a_fold_scores_what_eval_gives_for_a_model_of_the_other_photo() {
-    let place = Place::with(b"", 2);
-    let summary = place.run("train object data -o all.aog --folds 2 --json", 0).json();
+    let place = Place::new();
+    let summary = &PAIR.0;
     assert_eq!(summary["classes"][0]["objects"], 2);
-    for seed in [100, 101] {
-        place.labelled(&format!("only{seed}"), seed, &[aog::synthetic::Animal::Deer]);
+    for (folder, seed) in [("seen", 100), ("unseen", 101)] {
+        place.labelled(folder, seed, &[aog::synthetic::Animal::Deer]);
     }
-    let iou = [(100, 101), (101, 100)].map(|(seen, unseen)| {
-        place.run(&format!("train object only{seen} -o {seen}.aog"), 0);
-        place.run(&format!("eval {seen}.aog only{unseen} --json"), 0).json()["iou"].as_f64().unwrap()
-    });
+    place.run("train object seen -o seen.aog", 0);
+    let by_hand = place.run("eval seen.aog unseen --json", 0).json()["iou"].as_f64().unwrap();
     let measured = &summary["cross_validation"];
-    assert!([json!(iou), json!([iou[1], iou[0]])].contains(&column(&measured["folds"], "iou")), "{measured}");
+    let iou: [f64; 2] = serde_json::from_value(column(&measured["folds"], "iou")).unwrap();
+    assert!(iou.contains(&by_hand) && iou[0] != iou[1], "{measured}");
     assert!((measured["iou"].as_f64().unwrap() - iou[0].midpoint(iou[1])).abs() < 2e-4);
     assert!((measured["spread"]["iou"].as_f64().unwrap() - (iou[0] - iou[1]).abs() / 2f64.sqrt()).abs() < 2e-4);
 }

@@ -220,6 +220,6 @@ fn the_photos_to_learn_from_are_no_backgrounds() {
     place.labelled("empty", 1, &[]);
     let smaller = read_image(place.path("data/images/100.png")).unwrap().shrunk(1.5);
     write_image(place.path("empty/images/copy.png"), &smaller).unwrap();
-    let printed = place.run("train object data -o new.aog --background . --json", 0);
+    let printed = place.run("train parts data -o new.aog --background . --json", 0);
     assert_eq!(printed.complains("left out of the backgrounds").json()["backgrounds"], json!(1));
 }

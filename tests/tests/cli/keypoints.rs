@@ -128,15 +128,6 @@ fn a_graph_that_cannot_be_used_stops_training_with_the_place() {
 }
 
 #[test]
-fn keypoints_are_cross_validated() {
-    let place = Place::new();
-    place.people("data", 0..4);
-    let measured = &place.run("train object data -o model.aog --folds 2 --learner closed-form --json", 0).json()["cross_validation"];
-    assert_eq!(column(&measured["folds"], "keypoint_objects"), json!([2, 2]));
-    assert!(measured["pck"].as_f64().unwrap() > 0.2 && measured["spread"]["pcp"].is_number(), "{measured}");
-}
-
-#[test]
 fn boxes_alone_give_a_model_without_masks_or_keypoints() {
     let place = Place::new();
     let mut labels = place.people("data", 0..4);

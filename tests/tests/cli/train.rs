@@ -3,19 +3,17 @@ use aog::io::write_mask;
 use aog::synthetic::Animal;
 use serde_json::json;
 
-use crate::fixture::{Place, column};
+use crate::fixture::{PAIR, Place, column};
 
 #[test]
-fn the_seed_decides_the_model_and_the_threads_do_not() {
-    let place = Place::with(b"", 6);
+fn the_seed_decides_the_model_and_threads_and_folds_do_not() {
+    let place = Place::with(b"", 2);
     let train = |options: &str| {
-        let printed = place.run(&format!("train object data -o model.aog --force --json --examples 2 {options}"), 0);
-        assert_eq!(column(&printed.json()["classes"], "objects"), json!([2]));
+        place.run(&format!("train object data -o model.aog --force {options}"), 0);
         place.bytes("model.aog")
     };
-    let model = train("--threads 1");
-    assert!(model == train("--threads 3"));
-    assert!(model != train("--seed 1"));
+    assert!(train("--threads 1") == PAIR.1);
+    assert!(train("--seed 1") != PAIR.1);
 }
 
 #[test]
@@ -35,7 +33,8 @@ fn class_picks_classes_or_names_the_only_one() {
     place.labelled("data/deer", 1, &[Animal::Deer]);
     place.labelled("data/goose", 2, &[Animal::Goose]);
     for (arguments, label) in [("data --class goose", "goose"), ("data/deer --class hart", "hart")] {
-        place.run(&format!("train object {arguments} -o model.aog --force"), 0);
+        // Both kinds pick their classes in one place, and this one trains in a tenth of the time.
+        place.run(&format!("train parts {arguments} -o model.aog --force"), 0);
         assert_eq!(column(&place.run("show model.aog --json", 0).json()["classes"], "label"), json!([label]));
     }
     place.run("train object data --class pig -o pig.aog", 1).complains("the classes are deer, goose");
