@@ -84,7 +84,9 @@ fn boxes_of_two_shapes_become_two_branches() {
 #[test]
 fn objects_that_face_every_way_are_aligned_by_their_looks() {
     let turned = |seed: u64| deer(seed, 47.0 * seed as f32, seed.is_multiple_of(2), 1.0);
-    let (model, _) = trained(&(0..20).map(turned).collect::<Vec<_>>(), |_| {});
+    // Alignment comes before any learner.
+    let (model, _) =
+        trained(&(0..20).map(turned).collect::<Vec<_>>(), |settings| settings.learner = Some(Learner::ClosedForm));
     assert!(model.describe_search(&ParseSettings::default()).contains("at any turn"));
     (100..103).for_each(|seed| _ = only(&model, &turned(seed)));
 }

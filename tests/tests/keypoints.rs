@@ -326,8 +326,9 @@ fn each_object_takes_the_branch_that_has_its_points() {
 }
 
 #[test]
-fn every_learner_and_kernel_gives_a_model_that_works() {
-    for learner in [Learner::ClosedForm, Learner::Perceptron, Learner::MaxMargin] {
+fn the_other_learners_and_kernel_give_models_that_work() {
+    // Max-margin, the default, meets this kernel in the tests of boxes.
+    for learner in [Learner::ClosedForm, Learner::Perceptron] {
         let (model, _) =
             trained(&faces(0.0)[..3], |settings| (settings.learner, settings.kernel) = (Some(learner), Kernel::Rbf));
         assert!(mean_error(&model, &face(100, 0.0)) < 1.0, "{learner:?}");

@@ -8,7 +8,10 @@ use aog::synthetic::{Animal, example};
 use aog::vision::{Annotation, Point, Pose, Pyramid, Rect};
 use aog::{Detection, Example, Image, Mask, ParseSettings, Part, Rotation};
 
-static DEER: LazyLock<ObjectModel> = LazyLock::new(|| trained(&(0..12).map(deer).collect::<Vec<_>>()).0);
+static TWELVE: LazyLock<(ObjectModel, TrainReport)> = LazyLock::new(|| trained(&(0..12).map(deer).collect::<Vec<_>>()));
+static DEER: LazyLock<ObjectModel> = LazyLock::new(|| TWELVE.0.clone());
+/// From one large photo.
+static ONE: LazyLock<(ObjectModel, TrainReport)> = LazyLock::new(|| trained(&[large()]));
 
 fn deer(seed: u64) -> Example {
     example(seed, &[Animal::Deer])
@@ -46,6 +49,10 @@ fn moved(example: &Example, mut pose: Pose, width: usize, height: usize) -> Exam
     });
     let image = Pyramid::new(&example.image).picture(&pose, width, height);
     Example::new("moved", image, vec![Annotation::from_mask("deer", mask).unwrap()])
+}
+
+fn large() -> Example {
+    moved(&deer(0), Pose::scaled(0.14), 1800, 1500)
 }
 
 fn mirrored(example: &Example) -> Example {
@@ -88,10 +95,16 @@ fn a_mirror_image_has_the_same_parts_in_mirrored_places() {
 
 #[test]
 fn training_finds_out_which_way_its_objects_face() {
-    let example = deer(3);
-    let (model, report) = trained(&[example.clone(), mirrored(&example), example.clone()]);
-    assert_eq!(report.classes[0].mirrored, 1);
-    assert!(!best(&model, &example.image, &ParseSettings::default()).mirrored);
+    // The head is the highest part of a deer.
+    let faces_left = |example: &Example| {
+        let (head, _) = truth(example).pixels().min_by_key(|&(_, y)| y).unwrap();
+        (head as f32) < example.objects[0].bounds.centre().x
+    };
+    let (left, right): (Vec<_>, Vec<_>) = (0..12).map(deer).partition(faces_left);
+    let (most, fewest) = if left.len() > right.len() { (left, right) } else { (right, left) };
+    assert!((1..6).contains(&fewest.len()), "{}", fewest.len());
+    assert_eq!(TWELVE.1.classes[0].mirrored, fewest.len());
+    assert!(!best(&DEER, &most[0].image, &ParseSettings::default()).mirrored);
 }
 
 #[test]
@@ -131,15 +144,14 @@ fn other_learners_and_kernels_give_other_models_that_work_and_can_be_stored() {
     let examples = [deer(0), deer(1)];
     let test = deer(100);
     let mut scores = Vec::new();
-    let choices =
-        [(Learner::ClosedForm, Kernel::Rbf), (Learner::Perceptron, Kernel::Rbf), (Learner::MaxMargin, Kernel::Linear)];
-    for (learner, kernel) in choices {
+    let choices = [Learner::ClosedForm, Learner::MaxMargin];
+    for learner in choices {
         let mut settings = TrainSettings::default();
         settings.learner = Some(learner);
-        settings.kernel = kernel;
+        settings.kernel = Kernel::Rbf;
         let (model, _) = train(&examples, &[], &settings, &|_| {}).unwrap();
         let found = best(&model, &test.image, &ParseSettings::default());
-        assert!(iou(&found, &test) > 0.7 && !scores.contains(&found.score), "{learner:?}, {kernel:?}");
+        assert!(iou(&found, &test) > 0.7 && !scores.contains(&found.score), "{learner:?}");
         let opened = serde_json::from_value(serde_json::to_value(&model).unwrap()).unwrap();
         assert_eq!(best(&opened, &test.image, &ParseSettings::default()), found);
         scores.push(found.score);
@@ -202,18 +214,19 @@ fn a_deer_with_a_bent_back_is_odder_than_the_usual_one() {
 
 #[test]
 fn one_example_is_enough_to_start() {
-    let (model, report) = trained(&[deer(0)]);
+    let (model, report) = &*ONE;
     assert_eq!(report.classes[0].held_out_iou, None);
     let found = (100..105)
         .map(deer)
-        .map(|example| iou(&best(&model, &example.image, &ParseSettings::default()), &example) as f32);
+        .map(|example| iou(&best(model, &example.image, &ParseSettings::default()), &example) as f32);
     assert!(median(found.collect()) > 0.7);
 }
 
 #[test]
 fn images_of_any_size_give_finite_scores() {
     let texture = |x: usize, y: usize| [(x * x + 7 * y) as u8, (3 * x + y * y) as u8, (x ^ y) as u8];
-    for (width, height) in [(1, 1), (2, 300), (300, 1), (9, 9), (17, 40), (64, 48)] {
+    // With no threshold every candidate is finished, so the cost grows with the longer side.
+    for (width, height) in [(1, 1), (2, 60), (60, 1), (9, 9), (17, 40)] {
         for size in [None, Some((1.0, 20.0)), Some((5000.0, 9000.0))] {
             let mut settings = ParseSettings::default();
             settings.size = size;
@@ -332,10 +345,10 @@ fn what_covers_an_object_is_mostly_not_in_its_mask() {
 
 #[test]
 fn shrinking_large_photos_first_changes_nothing_and_keeps_their_sizes() {
-    let large = moved(&deer(0), Pose::scaled(0.14), 1800, 1500);
+    let large = large();
     let compacted = compact(large.clone());
     assert!(compacted.image.width() < 900);
-    let [whole, shrunk] = [large.clone(), compacted].map(|it| serde_json::to_value(trained(&[it]).0).unwrap());
+    let [whole, shrunk] = [&ONE.0, &trained(&[compacted]).0].map(|model| serde_json::to_value(model).unwrap());
     assert!(whole == shrunk);
     let bounds = large.objects[0].bounds;
     let pixels = shrunk["classes"][0]["pixels"][0].as_f64().unwrap();

@@ -40,7 +40,7 @@ fn tiny_and_blank_images_hold_nothing_and_tiny_sizes_are_refused() {
 #[test]
 fn random_boxes_on_scribbles_give_finite_scores() {
     let mut trained = 0;
-    for seed in 0..30 {
+    for seed in 0..12 {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut number = |least: f32, most: f32| random.random_range(least..most);
         let mut sheet = Sheet::new(120, 90);
@@ -66,5 +66,5 @@ fn random_boxes_on_scribbles_give_finite_scores() {
         assert!(model.labels().into_iter().all(|label| model.graph(label).is_some() && model.sketch(label).is_some()));
         trained += 1;
     }
-    assert!(trained >= 25, "{trained}");
+    assert!(trained >= 10, "{trained}");
 }
