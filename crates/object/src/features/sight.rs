@@ -51,6 +51,17 @@ impl<'a> Sight<'a> {
         Self { map, glance: view, close_ups: None }
     }
 
+    /// A close-up that has been taken, and that makes out most of an object's parts.
+    pub(crate) fn shown_in(&self, bounds: &Rect, parts: &[Point]) -> Option<Arc<CellFeatures>> {
+        const MOST: f32 = 0.6;
+
+        let shows = |CellFeatures { grid, .. }: &CellFeatures| {
+            let inside = parts.iter().filter(|&&part| grid.cell_at(part).is_some()).count();
+            bounds.width.max(bounds.height) >= SPAN * grid.pose.scale && inside as f32 >= MOST * parts.len() as f32
+        };
+        self.close_ups.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner).iter().find(|it| shows(it)).cloned()
+    }
+
     /// A close view of the parts of an object; `None` if the glance is all there is, or as good.
     pub(crate) fn close_up(&self, pyramid: &Pyramid, pose: &Pose, parts: &[Point]) -> Option<Arc<CellFeatures>> {
         /// A view serves if its cells are at most this factor larger, and its turn within these degrees.

@@ -8,7 +8,7 @@ use aog_vision::{Point, Pose, Rect};
 
 use super::{Field, Hypothesis, Placement, Reading, Searcher};
 use crate::Error;
-use crate::features::{CELL, CellGrid};
+use crate::features::{CELL, CellGrid, Sight};
 use crate::level::Level;
 use crate::model::Form;
 
@@ -19,6 +19,8 @@ pub(crate) const SCALE_STEP: f32 = 1.122_462;
 /// From one turn of a scan to the next. Templates and springs bear half of it without loss.
 pub(crate) const ANGLE_STEP: f32 = 15.0;
 const MOST_CLIMBS: usize = 3;
+/// What terminals give less at a glance is no object, however small.
+const LEAST_EVIDENCE: f32 = 0.04;
 
 /// The columns and rows around its expected place where a part is looked for. Eight columns are one vector.
 pub(crate) fn window_around(level: Level, at: Point) -> Window {
@@ -36,26 +38,34 @@ impl Searcher<'_> {
         limits: &Range,
         promising: f32,
     ) -> Result<Option<Hypothesis>, Error> {
-        /// What is worth a close-up: so much evidence, or where the glance cannot make out parts, this share of the usual
-        /// likeness. Other animals stay below a half.
-        const EVIDENCE: f32 = 0.17;
-        const LIKENESS: f32 = 0.5;
-
         let (Some(sight), Some(glance)) = (self.sight, self.reading) else {
             return self.refine_in_view(proposals, limits, promising);
         };
-        let Some(rough) = self.refine_in_view(proposals, limits, 0.25 * EVIDENCE)? else { return Ok(None) };
-        let Placement { pose, bounds, .. } = rough.placement;
-        let parts: Vec<Point> = rough.placement.used().map(|(_, at)| at).collect();
-        let is_alike = || self.likeness(glance, &parts) >= LIKENESS * glance.terminals.usual_likeness;
-        let is_worth_it =
-            rough.evidence >= EVIDENCE || rough.evidence > 0.25 * EVIDENCE && sight.is_blurred(&bounds) && is_alike();
-        let view = is_worth_it.then(|| sight.close_up(self.pyramid, &pose, &parts)).flatten();
-        let Some(view) = view else { return Ok(Some(rough)) };
-        let reading = Reading::new(&glance.terminals, sight.map, view);
+        let Some(rough) = self.refine_in_view(proposals, limits, LEAST_EVIDENCE)? else { return Ok(None) };
+        let Some(reading) = self.look_closer(sight, glance, &rough) else { return Ok(Some(rough)) };
         let starts = [vec![rough.placement], rough.alternatives].concat();
         let close = Searcher { reading: Some(&reading), ..*self }.refine_in_view(&starts, limits, f32::NEG_INFINITY)?;
         Ok(close.map(|close| Hypothesis { close_up: Some(reading), ..close }))
+    }
+
+    /// What the terminals read in a close-up of a parse, if it is worth the time of the network.
+    fn look_closer(&self, sight: &Sight, glance: &Reading, rough: &Hypothesis) -> Option<Reading> {
+        /// The evidence that is worth it: at a glance, and in the close-up of another object, of which it is mostly a piece.
+        const EVIDENCE: [f32; 2] = [0.15, 0.45];
+        /// Where the glance cannot make out parts, this share of the usual likeness is. Other animals stay below it.
+        const LIKENESS: f32 = 0.5;
+
+        let Placement { pose, bounds, .. } = &rough.placement;
+        let parts: Vec<Point> = rough.placement.used().map(|(_, at)| at).collect();
+        let is_alike = || self.likeness(glance, &parts) >= LIKENESS * glance.terminals.usual_likeness;
+        let is_faint = rough.evidence < EVIDENCE[0];
+        if is_faint && !(rough.evidence > LEAST_EVIDENCE && sight.is_blurred(bounds) && is_alike()) {
+            return None;
+        }
+        let read = |view| Reading::new(&glance.terminals, sight.map, view);
+        let is_weak = |known: &Reading| self.evidence(known, &rough.placement) < EVIDENCE[1];
+        let known = sight.shown_in(bounds, &parts).map(read).filter(is_weak);
+        known.or_else(|| sight.close_up(self.pyramid, pose, &parts).map(read))
     }
 
     fn refine_in_view(

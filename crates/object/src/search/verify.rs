@@ -67,14 +67,18 @@ impl Searcher<'_> {
 
     /// Trained terminals need no second opinion.
     fn judge(&self, placement: Placement, reading: &Reading) -> Hypothesis {
-        let parts: Vec<_> = placement.used().map(|(_, at)| at).collect();
-        let evidence = reading.terminals.evidence(reading.fit(placement.used()), self.likeness(reading, &parts));
+        let evidence = self.evidence(reading, &placement);
         let region = self.verifier.map(|_| {
             let Canvas { crop, prior, .. } = Canvas::new(self, std::slice::from_ref(&placement), ZOOM);
             let figure = Figure { frame: crop.frame(), leaning: &prior * 2.0 - 1.0 };
             Region { figure, shape: prior, observation: Observation::default() }
         });
         Hypothesis { evidence, region, ..Hypothesis::unverified(placement) }
+    }
+
+    pub(super) fn evidence(&self, reading: &Reading, placement: &Placement) -> f32 {
+        let parts: Vec<_> = placement.used().map(|(_, at)| at).collect();
+        reading.terminals.evidence(reading.fit(placement.used()), self.likeness(reading, &parts))
     }
 
     pub(super) fn likeness(&self, reading: &Reading, parts: &[Point]) -> f32 {

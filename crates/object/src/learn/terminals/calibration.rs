@@ -33,17 +33,19 @@ pub(super) fn strictness(held_out: impl Iterator<Item = f32>) -> f32 {
 
 /// Three deviations below the usual object, from the evidence of held-out ones.
 ///
-/// Evidence has one scale for every class: other animals, and the ground beside an object, stay below a quarter of a usual
+/// Evidence has one scale for every class: other animals, and the ground beside an object, stay below a fifth of a usual
 /// object's. So no negatives need be generated.
 pub(super) fn threshold(held_out: impl Iterator<Item = f32>, form: &Form) -> f32 {
-    /// For a class that varies much, and for one that varies little.
-    const LIMITS: (f32, f32) = (0.27, 0.42);
-    /// A box holds ground too, so the ground beside an object is more like it.
-    const OF_BOXES: f32 = 0.45;
     const ASSUMED: f32 = 0.22;
 
-    let deviation = deviation(held_out, ASSUMED);
-    if matches!(form, Form::Boxed(_)) { OF_BOXES } else { (1.0 - 3.0 * deviation).clamp(LIMITS.0, LIMITS.1) }
+    // For a class that varies much, and for one that varies little. Ground counts in the likeness of a box, and is near
+    // the parts of any object without an outline.
+    let (least, most) = match form {
+        Form::Outline => (0.22, 0.42),
+        Form::Rigid | Form::Jointed => (0.3, 0.42),
+        Form::Boxed(_) => (0.45, 0.45),
+    };
+    (1.0 - 3.0 * deviation(held_out, ASSUMED)).clamp(least, most)
 }
 
 /// A few values understate it, so one is `assumed` with the weight of three.
