@@ -20,7 +20,7 @@ const SIDE: usize = 64;
 /// Whether the command succeeded. It must end by itself, and without a panic.
 fn succeeds(folder: &Path, line: &str) -> bool {
     let mut command = Command::new(env!("CARGO_BIN_EXE_aog-under-test"));
-    command.current_dir(folder).args(line.split(' ')).args(["--force", "--threads", "1"]);
+    command.current_dir(folder).args(line.split(' ')).args(["--force", "--threads", "1", "--weights", MODELS]);
     let output = command.timeout(Duration::from_secs(10)).output().unwrap();
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(matches!(output.status.code(), Some(0..100)) && !said.contains("panicked"), "{line}: {said}");

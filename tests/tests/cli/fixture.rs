@@ -2,6 +2,7 @@
 
 mod data;
 mod labelme;
+pub(crate) mod network;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -79,6 +80,7 @@ impl Place {
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_aog-under-test"));
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command.env("AOG_WEIGHTS", checked_in("tests/models")).env("HF_HUB_OFFLINE", "1");
         command
     }
 

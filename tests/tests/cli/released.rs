@@ -7,6 +7,7 @@ use aog::synthetic::{self, Animal, DrawingSettings, Symbol, Toy};
 use aog::{Image, Model};
 use serde_json::Value;
 
+use crate::fixture::network::{WIDTH, random_weights, safetensors};
 use crate::fixture::{Place, checked_in, is_blessing};
 use crate::locating::{brackets, crop};
 
@@ -23,16 +24,18 @@ const SCALE: f64 = 0.13;
 const SHARE: f64 = 0.03;
 
 /// Each form that a model's file can take: its name, how it is made, and the image that it parses.
-const SAMPLES: [(&str, &str, &str); 12] = [
+const SAMPLES: [(&str, &str, &str); 14] = [
     ("object-masks", "train object deer --kernel rbf", "deer"),
     ("object-keypoints", "train object people", "person"),
     ("object-boxes", "train object pair --class lamp", "sheet"),
     ("object-cells", "train object cells", "smear"),
+    ("object-masks-pretrained", "train object deer --examples 1 --features dinov2", "deer"),
     ("parts", "train parts sheet", "sheet"),
     ("parts-rigid", "train parts bracket.png", "bench"),
     ("parts-handwritten", "train parts notes --examples 8", "notes"),
     ("parts-added", "train parts denied --add-to parts-rigid-2.aog", "sheet"),
     ("scene", "train scene scenes --depth 3", "scene"),
+    ("scene-pretrained", "train scene scenes --depth 3 --features dinov2", "scene"),
     ("discovered-hierarchy", "discover toys/images --rounds 0", "toy"),
     ("discovered-taught", "discover toys/images --examples 6", "toy"),
     ("discovered-grammar", "discover toys/images --method grammar", "toy"),
@@ -86,6 +89,10 @@ fn parse(model: &str, image: &str) -> Value {
 
 /// Writes the samples that are missing, and never changes one.
 fn add_samples() {
+    let weights = checked_in("tests/models/model.safetensors");
+    if !weights.exists() {
+        fs::write(weights, safetensors(&random_weights(WIDTH, 0))).unwrap();
+    }
     let place = Place::new();
     (0..3).for_each(|seed| _ = place.labelled("deer", seed, &[Animal::Deer]));
     place.people("people", 0..6);
@@ -167,10 +174,11 @@ fn every_kind_parses_as_it_did() {
     if is_blessing() {
         add_samples();
     }
-    // Format 1 had no cells, rigid parts, handwriting, added classes or counter-examples.
+    // Format 1 had no cells, rigid parts, handwriting, added classes, counter-examples or pretrained features.
     let older = SAMPLES
         .into_iter()
         .filter(|sample| !["object-cells", "parts-rigid", "parts-handwritten", "parts-added"].contains(&sample.0))
+        .filter(|sample| !sample.0.ends_with("pretrained"))
         .map(|sample| (sample, OLDER));
     for ((name, _, photo), format) in older.chain(SAMPLES.map(|sample| (sample, NEWEST))) {
         let name = &format!("{name}{format}");

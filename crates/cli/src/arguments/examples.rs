@@ -69,6 +69,7 @@ Examples:
 pub(super) const TRAIN_OBJECT: &str = "\
 Examples:
   aog train object horses --class horse -o horse.aog
+  aog train object horses --features dinov2 -o horse.aog
   aog train object annotations.json --class dog --background empty-photos --folds 5 -o dog.aog";
 
 pub(super) const TRAIN_PARTS: &str = "\

@@ -17,6 +17,10 @@ pub(super) fn run(arguments: &Show, session: &Session) -> Result<Summary> {
     let classes = &arguments.classes;
     check_classes(&model, classes)?;
     let mut summary = summarise(&model, classes);
+    if let Some(name) = model.features() {
+        summary.text += &format!("\nReads the pretrained features {name}");
+        summary.json["features"] = name.into();
+    }
     if let Some((file, format)) = &arguments.output {
         session.guard().reads([&arguments.model])?;
 
