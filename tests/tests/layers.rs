@@ -46,7 +46,9 @@ const LIBRARIES: [(&str, &[&str]); 19] = [
     ("draw", &["numeric", "vision", "graph"]),
 ];
 /// These may depend on the facade alone.
-const PROGRAMS: [&str; 5] = ["cli", "experiments", "xtask", "tests", "benches"];
+const PROGRAMS: [&str; 4] = ["cli", "experiments", "xtask", "benches"];
+/// These also hold the command.
+const HOSTS: [&str; 2] = ["python", "tests"];
 
 /// The libraries that are of use outside vision.
 const ALGORITHMS: [&str; 6] = ["bits", "pac", "structured", "mixture", "graph", "rcm"];
@@ -70,6 +72,7 @@ fn allowed(package: &str) -> Vec<&'static str> {
         Some((_, dependencies)) => dependencies.to_vec(),
         None if package == "aog" => LIBRARIES.map(|(library, _)| library).into(),
         None if PROGRAMS.contains(&package) => vec!["aog"],
+        None if HOSTS.contains(&package) => vec!["aog", "cli"],
         None => panic!("{package} has no place in the table of layers"),
     }
 }

@@ -24,7 +24,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     // No later version may break a program, so a raised version number must not excuse anything.
     command.current_dir(&here.root).args(["--release-type", "minor", "--baseline-root"]).arg(&release.root);
     match arguments.package.is_empty() {
-        true => command.arg("--workspace"),
+        true => command.args(["--workspace", "--exclude", "aog-cli"]),
         false => command.args(arguments.package.iter().flat_map(|name| ["--package", name])),
     };
     exit_code(&mut command)

@@ -22,6 +22,7 @@ mod record;
 mod report;
 mod run;
 mod tables;
+mod workers;
 mod writer;
 
 use std::path::PathBuf;
@@ -32,9 +33,10 @@ use aog_vision::ParseSettings;
 use self::folder::{Extras, OutputFolder};
 pub use self::report::BatchReport;
 use self::run::Run;
+pub use self::workers::Workers;
 use crate::classes::Classes;
 use crate::error::{Result, ensure};
-use crate::{Model, Session};
+use crate::{Model, Page, Session, Skip};
 
 /// How to parse many images into a folder. Start from [`new`](Self::new) and change fields.
 ///
@@ -94,6 +96,22 @@ impl Batch {
     ///
     /// If no image could be parsed, a file cannot or [may not](Session) be written, or the observer cancels.
     pub fn run(&self, model: &Model, images: &[PathBuf], session: &Session) -> Result<BatchReport> {
+        self.run_on(None, model, images, session)
+    }
+
+    /// The pages that [`run`](Self::run) would parse, each once and in order, or why an argument has none.
+    pub fn pages(images: &[PathBuf]) -> Vec<Result<Page, Skip>> {
+        listing::list_once(images).into_iter().map(|listed| Ok(listed?.0.page)).collect()
+    }
+
+    /// [`run`](Self::run), with the parsing left to workers if there are any. The files are the same.
+    pub fn run_on(
+        &self,
+        workers: Option<&dyn Workers>,
+        model: &Model,
+        images: &[PathBuf],
+        session: &Session,
+    ) -> Result<BatchReport> {
         model.check_search(&self.search)?;
         let coco = (self.coco || self.coco_ids.is_some()).then(|| self.coco_ids.clone());
         let classes = Classes::of_model(model, &self.search);
@@ -102,7 +120,8 @@ impl Batch {
         let folder =
             OutputFolder::new(&self.output, classes, Extras { report, coco, labelme, imagej, tps, deeplabcut });
         session.step(|session| {
-            Run { model, settings: &self.search, scale, folder: &folder, session }.parse_all(images, self.resume)
+            Run { model, settings: &self.search, scale, folder: &folder, workers, session }
+                .parse_all(images, self.resume)
         })
     }
 

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use aog_io::Dataset;
 use aog_vision::conventions::natural_order;
 use aog_vision::{ParseSettings, SceneClass, Skeleton};
+use serde::{Deserialize, Serialize};
 
 use crate::Model;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(from = "Written", into = "Written")]
 pub(crate) struct Classes {
     /// In natural order.
     pub(crate) labels: Vec<String>,
@@ -63,5 +65,34 @@ impl Classes {
 
     pub(crate) fn has_accents(&self) -> bool {
         !self.labels.iter().chain(self.skeletons.values().flat_map(|it| it.names())).all(|name| name.is_ascii())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Written {
+    labels: Vec<String>,
+    /// The names and bones of keypoints.
+    skeletons: BTreeMap<String, (Vec<String>, Vec<[usize; 2]>)>,
+    segments: bool,
+    colours: Option<Vec<(String, [u8; 3])>>,
+}
+
+impl From<Classes> for Written {
+    fn from(Classes { labels, skeletons, segments, scene }: Classes) -> Self {
+        let skeletons = skeletons.into_iter().map(|(label, it)| (label, (it.names().into(), it.bones().into())));
+        let colours = scene.map(|all| all.iter().map(|class| (class.name.clone(), class.colour)).collect());
+        Self { labels, skeletons: skeletons.collect(), segments, colours }
+    }
+}
+
+impl From<Written> for Classes {
+    fn from(Written { labels, mut skeletons, segments, colours }: Written) -> Self {
+        let scene = colours.map(|all| all.into_iter().map(|(name, colour)| SceneClass::new(name, colour)).collect());
+        let mut classes = Self { segments, scene, ..Self::default() };
+        for label in &labels {
+            let skeleton = skeletons.remove(label).and_then(|(names, bones)| Skeleton::new(names, bones).ok());
+            classes.add(label, skeleton.as_ref());
+        }
+        classes
     }
 }

@@ -4,21 +4,22 @@ mod counts;
 mod report;
 mod scores;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use aog_draw::Card;
-use aog_io::{Dataset, Split};
+use aog_io::Split;
 use aog_scene::SceneModel;
 use aog_vision::metrics::KeypointErrors;
-use aog_vision::{Example, Findings, ParseSettings, Scene, SceneClass};
+use aog_vision::{Example, Findings, ParseSettings, Scene, SceneClass, Skeleton};
 
 pub use self::counts::CountErrors;
 use self::report::Mistakes;
 pub use self::scores::Evaluation;
 use crate::classes::Classes;
 use crate::error::{Result, ensure};
+use crate::labelled::Labelled;
 use crate::report_files::{Heading, data_folder};
-use crate::selection::for_each_example;
 use crate::slips::respell;
 use crate::{Model, Selection, Session, Skip};
 
@@ -32,7 +33,7 @@ pub struct TestSet<'a> {
     pub report: Option<PathBuf>,
     model: &'a Model,
     selection: Selection,
-    dataset: Dataset,
+    dataset: Labelled,
 }
 
 impl<'a> TestSet<'a> {
@@ -41,13 +42,19 @@ impl<'a> TestSet<'a> {
     pub fn open(model: &'a Model, selection: &Selection, session: &Session) -> Result<Self> {
         let selection = Selection { split: selection.split.or(Some(Split::Validation)), ..selection.clone() };
         let is_scene = matches!(model, Model::Scene(_));
-        let dataset = if is_scene { selection.scenes(session) } else { selection.objects(session) }?;
+        let open = || if is_scene { selection.scenes(session) } else { selection.objects(session) };
+        let dataset = Labelled::open(&selection, open)?;
         Ok(Self { overlap: KeypointErrors::OVERLAP, report: None, model, selection, dataset })
     }
 
-    /// The data.
-    pub fn dataset(&self) -> &Dataset {
-        &self.dataset
+    /// The data's classes. None if its only one has no name.
+    pub fn classes(&self) -> Vec<&str> {
+        self.dataset.classes()
+    }
+
+    /// The keypoints of each class that has any.
+    pub fn skeletons(&self) -> BTreeMap<&str, &Skeleton> {
+        self.dataset.skeletons()
     }
 
     /// Parses every photo, and compares the findings with its labels.
@@ -70,7 +77,7 @@ impl<'a> TestSet<'a> {
         if shown.iter().any(|label| self.selection.classes.contains(label)) {
             shown.retain(|label| self.selection.classes.contains(label));
         }
-        let photos = self.dataset.entries().len();
+        let photos = self.dataset.len();
         let heading = Heading { subject: "Mistakes", model: self.model, classes: &shown, search: &words, photos };
         let mut report = self.report.as_deref().map(|page| Mistakes::claim(page, heading, session)).transpose()?;
         let scene_model = if let Model::Scene(model) = self.model { Some(model) } else { None };
@@ -103,7 +110,7 @@ impl<'a> TestSet<'a> {
             Ok((scores, self.report.as_ref().map(|_| Card::against_labels(&example, &findings, self.overlap))))
         };
         let mut total = Evaluation::default();
-        for_each_example("measuring", &self.dataset, session, compare, |(photo, card)| {
+        self.dataset.for_each("measuring", session, compare, |(photo, card)| {
             total.merge(&photo);
             report.as_mut().zip(card).map_or(Ok(()), |(report, card)| report.add(&card))
         })?;

@@ -48,7 +48,7 @@ impl Model {
     }
 
     /// Attaches the session's network if the model needs one. Nothing is fetched that would not serve.
-    pub(crate) fn attach_from(&mut self, session: &Session) -> Result<()> {
+    pub fn attach_from(&mut self, session: &Session) -> Result<()> {
         let Some(name) = self.features() else { return Ok(()) };
         ensure!(
             session.weights.folder.is_some() || name == Dinov2::usual_name(),

@@ -94,8 +94,7 @@ impl MixtureModel {
         Self::new(mixture, threshold, image_size)
     }
 
-    pub(crate) fn save(&self, path: &std::path::Path) -> Result<(), Error> {
-        let body = (&self.mixture, self.threshold, self.image_size);
-        Ok(ModelFile::save(path, KIND, FORMAT_VERSION, &body)?)
+    pub(crate) fn encode(&self) -> Result<Vec<u8>, aog_io::Cause> {
+        ModelFile::bytes_of(KIND, FORMAT_VERSION, &(&self.mixture, self.threshold, self.image_size))
     }
 }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::path::Path;
 
 use aog_discover::DiscoveredModel;
-use aog_io::ModelFile;
+use aog_io::{Cause, ModelFile};
 use aog_object::ObjectModel;
 use aog_parts::PartsModel;
 use aog_scene::SceneModel;
@@ -14,41 +14,53 @@ use crate::error::Context;
 use crate::model::{DISCOVERED_KIND, OBJECT_KIND, PARTS_KIND, SCENE_KIND};
 use crate::{Error, MixtureModel, Model, mixture_model};
 
+/// What errors call a model that is in no file.
+const UNSAVED: &str = "the model";
+
 impl Model {
     /// Loads a model file of this or any earlier release, verifying its checksum and validating its contents.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let file = ModelFile::open(path)?;
-        Ok(match file.kind() {
-            mixture_model::KIND => Self::Mixture(MixtureModel::decode(&file)?),
-            DISCOVERED_KIND => Self::Discovered(decode(&file)?),
-            PARTS_KIND => Self::Parts(decode(&file)?),
-            SCENE_KIND => Self::Scene(decode(&file)?),
-            _ => Self::Object(decode(&file)?),
-        })
+        Self::decode(&ModelFile::open(path)?)
+    }
+
+    /// The same from the contents of a file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Self::decode(&ModelFile::from_bytes(UNSAVED, bytes)?)
     }
 
     /// Saves the model, replacing any file of that name. An interruption leaves the old file whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        match self {
-            Self::Object(model) => save(path.as_ref(), model),
-            Self::Parts(model) => save(path.as_ref(), model),
-            Self::Scene(model) => save(path.as_ref(), model),
-            Self::Discovered(model) => save(path.as_ref(), model),
-            Self::Mixture(model) => model.save(path.as_ref()),
-        }
+        let bytes = self.encode().map_err(|cause| aog_io::Error::new(&path, cause))?;
+        Ok(aog_io::write_atomically(path, &bytes)?)
     }
 
-    /// What tells this model of images from another: the checksum of the file that it would be saved as.
+    /// The contents of that file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        self.encode().context(UNSAVED)
+    }
+
+    /// What tells this model from another: the checksum of the file that it would be saved as.
     pub(crate) fn checksum(&self) -> Result<u32, Error> {
-        fn of<M: Stored>(model: &M) -> Result<u32, Error> {
-            ModelFile::checksum_of(M::KIND, M::VERSION, model).context("the model")
-        }
+        Ok(ModelFile::from_bytes(UNSAVED, &self.to_bytes()?)?.checksum())
+    }
+
+    fn decode(file: &ModelFile) -> Result<Self, Error> {
+        Ok(match file.kind() {
+            mixture_model::KIND => Self::Mixture(MixtureModel::decode(file)?),
+            DISCOVERED_KIND => Self::Discovered(decode(file)?),
+            PARTS_KIND => Self::Parts(decode(file)?),
+            SCENE_KIND => Self::Scene(decode(file)?),
+            _ => Self::Object(decode(file)?),
+        })
+    }
+
+    fn encode(&self) -> Result<Vec<u8>, Cause> {
         match self {
-            Self::Object(model) => of(model),
-            Self::Parts(model) => of(model),
-            Self::Scene(model) => of(model),
-            Self::Discovered(model) => of(model),
-            Self::Mixture(_) => Err(Error::NotForImages),
+            Self::Object(model) => encode(model),
+            Self::Parts(model) => encode(model),
+            Self::Scene(model) => encode(model),
+            Self::Discovered(model) => encode(model),
+            Self::Mixture(model) => model.encode(),
         }
     }
 }
@@ -94,6 +106,6 @@ fn decode<M: Stored>(file: &ModelFile) -> Result<M, Error> {
     Ok(file.decode(M::KIND, M::VERSION, Version(file.version(), PhantomData))?)
 }
 
-fn save<M: Stored>(path: &Path, model: &M) -> Result<(), Error> {
-    Ok(ModelFile::save(path, M::KIND, M::VERSION, model)?)
+fn encode<M: Stored>(model: &M) -> Result<Vec<u8>, Cause> {
+    ModelFile::bytes_of(M::KIND, M::VERSION, model)
 }

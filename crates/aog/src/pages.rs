@@ -19,10 +19,12 @@ pub struct Page {
 }
 
 /// A picture to measure in.
-pub(crate) struct Photo {
-    pub(crate) image: Image,
-    /// The file's own, where `image` has them only scaled.
-    pub(crate) levels: Option<Vec<f32>>,
+#[derive(Debug, Clone)]
+pub struct Photo {
+    /// Its pixels, in 8 bits.
+    pub image: Image,
+    /// The file's own level of each pixel, by rows, where `image` has them only scaled.
+    pub levels: Option<Vec<f32>>,
 }
 
 impl Page {

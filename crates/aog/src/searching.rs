@@ -20,7 +20,7 @@ impl Model {
     }
 
     /// Refuses at once what would fail on every image.
-    pub(crate) fn check_search(&self, settings: &ParseSettings) -> Result<()> {
+    pub fn check_search(&self, settings: &ParseSettings) -> Result<()> {
         if matches!(self, Self::Mixture(_)) {
             return Err(Error::NotForImages);
         }

@@ -2,6 +2,7 @@
 
 use std::fmt::{Display, Formatter};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use aog_io::{Cause, Dataset, Entry, Loaded, ReadSettings, Reviews, Split};
 
@@ -22,6 +23,7 @@ pub struct Selection {
     pub classes: Vec<String>,
     /// Which split to take, where the data has several.
     pub split: Option<Split>,
+    pub(crate) examples: Option<Arc<[Example]>>,
 }
 
 impl Selection {
@@ -32,7 +34,12 @@ impl Selection {
 
     /// All of the data at several.
     pub fn of_all(paths: Vec<PathBuf>) -> Self {
-        Self { paths, classes: Vec::new(), split: None }
+        Self { paths, classes: Vec::new(), split: None, examples: None }
+    }
+
+    /// Labelled photos in memory, for a [`Training`](crate::Training) or a [`TestSet`](crate::TestSet).
+    pub fn of_examples(examples: Vec<Example>) -> Self {
+        Self { examples: Some(examples.into()), ..Self::of_all(Vec::new()) }
     }
 
     /// Opens labelled objects, and names the files among them that cannot be used.
@@ -99,6 +106,9 @@ impl Selection {
 
 impl Display for Selection {
     fn fmt(&self, formatter: &mut Formatter<'_>) -> std::fmt::Result {
+        if self.examples.is_some() {
+            return formatter.write_str("the examples");
+        }
         formatter.write_str(&self.paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(", "))
     }
 }
@@ -133,24 +143,9 @@ pub(crate) fn announced(dataset: Dataset, session: &Session) -> Result<Dataset> 
     Ok(dataset)
 }
 
-/// The results of `work` on each example, in order. What cannot be used is named and skipped.
+/// Hands the result of `work` on each example to `take`, in order. What cannot be used is named and skipped.
 ///
 /// A colour that is in no class ends the run: it is seldom in one file only, and skipping those would lose a class.
-pub(crate) fn map_examples<Done: Send>(
-    task: &str,
-    dataset: &Dataset,
-    session: &Session,
-    work: impl Fn(Example) -> Result<Done, Skip> + Sync,
-) -> Result<Vec<Done>> {
-    let mut results = Vec::new();
-    for_each_example(task, dataset, session, work, |done| {
-        results.push(done);
-        Ok(())
-    })?;
-    Ok(results)
-}
-
-/// The same, handing each result to `take` as it comes.
 pub(crate) fn for_each_example<Done: Send>(
     task: &str,
     dataset: &Dataset,

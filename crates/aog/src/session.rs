@@ -8,10 +8,10 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use aog_io::{Note, ReadSettings};
+use aog_numeric::{Interrupt, checkpoint};
 use aog_pretrained::Source;
 
 pub use self::guard::Guard;
@@ -62,6 +62,7 @@ pub struct Session {
     reads_and_writes: guard::Files,
     observer: Arc<dyn Fn(Event) -> ControlFlow<()> + Send + Sync>,
     skipped: Arc<Mutex<Vec<Skip>>>,
+    interrupt: Interrupt,
 }
 
 impl Default for Session {
@@ -77,8 +78,7 @@ impl std::fmt::Debug for Session {
 }
 
 impl Session {
-    /// A session with an observer, which can cancel a run by breaking at its progress. A batch stops between two
-    /// images, and a training after the model at hand.
+    /// A session with an observer, which can [cancel](Self::interrupt) it by breaking at its progress.
     pub fn new(observer: impl Fn(Event) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         Self {
             threads: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
@@ -88,7 +88,14 @@ impl Session {
             reads_and_writes: guard::Files::default(),
             observer: Arc::new(observer),
             skipped: Arc::default(),
+            interrupt: Interrupt::default(),
         }
+    }
+
+    /// A request of this, from any thread, ends the work at hand and all later work with [`Error::Cancelled`]. A batch
+    /// keeps the images that it has finished.
+    pub fn interrupt(&self) -> Interrupt {
+        self.interrupt.clone()
     }
 
     /// The judge of what this run may write.
@@ -128,6 +135,7 @@ impl Session {
             reads_and_writes: self.reads_and_writes.for_step(),
             observer: Arc::clone(&self.observer),
             skipped: Arc::clone(&self.skipped),
+            interrupt: self.interrupt(),
             ..*self
         };
         let done = work(&step);
@@ -168,25 +176,29 @@ impl Session {
     }
 
     pub(crate) fn progress(&self, task: &str, done: usize, total: usize) -> Result<()> {
-        if (self.observer)(Event::Progress { task, done, total }).is_break() { Err(Error::Cancelled) } else { Ok(()) }
+        if (self.observer)(Event::Progress { task, done, total }).is_break() {
+            self.interrupt.request();
+        }
+        if self.interrupt.is_requested() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
-    /// Runs a learner on this session's threads. It cannot be stopped, so a cancellation takes effect at its end.
+    /// Runs a learner on this session's threads.
     pub(crate) fn learn<Done: Send>(&self, learner: impl FnOnce(Observer) -> Done + Send) -> Result<Done> {
-        let is_cancelled = AtomicBool::new(false);
         let observer = |task: &str, done, total| {
-            is_cancelled.fetch_or(self.progress(task, done, total).is_err(), Ordering::Relaxed);
+            if self.progress(task, done, total).is_err() {
+                checkpoint();
+            }
         };
-        let done = self.install(|| learner(&observer))?;
-        if is_cancelled.into_inner() { Err(Error::Cancelled) } else { Ok(done) }
+        self.install(|| learner(&observer))
     }
 
     /// Runs work on this session's threads.
     pub fn install<Done: Send>(&self, work: impl FnOnce() -> Done + Send) -> Result<Done> {
         let mut work = Some(work);
         let mut done = None;
-        stream::install(&stream::pool(self.threads.max(1))?, &mut || done = work.take().map(|work| work()));
-        done.ok_or(Error::Cancelled)
+        let pool = stream::pool(self.threads.max(1), &self.interrupt)?;
+        stream::install(&pool, &mut || done = work.take().map(|work| work()));
+        done.filter(|_| !self.interrupt.is_requested()).ok_or(Error::Cancelled)
     }
 
     /// Works through items in parallel, a few at a time, and hands their results to `take` in order until it fails.
@@ -203,6 +215,7 @@ impl Session {
         stream::in_order(
             items.len(),
             self.threads,
+            &self.interrupt,
             &|index| *slot(index) = Some(Box::new(work(&items[index]))),
             &mut |index| {
                 slot(index).take().map_or(Ok(()), |done| take(*done))?;

@@ -6,6 +6,6 @@ mod method;
 mod set;
 mod thumbnails;
 
-pub use self::discovery::{Discovery, discover_in};
+pub use self::discovery::{Discovery, discover_among, discover_in};
 pub use self::method::{Method, TrainReport};
 pub use self::set::{Training, TrainingSet};

@@ -1,16 +1,16 @@
 //! One module for each command.
 
-mod bounds;
+pub(crate) mod bounds;
 mod check;
 mod cluster;
 mod completions;
 mod demo;
-mod discover;
-mod eval;
+pub(crate) mod discover;
+pub(crate) mod eval;
 mod export;
-mod parse;
+pub(crate) mod parse;
 mod show;
-mod train;
+pub(crate) mod train;
 
 use anyhow::Result;
 use aog::Session;
@@ -33,6 +33,6 @@ pub(crate) fn run(command: &Command, seed: u64, session: &Session, console: &Con
         Command::Eval(arguments) => eval::run(arguments, session),
         Command::Export(arguments) => export::run(arguments, session),
         Command::Show(arguments) => show::run(arguments, session),
-        Command::Bounds(question) => bounds::run(question),
+        Command::Bounds(question) => bounds::run(question, None),
     }
 }

@@ -30,16 +30,20 @@ impl ModelFile {
         write_atomically(path, &bytes)
     }
 
-    /// The [`checksum`](Self::checksum) of the file that [`save`](Self::save) would write.
-    pub fn checksum_of(kind: &str, version: u32, model: &impl Serialize) -> Result<u32, Cause> {
-        let bytes = pack(kind, version, model)?;
-        let after_length = MAGIC.len() + KIND_BYTES + size_of::<u32>() + size_of::<u64>();
-        Ok(u32::from_le_bytes(std::array::from_fn(|byte| bytes[after_length + byte])))
+    /// The contents of the file that [`save`](Self::save) would write.
+    pub fn bytes_of(kind: &str, version: u32, model: &impl Serialize) -> Result<Vec<u8>, Cause> {
+        pack(kind, version, model)
     }
 
     /// Reads a file and verifies it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::unpack(path.as_ref()).map_err(|cause| Error::new(path, cause))
+        let read = || Self::unpack(path.as_ref(), &mut File::open(&path)?);
+        read().map_err(|cause| Error::new(&path, cause))
+    }
+
+    /// Verifies the contents of a file. Errors call it `name`.
+    pub fn from_bytes(name: &str, mut bytes: &[u8]) -> Result<Self, Error> {
+        Self::unpack(Path::new(name), &mut bytes).map_err(|cause| Error::new(name, cause))
     }
 
     /// The family of the model.
@@ -80,19 +84,18 @@ impl ModelFile {
         Err(Error::new(&self.path, cause))
     }
 
-    fn unpack(path: &Path) -> Result<Self, Cause> {
-        let mut file = File::open(path)?;
+    fn unpack(path: &Path, file: &mut dyn Read) -> Result<Self, Cause> {
         let mut start = Vec::new();
-        if file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start)? == 0 {
+        if (&mut *file).take(MAGIC.len() as u64).read_to_end(&mut start)? == 0 {
             return Err(Cause::Empty);
         }
         if !MAGIC.starts_with(&start) {
             return Err(Cause::NotAModel);
         }
-        let kind = field::<KIND_BYTES>(&mut file)?;
-        let version = field(&mut file)?;
-        let length = field(&mut file)?;
-        let expected = field(&mut file)?;
+        let kind = field::<KIND_BYTES>(file)?;
+        let version = field(file)?;
+        let length = field(file)?;
+        let expected = field(file)?;
         let body_bytes = u64::from_le_bytes(length);
         if body_bytes > MAX_BODY_BYTES as u64 {
             return Err(Cause::ModelTooLarge);
@@ -133,7 +136,7 @@ fn encoding() -> impl bincode::config::Config {
     bincode::config::standard().with_limit::<MAX_BODY_BYTES>()
 }
 
-fn field<const BYTES: usize>(file: &mut File) -> std::io::Result<[u8; BYTES]> {
+fn field<const BYTES: usize>(file: &mut dyn Read) -> std::io::Result<[u8; BYTES]> {
     let mut bytes = [0; BYTES];
     file.read_exact(&mut bytes).map(|()| bytes)
 }

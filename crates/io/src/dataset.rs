@@ -49,6 +49,7 @@ mod voc;
 mod xml;
 mod yolo;
 
+pub use classes::UNNAMED_CLASS;
 pub use coco::{CocoIndex, CocoPhoto};
 pub use contents::Dataset;
 pub use entry::{Entry, Loaded};
@@ -56,5 +57,6 @@ pub use extent::{has_data_extension, is_label_file, is_result_file, labels_aroun
 pub use imagej::{is_untouched_rois, write_rois};
 pub use labelling::Reviews;
 pub use labelme::{Draft, as_polygons, is_plain_photo, is_untouched_labelme, opens_in_labelme, write_labelme};
+pub use scenes::spare_colour;
 pub use spelling::find_landmark;
 pub use tps::{Specimen, TpsPhoto};

@@ -1,5 +1,6 @@
 //! From a file to upright pixels.
 
+mod array;
 mod composite;
 mod depth;
 mod exif;
@@ -22,6 +23,7 @@ use std::path::Path;
 use aog_vision::Image;
 use image::{DynamicImage, ImageFormat};
 
+pub use self::array::{Pixels, Samples};
 pub(crate) use self::file::ImageFile;
 pub(crate) use self::limits::check_room;
 pub(crate) use self::palette::palette_indices;

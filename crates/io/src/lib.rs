@@ -63,11 +63,12 @@ pub use aog_vision as vision;
 pub use checksum::file_checksum;
 pub use container::ModelFile;
 pub use dataset::{
-    CocoIndex, CocoPhoto, Dataset, Draft, Entry, Loaded, Reviews, Specimen, TpsPhoto, as_polygons, find_landmark,
-    has_data_extension, is_label_file, is_plain_photo, is_result_file, is_untouched_labelme, is_untouched_rois,
-    labels_around, labels_in, labels_of_picture, opens_in_labelme, write_labelme, write_rois,
+    CocoIndex, CocoPhoto, Dataset, Draft, Entry, Loaded, Reviews, Specimen, TpsPhoto, UNNAMED_CLASS, as_polygons,
+    find_landmark, has_data_extension, is_label_file, is_plain_photo, is_result_file, is_untouched_labelme,
+    is_untouched_rois, labels_around, labels_in, labels_of_picture, opens_in_labelme, spare_colour, write_labelme,
+    write_rois,
 };
-pub use decode::{count_pages, read_image, read_image_with, read_page, read_page_with_levels};
+pub use decode::{Pixels, Samples, count_pages, read_image, read_image_with, read_page, read_page_with_levels};
 pub use encode::{write_atomically, write_compact_image, write_image, write_mask};
 pub use error::{Cause, Error, Note};
 pub use instances::Instances;

@@ -133,7 +133,8 @@ impl Mixture {
         Ok(self.penalty(rows.rows()) - 2.0 * self.log_likelihood(rows)?)
     }
 
-    pub(crate) fn penalty(&self, rows: usize) -> f64 {
+    /// What [`bic`](Self::bic) charges for the parameters, given so many rows.
+    pub fn penalty(&self, rows: usize) -> f64 {
         let components = self.components() as f64;
         let price = (rows.max(1) as f64).ln();
         let bits = components * self.columns() as f64;

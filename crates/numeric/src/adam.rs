@@ -25,6 +25,7 @@ impl<D: Dimension> Adam<D> {
     /// Moves each weight by about `rate` against its gradient. `decay` is decoupled weight decay, as in AdamW: the
     /// weight also loses `rate × decay` of itself.
     pub fn step(&mut self, weights: &mut Array<f32, D>, gradients: &Array<f32, D>, rate: f32, decay: f32) {
+        crate::interrupt::checkpoint();
         self.steps = self.steps.saturating_add(1);
         let stride = rate / (1.0 - FIRST_DECAY.powi(self.steps));
         let second_gain = (1.0 - SECOND_DECAY.powi(self.steps)).recip();

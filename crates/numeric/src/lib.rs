@@ -17,6 +17,7 @@
 mod adam;
 mod cholesky;
 mod folds;
+mod interrupt;
 mod kmeans;
 mod matrix;
 pub mod network;
@@ -30,6 +31,7 @@ mod statistics;
 pub use adam::Adam;
 pub use cholesky::{Cholesky, NotPositiveDefinite};
 pub use folds::KFold;
+pub use interrupt::{Interrupt, checkpoint};
 pub use kmeans::kmeans;
 pub use matrix::{lower_gram, product};
 pub use parallel::{par_map, try_par_map};

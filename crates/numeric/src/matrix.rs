@@ -3,11 +3,14 @@
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, ArrayView2, s};
 
+use crate::interrupt::checkpoint;
+
 /// Rows of a Gram matrix that are made at a time. Narrower bands waste less above the diagonal, but run slower.
 const BAND: usize = 96;
 
 /// The product, laid out by rows whatever the layout of its factors.
 pub fn product(left: ArrayView2<f32>, right: ArrayView2<f32>) -> Array2<f32> {
+    checkpoint();
     let mut result = Array2::zeros((left.nrows(), right.ncols()));
     general_mat_mul(1.0, &left, &right, 0.0, &mut result);
     result
@@ -19,6 +22,7 @@ pub fn lower_gram(rows: ArrayView2<f32>) -> Array2<f32> {
     let count = rows.nrows();
     let mut gram = Array2::zeros((count, count));
     for start in (0..count).step_by(BAND) {
+        checkpoint();
         let end = (start + BAND).min(count);
         let earlier = rows.slice(s![..end, ..]).reversed_axes();
         general_mat_mul(

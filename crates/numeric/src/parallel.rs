@@ -4,6 +4,8 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use crate::interrupt::checkpoint;
+
 /// The result of `work` for each item, in their order, on the current rayon pool. Each item is a task of its own, so it
 /// should take some microseconds at least.
 pub fn par_map<Item: Send, Done: Send>(
@@ -12,6 +14,7 @@ pub fn par_map<Item: Send, Done: Send>(
 ) -> Vec<Done> {
     let slots: Vec<_> = items.into_iter().map(|item| Mutex::new((Some(item), None))).collect();
     for_each_index(slots.len(), &|index| {
+        checkpoint();
         let mut slot = slots[index].lock().unwrap_or_else(PoisonError::into_inner);
         slot.1 = slot.0.take().map(&work);
     });

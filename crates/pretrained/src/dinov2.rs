@@ -138,7 +138,10 @@ impl FeatureMap for Dinov2 {
         let mut done = 0;
         for (tap, (quarters, gain)) in TAPS.into_iter().enumerate() {
             let depth = self.blocks.len() * quarters / 4;
-            self.blocks[done..depth].iter().for_each(|block| block.apply(&mut tokens));
+            for block in &self.blocks[done..depth] {
+                aog_numeric::checkpoint();
+                block.apply(&mut tokens);
+            }
             done = depth;
             if let Ok(normed) = ArrayView2::from_shape((rows * columns, width), &self.norm.apply(&tokens[width..])) {
                 features.slice_mut(s![.., tap * width..(tap + 1) * width]).scaled_add(gain, &normed);

@@ -50,6 +50,7 @@ impl<'a> Pyramid<'a> {
     /// The red, green and blue planes, from 0 to 1, of the `width` × `height` model pixels that start at the pose's
     /// origin. Beyond the image, its border is repeated.
     pub fn view(&self, pose: &Pose, width: usize, height: usize) -> Array3<f32> {
+        aog_numeric::checkpoint();
         let index = ((2.0 * pose.scale.log2() + 0.01).max(0.0) as usize).min(self.levels.len() - 1);
         let level = self.level(index);
         let shrink = |point: Point| point * level_factor(index).recip();

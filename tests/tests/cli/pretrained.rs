@@ -19,7 +19,7 @@ fn dyed(image: &Image, mask: &Mask) -> Image {
 }
 
 fn dye(place: &Place, folder: &str, seed: u64) {
-    let file = place.path(&format!("{folder}/images/{seed}.png"));
+    let file = place.path(format!("{folder}/images/{seed}.png"));
     write_image(&file, &dyed(&read_image(&file).unwrap(), &place.mask(&format!("{folder}/masks/{seed}.png")))).unwrap();
 }
 

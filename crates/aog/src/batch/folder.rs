@@ -1,11 +1,11 @@
 //! Which files a run reads and writes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use aog_io::Scale;
 
-use super::listing::{Listed, list};
+use super::listing::{Listed, list_once};
 use crate::classes::Classes;
 use crate::error::{Result, ensure};
 use crate::export::names::output_names;
@@ -145,25 +145,15 @@ impl OutputFolder {
     pub(super) fn inputs(&self, arguments: &[PathBuf], scale: Option<Scale>) -> Result<Vec<Result<Input, Skip>>> {
         let masks: Vec<_> = self.masks.iter().chain(&self.instances).flat_map(|it| it.canonicalize()).collect();
         let is_output = |place: &Path| masks.iter().any(|masks| place.starts_with(masks));
-        let mut all = Vec::new();
-        let mut places = Vec::new();
-        let mut seen = HashSet::new();
         for argument in arguments {
             ensure!(!is_output(&locate(argument)), "{} lies where the masks are to be written", argument.display());
-            for listed in list(argument) {
-                if let Ok(Listed { page, .. }) = &listed {
-                    let place = Page { file: locate(&page.file), number: page.number };
-                    if is_output(&place.file) || !seen.insert(place.clone()) {
-                        continue;
-                    }
-                    places.push(place);
-                }
-                all.push(listed);
-            }
         }
+        let mut all = list_once(arguments);
+        all.retain(|listed| !listed.as_ref().is_ok_and(|(_, place)| is_output(&place.file)));
+        let places: Vec<_> = all.iter().flatten().map(|(_, place)| place.clone()).collect();
         let mut names = output_names(&places).into_iter();
         let mut recorded = HashMap::new();
-        let mut input = |mut listed: Listed| {
+        let mut input = |(mut listed, _): (Listed, Page)| {
             let file = &listed.page.file;
             listed.scale = scale
                 .or(listed.scale)

@@ -1,10 +1,11 @@
 //! The images that an argument stands for.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use aog_io::{CocoIndex, Scale, TpsPhoto};
 
-use crate::files::has_extension;
+use crate::files::{has_extension, locate};
 use crate::pages::Page;
 use crate::session::Skip;
 
@@ -31,7 +32,18 @@ pub(super) fn is_annotation_file(path: &Path) -> bool {
     path.is_file() && has_extension(path, "json")
 }
 
-pub(super) fn list(argument: &Path) -> Vec<Result<Listed, Skip>> {
+/// Each page once, with where it really is.
+pub(super) fn list_once(arguments: &[PathBuf]) -> Vec<Result<(Listed, Page), Skip>> {
+    let placed = |listed: Listed| {
+        let place = Page { file: locate(&listed.page.file), number: listed.page.number };
+        (listed, place)
+    };
+    let mut seen = HashSet::new();
+    let all = arguments.iter().flat_map(|argument| list(argument)).map(|listed| listed.map(placed));
+    all.filter(|listed| listed.as_ref().map_or(true, |(_, place)| seen.insert(place.clone()))).collect()
+}
+
+fn list(argument: &Path) -> Vec<Result<Listed, Skip>> {
     let listed = if is_annotation_file(argument) {
         let first_page = |file| Page { file, number: 1 }.into();
         CocoIndex::open(argument).map(|index| index.photos.into_iter().map(|it| Ok(first_page(it?.path))).collect())

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use aog_io::{Scale, seen_from, write_atomically};
-use aog_vision::{SceneClass, Skeleton};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Input, OutputFolder};
@@ -18,11 +17,8 @@ const NAME: &str = ".aog-parse";
 pub(crate) struct Manifest {
     /// The way from the output folder to the one in which the parse ran, where the lines' paths start.
     home: String,
-    labels: Vec<String>,
-    /// The names and bones of keypoints.
-    skeletons: BTreeMap<String, (Vec<String>, Vec<[usize; 2]>)>,
-    segments: bool,
-    colours: Option<Vec<(String, [u8; 3])>>,
+    #[serde(flatten)]
+    classes: Classes,
     /// By their names as pages.
     images: BTreeMap<String, Listing>,
 }
@@ -43,20 +39,13 @@ impl Listing {
 
 impl Manifest {
     pub(super) fn new(folder: &OutputFolder, inputs: &[&Input]) -> Self {
-        let Classes { labels, skeletons, segments, scene } = &folder.classes;
         let listing = |Input { page, name, id, scale, .. }: &&Input| {
             let scale = scale.map(|scale| (scale.length(), scale.unit().to_owned()));
             (page.to_string(), Listing { name: name.to_string_lossy().into_owned(), id: id.clone(), scale })
         };
         Self {
             home: seen_from(&folder.root.join(NAME), Path::new(NAME)).with_file_name("").to_string_lossy().into_owned(),
-            labels: labels.clone(),
-            skeletons: skeletons
-                .iter()
-                .map(|(label, it)| (label.clone(), (it.names().into(), it.bones().into())))
-                .collect(),
-            segments: *segments,
-            colours: scene.as_ref().map(|all| all.iter().map(|class| (class.name.clone(), class.colour)).collect()),
+            classes: folder.classes.clone(),
             images: inputs.iter().map(listing).collect(),
         }
     }
@@ -72,15 +61,7 @@ impl Manifest {
     }
 
     pub(crate) fn classes(&self) -> Classes {
-        let scene =
-            self.colours.as_ref().map(|all| all.iter().map(|(name, colour)| SceneClass::new(name, *colour)).collect());
-        let mut classes = Classes { segments: self.segments, scene, ..Classes::default() };
-        for label in &self.labels {
-            let skeleton =
-                self.skeletons.get(label).cloned().and_then(|(names, bones)| Skeleton::new(names, bones).ok());
-            classes.add(label, skeleton.as_ref());
-        }
-        classes
+        self.classes.clone()
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {

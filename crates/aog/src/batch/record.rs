@@ -16,7 +16,6 @@ use crate::error::Result;
 use crate::export::json::ImageLine;
 use crate::export::restore;
 use crate::files::{create_parent, remove};
-use crate::pages::Photo;
 use crate::{Detection, Findings, Image};
 
 pub(super) struct Record<'a> {
@@ -46,8 +45,7 @@ struct Correctable {
 }
 
 impl<'a> Record<'a> {
-    pub(super) fn new(input: &'a Input, checksum: Option<String>, photo: &Photo, findings: &Findings) -> Self {
-        let line = ImageLine::new(&input.page, checksum, photo, findings);
+    pub(super) fn new(input: &'a Input, line: ImageLine, findings: &Findings) -> Self {
         let instances = || Instances::new(line.width, line.height, findings.objects.iter().map(|it| it.mask.as_ref()));
         let picture = || findings.scene.clone().map_or_else(|| Picture::Objects(instances()), Picture::Labels);
         Self { picture: input.mask.is_some().then(picture), ..Self::bare(input, line, None) }

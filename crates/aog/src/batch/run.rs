@@ -10,8 +10,10 @@ use super::journal::{Earlier, Journal, Span};
 use super::leftovers::{Leftovers, is_untouched};
 use super::record::Record;
 use super::report::BatchReport;
+use super::workers::Workers;
 use super::writer::Writer;
 use crate::error::{Error, Result, ensure};
+use crate::export::json::ImageLine;
 use crate::files::checksum;
 use crate::session::{Session, Skip, counted};
 use crate::{Findings, Image, Model, ParseSettings};
@@ -22,6 +24,7 @@ pub(super) struct Run<'a> {
     pub(super) settings: &'a ParseSettings,
     pub(super) scale: Option<Scale>,
     pub(super) folder: &'a OutputFolder,
+    pub(super) workers: Option<&'a dyn Workers>,
     pub(super) session: &'a Session,
 }
 
@@ -46,6 +49,8 @@ impl Run<'_> {
 
         let mut finished = finished.into_iter();
         let jobs: Vec<Job> = inputs.iter().map(|it| it.as_ref().map(|it| (it, finished.next().flatten()))).collect();
+        let unfinished = jobs.iter().flatten().filter(|(_, span)| span.is_none()).map(|(input, _)| &input.page);
+        self.workers.map_or(Ok(()), |workers| workers.begin(&unfinished.collect::<Vec<_>>()))?;
         let mut writer = Writer::new(folder, model, &search, journal, leftovers, &readable, session);
         let mut report = BatchReport::new(&search, folder);
         let take = |result: Result<Result<Record, Skip>>| match result? {
@@ -136,15 +141,25 @@ impl Run<'_> {
         // In this order, since an untouched file may be removed at any moment.
         let is_due = |file: &PathBuf| span.is_none() && is_untouched(file) || !file.exists();
         let with_labelme = input.labelme.as_ref().is_some_and(is_due);
-        let (mut record, image, findings) = match span {
-            None => match self.parse(input) {
+        // The line stays even if its image can no longer be read.
+        let read_again = || (with_card || with_labelme).then(|| input.page.read(&self.session.reading).ok()).flatten();
+        let (mut record, image, findings) = match (span, self.workers) {
+            (None, None) => match self.parse(input) {
                 Ok((record, image, findings)) => (record, Some(image), findings),
                 Err(skip) => return Ok(Err(skip)),
             },
-            Some(span) => {
+            (None, Some(workers)) => match workers.take(&input.page)? {
+                Ok(parsed) => {
+                    let findings = parsed.findings();
+                    // A worker may know the file by another path.
+                    let line = ImageLine { image: input.page.file.to_string_lossy().into_owned(), ..parsed.line };
+                    (Record::new(input, line, &findings), read_again(), findings)
+                }
+                Err(skip) => return Ok(Err(Skip::new(&input.page, skip.cause))),
+            },
+            (Some(span), _) => {
                 let (record, findings) = Record::restore(input, &self.folder.parses, span, &self.folder.classes)?;
-                // The line stays even if its image can no longer be read.
-                let image = (with_card || with_labelme).then(|| input.page.read(&self.session.reading).ok()).flatten();
+                let image = read_again();
                 // A scene's line lacks the levels that its card shows.
                 let is_scene = matches!(self.model, Model::Scene(_));
                 let scene = image.as_ref().filter(|_| is_scene).and_then(|it| self.model.parse(it, self.settings).ok());
@@ -170,6 +185,6 @@ impl Run<'_> {
         let checksum = checksum(&page.file);
         let photo = page.read_in_full(&self.session.reading)?;
         let findings = self.model.parse(&photo.image, self.settings).map_err(|error| Skip::new(page, error))?;
-        Ok((Record::new(input, checksum, &photo, &findings), photo.image, findings))
+        Ok((Record::new(input, ImageLine::new(page, checksum, &photo, &findings), &findings), photo.image, findings))
     }
 }

@@ -18,7 +18,8 @@ pub struct Skip {
 }
 
 impl Skip {
-    pub(crate) fn new(file: impl Display, cause: impl Display) -> Self {
+    /// From the name of an input, and the cause.
+    pub fn new(file: impl Display, cause: impl Display) -> Self {
         Self { file: file.to_string(), cause: cause.to_string(), is_for_memory: false }
     }
 

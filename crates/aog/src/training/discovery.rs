@@ -11,7 +11,7 @@ use crate::error::{Context, Result};
 use crate::files::locate;
 use crate::pages::{Page, list_pages};
 use crate::session::resolve;
-use crate::{Model, Session};
+use crate::{Image, Model, Session};
 
 /// What was discovered in some files.
 #[derive(Debug)]
@@ -49,13 +49,34 @@ pub fn discover_in(
     let photos: Vec<_> = compared.map(|(name, image)| Fingerprint::of_image(name.clone(), image)).collect();
     let backgrounds = backgrounds.read(&photos, |count| settings.choose_backgrounds(count), compact_image, session)?;
 
+    let source = if let [only] = paths { Some(only.display().to_string()) } else { None };
+    learn(source, (names, &images), &backgrounds, settings, session)
+}
+
+/// The same for images in memory, each with its name.
+pub fn discover_among(
+    images: Vec<(String, Image)>,
+    backgrounds: &[Image],
+    settings: &DiscoverSettings,
+    session: &Session,
+) -> Result<Discovery> {
+    let chosen = settings.choose(images.len());
+    let kept = images.into_iter().enumerate().filter(|(index, _)| chosen.contains(index));
+    let (names, images): (Vec<_>, Vec<_>) = kept.map(|(_, (name, image))| (name, compact_image(image))).unzip();
+    learn(None, (names, &images), backgrounds, settings, session)
+}
+
+fn learn(
+    source: Option<String>,
+    (names, images): (Vec<String>, &[Image]),
+    backgrounds: &[Image],
+    settings: &DiscoverSettings,
+    session: &Session,
+) -> Result<Discovery> {
     let found = session.learn(|observer| {
-        discover(&images, &backgrounds, settings, &|now: Progress| observer(now.stage, now.done, now.total))
+        discover(images, backgrounds, settings, &|now: Progress| observer(now.stage, now.done, now.total))
     })?;
-    let (model, report) = found.with_context(|| match paths {
-        [only] => only.display().to_string(),
-        _ => "no model was made".to_owned(),
-    })?;
+    let (model, report) = found.context(source.as_deref().unwrap_or("no model was made"))?;
     report.warnings.iter().for_each(|warning| session.warn(warning));
     Ok(Discovery { model: model.into(), report, names })
 }

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use aog_detect::Mistakes;
 use aog_graph::Graph;
-use aog_io::{Dataset, Note, Split};
+use aog_io::{Note, Split};
 use aog_vision::{Annotation, Example, Image, ParseSettings, Progress};
 
 use super::backgrounds::Backgrounds;
 use super::method::{Method, TrainReport};
 use super::thumbnails::Fingerprint;
 use crate::error::{Context, Result, bail, ensure};
-use crate::selection::map_examples;
+use crate::labelled::Labelled;
 use crate::session::Observer;
 use crate::{Error, Evaluation, Folds, Model, Selection, Session, read_graph, slips};
 
@@ -59,11 +59,11 @@ impl Training {
     pub fn read(self, session: &Session) -> Result<TrainingSet> {
         let Self { data, mut method, backgrounds, graph } = self;
         session.guard().reads(&graph)?;
-        let dataset = match method {
+        let dataset = Labelled::open(&data, || match method {
             Method::Object(_) => data.objects(session),
             Method::Parts(_) => data.objects_or_crops(session),
             Method::Scene(_) => data.scenes(session),
-        }?;
+        })?;
         match (&mut method, graph) {
             (_, None) => {}
             (Method::Object(settings), Some(file)) => settings.graph = Some(load_graph(&file, &data, &dataset)?),
@@ -76,8 +76,12 @@ impl Training {
             set_aside(&mut example, &known);
             Ok((method.compact(example), fingerprint))
         };
-        let (examples, fingerprints): (Vec<_>, Vec<_>) =
-            map_examples("reading", &dataset, session, read)?.into_iter().unzip();
+        let mut all = (Vec::new(), Vec::new());
+        dataset.for_each("reading", session, read, |one| {
+            all.extend([one]);
+            Ok(())
+        })?;
+        let (examples, fingerprints): (Vec<Example>, Vec<Option<Fingerprint>>) = all;
         let kept: Vec<_> = dataset.classes().into_iter().filter(|class| known.contains(class)).collect();
         if !kept.is_empty() {
             session
@@ -159,7 +163,7 @@ fn set_aside(example: &mut Example, known: &[&str]) {
 }
 
 /// The one graph serves every class that has keypoints, so it must fit each.
-fn load_graph(file: &Path, data: &Selection, dataset: &Dataset) -> Result<Graph> {
+fn load_graph(file: &Path, data: &Selection, dataset: &Labelled) -> Result<Graph> {
     let skeletons = dataset.skeletons();
     let mut graph = None;
     for (class, skeleton) in &skeletons {

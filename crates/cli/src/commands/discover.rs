@@ -18,18 +18,21 @@ pub(super) fn run(arguments: &Discover, seed: u64, session: &Session) -> Result<
     arguments.idle_option().iter().for_each(|words| session.warn(words));
     let mut settings = arguments.settings(seed);
     settings.features = arguments.features.load(session)?;
-    let Discovery { model, report, names, .. } =
-        discover_in(&arguments.images, &arguments.backgrounds, &settings, session)?;
-    model.save(output)?;
+    let found = discover_in(&arguments.images, &arguments.backgrounds, &settings, session)?;
+    found.model.save(output)?;
+    let Summary { text, mut json } = summarise(&found);
+    json["model"] = output.to_string_lossy().into();
+    Ok(Summary { text: format!("{text}Wrote {}", output.display()), json })
+}
 
+pub(crate) fn summarise(Discovery { report, names, .. }: &Discovery) -> Summary {
     let aspect = |AspectReport { label, images, triplets, .. }: &AspectReport| {
         let images: Value = images.iter().map(|&index| &names[index][..]).collect();
         json!({"label": label, "triplets": triplets, "images": images})
     };
-    Ok(Summary {
-        text: format!("{}Wrote {}", describe(&report), output.display()),
+    Summary {
+        text: describe(report),
         json: json!({
-            "model": output.to_string_lossy(),
             "images": report.images,
             "backgrounds": report.backgrounds,
             "levels": report.levels.iter().map(|level| level.kept.count).collect::<Value>(),
@@ -37,7 +40,7 @@ pub(super) fn run(arguments: &Discover, seed: u64, session: &Session) -> Result<
             "aspects": report.aspects.iter().map(aspect).collect::<Value>(),
             "warnings": report.warnings,
         }),
-    })
+    }
 }
 
 fn describe(report: &DiscoverReport) -> String {

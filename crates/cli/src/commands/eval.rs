@@ -46,7 +46,7 @@ pub(super) fn run(arguments: &Eval, session: &Session) -> Result<Summary> {
     Ok(summary)
 }
 
-pub(super) fn evaluate(
+pub(crate) fn evaluate(
     model: &Model,
     data: &Selection,
     search: &ParseSettings,
@@ -57,9 +57,9 @@ pub(super) fn evaluate(
     let mut set = TestSet::open(model, data, session)?;
     set.overlap = measure.overlap.unwrap_or(set.overlap);
     set.report = report.map(Path::to_owned);
-    protocols::check(measure, &set.dataset().skeletons()).with_context(|| data.to_string())?;
+    protocols::check(measure, &set.skeletons()).with_context(|| data.to_string())?;
     let total = set.evaluate(search, session)?;
-    let mut summary = Scoring::new(&total, &set.dataset().classes(), model.segments(), measure).summarise(&total);
+    let mut summary = Scoring::new(&total, &set.classes(), model.segments(), measure).summarise(&total);
     summary.json["images"] = total.images.into();
     landmarks::add(&total, &mut summary);
     Ok((total, summary))

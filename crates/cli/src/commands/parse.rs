@@ -29,7 +29,7 @@ pub(super) fn run(arguments: &Parse, session: &Session) -> Result<Summary> {
     Ok(summarise(&batch, &report, session))
 }
 
-pub(super) fn summarise(batch: &Batch, report: &BatchReport, session: &Session) -> Summary {
+pub(crate) fn summarise(batch: &Batch, report: &BatchReport, session: &Session) -> Summary {
     let Summary { text, mut json } = if report.shares.is_empty() { objects(report) } else { scenes(report) };
     if json["objects"] == 0 {
         let is_turned = batch.search.rotation == aog::Rotation::Within(180.0);

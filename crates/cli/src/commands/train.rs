@@ -1,12 +1,12 @@
 //! `aog train`.
 
-mod folds;
+pub(crate) mod folds;
 mod object;
 mod parts;
 mod scene;
 
 use anyhow::{Context, Result, bail};
-use aog::{Folds, Method, Model, Session, TrainReport, counted};
+use aog::{Folds, Method, Model, Session, TrainReport, TrainingSet, counted};
 
 use crate::arguments::{ObjectTraining, PartsTraining, SceneTraining, Training};
 use crate::summary::{Summary, in_order};
@@ -98,20 +98,32 @@ fn run(Training { output, folds, .. }: &Training, job: aog::Training, seed: u64,
     let (model, report) = set.train(session).context(data)?;
     model.save(output)?;
 
-    let Summary { mut text, mut json } = match (&report, &model) {
+    let Summary { mut text, mut json } = summarise(&set, &model, &report, session)?;
+    json["model"] = output.to_string_lossy().into();
+    text += &format!("Wrote {}", output.display());
+    if let Some(folds) = &folds {
+        let failed = || format!("{} was written, but --folds failed", output.display());
+        let measured = folds::summarise(&set.cross_validate(folds, session).with_context(failed)?, model.segments());
+        text += &format!("\n\n{}", measured.text);
+        json["cross_validation"] = measured.json;
+    }
+    Ok(Summary { text, json })
+}
+
+pub(crate) fn summarise(set: &TrainingSet, model: &Model, report: &TrainReport, session: &Session) -> Result<Summary> {
+    let Summary { mut text, mut json } = match (report, model) {
         (TrainReport::Object(report), _) => object::summarise(report),
         (TrainReport::Parts(report), _) => parts::summarise(report),
         (TrainReport::Scene(report), Model::Scene(model)) => scene::summarise(model, report, &set.examples),
         _ => bail!("a model of the kind `{}` has no summary", model.kind()),
     };
-    if model.features().is_none() && validates_poorly(&report) {
+    if model.features().is_none() && validates_poorly(report) {
         session.note("Held-out examples fared poorly. On photos, `--features dinov2` is often much more accurate");
     }
-    json["model"] = output.to_string_lossy().into();
     json["warnings"] = report.warnings().into();
     json["images"] = set.examples.len().into();
     json["backgrounds"] = set.backgrounds.len().into();
-    let photos = set.photos(&report);
+    let photos = set.photos(report);
     json["photos"] = photos.clone().into();
     json["counter_examples"] = report.counter_examples().into();
     text += &name_photos(photos);
@@ -121,13 +133,6 @@ fn run(Training { output, folds, .. }: &Training, job: aog::Training, seed: u64,
     let classes = model.labels().len();
     if json["classes"].as_array().is_some_and(|learned| learned.len() < classes) {
         text += &format!("The model now has {}\n", counted(classes, "class"));
-    }
-    text += &format!("Wrote {}", output.display());
-    if let Some(folds) = &folds {
-        let failed = || format!("{} was written, but --folds failed", output.display());
-        let measured = folds::summarise(&set.cross_validate(folds, session).with_context(failed)?, model.segments());
-        text += &format!("\n\n{}", measured.text);
-        json["cross_validation"] = measured.json;
     }
     Ok(Summary { text, json })
 }

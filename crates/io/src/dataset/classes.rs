@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::Cause;
 
 /// What a class is called when neither the data nor the settings name it.
-pub(super) const DEFAULT_CLASS: &str = "object";
+pub const UNNAMED_CLASS: &str = "object";
 
 /// Refuses the first of the `wanted` classes that the data does not have.
 pub(super) fn check_known(wanted: &[String], known: BTreeSet<String>) -> Result<(), Cause> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aog_vision::{Annotation, Example, Image};
 
-use super::classes::DEFAULT_CLASS;
+use super::classes::UNNAMED_CLASS;
 use super::fitting::Fitting;
 use super::mark::{Mark, Marks};
 use super::mask_file::MaskFile;
@@ -55,7 +55,7 @@ pub(super) enum Labels {
 
 impl Entry {
     pub(super) fn new(photo: PathBuf, labels: Labels, settings: &ReadSettings) -> Self {
-        let class = settings.classes.first().map_or(DEFAULT_CLASS, String::as_str).to_owned();
+        let class = settings.classes.first().map_or(UNNAMED_CLASS, String::as_str).to_owned();
         Self { photo, labels, max_pixels: settings.max_pixels, class, is_complete: false, earlier: None }
     }
 

@@ -16,7 +16,7 @@ use aog_vision::{Keypoint, Point, Rect};
 
 use self::roi::{Figure, Roi};
 pub use self::writing::{is_untouched_rois, write_rois};
-use super::classes::DEFAULT_CLASS;
+use super::classes::UNNAMED_CLASS;
 use super::labelling::Labelling;
 use super::mark::{Mark, Marks};
 use super::named_points;
@@ -117,7 +117,7 @@ fn name_the_rest(mut rois: Vec<&mut (&Path, Roi)>) -> Option<Note> {
         }
         _ => {
             let choice = classes.join("` or `");
-            Some(Note::new(file, format!("{those} are called `{DEFAULT_CLASS}`; rename each to start with `{choice}`")))
+            Some(Note::new(file, format!("{those} are called `{UNNAMED_CLASS}`; rename each to start with `{choice}`")))
         }
     }
 }

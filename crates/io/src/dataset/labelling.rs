@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use aog_vision::{Keypoint, Keypoints};
 use unicode_normalization::UnicodeNormalization;
 
-use super::classes::{DEFAULT_CLASS, check_known};
+use super::classes::{UNNAMED_CLASS, check_known};
 use super::mark::{Mark, Marks};
 use super::photos::composed;
 use crate::{Cause, Error, Note, ReadSettings};
@@ -95,7 +95,7 @@ impl Labelling {
         let name = match (self.is_unnamed, &wanted[..]) {
             (true, [name]) => name,
             (true, [_, _, ..]) => return Err(Cause::SingleClass),
-            _ => DEFAULT_CLASS,
+            _ => UNNAMED_CLASS,
         };
         self.marks_mut().filter(|mark| is_nameless(mark)).for_each(|mark| name.clone_into(&mut mark.label));
         let used: BTreeSet<&str> = self.marks().map(|mark| mark.label.as_str()).filter(|it| !it.is_empty()).collect();

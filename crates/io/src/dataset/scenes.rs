@@ -155,8 +155,9 @@ pub(super) fn hex([red, green, blue]: [u8; 3]) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// The bits of a number dealt to the three channels, the highest first. Neighbours differ much, and none is black.
-pub(super) fn spare_colour(number: u32) -> [u8; 3] {
+/// The colour of a class that has only a number: its bits dealt to the three channels, the highest first. Neighbours
+/// differ much, and none is black.
+pub fn spare_colour(number: u32) -> [u8; 3] {
     let bits = number.saturating_add(1);
     [0, 1, 2].map(|channel| (0..8).map(|place| ((bits >> (3 * place + channel) & 1) as u8) << (7 - place)).sum())
 }

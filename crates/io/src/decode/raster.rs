@@ -1,9 +1,9 @@
 //! Pixels in a file's own channels and depth, and the levels that are measured on them.
 
-use image::DynamicImage;
 use image::metadata::Orientation;
+use image::{DynamicImage, ImageBuffer};
 
-use crate::turn::Turn;
+use crate::turn::{Size, Turn};
 
 pub(super) struct Raster {
     pub(super) image: DynamicImage,
@@ -38,6 +38,26 @@ impl Raster {
             *own = (0..own.len()).map(|at| own[stored(at)]).collect();
         }
         (self, turn)
+    }
+}
+
+pub(super) fn shallow(size: Size, samples: Vec<u8>) -> Option<DynamicImage> {
+    let [width, height] = [size.0, size.1].map(|side| side as u32);
+    match samples.len() / (size.0 * size.1) {
+        1 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLuma8),
+        2 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLumaA8),
+        3 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgb8),
+        _ => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgba8),
+    }
+}
+
+pub(super) fn deep(size: Size, samples: Vec<u16>) -> Option<DynamicImage> {
+    let [width, height] = [size.0, size.1].map(|side| side as u32);
+    match samples.len() / (size.0 * size.1) {
+        1 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLuma16),
+        2 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLumaA16),
+        3 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgb16),
+        _ => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgba16),
     }
 }
 

@@ -21,6 +21,7 @@ use image::metadata::Orientation;
 
 pub(crate) use self::labels::Labels;
 pub(crate) use self::notes::TiffNotes;
+pub(super) use self::numbers::Numbers;
 pub(super) use self::patched::OnDisk;
 use self::patched::Source;
 use self::plane::Plane;

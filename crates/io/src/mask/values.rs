@@ -30,11 +30,14 @@ pub(super) struct Values {
 impl Values {
     /// Only a TIFF has planes after the first.
     pub(super) fn read(path: &Path, plane: usize, max_pixels: u64) -> Result<Self, Cause> {
-        let labels = read_labels(path, plane, max_pixels)?;
-        let mut values = match labels.and_then(|labels| Self::of_labels(&labels)) {
-            Some(values) => values,
-            None => Self::as_shown(path, plane, max_pixels)?,
-        };
+        Self::of_either(read_labels(path, plane, max_pixels)?.as_ref(), || Self::as_shown(path, plane, max_pixels))
+    }
+
+    pub(super) fn of_either(
+        labels: Option<&Labels>,
+        shown: impl FnOnce() -> Result<Self, Cause>,
+    ) -> Result<Self, Cause> {
+        let mut values = labels.and_then(Self::of_labels).map_or_else(shown, Ok)?;
         values.find_ground();
         Ok(values)
     }
@@ -49,6 +52,10 @@ impl Values {
             Some(image) => (image?, None),
             None => ImageFile::read(path, max_pixels).and_then(|file| Ok((file.decode(max_pixels)?, Some(file))))?,
         };
+        Ok(Self::of_picture(image, file))
+    }
+
+    pub(super) fn of_picture(image: DynamicImage, file: Option<ImageFile>) -> Self {
         let (width, height) = (image.width() as usize, image.height() as usize);
         let is_deep = matches!(image, DynamicImage::ImageLuma16(_));
         let is_lossy = file.as_ref().is_some_and(|file| file.format == ImageFormat::Jpeg);
@@ -56,7 +63,7 @@ impl Values {
             Some(indices) => (indices, false),
             None => levels_or_colours(image),
         };
-        Ok(Self { width, height, values, is_colour, is_deep, is_lossy, ground: 0 })
+        Self { width, height, values, is_colour, is_deep, is_lossy, ground: 0 }
     }
 
     /// Where nothing is near black, as with red on white, the ground is the commonest value on the border.

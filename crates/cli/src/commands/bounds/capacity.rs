@@ -43,15 +43,14 @@ pub(super) fn of_size(arguments: &Capacity) -> Result<Summary> {
     Ok(Summary { text: format!("Graphs of {text}\n{CAVEAT}"), json })
 }
 
-pub(super) fn of_model(arguments: &SavedModel) -> Result<Summary> {
-    let model = Model::load(&arguments.model)?;
+pub(super) fn of_model(arguments: &SavedModel, model: &Model) -> Result<Summary> {
     let file = arguments.model.display();
     let is_scene = matches!(model, Model::Scene(_));
     anyhow::ensure!(!is_scene, "{file}: the bounds count the wirings of a graph, and a scene model's tree is fixed");
     let mut text = String::new();
     let mut classes = Vec::new();
     for label in model.labels() {
-        for shape in shapes(&model, label)? {
+        for shape in shapes(model, label)? {
             let size = Size {
                 depth: shape.depth,
                 and_branching: shape.and_branching,

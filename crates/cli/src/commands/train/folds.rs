@@ -30,7 +30,7 @@ const FIGURES: [(&str, Option<&str>); 15] = [
     ("pcp", Some("PCP")),
 ];
 
-pub(super) fn summarise(evaluations: &[Evaluation], segments: bool) -> Summary {
+pub(crate) fn summarise(evaluations: &[Evaluation], segments: bool) -> Summary {
     let count = evaluations.len();
     let total: Evaluation = evaluations.iter().sum();
     let labels: BTreeSet<_> = total.boxes_by_class.keys().map(String::as_str).collect();

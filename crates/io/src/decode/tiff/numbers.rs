@@ -2,14 +2,14 @@
 
 use tiff::decoder::DecodingResult;
 
-pub(super) struct Numbers<'a> {
+pub(in crate::decode) struct Numbers<'a> {
     count: usize,
     value: Box<dyn Fn(usize) -> f64 + 'a>,
     is_float: bool,
 }
 
 impl<'a> Numbers<'a> {
-    pub(super) fn of(samples: &'a DecodingResult) -> Self {
+    pub(in crate::decode) fn of(samples: &'a DecodingResult) -> Self {
         match samples {
             DecodingResult::U8(all) => Self::new(all, f64::from, false),
             DecodingResult::U16(all) => Self::new(all, f64::from, false),
@@ -29,12 +29,12 @@ impl<'a> Numbers<'a> {
         Self { count: all.len(), value: Box::new(move |at| value(all[at])), is_float }
     }
 
-    pub(super) fn at(&self, place: usize) -> f64 {
+    pub(in crate::decode) fn at(&self, place: usize) -> f64 {
         (self.value)(place)
     }
 
     /// NaN for the mark of missing data.
-    pub(super) fn measured(&self, place: usize, no_data: Option<f64>) -> f64 {
+    pub(in crate::decode) fn measured(&self, place: usize, no_data: Option<f64>) -> f64 {
         /// The mark is a text, of as few as six digits.
         const ROUNDING: f64 = 5e-6;
         let value = self.at(place);
@@ -42,29 +42,29 @@ impl<'a> Numbers<'a> {
         if no_data.is_some_and(|mark| value == mark || is_rounded(mark)) { f64::NAN } else { value }
     }
 
-    pub(super) fn greatest(&self) -> f64 {
+    pub(in crate::decode) fn greatest(&self) -> f64 {
         (0..self.count).map(&self.value).fold(f64::MIN, f64::max)
     }
 
     /// Scaled so that `full` becomes `white`.
-    pub(super) fn over(&self, full: f64, white: u16) -> Vec<u16> {
+    pub(in crate::decode) fn over(&self, full: f64, white: u16) -> Vec<u16> {
         (0..self.count).map(|at| (self.at(at) / full * f64::from(white)).round() as u16).collect()
     }
 
     /// So many of them, each from the place that is given for it.
-    pub(super) fn picked(&'a self, count: usize, place: impl Fn(usize) -> usize + 'a) -> Self {
+    pub(in crate::decode) fn picked(&'a self, count: usize, place: impl Fn(usize) -> usize + 'a) -> Self {
         Self { count, value: Box::new(move |at| (self.value)(place(at))), is_float: self.is_float }
     }
 
     /// The mean of each run of `length`.
-    pub(super) fn means(&self, length: usize) -> Vec<f32> {
+    pub(in crate::decode) fn means(&self, length: usize) -> Vec<f32> {
         let mean = |run: usize| (run * length..(run + 1) * length).map(&self.value).sum::<f64>() / length as f64;
         (0..self.count / length).map(|run| mean(run) as f32).collect()
     }
 
     /// Floats usually run from 0 to 1. Other whole numbers that fit 16 bits stay as they are, like a camera's, and
     /// the rest are stretched over that range. Missing data are 0.
-    pub(super) fn fitted(&self, no_data: Option<f64>) -> Vec<u16> {
+    pub(in crate::decode) fn fitted(&self, no_data: Option<f64>) -> Vec<u16> {
         let all = || (0..self.count).map(|at| self.measured(at, no_data));
         let finite = || all().filter(|value| value.is_finite());
         let (least, most) = match finite().fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it))) {

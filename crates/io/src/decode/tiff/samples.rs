@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use image::{DynamicImage, ImageBuffer};
+use image::DynamicImage;
 use tiff::decoder::DecodingResult;
 
-use super::layout::{Format, Layout, Model};
+use super::layout::{Format, Model};
 use super::numbers::Numbers;
 use super::plane::Plane;
 use crate::Cause;
 use crate::decode::depth::{opaque_level, spare_bits};
 use crate::decode::limits::check_room;
-use crate::decode::raster::Raster;
+use crate::decode::raster::{Raster, deep, shallow};
 
 /// One raster, or one for each channel.
 pub(super) fn decode(plane: &mut Plane) -> Result<Vec<Raster>, Cause> {
@@ -30,19 +30,22 @@ pub(super) fn decode(plane: &mut Plane) -> Result<Vec<Raster>, Cause> {
         (samples, Some(palette)) => {
             let all = Numbers::of(&samples);
             let indices = (0..layout.pixels()).map(|pixel| all.at(pixel * layout.bands) as usize);
-            only(shallow(layout, coloured(indices, palette)))
+            only(shallow((layout.width, layout.height), coloured(indices, palette)))
         }
-        (DecodingResult::U8(samples), _) if is_plain => only(shallow(layout, samples)),
-        (DecodingResult::U16(samples), _) if is_plain && layout.no_data.is_none() => only(deep(layout, samples)),
+        (DecodingResult::U8(samples), _) if is_plain => only(shallow((layout.width, layout.height), samples)),
+        (DecodingResult::U16(samples), _) if is_plain && layout.no_data.is_none() => {
+            only(deep((layout.width, layout.height), samples))
+        }
         (DecodingResult::U8(mut levels), _) if layout.bands == 1 => {
             let white = (1 << layout.bits) - 1;
             let flip = if plane.is_inverted { u8::MAX } else { 0 };
             levels.iter_mut().for_each(|level| *level = (255 * u32::from(*level) / white) as u8 ^ flip);
-            only(shallow(layout, levels))
+            only(shallow((layout.width, layout.height), levels))
         }
-        (DecodingResult::U8(samples), _) if layout.model == Model::YCbCr => {
-            only(shallow(layout, samples.chunks_exact(layout.bands).flat_map(from_luma_and_chroma).collect()))
-        }
+        (DecodingResult::U8(samples), _) if layout.model == Model::YCbCr => only(shallow(
+            (layout.width, layout.height),
+            samples.chunks_exact(layout.bands).flat_map(from_luma_and_chroma).collect(),
+        )),
         (samples, _) => {
             // Levels of 16 bits and of the file's own are made for each band.
             check_room((layout.pixels() * layout.bands * size_of::<(u16, f32)>()) as u64)?;
@@ -94,30 +97,10 @@ fn toned(all: &Numbers, bands: Range<usize>, plane: &Plane) -> Option<Raster> {
         levels = veiled;
     }
     let image = match white {
-        u16::MAX => deep(layout, levels),
-        _ => shallow(layout, levels.into_iter().map(|level| level as u8).collect()),
+        u16::MAX => deep((layout.width, layout.height), levels),
+        _ => shallow((layout.width, layout.height), levels.into_iter().map(|level| level as u8).collect()),
     };
     Some(Raster { image: image?, own })
-}
-
-fn shallow(layout: &Layout, samples: Vec<u8>) -> Option<DynamicImage> {
-    let [width, height] = [layout.width, layout.height].map(|side| side as u32);
-    match samples.len() / layout.pixels() {
-        1 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLuma8),
-        2 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLumaA8),
-        3 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgb8),
-        _ => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgba8),
-    }
-}
-
-fn deep(layout: &Layout, samples: Vec<u16>) -> Option<DynamicImage> {
-    let [width, height] = [layout.width, layout.height].map(|side| side as u32);
-    match samples.len() / layout.pixels() {
-        1 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLuma16),
-        2 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageLumaA16),
-        3 => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgb16),
-        _ => ImageBuffer::from_vec(width, height, samples).map(DynamicImage::ImageRgba16),
-    }
 }
 
 pub(super) fn coloured(indices: impl Iterator<Item = usize>, palette: &[u16]) -> Vec<u8> {

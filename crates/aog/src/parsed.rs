@@ -1,0 +1,98 @@
+//! One image's results, in a form that can be sent to another process.
+
+use aog_io::ReadSettings;
+use aog_vision::{LabelMap, Scene};
+use serde::{Deserialize, Serialize};
+
+use crate::classes::Classes;
+use crate::error::{Context, Result};
+use crate::export::json::ImageLine;
+use crate::export::restore;
+use crate::files::checksum;
+use crate::{Findings, Model, Page, ParseSettings, Photo, Skip};
+
+/// All that a [`Batch`](crate::Batch) writes of one image.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Parsed {
+    pub(crate) line: ImageLine,
+    classes: Classes,
+    /// A scene's labels, and then its levels.
+    maps: Vec<Runs>,
+}
+
+/// A label map by rows: each class, if any, with the length of its run.
+#[derive(Clone, Serialize, Deserialize)]
+struct Runs {
+    size: (usize, usize),
+    runs: Vec<(Option<usize>, usize)>,
+}
+
+impl Parsed {
+    /// Parses a photo on the current rayon pool. `page` only names it.
+    pub fn of_photo(model: &Model, page: &Page, photo: &Photo, search: &ParseSettings) -> Result<Self> {
+        model.check_search(search)?;
+        let findings = model.parse(&photo.image, search)?;
+        let maps = findings.scene.iter().flat_map(|scene| std::iter::once(&scene.labels).chain(&scene.levels));
+        Ok(Self {
+            line: ImageLine::new(page, None, photo, &findings),
+            classes: Classes::of_model(model, search),
+            maps: maps.map(Runs::of).collect(),
+        })
+    }
+
+    /// Reads a page, and parses it.
+    pub fn of_page(model: &Model, page: &Page, search: &ParseSettings, reading: &ReadSettings) -> Result<Self, Skip> {
+        // First, so that a photo that is replaced meanwhile does not pass for the one that was parsed.
+        let checksum = checksum(&page.file);
+        let photo = page.read_in_full(reading)?;
+        let mut parsed = Self::of_photo(model, page, &photo, search).map_err(|error| Skip::new(page, error))?;
+        parsed.line.checksum = checksum;
+        Ok(parsed)
+    }
+
+    /// What was found, rounded as in `parses.jsonl`.
+    pub fn findings(&self) -> Findings {
+        let mut findings = restore::findings(&self.line, &self.classes);
+        let mut maps = self.maps.iter().map(Runs::map);
+        findings.scene = self.classes.scene.clone().zip(maps.next()).map(|(classes, labels)| {
+            let mut scene = Scene::new(classes, labels);
+            scene.levels = maps.collect();
+            scene
+        });
+        findings
+    }
+
+    /// An object whose `line` is that of `parses.jsonl`. The rest may change in any release.
+    pub fn to_json(&self) -> Result<String> {
+        serde_json::to_string(self).context(&self.line.image)
+    }
+
+    /// The inverse of [`to_json`](Self::to_json).
+    pub fn from_json(text: &str) -> Result<Self> {
+        serde_json::from_str(text).context("the results of an image")
+    }
+}
+
+impl std::fmt::Debug for Parsed {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Parsed({}, {} objects)", self.line.image, self.line.objects().len())
+    }
+}
+
+impl Runs {
+    fn of(map: &LabelMap) -> Self {
+        let mut runs: Vec<(Option<usize>, usize)> = Vec::new();
+        for class in (0..map.height()).flat_map(|y| (0..map.width()).map(move |x| map.get(x, y))) {
+            match runs.last_mut() {
+                Some((last, length)) if *last == class => *length += 1,
+                _ => runs.push((class, 1)),
+            }
+        }
+        Self { size: (map.width(), map.height()), runs }
+    }
+
+    fn map(&self) -> LabelMap {
+        let mut classes = self.runs.iter().flat_map(|&(class, length)| std::iter::repeat_n(class, length));
+        LabelMap::from_fn(self.size.0, self.size.1, |_, _| classes.next().flatten())
+    }
+}
