@@ -144,7 +144,7 @@ fn other_learners_and_kernels_give_other_models_that_work_and_can_be_stored() {
     let examples = [deer(0), deer(1)];
     let test = deer(100);
     let mut scores = Vec::new();
-    let choices = [Learner::ClosedForm, Learner::MaxMargin];
+    let choices = [Learner::ClosedForm, Learner::Perceptron, Learner::MaxMargin];
     for learner in choices {
         let mut settings = TrainSettings::default();
         settings.learner = Some(learner);

@@ -34,7 +34,8 @@ pub struct TrainSettings {
     /// For keypoints: the AND and OR nodes to use, in place of those that training would choose. It has one root, and
     /// its leaves are named as the keypoints.
     pub graph: Option<Graph>,
-    /// Whether sibling parts pay for the shape of the triangles that they form. It holds for masks only.
+    /// Whether sibling parts pay for the shape of the triangles that they form. It holds for masks only, and is off by
+    /// default, since types and springs say as much.
     pub triplets: bool,
     /// Whether a part is an OR of several types. It holds for masks and keypoints.
     pub types: bool,
@@ -53,7 +54,7 @@ impl Default for TrainSettings {
             learner: None,
             kernel: Kernel::Linear,
             graph: None,
-            triplets: true,
+            triplets: false,
             types: true,
             add_to: None,
             features: None,

@@ -28,7 +28,7 @@ pub(super) enum Kind {
     Grammar(Propagation),
 }
 
-pub(super) const OBJECT: Kind = Kind::Object { learner: None, kernel: Kernel::Linear, triplets: true, types: true };
+pub(super) const OBJECT: Kind = Kind::Object { learner: None, kernel: Kernel::Linear, triplets: false, types: true };
 
 /// What differs from the defaults of the command line.
 #[derive(Debug, Clone, PartialEq)]

@@ -31,7 +31,7 @@ use crate::{Error, Kernel, Learner, TrainSettings};
 /// The learner starts with the usual object, and the usual best parse of clutter, this many margins from zero.
 const SPREAD: f32 = 1.5;
 
-/// Beside trained terminals, trained templates add nothing, and they take most of the time.
+/// Trained templates take most of the time, and trained terminals do their job.
 pub(super) fn trains_jointly(settings: &TrainSettings) -> bool {
     settings.features.is_none() || settings.learner.is_some() || settings.kernel != Kernel::Linear
 }

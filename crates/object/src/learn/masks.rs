@@ -51,7 +51,7 @@ use super::weights::train_weights;
 use super::whitening::{Source, Whitening};
 use super::{ClassReport, LabelKind};
 use crate::model::{Class, Form, Output, Segmenter, Sizes, Verifier, starting_weights};
-use crate::{Error, Learner, TrainSettings};
+use crate::{Error, Kernel, Learner, TrainSettings};
 
 /// Objects that are parsed held out. More would only cost time and memory.
 const MOST_HELD_OUT: usize = 100;
@@ -104,8 +104,10 @@ pub(super) fn learn(
     stages.begin("training weights");
     let held_out = &objects[..objects.len().min(MOST_HELD_OUT)];
     let mut weights = starting_weights(&hierarchy.parts, settings.triplets);
-    if let Some(folds) = &folds {
-        let learner = settings.learner.unwrap_or(Learner::Perceptron);
+    // A mask follows its pixels wherever the outline lands, so learned weights gain nothing that can be measured.
+    let learner = settings.learner.unwrap_or(Learner::ClosedForm);
+    if let Some(folds) = folds.as_ref().filter(|_| (learner, settings.kernel) != (Learner::ClosedForm, Kernel::Linear))
+    {
         weights = train_weights(examples(held_out, &nodes, folds, seed), &weights, learner, settings.kernel, seed)?;
     }
 

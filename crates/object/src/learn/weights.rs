@@ -25,9 +25,6 @@ pub(super) fn train_weights(
     /// Searches under the same weights, so that they can run at once.
     const BATCH: usize = 4;
 
-    if (learner, kernel) == (Learner::ClosedForm, Kernel::Linear) {
-        return Ok(start.to_vec());
-    }
     // An object unlike all others may have no parse near its truth, and can teach nothing.
     let responses = try_par_map(&examples, |example| example.true_responses(start))?;
     let examples: Vec<_> =

@@ -110,24 +110,24 @@ fn ingredients(run: &Run, learners: [(&str, Learner); 2]) -> Vec<Run> {
     let trained = |option, learner, kernel, triplets, types| {
         run.with(option, |run| run.training.kind = Kind::Object { learner, kernel, triplets, types })
     };
-    let learners = learners.map(|(option, learner)| trained(option, Some(learner), Kernel::Linear, true, true));
-    [run.clone(), trained("One type a part", None, Kernel::Linear, true, false)].into_iter().chain(learners).collect()
+    let learners = learners.map(|(option, learner)| trained(option, Some(learner), Kernel::Linear, false, true));
+    [run.clone(), trained("One type a part", None, Kernel::Linear, false, false)].into_iter().chain(learners).collect()
 }
 
-const CLOSED_FORM: (&str, Learner) = ("`--learner closed-form`", Learner::ClosedForm);
+const PERCEPTRON: (&str, Learner) = ("`--learner perceptron`", Learner::Perceptron);
 
 fn mask_ingredients() -> Vec<Row> {
     let run = horses().moved(Perturbation::Covered).few(5).draws(2);
-    let mut runs = ingredients(&run, [CLOSED_FORM, ("`--learner max-margin`", Learner::MaxMargin)]);
-    let plain = Kind::Object { learner: None, kernel: Kernel::Linear, triplets: false, types: true };
-    runs.push(run.with("No triplet terms", |run| run.training.kind = plain));
+    let mut runs = ingredients(&run, [PERCEPTRON, ("`--learner max-margin`", Learner::MaxMargin)]);
+    let triplets = Kind::Object { learner: None, kernel: Kernel::Linear, triplets: true, types: true };
+    runs.push(run.with("Triplet terms", |run| run.training.kind = triplets));
     runs.push(horses().with("`--exact`", |run| run.search.exact = true));
     runs.iter().map(|run| run.row(CheckedBy::None)).collect()
 }
 
 fn people_ingredients() -> Vec<Row> {
     let run = Run::new(OBJECT, "people", metrics::people).few(20).draws(1);
-    let runs = ingredients(&run, [CLOSED_FORM, ("`--learner perceptron`", Learner::Perceptron)]);
+    let runs = ingredients(&run, [("`--learner closed-form`", Learner::ClosedForm), PERCEPTRON]);
     runs.iter().map(|run| run.row(CheckedBy::None)).collect()
 }
 

@@ -38,9 +38,9 @@ fn masks() -> Vec<Row> {
     });
     vec![
         horses.row(CheckedBy::Full),
-        horses.few(5).row(CheckedBy::None),
-        probe::row(&horses.few(5)),
-        horses.few(1).row(CheckedBy::None),
+        horses.few(5).draws(3).row(CheckedBy::None),
+        probe::row(&horses.few(5).draws(3)),
+        horses.few(1).draws(3).row(CheckedBy::None),
         horses.moved(Perturbation::Covered).row(CheckedBy::None),
         elephants.row(CheckedBy::Full),
         butterflies.row(CheckedBy::Full),
