@@ -54,6 +54,9 @@ if TYPE_CHECKING:
     from ._mixture import BernoulliMixture
 else:
 
+    def __dir__() -> list[str]:
+        return [*__all__, "dask"]
+
     def __getattr__(name: str) -> object:
         # scikit-learn and Dask take a second to import, and Dask may be absent.
         if name == "BernoulliMixture":

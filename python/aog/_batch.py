@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol, TypedDict, Unpack, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, SupportsIndex, TypedDict, Unpack, cast, overload
 
 from . import _native, _tables
 from ._errors import Error
@@ -31,6 +32,15 @@ class Parses(list[Findings]):
         super().__init__(parses)
         self.skipped = list(skipped)
         self._is_scene = is_scene
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Findings: ...
+    @overload
+    def __getitem__(self, index: slice) -> Parses: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Findings | Parses:
+        if isinstance(index, slice):
+            return Parses(super().__getitem__(index), (), self._is_scene)
+        return super().__getitem__(index)
 
     def to_pandas(self, table: _tables.Table | None = None) -> pd.DataFrame:
         """As `Findings.to_pandas`. The table of "images" also has those that were skipped, with their `error`."""
@@ -134,7 +144,10 @@ def paths(images: Paths) -> list[FilePath]:
 def list_pages(model: Model, images: Paths, search: Settings, run: Run) -> list[Page]:
     """Refuses at once what would fail on every image."""
     native(model).check(search)
-    pages = _native.pages(paths(images), run)
+    named = paths(images)
+    if named and not any(Path(path).exists() for path in named):
+        raise FileNotFoundError(f"{named[0]}: no such file or folder")
+    pages = _native.pages(named, run)
     if not pages:
         raise Error("there is no image to parse" + "".join(f"; {file}: {cause}" for file, cause in run.skipped[:1]))
     return pages

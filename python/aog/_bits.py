@@ -35,7 +35,7 @@ def pack(values: Any, threshold: float | None) -> Packed:
         block = block.toarray() if sparse.issparse(block) else block
         if threshold is None and np.any((block != 0) & (block != 1)):
             raise Error("with `binarize=None`, every value must be 0 or 1")
-        bits = np.packbits(block > np.float64(threshold or 0), axis=1, bitorder="little")
+        bits = np.packbits(block > float(threshold or 0), axis=1, bitorder="little")
         packed[start : start + step, : bits.shape[1]] = bits
     return packed
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Unpack
 
-from ._examples import Data, DataLike
+from ._data import Data, DataLike
 from ._model import Model, native
 from ._run import Figures, FilePath
 from ._search import Search, split
@@ -38,4 +38,10 @@ def evaluate(
     flags = [f"--{name}={value}" for name, value in given.items() if value is not None]
     with run:
         labelled = Data.of(data, search.classes, native(model).kind == "scene", run)
-        return run.figures(native(model).evaluate(labelled, replace(search, classes=[]), flags, report, run))
+        # Files are filtered as they are read, and their finds with them.
+        search = (
+            replace(search, classes=[])
+            if labelled.paths or model.kind == "scene" or len(model.classes) == 1
+            else search
+        )
+        return run.figures(native(model).evaluate(labelled, search, flags, report, run))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import pickle
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
@@ -64,7 +65,7 @@ class Findings:
 
     @property
     def classes(self) -> list[str]:
-        """Those that were searched for. The numbers of `scene` are places in this list."""
+        """Those that were searched for."""
         colours = self._parsed["classes"]["colours"]
         return [name for name, _ in colours] if colours else list(self._parsed["classes"]["labels"])
 
@@ -109,11 +110,11 @@ class Findings:
 
     @cached_property
     def scene(self) -> NDArray[np.uint8] | None:
-        """From a scene model, the number of each pixel's class."""
+        """From a scene model, each pixel's place in `classes`; or, if those have only numbers, that number."""
         if not self._parsed["maps"]:
             return None
         numbers, lengths = np.array(self._parsed["maps"][0]["runs"]).T
-        return np.repeat(numbers.astype(np.uint8), lengths).reshape(self.shape)
+        return np.repeat(self._scene_numbers()[numbers], lengths).reshape(self.shape)
 
     @property
     def shares(self) -> dict[str, float]:
@@ -157,7 +158,7 @@ class Findings:
                 data=data,
             )
         if self.scene is not None:
-            masks = self.scene == numbers[:, None, None]
+            masks = self.scene == self._scene_numbers()[numbers, None, None]
             return sv.Detections(sv.mask_to_xyxy(masks), masks, class_id=numbers, data=data)
         return sv.Detections(self.boxes, self.masks, _logistic(self.scores), numbers, data=data)
 
@@ -190,6 +191,12 @@ class Findings:
     def __len__(self) -> int:
         return len(self.objects)
 
+    def __bool__(self) -> bool:
+        return bool(self.objects or self._parsed["maps"])
+
+    def __getitem__(self, index: int) -> Detection:
+        return self.objects[index]
+
     def __iter__(self) -> Iterator[Detection]:
         return iter(self.objects)
 
@@ -200,6 +207,18 @@ class Findings:
 
     def __reduce__(self) -> tuple[Callable[[], Findings], tuple[()], dict[str, Path | None]]:
         return partial(Findings, self._json, self.image, self.page), (), {"_path": self._path}
+
+    def __copy__(self) -> Findings:
+        copy: Findings = pickle.loads(pickle.dumps(self))
+        copy._pixels = self._pixels
+        return copy
+
+    def __deepcopy__(self, _: object) -> Findings:
+        return self.__copy__()
+
+    def _scene_numbers(self) -> NDArray[np.uint8]:
+        are_numbers = all(name.isdecimal() and int(name) < 256 for name in self.classes)
+        return np.array([int(name) if are_numbers else at for at, name in enumerate(self.classes)], np.uint8)
 
     def _detections(self, key: str) -> list[Detection]:
         skeletons = self._parsed["classes"]["skeletons"]

@@ -35,11 +35,12 @@ class Array:
     has_alpha: bool
 
     @classmethod
-    def of(cls, pixels: NDArray[Any]) -> Array:
+    def of(cls, pixels: NDArray[Any], is_rgba: bool = False) -> Array:
         """From rows, columns and channels."""
+        pixels, has_alpha = (pixels, True) if is_rgba else _with_opacity(pixels)
         kind, size = pixels.dtype.kind, pixels.dtype.itemsize
         dtype = np.dtype("<f8" if kind == "f" else f"<u{size}" if kind == "u" and size <= 2 else "<i8")
-        return cls(pixels.astype(dtype, copy=False).tobytes(), dtype.name, pixels.shape, _has_alpha(pixels))
+        return cls(pixels.astype(dtype, copy=False).tobytes(), dtype.name, pixels.shape, has_alpha)
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,11 @@ class Images:
 
     @classmethod
     def of(cls, given: ImageLike | Iterable[ImageLike] | None, noun: str, run: Run) -> Images:
-        is_one = is_path(given) or _is_pil(given) or (hasattr(given, "ndim") and not _is_stack(np.shape(given)))  # type: ignore[arg-type]
+        shape: tuple[int, ...] = getattr(given, "shape", ())
+        # Where several images are expected, a short first axis counts them too.
+        is_one = (
+            is_path(given) or is_pil(given) or len(shape) == 2 or (len(shape) == 3 and shape[2] <= MOST_CHANNELS_LAST)
+        )
         items: list[Any] = [] if given is None else [given] if is_one else list(cast("Iterable[Any]", given))
         photos = [(f"{noun} {at}", photo(item, run)) for at, item in enumerate(items) if not is_path(item)]
         return cls([item for item in items if is_path(item)], photos)
@@ -67,8 +72,10 @@ def photo(image: ImageLike, run: Run, page: int | None = None) -> _native.Photo:
         return _native.Photo.read(image, page, run)
     if page is not None:
         raise Error("`page` picks a page of a file, and this image is in memory")
-    pixels = channels_last(_upright(image) if _is_pil(image) else image)
-    return _native.Photo.from_array(Array.of(pixels * np.uint8(255) if pixels.dtype == bool else pixels), run)
+    image = _upright(image) if is_pil(image) else image
+    pixels = channels_last(image)
+    pixels = pixels * np.uint8(255) if pixels.dtype == bool else pixels
+    return _native.Photo.from_array(Array.of(pixels, is_pil(image) and image.mode == "RGBA"), run)
 
 
 def channels_last(image: object) -> NDArray[Any]:
@@ -82,7 +89,7 @@ def channels_last(image: object) -> NDArray[Any]:
         pixels = pixels[0]
     if pixels.ndim == 2:
         return pixels[..., None]
-    if pixels.ndim != 3 or _is_stack(pixels.shape):
+    if pixels.ndim != 3 or (pixels.shape[2] > MOST_CHANNELS_LAST and pixels.shape[0] > MOST_CHANNELS_FIRST):
         raise Error(
             f"an array of the shape {shape} is not one image; expected (height, width), "
             "(height, width, channels) or (channels, height, width)"
@@ -90,22 +97,23 @@ def channels_last(image: object) -> NDArray[Any]:
     return pixels if pixels.shape[2] <= MOST_CHANNELS_LAST else np.moveaxis(pixels, 0, 2)
 
 
-def _is_stack(shape: tuple[int, ...]) -> bool:
-    return len(shape) not in (2, 3) or (
-        len(shape) == 3 and shape[2] > MOST_CHANNELS_LAST and shape[0] > MOST_CHANNELS_FIRST
-    )
-
-
-def _has_alpha(pixels: NDArray[Any]) -> bool:
-    """A fourth channel is opacity if it is of bytes, or mostly clear or opaque. Otherwise it is a microscope's."""
-    if pixels.shape[2] != 4 or pixels.size == 0:
-        return False
-    last = pixels[..., 3]
+def _with_opacity(pixels: NDArray[Any]) -> tuple[NDArray[Any], bool]:
+    """A second or fourth channel is opacity if it is mostly opaque where it is not clear. Otherwise it is a stain."""
+    if pixels.shape[2] not in (2, 4) or pixels.size == 0:
+        return pixels, False
+    colours, last = pixels[..., :-1], pixels[..., -1:]
     peak = last.max()
-    return pixels.dtype == np.uint8 or bool(peak in (1, 255, 65535) and np.mean((last == 0) | (last == peak)) > 0.5)
+    if last.min() == peak:
+        return colours, False
+    is_full = peak in (255, 65535) or (peak == 1 and pixels.dtype.kind == "f")
+    # A sparse stain is mostly clear too, but seldom saturated.
+    if not (is_full and np.mean(last == peak) > 0.5 * np.mean(last > 0)):
+        return pixels, False
+    white = next((level for level in (1, 255) if colours.max() <= level), 65535) if pixels.dtype.kind == "f" else peak
+    return (pixels if white == peak else np.dstack([colours, last * (white / peak)])), True
 
 
-def _is_pil(value: object) -> TypeGuard[PIL.Image.Image]:
+def is_pil(value: object) -> TypeGuard[PIL.Image.Image]:
     return hasattr(value, "getexif")
 
 

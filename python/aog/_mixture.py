@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -82,9 +81,11 @@ class BernoulliMixture(DensityMixin, BaseEstimator):  # type: ignore[misc]
         self.threads = threads
 
     def fit(self, X: Any, y: object = None) -> Self:
+        self.__dict__.pop("_mixture", None)
         components = None if self.n_components == "auto" else self.n_components
-        check_count("n_components", components)
-        check_count("max_iter", self.max_iter)
+        if self.n_components != "auto" and not (isinstance(components, Integral) and components > 0):
+            raise Error(f"`n_components` must be 'auto' or a whole number of at least 1, and not {self.n_components!r}")
+        check_count("max_iter", self.max_iter or 0)
         learner = Learner(components, self.noise, self.method, self._seed(), self.tol, self.max_iter)
         rows = self._read(X, reset=True)
         packed = rows if isinstance(rows, np.ndarray) else rows.sample(SAMPLE_ROWS, learner.seed)
@@ -138,16 +139,16 @@ class BernoulliMixture(DensityMixin, BaseEstimator):  # type: ignore[misc]
         return _bits.unpack(data, self.n_features_in_), np.array(sources, np.intp)
 
     def save(self, path: FilePath) -> None:
-        """Writes the file that `aog cluster --model` reads."""
+        """Writes the file that `aog cluster --model` reads. Unlike a pickle, it knows columns only by their order."""
         check_is_fitted(self)
-        least = None if self.binarize is None else math.nextafter(self.binarize, math.inf)
+        least = None if self.binarize is None else _next_after(self.binarize, np.inf)
         self._mixture.save(path, least, Run(force=True))
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
         """Opens such a file, or the `model.aog` of `aog cluster`."""
         mixture, least = _native.Mixture.load(path, Run())
-        threshold = None if least is None else math.nextafter(least, -math.inf)
+        threshold = None if least is None else _next_after(least, -np.inf)
         estimator = cls(len(mixture.weights), noise=mixture.noise[0], binarize=threshold)
         estimator._adopt(mixture)
         return estimator
@@ -199,6 +200,11 @@ class BernoulliMixture(DensityMixin, BaseEstimator):  # type: ignore[misc]
             work(rows, self._run()) if isinstance(rows, np.ndarray) else rows.map(work, columns)
         )
         return numbers
+
+
+def _next_after(value: float, towards: float) -> float:
+    """A file's threshold is the least value that is ON. The step is of single precision, in which data may be."""
+    return float(np.nextafter(np.float32(value), np.float32(towards)))
 
 
 def _assignments(mixture: _native.Mixture, rows: _bits.Rows, run: Run) -> bytes:

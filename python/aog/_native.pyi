@@ -3,7 +3,7 @@ from typing import Literal, Self, final
 
 from ._batch import Outcome, Output, Page, Workers
 from ._bits import Rows
-from ._examples import Data
+from ._data import Data
 from ._images import Array, Images
 from ._mixture import Learner
 from ._run import FilePath, Run

@@ -61,7 +61,7 @@ def split(options: Search, force: bool = False) -> tuple[Settings, Run]:
         quarters=isinstance(rotate, str),
         size=None if size is None else tuple(size),
         mirror=bool(rest.pop("mirror", True)),
-        threshold=rest.pop("threshold", 0.0),
+        threshold=float(rest.pop("threshold", 0) or 0),
         exact=bool(rest.pop("exact", False)),
         classes=names(rest.pop("classes", ())),
         regions=_regions(rest.pop("regions", ())),
@@ -71,7 +71,9 @@ def split(options: Search, force: bool = False) -> tuple[Settings, Run]:
 
 
 def names(given: str | Iterable[object] | None) -> list[str]:
-    return [given] if isinstance(given, str) else [] if given is None else [str(name) for name in given]
+    if given is None:
+        return []
+    return [str(name) for name in given] if isinstance(given, Iterable) and not isinstance(given, str) else [str(given)]
 
 
 def _regions(given: Region | Iterable[Region] | None) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, Unpack
 
 from . import _native
-from ._examples import Data, DataLike
+from ._data import Data, DataLike
 from ._images import ImageLike, Images
 from ._model import Model, native
 from ._run import FilePath, Options, Run, check_count

@@ -45,7 +45,7 @@ impl Search {
     }
 }
 
-/// An `aog._examples.Data`: files, or else examples.
+/// An `aog._data.Data`: files, or else examples.
 #[derive(FromPyObject)]
 pub(crate) struct Data {
     paths: Vec<PathBuf>,

@@ -21,6 +21,8 @@ FORMS = {
     "reversed view": IMAGE[::-1, :, ::-1].copy()[::-1, :, ::-1],
     "opaque": OPAQUE,
     "opaque floats": OPAQUE / 255,
+    "padded": np.dstack([IMAGE, np.zeros_like(MASK, np.uint8)]),
+    "whole floats, opaque at 1": np.dstack([IMAGE, np.ones(MASK.shape)]),
     "16 bits": IMAGE.astype(np.uint16) * 257,
     "12 bits, big-endian": (IMAGE.astype(np.uint16) << 4).astype(">u2"),
     "shares": IMAGE.astype(np.float32) / 255,
@@ -48,6 +50,15 @@ def test_a_grey_array_is_read_as_its_tiff(wings, scale, tmp_path):
 def test_four_stains_are_no_opacity(wings):
     stains = np.dstack([IMAGE, np.arange(MASK.size).reshape(MASK.shape) % 7]).astype(np.uint16) * 3
     assert np.abs(wings.parse(stains, threshold=-0.5).keypoints[0] - POINTS).max() < 3
+
+
+@pytest.mark.parametrize("opaque", [np.uint8(255), 1.0])
+def test_what_is_clear_is_white(fish, opaque):
+    cut_out = np.dstack([IMAGE, MASK * opaque])
+    on_white = np.where(MASK[..., None], IMAGE, np.uint8(255))
+    ours, its = (fish.parse(image, threshold=-9) for image in (cut_out, on_white))
+    assert np.array_equal(ours.masks, its.masks)
+    assert len(ours) > 0
 
 
 def test_a_pil_image_is_turned_as_its_file_is(wings, tmp_path):
@@ -131,7 +142,9 @@ def test_a_bad_image_is_named_and_the_rest_go_on(wings, tmp_path):
     assert caught[0].filename == __file__
     table = parses.to_pandas("images")
     assert table["objects"].fillna(-1).tolist() == [1, 1, 1, -1]
-    assert [found.page for found in parses] == [1, 1, 2]
+    assert parses[1:].to_pandas()["page"].tolist() == [1, 2]
+    with pytest.raises(FileNotFoundError, match="absent"):
+        aog.parse(wings, "absent")
     with pytest.raises(aog.Error, match="has 2 pages"):
         wings.parse(tmp_path / "c.tif")
     assert len(wings.parse(tmp_path / "c.tif", page=2)) == 1

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from conftest import ROOT, command
 from drawn import LANDMARKS, landscape, save, sheet, specimen
+from PIL import Image
 
 import aog
 
@@ -41,6 +42,34 @@ def test_evaluation_gives_the_commands_figures(fish, data, tmp_path):
     figures = command("eval", tmp_path / "m.aog", data / "fish")
     assert aog.evaluate(fish, data / "fish") == figures
     assert aog.evaluate(fish, [specimen(seed)[:2] for seed in range(3)]) == figures
+
+
+def test_every_form_of_the_masks_gives_the_same_figures(fish, tmp_path):
+    image, mask, _ = specimen(9)
+    pair = np.hstack([image, image])
+    masks = np.array([np.hstack([mask, mask & False]), np.hstack([mask & False, mask])])
+    numbered = masks[0] + 7 * masks[1]
+    exif = Image.Exif()
+    exif[0x0112] = 3
+    Image.fromarray(~masks.any(axis=0)[::-1, ::-1]).convert("L").save(tmp_path / "turned.png", exif=exif)
+    files = [save(plane, tmp_path / f"{at}.png") for at, plane in enumerate(masks)]
+    forms = [{"mask": numbered}, {"masks": numbered}, {"mask": tmp_path / "turned.png"}, {"masks": files}]
+    figures = aog.evaluate(fish, aog.Example(pair, masks=masks))
+    assert (figures["objects"], figures["f1"]) == (2, 1)
+    assert [aog.evaluate(fish, aog.Example(pair, **form)) for form in forms] == [figures] * len(forms)
+    one = aog.evaluate(fish, aog.Example(pair, masks=masks, labels=["fish", "eel"]), classes="fish")
+    assert (one["objects"], one["precision"]) == (1, 0.5)
+
+
+@pytest.mark.filterwarnings("ignore:fewer than 3 photos")
+def test_a_scene_keeps_the_numbers_of_its_classes():
+    pairs = [(image, 2 * classes + 1) for image, classes in map(landscape, range(2))]
+    pairs[1][1][:2, :2] = 9
+    model = aog.train_scene(pairs, depth=1, features="dinov2", weights=ROOT / "tests/models")
+    assert model.classes == ["1", "3", "9"]
+    assert np.mean(model.parse(pairs[0][0]).scene == pairs[0][1]) > 0.9
+    with pytest.raises(aog.Error, match="no class 'gras'"):
+        aog.train_scene([aog.Example(*landscape(0), labels={0: "sky", 1: "grass"})], classes=["gras"])
 
 
 def test_parts_are_learned_from_boxes_and_joined_by_a_class():
@@ -90,7 +119,8 @@ IMAGE, MASK, POINTS = specimen(0)
     ("labels", "words"),
     [
         ({"mask": MASK.T}, "its mask has the shape (128, 96)"),
-        ({"mask": np.stack([MASK, MASK])}, "goes in `masks`"),
+        ({"mask": np.uint8([MASK] * 4)}, "goes in `masks`"),
+        ({"masks": [MASK * np.arange(128) % 5]}, "numbers several objects"),
         ({"masks": [MASK & False]}, "empty mask"),
         ({"boxes": [[40, 30, 20, 20]]}, "(left, top, right, bottom)"),
         ({"boxes": [[0.2, 0.2, 0.8, 0.8]]}, "must be pixels"),
