@@ -93,6 +93,8 @@ def interrupt(self, task, done, total):
     if task != "reading":
         signal.raise_signal(signal.SIGINT)
 aog._run.Run.progress = interrupt
+# A shell makes its background jobs ignore the signal.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 threads = len(os.listdir("/proc/self/task"))
 # Hours of work, so the test would hang if it went on.
 try:
@@ -102,7 +104,7 @@ except KeyboardInterrupt:
         time.sleep(0.01)
     sys.exit({int(signal.SIGINT)})
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=300)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
     assert (done.returncode, done.stderr) == (signal.SIGINT, b"")
 
 

@@ -120,7 +120,11 @@ mod tests {
         let tiled = CellFeatures::of_image(&map, &pyramid, 59 * 42);
         assert_eq!(tiled.grid, Grid { pose: Pose::scaled(4.0), columns: 59, rows: 42 });
         let whole = map.describe(pyramid.view(&Pose::scaled(1.0), 236, 168).view());
-        assert!((tiled.values - whole).iter().all(|gap| gap.abs() < 0.02));
+        let gaps = tiled.values - whole;
+        // The other channels are normalised over more cells than tiles overlap by.
+        for channels in [0..hog::STRENGTH, hog::CHROMA] {
+            assert!(gaps.slice(s![.., channels]).iter().all(|gap| gap.abs() < 1e-3));
+        }
     }
 
     #[test]
