@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import ctypes
 import math
+import platform
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -26,8 +29,6 @@ if TYPE_CHECKING:
 
 __all__ = ["parse", "parse_to_folder"]
 
-# Tasks have one page until there are so many, and then grow to the most pages.
-TASKS = 256
 MOST_PAGES = 32
 
 
@@ -95,7 +96,17 @@ def parse_to_folder(
 
 def _pages_per_task(pages: int, given: int | None) -> int:
     check_count("pages_per_task", given)
-    return given or min(max(math.ceil(pages / TASKS), 1), MOST_PAGES)
+    # Larger tasks spare the scheduler, and more of them keep more workers busy.
+    return given or min(max(math.isqrt(pages) // 5, 1), MOST_PAGES)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Dask has glibc return freed memory at once, which doubles the time of a parse. These are the command's limits."""
+    trim_threshold, mmap_threshold = -1, -3
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(trim_threshold, 32 << 20)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 16 << 20)
 
 
 @dataclass(frozen=True)
@@ -110,6 +121,7 @@ class _Task:
         return cls(search, replace(run, threads=run.threads or 1, progress_bar=False, skipped=[]), Path.cwd())
 
     def outcomes(self, model: Model, pages: list[Page]) -> list[Outcome]:
+        _keep_freed_memory()
         located = [(str(self.home / file), page) for file, page in pages]
         return _native.parse_pages(native(model), located, self.search, self.run)
 

@@ -1,13 +1,12 @@
 """Times parsing from Python against the command, and on two cores against one; and measures a mixture's memory.
 
-python python/benchmarks/scaling.py horse.aog horses/dev/images
+On Linux: python python/benchmarks/scaling.py horse.aog horses/dev/images
 """
 
 import argparse
 import logging
-import resource
+import os
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -23,6 +22,8 @@ import aog
 ROWS = 1_000_000
 COLUMNS = 1024
 CHUNK_ROWS = 20_000
+# A cluster changes it, in ways that slow the command.
+ENVIRONMENT = dict(os.environ)
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -38,7 +39,7 @@ def cluster(workers: int) -> Client:
 def of_command(program: str, file: Path, folder: Path) -> float:
     with tempfile.TemporaryDirectory() as output:
         words: list[str | Path] = [program, "parse", file, folder, "-o", output, "--threads=1", "--quiet"]
-        return seconds(lambda: subprocess.run(words, check=True))
+        return seconds(lambda: subprocess.run(words, check=True, env=ENVIRONMENT))
 
 
 def of_threads(model: aog.Model, images: list[Path], threads: int) -> float:
@@ -62,7 +63,8 @@ def planted(_: object, block_id: tuple[int, int]) -> object:
 
 
 def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    """Not by `getrusage`, which starts from the parent's peak."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1e3
 
 
 def of_mixture(rows: int) -> str:
@@ -89,7 +91,8 @@ def main() -> None:
         print(
             f"Python takes {threads[0] / command:.2f} of the command's {command:.1f} s; "
             f"two threads are {threads[0] / threads[1]:.2f} times as fast as one, "
-            f"and two workers {workers[0] / workers[1]:.2f}"
+            f"and two workers {workers[0] / workers[1]:.2f}, "
+            f"of which one takes {workers[0] / command:.2f}"
         )
     for rows in (ROWS, 10 * ROWS):
         print(f"A mixture of {rows:,} rows, {of_mixture(rows)}")
