@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, SupportsIndex, TypedDict, Unpack, cast, overload
+from typing import TYPE_CHECKING, Protocol, SupportsIndex, Unpack, cast, overload
 
 from . import _native, _tables
 from ._errors import Error
@@ -47,7 +47,7 @@ class Parses(list[Findings]):
         return _tables.frame(self, self.skipped, _tables.choose(table, self._is_scene))
 
 
-class Extras(TypedDict, total=False):
+class FolderOptions(Search, total=False):
     """What `parse_to_folder` also writes, as the command's flags of these names do."""
 
     report: bool
@@ -57,10 +57,6 @@ class Extras(TypedDict, total=False):
     tps: bool
     deeplabcut: bool
     scale: str
-
-
-class FolderOptions(Search, Extras, total=False):
-    pass
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@
 //! | Module | Its part |
 //! |---|---|
 //! | [`folder`] | Lists the image as an input, and names its files |
-//! | [`run`] | Reads it, and calls [`Model::parse`] |
+//! | [`run`] | Has it read and parsed, here or by [`Workers`] |
 //! | [`record`] | Turns the findings into all that is written of it, its line ([`json`](crate::export::json)) first |
 //! | [`writer`] | Writes the records in the order of the images |
 //! | [`journal`] | Appends the line to `parses.jsonl`, and finds it again on resuming |

@@ -9,7 +9,7 @@ use crate::error::{Context, Result};
 use crate::export::json::ImageLine;
 use crate::export::restore;
 use crate::files::checksum;
-use crate::{Findings, Model, Page, ParseSettings, Photo, Skip};
+use crate::{Findings, Image, Model, Page, ParseSettings, Photo, Skip};
 
 /// All that a [`Batch`](crate::Batch) writes of one image.
 #[derive(Clone, Serialize, Deserialize)]
@@ -32,22 +32,19 @@ impl Parsed {
     pub fn of_photo(model: &Model, page: &Page, photo: &Photo, search: &ParseSettings) -> Result<Self> {
         model.check_search(search)?;
         let findings = model.parse(&photo.image, search)?;
-        let maps = findings.scene.iter().flat_map(|scene| std::iter::once(&scene.labels).chain(&scene.levels));
-        Ok(Self {
-            line: ImageLine::new(page, None, photo, &findings),
-            classes: Classes::of_model(model, search),
-            maps: maps.map(Runs::of).collect(),
-        })
+        Ok(Self::new(ImageLine::new(page, None, photo, &findings), &findings, Classes::of_model(model, search)))
     }
 
     /// Reads a page, and parses it.
     pub fn of_page(model: &Model, page: &Page, search: &ParseSettings, reading: &ReadSettings) -> Result<Self, Skip> {
-        // First, so that a photo that is replaced meanwhile does not pass for the one that was parsed.
-        let checksum = checksum(&page.file);
-        let photo = page.read_in_full(reading)?;
-        let mut parsed = Self::of_photo(model, page, &photo, search).map_err(|error| Skip::new(page, error))?;
-        parsed.line.checksum = checksum;
-        Ok(parsed)
+        model.check_search(search).map_err(|error| Skip::new(page, error))?;
+        let (line, _, findings) = parse_page(model, page, search, reading)?;
+        Ok(Self::new(line, &findings, Classes::of_model(model, search)))
+    }
+
+    fn new(line: ImageLine, findings: &Findings, classes: Classes) -> Self {
+        let maps = findings.scene.iter().flat_map(|scene| std::iter::once(&scene.labels).chain(&scene.levels));
+        Self { line, classes, maps: maps.map(Runs::of).collect() }
     }
 
     /// What was found, rounded as in `parses.jsonl`.
@@ -71,6 +68,20 @@ impl Parsed {
     pub fn from_json(text: &str) -> Result<Self> {
         serde_json::from_str(text).context("the results of an image")
     }
+}
+
+/// A page's line, with its pixels and what was found in them.
+pub(crate) fn parse_page(
+    model: &Model,
+    page: &Page,
+    search: &ParseSettings,
+    reading: &ReadSettings,
+) -> Result<(ImageLine, Image, Findings), Skip> {
+    // First, so that a photo that is replaced meanwhile does not pass for the one that was parsed.
+    let checksum = checksum(&page.file);
+    let photo = page.read_in_full(reading)?;
+    let findings = model.parse(&photo.image, search).map_err(|error| Skip::new(page, error))?;
+    Ok((ImageLine::new(page, checksum, &photo, &findings), photo.image, findings))
 }
 
 impl std::fmt::Debug for Parsed {

@@ -26,13 +26,21 @@ pub struct ModelFile {
 impl ModelFile {
     /// Saves a model atomically. `kind` names its family in at most 16 bytes, and `version` its wire format.
     pub fn save(path: impl AsRef<Path>, kind: &str, version: u32, model: &impl Serialize) -> Result<(), Error> {
-        let bytes = pack(kind, version, model).map_err(|cause| Error::new(&path, cause))?;
+        let bytes = Self::bytes_of(kind, version, model).map_err(|cause| Error::new(&path, cause))?;
         write_atomically(path, &bytes)
     }
 
     /// The contents of the file that [`save`](Self::save) would write.
     pub fn bytes_of(kind: &str, version: u32, model: &impl Serialize) -> Result<Vec<u8>, Cause> {
-        pack(kind, version, model)
+        let mut padded = [0; KIND_BYTES];
+        padded.get_mut(..kind.len()).ok_or_else(|| Cause::ModelKind(kind.to_owned()))?.copy_from_slice(kind.as_bytes());
+        let body =
+            bincode::serde::encode_to_vec(model, encoding()).map_err(|error| Cause::InvalidModel(error.to_string()))?;
+        if body.len() > MAX_BODY_BYTES {
+            return Err(Cause::ModelTooLarge);
+        }
+        let header = [&MAGIC[..], &padded, &version.to_le_bytes(), &(body.len() as u64).to_le_bytes()].concat();
+        Ok([&header[..], &checksum(&[&header, &body]), &body].concat())
     }
 
     /// Reads a file and verifies it.
@@ -118,18 +126,6 @@ impl std::fmt::Debug for ModelFile {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "ModelFile({} {}, {} bytes)", self.kind, self.version, self.body.len())
     }
-}
-
-fn pack(kind: &str, version: u32, model: &impl Serialize) -> Result<Vec<u8>, Cause> {
-    let mut padded = [0; KIND_BYTES];
-    padded.get_mut(..kind.len()).ok_or_else(|| Cause::ModelKind(kind.to_owned()))?.copy_from_slice(kind.as_bytes());
-    let body =
-        bincode::serde::encode_to_vec(model, encoding()).map_err(|error| Cause::InvalidModel(error.to_string()))?;
-    if body.len() > MAX_BODY_BYTES {
-        return Err(Cause::ModelTooLarge);
-    }
-    let header = [&MAGIC[..], &padded, &version.to_le_bytes(), &(body.len() as u64).to_le_bytes()].concat();
-    Ok([&header[..], &checksum(&[&header, &body]), &body].concat())
 }
 
 fn encoding() -> impl bincode::config::Config {

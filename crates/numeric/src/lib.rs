@@ -33,7 +33,7 @@ pub use cholesky::{Cholesky, NotPositiveDefinite};
 pub use folds::KFold;
 pub use interrupt::{Interrupt, checkpoint};
 pub use kmeans::kmeans;
-pub use matrix::{lower_gram, product};
+pub use matrix::{lower_gram, normalised, product};
 pub use parallel::{par_map, try_par_map};
 pub use pca::Pca;
 pub use random::generator;

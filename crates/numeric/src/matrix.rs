@@ -1,7 +1,7 @@
 //! Matrix products. Those of `ndarray` pick their vector instructions at run time.
 
 use ndarray::linalg::general_mat_mul;
-use ndarray::{Array2, ArrayView2, s};
+use ndarray::{Array1, Array2, ArrayView2, s};
 
 use crate::interrupt::checkpoint;
 
@@ -14,6 +14,12 @@ pub fn product(left: ArrayView2<f32>, right: ArrayView2<f32>) -> Array2<f32> {
     let mut result = Array2::zeros((left.nrows(), right.ncols()));
     general_mat_mul(1.0, &left, &right, 0.0, &mut result);
     result
+}
+
+/// A vector scaled to a length of 1. One of zeros stays so.
+pub fn normalised(vector: Array1<f32>) -> Array1<f32> {
+    let length = vector.dot(&vector).sqrt();
+    vector / length.max(f32::MIN_POSITIVE)
 }
 
 /// The product of each row with each earlier row and itself, in about half the time of the whole Gram matrix. What

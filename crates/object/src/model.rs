@@ -50,7 +50,7 @@ pub(crate) use mlp::Network;
 pub(crate) use part::{Appearance, Link, PartModel, PartType};
 pub(crate) use procrustes::{fit_pose, frame_of};
 pub(crate) use segmenter::{PIXEL_CUES, ROUNDS, Rule, Segmenter};
-pub(crate) use terminals::{TerminalParameters, Terminals, direction, pooled};
+pub(crate) use terminals::{TerminalParameters, Terminals, pooled};
 pub(crate) use topology::{Role, Topology, Under};
 pub(crate) use triangle::{Triangle, shape_distance, triangles};
 pub(crate) use usual_shape::{Guess, UsualShape};

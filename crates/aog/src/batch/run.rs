@@ -14,9 +14,9 @@ use super::workers::Workers;
 use super::writer::Writer;
 use crate::error::{Error, Result, ensure};
 use crate::export::json::ImageLine;
-use crate::files::checksum;
+use crate::parsed::parse_page;
 use crate::session::{Session, Skip, counted};
-use crate::{Findings, Image, Model, ParseSettings};
+use crate::{Model, ParseSettings};
 
 /// One model, one search and one output folder.
 pub(super) struct Run<'a> {
@@ -144,8 +144,8 @@ impl Run<'_> {
         // The line stays even if its image can no longer be read.
         let read_again = || (with_card || with_labelme).then(|| input.page.read(&self.session.reading).ok()).flatten();
         let (mut record, image, findings) = match (span, self.workers) {
-            (None, None) => match self.parse(input) {
-                Ok((record, image, findings)) => (record, Some(image), findings),
+            (None, None) => match parse_page(self.model, &input.page, self.settings, &self.session.reading) {
+                Ok((line, image, findings)) => (Record::new(input, line, &findings), Some(image), findings),
                 Err(skip) => return Ok(Err(skip)),
             },
             (None, Some(workers)) => match workers.take(&input.page)? {
@@ -177,14 +177,5 @@ impl Run<'_> {
             record.add_labelme(image, findings, self.settings);
         }
         Ok(Ok(record))
-    }
-
-    fn parse<'a>(&self, input: &'a Input) -> Result<(Record<'a>, Image, Findings), Skip> {
-        let page = &input.page;
-        // First, so that a photo that is replaced meanwhile does not pass for the one that was parsed.
-        let checksum = checksum(&page.file);
-        let photo = page.read_in_full(&self.session.reading)?;
-        let findings = self.model.parse(&photo.image, self.settings).map_err(|error| Skip::new(page, error))?;
-        Ok((Record::new(input, ImageLine::new(page, checksum, &photo, &findings), &findings), photo.image, findings))
     }
 }

@@ -5,7 +5,7 @@
 //! 3. Such regions are a cell too fat, since a cell knows of its neighbours. So a probe on the other channels learns from
 //!    their cores and the ground alone, and colour settles the edge.
 
-use aog_numeric::{argmax, mean, par_map, product, sort_by_number};
+use aog_numeric::{argmax, mean, normalised, par_map, product, sort_by_number};
 use aog_vision::figure::Crop;
 use aog_vision::figure::maths::sigmoid;
 use aog_vision::{CellFeatures, FeatureMap, Grid, Image, Mask, Plane, ProbeSums, Pyramid, pieces};
@@ -55,16 +55,11 @@ pub(super) fn cosegment(images: &[Image], map: &dyn FeatureMap) -> Result<Vec<Ve
     Ok(groups)
 }
 
-fn unit(vector: Array1<f32>) -> Array1<f32> {
-    let length = vector.dot(&vector).sqrt();
-    vector / length.max(f32::MIN_POSITIVE)
-}
-
 /// The mean of the object that has most others like it, and of those.
 fn prototype(objects: &[(usize, Array1<f32>)]) -> Option<Array1<f32>> {
     let near = |at: usize| objects.iter().map(|it| &it.1).filter(move |other| other.dot(&objects[at].1) >= ALIKE);
     let best = (0..objects.len()).max_by_key(|&at| near(at).count())?;
-    near(best).cloned().reduce(|sum, next| sum + next).map(unit)
+    near(best).cloned().reduce(|sum, next| sum + next).map(normalised)
 }
 
 /// Which values lie in the upper of two clusters.
@@ -79,7 +74,7 @@ impl Seen {
     fn new(map: &dyn FeatureMap, image: &Image) -> Self {
         let mut local = CellFeatures::of_image(map, &Pyramid::new(image), CELLS);
         let mut semantic = local.values.slice(s![.., map.semantic()]).to_owned();
-        semantic.outer_iter_mut().for_each(|mut row| unit(row.to_owned()).assign_to(&mut row));
+        semantic.outer_iter_mut().for_each(|mut row| normalised(row.to_owned()).assign_to(&mut row));
         let others: Vec<usize> = (0..map.channels()).filter(|channel| !map.semantic().contains(channel)).collect();
         if !others.is_empty() {
             local.values = local.values.select(Axis(1), &others);
@@ -95,12 +90,12 @@ impl Seen {
 
         let affinity = product(self.semantic.view(), self.semantic.t()).mapv_into(|it| f32::from(it > JOINED) + 1e-4);
         let roots = affinity.sum_axis(Axis(1)).sqrt();
-        let first = unit(roots.clone());
+        let first = normalised(roots.clone());
         // The second eigenvector of the normalised affinity, by power iteration.
         let mut vector = affinity.row(argmax(roots.iter().map(|root| -root))).to_owned();
         for _ in 0..ITERATIONS {
             vector = affinity.dot(&(&vector / &roots)) / &roots + 0.2 * &vector;
-            vector = unit(&vector - vector.dot(&first) * &first);
+            vector = normalised(&vector - vector.dot(&first) * &first);
         }
         let side = upper(&(vector / roots), &self.local.grid);
         let border = [side.slice(s![0, ..]), side.slice(s![-1, ..]), side.slice(s![.., 0]), side.slice(s![.., -1])];
@@ -109,7 +104,7 @@ impl Seen {
     }
 
     fn pooled(&self, figure: &Array2<bool>) -> Array1<f32> {
-        unit(figure.iter().map(|&is_on| f32::from(is_on)).collect::<Array1<f32>>().dot(&self.semantic))
+        normalised(figure.iter().map(|&is_on| f32::from(is_on)).collect::<Array1<f32>>().dot(&self.semantic))
     }
 
     /// The largest region that is like a prototype.

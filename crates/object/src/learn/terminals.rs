@@ -13,7 +13,7 @@ mod subjects;
 use std::sync::Arc;
 
 use aog_detect::Calibration;
-use aog_numeric::{mean, par_map, quantile, try_par_map};
+use aog_numeric::{mean, normalised, par_map, quantile, try_par_map};
 use aog_vision::{CellFeatures, FeatureMap, Image, ProbeSums, Pyramid};
 use ndarray::Array1;
 
@@ -24,7 +24,7 @@ use super::progress::Stages;
 use super::random::{Stream, generator};
 use crate::Error;
 use crate::features::GLANCE_CELLS;
-use crate::model::{Class, Hierarchy, Terminals, direction, pooled};
+use crate::model::{Class, Hierarchy, Terminals, pooled};
 use crate::search::{Reading, best_in};
 
 pub(super) struct LearnedTerminals {
@@ -72,7 +72,7 @@ pub(super) fn learn_terminals(
         let sums = ProbeSums::total(others.flat_map(|(_, sums)| sums)).ok_or(Error::NoObjects)?;
         let kept = directions.iter().enumerate().filter(|(at, _)| Some(folds.fold(*at)) != fold);
         let sum = kept.flat_map(|(_, own)| own).fold(Array1::zeros(map.semantic().len()), |sum, own| sum + own);
-        layout.terminals(&sums, direction(sum)).map(Arc::new)
+        layout.terminals(&sums, normalised(sum)).map(Arc::new)
     })?;
 
     let seen = close_ups.iter().enumerate().filter_map(|(at, view)| Some((at, view.clone()?)));

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use aog_numeric::normalised;
 use aog_vision::{CellFeatures, Point, Probe, Rect};
 use ndarray::{Array1, s};
 
@@ -91,12 +92,7 @@ pub(crate) fn pooled(features: &CellFeatures, channels: Range<usize>, parts: &[P
     for cell in within.chain(inner.iter().copied()).filter_map(|point| features.grid.cell_at(point)) {
         sum += &features.values.slice(s![cell, channels.clone()]);
     }
-    direction(sum)
-}
-
-pub(crate) fn direction(vector: Array1<f32>) -> Array1<f32> {
-    let length = vector.dot(&vector).sqrt();
-    vector / length.max(f32::MIN_POSITIVE)
+    normalised(sum)
 }
 
 /// By the even-odd rule.

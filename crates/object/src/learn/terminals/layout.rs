@@ -1,13 +1,13 @@
 //! The planes of a class's probe, and what each should show.
 
-use aog_numeric::quantile;
+use aog_numeric::{normalised, quantile};
 use aog_vision::{CellFeatures, FeatureMap, Grid, Point, ProbeSums, Rect};
 use ndarray::{Array1, Array2, s};
 
 use super::subjects::Subject;
 use crate::Error;
 use crate::level::Level;
-use crate::model::{Form, Hierarchy, TerminalParameters, Terminals, direction, pooled};
+use crate::model::{Form, Hierarchy, TerminalParameters, Terminals, pooled};
 
 /// Which planes a class has.
 pub(super) struct Layout<'a> {
@@ -83,7 +83,7 @@ impl<'a> Layout<'a> {
 
         let CellFeatures { grid, values, .. } = features;
         let own = pooled(features, map.semantic(), &subject.parts, self.outline);
-        let likeness = |cell: usize| direction(values.slice(s![cell, map.semantic()]).to_owned()).dot(&own);
+        let likeness = |cell: usize| normalised(values.slice(s![cell, map.semantic()]).to_owned()).dot(&own);
         let alike = quantile(subject.parts.iter().filter_map(|&part| grid.cell_at(part)).map(likeness), 0.3);
         let covered = subject.mask.map(|mask| mask.coverage(&grid.pose, grid.columns, grid.rows).into_flat());
         let weight = |(cell, at): (usize, Point)| {
