@@ -1,5 +1,8 @@
 //! From the public data sets, as their authors publish them, to the layout that `--data` takes.
 
+mod animals;
+mod bench;
+mod blood;
 mod caltech;
 mod cars;
 mod coco;
@@ -7,9 +10,13 @@ mod faces;
 mod files;
 mod horses;
 mod mnist;
+mod music;
+mod nuclei;
 mod people;
+mod piping;
 mod scenes;
 mod set;
+mod wings;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -23,7 +30,22 @@ use self::set::{Set, Source, Target};
 /// Archives unpack into a folder or two of their own, and people sort those into more.
 const DEPTH: usize = 4;
 
-const SETS: [Set; 7] = [horses::SET, cars::SET, faces::SET, people::SET, scenes::SET, caltech::SET, mnist::SET];
+const SETS: [Set; 14] = [
+    horses::SET,
+    cars::SET,
+    faces::SET,
+    people::SET,
+    scenes::SET,
+    caltech::SET,
+    mnist::SET,
+    animals::SET,
+    wings::SET,
+    nuclei::SET,
+    blood::SET,
+    piping::SET,
+    music::SET,
+    bench::SET,
+];
 
 /// What became of a set.
 #[derive(Debug)]

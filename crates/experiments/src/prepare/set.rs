@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 
-use super::files::file_name;
+use super::files::{copy, file_name};
 
 /// One published set.
 pub(super) struct Set {
@@ -40,8 +40,7 @@ impl Target {
 
     /// Copies a file into a folder, under its own name.
     pub(super) fn copy(&self, file: &Path, folder: &str) -> Result<()> {
-        let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-        Ok(aog::io::write_atomically(self.file(folder, &file_name(file))?, &bytes)?)
+        copy(file, &self.file(folder, &file_name(file))?)
     }
 
     pub(super) fn count(&mut self, split: &str) {
