@@ -2,7 +2,7 @@
 
 use aog::graph::{Graph, GraphBuilder, NodeId};
 use aog::rcm::grid::{self, Cell, Grid, OnGrid, Spring, Window};
-use aog::rcm::{Composable, Compositional, Exact, Model, Proposal};
+use aog::rcm::{Composable, Compositional, Exact, Model, Proposal, Tether};
 use rand::RngExt;
 
 use crate::case::{Case, random, work};
@@ -98,6 +98,15 @@ impl Composable for Voting {
         slots
             .flat_map(|(row, [x, y])| row.iter().map(move |child| Cell::new(child.state.x - x, child.state.y - y)))
             .collect()
+    }
+
+    fn position(&self, cell: &Cell) -> f64 {
+        cell.x.into()
+    }
+
+    fn tether(&self, node: NodeId, slot: usize, parent: &Cell) -> Option<Tether> {
+        let Spring { offset, stiffness, .. } = self.0.0.spring(node, slot);
+        Some(Tether { rest: f64::from(parent.x) + f64::from(offset[0]), stiffness: stiffness[0].into() })
     }
 
     fn too_close(&self, _: NodeId, better: &Cell, worse: &Cell) -> bool {

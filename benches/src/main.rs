@@ -9,6 +9,7 @@ mod job;
 mod limit;
 mod mixture;
 mod parts;
+mod pretrained;
 mod vision;
 
 use std::error::Error;
@@ -25,6 +26,7 @@ const GROUPS: &[(&str, &[Case])] = &[
     ("vision", vision::CASES),
     ("inference", inference::CASES),
     ("parts", parts::CASES),
+    ("pretrained", pretrained::CASES),
     ("job", job::CASES),
     ("limit", limit::CASES),
 ];

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-/// What each crate passes on from another. cargo-semver-checks would not miss these if they went.
+/// What each crate passes on from another.
 #[expect(unused_imports, reason = "the check is that they compile")]
 mod re_exports {
     use aog::bits::ndarray as _;

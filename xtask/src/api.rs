@@ -1,9 +1,18 @@
-//! `cargo xtask api-check`.
+//! `cargo xtask api-check`: what a release's docs show must still build.
+//!
+//! Its programs are compiled against the working tree. Its names become rustdoc links into every crate, and those that
+//! resolve in the release must resolve here, unless the changelog names them.
 
+mod shown;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
+use self::shown::{Shown, names};
 use crate::checkout::Checkout;
 use crate::process::{exit_code, output};
 
@@ -11,27 +20,82 @@ use crate::process::{exit_code, output};
 pub(crate) struct Arguments {
     /// The release to stay compatible with: a tag, a branch or a commit
     revision: String,
-    /// Check only this crate; may be repeated
-    #[arg(long, short, value_name = "NAME")]
-    package: Vec<String>,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let here = Checkout::working_tree()?;
     let release = here.revision(&arguments.revision)?;
-    output(semver_checks().arg("--version")).context("this needs `cargo install --locked cargo-semver-checks`")?;
-    let mut command = semver_checks();
-    // No later version may break a program, so a raised version number must not excuse anything.
-    command.current_dir(&here.root).args(["--release-type", "minor", "--baseline-root"]).arg(&release.root);
-    match arguments.package.is_empty() {
-        true => command.args(["--workspace", "--exclude", "aog-cli"]),
-        false => command.args(arguments.package.iter().flat_map(|name| ["--package", name])),
-    };
-    exit_code(&mut command)
+    let shown = Shown::read(&release.root)?;
+    let folder = here.target.join("baseline");
+    let then = Probe::write(folder.join("names"), &release, &shown)?.resolved()?;
+    ensure!(!then.is_empty(), "no name of {} resolves even there", arguments.revision);
+    let probe = Probe::write(folder.join("programs"), &here, &shown)?;
+    let now = probe.resolved()?;
+    let announced = names(&fs::read_to_string(here.root.join("CHANGELOG.md"))?);
+    let is_announced =
+        |link: &&String| announced.iter().any(|name| link.ends_with(&format!("::{name}")) || *link == name);
+    let lost: Vec<_> = then.difference(&now).filter(|link| !is_announced(link)).collect();
+    lost.iter().for_each(|link| println!("gone, and not in the changelog: {link}"));
+    println!("{} names are shown, of which {} are gone unannounced", then.len(), lost.len());
+    println!("Compiling {} programs", shown.programs.len());
+    let compiled = exit_code(probe.cargo("check").args(["--examples", "--keep-going"]))?;
+    Ok(if lost.is_empty() { compiled } else { ExitCode::FAILURE })
 }
 
-fn semver_checks() -> Command {
-    let mut command = Command::new(env!("CARGO"));
-    command.arg("semver-checks");
-    command
+/// A package that depends on the libraries of one tree, and holds what was shown.
+struct Probe<'a> {
+    folder: PathBuf,
+    target: &'a Path,
+    /// One for each line of its library.
+    links: Vec<String>,
+}
+
+impl<'a> Probe<'a> {
+    fn write(folder: PathBuf, tree: &'a Checkout, shown: &Shown) -> Result<Self> {
+        let mut manifest =
+            String::from("[workspace]\n[package]\nname = \"probe\"\nedition = \"2024\"\n[dependencies]\n");
+        let mut links = Vec::new();
+        for library in &shown.libraries {
+            let package = if library == "aog" { library.clone() } else { format!("aog-{library}") };
+            let path = serde_json::to_string(&tree.root.join("crates").join(library))?;
+            manifest += &format!("{package} = {{ path = {path} }}\n");
+            let root = package.replace('-', "_");
+            let is_own = |name: &str| name.starts_with(&format!("{root}::"));
+            links.extend(
+                shown.names.iter().map(|name| if is_own(name) { name.clone() } else { format!("{root}::{name}") }),
+            );
+        }
+        _ = fs::remove_dir_all(&folder);
+        let write = |file: &str, text: &str| {
+            let file = folder.join(file);
+            file.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(&file, text).with_context(|| format!("cannot write {}", file.display()))
+        };
+        write("Cargo.toml", &manifest)?;
+        write("Cargo.lock", &fs::read_to_string(tree.root.join("Cargo.lock"))?)?;
+        write("src/lib.rs", &links.iter().map(|link| format!("//! - [`{link}`]\n")).collect::<String>())?;
+        shown.programs.iter().try_for_each(|(name, text)| write(&format!("examples/{name}.rs"), text))?;
+        Ok(Self { folder, target: &tree.target, links })
+    }
+
+    fn cargo(&self, verb: &str) -> Command {
+        let mut command = Command::new(env!("CARGO"));
+        command.current_dir(&self.folder).args([verb, "--quiet", "--target-dir"]).arg(self.target);
+        command
+    }
+
+    fn resolved(&self) -> Result<BTreeSet<String>> {
+        let messages =
+            output(self.cargo("doc").args(["--no-deps", "--message-format=json"]).env_remove("RUSTDOCFLAGS"))?;
+        let mut links: BTreeSet<String> = self.links.iter().cloned().collect();
+        for line in messages.lines() {
+            let message = &serde_json::from_str::<serde_json::Value>(line)?["message"];
+            let is_unresolved = message["message"].as_str().is_some_and(|words| words.starts_with("unresolved link"));
+            let line = message["spans"][0]["line_start"].as_u64().filter(|_| is_unresolved);
+            if let Some(link) = line.and_then(|line| self.links.get(line as usize - 1)) {
+                links.remove(link);
+            }
+        }
+        Ok(links)
+    }
 }

@@ -26,7 +26,7 @@ enum Chore {
     PrepareData(experiments::Arguments),
     /// Fail if a headline figure is worse than docs/results.md says
     Accuracy(experiments::Arguments),
-    /// Fail if a program written against another revision would no longer build
+    /// Fail if a name or a program that the docs of another revision show is broken
     ApiCheck(api::Arguments),
 }
 

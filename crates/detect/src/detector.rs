@@ -44,8 +44,25 @@ pub struct Scored<P> {
 pub struct Sighting {
     /// Its size, turn and facing, with the origin at its middle.
     pub pose: Pose,
-    /// About 1 for a usual object, and 0 for its surroundings.
+    /// Higher is likelier.
     pub strength: f32,
+}
+
+/// When a model's [`Sighting`]s are asked for, and which of them are scanned.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Headings {
+    /// The degrees either way from which on they save time.
+    pub least_turn: f32,
+    /// So many places are tried however weak they are.
+    pub places: usize,
+    /// Any other is tried if it has this strength.
+    pub strong: f32,
+}
+
+impl Headings {
+    /// For a model's own templates on steered features. A few turns are better scanned in full, and a response has no
+    /// scale to call it strong by.
+    pub const STEERED: Self = Self { least_turn: 45.0, places: 8, strong: f32::INFINITY };
 }
 
 /// How much work goes into a candidate that is reported.
@@ -80,14 +97,14 @@ pub trait Detector: Sync {
     /// The candidates of one tile at one size and turn, found cheaply.
     fn propose(&self, view: &View) -> Result<Vec<Candidate<Self::Parse>>, Self::Error>;
 
-    /// Whether [`sight`](Self::sight) answers for a class, which spares a photo the scan of every turn.
-    fn tells_headings(&self, _class: usize) -> bool {
-        false
+    /// How far [`sight`](Self::sight) can be trusted for a class, if it answers. That spares a photo the scan of every turn.
+    fn headings(&self, _class: usize) -> Option<Headings> {
+        None
     }
 
-    /// Where in an upright tile objects may lie, and which way they head.
-    fn sight(&self, _view: &View) -> Vec<Sighting> {
-        Vec::new()
+    /// Where in an upright tile objects may lie, and which way they head. Those near these angles are wanted.
+    fn sight(&self, _view: &View, _angles: &[f32]) -> Result<Vec<Sighting>, Self::Error> {
+        Ok(Vec::new())
     }
 
     /// The candidates of a class that need no view, as those from interest points do. It is asked once.

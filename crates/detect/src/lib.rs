@@ -35,7 +35,7 @@ pub use calibration::{Calibration, USUAL_SCORE};
 pub use class::{Class, Medium, Sampling, Seen};
 pub use counter_examples::CounterExamples;
 pub use description::describe;
-pub use detector::{Candidate, Detail, Detector, Observer, Scored, Sighting, unobserved};
+pub use detector::{Candidate, Detail, Detector, Headings, Observer, Scored, Sighting, unobserved};
 pub use error::Error;
 pub use findings::{detect, is_cut, merge};
 pub use mistakes::Mistakes;

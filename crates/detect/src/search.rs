@@ -1,6 +1,6 @@
 //! One search in progress: passes add candidates to it, and suppression ends it.
 
-use aog_numeric::sort_by_number;
+use aog_numeric::{sort_by_number, try_par_map};
 use aog_vision::conventions::wrapped;
 use aog_vision::{ParseSettings, Progress, Rect};
 use rayon::prelude::*;
@@ -119,14 +119,16 @@ impl<'a, D: Detector> Search<'a, D> {
         patience: usize,
         penalty: Penalty<D::Parse>,
     ) -> Result<(), D::Error> {
-        /// Proposals of one class whose boxes overlap more than this are for the same object.
-        const SAME_OBJECT: f32 = 0.5;
+        /// After a streak of finds, up to so many objects are refined side by side, whatever the number of threads.
+        const MOST_AT_ONCE: usize = 16;
         /// Degrees within which two candidates have the same turn.
         const SAME_TURN: f32 = 10.0;
         /// A candidate is promising if it is accepted, or its score is within this of its class's best.
         const BELOW_BEST: f32 = 0.6;
         /// Misses in a row that end a pruned pass once the class has an object: further ones rank close behind it.
         const PATIENCE_AFTER_FIND: usize = 3;
+        /// One miss by this much does the same.
+        const CLEAR_MISS: f32 = 0.75;
 
         let detector = self.detector;
         let own = &detector.classes()[class];
@@ -143,25 +145,32 @@ impl<'a, D: Detector> Search<'a, D> {
         }
         sort_by_number(&mut proposals, |it| -it.evidence);
         let total = proposals.len();
-        let mut misses = 0;
+        let (mut misses, mut streak) = (0, 0);
+        let is_pruned = |best: f32| best >= threshold && !self.settings.exact;
         while !proposals.is_empty()
-            && misses
-                < if best >= threshold && !self.settings.exact { patience.min(PATIENCE_AFTER_FIND) } else { patience }
+            && misses < if is_pruned(best) { patience.min(PATIENCE_AFTER_FIND) } else { patience }
         {
             self.tell(Progress::new(Some(&own.label), "refining", total - proposals.len(), total))?;
-            let mut object = vec![proposals.remove(0)];
-            let leader = object[0].bounds;
-            object.extend(proposals.extract_if(.., |other| other.bounds.iou(&leader) > SAME_OBJECT));
-            let promising = own.calibration.evidence((best - BELOW_BEST).min(threshold) + penalty(&object[0]));
-            misses += 1;
-            let Some(candidate) = detector.refine(object, limits, promising)? else { continue };
-            let scored = self.scored(candidate, penalty);
-            best = best.max(scored.score);
-            if scored.score >= threshold {
-                misses = 0;
-                proposals.retain(|proposal| !self.settles(&scored, proposal));
+            let objects = next_objects(&mut proposals, (streak / 2).clamp(1, MOST_AT_ONCE));
+            let next_evidence = proposals.first().map_or(f32::NEG_INFINITY, |next| next.evidence);
+            let refine = |object: Vec<Candidate<D::Parse>>| {
+                let promising = own.calibration.evidence((best - BELOW_BEST).min(threshold) + penalty(&object[0]));
+                let is_in_turn = object[0].evidence >= next_evidence;
+                Ok::<_, D::Error>((detector.refine(object, limits, promising)?, is_in_turn))
+            };
+            for (candidate, is_in_turn) in try_par_map(objects, refine)? {
+                let scored = candidate.map(|candidate| self.scored(candidate, penalty));
+                let score = scored.as_ref().map(|scored| scored.score);
+                best = best.max(score.unwrap_or(best));
+                if let Some(object) = scored.as_ref().filter(|scored| scored.score >= threshold) {
+                    (misses, streak) = (0, streak + 1);
+                    proposals.retain(|proposal| !self.settles(object, proposal));
+                } else if is_in_turn {
+                    let is_clear = is_pruned(best) && score.is_some_and(|score| score < threshold - CLEAR_MISS);
+                    (misses, streak) = (if is_clear { PATIENCE_AFTER_FIND } else { misses + 1 }, streak / 2);
+                }
+                self.found.extend(scored);
             }
-            self.found.push(scored);
         }
         Ok(())
     }
@@ -214,4 +223,23 @@ impl<'a, D: Detector> Search<'a, D> {
             limit: MOST_MEGAPIXELS,
         })
     }
+}
+
+/// Takes the proposals for the best few objects from some that stand best first. An object that touches a better one has to
+/// wait, since it may turn out to be a piece of that.
+fn next_objects<P>(proposals: &mut Vec<Candidate<P>>, count: usize) -> Vec<Vec<Candidate<P>>> {
+    /// Proposals of one class whose boxes overlap more than this are for the same object.
+    const SAME_OBJECT: f32 = 0.5;
+
+    let mut objects: Vec<Vec<Candidate<P>>> = Vec::new();
+    while objects.len() < count {
+        let is_free =
+            |proposal: &Candidate<P>| objects.iter().all(|object| object[0].bounds.iou(&proposal.bounds) == 0.0);
+        let Some(next) = proposals.iter().position(is_free) else { break };
+        let mut object = vec![proposals.remove(next)];
+        let leader = object[0].bounds;
+        object.extend(proposals.extract_if(next.., |other| other.bounds.iou(&leader) > SAME_OBJECT));
+        objects.push(object);
+    }
+    objects
 }

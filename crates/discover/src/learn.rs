@@ -47,6 +47,7 @@ use self::selection::{compacted, usable, usable_backgrounds};
 use self::self_training::self_train;
 use self::training_set::TrainingSet;
 use crate::error::Error;
+use crate::features::margins::are_ground;
 use crate::model::aspect::Aspect;
 use crate::model::sketch::portrait;
 use crate::model::{Aspects, DiscoveredModel, Parser};
@@ -79,12 +80,13 @@ pub fn discover(
     // The first photos stand for all in several steps, so they must not be the first of a sorted folder.
     let mut order = chosen;
     rand::seq::SliceRandom::shuffle(order.as_mut_slice(), &mut generator(settings.seed, Stream::Selection, 1));
-    let own = par_map(&order, |&index| compacted(&images[index]));
+    let trims = !are_ground(&order.iter().map(|&index| &images[index]).collect::<Vec<_>>());
+    let own = par_map(&order, |&index| compacted(&images[index], trims));
     let backgrounds = usable_backgrounds(backgrounds, settings, &mut report.warnings);
     report.backgrounds = backgrounds.len();
     if let Some(map) = &settings.features {
         let (model, aspects) = pretrained::learn((&own, &order), &backgrounds, map, settings.seed, observer)?;
-        return Ok((model, DiscoverReport { aspects, ..report }));
+        return Ok((DiscoveredModel { trims, ..model }, DiscoverReport { aspects, ..report }));
     }
 
     begin("measuring edgelets");
@@ -110,12 +112,12 @@ pub fn discover(
     if let Some(trained) =
         self_train(&training_set, &aspects[0], &members[0], rounds, &|| begin("teaching an object model"))?
     {
-        return Ok((DiscoveredModel(Parser::SelfTrained(trained)), report));
+        return Ok((DiscoveredModel { parser: Parser::SelfTrained(trained), trims }, report));
     }
     begin("setting the threshold");
     let mut model = Aspects::new(aspects, training_set.whitening.clone(), projection)?;
     calibrate(&mut model, &members, &training_set)?;
-    Ok((DiscoveredModel(Parser::Aspects(Box::new(model))), report))
+    Ok((DiscoveredModel { parser: Parser::Aspects(Box::new(model)), trims }, report))
 }
 
 /// `order` has each photo's place among the images that were given.

@@ -24,7 +24,11 @@ use crate::features::whitening::Whitening;
 
 /// What repeats in some images. Made by [`discover`](crate::discover), or deserialised.
 #[derive(Debug, Clone)]
-pub struct DiscoveredModel(pub(crate) Parser);
+pub struct DiscoveredModel {
+    pub(crate) parser: Parser,
+    /// Whether blank margins are cut off an image, as they were in learning.
+    pub(crate) trims: bool,
+}
 
 #[derive(Debug, Clone)]
 pub(crate) enum Parser {
@@ -63,7 +67,7 @@ impl Aspects {
 impl DiscoveredModel {
     /// The names of its aspects: `object` if there is one, and else `aspect 1`, `aspect 2` and so on.
     pub fn labels(&self) -> Vec<&str> {
-        match &self.0 {
+        match &self.parser {
             Parser::Aspects(model) => model.aspects.iter().map(|aspect| aspect.label.as_str()).collect(),
             Parser::SelfTrained(model) => model.labels(),
         }
@@ -71,7 +75,7 @@ impl DiscoveredModel {
 
     /// An aspect's AND/OR graph.
     pub fn graph(&self, label: &str) -> Option<&Graph> {
-        match &self.0 {
+        match &self.parser {
             Parser::Aspects(model) => model.graphs.get(model.position(label)?),
             Parser::SelfTrained(model) => model.graph(label),
         }
@@ -79,7 +83,7 @@ impl DiscoveredModel {
 
     /// An aspect's tree of parts, with a picture of each.
     pub fn sketch(&self, label: &str) -> Option<PartSketch> {
-        match &self.0 {
+        match &self.parser {
             Parser::Aspects(model) => Some(sketch::sketch(&model.aspects[model.position(label)?])),
             Parser::SelfTrained(model) => model.sketch(label),
         }
@@ -87,17 +91,17 @@ impl DiscoveredModel {
 
     /// The name of the feature map that it was [discovered with](crate::DiscoverSettings::features), if any.
     pub fn features(&self) -> Option<&str> {
-        if let Parser::SelfTrained(model) = &self.0 { model.features() } else { None }
+        if let Parser::SelfTrained(model) = &self.parser { model.features() } else { None }
     }
 
     /// Gives a loaded model that feature map, without which it cannot parse. Fails if it is another.
     pub fn attach(&mut self, features: Arc<dyn FeatureMap>) -> Result<(), Error> {
-        if let Parser::SelfTrained(model) = &mut self.0 { Ok(model.attach(features)?) } else { Ok(()) }
+        if let Parser::SelfTrained(model) = &mut self.parser { Ok(model.attach(features)?) } else { Ok(()) }
     }
 
     /// Whether its objects have masks.
     pub fn segments(&self) -> bool {
-        match &self.0 {
+        match &self.parser {
             Parser::Aspects(model) => model.aspects.iter().any(|aspect| aspect.silhouette.is_some()),
             Parser::SelfTrained(model) => model.segments(),
         }

@@ -10,6 +10,7 @@ mod detector;
 pub(crate) mod mask;
 mod parse_tree;
 pub(crate) mod template;
+mod turns;
 
 use aog_detect::{Medium, Observer};
 use aog_vision::{Findings, Image, ParseSettings, Pyramid, Rotation};
@@ -41,8 +42,8 @@ impl DiscoveredModel {
         observer: Observer,
     ) -> Result<Findings, Error> {
         settings.check()?;
-        let photo = Trimmed::new(image);
-        let findings = match &self.0 {
+        let photo = Trimmed::when(self.trims, image);
+        let findings = match &self.parser {
             Parser::Aspects(model) if settings.exact && model.projection.is_some() => return Err(Error::NotExact),
             Parser::Aspects(model) => {
                 let pyramid = Pyramid::new(&photo.image);
@@ -57,7 +58,7 @@ impl DiscoveredModel {
 
     /// The sizes, facings and turns that [`parse`](Self::parse) searches with these settings, in words.
     pub fn describe_search(&self, settings: &ParseSettings) -> String {
-        let Parser::Aspects(model) = &self.0 else {
+        let Parser::Aspects(model) = &self.parser else {
             return format!("{} {}", self.labels().join(", "), describe_usual(settings));
         };
         let turns_freely = model.projection.is_some() && settings.rotation == Rotation::AsTrained;

@@ -40,25 +40,26 @@ const _: () = assert!(aog_object::FORMAT_VERSION == 2);
 impl DiscoveredModel {
     /// Reads a model that was serialised at any [`FORMAT_VERSION`] so far, and validates it.
     pub fn decode<'de, D: Deserializer<'de>>(version: u32, body: D) -> Result<Self, D::Error> {
-        let newest = match version {
-            1 => ModelV1::deserialize(body)?.into(),
-            2 => ModelV2::deserialize(body)?,
+        let (newest, trims) = match version {
+            1 => (ModelV1::deserialize(body)?.into(), true),
+            2 => <(ModelV2, bool)>::deserialize(body)?,
             _ => return Err(D::Error::custom(format!("format version {version} is unknown"))),
         };
-        Ok(Self(match newest {
+        let parser = match newest {
             ModelV2::Taught(model) => Parser::SelfTrained(model),
             ModelV2::Aspects(stored) => Parser::Aspects(Box::new(stored.open().map_err(D::Error::custom)?)),
-        }))
+        };
+        Ok(Self { parser, trims })
     }
 }
 
 impl Serialize for DiscoveredModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.0 {
+        let newest = match &self.parser {
             Parser::SelfTrained(model) => ModelV2::Taught(model.clone()),
             Parser::Aspects(model) => ModelV2::Aspects(Box::new(AspectsV2::from(&**model))),
-        }
-        .serialize(serializer)
+        };
+        (newest, self.trims).serialize(serializer)
     }
 }
 

@@ -8,6 +8,7 @@ pub struct NodeId(pub(crate) usize);
 
 impl NodeId {
     /// The node's place in [`Graph::nodes`], for tables that hold something per node.
+    #[inline]
     pub fn index(self) -> usize {
         self.0
     }

@@ -41,7 +41,7 @@ pub(crate) fn compact_png(image: &Image) -> Result<Vec<u8>, Cause> {
 /// Writes a mask as a grey PNG of 0 and 255, replacing any file of that name.
 pub fn write_mask(path: impl AsRef<Path>, mask: &Mask) -> Result<(), Error> {
     let mut grey = vec![0; mask.width() * mask.height()];
-    mask.pixels().for_each(|(x, y)| grey[y * mask.width() + x] = 255);
+    mask.runs().into_iter().for_each(|(y, columns)| grey[y * mask.width()..][columns].fill(255));
     write_png(path.as_ref(), mask.width(), mask.height(), ColorType::Grayscale, &grey)
 }
 

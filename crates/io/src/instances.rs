@@ -1,5 +1,6 @@
 //! Instance masks: a label image of 16 bits, in which each object has its number and the ground has 0.
 
+use std::ops::Range;
 use std::path::Path;
 
 use aog_vision::{Image, Mask};
@@ -24,34 +25,43 @@ const CHECKSUM: &str = "aogChecksum";
 /// let [left, middle] = [0..2, 1..3].map(|columns| Mask::from_fn(4, 1, |x, _| columns.contains(&x)));
 /// assert_eq!(Instances::new(4, 1, [Some(&left), None, Some(&middle)]).numbers(), [1, 1, 3, 0]);
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct Instances {
     width: usize,
     height: usize,
-    numbers: Vec<u16>,
+    /// Runs with their numbers. Where they overlap, the first counts.
+    runs: Vec<((usize, Range<usize>), u16)>,
+}
+
+impl PartialEq for Instances {
+    fn eq(&self, other: &Self) -> bool {
+        self.size() == other.size() && self.samples() == other.samples()
+    }
 }
 
 impl Instances {
     /// Numbers the objects from 1, and again after 65,535. A pixel that several share goes to the first.
     pub fn new<'a>(width: usize, height: usize, masks: impl IntoIterator<Item = Option<&'a Mask>>) -> Self {
-        let mut numbers = vec![0; width * height];
+        let mut runs = Vec::new();
         for (mask, number) in masks.into_iter().zip((1..=u16::MAX).cycle()) {
-            for (x, y) in mask.into_iter().flat_map(Mask::pixels).filter(|&(x, y)| x < width && y < height) {
-                let pixel = &mut numbers[y * width + x];
-                *pixel = if *pixel == 0 { number } else { *pixel };
-            }
+            let own = mask
+                .map(Mask::runs)
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|(y, run)| *y < height && run.start < width);
+            runs.extend(own.map(|(y, run)| ((y, run.start..run.end.min(width)), number)));
         }
-        Self { width, height, numbers }
+        Self { width, height, runs }
     }
 
     /// The number of each pixel, by rows.
-    pub fn numbers(&self) -> &[u16] {
-        &self.numbers
+    pub fn numbers(&self) -> Vec<u16> {
+        self.samples().as_chunks().0.iter().map(|&sample| u16::from_be_bytes(sample)).collect()
     }
 
     /// The pixels of all objects.
     pub fn union(&self) -> Mask {
-        Mask::from_fn(self.width, self.height, |x, y| self.numbers[y * self.width + x] > 0)
+        Mask::from_runs(self.width, self.height, &self.runs.iter().map(|(run, _)| run.clone()).collect::<Vec<_>>())
     }
 
     /// Writes a grey PNG of 16 bits, replacing any file of that name.
@@ -63,11 +73,22 @@ impl Instances {
         write_unsettled(path.as_ref(), &bytes.map_err(|cause| Error::new(&path, cause))?)
     }
 
+    pub(crate) fn size(&self) -> (usize, usize) {
+        (self.width, self.height)
+    }
+
     /// Those of a file that is as [`write`](Self::write) left it.
     pub(crate) fn read_untouched(path: &Path, max_pixels: u64) -> Result<Option<Self>, Cause> {
         let file = ImageFile::read(path, max_pixels)?;
         let DynamicImage::ImageLuma16(grey) = file.decode(max_pixels)? else { return Ok(None) };
-        let read = Self { width: grey.width() as usize, height: grey.height() as usize, numbers: grey.into_raw() };
+        let mut read = Self { width: grey.width() as usize, height: grey.height() as usize, runs: Vec::new() };
+        for (y, row) in grey.chunks(read.width).enumerate() {
+            let mut end = 0;
+            for run in row.chunk_by(|a, b| a == b) {
+                end += run.len();
+                read.runs.extend((run[0] > 0).then(|| ((y, end - run.len()..end), run[0])));
+            }
+        }
         let chunk = format!("{CHECKSUM}\0{}", checksum(&read.samples()));
         Ok(file.bytes.windows(chunk.len()).any(|bytes| bytes == chunk.as_bytes()).then_some(read))
     }
@@ -76,11 +97,16 @@ impl Instances {
     pub(crate) fn is_merged_in(&self, mask: &Image) -> bool {
         let is_shown = |(pixel, &number): (&[u8; 3], &u16)| *pixel == [if number > 0 { u8::MAX } else { 0 }; 3];
         (mask.width(), mask.height()) == (self.width, self.height)
-            && mask.rgb().as_chunks().0.iter().zip(&self.numbers).all(is_shown)
+            && mask.rgb().as_chunks().0.iter().zip(&self.numbers()).all(is_shown)
     }
 
     fn samples(&self) -> Vec<u8> {
-        self.numbers.iter().flat_map(|number| number.to_be_bytes()).collect()
+        let mut samples = vec![0; 2 * self.width * self.height];
+        for ((y, columns), number) in self.runs.iter().rev() {
+            let run = &mut samples[2 * y * self.width..][2 * columns.start..2 * columns.end];
+            run.copy_from_slice(&number.to_be_bytes().repeat(columns.len()));
+        }
+        samples
     }
 }
 

@@ -47,14 +47,7 @@ impl Region {
     }
 
     pub(crate) fn of(mask: &Mask) -> Self {
-        let mut runs = Vec::<Run>::new();
-        for (x, row) in mask.pixels() {
-            match runs.last_mut().filter(|last| (last.row, last.columns.end) == (row, x)) {
-                Some(last) => last.columns.end += 1,
-                None => runs.push(Run { row, columns: x..x + 1 }),
-            }
-        }
-        Self { runs }
+        Self { runs: mask.runs().into_iter().map(|(row, columns)| Run { row, columns }).collect() }
     }
 
     pub(crate) fn to_mask(&self, width: usize, height: usize) -> Mask {

@@ -143,7 +143,7 @@ impl Line {
     }
 
     fn has_instances(&self, read: &Instances) -> bool {
-        self.width.checked_mul(self.height) == Some(read.numbers().len()) && self.instances() == *read
+        (self.width, self.height) == read.size() && self.instances() == *read
     }
 
     fn instances(&self) -> Instances {

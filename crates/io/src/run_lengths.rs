@@ -106,16 +106,12 @@ pub(crate) fn read_counts(text: &str) -> Option<Vec<usize>> {
 
 /// The lengths of alternating runs of ground and object, down each column in turn.
 fn column_runs(mask: &Mask) -> Vec<usize> {
-    let bounds = mask.bounds().unwrap_or_default();
-    let span = |start: f32, length: f32| start as usize..start as usize + length as usize;
     let mut edges = vec![0];
-    for x in span(bounds.x, bounds.width) {
-        for y in span(bounds.y, bounds.height).filter(|&y| mask.get(x, y)) {
-            let at = x * mask.height() + y;
-            match edges.as_mut_slice() {
-                [_, .., end] if *end == at => *end += 1,
-                _ => edges.extend([at, at + 1]),
-            }
+    for (x, rows) in mask.column_runs() {
+        let (start, end) = (x * mask.height() + rows.start, x * mask.height() + rows.end);
+        match edges.as_mut_slice() {
+            [_, .., last] if *last == start => *last = end,
+            _ => edges.extend([start, end]),
         }
     }
     let pixels = mask.width() * mask.height();

@@ -36,6 +36,19 @@ impl Level {
         [1, 2, 2, 4][self as usize]
     }
 
+    /// The side and the spacing of a template on a grid of every `step`-th cell. One that is finer than the grid is halved,
+    /// if that is enough.
+    pub(crate) fn on_grid(self, step: usize) -> Option<(usize, usize)> {
+        match self.spacing() / step {
+            0 => (2 * self.spacing() == step).then_some((self.halved_side(), 1)),
+            spacing => Some((self.side(), spacing)),
+        }
+    }
+
+    pub(crate) fn halved_side(self) -> usize {
+        (self.side() / 2).div_ceil(2) * 2 + 1
+    }
+
     /// The number of weights in a template.
     pub(crate) fn taps(self) -> usize {
         aog_vision::hog::CHANNELS * self.side().pow(2)

@@ -2,8 +2,8 @@
 //!
 //! | Step | Module | Method |
 //! |---|---|---|
-//! | Sight | [`compass`] | For keypoints that face every way, a rough template for each heading |
-//! | Propose | [`scan`] | Dynamic programming over the large parts, with distance transforms |
+//! | Sight | [`compass`], [`turns`] | For many turns: a rough template for each heading, or the large parts on steered features |
+//! | Propose | [`scan`] | A cascade of dynamic programmes over the large parts, with distance transforms |
 //! | Refine | [`refine`] | The same over all parts, near the proposal; hill climbing in size and turn |
 //! | Score | [`verify`] | For an outline, a second-stage classifier on the region that it encloses |
 //! | Report | [`detection`] | A mask by [`segment`], or keypoints by [`keypoints`], with their [`doubt`] |
@@ -29,6 +29,7 @@ mod scan;
 mod searcher;
 mod segment;
 mod shape_regression;
+mod turns;
 mod verify;
 
 use aog_detect::{Medium, Observer};

@@ -24,18 +24,6 @@ pub(crate) struct Pick {
     pub(crate) energy: f64,
 }
 
-/// How the clique term, if the node has one, is searched.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Clique {
-    Ignored,
-    /// On at most this many combinations: those that are best without it.
-    Best(usize),
-}
-
-impl Clique {
-    pub(crate) const EXHAUSTIVE: Self = Self::Best(usize::MAX);
-}
-
 pub(crate) struct Choices<'a, M: Model> {
     terms: Terms<'a, M>,
     rows: &'a Rows<M::State>,
@@ -46,18 +34,16 @@ pub(crate) struct Choices<'a, M: Model> {
 }
 
 impl<'a, M: Model> Choices<'a, M> {
+    /// A clique is tried on at most so many `combinations`: those that are best without it.
     pub(crate) fn new(
         model: &'a M,
         rows: &'a Rows<M::State>,
         node: NodeId,
         state: &'a M::State,
-        clique: Clique,
+        combinations: usize,
     ) -> Self {
         let terms = Terms(model);
-        let combinations = match clique {
-            Clique::Best(limit) if terms.has_clique(node) => Some(limit),
-            _ => None,
-        };
+        let combinations = terms.has_clique(node).then_some(combinations);
         Self { terms, rows, node, state, combinations }
     }
 

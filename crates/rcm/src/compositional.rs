@@ -19,9 +19,10 @@ mod composition;
 mod infer;
 mod settings;
 mod surround;
+mod sweep;
 mod top_down;
 
-pub use composable::Composable;
+pub use composable::{Composable, Tether};
 pub use composition::{Composition, Level};
 pub use settings::Compositional;
 pub use surround::{Placement, Surround};

@@ -94,7 +94,7 @@ mod terms;
 pub use aog_graph as graph;
 #[cfg(feature = "learning")]
 pub use aog_structured as structured;
-pub use compositional::{Composable, Composition, Compositional, Level, Placement, Surround};
+pub use compositional::{Composable, Composition, Compositional, Level, Placement, Surround, Tether};
 pub use energy::rescore;
 pub use error::Error;
 pub use exact::{Exact, Gibbs, Listed, Marginals, Prior};

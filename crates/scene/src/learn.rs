@@ -9,6 +9,7 @@ pub(crate) mod report;
 mod training_set;
 mod weights;
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::sync::{Mutex, PoisonError};
 
@@ -41,7 +42,8 @@ pub fn train(
     settings: &TrainSettings,
     observer: &(dyn Fn(Progress) + Sync),
 ) -> Result<(SceneModel, TrainReport), Error> {
-    let examples = par_map(examples, compact::compacted);
+    let are_compact = examples.iter().all(|example| compact::shrinking(&example.image).is_none());
+    let examples = if are_compact { Cow::from(examples) } else { par_map(examples, compact::compacted).into() };
     let backgrounds = par_map(backgrounds, compact::compacted_image);
     let background_labels = training_set::background_labels(&examples);
     let training_set = TrainingSet::gather(&examples, (&backgrounds, &background_labels), settings)?;

@@ -11,14 +11,18 @@
 //! so they are computed together.
 
 use std::f64::consts::{PI, TAU};
+use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
-use ndarray::{Array3, ArrayView2};
+use ndarray::{ArcArray, Array3, Array4, ArrayView2, Axis, Ix3};
 
 use crate::Error;
 use crate::error::require;
+use crate::simd::{LANES, store};
 
-const LANES: usize = 16;
+/// Two vectors at a time, so that one sum need not wait for its own last product.
+const BLOCK: usize = 2 * LANES;
+type Block<S> = [f32x16<S>; 2];
 
 /// Even and odd Gabor filters of one size, at equally spaced orientations.
 ///
@@ -38,8 +42,8 @@ const LANES: usize = 16;
 #[derive(Debug, Clone, PartialEq)]
 pub struct GaborBank {
     orientations: usize,
-    /// The wave of no frequency, which is a blur.
-    envelope: Wave,
+    /// The Gaussian's taps, from the centre outwards.
+    envelope: Vec<f32>,
     /// The orientations up to a right angle; the others are their mirror images.
     waves: Vec<Wave>,
 }
@@ -49,16 +53,16 @@ pub struct GaborBank {
 #[non_exhaustive]
 pub struct GaborResponses {
     /// Positive on a light line.
-    pub even: Array3<f32>,
+    pub even: ArcArray<f32, Ix3>,
     /// Positive where the plane grows lighter in the wave's direction.
-    pub odd: Array3<f32>,
+    pub odd: ArcArray<f32, Ix3>,
 }
 
-/// The cosine and sine taps along each axis, from the centre outwards.
+/// The cosine and sine taps along each axis, from the centre outwards. Sines that are all zero are left out.
 #[derive(Debug, Clone, PartialEq)]
 struct Wave {
-    across: Vec<[f32; 2]>,
-    down: Vec<[f32; 2]>,
+    across: [Vec<f32>; 2],
+    down: [Vec<f32>; 2],
     /// The sum of the even filter before it is corrected.
     sum: f32,
 }
@@ -89,8 +93,8 @@ impl GaborBank {
             // Half of a real wave's amplitude lies at the opposite frequency, which the filter does not pass.
             Wave::new(&bell, frequency * cos, frequency * sin, 2.0)
         };
-        let waves = (0..=orientations / 2).map(wave).collect();
-        Ok(Self { orientations, envelope: Wave::new(&bell, 0.0, 0.0, 1.0), waves })
+        let waves: Vec<Wave> = (0..=orientations / 2).map(wave).collect();
+        Ok(Self { orientations, envelope: waves[0].down[0].clone(), waves })
     }
 
     /// The number of orientations.
@@ -100,7 +104,7 @@ impl GaborBank {
 
     /// How many pixels the filters reach on each side of their centre.
     pub fn radius(&self) -> usize {
-        self.envelope.across.len() - 1
+        self.envelope.len() - 1
     }
 
     /// The even and odd response of every orientation at every pixel.
@@ -118,13 +122,14 @@ impl GaborBank {
     }
 
     fn responses_with(&self, level: Level, plane: ArrayView2<f32>) -> GaborResponses {
-        let shape = (self.orientations, plane.nrows(), plane.ncols());
-        let mut even = Array3::zeros(shape);
-        let mut odd = Array3::zeros(shape);
-        if let (Some(even), Some(odd)) = (even.as_slice_mut(), odd.as_slice_mut()) {
+        // One block, since an allocator hands two large ones back to the system, and page faults cost more than filtering.
+        let mut both = Array4::zeros((2, self.orientations, plane.nrows(), plane.ncols()));
+        if let Some(values) = both.as_slice_mut() {
+            let (even, odd) = values.split_at_mut(values.len() / 2);
             dispatch!(level, simd => self.filter(simd, plane, &mut Pairs(even, odd)));
         }
-        GaborResponses { even, odd }
+        let both = both.into_shared();
+        GaborResponses { even: both.clone().index_axis_move(Axis(0), 0), odd: both.index_axis_move(Axis(0), 1) }
     }
 
     /// Works a row at a time, so that all but the results stays in the cache.
@@ -135,28 +140,44 @@ impl GaborBank {
         if plane.is_empty() {
             return;
         }
-        let columns = width.next_multiple_of(LANES);
-        let stride = (columns + 2 * radius).next_multiple_of(LANES);
+        let stride = (width.next_multiple_of(BLOCK) + 2 * radius).next_multiple_of(BLOCK);
         let padded = pad(plane, radius, stride);
-        let mut lines = [(); 2].map(|()| vec![0.0; stride]);
-        let mut results = [(); 4].map(|()| vec![0.0; columns]);
-        let mut blur = vec![0.0; columns];
+        let zero = f32x16::splat(simd, 0.0);
+        let mut folds = [(); 2].map(|()| vec![[zero; 2]; radius + 1]);
+        let mut lines = vec![[(); 2].map(|()| vec![0.0; stride]); self.waves.len()];
+        let mut blur = vec![[zero; 2]; width.div_ceil(BLOCK)];
         for y in 0..height {
-            let row = |y: usize| &padded[y.min(height - 1) * stride..][..stride];
+            let row = |y: usize| padded[y.min(height - 1) * stride..][..stride].as_chunks().0;
             let rows: Vec<_> = (0..=radius).map(|step| [row(y + step), row(y.saturating_sub(step))]).collect();
-            // The blur is the one even response that keeps its mean.
-            blur.fill(0.0);
-            self.envelope.filter_down(simd, &rows, &mut lines);
-            self.envelope.filter_across(simd, &lines, &blur, &mut results);
-            std::mem::swap(&mut blur, &mut results[0]);
-            for (orientation, wave) in self.waves.iter().enumerate() {
-                wave.filter_down(simd, &rows, &mut lines);
-                wave.filter_across(simd, &lines, &blur, &mut results);
-                let [even, odd, mirrored_even, mirrored_odd] = results.each_ref().map(|line| &line[..width]);
-                sink.put((orientation * height + y) * width, even, odd);
+            for block in 0..stride / BLOCK {
+                fold(simd, &rows, block, &mut folds);
+                for (wave, lines) in self.waves.iter().zip(&mut lines) {
+                    wave.filter_down(simd, &folds, block, lines);
+                }
+            }
+            // The first wave is level down the columns. The blur is the one even response that keeps its mean.
+            for (block, blur) in blur.iter_mut().enumerate() {
+                [*blur, _] =
+                    filter_across::<S, false>(simd, &lines[0][0][block * BLOCK..], &self.envelope, &self.envelope);
+            }
+            for (orientation, (wave, lines)) in self.waves.iter().zip(&lines).enumerate() {
                 let mirrored = self.orientations - orientation;
-                if orientation > 0 && mirrored != orientation {
-                    sink.put((mirrored * height + y) * width, mirrored_even, mirrored_odd);
+                let row = |orientation: usize| (orientation * height + y) * width;
+                for (x, blur) in (0..).step_by(BLOCK).zip(&blur) {
+                    // Each product is named by its filter across, then by its filter down.
+                    let [cos_cos, sin_cos] = wave.filter_across(simd, &lines[0][x..]);
+                    let is_level = wave.down[1].is_empty();
+                    let [cos_sin, sin_sin] =
+                        if is_level { [[zero; 2]; 2] } else { wave.filter_across(simd, &lines[1][x..]) };
+                    for half in 0..2 {
+                        let place =
+                            |orientation| row(orientation) + width.min(x + half * LANES)..row(orientation) + width;
+                        let cos_cos = blur[half].mul_add(-wave.sum, cos_cos[half]);
+                        sink.put(place(orientation), cos_cos - sin_sin[half], cos_sin[half] + sin_cos[half]);
+                        if orientation > 0 && mirrored != orientation {
+                            sink.put(place(mirrored), cos_cos + sin_sin[half], cos_sin[half] - sin_cos[half]);
+                        }
+                    }
                 }
             }
         }
@@ -180,80 +201,97 @@ fn pad(plane: ArrayView2<f32>, radius: usize, stride: usize) -> Vec<f32> {
 impl Wave {
     fn new(bell: &[f64], across: f64, down: f64, gain: f64) -> Self {
         let mass = 2.0 * bell.iter().sum::<f64>() - bell[0];
-        let taps = |frequency: f64, gain: f64| -> Vec<[f32; 2]> {
+        let taps = |frequency: f64, gain: f64| {
             let tap = |(step, height): (usize, &f64)| {
                 // The filters add the pixels on both sides of the centre, which counts the centre itself twice.
                 let weight = gain * height / mass * if step == 0 { 0.5 } else { 1.0 };
                 let (sin, cos) = (frequency * step as f64).sin_cos();
-                [(weight * cos) as f32, (weight * sin) as f32]
+                ((weight * cos) as f32, (weight * sin) as f32)
             };
-            bell.iter().enumerate().map(tap).collect()
+            let (cosines, sines): (Vec<f32>, _) = bell.iter().enumerate().map(tap).unzip();
+            [cosines, if frequency.abs() < 1e-12 { Vec::new() } else { sines }]
         };
         let (across, down) = (taps(across, gain), taps(down, 1.0));
-        let sum = |taps: &[[f32; 2]]| 2.0 * taps.iter().map(|[cos, _]| cos).sum::<f32>();
-        Self { sum: sum(&across) * sum(&down), across, down }
+        let sum = |taps: &[f32]| 2.0 * taps.iter().sum::<f32>();
+        Self { sum: sum(&across[0]) * sum(&down[0]), across, down }
     }
 
-    /// Applies the cosine and the sine taps to `rows`, which are the pairs below and above the centre.
+    /// Applies the cosine and the sine taps to a block of [`fold`]ed rows.
     #[inline(always)]
-    fn filter_down<S: Simd>(&self, simd: S, rows: &[[&[f32]; 2]], lines: &mut [Vec<f32>; 2]) {
-        for x in (0..lines[0].len()).step_by(LANES) {
-            let mut sums = [f32x16::splat(simd, 0.0); 2];
-            for (&[below, above], &[cos, sin]) in rows.iter().zip(&self.down) {
-                let below = load(simd, below, x);
-                let above = load(simd, above, x);
-                sums[0] = (below + above).mul_add(f32x16::splat(simd, cos), sums[0]);
-                sums[1] = (below - above).mul_add(f32x16::splat(simd, sin), sums[1]);
+    fn filter_down<S: Simd>(&self, simd: S, folds: &Folds<S>, block: usize, lines: &mut [Vec<f32>; 2]) {
+        let mut sums = [[f32x16::splat(simd, 0.0); 2]; 2];
+        let [cosines, sines] = &self.down;
+        let sines = if sines.is_empty() { cosines } else { sines };
+        for ((added, taken), (&cos, &sin)) in folds[0].iter().zip(&folds[1]).zip(cosines.iter().zip(sines)) {
+            for half in 0..2 {
+                sums[0][half] = added[half].mul_add(cos, sums[0][half]);
+                sums[1][half] = taken[half].mul_add(sin, sums[1][half]);
             }
-            sums[0].store_slice(&mut lines[0][x..x + LANES]);
-            sums[1].store_slice(&mut lines[1][x..x + LANES]);
+        }
+        for (line, [first, second]) in lines.iter_mut().zip(sums) {
+            let out = &mut line[BLOCK * block..][..BLOCK];
+            first.store_slice(&mut out[..LANES]);
+            second.store_slice(&mut out[LANES..]);
         }
     }
 
-    /// Finishes `lines` into the even and odd response of this wave, then those of its mirror image.
     #[inline(always)]
-    fn filter_across<S: Simd>(&self, simd: S, lines: &[Vec<f32>; 2], blur: &[f32], results: &mut [Vec<f32>; 4]) {
-        let radius = self.across.len() - 1;
-        for x in (0..blur.len()).step_by(LANES) {
-            let cosine_line = &lines[0][x..x + 2 * radius + LANES];
-            let sine_line = &lines[1][x..x + 2 * radius + LANES];
-            // Each product is named by its filter across, then by its filter down.
-            let [mut sin_cos, mut cos_sin, mut sin_sin] = [f32x16::splat(simd, 0.0); 3];
-            let mut cos_cos = load(simd, blur, x) * f32x16::splat(simd, -self.sum);
-            for (step, &[cos, sin]) in self.across.iter().enumerate() {
-                let (cos, sin) = (f32x16::splat(simd, cos), f32x16::splat(simd, sin));
-                let (right, left) = (load(simd, cosine_line, radius + step), load(simd, cosine_line, radius - step));
-                cos_cos = (right + left).mul_add(cos, cos_cos);
-                sin_cos = (right - left).mul_add(sin, sin_cos);
-                let (right, left) = (load(simd, sine_line, radius + step), load(simd, sine_line, radius - step));
-                cos_sin = (right + left).mul_add(cos, cos_sin);
-                sin_sin = (right - left).mul_add(sin, sin_sin);
-            }
-            let sums = [cos_cos - sin_sin, cos_sin + sin_cos, cos_cos + sin_sin, cos_sin - sin_cos];
-            for (sum, result) in sums.iter().zip(results.iter_mut()) {
-                sum.store_slice(&mut result[x..x + LANES]);
-            }
+    fn filter_across<S: Simd>(&self, simd: S, line: &[f32]) -> [Block<S>; 2] {
+        match &self.across {
+            [cosines, sines] if sines.is_empty() => filter_across::<S, false>(simd, line, cosines, cosines),
+            [cosines, sines] => filter_across::<S, true>(simd, line, cosines, sines),
         }
     }
 }
+
+/// The sums, and the differences, of the rows at each distance below and above the centre. All waves share them.
+type Folds<S> = [Vec<Block<S>>; 2];
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x16<S> {
-    f32x16::from_slice(simd, &values[start..start + LANES])
+fn fold<S: Simd>(simd: S, rows: &[[&[[f32; BLOCK]]; 2]], block: usize, [sums, differences]: &mut Folds<S>) {
+    for ([below, above], (sum, difference)) in rows.iter().zip(sums.iter_mut().zip(differences)) {
+        for half in 0..2 {
+            let below = f32x16::from_slice(simd, &below[block][half * LANES..][..LANES]);
+            let above = f32x16::from_slice(simd, &above[block][half * LANES..][..LANES]);
+            (sum[half], difference[half]) = (below + above, below - above);
+        }
+    }
 }
 
-/// Takes one row of one orientation. A closure would not be sure to be compiled for the caller's instructions.
+/// The responses to the cosines, and to the sines if they count, of the block whose taps start the line.
+#[inline(always)]
+fn filter_across<S: Simd, const SINES: bool>(simd: S, line: &[f32], cosines: &[f32], sines: &[f32]) -> [Block<S>; 2] {
+    let radius = cosines.len() - 1;
+    let (line, sines) = (&line[..2 * radius + BLOCK], &sines[..=radius]);
+    let [mut even, mut odd] = [[f32x16::splat(simd, 0.0); 2]; 2];
+    for (step, (&cos, &sin)) in cosines.iter().zip(sines).enumerate() {
+        // Each half with its own test of the bounds, or all loads come first and spill.
+        for half in 0..2 {
+            let [left, right] = [radius - step + half * LANES, radius + step + half * LANES];
+            let left = f32x16::from_slice(simd, &line[left..left + LANES]);
+            let right = f32x16::from_slice(simd, &line[right..right + LANES]);
+            even[half] = (right + left).mul_add(cos, even[half]);
+            if SINES {
+                odd[half] = (right - left).mul_add(sin, odd[half]);
+            }
+        }
+    }
+    [even, odd]
+}
+
+/// Takes a vector of one orientation, for the rest of its row. A closure would not be sure to be compiled for the
+/// caller's instructions.
 trait Sink {
-    fn put(&mut self, start: usize, even: &[f32], odd: &[f32]);
+    fn put<S: Simd>(&mut self, place: Range<usize>, even: f32x16<S>, odd: f32x16<S>);
 }
 
 struct Pairs<'a>(&'a mut [f32], &'a mut [f32]);
 
 impl Sink for Pairs<'_> {
     #[inline(always)]
-    fn put(&mut self, start: usize, even: &[f32], odd: &[f32]) {
-        self.0[start..][..even.len()].copy_from_slice(even);
-        self.1[start..][..odd.len()].copy_from_slice(odd);
+    fn put<S: Simd>(&mut self, place: Range<usize>, even: f32x16<S>, odd: f32x16<S>) {
+        store(even, &mut self.0[place.clone()]);
+        store(odd, &mut self.1[place]);
     }
 }
 
@@ -261,10 +299,8 @@ struct Magnitudes<'a>(&'a mut [f32]);
 
 impl Sink for Magnitudes<'_> {
     #[inline(always)]
-    fn put(&mut self, start: usize, even: &[f32], odd: &[f32]) {
-        for ((magnitude, even), odd) in self.0[start..].iter_mut().zip(even).zip(odd) {
-            *magnitude = (even * even + odd * odd).sqrt();
-        }
+    fn put<S: Simd>(&mut self, place: Range<usize>, even: f32x16<S>, odd: f32x16<S>) {
+        store((even * even + odd * odd).sqrt(), &mut self.0[place]);
     }
 }
 

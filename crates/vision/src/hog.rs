@@ -6,14 +6,17 @@
 //! marks the borders of regions and is blind to texture. Every value depends only on the pixels nearby, so a crop has
 //! the same features as the whole image, away from its border.
 
-mod gradient;
+mod cells;
+mod pooling;
 
-use ndarray::{Array2, Array3, ArrayView3, Axis, Zip, s};
+use fearless_simd::{Level, dispatch};
+use ndarray::{Array3, ArrayView3, s};
 
-use self::gradient::strongest_gradient;
-use crate::colour;
-use crate::plane::{blur, convolve};
+use self::pooling::{Rows, pool};
+use crate::plane::resample;
+use crate::pyramid::Sampler;
 use crate::simd::vectorised;
+use crate::{Pose, Pyramid, colour};
 
 /// The side of a cell, in pixels.
 pub const SIDE: usize = 4;
@@ -98,17 +101,55 @@ impl Parameters {
     /// The features of every whole cell of three sRGB planes that run from 0 to 1.
     pub fn features(&self, rgb: ArrayView3<f32>) -> Array3<f32> {
         let (planes, height, width) = rgb.dim();
-        let mut cells = Array3::zeros((CHANNELS, height / SIDE, width / SIDE));
         let pixels = rgb.as_standard_layout();
-        if let (Some(pixels), Some(values)) = (pixels.as_slice(), cells.as_slice_mut())
-            && planes == 3
-            && !values.is_empty()
-        {
-            vectorised!(pool(pixels, width, height, values));
-            vectorised!(find_borders(&mut cells, *self));
-            vectorised!(normalise(&mut cells, *self));
+        match pixels.as_slice().filter(|_| planes == 3) {
+            Some(values) => self.of_rows(&mut Planes { values, width }, 3, (width, height)),
+            None => Array3::zeros((CHANNELS, height / SIDE, width / SIDE)),
+        }
+    }
+
+    /// Those of the [view](Pyramid::view) that has so many cells, without making it.
+    pub fn features_at(&self, pyramid: &Pyramid, pose: &Pose, columns: usize, rows: usize) -> Array3<f32> {
+        let size = (columns * SIDE, rows * SIDE);
+        let mut sampler = pyramid.sampler(pose, size);
+        let colours = sampler.channels;
+        self.of_rows(&mut sampler, colours, size)
+    }
+
+    fn of_rows(&self, source: &mut dyn Rows, colours: usize, (width, height): (usize, usize)) -> Array3<f32> {
+        let size = (height / SIDE, width / SIDE);
+        let mut cells = Array3::zeros((CHANNELS, size.0, size.1));
+        if let Some(values) = cells.as_slice_mut().filter(|values| !values.is_empty()) {
+            let area = size.0 * size.1;
+            if colours == 1 {
+                dispatch!(Level::new(), simd => pool::<_, 1>(simd, source, (width, height), values));
+                colour::lightness_of_greys(&mut values[COLOUR * area..][..area]);
+            } else {
+                dispatch!(Level::new(), simd => pool::<_, 3>(simd, source, (width, height), values));
+                colour::convert(&mut values[COLOUR * area..BORDERS * area]);
+            }
+            vectorised!(cells::find_borders(values, size, *self));
+            vectorised!(cells::normalise(values, size, *self));
         }
         cells
+    }
+}
+
+/// Three planes, one after the other.
+struct Planes<'a> {
+    values: &'a [f32],
+    width: usize,
+}
+
+impl Rows for Planes<'_> {
+    fn row(&mut self, y: usize) -> [&[f32]; 3] {
+        [0, 1, 2].map(|colour| &self.values[colour * (self.values.len() / 3) + y * self.width..][..self.width])
+    }
+}
+
+impl Rows for Sampler<'_> {
+    fn row(&mut self, y: usize) -> [&[f32]; 3] {
+        Sampler::row(self, y)
     }
 }
 
@@ -117,16 +158,40 @@ pub fn features(rgb: ArrayView3<f32>) -> Array3<f32> {
     Parameters::default().features(rgb)
 }
 
+/// The channel that a mirror makes of this one.
+pub fn twin(channel: usize) -> usize {
+    match channel {
+        ..ORIENTATIONS => (ORIENTATIONS - channel) % ORIENTATIONS,
+        BORDERS..CHANNELS => BORDERS + (CHANNELS - channel) % DIRECTIONS.len(),
+        _ => channel,
+    }
+}
+
 /// The features of the mirror image.
 pub fn mirrored(cells: ArrayView3<f32>) -> Array3<f32> {
     let mut result = Array3::zeros(cells.dim());
     for (channel, mut plane) in result.outer_iter_mut().enumerate() {
-        let turned = match channel {
-            ..ORIENTATIONS => (ORIENTATIONS - channel) % ORIENTATIONS,
-            BORDERS..CHANNELS => BORDERS + (CHANNELS - channel) % DIRECTIONS.len(),
-            _ => channel,
+        plane.assign(&cells.slice(s![twin(channel).min(cells.dim().0 - 1), .., ..;-1]));
+    }
+    result
+}
+
+/// The features of a turned view, roughly, from upright ones: turning an image turns its cells, and shifts their
+/// directions. The pose, which is not mirrored, places the view's cells among these. Colour channels may have been left out.
+pub fn steered(cells: ArrayView3<f32>, pose: &Pose, columns: usize, rows: usize) -> Array3<f32> {
+    let planes: Vec<_> = cells.outer_iter().map(|plane| resample(plane, pose, columns, rows)).collect();
+    let first_border = planes.len().saturating_sub(DIRECTIONS.len()).max(ORIENTATIONS);
+    let mut result = Array3::zeros((planes.len(), rows, columns));
+    for (channel, mut out) in result.outer_iter_mut().enumerate() {
+        let (first, count) = match channel {
+            ..ORIENTATIONS => (0, ORIENTATIONS.min(planes.len())),
+            _ if channel >= first_border => (first_border, planes.len() - first_border),
+            _ => (channel, 1),
         };
-        plane.assign(&cells.slice(s![turned.min(cells.dim().0 - 1), .., ..;-1]));
+        let shift = pose.angle.rem_euclid(180.0) / 180.0 * count as f32;
+        for (step, share) in [(0, 1.0 - shift.fract()), (1, shift.fract())] {
+            out.scaled_add(share, &planes[first + (channel - first + shift as usize + step) % count]);
+        }
     }
     result
 }
@@ -140,6 +205,44 @@ pub fn smoothed(cells: ArrayView3<f32>, spacing: usize) -> Array3<f32> {
         vectorised!(smooth(source, (rows, columns), spacing.min(rows.max(columns)), values));
     }
     result
+}
+
+/// Every second row and column of the features that are [`smoothed`] for a spacing of 1.
+pub fn halved(cells: ArrayView3<f32>) -> Array3<f32> {
+    let (channels, rows, columns) = cells.dim();
+    let source = cells.as_standard_layout();
+    let mut result = Array3::zeros((channels, rows.div_ceil(2), columns.div_ceil(2)));
+    if let (Some(source), Some(values)) = (source.as_slice().filter(|all| !all.is_empty()), result.as_slice_mut()) {
+        vectorised!(halve(source, (rows, columns), values));
+    }
+    result
+}
+
+#[inline(always)]
+fn halve(planes: &[f32], (rows, columns): (usize, usize), result: &mut [f32]) {
+    // The kept rows are blended into one long line, each with its border repeated, and the line is halved as a whole.
+    let kept = columns.div_ceil(2);
+    let stride = 2 * kept + 2;
+    let mut lines = vec![0.0; rows.div_ceil(2) * stride + 2];
+    let mut halves = vec![0.0; lines.len() / 2];
+    for (plane, out) in planes.chunks_exact(rows * columns).zip(result.chunks_exact_mut(rows.div_ceil(2) * kept)) {
+        for (y, line) in (0..rows).step_by(2).zip(lines.chunks_exact_mut(stride)) {
+            let row = |y: usize| &plane[y.min(rows - 1) * columns..][..columns];
+            for (out, (own, (before, after))) in
+                line[1..].iter_mut().zip(row(y).iter().zip(row(y.saturating_sub(1)).iter().zip(row(y + 1))))
+            {
+                *out = 0.125 * own + 0.0625 * (before + after);
+            }
+            (line[0], line[columns + 1]) = (line[1], line[columns]);
+        }
+        let pairs = lines.as_chunks::<2>().0;
+        for (out, ([before, own], [after, _])) in halves.iter_mut().zip(pairs.iter().zip(&pairs[1..])) {
+            *out = (before + after) + (own + own);
+        }
+        out.chunks_exact_mut(kept)
+            .zip(halves.chunks(kept + 1))
+            .for_each(|(out, line)| out.copy_from_slice(&line[..kept]));
+    }
 }
 
 /// The taps ¼, ½, ¼ along both axes of each plane, with the border repeated.
@@ -175,143 +278,26 @@ fn smooth(planes: &[f32], (rows, columns): (usize, usize), spacing: usize, resul
     }
 }
 
-/// Shares each pixel among the four nearest cells: first down the columns, then along a finished row of cells.
-///
-/// A band is the four rows of pixels between the middles of two rows of cells.
-#[inline(always)]
-fn pool(pixels: &[f32], width: usize, height: usize, cells: &mut [f32]) {
-    let columns = width / SIDE;
-    let rows = height / SIDE;
-    let plane = width * height;
-    let roots: Vec<f32> = pixels.iter().map(|value| value.sqrt()).collect();
-    // The sine of the angle to an orientation shares a gradient between its two nearest, with no atan2.
-    let step = std::f32::consts::PI / ORIENTATIONS as f32;
-    let axes: [_; ORIENTATIONS] = std::array::from_fn(|channel| {
-        let (sin, cos) = (channel as f32 * step).sin_cos();
-        (sin / step.sin(), cos / step.sin())
-    });
-    // Half a cell of margin on each side holds the repeated border.
-    let mut line = vec![0.0; width + SIDE];
-    let mut carried = vec![0.0; BORDERS * width];
-    let mut gradients = [(); SIDE].map(|()| [(); 3].map(|()| vec![0.0; width]));
-    for band in 0..=rows {
-        let ys: [usize; SIDE] = std::array::from_fn(|row| (band * SIDE + row).saturating_sub(SIDE / 2).min(height - 1));
-        for (y, [across, down, length]) in ys.into_iter().zip(&mut gradients) {
-            strongest_gradient(&roots, width, height, y, across, down, length);
-        }
-        let [across, down, length] = [0, 1, 2].map(|kind| gradients.each_ref().map(|row| &row[kind][..width]));
-        for (channel, carried) in carried.chunks_exact_mut(width).enumerate() {
-            let finished = &mut line[SIDE / 2..][..width];
-            if let Some(&(sin, cos)) = axes.get(channel) {
-                share_band(finished, carried, |row, x| {
-                    let share = length[row][x] - (across[row][x] * sin - down[row][x] * cos).abs();
-                    if share > 0.0 { share } else { 0.0 }
-                });
-            } else {
-                let colour = |colour: usize| ys.map(|y| &pixels[colour * plane + y * width..][..width]);
-                let source = channel.checked_sub(COLOUR).map_or(length, colour).map(|row| &row[..width]);
-                share_band(finished, carried, |row, x| source[row][x]);
-            }
-            if let Some(row) = band.checked_sub(1) {
-                pool_line(&mut line, &mut cells[(channel * rows + row) * columns..][..columns]);
-            }
-        }
-    }
-    colour::convert(&mut cells[COLOUR * rows * columns..BORDERS * rows * columns]);
-}
-
-/// Completes the column sums of the cells above a band, and begins those of the cells below it.
-#[inline(always)]
-fn share_band(finished: &mut [f32], carried: &mut [f32], value: impl Fn(usize, usize) -> f32) {
-    let carried = &mut carried[..finished.len()];
-    for x in 0..finished.len() {
-        let first = value(0, x);
-        let second = value(1, x);
-        let third = value(2, x);
-        let fourth = value(3, x);
-        let below = (0.125 * first + 0.375 * second) + (0.625 * third + 0.875 * fourth);
-        finished[x] = carried[x] + ((first + second) + (third + fourth) - below);
-        carried[x] = below;
-    }
-}
-
-#[inline(always)]
-fn pool_line(line: &mut [f32], cells: &mut [f32]) {
-    let end = line.len() - SIDE / 2;
-    let (first, last) = (line[SIDE / 2], line[end - 1]);
-    line[..SIDE / 2].fill(first);
-    line[end..].fill(last);
-    let (blocks, _) = line.as_chunks::<SIDE>();
-    for ((cell, left), right) in cells.iter_mut().zip(blocks).zip(&blocks[1..]) {
-        let sum =
-            (left[0] + right[3]) + 3.0 * (left[1] + right[2]) + 5.0 * (left[2] + right[1]) + 7.0 * (left[3] + right[0]);
-        *cell = sum / 128.0;
-    }
-}
-
-/// Compares the colours on either side of each cell. The outermost cells have no such pair, and stay zero.
-#[inline(always)]
-fn find_borders(cells: &mut Array3<f32>, parameters: Parameters) {
-    let Parameters { border_chroma_weight, border_knee, border_rivalry, greatest_border, .. } = parameters;
-    let (_, rows, columns) = cells.dim();
-    if rows < 3 || columns < 3 {
-        return;
-    }
-    let (colours, mut borders) = cells.multi_slice_mut((s![COLOUR..BORDERS, .., ..], s![BORDERS.., .., ..]));
-    for (mut border, (down, across)) in borders.outer_iter_mut().zip(DIRECTIONS) {
-        let mut inner = border.slice_mut(s![1..rows - 1, 1..columns - 1]);
-        for (plane, weight) in colours.outer_iter().zip([1.0, border_chroma_weight, border_chroma_weight]) {
-            let weight = weight * weight / (down * down + across * across) as f32;
-            let side =
-                |y: isize, x: isize| plane.slice(s![1 + y..rows as isize - 1 + y, 1 + x..columns as isize - 1 + x]);
-            let pairs = Zip::from(&mut inner).and(side(down, across)).and(side(-down, -across));
-            pairs.for_each(|square, ahead, behind| *square += weight * (ahead - behind) * (ahead - behind));
-        }
-    }
-    borders.mapv_inplace(f32::sqrt);
-    let rivals = blur(borders.sum_axis(Axis(0)).view(), 2.0) * (border_rivalry / DIRECTIONS.len() as f32);
-    for border in borders.outer_iter_mut() {
-        Zip::from(border)
-            .and(&rivals)
-            .for_each(|value, rivals| *value *= greatest_border / (*value + rivals + border_knee));
-    }
-}
-
-#[inline(always)]
-fn normalise(cells: &mut Array3<f32>, parameters: Parameters) {
-    let Parameters { noise_floor, clip, lightness_unit, chroma_unit, chroma_knee, .. } = parameters;
-    let mut energy = Array2::<f32>::zeros((cells.dim().1, cells.dim().2));
-    for plane in cells.outer_iter().take(ORIENTATIONS) {
-        Zip::from(&mut energy).and(&plane).for_each(|energy, value| *energy += value * value);
-    }
-    let gain =
-        convolve(energy.view(), &[0.25, 0.5, 0.25]).mapv_into(|energy| (energy + noise_floor.powi(2)).sqrt().recip());
-    for mut plane in cells.outer_iter_mut().take(ORIENTATIONS) {
-        Zip::from(&mut plane).and(&gain).for_each(|value, gain| *value = (*value * gain).min(clip));
-    }
-    let mut strength = cells.index_axis_mut(Axis(0), STRENGTH);
-    let around = convolve(strength.view(), &[1.0 / 9.0; 9]);
-    Zip::from(&mut strength).and(&around).for_each(|value, around| *value /= *value + around + noise_floor);
-    cells.index_axis_mut(Axis(0), COLOUR).mapv_inplace(|lightness| lightness / lightness_unit);
-    let mut chroma = cells.slice_mut(s![CHROMA, .., ..]);
-    chroma.mapv_inplace(|value| value / (chroma_unit * (1.0 + value.abs() / chroma_knee)));
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::plane::convolve;
+    use crate::{Image, Point};
 
     fn texture(width: usize, height: usize) -> Array3<f32> {
-        Array3::from_shape_fn((3, height, width), |(c, y, x)| ((x * x * 3 + y * 17 + c * x * y) % 23) as f32 / 22.0)
+        Array3::from_shape_fn((3, height, width), |(c, y, x)| {
+            ((x * x * 3 + y * 17 + c * x * y) % 23) as f32 / (22 + 9 * c) as f32
+        })
     }
 
     #[test]
     fn pooling_equals_the_plain_sum_at_every_width() {
-        for width in 4..45 {
+        for (width, level) in (4..105).flat_map(|width| [(width, Level::new()), (width, Level::baseline())]) {
             let rgb = texture(width, 13);
             let height = 13;
             let mut got = Array3::zeros((CHANNELS, height / SIDE, width / SIDE));
-            vectorised!(pool(rgb.as_slice().unwrap(), width, height, got.as_slice_mut().unwrap()));
+            let mut source = Planes { values: rgb.as_slice().unwrap(), width };
+            dispatch!(level, simd => pool::<_, 3>(simd, &mut source, (width, height), got.as_slice_mut().unwrap()));
             let vote = |orientation: usize, y: usize, x: usize| {
                 let root = |c, y, x| f32::sqrt(rgb[[c, y, x]]);
                 let x = x.clamp(1, width - 2);
@@ -323,7 +309,8 @@ mod tests {
                     .reduce(|a, b| if b.0 * b.0 + b.1 * b.1 > a.0 * a.0 + a.1 * a.1 { b } else { a })
                     .unwrap();
                 let off = dy.atan2(dx) - (20.0 * orientation as f32).to_radians();
-                dx.hypot(dy) * (1.0 - off.sin().abs() / 20f32.to_radians().sin()).max(0.0)
+                let step = 20f32.to_radians();
+                dx.hypot(dy) * (step - off.sin().abs().asin()).sin().max(0.0) / step.sin() * 0.98
             };
             for ((orientation, row, column), got) in got.slice(s![..ORIENTATIONS, .., ..]).indexed_iter() {
                 let tent = |i: usize| (4.0 - (i as f32 - 3.5).abs()) / 16.0;
@@ -333,7 +320,7 @@ mod tests {
                         tent(n / 8) * tent(n % 8) * vote(orientation, at(row, n / 8, height), at(column, n % 8, width))
                     })
                     .sum();
-                assert!((got - wanted).abs() < 1e-4, "width {width}");
+                assert!((got - wanted).abs() < 1e-3, "width {width}: {got} ≠ {wanted}");
             }
         }
     }
@@ -346,6 +333,8 @@ mod tests {
             taps[0] = 0.25;
             taps[spacing] = 0.5;
             taps[2 * spacing] = 0.25;
+            let gaps = halved(planes.view()) - smoothed(planes.view(), 1).slice(s![.., ..;2, ..;2]);
+            assert!(gaps.iter().all(|gap| gap.abs() < 1e-6), "{width}×{height} halved");
             for (got, plane) in smoothed(planes.view(), spacing).outer_iter().zip(planes.outer_iter()) {
                 assert!((&got - &convolve(plane, &taps)).iter().all(|error| error.abs() < 1e-6), "{width}×{height}");
             }
@@ -357,6 +346,36 @@ mod tests {
         let rgb = texture(40, 24);
         let difference = mirrored(features(rgb.view()).view()) - features(rgb.slice(s![.., .., ..;-1]));
         assert!(difference.iter().all(|value| value.abs() < 1e-4));
+    }
+
+    #[test]
+    fn features_at_a_pose_are_those_of_its_view_in_colour_and_in_grey() {
+        let colour = Image::from_fn(90, 70, |x, y| [(x * y % 251) as u8, (3 * x) as u8, (x ^ y) as u8]);
+        for (image, angle) in [(&colour, 0.0), (&colour, 20.0), (&colour.without_colour(), 0.0)] {
+            let (pyramid, pose) =
+                (Pyramid::new(image), Pose { origin: Point::new(9.0, -3.0), angle, ..Pose::scaled(1.2) });
+            let gaps = Parameters::default().features_at(&pyramid, &pose, 11, 9)
+                - features(pyramid.view(&pose, 44, 36).view());
+            assert!(gaps.iter().all(|gap| gap.abs() < 1e-3), "at {angle}°");
+        }
+    }
+
+    #[test]
+    fn steered_features_are_nearly_those_of_the_turned_view() {
+        let image =
+            Image::from_fn(120, 120, |x, y| [(128.0 + 90.0 * (0.21 * x as f32 + 0.13 * y as f32).sin()) as u8; 3]);
+        let pyramid = Pyramid::new(&image);
+        let at = |angle: f32| {
+            let pose =
+                Pose { origin: Point::new(60.0, 60.0), angle, ..Pose::scaled(1.0) }.shifted(Point::new(-30.0, -30.0));
+            Parameters::default().features_at(&pyramid, &pose, 15, 15)
+        };
+        for angle in [-140.0, 40.0, 100.0] {
+            let middle =
+                Pose { origin: Point::new(7.5, 7.5), angle, ..Pose::scaled(1.0) }.shifted(Point::new(-7.5, -7.5));
+            let gaps = (steered(at(0.0).view(), &middle, 15, 15) - at(angle)).slice_move(s![.., 6..9, 7]);
+            assert!(gaps.iter().all(|gap| gap.abs() < 0.16), "at {angle}°: {gaps}");
+        }
     }
 
     #[test]

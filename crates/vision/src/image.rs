@@ -139,6 +139,18 @@ impl Image {
         }
     }
 
+    /// The sum of the red, green and blue of those `columns` of a row that lie in the image.
+    pub fn span_sum(&self, y: usize, columns: Range<usize>) -> u64 {
+        let end = columns.end.min(self.width);
+        let (row, start) = (self.row(y), columns.start.min(end));
+        let sum = |bytes: &[u8]| bytes.iter().map(|&byte| u64::from(byte)).sum::<u64>();
+        match self.layout {
+            Layout::Rgb => sum(&row[3 * start..3 * end]),
+            Layout::Grey => 3 * sum(&row[start..end]),
+            Layout::Bits(colours) => (start..end).map(|x| sum(&colours[bit(row, x)])).sum(),
+        }
+    }
+
     /// The image in shades of grey.
     pub fn without_colour(&self) -> Self {
         let mut bytes = Vec::with_capacity(self.width * self.height);

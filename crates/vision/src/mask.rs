@@ -36,32 +36,48 @@ impl Mask {
         rows: Range<usize>,
         mut is_object: impl FnMut(usize, usize) -> bool,
     ) -> Self {
-        let (columns, rows) = (columns.start..columns.end.min(width), rows.start..rows.end.min(height));
-        let mut window = Vec::with_capacity(columns.len() * rows.len());
-        let (mut left, mut right, mut top, mut bottom) = (usize::MAX, 0, usize::MAX, 0);
-        for y in rows.clone() {
-            let start = window.len();
-            window.extend(columns.clone().map(|x| is_object(x, y)));
-            let row = &window[start..];
-            if let (Some(first), Some(last)) = (row.iter().position(|&on| on), row.iter().rposition(|&on| on)) {
-                (left, right, top, bottom) = (left.min(first), right.max(last + 1), top.min(y), y + 1);
-            }
+        let first = columns.start;
+        Self::from_rows(width, height, columns, rows, &mut |y, row| {
+            (first..).zip(row).for_each(|(x, on)| *on = is_object(x, y))
+        })
+    }
+
+    /// The same a row at a time: `fill` gets its number, and the place for its columns.
+    pub(crate) fn from_rows(
+        width: usize,
+        height: usize,
+        columns: Range<usize>,
+        rows: Range<usize>,
+        fill: &mut dyn FnMut(usize, &mut [bool]),
+    ) -> Self {
+        let mut row = vec![false; (columns.start..columns.end.min(width)).len()];
+        let mut runs = Vec::new();
+        for y in rows.start..rows.end.min(height) {
+            fill(y, &mut row);
+            add_runs(&row, (columns.start, y), &mut runs);
         }
-        if right == 0 {
-            return Self::empty(width, height);
+        Self::from_runs(width, height, &runs)
+    }
+
+    /// The pixels of these rows and columns that lie in the image. They may overlap, and come in any order.
+    pub fn from_runs(width: usize, height: usize, runs: &[(usize, Range<usize>)]) -> Self {
+        let runs = runs.iter().map(|(y, columns)| (*y, columns.start..columns.end.min(width)));
+        let runs = runs.filter(|(y, columns)| *y < height && !columns.is_empty());
+        let join = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
+        let spans = runs.clone().map(|(y, columns)| (columns, y..y + 1));
+        let (columns, rows) = spans.reduce(|a, b| (join(a.0, b.0), join(a.1, b.1))).unwrap_or_default();
+        let mut inside = vec![false; columns.len() * rows.len()];
+        for (y, run) in runs {
+            inside[(y - rows.start) * columns.len() + run.start - columns.start..][..run.len()].fill(true);
         }
-        let mut inside = Vec::with_capacity((right - left) * (bottom - top));
-        for y in top..bottom {
-            inside.extend_from_slice(&window[(y - rows.start) * columns.len()..][left..right]);
-        }
-        Self { width, height, columns: columns.start + left..columns.start + right, rows: top..bottom, inside }
+        Self { width, height, columns, rows, inside }
     }
 
     /// The pixels whose middles lie in a box.
     pub fn from_box(width: usize, height: usize, bounds: Rect) -> Self {
         let [start, _, end, _] = bounds.corners();
         let [left, top, right, bottom] = [start.x, start.y, end.x, end.y].map(|edge| edge.round() as usize);
-        Self::from_window(width, height, left..right, top..bottom, |_, _| true)
+        Self::from_runs(width, height, &(top..bottom.min(height)).map(|y| (y, left..right)).collect::<Vec<_>>())
     }
 
     /// The width of the image that the mask lies on.
@@ -84,7 +100,7 @@ impl Mask {
 
     /// The number of object pixels.
     pub fn area(&self) -> usize {
-        self.inside.iter().filter(|&&on| on).count()
+        self.runs().iter().map(|(_, columns)| columns.len()).sum()
     }
 
     /// The tight box around the object, if there is one.
@@ -96,8 +112,35 @@ impl Mask {
 
     /// The column and row of each object pixel, row by row.
     pub fn pixels(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
-        let places = self.rows.clone().flat_map(|y| self.columns.clone().map(move |x| (x, y)));
-        places.zip(&self.inside).filter_map(|(place, &on)| on.then_some(place))
+        self.runs().into_iter().flat_map(|(y, columns)| columns.map(move |x| (x, y)))
+    }
+
+    /// The row and the columns of each unbroken run of object pixels, row by row.
+    pub fn runs(&self) -> Vec<(usize, Range<usize>)> {
+        let mut runs = Vec::new();
+        for (y, row) in self.rows.clone().zip(self.inside.chunks_exact(self.columns.len().max(1))) {
+            add_runs(row, (self.columns.start, y), &mut runs);
+        }
+        runs
+    }
+
+    /// The column and the rows of each unbroken run down the columns, column by column.
+    pub fn column_runs(&self) -> Vec<(usize, Range<usize>)> {
+        let width = self.columns.len().max(1);
+        let ground = vec![false; width];
+        let rows = || self.inside.chunks_exact(width);
+        let pairs = [ground.as_slice()].into_iter().chain(rows()).zip(rows().chain([ground.as_slice()]));
+        let (mut differs, mut changes) = (ground.clone(), Vec::new());
+        for (y, (above, below)) in (self.rows.start..).zip(pairs) {
+            differs
+                .iter_mut()
+                .zip(above.iter().zip(below))
+                .for_each(|(differs, (above, below))| *differs = above != below);
+            add_runs(&differs, (self.columns.start, y), &mut changes);
+        }
+        let mut ends: Vec<_> = changes.into_iter().flat_map(|(y, columns)| columns.map(move |x| (x, y))).collect();
+        ends.sort_unstable();
+        ends.as_chunks().0.iter().map(|&[(x, top), (_, bottom)]| (x, top..bottom)).collect()
     }
 
     /// The number of pixels that both masks hold.
@@ -113,16 +156,7 @@ impl Mask {
 
     /// The pixels that any of the masks holds, on an image of the given size.
     pub fn union<'a>(width: usize, height: usize, masks: impl IntoIterator<Item = &'a Self>) -> Self {
-        let masks: Vec<_> = masks.into_iter().filter(|mask| !mask.inside.is_empty()).collect();
-        let span = |side: fn(&Self) -> &Range<usize>| {
-            let start = masks.iter().map(|mask| side(mask).start).min().unwrap_or(0);
-            start..masks.iter().map(|mask| side(mask).end).max().unwrap_or(0)
-        };
-        let (columns, rows) = (span(|mask| &mask.columns), span(|mask| &mask.rows));
-        let place = |x: usize, y: usize| (y - rows.start) * columns.len() + x - columns.start;
-        let mut inside = vec![false; columns.len() * rows.len()];
-        masks.iter().flat_map(|mask| mask.pixels()).for_each(|(x, y)| inside[place(x, y)] = true);
-        Self::from_window(width, height, columns.clone(), rows.clone(), |x, y| inside[place(x, y)])
+        Self::from_runs(width, height, &masks.into_iter().flat_map(Self::runs).collect::<Vec<_>>())
     }
 
     /// The same mask on an image of another size, by nearest neighbour.
@@ -135,6 +169,21 @@ impl Mask {
         Self::from_window(width, height, columns, rows, |x, y| {
             self.get(nearest(x, width, self.width), nearest(y, height, self.height))
         })
+    }
+}
+
+/// Adds those of a row that starts at this column and row.
+fn add_runs(row: &[bool], (left, y): (usize, usize), runs: &mut Vec<(usize, Range<usize>)>) {
+    // Whole blocks are passed over by one comparison.
+    let end_of = |from: usize, value: bool| {
+        let from = from + 16 * row[from..].as_chunks().0.iter().take_while(|&block| *block == [value; 16]).count();
+        from + row[from..].iter().take_while(|&&on| on == value).count()
+    };
+    let mut start = end_of(0, false);
+    while start < row.len() {
+        let end = end_of(start, true);
+        runs.push((y, left + start..left + end));
+        start = end_of(end, false);
     }
 }
 
@@ -159,6 +208,18 @@ mod tests {
         assert_eq!(a.iou(&b), 2.0 / 36.0);
         assert_eq!(Mask::union(10, 8, [&a, &b]), Mask::from_fn(10, 8, |x, y| a.get(x, y) || b.get(x, y)));
         assert_eq!(block(0..0, 0..0), Mask::empty(10, 8));
+    }
+
+    #[test]
+    fn runs_along_rows_and_columns_hold_the_same_pixels() {
+        let is_object = |x: usize, y: usize| y > 0 && x > 1 && (x * x + y) % 5 < 3;
+        let mask = Mask::from_fn(10, 8, is_object);
+        let wanted = (0..80).map(|at| (at % 10, at / 10)).filter(|&(x, y)| is_object(x, y));
+        assert!(mask.pixels().eq(wanted));
+        assert_eq!(Mask::from_runs(10, 8, &mask.runs()), mask);
+        assert_eq!(Mask::from_runs(10, 8, &[(3, 8..14), (9, 0..5), (3, 7..9), (1, 12..13)]), block(7..10, 3..4));
+        assert_eq!(mask.column_runs(), Mask::from_fn(8, 10, |y, x| is_object(x, y)).runs());
+        assert_eq!(Mask::from_fn(90, 1, |x, _| (17..71).contains(&x)).runs(), [(0, 17..71)]);
     }
 
     #[test]

@@ -1,19 +1,24 @@
 //! Operations on one plane of numbers.
 
+use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 use ndarray::{Array2, ArrayView2};
 
 use crate::pyramid::split;
-use crate::simd::vectorised;
+use crate::simd::{LANES, store, vectorised};
 use crate::{Point, Pose};
 
 /// A Gaussian blur of standard deviation `sigma` pixels, with the border repeated.
 pub fn blur(plane: ArrayView2<f32>, sigma: f32) -> Array2<f32> {
-    let longest = plane.nrows().max(plane.ncols());
+    convolve(plane, &gaussian(sigma, plane.nrows().max(plane.ncols())))
+}
+
+/// Taps that sum to 1, and reach no further than `longest`.
+pub(crate) fn gaussian(sigma: f32, longest: usize) -> Vec<f32> {
     let radius = ((2.5 * sigma).ceil() as usize).min(longest) as i32;
     let taps: Vec<f32> =
         (-radius..=radius).map(|step| (-0.5 * (step as f32 / sigma.max(1e-3)).powi(2)).exp()).collect();
     let total: f32 = taps.iter().sum();
-    convolve(plane, &taps.iter().map(|tap| tap / total).collect::<Vec<_>>())
+    taps.iter().map(|tap| tap / total).collect()
 }
 
 /// Applies an odd number of taps along both axes, with the border repeated.
@@ -21,53 +26,53 @@ pub(crate) fn convolve(plane: ArrayView2<f32>, taps: &[f32]) -> Array2<f32> {
     let source = plane.as_standard_layout();
     let mut result = Array2::zeros(plane.dim());
     if let (Some(source), Some(result)) = (source.as_slice().filter(|all| !all.is_empty()), result.as_slice_mut()) {
-        vectorised!(convolve_rows(source, plane.ncols(), taps, result));
+        convolve_rows(source, plane.ncols(), taps, result);
     }
     result
 }
 
-#[inline(always)]
-fn convolve_rows(source: &[f32], width: usize, taps: &[f32], result: &mut [f32]) {
+/// The same from rows of this width.
+pub(crate) fn convolve_rows(source: &[f32], width: usize, taps: &[f32], result: &mut [f32]) {
     let radius = taps.len() / 2;
     let height = source.len() / width;
-    let mut line = vec![0.0; width + 2 * radius];
-    let across: Vec<usize> = (0..taps.len()).collect();
-    let mut down = across.clone();
-    for (y, out) in result.chunks_exact_mut(width).enumerate() {
-        for (tap, start) in down.iter_mut().enumerate() {
-            *start = (y + tap).saturating_sub(radius).min(height - 1) * width;
-        }
-        weighted_sum(source, &down, taps, &mut line[radius..radius + width]);
-        let (first, last) = (line[radius], line[radius + width - 1]);
-        line[..radius].fill(first);
-        line[radius + width..].fill(last);
-        weighted_sum(&line, &across, taps, out);
+    let stride = width + 2 * radius;
+    let mut padded = Vec::with_capacity(height * stride + 2 * radius + BLOCK);
+    let mut tall = Vec::with_capacity(source.len() + 2 * radius * width + BLOCK);
+    (0..radius).for_each(|_| tall.extend_from_slice(&source[..width]));
+    tall.extend_from_slice(source);
+    (0..radius).for_each(|_| tall.extend_from_slice(&source[source.len() - width..]));
+    tall.extend([0.0; BLOCK]);
+    dispatch!(Level::new(), simd => weighted_sums(simd, &tall, width, taps, result));
+    for row in result.chunks_exact(width) {
+        padded.extend(std::iter::repeat_n(row[0], radius));
+        padded.extend_from_slice(row);
+        padded.extend(std::iter::repeat_n(row[width - 1], radius));
     }
+    padded.extend([0.0; BLOCK]);
+    dispatch!(Level::new(), simd => for (y, out) in result.chunks_exact_mut(width).enumerate() {
+        weighted_sums(simd, &padded[y * stride..], 1, taps, out);
+    });
 }
 
-/// `out[x] = Σ taps[i] · source[starts[i] + x]`, in blocks whose sums stay in registers.
-#[inline(always)]
-fn weighted_sum(source: &[f32], starts: &[usize], taps: &[f32], out: &mut [f32]) {
-    match out.len() {
-        32.. => weighted_blocks::<32>(source, starts, taps, out),
-        8.. => weighted_blocks::<8>(source, starts, taps, out),
-        _ => weighted_blocks::<1>(source, starts, taps, out),
-    }
-}
+/// Sums that are made at a time: enough to keep the multipliers busy while each waits for the last.
+const BLOCK: usize = 4 * LANES;
 
+/// `out[x] = Σ taps[i] · source[x + i · step]`. The source must have a block to spare.
 #[inline(always)]
-fn weighted_blocks<const BLOCK: usize>(source: &[f32], starts: &[usize], taps: &[f32], out: &mut [f32]) {
-    for block in 0..out.len().div_ceil(BLOCK) {
-        // The last block overlaps the one before it instead of running short.
-        let x = (block * BLOCK).min(out.len() - BLOCK);
-        let mut sums = [0.0; BLOCK];
-        for (&start, &tap) in starts.iter().zip(taps) {
-            let values = &source[start + x..][..BLOCK];
-            for lane in 0..BLOCK {
-                sums[lane] += tap * values[lane];
+fn weighted_sums<S: Simd>(simd: S, source: &[f32], step: usize, taps: &[f32], out: &mut [f32]) {
+    for (block, out) in out.chunks_mut(BLOCK).enumerate() {
+        let mut sums = [f32x16::splat(simd, 0.0); BLOCK / LANES];
+        for (index, &tap) in taps.iter().enumerate() {
+            let start = block * BLOCK + index * step;
+            for (sum, values) in sums.iter_mut().zip(source[start..start + BLOCK].chunks_exact(LANES)) {
+                *sum = f32x16::from_slice(simd, values).mul_add(tap, *sum);
             }
         }
-        out[x..x + BLOCK].copy_from_slice(&sums);
+        for (index, sum) in sums.into_iter().enumerate() {
+            if let Some(out) = out.get_mut(index * LANES..) {
+                store(sum, out);
+            }
+        }
     }
 }
 
@@ -80,9 +85,40 @@ pub fn resample(plane: ArrayView2<f32>, pose: &Pose, width: usize, height: usize
         && !source.is_empty()
         && !result.is_empty()
     {
-        vectorised!(resample_rows(source, plane.ncols(), pose, width, result));
+        if pose.angle == 0.0 {
+            vectorised!(resample_upright(source, plane.ncols(), pose, width, result));
+        } else {
+            vectorised!(resample_rows(source, plane.ncols(), pose, width, result));
+        }
     }
     result
+}
+
+/// Each row of the source is interpolated once, and then serves all the rows that lie next to it.
+#[inline(always)]
+fn resample_upright(source: &[f32], stride: usize, pose: &Pose, width: usize, result: &mut [f32]) {
+    let rows = source.len() / stride;
+    let [along_x, along_y] = pose.axes();
+    let first = pose.to_image(Point::new(0.5, 0.5)) - Point::new(0.5, 0.5);
+    let columns: Vec<_> = (0..width).map(|x| split(first.x + along_x.x * x as f32, stride)).collect();
+    let mut lines = [(); 2].map(|()| (usize::MAX, vec![0.0; width]));
+    for (y, out) in result.chunks_exact_mut(width).enumerate() {
+        let (row, down) = split(first.y + along_y.y * y as f32, rows);
+        let [above, below] = [row as usize, (row as usize + 1).min(rows - 1)];
+        for row in [above, below] {
+            let (held, line) = &mut lines[row % 2];
+            if std::mem::replace(held, row) != row {
+                let values = &source[row * stride..][..stride];
+                for (out, &(column, across)) in line.iter_mut().zip(&columns) {
+                    let (left, right) = (values[column as usize], values[(column as usize + 1).min(stride - 1)]);
+                    *out = left + (right - left) * across;
+                }
+            }
+        }
+        for (out, (top, bottom)) in out.iter_mut().zip(lines[above % 2].1.iter().zip(&lines[below % 2].1)) {
+            *out = top + (bottom - top) * down;
+        }
+    }
 }
 
 #[inline(always)]
@@ -93,6 +129,10 @@ fn resample_rows(source: &[f32], stride: usize, pose: &Pose, width: usize, resul
     let mut places = vec![0u32; width];
     let mut shares_x = vec![0f32; width];
     let mut shares_y = vec![0f32; width];
+    let mut above = vec![[0f32; 2]; width];
+    let mut below = vec![[0f32; 2]; width];
+    // On the last row or column the far neighbour has no share, so any value will do for it.
+    let padded = [source, &vec![0.0; stride + 1]].concat();
     for (y, out) in result.chunks_exact_mut(width).enumerate() {
         let start = first + along_y * y as f32;
         for x in 0..width {
@@ -104,11 +144,12 @@ fn resample_rows(source: &[f32], stride: usize, pose: &Pose, width: usize, resul
             shares_y[x] = share_y;
         }
         for x in 0..width {
-            // On the last row or column the far neighbour has no share, so any value will do for it.
-            let at = |offset: usize| source[(places[x] as usize + offset).min(source.len() - 1)];
-            let top = at(0) + (at(1) - at(0)) * shares_x[x];
-            let bottom = at(stride) + (at(stride + 1) - at(stride)) * shares_x[x];
-            out[x] = top + (bottom - top) * shares_y[x];
+            let block = &padded[places[x] as usize..][..stride + 2];
+            (above[x], below[x]) = ([block[0], block[1]], [block[stride], block[stride + 1]]);
+        }
+        for x in 0..width {
+            let blend = |[left, right]: [f32; 2]| left + (right - left) * shares_x[x];
+            out[x] = blend(above[x]) + (blend(below[x]) - blend(above[x])) * shares_y[x];
         }
     }
 }
@@ -143,8 +184,13 @@ mod tests {
     #[test]
     fn resampling_reads_a_ramp_at_the_right_place() {
         let ramp = Array2::from_shape_fn((30, 40), |(y, x)| (x + 100 * y) as f32);
-        let pose = Pose { origin: Point::new(30.0, 20.0), scale: 1.7, angle: 25.0, mirrored: true };
-        for ((y, x), got) in resample(ramp.view(), &pose, 27, 19).indexed_iter() {
+        let poses = [(1.7, 25.0, true), (1.7, 0.0, true), (0.6, 0.0, false), (3.0, 0.0, false)];
+        let poses =
+            poses.map(|(scale, angle, mirrored)| Pose { origin: Point::new(30.0, 20.0), scale, angle, mirrored });
+        for (pose, (y, x)) in
+            poses.into_iter().flat_map(|pose| ndarray::indices((19, 27)).into_iter().map(move |at| (pose, at)))
+        {
+            let got = resample(ramp.view(), &pose, 27, 19)[[y, x]];
             let at = pose.to_image(Point::new(x as f32 + 0.5, y as f32 + 0.5));
             let wanted = (at.x - 0.5).clamp(0.0, 39.0) + 100.0 * (at.y - 0.5).clamp(0.0, 29.0);
             assert!((got - wanted).abs() < 0.01);

@@ -11,13 +11,13 @@
 //! | Smaller sizes, an octave at a time, down to a third of the least seen | No candidate scores 0.25, or an object is small or has an unusual share of the frame | 0.2 an octave below two thirds of the least size in pixels |
 //! | For keypoints that keep their places, every turn | Still no candidate scores 1 | 0.3 |
 //!
-//! A pass over every turn goes by [`headings`](super::headings) if the model can tell them.
+//! A pass over many turns goes by [`headings`](super::headings) if the model can tell them.
 
 use std::collections::BTreeSet;
 
 use aog_vision::{ParseSettings, Rect, Rotation};
 
-use super::headings::{aimed_views, can_aim};
+use super::headings::{aim, headings};
 use crate::calibration::GOOD_FIT;
 use crate::class::NEAR;
 use crate::range::WIDENING;
@@ -135,8 +135,8 @@ pub(crate) fn run<D: Detector>(search: &mut Search<D>) -> Result<(), D::Error> {
 fn pass<D: Detector>(search: &mut Search<D>, plans: &[Plan], sweeps: Vec<Sweep>) -> Result<(), D::Error> {
     let penalty = |candidate: &Candidate<D::Parse>| plans[candidate.class].penalty(candidate);
     sweeps.iter().try_for_each(|sweep| search.check_size(sweep))?;
-    let (aimed, plain): (Vec<_>, Vec<_>) = sweeps.into_iter().partition(|sweep| can_aim(search, sweep));
-    search.examine(&aimed_views(search, &aimed)?, &aimed, &penalty)?;
+    let (aimed, plain): (Vec<_>, Vec<_>) = sweeps.into_iter().partition(|sweep| headings(search, sweep).is_some());
+    aim(search, &aimed, &penalty)?;
     search.pass(&plain, &penalty)
 }
 

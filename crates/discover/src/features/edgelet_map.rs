@@ -3,10 +3,10 @@
 use aog_detect::View;
 use aog_rcm::grid::{Cell, Window};
 use aog_vision::filters::Padded;
-use aog_vision::{Point, Pose, Pyramid, Rect};
-use ndarray::ArrayView3;
+use aog_vision::{Point, Pose, Pyramid, Rect, hog};
+use ndarray::Array3;
 
-use super::edgelets::{CELL, cells_over, cover, measure, mirrored, seen_from};
+use super::edgelets::{CELL, CHANNELS, cells_over, cover, measure, mirrored, seen_from};
 use super::whitening::{FILTER, Whitening};
 
 #[derive(Debug, Clone)]
@@ -27,13 +27,32 @@ impl EdgeletMap {
 
     /// Covers all of the image that the objects of a view may reach.
     pub(crate) fn of_view(pyramid: &Pyramid, view: &View, whitening: &Whitening) -> Self {
-        /// The cells around an object's middle that its fit depends on: half a template, a stretch, and what whitening
-        /// reads.
-        const REACH: usize = SIDE / 2 + 1 + FILTER;
-
-        let area = view.bounds().grown(REACH as f32 * CELL).intersection(&seen_from(pyramid.image(), &view.pose));
-        let (pose, size) = cells_over(&view.pose, area);
+        let (pose, size) = cells_over(&view.pose, reached(pyramid, view));
         Self::new(pyramid, pose, size, whitening)
+    }
+
+    /// Roughly the same at each of these angles, from the edgelets of an upright view.
+    pub(crate) fn steered(
+        pyramid: &Pyramid,
+        view: &View,
+        angles: &[f32],
+        whitening: &Whitening,
+    ) -> impl Iterator<Item = Self> {
+        let area = reached(pyramid, view);
+        let (upright, size) = cells_over(&view.pose, area);
+        let edgelets = measure(pyramid, &whitening.features, &upright, size);
+        angles.iter().map(move |&angle| {
+            let turned = Pose { angle, ..view.pose };
+            let corners = area.corners().map(|corner| turned.to_model(view.pose.to_image(corner)));
+            let (pose, [columns, rows]) = cells_over(&turned, Rect::around(corners));
+            let [own, source] = [pose, upright].map(|pose| Pose { scale: pose.scale * CELL, ..pose });
+            Self::whitened(
+                pyramid,
+                pose,
+                hog::steered(edgelets.view(), &own.seen_from(&source), columns, rows),
+                whitening,
+            )
+        })
     }
 
     /// Has `reach` cells across and down on each side of the cell at the pose's origin.
@@ -43,12 +62,16 @@ impl EdgeletMap {
     }
 
     fn new(pyramid: &Pyramid, pose: Pose, size: [usize; 2], whitening: &Whitening) -> Self {
+        Self::whitened(pyramid, pose, measure(pyramid, &whitening.features, &pose, size), whitening)
+    }
+
+    fn whitened(pyramid: &Pyramid, pose: Pose, edgelets: Array3<f32>, whitening: &Whitening) -> Self {
         let frame = pyramid.image().bounds();
         let is_inside = |x: usize, y: usize| {
             let at = pose.to_image(Point::new(x as f32 + 0.5, y as f32 + 0.5) * CELL);
             (0.0..=frame.width).contains(&at.x) && (0.0..=frame.height).contains(&at.y)
         };
-        let map = whitening.apply(measure(pyramid, &whitening.features, &pose, size), is_inside);
+        let map = whitening.apply(edgelets, is_inside);
         Self {
             pose,
             mirrored: Padded::new(mirrored(map.view()).view(), TILE / 2),
@@ -64,6 +87,14 @@ impl EdgeletMap {
         let corner = self.pose.shifted(Point::new(self.map.size().1 as f32 * CELL, 0.0));
         Facing { pose: Pose { mirrored: !corner.mirrored, ..corner }, map: &self.mirrored }
     }
+}
+
+/// All of the image that the objects of a view may reach, in its frame.
+fn reached(pyramid: &Pyramid, view: &View) -> Rect {
+    /// The cells around an object's middle that its fit depends on: half a template, a stretch, and what whitening reads.
+    const REACH: usize = SIDE / 2 + 1 + FILTER;
+
+    view.bounds().grown(REACH as f32 * CELL).intersection(&seen_from(pyramid.image(), &view.pose))
 }
 
 /// An edgelet map, seen from the front or from behind.
@@ -93,8 +124,9 @@ impl Facing<'_> {
     }
 
     /// The tile around a cell, if the cell is on the edgelet map.
-    pub(crate) fn tile(&self, cell: Cell) -> Option<ArrayView3<'_, f32>> {
-        self.map.patch(cell.x.try_into().ok()?, cell.y.try_into().ok()?, TILE, 1)
+    pub(crate) fn tile(&self, cell: Cell) -> Option<Array3<f32>> {
+        let taps = self.map.patch(cell.x.try_into().ok()?, cell.y.try_into().ok()?, TILE, 1)?;
+        Array3::from_shape_vec((CHANNELS, TILE, TILE), taps).ok()
     }
 }
 

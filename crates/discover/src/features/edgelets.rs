@@ -37,8 +37,7 @@ pub(crate) fn measure(
     const TAPS: [f32; 4] = [0.125, 0.375, 0.375, 0.125];
     // One fine cell more on each side feeds the outer taps.
     let start = pose.shifted(Point::new(1.0, 1.0) * -(hog::SIDE as f32));
-    let [width, height] = [columns, rows].map(|count| (2 * count + 2) * hog::SIDE);
-    let fine = features.features(pyramid.view(&start, width, height).view());
+    let fine = features.features_at(pyramid, &start, 2 * columns + 2, 2 * rows + 2);
     let mut map = Array3::zeros((CHANNELS, rows, columns));
     let mut line = ndarray::Array1::zeros(2 * columns + 2);
     for (mut plane, channel) in map.outer_iter_mut().zip(KEPT) {

@@ -1,11 +1,14 @@
 //! Blank margins around a photo, such as the bars that pad it to a size.
 //!
 //! Their straight borders repeat from image to image better than any object does, and they tell the photo's size. So
-//! they are cut off before anything is measured. A plain background is no margin: nothing straight ends it.
+//! they are cut off before anything is measured. A plain background is no margin: nothing straight ends it. Nor is it
+//! around objects with straight sides, which only a set of images can tell.
 
 use std::borrow::Cow;
 
-use aog_vision::{Findings, Image, Mask, Part, Point, Rect};
+use aog_numeric::{normalised, par_map};
+use aog_vision::{Findings, Image, Mask, Part, Point, Pose, Pyramid, Rect};
+use ndarray::{Array1, Array2, Axis};
 
 /// The photo within an image.
 pub(crate) struct Trimmed<'a> {
@@ -47,7 +50,41 @@ fn without_margins(image: &Image, area: &Area, colour: [u8; 3]) -> Area {
     })
 }
 
+/// Whether what looks like margins is the plain ground of an object with straight sides: in most images it lies all round
+/// something that looks the same each time. A frame around the photos of one fixed camera is thinner.
+pub(crate) fn are_ground(images: &[&Image]) -> bool {
+    /// The side of a thumbnail, and the mean correlation from which on those are of one object.
+    const SIDE: usize = 12;
+    const ALIKE: f32 = 0.5;
+    const GREATEST_OBJECT: f32 = 0.85;
+
+    let thumbnail = |image: &&Image| {
+        let whole = [image.width(), image.height()];
+        let [columns, rows] = content(image, &whole.map(|side| 0..side), image.pixel(0, 0));
+        let is_inset = columns.start > 0 && rows.start > 0 && columns.end < whole[0] && rows.end < whole[1];
+        let share = (columns.len() * rows.len()) as f32 / (whole[0] * whole[1]) as f32;
+        (is_inset && share < GREATEST_OBJECT && matches!(Trimmed::new(image).image, Cow::Owned(_))).then(|| {
+            let at = |lines: &std::ops::Range<usize>, step: usize| lines.start + step * lines.len() / (4 * SIDE);
+            let square = Image::from_fn(4 * SIDE, 4 * SIDE, |x, y| image.pixel(at(&columns, x), at(&rows, y)));
+            let grey: Array2<f32> = Pyramid::new(&square).view(&Pose::scaled(4.0), SIDE, SIDE).sum_axis(Axis(0));
+            // Less each row's mean, since any two landscapes are bright above, and folded, so that facing does not count.
+            let detail = &grey - &grey.sum_axis(Axis(1)).insert_axis(Axis(1)) / SIDE as f32;
+            normalised((&detail + &detail.slice(ndarray::s![.., ..;-1])).into_flat())
+        })
+    };
+    let thumbnails: Vec<Array1<f32>> = par_map(images, thumbnail).into_iter().flatten().collect();
+    let count = thumbnails.len() as f32;
+    let sum = thumbnails.into_iter().reduce(|sum, next| sum + next).unwrap_or_default();
+    2.0 * count > images.len() as f32 && sum.dot(&sum) - count > ALIKE * count * (count - 1.0)
+}
+
 impl<'a> Trimmed<'a> {
+    /// Without its margins, or as it is.
+    pub(crate) fn when(trims: bool, image: &'a Image) -> Self {
+        let whole = [image.width(), image.height()];
+        if trims { Self::new(image) } else { Self { image: Cow::Borrowed(image), corner: [0; 2], whole } }
+    }
+
     pub(crate) fn new(image: &'a Image) -> Self {
         let whole = [image.width(), image.height()];
         let mut area = whole.map(|side| 0..side);
@@ -116,6 +153,21 @@ mod tests {
     use aog_vision::Detection;
 
     use super::*;
+
+    #[test]
+    fn a_set_tells_boards_on_a_plain_ground_from_padded_photos() {
+        let are_ground_of = |inside: fn(usize, usize, usize) -> bool| {
+            let image = |index: usize| {
+                Image::from_fn(160, 120, |x, y| match (x.wrapping_sub(10 + 3 * index), y.wrapping_sub(20 - index)) {
+                    (x @ ..120, y @ ..90) => [if inside(index, x, y) { 20 } else { 130 }; 3],
+                    _ => [240; 3],
+                })
+            };
+            are_ground(&(0..8).map(image).collect::<Vec<_>>().iter().collect::<Vec<_>>())
+        };
+        assert!(are_ground_of(|index, x, y| x.abs_diff(30 + index).max(y.abs_diff(40)) < 18));
+        assert!(!are_ground_of(|index, x, y| x.abs_diff(14 * index + 10).max(y.abs_diff(index * 37 % 80)) < 18));
+    }
 
     #[test]
     fn bars_and_frames_go_but_a_plain_background_stays() {

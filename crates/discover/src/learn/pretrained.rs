@@ -45,7 +45,7 @@ pub(super) fn learn(
         trained => trained?.0,
     };
     reports.retain(|report| model.labels().contains(&report.label.as_str()));
-    Ok((DiscoveredModel(Parser::SelfTrained(model)), reports))
+    Ok((DiscoveredModel { parser: Parser::SelfTrained(model), trims: true }, reports))
 }
 
 /// A small picture of an object on white.

@@ -30,8 +30,8 @@ fn shrunk(image: &Image) -> Option<Image> {
 }
 
 /// The photo as learning sees it. Margins are cut here alone, since a second cut could go deeper than that of a parse.
-pub(crate) fn compacted(image: &Image) -> Image {
-    Trimmed::new(shrunk(image).as_ref().unwrap_or(image)).image.into_owned()
+pub(crate) fn compacted(image: &Image, trims: bool) -> Image {
+    Trimmed::when(trims, shrunk(image).as_ref().unwrap_or(image)).image.into_owned()
 }
 
 fn can_hold_a_shape(image: &Image) -> bool {
@@ -72,7 +72,7 @@ pub(crate) fn usable_backgrounds(
     settings: &DiscoverSettings,
     warnings: &mut Vec<String>,
 ) -> Vec<Image> {
-    let empty = par_map(settings.choose_backgrounds(backgrounds.len()), |index| compacted(&backgrounds[index]));
+    let empty = par_map(settings.choose_backgrounds(backgrounds.len()), |index| compacted(&backgrounds[index], true));
     let (backgrounds, tiny): (Vec<Image>, Vec<Image>) = empty.into_iter().partition(can_hold_a_shape);
 
     if !tiny.is_empty() {
@@ -91,10 +91,10 @@ mod tests {
         for (zoom, is_shrunk) in [(1, false), (4, true)] {
             let image = Image::from_fn(240 * zoom, 240 * zoom, |x, y| sky(x / zoom, y / zoom));
             let compact = compact_image(image.clone());
-            let seen = compacted(&image);
+            let seen = compacted(&image, true);
             assert_eq!(compact != image, is_shrunk);
             assert!(seen.height() < compact.height());
-            assert_eq!(compacted(&compact), seen);
+            assert_eq!(compacted(&compact, true), seen);
         }
     }
 }

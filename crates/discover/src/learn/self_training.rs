@@ -46,7 +46,7 @@ pub(crate) fn self_train(
         let examples: Vec<Example> = try_par_map(members, example)?.into_iter().flatten().collect();
         match train(&examples, training_set.backgrounds, &settings, &|_| ()) {
             Ok((trained, _)) => {
-                previous = Some(DiscoveredModel(Parser::SelfTrained(trained.clone())));
+                previous = Some(DiscoveredModel { parser: Parser::SelfTrained(trained.clone()), trims: false });
                 model = Some(trained);
             }
             // Nothing could be cut out, so the last model stands.

@@ -50,11 +50,7 @@ impl Searcher<'_> {
 
     /// The poses that the edgelet models propose.
     pub(super) fn scan(&self, view: &View) -> Result<Vec<Candidate>, Error> {
-        /// The fits that a view proposes for an aspect in each facing: so many, or one for the area of so many objects.
-        const FITS_PER_VIEW: usize = 4;
-        const AREA_PER_FIT: f32 = 4.0;
-
-        let count = FITS_PER_VIEW.max((view.bounds().area() / OBJECT_SIZE.powi(2) / AREA_PER_FIT) as usize);
+        let count = Self::fits_of(view);
         let mut edgelet_map = None;
         let mut found = Vec::new();
         for target in &view.targets {
@@ -67,6 +63,15 @@ impl Searcher<'_> {
         }
         found.retain(|candidate| self.is_in_image(candidate));
         Ok(found)
+    }
+
+    /// The number of fits that a view proposes for an aspect in each facing.
+    pub(super) fn fits_of(view: &View) -> usize {
+        /// So many, or one for the area of so many objects.
+        const FITS_PER_VIEW: usize = 4;
+        const AREA_PER_FIT: f32 = 4.0;
+
+        FITS_PER_VIEW.max((view.bounds().area() / OBJECT_SIZE.powi(2) / AREA_PER_FIT) as usize)
     }
 
     /// The poses that an aspect's points propose.

@@ -1,6 +1,6 @@
 //! A model of aspects at work on one image, in the form that `aog-detect` searches.
 
-use aog_detect::{Class, Detail, Detector, Range, View};
+use aog_detect::{Class, Detail, Detector, Headings, Range, Sighting, View};
 use aog_vision::{Detection, Image, ParseSettings};
 
 use super::candidates::{Candidate, Measurements, Searcher};
@@ -43,6 +43,14 @@ impl Detector for Searcher<'_> {
 
     fn propose(&self, view: &View) -> Result<Vec<Candidate>, Error> {
         self.scan(view)
+    }
+
+    fn headings(&self, aspect: usize) -> Option<Headings> {
+        self.model.aspects[aspect].template.as_ref().map(|_| Headings::STEERED)
+    }
+
+    fn sight(&self, view: &View, angles: &[f32]) -> Result<Vec<Sighting>, Error> {
+        self.sight_turns(view, angles)
     }
 
     fn propose_anywhere(&self, aspect: usize, limits: &Range) -> Result<Vec<Candidate>, Error> {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::v1::{AspectV1, ModelV1, taught};
 
+/// It is followed by whether margins are cut off.
 #[derive(Serialize, Deserialize)]
 pub(super) enum ModelV2 {
     Aspects(Box<AspectsV2>),

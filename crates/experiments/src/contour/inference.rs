@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result};
 use aog::graph::{Graph, NodeId};
 use aog::rcm::grid::{self, Cell, Grid, OnGrid, Spring, Window};
-use aog::rcm::{Composable, Model, Parse, Proposal};
+use aog::rcm::{Composable, Model, Parse, Proposal, Tether};
 use aog::vision::Point;
 
 use super::{Contour, Photo, centre};
@@ -110,6 +110,15 @@ impl Composable for Search<'_> {
             proposals.iter().map(move |child| cell_at(centre(child.state) - self.offset(node, slot)))
         });
         votes.collect()
+    }
+
+    fn position(&self, cell: &Cell) -> f64 {
+        cell.x.into()
+    }
+
+    fn tether(&self, node: NodeId, slot: usize, parent: &Cell) -> Option<Tether> {
+        let Spring { offset, stiffness, .. } = self.spring(node, slot);
+        Some(Tether { rest: f64::from(parent.x) + f64::from(offset[0]), stiffness: stiffness[0].into() })
     }
 
     fn too_close(&self, node: NodeId, better: &Cell, worse: &Cell) -> bool {

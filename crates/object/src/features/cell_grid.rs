@@ -1,9 +1,9 @@
 //! A rectangle of model pixels on an image, and its features.
 
 use aog_vision::{Point, Pose, Pyramid, Rect, hog, plane};
-use ndarray::{Array2, Array3, Axis, Zip, s};
+use ndarray::{Array2, Array3, Axis, s};
 
-use super::{CELL, Features};
+use super::{CELL, Features, Maps};
 
 /// How pixels become the features that a class's templates were trained on.
 #[derive(Debug, Clone, Copy, Default)]
@@ -39,6 +39,15 @@ impl CellGrid {
         self.reflected_about(self.columns as f32 * CELL / 2.0)
     }
 
+    /// The pose of its maps of every `step`-th cell. In a mirror, their last column comes first.
+    pub(crate) fn pose_on_grid(&self, step: usize, mirrored: bool) -> Pose {
+        if mirrored {
+            Self { columns: (self.columns - 1) / step * step + 1, ..*self }.mirrored().pose
+        } else {
+            self.pose
+        }
+    }
+
     /// The view in a mirror that stands at `x`.
     pub(crate) fn reflected_about(&self, x: f32) -> Self {
         Self { pose: Pose { mirrored: !self.pose.mirrored, ..self.pose.shifted(Point::new(2.0 * x, 0.0)) }, ..*self }
@@ -53,34 +62,51 @@ impl CellGrid {
         pyramid.view(&self.pose, self.size().0, self.size().1)
     }
 
-    /// The share of each cell that lies in the image.
-    fn inside(&self, pyramid: &Pyramid) -> Array2<f32> {
+    /// The share of each cell that lies in the image; `None` if all of them do.
+    fn inside(&self, pyramid: &Pyramid) -> Option<Array2<f32>> {
         let (width, height) = (pyramid.image().width() as f32, pyramid.image().height() as f32);
         let [along_x, along_y] = self.pose.axes().map(|axis| axis * CELL);
-        Array2::from_shape_fn((self.rows, self.columns), |(row, column)| {
+        let gain = (CELL * self.pose.scale).recip();
+        let share = |row: i32, column: i32| {
             let at = self.pose.origin + along_x * (column as f32 + 0.5) + along_y * (row as f32 + 0.5);
-            let depth = at.x.min(width - at.x).min(at.y).min(height - at.y);
-            (depth / (CELL * self.pose.scale) + 0.5).clamp(0.0, 1.0)
+            // Comparisons, since `min` must mind NaN and so does not vectorise well.
+            let least = |a: f32, b: f32| if a < b { a } else { b };
+            (least(least(at.x, width - at.x), least(at.y, height - at.y)) * gain + 0.5).clamp(0.0, 1.0)
+        };
+        let (bottom, right) = (self.rows as i32 - 1, self.columns as i32 - 1);
+        let corners = [(0, 0), (0, right), (bottom, 0), (bottom, right)];
+        corners.into_iter().any(|(row, column)| share(row, column) < 1.0).then(|| {
+            let mut shares = Array2::zeros((self.rows, self.columns));
+            for (row, line) in (0..).zip(shares.as_slice_mut().unwrap_or_default().chunks_exact_mut(self.columns)) {
+                (0..).zip(line).for_each(|(column, out)| *out = share(row, column));
+            }
+            shares
         })
     }
 
-    /// The view's features less their mean. Beyond the image they are zero, which speaks neither for a part nor
-    /// against it.
-    pub(crate) fn features(&self, pyramid: &Pyramid, extractor: &Extractor) -> Features {
-        self.features_of(&self.pixels(pyramid), pyramid, extractor)
+    /// The view's features less their mean, ready for the templates.
+    pub(crate) fn maps(&self, pyramid: &Pyramid, extractor: &Extractor) -> Maps {
+        Features::new(self.cells(pyramid, extractor), 1).maps(false)
     }
 
     /// The same from pixels that stand in for the view's own.
-    pub(crate) fn features_of(&self, pixels: &Array3<f32>, pyramid: &Pyramid, extractor: &Extractor) -> Features {
-        Features::new(self.cells(pixels, pyramid, extractor))
+    pub(crate) fn maps_of(&self, pixels: &Array3<f32>, pyramid: &Pyramid, extractor: &Extractor) -> Maps {
+        Features::new(self.centred(extractor.parameters.features(pixels.view()), pyramid, extractor), 1).maps(false)
     }
 
     /// The same before any smoothing.
-    pub(crate) fn cells(&self, pixels: &Array3<f32>, pyramid: &Pyramid, extractor: &Extractor) -> Array3<f32> {
-        let mut plain = extractor.parameters.features(pixels.view());
+    pub(crate) fn cells(&self, pyramid: &Pyramid, extractor: &Extractor) -> Array3<f32> {
+        self.centred(extractor.parameters.features_at(pyramid, &self.pose, self.columns, self.rows), pyramid, extractor)
+    }
+
+    /// Beyond the image features are zero, which speaks neither for a part nor against it.
+    fn centred(&self, mut plain: Array3<f32>, pyramid: &Pyramid, extractor: &Extractor) -> Array3<f32> {
         let inside = self.inside(pyramid);
         for (mut plane, mean) in plain.outer_iter_mut().zip(extractor.means) {
-            Zip::from(&mut plane).and(&inside).for_each(|value, inside| *value = (*value - mean) * inside);
+            match &inside {
+                Some(inside) => plane.zip_mut_with(inside, |value, inside| *value = (*value - mean) * inside),
+                None => plane -= mean,
+            }
         }
         // A grey photo does not say that things are grey: it says nothing of their colour.
         if pyramid.is_grey() {
@@ -90,10 +116,14 @@ impl CellGrid {
     }
 
     /// A map of how much the image's colours look like the object's, as the one feature of this view's cells.
-    pub(crate) fn figure_features(&self, pyramid: &Pyramid, figure: &Figure) -> Features {
+    pub(crate) fn figure_cells(&self, pyramid: &Pyramid, figure: &Figure) -> Array3<f32> {
         let cells = Pose { scale: self.pose.scale * CELL, ..self.pose };
-        let sampled = plane::resample(figure.leaning.view(), &cells.seen_from(&figure.frame), self.columns, self.rows);
-        Features::new((sampled * self.inside(pyramid)).insert_axis(Axis(0)))
+        let mut sampled =
+            plane::resample(figure.leaning.view(), &cells.seen_from(&figure.frame), self.columns, self.rows);
+        if let Some(inside) = self.inside(pyramid) {
+            sampled *= &inside;
+        }
+        sampled.insert_axis(Axis(0))
     }
 }
 

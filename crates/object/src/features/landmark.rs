@@ -30,7 +30,7 @@ impl FeatureGrid {
         let fine = Pose { scale: pose.scale / zoom, ..*pose };
         let margin = reach * zoom + (SIDE / 2 + 1) as f32 * CELL;
         let view = CellGrid::covering(&fine, &Rect::around(points.iter().map(|&point| point * zoom)).grown(margin));
-        let cells = parameters.features(view.pixels(pyramid).view()).permuted_axes([1, 2, 0]);
+        let cells = parameters.features_at(pyramid, &view.pose, view.columns, view.rows).permuted_axes([1, 2, 0]);
         let grid = Pose { scale: view.pose.scale * CELL, ..view.pose };
         Self { cells: cells.as_standard_layout().into_owned(), frame: pose.seen_from(&grid) }
     }

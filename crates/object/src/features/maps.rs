@@ -2,49 +2,66 @@
 
 use aog_vision::filters::Padded;
 use aog_vision::{Point, hog};
-use ndarray::{Array3, s};
+use ndarray::{Array3, ArrayView3};
 
 use crate::level::Level;
 
 /// The side of a cell, in model pixels.
 pub(crate) const CELL: f32 = hog::SIDE as f32;
 
-/// Features for taps one, two and four cells apart.
+/// The features of every `step`-th cell: for taps one of those cells apart, and then for each doubling up to four cells.
 pub(crate) struct Features {
-    by_smoothing: [Array3<f32>; 3],
+    by_smoothing: Vec<Array3<f32>>,
+    step: usize,
 }
 
 impl Features {
-    pub(crate) fn new(plain: Array3<f32>) -> Self {
-        let smooth = hog::smoothed(plain.view(), 1);
-        let smoother = hog::smoothed(smooth.view(), 2);
-        Self { by_smoothing: [plain, smooth, smoother] }
+    /// `step` is 1, 2 or 4.
+    pub(crate) fn new(plain: Array3<f32>, step: usize) -> Self {
+        Self::thinned((0..step.ilog2()).fold(plain, |cells, _| hog::halved(cells.view())), step)
     }
 
-    /// Maps of every `step`-th cell, for the levels whose taps are at least that far apart.
-    pub(crate) fn maps(&self, step: usize, mirrored: bool) -> Maps {
-        let map = |smoothing: usize| {
-            let spacing = 1 << smoothing;
-            let levels = Level::ALL.into_iter().filter(|level| level.spacing() == spacing && spacing >= step);
-            let margin = levels.map(|level| level.side() / 2 * spacing / step).max()?;
-            let features = &self.by_smoothing[smoothing];
-            let stride = step as isize;
-            let last = features.dim().2 - 1;
-            Some(if mirrored {
-                let kept = features.slice(s![.., ..;stride, last % step..;stride]);
-                Padded::new(hog::mirrored(kept).view(), margin)
+    /// From features that are already smoothed and thinned.
+    pub(crate) fn thinned(cells: Array3<f32>, step: usize) -> Self {
+        let mut by_smoothing = vec![cells];
+        for doubling in 0..(Level::Whole.spacing() / step).ilog2() as usize {
+            by_smoothing.push(hog::smoothed(by_smoothing[doubling].view(), 1 << doubling));
+        }
+        Self { by_smoothing, step }
+    }
+
+    /// Those for taps two of its cells apart, if its step is 1 or 2.
+    pub(crate) fn smoothed(&self) -> ArrayView3<'_, f32> {
+        self.by_smoothing[1].view()
+    }
+
+    /// The same on a grid of every second of its cells.
+    pub(crate) fn halved(&self) -> Self {
+        Self::thinned(hog::halved(self.by_smoothing[0].view()), 2 * self.step)
+    }
+
+    /// As they are, or in a mirror.
+    pub(crate) fn maps(&self, mirrored: bool) -> Maps {
+        let step = self.step;
+        let map = |(smoothing, features): (usize, &Array3<f32>)| {
+            let levels = Level::ALL.into_iter().filter_map(|level| level.on_grid(step));
+            let reaches =
+                levels.filter(|&(_, spacing)| spacing == 1 << smoothing).map(|(side, spacing)| side / 2 * spacing);
+            let margin = reaches.max().unwrap_or(0);
+            if mirrored {
+                Padded::mirrored(features.view(), margin, hog::twin)
             } else {
-                Padded::new(features.slice(s![.., ..;stride, ..;stride]), margin)
-            })
+                Padded::new(features.view(), margin)
+            }
         };
         let (_, rows, columns) = self.by_smoothing[0].dim();
-        Maps { by_smoothing: [0, 1, 2].map(map), step, rows: rows.div_ceil(step), columns: columns.div_ceil(step) }
+        Maps { by_smoothing: self.by_smoothing.iter().enumerate().map(map).collect(), step, rows, columns }
     }
 }
 
 /// Features ready for the templates, on a grid of every `step`-th cell.
 pub(crate) struct Maps {
-    by_smoothing: [Option<Padded>; 3],
+    by_smoothing: Vec<Padded>,
     pub(crate) step: usize,
     pub(crate) rows: usize,
     pub(crate) columns: usize,
@@ -53,14 +70,14 @@ pub(crate) struct Maps {
 impl Maps {
     /// The map that a level reads, and how far apart its taps are on it; `None` if the grid is too coarse for it.
     pub(crate) fn for_level(&self, level: Level) -> Option<(&Padded, usize)> {
-        Some((self.by_smoothing[level.spacing().ilog2() as usize].as_ref()?, level.spacing() / self.step))
+        let (_, spacing) = level.on_grid(self.step)?;
+        Some((self.by_smoothing.get(spacing.ilog2() as usize)?, spacing))
     }
 
     /// The features under a level's template at the cell that holds a point.
     pub(crate) fn patch(&self, level: Level, at: Point) -> Option<Vec<f32>> {
         let (map, spacing) = self.for_level(level)?;
         let cell = |coordinate: f32, count: usize| ((coordinate / CELL) as usize / self.step).min(count - 1);
-        let patch = map.patch(cell(at.x, self.columns), cell(at.y, self.rows), level.side(), spacing)?;
-        Some(patch.iter().copied().collect())
+        map.patch(cell(at.x, self.columns), cell(at.y, self.rows), level.side(), spacing)
     }
 }

@@ -40,7 +40,7 @@ pub(super) fn learn_compass(objects: &[(&Pyramid, Pose)], length: f32, seed: u64
             let turned = Pose { angle: -360.0 * heading as f32 / HEADINGS as f32, ..Pose::scaled(1.0) };
             let pose = JITTER.around(&coarse(pose).compose(&turned), &mut generator(seed, Stream::Compass, index));
             let view = CellGrid::covering(&pose, &area);
-            let maps = view.features(pyramid, &extractor).maps(1, false);
+            let maps = view.maps(pyramid, &extractor);
             sum += &aview1(&maps.patch(Compass::LEVEL, view.pose.to_model(pose.origin))?);
         }
         Some(sum / SAMPLES as f32)

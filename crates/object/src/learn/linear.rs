@@ -64,7 +64,7 @@ mod tests {
         let hierarchy = &model.classes[0].hierarchy;
         // The view cuts the wedge, so that some parts are hidden.
         let view = CellGrid::covering(&Pose::scaled(1.0), &Rect::new(0.0, 0.0, 140.0, 100.0));
-        let maps = view.features(&Pyramid::new(&examples[0].image), &hierarchy.extractor).maps(1, false);
+        let maps = view.maps(&Pyramid::new(&examples[0].image), &hierarchy.extractor);
         let mut random = generator(0, Stream::TrainingViews, 0);
         let mut weights = model.classes[0].weights.clone();
         weights.extend(hierarchy.parts.iter().flat_map(|_| Curve::flat(&[-1.0, 6.0])));

@@ -112,7 +112,8 @@ pub(super) fn learn(
     }
 
     let label = label.to_owned();
-    let output = Output::Mask(plain_verifier(), Segmenter::default());
+    let zoom = if settings.features.is_some() { Segmenter::FINE_ZOOM } else { Segmenter::ZOOM };
+    let output = Output::Mask(plain_verifier(), Segmenter::plain(zoom));
     let calibration = UNCALIBRATED;
     let mut class =
         Class { label, hierarchy, weights, output, calibration, sizes, compass: None, outline: None, terminals: None };
@@ -121,11 +122,11 @@ pub(super) fn learn(
         None => {
             stages.begin("learning to segment");
             let parses = parse_held_out(held_out, folds.as_ref(), &class, seed)?;
-            let segmenter = train_segmenter(&parses, seed);
+            let segmenter = train_segmenter(&parses, zoom, seed);
 
             stages.begin("setting the threshold");
             let mut verifier = learn_verifier(&parses, None);
-            class.output = Output::Mask(verifier.clone(), Segmenter::default());
+            class.output = Output::Mask(verifier.clone(), Segmenter::plain(zoom));
             let negatives = mine(&class, instances, other_objects, backgrounds, seed)?;
             verifier.grey_allowance = grey_allowance(&negatives);
             let evidence = if folds.is_some() { leave_one_out(&parses, verifier.grey_allowance) } else { Vec::new() };
@@ -193,7 +194,10 @@ fn add_terminals(
     stages.begin("learning to segment");
     let parses = folds.map_or(Ok(Vec::new()), |folds| parse_close_ups(objects, folds, class, (map, &learned)))?;
     // The terminals see covers, whatever their hue.
-    class.output = Output::Mask(Verifier::default(), Segmenter { oddest_hue: None, ..train_segmenter(&parses, seed) });
+    class.output = Output::Mask(
+        Verifier::default(),
+        Segmenter { oddest_hue: None, ..train_segmenter(&parses, Segmenter::FINE_ZOOM, seed) },
+    );
     Ok(Validation {
         evidence: parses.iter().map(|one| one.evidence).collect(),
         parses,

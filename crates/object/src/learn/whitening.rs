@@ -72,7 +72,7 @@ impl Whitening {
         let extractor = Extractor { parameters: hog::Parameters::default(), means };
         let patches: Vec<[Vec<f32>; 4]> =
             par_map(sources.iter().zip(&views).enumerate(), |(index, (source, (view, _)))| {
-                let maps = view.features(&Pyramid::new(source.image), &extractor).maps(1, false);
+                let maps = view.maps(&Pyramid::new(source.image), &extractor);
                 let mut random = generator(seed, Stream::Patches, index);
                 let mut anywhere = || {
                     Point::new(random.random::<f32>() * view.columns as f32, random.random::<f32>() * view.rows as f32)

@@ -1,6 +1,6 @@
 //! One part: the template of each of its types, and the springs to its children.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use aog_vision::Point;
 use aog_vision::filters::Bank;
@@ -32,13 +32,34 @@ pub(crate) struct Appearance {
     /// (type, channel, row, column). A response has mean 0 on ordinary photos, and in closed form variance 1.
     pub(crate) templates: Array4<f32>,
     pub(crate) bank: Bank,
+    halved: OnceLock<Option<Bank>>,
 }
 
 impl Appearance {
     pub(crate) fn new(level: Level, types: usize, templates: Vec<f32>) -> Result<Self, Error> {
         let shape = (types, aog_vision::hog::CHANNELS, level.side(), level.side());
         let templates = Array4::from_shape_vec(shape, templates).map_err(|_| misshapen())?;
-        Ok(Self { bank: Bank::new(templates.view()).ok_or_else(misshapen)?, templates })
+        Ok(Self { bank: Bank::new(templates.view()).ok_or_else(misshapen)?, templates, halved: OnceLock::new() })
+    }
+
+    /// The bank for a grid of every `step`-th cell. Halved, it responds as the whole one does to features that are
+    /// interpolated between those cells.
+    pub(crate) fn bank_on_grid(&self, level: Level, step: usize) -> Option<&Bank> {
+        let halve = || {
+            let (types, channels, side, _) = self.templates.dim();
+            let kept = level.halved_side();
+            let share = |(to, from): (usize, usize)| {
+                1.0 - ((2 * to + side / 2).abs_diff(from + kept - 1) as f32 / 2.0).min(1.0)
+            };
+            let shares = Array2::from_shape_fn((kept, side), share);
+            let mut halved = Array4::zeros((types, channels, kept, kept));
+            for (branch, channel) in (0..types * channels).map(|at| (at / channels, at % channels)) {
+                let taps = self.templates.slice(s![branch, channel, .., ..]);
+                halved.slice_mut(s![branch, channel, .., ..]).assign(&shares.dot(&taps).dot(&shares.t()));
+            }
+            Bank::new(halved.view())
+        };
+        if level.spacing() < step { self.halved.get_or_init(halve).as_ref() } else { Some(&self.bank) }
     }
 }
 

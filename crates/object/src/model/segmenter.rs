@@ -26,10 +26,24 @@ impl Rule {
 }
 
 /// Decides which pixels of a canvas are the object.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub(crate) struct Segmenter {
+    /// Canvas pixels per model pixel.
+    pub(crate) zoom: f32,
     /// A correction to the plain rule for each round; none if there was no held-out parse to learn them from.
     pub(crate) networks: Vec<Network>,
     /// A patch whose hue is odder than this covers the object, whatever the shape prior says.
     pub(crate) oddest_hue: Option<f32>,
+}
+
+impl Segmenter {
+    /// A finer canvas takes time in proportion to its area, and gains nothing on a prior from the parts' silhouettes.
+    pub(crate) const ZOOM: f32 = 1.0;
+    /// It does gain on a prior from trained terminals.
+    pub(crate) const FINE_ZOOM: f32 = 1.5;
+
+    /// One that goes by its rule alone.
+    pub(crate) fn plain(zoom: f32) -> Self {
+        Self { zoom, networks: Vec::new(), oddest_hue: None }
+    }
 }

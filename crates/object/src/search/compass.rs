@@ -5,7 +5,7 @@ use aog_vision::conventions::wrapped;
 use aog_vision::{Point, Pose, Pyramid, Rect};
 use ndarray::{ArrayView2, s};
 
-use crate::features::{CELL, CellGrid, image_area};
+use crate::features::{CELL, CellGrid, Features, image_area};
 use crate::model::Compass;
 
 impl Compass {
@@ -18,11 +18,11 @@ impl Compass {
         let own = tile.bounds().stretched(self.coarseness.recip(), self.coarseness.recip());
         let context = (Self::LEVEL.side() * Self::LEVEL.spacing()) as f32 * CELL / 2.0;
         let view = CellGrid::covering(&pose, &own.grown(context).intersection(&image_area(pyramid, &pose)));
-        let features = view.features(pyramid, &self.extractor);
+        let features = Features::new(view.cells(pyramid, &self.extractor), 1);
         let mut sightings = Vec::new();
         for target in &tile.targets {
             let frame = if target.mirrored { view.mirrored().pose } else { view.pose };
-            let maps = features.maps(1, target.mirrored);
+            let maps = features.maps(target.mirrored);
             let respond =
                 |(map, spacing)| self.appearance.bank.respond(map, spacing, (0, 0), (maps.rows, maps.columns));
             let Some(responses) = maps.for_level(Self::LEVEL).and_then(respond) else { continue };

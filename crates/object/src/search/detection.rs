@@ -31,7 +31,7 @@ pub(crate) fn detection(
         Output::Mask(_, segmenter) => {
             if detail == Detail::Full {
                 let mut members = ensemble(searcher, hypothesis)?;
-                mask = Some(segmenter.segment(&Canvas::for_mask(searcher, &members)).mask(image));
+                mask = Some(segmenter.segment(&Canvas::for_mask(searcher, &members, segmenter.zoom)).mask(image));
                 placement = members.swap_remove(0);
                 oddness = class.outline.as_ref().and_then(|usual| usual.oddness(&placement.outline(hierarchy), false));
             }

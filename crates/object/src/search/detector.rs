@@ -1,6 +1,6 @@
 //! An object model at work on one image, as a [`Detector`].
 
-use aog_detect::{Candidate, Detail, Detector, Range, Sampling, Scored, Sighting, View, rank_within};
+use aog_detect::{Candidate, Detail, Detector, Headings, Range, Sampling, Scored, Sighting, View, rank_within};
 use aog_vision::{Detection, Image, ParseSettings, Point, Pyramid, Rect, Rotation};
 
 use super::detection::detection;
@@ -158,13 +158,21 @@ impl Detector for ObjectDetector<'_> {
         Ok(proposals)
     }
 
-    fn tells_headings(&self, class: usize) -> bool {
-        self.models[class].compass.is_some()
+    fn headings(&self, class: usize) -> Option<Headings> {
+        let Class { compass, terminals, .. } = &self.models[class];
+        if compass.is_some() {
+            return Some(Headings { least_turn: 180.0, places: 3, strong: 0.5 });
+        }
+        // Terminals have no form for the sparse grid.
+        terminals.is_none().then_some(Headings::STEERED)
     }
 
-    fn sight(&self, view: &View) -> Vec<Sighting> {
-        let compass = view.targets.first().and_then(|target| self.models[target.class].compass.as_ref());
-        compass.map_or_else(Vec::new, |compass| compass.sight(self.pyramid, view))
+    fn sight(&self, view: &View, angles: &[f32]) -> Result<Vec<Sighting>, Error> {
+        let Some(target) = view.targets.first() else { return Ok(Vec::new()) };
+        match &self.models[target.class].compass {
+            Some(compass) => Ok(compass.sight(self.pyramid, view)),
+            None => self.searcher(target.class).sight_turns(view, angles),
+        }
     }
 
     fn refine(

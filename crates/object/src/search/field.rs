@@ -50,7 +50,8 @@ impl<'a> Field<'a> {
     ) -> Self {
         let whole = Window::new(0, 0, maps.columns, maps.rows);
         let windows: Vec<_> = (0..hierarchy.parts.len()).map(|part| window(part).intersection(&whole)).collect();
-        let topology = if maps.step == 1 { &hierarchy.full } else { &hierarchy.coarse };
+        let topology =
+            if maps.step == 1 || hierarchy.form == Form::Jointed { &hierarchy.full } else { &hierarchy.coarse };
         Self {
             hierarchy,
             topology,
@@ -113,7 +114,8 @@ impl<'a> Field<'a> {
                 let corner = (window.corner().y as usize, window.corner().x as usize);
                 bank.respond(map, spacing, corner, (window.height(), window.width()))
             };
-            let mut responses = respond(&model.appearance.as_ref()?.bank, self.maps)?;
+            let mut responses =
+                respond(model.appearance.as_ref()?.bank_on_grid(model.level, self.maps.step)?, self.maps)?;
             if let Some(curve) = self.curve(part) {
                 self.bends[part].get_or_init(|| responses.mapv(curve.energies()));
             }

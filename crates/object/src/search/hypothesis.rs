@@ -71,6 +71,9 @@ impl Hypothesis {
     /// Whether a proposal lies so much on this candidate that it would clash, and is not worth refining.
     pub(crate) fn covers(&self, proposal: &Placement) -> bool {
         let Some(region) = &self.region else { return boxes_clash(&self.placement.bounds, &proposal.bounds) };
+        if self.placement.bounds.iou(&proposal.bounds) == 0.0 {
+            return false;
+        }
         let shares = (0..proposal.parts.len()).map(|part| region.share_at(proposal.in_image(part)));
         shares.sum::<f32>() > COVERED * proposal.parts.len() as f32 && proposal.pose.scale < self.placement.pose.scale
     }

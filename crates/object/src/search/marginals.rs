@@ -19,7 +19,7 @@ impl Searcher<'_> {
     pub(crate) fn marginals(&self, placement: &Placement, reach: f32, warmth: f32) -> Vec<Vec<(Point, f32)>> {
         let places = placement.parts.iter().map(|placed| placed.position);
         let (view, corner) = CellGrid::on_grid(&placement.pose, &Rect::around(places).grown(reach + 2.0 * CELL));
-        let maps = view.features(self.pyramid, &self.hierarchy.extractor).maps(1, false);
+        let maps = view.maps(self.pyramid, &self.hierarchy.extractor);
         let window = |part: usize| {
             let first = (placement.parts[part].position - corner - Point::new(reach, reach)) * CELL.recip();
             let side = (2.0 * reach / CELL) as usize;

@@ -55,7 +55,8 @@ impl Placement {
         }
         for (part, model) in models.iter().enumerate().rev() {
             let Placed { position, branch, unused, .. } = parts[part];
-            let others = model.types.iter().flat_map(|kind| &kind.links).map(|link| (link, true));
+            let has_all = model.types[branch].links.len() == model.children.len();
+            let others = model.types.iter().filter(|_| !has_all).flat_map(|kind| &kind.links).map(|link| (link, true));
             for (link, unused) in others.chain(model.types[branch].links.iter().map(|link| (link, unused))) {
                 if parts[link.child].energy.is_none() {
                     let likeliest = link.surprises.iter().enumerate().min_by(|a, b| a.1.total_cmp(b.1));
@@ -91,10 +92,18 @@ impl Placement {
 
     /// The box, in the image, of a part and those below it.
     pub(crate) fn extent(&self, hierarchy: &Hierarchy, part: usize) -> Rect {
-        let below = self.children(hierarchy, part).flat_map(|child| self.extent(hierarchy, child).corners());
-        // Any other part lies amid its children.
-        let is_point = hierarchy.parts[part].level == Level::Point || hierarchy.parts[part].children.is_empty();
-        Rect::around(below.chain(is_point.then(|| self.in_image(part))))
+        let [along_x, along_y] = self.pose.axes();
+        let mut below = vec![part];
+        let mut points = Vec::new();
+        while let Some(part) = below.pop() {
+            below.extend(self.children(hierarchy, part));
+            // Any other part lies amid its children.
+            if hierarchy.parts[part].level == Level::Point || hierarchy.parts[part].children.is_empty() {
+                let Point { x, y } = self.parts[part].position;
+                points.push(self.pose.origin + along_x * x + along_y * y);
+            }
+        }
+        Rect::around(points)
     }
 
     /// The points of an outline, in model pixels.

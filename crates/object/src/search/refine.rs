@@ -114,9 +114,9 @@ impl Searcher<'_> {
         let context = if self.hierarchy.form == Form::Outline { OUTLINE_CONTEXT } else { CONTEXT };
         // Whole cells from the pose's origin, so that the caller decides how the grid falls.
         let (view, corner) = CellGrid::on_grid(pose, &Rect::around(expected.iter().copied()).grown(context));
-        let maps = view.features(self.pyramid, &self.hierarchy.extractor).maps(1, false);
+        let maps = view.maps(self.pyramid, &self.hierarchy.extractor);
         let window = |part: usize| window_around(parts[part].level, expected[part] - corner);
-        let figure = self.figure_features(&view).map(|figure| figure.maps(1, false));
+        let figure = self.figure_features(&view, 1).map(|figure| figure.maps(false));
         let mut field = Field::new(self.hierarchy, self.weights, &maps, window);
         field.figure = figure.as_ref();
         field.reading = self.reading.map(|reading| (reading, view.pose));

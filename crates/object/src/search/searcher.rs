@@ -32,8 +32,8 @@ impl<'a> Searcher<'a> {
     }
 
     /// The best that is known of which pixels are the object's, on a view's cells.
-    pub(super) fn figure_features(&self, view: &CellGrid) -> Option<Features> {
+    pub(super) fn figure_features(&self, view: &CellGrid, step: usize) -> Option<Features> {
         let figure = self.reading.and_then(|reading| reading.figure.as_ref()).or(self.figure);
-        figure.map(|figure| view.figure_features(self.pyramid, figure))
+        figure.map(|figure| Features::new(view.figure_cells(self.pyramid, figure), step))
     }
 }

@@ -24,7 +24,7 @@ impl Searcher<'_> {
         }
         // Other forms were trained against clutter, so their energy is all the evidence there is.
         let Some(verifier) = self.verifier else { return Hypothesis::unverified(placement) };
-        let canvas = Canvas::new(self, std::slice::from_ref(&placement), ZOOM);
+        let canvas = Canvas::new(self, &placement, ZOOM);
         let by_colour = canvas.crop.colours().palette_shares(&canvas.prior);
         let region = Regions::new(&canvas);
         let [fit, prominence, deviation, overall_look] = self.template_cues(&placement);
@@ -69,7 +69,7 @@ impl Searcher<'_> {
     fn judge(&self, placement: Placement, reading: &Reading) -> Hypothesis {
         let evidence = self.evidence(reading, &placement);
         let region = self.verifier.map(|_| {
-            let Canvas { crop, prior, .. } = Canvas::new(self, std::slice::from_ref(&placement), ZOOM);
+            let Canvas { crop, prior, .. } = Canvas::new(self, &placement, ZOOM);
             let figure = Figure { frame: crop.frame(), leaning: &prior * 2.0 - 1.0 };
             Region { figure, shape: prior, observation: Observation::default() }
         });

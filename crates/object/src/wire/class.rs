@@ -37,6 +37,7 @@ impl From<&ObjectModel> for ModelV2 {
                 VerifierV2::default()
             },
             oddest_hue: if let Output::Mask(_, segmenter) = &class.output { segmenter.oddest_hue } else { None },
+            mask_zoom: if let Output::Mask(_, segmenter) = &class.output { segmenter.zoom } else { 1.0 },
             threshold: class.calibration.threshold,
             usual_evidence: class.calibration.usual,
             length: class.sizes.length,
@@ -149,6 +150,7 @@ impl ClassV2 {
             1e-6,
             GREATEST_VALUE,
         )?;
+        in_range([&self.mask_zoom], 0.5, 4.0)?;
         in_range([&self.turn], 0.0, 180.0)?;
         in_range(&[self.length], 1.0, GREATEST_LENGTH)?;
         let means =
@@ -158,7 +160,7 @@ impl ClassV2 {
         require(self.surprises.len() == whole_types, "the whole has the wrong number of surprises")?;
         bounded(&self.surprises)?;
         let (form, mut output) =
-            self.form.open((self.verifier, self.oddest_hue), self.bends, parts.len(), whole_types)?;
+            self.form.open((self.verifier, self.oddest_hue, self.mask_zoom), self.bends, parts.len(), whole_types)?;
         if let Output::Keypoints(landmarks) = &mut output {
             landmarks.doubt = self.doubt.map(|doubt| doubt.open(landmarks.mean.len())).transpose()?;
         }
@@ -180,14 +182,14 @@ impl ClassV2 {
 impl FormV1 {
     fn open(
         self,
-        (verifier, oddest_hue): (VerifierV2, Option<f32>),
+        (verifier, oddest_hue, zoom): (VerifierV2, Option<f32>, f32),
         bends: bool,
         parts: usize,
         whole_types: usize,
     ) -> Result<(Form, Output), Error> {
         Ok(match self {
             Self::Outline(networks) => {
-                (Form::Outline, Output::Mask(verifier.open()?, outline::open_segmenter(networks, oddest_hue)?))
+                (Form::Outline, Output::Mask(verifier.open()?, outline::open_segmenter(networks, oddest_hue, zoom)?))
             }
             Self::Rigid(landmarks) => (Form::Rigid, Output::Keypoints(landmarks.open(parts, bends)?)),
             Self::Jointed(landmarks) => (Form::Jointed, Output::Keypoints(landmarks.open(parts, bends)?)),

@@ -39,6 +39,7 @@ impl From<ClassV1> for ClassV2 {
             weights: class.weights,
             verifier: VerifierV2 { cue_weights, grey_allowance: class.grey_allowance, ..VerifierV2::default() },
             oddest_hue: None,
+            mask_zoom: 1.5,
             threshold,
             usual_evidence: threshold + 2.0 * SCORE_UNIT,
             length: class.length,

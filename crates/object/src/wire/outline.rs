@@ -33,7 +33,11 @@ impl VerifierV2 {
     }
 }
 
-pub(super) fn open_segmenter(networks: Vec<[Vec<f32>; 3]>, oddest_hue: Option<f32>) -> Result<Segmenter, Error> {
+pub(super) fn open_segmenter(
+    networks: Vec<[Vec<f32>; 3]>,
+    oddest_hue: Option<f32>,
+    zoom: f32,
+) -> Result<Segmenter, Error> {
     bounded(networks.iter().flatten().flatten().chain(&oddest_hue))?;
     require(networks.len() <= ROUNDS, "it has too many pixel networks")?;
     // The last layer has one output, so the layers' lengths give their shapes.
@@ -44,5 +48,5 @@ pub(super) fn open_segmenter(networks: Vec<[Vec<f32>; 3]>, oddest_hue: Option<f3
         let network = Network { layers: [layer(first, second.nrows().saturating_sub(1))?, second, last] };
         require(network.can_run_on(PIXEL_CUES), "a pixel network has the wrong shape").map(|()| network)
     };
-    Ok(Segmenter { networks: networks.into_iter().map(network).collect::<Result<_, Error>>()?, oddest_hue })
+    Ok(Segmenter { networks: networks.into_iter().map(network).collect::<Result<_, Error>>()?, oddest_hue, zoom })
 }

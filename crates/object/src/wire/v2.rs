@@ -29,6 +29,7 @@ pub(super) struct ClassV2 {
     /// Empty unless the form is an outline.
     pub(super) verifier: VerifierV2,
     pub(super) oddest_hue: Option<f32>,
+    pub(super) mask_zoom: f32,
     pub(super) threshold: f32,
     pub(super) usual_evidence: f32,
     pub(super) length: f32,

@@ -3,7 +3,8 @@
 use aog_graph::{Kind, NodeId};
 
 use super::chart::{Candidate, Chart};
-use crate::choices::{Clique, Pick};
+use super::sweep::{Sweep, distinct};
+use crate::choices::Pick;
 use crate::proposal::reachable;
 use crate::terms::Terms;
 use crate::{Composable, Compositional, Error, Level, suppress};
@@ -45,8 +46,17 @@ impl<M: Composable> Pass<'_, M> {
         let children: Vec<_> = self.model.graph().children(node).iter().map(|&child| self.chart.row(child)).collect();
         let states = self.model.propose(node, &children);
         level.proposed += states.len();
-        let compose = |state| self.chart.compose(self.model, node, state, Clique::Ignored).transpose();
-        states.into_iter().filter_map(compose).collect()
+        // A leaf's repeats cost little, and fall to suppression.
+        let states = if children.is_empty() { states } else { distinct(self.model, states) };
+        let sweeps: Vec<_> = children.iter().enumerate().map(|(slot, row)| Sweep::new(self.model, slot, row)).collect();
+        let mut candidates = Vec::with_capacity(states.len());
+        for state in states {
+            let picks = sweeps.iter().map(|sweep| sweep.best(self.model, node, &state));
+            if let Some(picks) = picks.collect::<Result<Option<Vec<_>>, _>>()? {
+                candidates.push(Candidate { state, energy: picks.iter().map(|pick| pick.energy).sum(), picks });
+            }
+        }
+        Ok(candidates)
     }
 
     /// Costs one link for each proposal of each branch, however many branches there are.
@@ -74,11 +84,16 @@ impl<M: Composable> Pass<'_, M> {
         if self.model.graph().kind(node) != Kind::Leaf {
             // An overflow must be reported before the shortlist drops it as not finite.
             candidates.iter().try_for_each(|candidate| terms.total(node, candidate.energy).map(drop))?;
-            candidates = suppress(candidates, self.settings.shortlist, |one| one.energy, |a, b| a.state == b.state);
+            let shortlist = self.settings.shortlist;
+            candidates = match self.model.graph().kind(node) {
+                Kind::Or => suppress(candidates, shortlist, |one| one.energy, |a, b| a.state == b.state),
+                _ => suppress(candidates, shortlist, |one| one.energy, |_, _| false),
+            };
         }
         if terms.has_clique(node) {
-            let clique = Clique::Best(self.settings.combinations);
-            let compose = |star: Candidate<_>| self.chart.compose(self.model, node, star.state, clique).transpose();
+            let combinations = self.settings.combinations;
+            let compose =
+                |star: Candidate<_>| self.chart.compose(self.model, node, star.state, combinations).transpose();
             candidates = candidates.into_iter().filter_map(compose).collect::<Result<_, _>>()?;
         }
         for candidate in &mut candidates {

@@ -2,7 +2,7 @@
 
 use aog_graph::{Graph, NodeId};
 
-use crate::choices::{Choices, Clique, Pick};
+use crate::choices::{Choices, Pick};
 use crate::proposal::Rows;
 use crate::{Error, Model, Parse, Proposal};
 
@@ -41,9 +41,9 @@ impl<State: Clone> Chart<State> {
         model: &M,
         node: NodeId,
         state: State,
-        clique: Clique,
+        combinations: usize,
     ) -> Result<Option<Candidate<State>>, Error> {
-        let best = Choices::new(model, &self.rows, node, &state, clique).best()?;
+        let best = Choices::new(model, &self.rows, node, &state, combinations).best()?;
         Ok(best.map(|(picks, energy)| Candidate { state, energy, picks }))
     }
 

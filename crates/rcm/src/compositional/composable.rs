@@ -4,10 +4,20 @@ use aog_graph::NodeId;
 
 use crate::{Model, Parse, Proposal};
 
+/// A lower bound on a link: `stiffness · (position − rest)²`, for the [`position`](Composable::position) of the child.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Tether {
+    /// The position at which the child rests.
+    pub rest: f64,
+    /// Not negative.
+    pub stiffness: f64,
+}
+
 /// A model that can say which states are worth trying, so that they need not be listed.
 ///
 /// Only [`propose`](Self::propose) is required. [`too_close`](Self::too_close) turns on surround suppression, and
-/// [`nearby`](Self::nearby) or [`expected`](Self::expected) turns on top-down refinement.
+/// [`nearby`](Self::nearby) or [`expected`](Self::expected) turns on top-down refinement. A
+/// [`position`](Self::position) and a [`tether`](Self::tether) spare most links, and change no result.
 pub trait Composable: Model {
     /// The states to try at a leaf or an AND node, given the proposals that survived in each slot, best first.
     ///
@@ -15,6 +25,16 @@ pub trait Composable: Model {
     /// derive a state from several children together, or ignore them and list states of its own. A slot can be empty.
     /// The engine then finds the best children for each state, and drops repeats.
     fn propose(&self, node: NodeId, children: &[&[Proposal<Self::State>]]) -> Vec<Self::State>;
+
+    /// Where a state lies along any one axis. Equal states must have equal positions.
+    fn position(&self, _state: &Self::State) -> f64 {
+        0.0
+    }
+
+    /// What the link from this parent to any child in the slot is at least, if that is known.
+    fn tether(&self, _node: NodeId, _slot: usize, _parent: &Self::State) -> Option<Tether> {
+        None
+    }
 
     /// The states that an OR node may take when it selects this child. By default it takes the child's own.
     fn lift(&self, _node: NodeId, _slot: usize, child: &Self::State) -> Vec<Self::State> {

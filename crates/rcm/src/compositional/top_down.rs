@@ -3,7 +3,6 @@
 use aog_graph::NodeId;
 
 use super::chart::Chart;
-use crate::choices::Clique;
 use crate::proposal::reachable;
 use crate::terms::Terms;
 use crate::{Composable, Compositional, Error, Parse};
@@ -22,7 +21,7 @@ pub(super) fn refine<M: Composable>(
     let mut known = vec![Vec::new(); model.graph().len()];
     for _ in 0..settings.refinements {
         let Some(states) = surroundings(model, &nodes, parse)? else { break };
-        let chart = solve(model, &nodes, states, Clique::Best(settings.combinations), &mut known)?;
+        let chart = solve(model, &nodes, states, settings.combinations, &mut known)?;
         match chart.best_first(&[parse.node]).next() {
             Some(better) if better.energy < parse.energy => *parse = better,
             _ => break,
@@ -88,7 +87,7 @@ fn solve<M: Composable>(
     model: &M,
     nodes: &[NodeId],
     mut states: Vec<Vec<M::State>>,
-    clique: Clique,
+    combinations: usize,
     known: &mut [Vec<(M::State, f64)>],
 ) -> Result<Chart<M::State>, Error> {
     let terms = Terms(model);
@@ -97,7 +96,7 @@ fn solve<M: Composable>(
         let known = &mut known[node.index()];
         let mut row = Vec::new();
         for state in std::mem::take(&mut states[node.index()]) {
-            let Some(mut candidate) = chart.compose(model, node, state, clique)? else { continue };
+            let Some(mut candidate) = chart.compose(model, node, state, combinations)? else { continue };
             let data = match known.iter().find(|(state, _)| *state == candidate.state) {
                 Some(&(_, data)) => data,
                 None => {

@@ -2,7 +2,7 @@
 
 use aog_graph::NodeId;
 
-use crate::choices::{Choices, Clique};
+use crate::choices::Choices;
 use crate::proposal::{Rows, reachable};
 use crate::terms::Terms;
 use crate::{Error, Listed, Parse, Proposal};
@@ -39,7 +39,7 @@ impl<'m, M: Listed> Table<'m, M> {
     }
 
     pub(super) fn choices<'a>(&'a self, node: NodeId, state: &'a M::State) -> Choices<'a, M> {
-        Choices::new(self.model, &self.rows, node, state, Clique::EXHAUSTIVE)
+        Choices::new(self.model, &self.rows, node, state, usize::MAX)
     }
 
     /// Reduces each decision of a node in one state.

@@ -56,15 +56,13 @@ impl<G: Grid> Solution<'_, G> {
 
     /// Where an AND node's children go, and the clique term of that.
     fn place_children(&self, node: NodeId, cell: Cell) -> Option<(Vec<Option<Cell>>, f32)> {
-        let has_clique = self.grid.has_clique(node);
         let slots = 0..self.grid.graph().children(node).len();
-        let choices: Vec<_> =
-            slots.map(|slot| self.choices(node, slot, cell, if has_clique { CHOICES } else { 1 })).collect();
+        if !self.grid.has_clique(node) {
+            return Some((slots.map(|slot| Some(self.best_choice(node, slot, cell)?.0)).collect::<Option<_>>()?, 0.0));
+        }
+        let choices: Vec<_> = slots.map(|slot| self.choices(node, slot, cell)).collect();
         let (mut places, mut costs): (Vec<_>, Vec<_>) =
             choices.iter().map(|all| all.first().copied()).collect::<Option<_>>()?;
-        if !has_clique {
-            return Some((places, 0.0));
-        }
         let mut clique = self.grid.clique(node, cell, &places);
         for _ in 0..MAX_SWEEPS {
             let mut moved = false;
@@ -88,19 +86,30 @@ impl<G: Grid> Solution<'_, G> {
         Some((places, clique))
     }
 
-    /// A child's `count` best choices under a parent at `cell`, best first.
-    fn choices(&self, node: NodeId, slot: usize, cell: Cell, count: usize) -> Vec<Choice> {
+    fn best_choice(&self, node: NodeId, slot: usize, cell: Cell) -> Option<Choice> {
+        let mut best = (None, f32::INFINITY);
+        self.for_each_choice(node, slot, cell, |place, energy| {
+            best = if energy < best.1 { (place, energy) } else { best }
+        });
+        best.1.is_finite().then_some(best)
+    }
+
+    /// A child's best few choices, best first.
+    fn choices(&self, node: NodeId, slot: usize, cell: Cell) -> Vec<Choice> {
+        let mut best: Vec<Choice> = Vec::with_capacity(CHOICES + 1);
+        self.for_each_choice(node, slot, cell, |place, energy| {
+            if energy.is_finite() && best.get(CHOICES - 1).is_none_or(|worst| energy < worst.1) {
+                best.insert(best.partition_point(|kept| kept.1 <= energy), (place, energy));
+                best.truncate(CHOICES);
+            }
+        });
+        best
+    }
+
+    /// Offers each choice that a child has under a parent at `cell`.
+    fn for_each_choice(&self, node: NodeId, slot: usize, cell: Cell, mut offer: impl FnMut(Option<Cell>, f32)) {
         let map = self.map(self.grid.graph().children(node)[slot]);
         let spring = self.grid.spring(node, slot);
-        let mut best: Vec<Choice> = Vec::with_capacity(count + 1);
-        let mut worst_kept = f32::INFINITY;
-        let mut offer = |place: Option<Cell>, energy: f32| {
-            if energy < worst_kept && energy.is_finite() {
-                best.insert(best.partition_point(|kept| kept.1 <= energy), (place, energy));
-                best.truncate(count);
-                worst_kept = best.get(count - 1).map_or(f32::INFINITY, |kept| kept.1);
-            }
-        };
         let reachable = spring.reachable(cell, map.window);
         let corner = reachable.corner();
         for y in (corner.y..).take(reachable.height()) {
@@ -113,6 +122,5 @@ impl<G: Grid> Solution<'_, G> {
         if let Some(price) = self.grid.missing(node, slot) {
             offer(None, price);
         }
-        best
     }
 }

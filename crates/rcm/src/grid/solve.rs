@@ -46,12 +46,19 @@ impl<G: Grid> Solution<'_, G> {
     /// Of equal neighbours only the first stays.
     pub fn minima(&self, node: NodeId) -> Vec<(Cell, f32)> {
         let Map { window, energies } = self.map(node);
-        let is_minimum = |&(cell, energy): &(Cell, f32)| {
-            let at = |x: i32, y: i32| self.energy(node, Cell::new(cell.x + x, cell.y + y));
-            energy.is_finite()
-                && [(1, 0), (0, 1), (-1, 1), (1, 1)].into_iter().all(|(x, y)| energy < at(-x, -y) && energy <= at(x, y))
-        };
-        let mut minima: Vec<_> = window.cells().zip(energies.iter().copied()).filter(is_minimum).collect();
+        let (width, corner) = (window.width().max(1), window.corner());
+        let mut minima = Vec::new();
+        for (y, row) in (corner.y..).zip(energies.chunks_exact(width)) {
+            // Most cells lose within their row, which is the quickest test.
+            let in_row =
+                |&x: &usize| (x == 0 || row[x] < row[x - 1]) && row.get(x + 1).is_none_or(|&next| row[x] <= next);
+            for (x, energy) in (0..width).filter(in_row).map(|x| (corner.x + x as i32, row[x])) {
+                let at = |x: i32, y: i32| self.energy(node, Cell::new(x, y));
+                if energy.is_finite() && (x - 1..=x + 1).all(|x| energy < at(x, y - 1) && energy <= at(x, y + 1)) {
+                    minima.push((Cell::new(x, y), energy));
+                }
+            }
+        }
         minima.sort_by(|a, b| a.1.total_cmp(&b.1));
         minima
     }

@@ -32,10 +32,36 @@ pub(super) fn add<S: Simd>(
     sums: &mut [f32],
     scratch: &mut Scratch,
 ) {
-    match spring.reach {
+    match spring.reach.or_else(|| useful_reach(child, spring, parent)) {
         Some(reach) => add_bounded(simd, child, spring, reach, ceiling, parent, sums, scratch),
         None => add_unbounded(child, spring, ceiling, parent, sums),
     }
+}
+
+/// The reach beyond which a stretch costs more than the child's best cell could gain over its worst, if that is short.
+#[inline(always)]
+fn useful_reach(child: Map, spring: &Spring, parent: Window) -> Option<[u16; 2]> {
+    /// Up to here, trying every stretch is faster than the lower envelope.
+    const LONGEST: f32 = 96.0;
+
+    let [mut least, mut greatest] = [[f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]];
+    for block in child.energies.chunks(LANES) {
+        for ((least, greatest), &energy) in least.iter_mut().zip(&mut greatest).zip(block) {
+            (*least, *greatest) = (least.min(energy), greatest.max(energy));
+        }
+    }
+    let gain = greatest.into_iter().fold(f32::NEG_INFINITY, f32::max) - least.into_iter().fold(f32::INFINITY, f32::min);
+    let spans =
+        |window: Window| [(window.corner().x, window.width() as i32), (window.corner().y, window.height() as i32)];
+    let reach = |axis: usize| {
+        let ((from, count), (first, length)) = (spans(parent)[axis], spans(child.window)[axis]);
+        let rest = from + spring.rest(axis);
+        // The farthest that a parent's rest lies from any cell of the child, rounding included.
+        let gap = (first - rest).max(rest + count - first - length).max(0) as f32 + 0.5;
+        let reach = (gain / spring.stiffness[axis] + gap * gap).sqrt() + 0.5;
+        (reach <= LONGEST).then_some(reach as u16)
+    };
+    Some([reach(0)?, reach(1)?])
 }
 
 /// Tries every stretch along x and then along y, eight parents at a time.
@@ -166,7 +192,9 @@ mod tests {
                 let n = case as i32;
                 let parent = Window::new(n % 5 - 2, n % 3, width, 1 + case % 4);
                 let window = Window::new(n % 7 - 3, n - 12, (width + case * 5) % 31, 1 + case % 9);
-                let energy = |i: usize| if i % 13 == 5 { f32::INFINITY } else { ((i * i * 7 + case) % 19) as f32 };
+                let energy = |i: usize| {
+                    if i % 13 == 5 && case % 3 != 1 { f32::INFINITY } else { ((i * i * 7 + case) % 19) as f32 }
+                };
                 let energies: Vec<f32> = (0..window.area()).map(energy).collect();
                 let loose = Spring::new([0.3 * n as f32 - 3.0, 0.7 * n as f32 - 9.0], [0.4, 0.3 * (case % 3) as f32]);
                 let spring = if case % 2 == 0 { loose } else { loose.within([case as u16 % 5, case as u16 % 7]) };

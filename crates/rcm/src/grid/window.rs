@@ -11,6 +11,7 @@ pub struct Cell {
 
 impl Cell {
     /// A cell from its column and row.
+    #[inline]
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }
@@ -29,27 +30,32 @@ pub(super) const FARTHEST: i32 = 1 << 22;
 
 impl Window {
     /// A window from its first column and row and its size, each held within ±2²² cells.
+    #[inline]
     pub fn new(x: i32, y: i32, width: usize, height: usize) -> Self {
         let corner = Cell::new(x.clamp(-FARTHEST, FARTHEST), y.clamp(-FARTHEST, FARTHEST));
         Self { corner, width: width.min(FARTHEST as usize), height: height.min(FARTHEST as usize) }
     }
 
     /// Its first cell.
+    #[inline]
     pub fn corner(&self) -> Cell {
         self.corner
     }
 
     /// The number of columns.
+    #[inline]
     pub fn width(&self) -> usize {
         self.width
     }
 
     /// The number of rows.
+    #[inline]
     pub fn height(&self) -> usize {
         self.height
     }
 
     /// The number of cells.
+    #[inline]
     pub fn area(&self) -> usize {
         self.width.saturating_mul(self.height)
     }
@@ -70,6 +76,7 @@ impl Window {
     }
 
     /// The cells that both windows hold.
+    #[inline]
     pub fn intersection(&self, other: &Self) -> Self {
         let (x, y) = (self.corner.x.max(other.corner.x), self.corner.y.max(other.corner.y));
         let (right, bottom) = (self.end().x.min(other.end().x), self.end().y.min(other.end().y));

@@ -6,6 +6,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use aog_vision::plane::blur;
+use fearless_simd::{Level, dispatch};
 use ndarray::{Array2, ArrayView2, ArrayView3, Axis, Zip};
 
 /// Pixels between descriptors.
@@ -42,16 +43,25 @@ impl Kind {
                 Self::Gradients(_) => gradient_planes(lab.index_axis(Axis(0), 0), spacing as f32),
                 Self::Colours(_) => colour_planes(lab, spacing as f32),
             };
-            let pixels = Zip::indexed(&planes[0]).map_collect(|at, _| planes.each_ref().map(|plane| plane[at]));
-            for (place, out) in places.clone().zip(&mut outs) {
-                let bins = read(pixels.view(), place, spacing);
-                *out = self.finish(if self.lean(&bins) < 0.0 { self.mirrored(bins) } else { bins }, faint);
+            let planes = planes.each_ref().map(|plane| plane.as_slice().unwrap_or_default());
+            let (_, height, width) = lab.dim();
+            let mut pixels = vec![[0.0; PLANES]; width * height];
+            for (at, pixel) in pixels.iter_mut().enumerate() {
+                pixel.iter_mut().zip(planes).for_each(|(value, plane)| *value = plane[at]);
             }
+            dispatch!(Level::new(), _simd => for (place, out) in places.clone().zip(&mut outs) {
+                let mut bins = read(&pixels, (height, width), place, spacing);
+                if self.lean(&bins) < 0.0 {
+                    self.mirror(&mut bins);
+                }
+                self.finish(&bins, faint, out);
+            });
         }
         rows
     }
 
     /// A number that changes its sign in a mirror.
+    #[inline(always)]
     fn lean(self, bins: &Bins) -> f32 {
         let of_row = |row: &[[f32; PLANES]; SIDE]| match self {
             Self::Gradients(_) => row.iter().map(|bin| bin[0] - bin[4] + bin[1] + bin[7] - bin[3] - bin[5]).sum(),
@@ -60,35 +70,58 @@ impl Kind {
         bins.iter().map(of_row).sum()
     }
 
-    fn mirrored(self, bins: Bins) -> Bins {
-        let plane = |plane: usize| if matches!(self, Self::Gradients(_)) { (12 - plane) % PLANES } else { plane };
-        bins.map(|row| std::array::from_fn(|column| std::array::from_fn(|index| row[SIDE - 1 - column][plane(index)])))
+    #[inline(always)]
+    fn mirror(self, bins: &mut Bins) {
+        bins.iter_mut().for_each(|row| row.reverse());
+        for bin in bins.as_flattened_mut().iter_mut().filter(|_| matches!(self, Self::Gradients(_))) {
+            *bin = [bin[4], bin[3], bin[2], bin[1], bin[0], bin[7], bin[6], bin[5]];
+        }
     }
 
     /// Gradients become the square roots of their shares.
-    fn finish(self, bins: Bins, faint: f32) -> [f32; LENGTH] {
-        let values: [f32; LENGTH] = std::array::from_fn(|index| bins.as_flattened().as_flattened()[index]);
-        let factor = (ndarray::aview1(&values).sum() + faint).recip();
-        if matches!(self, Self::Gradients(_)) { values.map(|value| (value * factor).sqrt()) } else { values }
+    #[inline(always)]
+    fn finish(self, bins: &Bins, faint: f32, out: &mut [f32; LENGTH]) {
+        out.copy_from_slice(bins.as_flattened().as_flattened());
+        if matches!(self, Self::Gradients(_)) {
+            let mut totals = [0.0; PLANES];
+            bins.as_flattened()
+                .iter()
+                .for_each(|bin| totals.iter_mut().zip(bin).for_each(|(total, value)| *total += value));
+            let factor = (totals.iter().sum::<f32>() + faint).recip();
+            out.iter_mut().for_each(|value| *value = (*value * factor).sqrt());
+        }
     }
 }
 
 type Bins = [[[f32; PLANES]; SIDE]; SIDE];
 
-fn read(pixels: ArrayView2<[f32; PLANES]>, (y, x): (usize, usize), spacing: usize) -> Bins {
+#[inline(always)]
+fn read(pixels: &[[f32; PLANES]], (height, width): (usize, usize), (y, x): (usize, usize), spacing: usize) -> Bins {
     let step =
         |from: usize, bin: usize, side: usize| (from + bin * spacing).saturating_sub(3 * spacing / 2).min(side - 1);
-    std::array::from_fn(|row| {
-        std::array::from_fn(|column| pixels[[step(y, row, pixels.nrows()), step(x, column, pixels.ncols())]])
-    })
+    let mut bins = [[[0.0; PLANES]; SIDE]; SIDE];
+    for (at, bin) in bins.as_flattened_mut().iter_mut().enumerate() {
+        *bin = pixels[step(y, at / SIDE, height) * width + step(x, at % SIDE, width)];
+    }
+    bins
 }
 
 /// The slopes along x and y.
 pub(crate) fn slopes(plane: ArrayView2<f32>) -> [Array2<f32>; 2] {
-    let (height, width) = plane.dim();
-    let across = |(y, x): (usize, usize)| plane[[y, (x + 1).min(width - 1)]] - plane[[y, x.saturating_sub(1)]];
-    let down = |(y, x): (usize, usize)| plane[[(y + 1).min(height - 1), x]] - plane[[y.saturating_sub(1), x]];
-    [Array2::from_shape_fn(plane.dim(), across), Array2::from_shape_fn(plane.dim(), down)].map(|plane| plane * 0.5)
+    [1, 0].map(|axis| {
+        let (axis, mut slopes) = (Axis(axis), Array2::zeros(plane.dim()));
+        let last = plane.len_of(axis) - 1;
+        let inner = (1.min(last)..last, 0..last.saturating_sub(1), 2.min(last + 1)..last + 1);
+        let ends = [0, last]
+            .map(|at| (at..at + 1, at.saturating_sub(1)..at.max(1), (at + 1).min(last)..(at + 1).min(last) + 1));
+        for (own, before, after) in [inner].into_iter().chain(ends) {
+            let pairs = Zip::from(slopes.slice_axis_mut(axis, own.into())).and(plane.slice_axis(axis, before.into()));
+            pairs
+                .and(plane.slice_axis(axis, after.into()))
+                .for_each(|slope, before, after| *slope = 0.5 * (after - before));
+        }
+        slopes
+    })
 }
 
 /// The gradient, shared between the nearest two of eight directions.

@@ -16,7 +16,7 @@ pub(crate) struct SegmentedPhoto {
     /// Those that it was measured with, and must be classified with.
     pub(crate) parameters: Parameters,
     /// Each pixel's segment.
-    pub(crate) owners: Array2<u32>,
+    pub(crate) owners: Array2<u16>,
     /// Each segment's share of the photo.
     pub(crate) areas: Array1<f32>,
     /// From the middle of the photo, in units of the root of its area.

@@ -2,6 +2,7 @@
 
 use aog_numeric::{argmax, product};
 use aog_vision::Point;
+use aog_vision::figure::maths::exp;
 use ndarray::{Array2, ArrayView2, Axis};
 
 use super::parameters::Neighbourhood;
@@ -35,15 +36,18 @@ fn stretch(offset: Point, radius: f32) -> f32 {
 
 /// The floor keeps every sum of memberships above zero, and clear of subnormal numbers.
 fn fade(penalty: f32) -> f32 {
-    (-penalty.min(20.0)).exp()
+    exp(-penalty.min(20.0))
 }
 
 /// For each segment, the weights of the segments that lie around an offset from it, to either side.
 pub(crate) fn window(photo: &SegmentedPhoto, offset: Point, radius: f32) -> Array2<f32> {
-    Array2::from_shape_fn((photo.segments(), photo.segments()), |(from, to)| {
-        let way = photo.centres[to] - photo.centres[from];
-        fade(stretch(Point::new(way.x.abs(), way.y) - offset, radius))
-    })
+    let mut weights = Array2::zeros((photo.segments(), photo.segments()));
+    for (row, &from) in weights.as_slice_mut().unwrap_or_default().chunks_mut(photo.segments()).zip(&photo.centres) {
+        for (weight, to) in row.iter_mut().zip(&photo.centres) {
+            *weight = fade(stretch(Point::new((to.x - from.x).abs(), to.y - from.y) - offset, radius));
+        }
+    }
+    weights
 }
 
 /// The mean of the segments' rows in each region, by area.

@@ -11,13 +11,13 @@ use aog_numeric::{KFold, par_map};
 use ndarray::{Array1, Array2, Axis};
 use rand::RngExt;
 
-use self::mlp::{Hyperparameters, TrainingRows};
+use self::mlp::{Cues, Hyperparameters, TrainingRows};
 use self::sample::{TrainingSample, training_sample, truths};
 use super::random::Stream;
 use super::training_set::{LabelledPhoto, TrainingSet};
 use crate::error::Error;
 use crate::evidence::Evidence;
-use crate::features::context::cues;
+use crate::features::context::{CUES, cues};
 use crate::features::dense_sift::KINDS;
 use crate::features::frame;
 use crate::features::matrix::{select, side_by_side, stacked};
@@ -62,14 +62,15 @@ pub(super) fn learn(
     // It has too few weights to need folds.
     let votes = stacked(samples.iter().map(|sample| side_by_side(&sample.predictions.votes)).collect());
     let (truths, weights) = truths(&samples, balance);
-    let data = TrainingRows::new(Array2::zeros((votes.nrows(), 0)), votes, truths);
+    let no_cues = Cues::default();
+    let data = TrainingRows::new(&no_cues, votes, truths);
     let blend = data.fit(&weights, BLEND, &mut Stream::Mlp.of(seed, [1, 0]));
     let evidence = samples.into_iter().map(|sample| sample.predictions.into_evidence(sample.photo, &blend)).collect();
     Ok((Classifier { parameters, vocabularies, networks, experts, blend }, evidence))
 }
 
 /// The photos, and the descriptors in all, that a vocabulary is learned from.
-const VOCABULARY_PHOTOS: usize = 120;
+const VOCABULARY_PHOTOS: usize = 60;
 const VOCABULARY_DESCRIPTORS: usize = 30_000;
 
 fn vocabularies(examples: &[LabelledPhoto], pixels: usize, parameters: &Parameters, seed: u64) -> Vec<Vocabulary> {
@@ -92,19 +93,20 @@ const NETWORKS: Hyperparameters =
 
 /// A network for each fold. Each sample gets the predictions of the one that has not seen it.
 fn networks(samples: &mut [TrainingSample], balance: &Array1<f32>, folds: &KFold, seed: u64) -> Vec<Mlp> {
-    let cues = par_map(&*samples, |sample| cues(&sample.photo));
+    let segments: Vec<usize> = samples.iter().map(|sample| sample.photo.segments()).collect();
+    let cues = Cues::new(&segments, CUES, |photo| cues(&samples[photo].photo));
     let (truths, weights) = truths(samples, balance);
-    let data = TrainingRows::new(stacked(cues.clone()), Array2::zeros((weights.len(), 0)), truths);
-    let photos = || cues.iter().enumerate().flat_map(|(photo, own)| std::iter::repeat_n(photo, own.nrows()));
+    let data = TrainingRows::new(&cues, Array2::zeros((weights.len(), 0)), truths);
+    let photos = || segments.iter().enumerate().flat_map(|(photo, &count)| std::iter::repeat_n(photo, count));
     let fit = |fold: usize| {
         let weight = |(photo, &weight): (usize, &f32)| if folds.trains_on(photo, fold) { weight } else { 0.0 };
         let weights: Vec<f32> = photos().zip(&weights).map(weight).collect();
         data.fit(&weights, NETWORKS, &mut Stream::Mlp.of(seed, [0, fold]))
     };
     let networks = par_map(0..folds.count(), fit);
-    par_map(samples.iter_mut().zip(&cues).enumerate(), |(index, (sample, cues))| {
+    par_map(samples.iter_mut().enumerate(), |(index, sample)| {
         let fold = folds.fold(index);
-        sample.predictions = Predictions::new(&sample.photo, cues.view(), &networks[fold..=fold]);
+        sample.predictions = Predictions::new(&sample.photo, cues.of_photo(index).view(), &networks[fold..=fold]);
     });
     networks
 }

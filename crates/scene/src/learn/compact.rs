@@ -25,8 +25,12 @@ pub(super) fn compacted(Example { name, image, scene, .. }: &Example) -> Example
 }
 
 pub(super) fn compacted_image(image: &Image) -> Image {
+    shrinking(image).map_or_else(|| image.clone(), |factor| image.shrunk(factor))
+}
+
+/// The factor by which an image is shrunk, if it is.
+pub(super) fn shrinking(image: &Image) -> Option<f32> {
     let (width, height) = (image.width() as f32, image.height() as f32);
-    let factor = (width * height / MOST_PIXELS as f32).sqrt().min(width.min(height));
     // Resampling blurs a little, which is worth it only for a real saving.
-    if factor > 1.5 { image.shrunk(factor) } else { image.clone() }
+    Some((width * height / MOST_PIXELS as f32).sqrt().min(width.min(height))).filter(|&factor| factor > 1.5)
 }

@@ -23,7 +23,9 @@ use crate::search::inference::Inference;
 use crate::search::potentials::{Observed, Potentials};
 use crate::settings::TrainSettings;
 
+/// The tree has few weights, so many photos need fewer passes: about so many visits in all.
 const PASSES: usize = 3;
+const VISITS: usize = 300;
 /// Photos under the same weights, so that they can run at once.
 const BATCH: usize = 8;
 /// The perceptron's rate and max-margin's C, for features and losses that count shares of the photo.
@@ -49,7 +51,7 @@ pub(super) fn learn(
     let start: Vec<f64> = (0..quadtree.depth).flat_map(of_level).chain(vec![0.0; quadtree.classes]).collect();
     let is_bias = |index: usize| index >= quadtree.depth * Feature::ALL.len();
     let step = if settings.learner == Learner::Perceptron { RATE } else { C };
-    let mut schedule = Schedule::new(PASSES, step / quadtree.area(0));
+    let mut schedule = Schedule::new((VISITS / evidence.len().max(1)).clamp(1, PASSES), step / quadtree.area(0));
     schedule.seed = settings.seed;
     schedule.batch = BATCH;
     schedule.lower_bounds =

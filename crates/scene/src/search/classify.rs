@@ -65,6 +65,9 @@ impl Predictions {
     pub(crate) fn into_evidence(self, photo: SegmentedPhoto, blend: &Mlp) -> Evidence {
         let cues = Array2::zeros((photo.segments(), 0));
         let votes = side_by_side(&self.votes);
-        Evidence { rows: photo.owners, table: beliefs(std::slice::from_ref(blend), cues.view(), votes.view()) }
+        Evidence {
+            rows: photo.owners.mapv(u32::from),
+            table: beliefs(std::slice::from_ref(blend), cues.view(), votes.view()),
+        }
     }
 }

@@ -47,13 +47,14 @@ impl Segment {
         // A band of rows at a time, so that a large photo needs no large map of floats.
         const BAND: usize = 64;
         let mut band = (usize::MAX, Array2::zeros((0, 0)));
-        Mask::from_window(image.width(), image.height(), columns.clone(), rows, |x, y| {
+        Mask::from_rows(image.width(), image.height(), columns.clone(), rows, &mut |y, row| {
             if band.0 != y / BAND {
                 let origin = self.frame.to_model(Point::new(columns.start as f32, (y / BAND * BAND) as f32));
                 let pose = Pose { origin, ..Pose::scaled(self.frame.scale.recip()) };
                 band = (y / BAND, plane::resample(self.soft.view(), &pose, columns.len(), BAND));
             }
-            band.1[[y % BAND, x - columns.start]] > 0.5
+            let soft = band.1.row(y % BAND).to_slice().unwrap_or_default();
+            row.iter_mut().zip(soft).for_each(|(on, &soft)| *on = soft > 0.5);
         })
     }
 }

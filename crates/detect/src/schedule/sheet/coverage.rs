@@ -1,6 +1,6 @@
 //! A sheet at one zoom, searched a sample at a time with its busy parts first.
 
-use aog_numeric::sort_by_number;
+use aog_numeric::{par_map, sort_by_number};
 use aog_vision::{Image, Point, Rotation, luma};
 
 use crate::search::Search;
@@ -132,8 +132,7 @@ fn in_turn(image: &Image, views: Vec<View>, keeps_blank: bool) -> Vec<(f32, View
 
     let pairs = (PAIRS_A_LEVEL / views.len().max(1)).clamp(LEAST_PAIRS, MOST_PAIRS);
     let count = views.len() as f32;
-    let busy: Vec<f32> =
-        views.iter().map(|view| if count > 1.0 { busyness(image, view, pairs) } else { 1.0 }).collect();
+    let busy: Vec<f32> = par_map(&views, |view| if count > 1.0 { busyness(image, view, pairs) } else { 1.0 });
     let mean = busy.iter().sum::<f32>() / count;
     let priority = |index: usize| busy[index].min(mean) * (1.0 + scattered(index).x);
     let mut ranked: Vec<_> = views.into_iter().enumerate().map(|(index, view)| (priority(index), view)).collect();

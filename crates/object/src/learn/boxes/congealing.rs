@@ -40,7 +40,7 @@ pub(super) fn straighten(positives: &mut [Positive], whitening: &Whitening) -> O
             let pose = pose(positive, index, DIAGONAL);
             let (view, corner) =
                 CellGrid::on_grid(&pose.shifted(Point::new(-0.5, -0.5) * CELL), &Rect::default().grown(9.0 * CELL));
-            let maps = view.features(positive.pyramid, &whitening.extractor).maps(1, false);
+            let maps = view.maps(positive.pyramid, &whitening.extractor);
             maps.patch(Level::Group, Point::new(0.5, 0.5) * CELL - corner).inspect(|patch| row.assign(&aview1(patch)));
         }
         without_mean(unit_rows(whitener.patches(rows.view())))

@@ -38,7 +38,7 @@ pub(super) fn facings(positives: &[&Positive], size: Point, whitening: &Whitenin
         let [plain, mirrored] = [false, true].map(|mirror| {
             let pose = Pose { mirrored: positive.pose.mirrored != mirror, ..positive.pose };
             let view = view(&pose, size);
-            let maps = view.features(positive.pyramid, &whitening.extractor).maps(1, false);
+            let maps = view.maps(positive.pyramid, &whitening.extractor);
             let mut rows = Array2::zeros((tiles.len(), Level::Triplet.taps()));
             for (mut row, &tile) in rows.outer_iter_mut().zip(&tiles) {
                 let patch = maps.patch(Level::Triplet, view.pose.to_model(pose.to_image(tile)));
@@ -61,11 +61,11 @@ pub(super) fn facings(positives: &[&Positive], size: Point, whitening: &Whitenin
 pub(super) fn details(positives: &[&Positive], size: Point, count: usize, whitening: &Whitening) -> Vec<Point> {
     let cells = |one: &&Positive| {
         let view = view(&one.pose, size);
-        view.cells(&view.pixels(one.pyramid), one.pyramid, &whitening.extractor)
+        view.cells(one.pyramid, &whitening.extractor)
     };
     let all: Vec<Array3<f32>> = par_map(positives.iter().take(MOST_AVERAGED), cells);
     let Some(sum) = all.into_iter().reduce(|sum, one| sum + one) else { return Vec::new() };
-    let maps = Features::new(sum).maps(1, false);
+    let maps = Features::new(sum, 1).maps(false);
     let frame = view(&Pose::scaled(1.0), size).pose;
     let half = (Level::Point.side() / 2) as f32 * CELL;
     let inner = |side: f32| (side / 2.0 - half).max(CELL / 2.0);

@@ -70,7 +70,7 @@ impl Truth {
 
 impl WeightedHierarchy {
     pub(super) fn maps(&self, pyramid: &Pyramid, view: &CellGrid) -> Maps {
-        view.features(pyramid, &self.hierarchy.extractor).maps(1, false)
+        view.maps(pyramid, &self.hierarchy.extractor)
     }
 
     /// The best parse that agrees with the labels, if the springs reach that far.

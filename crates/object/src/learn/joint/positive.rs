@@ -93,7 +93,7 @@ impl Warp<'_> {
     pub(in crate::learn) fn sample(&self, nodes: &[Node], extractor: &Extractor) -> Sample {
         let pyramid = self.positive.pyramid;
         let pixels = self.view.pixels(self.positive.pyramid);
-        let maps = self.view.features_of(&pixels, pyramid, extractor).maps(1, false);
+        let maps = self.view.maps_of(&pixels, pyramid, extractor);
         let patch = |(node, &at): (&Node, &Point)| {
             (node.has_template && self.positive.visibility(node) == Visibility::Visible)
                 .then(|| maps.patch(node.level, at))?

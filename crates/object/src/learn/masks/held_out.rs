@@ -13,6 +13,7 @@ use crate::features::Sight;
 use crate::learn::instance::Instance;
 use crate::learn::random::{Stream, generator};
 use crate::learn::terminals::LearnedTerminals;
+use crate::model::Output;
 use crate::model::{Class, Observation};
 use crate::search::ObjectDetector;
 use crate::search::{ANGLE_STEP, Canvas, Hypothesis, ensemble};
@@ -114,7 +115,8 @@ fn parse_instance(
     let is_it = |found: &Hypothesis| found.placement.bounds.iou(&instance.bounds()) > LEAST_OVERLAP;
     let Some(candidate) = found.into_iter().find(is_it) else { return Ok(None) };
     let members = ensemble(&searcher, &candidate)?;
-    let canvas = Canvas::for_mask(&searcher, &members);
+    let Output::Mask(_, segmenter) = &class.output else { return Ok(None) };
+    let canvas = Canvas::for_mask(&searcher, &members, segmenter.zoom);
     let truth = instance.coverage(&canvas.crop.frame(), canvas.size().1, canvas.size().0);
     Ok(candidate.region.map(|region| HeldOutParse {
         group,

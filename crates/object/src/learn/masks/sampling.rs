@@ -57,7 +57,7 @@ pub(super) fn examples<'a>(
         let pose = JITTER.around(&object.instance.pose, &mut generator(seed, Stream::TrainingViews, index));
         let (view, positions) = frame(object, nodes, &pose);
         let hierarchy = folds.without(index);
-        let maps = view.features(&Pyramid::new(object.instance.image), &hierarchy.extractor).maps(1, false);
+        let maps = view.maps(&Pyramid::new(object.instance.image), &hierarchy.extractor);
         TrainingExample { hierarchy, maps, positions: positions.into_iter().map(Some).collect() }
     })
 }
@@ -78,7 +78,7 @@ fn sample(
     if let Some(random) = compositing {
         composite(&mut pixels, &coverage, pyramid.image(), random);
     }
-    let maps: Maps = view.features_of(&pixels, pyramid, extractor).maps(1, false);
+    let maps: Maps = view.maps_of(&pixels, pyramid, extractor);
     let patch = |(node, &at): (&Node, &Point)| maps.patch(node.level, at);
     let patches = nodes.iter().zip(&positions).map(patch).collect();
     Sample { object: index, positions, patches, coverage: coverage.mapv(|share| (255.0 * share) as u8) }

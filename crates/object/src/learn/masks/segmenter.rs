@@ -25,7 +25,7 @@ fn oddest_hue(parses: &[HeldOutParse]) -> f32 {
 }
 
 /// Learns a network for each round, each from the guesses that those before it make.
-pub(super) fn train_segmenter(parses: &[HeldOutParse], seed: u64) -> Segmenter {
+pub(super) fn train_segmenter(parses: &[HeldOutParse], zoom: f32, seed: u64) -> Segmenter {
     /// Pixels that each network learns from.
     const PIXELS: usize = 300_000;
     /// A network learned from fewer objects does worse on new ones than the plain rule.
@@ -33,7 +33,7 @@ pub(super) fn train_segmenter(parses: &[HeldOutParse], seed: u64) -> Segmenter {
     /// A network learned from this many objects is believed by half.
     const DISTRUST: f32 = 15.0;
 
-    let mut segmenter = Segmenter { oddest_hue: Some(oddest_hue(parses)), ..Segmenter::default() };
+    let mut segmenter = Segmenter { oddest_hue: Some(oddest_hue(parses)), ..Segmenter::plain(zoom) };
     let objects = parses.iter().filter(|parse| parse.augmentation == Augmentation::Plain).count();
     for round in (0..ROUNDS).filter(|_| objects >= LEAST_OBJECTS) {
         let pixels = par_map(parses.iter().enumerate(), |(index, HeldOutParse { canvas, truth, .. })| {

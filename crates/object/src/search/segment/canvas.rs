@@ -9,8 +9,6 @@ use super::prior::shape_prior;
 use crate::model::{Rule, TerminalParameters};
 use crate::search::{Placement, Searcher};
 
-/// Canvas pixels per model pixel, for a mask.
-const ZOOM: f32 = 1.5;
 /// Model pixels around the outline points: room for a tail that the parse missed, and ground to learn from.
 const MARGIN: f32 = 20.0;
 /// Roughness is measured over about this many model pixels.
@@ -29,8 +27,13 @@ pub(crate) struct Canvas {
 }
 
 impl Canvas {
-    /// The canvas of an ensemble of parses, of which the first is the main one.
-    pub(crate) fn new(searcher: &Searcher, members: &[Placement], zoom: f32) -> Self {
+    /// The canvas of one parse, without a rough prior.
+    pub(crate) fn new(searcher: &Searcher, placement: &Placement, zoom: f32) -> Self {
+        Self::with_priors::<1>(searcher, std::slice::from_ref(placement), zoom)
+    }
+
+    /// That of an ensemble of parses, of which the first is the main one.
+    fn with_priors<const PRIORS: usize>(searcher: &Searcher, members: &[Placement], zoom: f32) -> Self {
         let main = &members[0];
         let image = searcher.pyramid.image();
         let whole = image.bounds();
@@ -40,19 +43,21 @@ impl Canvas {
         // The priors have the model's resolution, so they are averaged at that and enlarged once.
         let coarse = Pose { scale: main.pose.scale, ..crop.frame() };
         let [rows, columns] = [height, width].map(|side| (side as f32 / zoom).ceil() as usize + 1);
-        let [prior, rough_prior] = shape_prior(searcher.hierarchy, members, &coarse, (rows, columns))
-            .map(|map| plane::resample(map.view(), &Pose::scaled(zoom.recip()), width, height));
+        let priors = shape_prior::<PRIORS>(searcher.hierarchy, members, &coarse, (rows, columns));
+        let mut priors =
+            priors.iter().map(|map| plane::resample(map.view(), &Pose::scaled(zoom.recip()), width, height));
+        let [prior, rough_prior] = [(); 2].map(|()| priors.next().unwrap_or_default());
         let (object, is_grey) = (main.centred(searcher.hierarchy), searcher.pyramid.is_grey());
         Self { crop, object, prior, rough_prior, is_grey, rule: Rule::PLAIN }
     }
 
     /// The canvas for a mask. With trained terminals, their figure is most of the prior, and the shape says which
     /// object a pixel is of.
-    pub(crate) fn for_mask(searcher: &Searcher, members: &[Placement]) -> Self {
+    pub(crate) fn for_mask(searcher: &Searcher, members: &[Placement], zoom: f32) -> Self {
         /// The shape prior, blurred over these model pixels, vetoes a pixel where it is below this share.
         const REACH: (f32, f32) = (10.0, 0.02);
 
-        let mut canvas = Self::new(searcher, members, ZOOM);
+        let mut canvas = Self::with_priors::<2>(searcher, members, zoom);
         let Some((reading, figure)) = searcher.reading.and_then(|it| Some((it, it.figure.as_ref()?))) else {
             return canvas;
         };
@@ -60,7 +65,7 @@ impl Canvas {
         let (rows, columns) = canvas.size();
         let leaning =
             plane::resample(figure.leaning.view(), &canvas.crop.frame().seen_from(&figure.frame), columns, rows);
-        let near = plane::blur(canvas.prior.view(), REACH.0 * ZOOM);
+        let near = plane::blur(canvas.prior.view(), REACH.0 * zoom);
         let fused = Zip::from(&leaning).and(&canvas.prior).and(&near).map_collect(|leaning, &shape, near| {
             sigmoid(0.5 * figure_gain * leaning + shape_gain * logit(shape)) * (near / REACH.1).min(1.0)
         });

@@ -1,21 +1,26 @@
 //! Edge-aware smoothing by recursive filters, as in the domain transform (Gastal and Oliveira), and geodesic distances.
 
 use aog_vision::figure::maths::exp;
-use fearless_simd::{Level, dispatch};
-use ndarray::{Array2, s};
+use fearless_simd::{Level, dispatch, f32x4, prelude::*};
+use ndarray::Array2;
 
 /// Sweeps down, up, right and left, twice. `update` gets a pixel's value, that of the pixel before it in the sweep,
 /// and the `links` entry between them. Sideways sweeps run on the transpose, so that all of them vectorise.
 #[inline(always)]
-fn sweep(values: Array2<f32>, links: &[Array2<f32>; 2], update: impl Fn(f32, f32, f32) -> f32 + Copy) -> Array2<f32> {
-    let mut values = values;
+fn sweep(
+    mut values: Array2<f32>,
+    links: &[Array2<f32>; 2],
+    update: impl Fn(f32, f32, f32) -> f32 + Copy,
+) -> Array2<f32> {
+    let mut other = Array2::zeros((values.ncols(), values.nrows()));
     for _ in 0..2 {
         for links in links {
             let width = values.ncols();
             if let (Some(values), Some(links)) = (values.as_slice_mut(), links.as_slice()) {
                 dispatch!(Level::new(), _simd => down_and_up(values, links, width, update));
             }
-            values = transposed(&values);
+            transpose(&values, &mut other);
+            std::mem::swap(&mut values, &mut other);
         }
     }
     values
@@ -34,21 +39,31 @@ fn down_and_up(values: &mut [f32], links: &[f32], width: usize, update: impl Fn(
 }
 
 fn transposed(values: &Array2<f32>) -> Array2<f32> {
-    const BLOCK: usize = 8;
+    let mut result = Array2::zeros((values.ncols(), values.nrows()));
+    transpose(values, &mut result);
+    result
+}
+
+fn transpose(values: &Array2<f32>, result: &mut Array2<f32>) {
     let (rows, columns) = values.dim();
-    let whole = rows - rows % BLOCK;
-    let mut result = Array2::zeros((columns, rows));
-    if let (Some(source), Some(out)) = (values.as_slice(), result.as_slice_mut()) {
-        for top in (0..whole).step_by(BLOCK) {
-            let lines: [&[f32]; BLOCK] = std::array::from_fn(|line| &source[(top + line) * columns..][..columns]);
-            for (x, out) in (0..columns).zip(out.chunks_exact_mut(rows)) {
-                out[top..][..BLOCK].copy_from_slice(&lines.map(|line| line[x]));
+    let (Some(source), Some(out)) = (values.as_slice(), result.as_slice_mut().filter(|_| rows.min(columns) >= 4))
+    else {
+        return result.assign(&values.t());
+    };
+    // The last block overlaps the one before it instead of running short.
+    let starts = |side: usize| (0..side).step_by(4).map(move |start| start.min(side - 4));
+    dispatch!(Level::new(), simd => for top in starts(rows) {
+        let lines: [&[f32]; 4] = std::array::from_fn(|line| &source[(top + line) * columns..][..columns]);
+        for left in starts(columns) {
+            let load = |line: usize| f32x4::from_slice(simd, &lines[line][left..left + 4]);
+            let ((first, second), (third, fourth)) = (load(0).interleave(load(2)), load(1).interleave(load(3)));
+            let ((first, second), (third, fourth)) = (first.interleave(third), second.interleave(fourth));
+            let out = &mut out[left * rows + top..][..3 * rows + 4];
+            for (line, values) in [first, second, third, fourth].into_iter().enumerate() {
+                values.store_slice(&mut out[line * rows..line * rows + 4]);
             }
         }
-    }
-
-    result.slice_mut(s![.., whole..]).assign(&values.slice(s![whole.., ..]).t());
-    result
+    });
 }
 
 /// A blur over about so many pixels down and across, whatever the edges.
@@ -74,8 +89,11 @@ impl Edges {
 
     /// A blur over about `reach` pixels, in which a contrast of `barrier` counts as far as that reach.
     pub(super) fn smooth(&self, values: &Array2<f32>, reach: f32, barrier: f32) -> Array2<f32> {
-        let links =
-            self.0.each_ref().map(|contrast| contrast.mapv(|contrast| exp(-2.0 * (1.0 / reach + contrast / barrier))));
+        let (start, slope) = (-2.0 / reach, -2.0 / barrier);
+        let mut links = self.0.clone();
+        for links in links.iter_mut().filter_map(Array2::as_slice_mut) {
+            dispatch!(Level::new(), _simd => for link in links { *link = exp(start + slope * *link); });
+        }
         sweep(values.clone(), &links, |own, before, link| own + (before - own) * link)
     }
 
@@ -92,7 +110,7 @@ mod tests {
     #[test]
     fn transposes_at_every_height() {
         for rows in 1..20 {
-            let values = Array2::from_shape_fn((rows, 5), |(y, x)| (5 * y + x) as f32);
+            let values = Array2::from_shape_fn((rows, 1 + rows * 5 % 13), |(y, x)| (20 * y + x) as f32);
             assert_eq!(transposed(&values), values.t());
         }
     }

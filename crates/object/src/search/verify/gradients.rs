@@ -18,7 +18,7 @@ impl Searcher<'_> {
         let middle = placement.parts[self.hierarchy.root()].position;
         let reach = GRID_SPAN * self.length / 2.0;
         let view = CellGrid::covering(&placement.pose.shifted(middle), &Rect::default().grown(reach + 2.0 * CELL));
-        let plain = view.cells(&view.pixels(self.pyramid), self.pyramid, &self.hierarchy.extractor);
+        let plain = view.cells(self.pyramid, &self.hierarchy.extractor);
         let features = hog::smoothed(plain.view(), 1);
         let corner = middle - Point::new(1.0, 1.0) * (reach + 2.0 * CELL);
         let square = |centre: Point, side: usize, pitch: f32| {

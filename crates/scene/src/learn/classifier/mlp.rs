@@ -1,7 +1,9 @@
 //! Trains an MLP by backpropagation of the cross-entropy, with dropout, and Adam with decoupled weight decay.
 
-use aog_numeric::{Adam, product, softmax};
-use ndarray::{Array1, Array2, Axis, Ix1, Ix2};
+use std::ops::Range;
+
+use aog_numeric::{Adam, par_map, product, softmax};
+use ndarray::{Array1, Array2, Axis, Ix1, Ix2, s};
 use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, RngExt};
@@ -21,25 +23,70 @@ pub(super) struct Hyperparameters {
     pub(super) dropout: [f32; 2],
 }
 
+/// The cues of each photo's segments, in 16 bits to halve their memory. They are one block, which goes back to the
+/// system when it is dropped.
+#[derive(Default)]
+pub(super) struct Cues {
+    steps: Array2<i16>,
+    rows: Vec<Range<usize>>,
+}
+
+impl Cues {
+    /// What a step is worth. No cue comes near the greatest, which is 32.
+    const UNIT: f32 = 1.0 / 1024.0;
+
+    /// From the number of each photo's segments, and what gives its cues.
+    pub(super) fn new(segments: &[usize], columns: usize, measure: impl Fn(usize) -> Array2<f32> + Sync) -> Self {
+        let mut steps = Array2::zeros((segments.iter().sum(), columns));
+        let mut rest = steps.as_slice_mut().unwrap_or_default();
+        let outs = segments.iter().filter_map(|count| rest.split_off_mut(..count * columns));
+        par_map(outs.enumerate(), |(photo, out)| {
+            out.iter_mut()
+                .zip(&measure(photo))
+                .for_each(|(out, &cue)| *out = (cue / Self::UNIT + 0.5f32.copysign(cue)) as i16);
+        });
+        let rows = segments.iter().scan(0, |end, count| Some(std::mem::replace(end, *end + count)..*end)).collect();
+        Self { steps, rows }
+    }
+
+    pub(super) fn of_photo(&self, photo: usize) -> Array2<f32> {
+        self.steps.slice(s![self.rows[photo].clone(), ..]).mapv(|steps| f32::from(steps) * Self::UNIT)
+    }
+}
+
 /// A row for each segment.
-pub(super) struct TrainingRows {
-    /// Each column has mean 0 and a variance of at most 1.
-    cues: Array2<f32>,
+pub(super) struct TrainingRows<'a> {
+    cues: &'a Cues,
+    /// What gives each column of them mean 0 and a variance of at most 1.
     centres: Array1<f32>,
     factors: Array1<f32>,
     votes: Array2<f32>,
     truths: Array2<f32>,
 }
 
-impl TrainingRows {
-    /// From at least one row.
-    pub(super) fn new(mut cues: Array2<f32>, votes: Array2<f32>, truths: Array2<f32>) -> Self {
-        let centres = cues.sum_axis(Axis(0)) / cues.nrows() as f32;
+impl<'a> TrainingRows<'a> {
+    /// From at least one row. There may be no cues, or no votes.
+    pub(super) fn new(cues: &'a Cues, votes: Array2<f32>, truths: Array2<f32>) -> Self {
+        let mut sums = [(); 2].map(|()| Array1::<f32>::zeros(cues.steps.ncols()));
+        for values in (0..cues.rows.len()).map(|photo| cues.of_photo(photo)) {
+            sums[0] += &values.sum_axis(Axis(0));
+            sums[1] += &values.pow2().sum_axis(Axis(0));
+        }
+        let [centres, squares] = sums.map(|sum| sum / truths.nrows() as f32);
         // A cue that hardly varies in training must not be magnified where it does.
-        let factors = cues.var_axis(Axis(0), 0.0).mapv_into(|variance| (variance + 0.003).sqrt().recip());
-        cues -= &centres;
-        cues *= &factors;
+        let factors = (squares - centres.pow2()).mapv_into(|variance| (variance.max(0.0) + 0.003).sqrt().recip());
         Self { cues, centres, factors, votes, truths }
+    }
+
+    fn standardised(&self, batch: &[usize]) -> Array2<f32> {
+        let [centres, factors] = [&self.centres, &self.factors].map(|all| all.as_slice().unwrap_or_default());
+        let mut values = Vec::with_capacity(batch.len() * centres.len());
+        for row in batch {
+            let cues = &self.cues.steps.as_slice().unwrap_or_default()[row * centres.len()..];
+            let columns = cues.iter().zip(centres.iter().zip(factors));
+            values.extend(columns.map(|(&steps, (centre, factor))| (f32::from(steps) * Cues::UNIT - centre) * factor));
+        }
+        Array2::from_shape_vec((batch.len(), centres.len()), values).unwrap_or_default()
     }
 
     /// A network for the cues as they were given. Rows are drawn by their weights; with none it is left at its start.
@@ -49,11 +96,14 @@ impl TrainingRows {
         const WARM_UP_STEPS: f32 = 30.0;
         /// With few rows, the passes alone would be too few steps to learn anything.
         const LEAST_STEPS: usize = 150;
+        /// With hundreds of photos, further steps gain nothing that can be measured.
+        const MOST_STEPS: usize = 1200;
 
         let mut network = self.start(hyperparameters.units, random);
         if let Ok(rows) = WeightedIndex::new(weights) {
             let training_rows = weights.iter().filter(|&&weight| weight > 0.0).count();
-            let steps = ((hyperparameters.passes * training_rows as f32) as usize / BATCH).max(LEAST_STEPS);
+            let steps =
+                ((hyperparameters.passes * training_rows as f32) as usize / BATCH).clamp(LEAST_STEPS, MOST_STEPS);
             let mut optimiser = Optimiser::new(&network);
             for step in 0..steps {
                 let batch: Vec<usize> = (&rows).sample_iter(&mut *random).take(BATCH).collect();
@@ -72,7 +122,7 @@ impl TrainingRows {
     fn start(&self, units: usize, random: &mut ChaCha8Rng) -> Mlp {
         const STARTING_VOTE_WEIGHT: f32 = 0.4;
 
-        let inputs = self.cues.ncols();
+        let inputs = self.centres.len();
         let classes = self.truths.ncols();
         let spread = (3.0 / inputs as f32).sqrt();
         Mlp {
@@ -86,7 +136,7 @@ impl TrainingRows {
 
     /// The slope of the batch's mean loss along each parameter.
     fn gradient(&self, network: &Mlp, batch: &[usize], dropout: [f32; 2], random: &mut ChaCha8Rng) -> Mlp {
-        let cues = dropped(select(self.cues.view(), batch), dropout[0], random);
+        let cues = dropped(self.standardised(batch), dropout[0], random);
         let units = dropped(network.units(cues.view()), dropout[1], random);
         let votes = select(self.votes.view(), batch);
         let mut errors = network.odds_of_units(units.view(), votes.view());
@@ -161,11 +211,13 @@ mod tests {
         let random = &mut ChaCha8Rng::seed_from_u64(0);
         let mut noise = |rows, columns| Array2::from_shape_fn((rows, columns), |_| random.random_range(-1.0..1.0));
         let truths = Array2::from_shape_fn((5, 3), |(row, class)| f32::from(row % 3 == class));
-        let data = TrainingRows::new(noise(5, 4), noise(5, 6), truths);
+        let values = noise(5, 4);
+        let cues = Cues::new(&[5], 4, |_| values.clone());
+        let data = TrainingRows::new(&cues, noise(5, 6), truths);
         let output = noise(7, 3);
         let network = Mlp { output, ..data.start(7, random) };
         let loss = |network: &Mlp| {
-            let mut beliefs = network.odds(data.cues.view(), data.votes.view());
+            let mut beliefs = network.odds(data.standardised(&[0, 1, 2, 3, 4]).view(), data.votes.view());
             beliefs.outer_iter_mut().for_each(softmax);
             -(beliefs.mapv(f32::ln) * &data.truths).sum() / 5.0
         };
