@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use aog_numeric::try_par_map;
 use aog_vision::{ByPlace, Detection, Findings, Mask, ParseSettings, Rect};
-use rayon::prelude::*;
 
 use crate::{Detail, Detector, Medium, Observer, Scored, rank};
 
@@ -36,9 +36,9 @@ pub fn detect<D: Detector>(detector: &D, settings: &ParseSettings, observer: Obs
         let mut detection = detector.finish(candidate, detail)?;
         detection.score = *score;
         detection.parse.score = *score;
-        Ok(detection)
+        Ok::<_, D::Error>(detection)
     };
-    let mut objects: Vec<Detection> = ranked.par_iter().enumerate().map(finish).collect::<Result<_, D::Error>>()?;
+    let mut objects: Vec<Detection> = try_par_map(ranked.iter().enumerate(), finish)?;
     let mut findings = Findings::default();
     findings.near_misses = objects.split_off(accepted);
     findings.objects = disjoint(objects, detector.medium());

@@ -157,7 +157,8 @@ fn an_object_model_gains_a_class() {
         place.text("counted/objects.csv")
     };
     assert_eq!(deer("both.aog"), deer("model.aog"));
-    assert_eq!(counts(&place, "both.aog geese/images"), json!({"deer": 0, "goose": 2}));
+    // A model of two geese has a piece of one right at its threshold.
+    assert_eq!(counts(&place, "both.aog geese/images --threshold 0.5"), json!({"deer": 0, "goose": 2}));
 }
 
 #[test]

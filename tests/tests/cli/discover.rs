@@ -105,7 +105,7 @@ fn a_model_scores_by_the_parameters_that_it_stores() {
         "/parameters/0/stiffness",
     ] {
         let mut changed = stored.clone();
-        *changed["Aspects"].pointer_mut(field).unwrap() = 5.0.into();
+        *changed[0]["Aspects"].pointer_mut(field).unwrap() = 5.0.into();
         assert!(parse(changed) != own, "{field}");
     }
 }
@@ -128,7 +128,7 @@ fn a_stored_model_that_breaks_a_rule_is_refused() {
         ("/aspects/0/triplets/0/0/0/seen", 1.0.into()),
     ] {
         let mut changed = stored.clone();
-        *changed["Aspects"].pointer_mut(field).unwrap() = value;
+        *changed[0]["Aspects"].pointer_mut(field).unwrap() = value;
         let error = serde_json::from_value::<DiscoveredModel>(changed).unwrap_err().to_string();
         assert!(error.contains("the discovered model is invalid"), "{field}: {error}");
     }

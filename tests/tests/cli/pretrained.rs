@@ -108,7 +108,7 @@ fn keypoints_are_placed_and_boxes_found() {
         place.boxed(&format!("boxes{seed}"), &example);
     }
     place.run("train object boxes0 boxes1 --features dinov2 -o goose.aog", 0);
-    let figures = place.run("eval goose.aog boxes2 --json", 0).json();
+    let figures = place.run("eval goose.aog boxes2 --threshold 0.5 --json", 0).json();
     assert_eq!(figures["f1"], 1.0, "{figures}");
 }
 

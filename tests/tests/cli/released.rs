@@ -192,6 +192,12 @@ fn every_kind_parses_as_it_did() {
             objects
                 .extract_if(released.min(objects.len()).., |it| it["score"].as_f64().unwrap() < SCORE)
                 .for_each(drop);
+            // Objects of equal scores may change places.
+            let corner = |object: &Value| [0, 1].map(|axis| object["box"][axis].as_f64().unwrap());
+            let released: Vec<_> = expected["objects"].as_array().unwrap().iter().map(corner).collect();
+            let is_at =
+                |object: &Value, at: &[f64; 2]| (0..2).all(|axis| (corner(object)[axis] - at[axis]).abs() <= PIXELS);
+            objects.sort_by_key(|object| released.iter().position(|at| is_at(object, at)));
         }
         // A lamp is its own mirror image, so it may be read facing either way.
         let symbols = expected.get_mut("objects").and_then(Value::as_array_mut).filter(|_| photo == "sheet");

@@ -68,7 +68,8 @@ pub(super) fn names(text: &str) -> BTreeSet<String> {
     let is_word = |word: &str| {
         word.starts_with(char::is_alphabetic) && word.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
     };
-    let spans = text.lines().flat_map(|line| line.split('`').skip(1).step_by(2));
+    let spans =
+        text.lines().filter(|line| !line.starts_with("```")).flat_map(|line| line.split('`').skip(1).step_by(2));
     let paths = spans.filter_map(|span| span.split('(').next());
     paths.filter(|path| path.split("::").all(is_word)).map(str::to_owned).collect()
 }

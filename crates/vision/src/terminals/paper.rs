@@ -26,7 +26,10 @@ impl Paper {
     /// is as strong as the median of its pixels.
     pub(super) fn measure(image: &Image, least_contrast: f32) -> Self {
         let frame = image.bounds();
-        let probes: Vec<_> = samples(image, frame).map(|(x, y)| (x, y, surrounding_tone(image, x, y))).collect();
+        let places: Vec<_> = samples(image, frame).collect();
+        let probe =
+            |some: &[(usize, usize)]| Vec::from_iter(some.iter().map(|&(x, y)| (x, y, surrounding_tone(image, x, y))));
+        let probes = aog_numeric::par_map(places.chunks(4096), probe).concat();
         let lead = |&(x, y, tone): &(usize, usize, u8)| grey(image, x, y) - f32::from(tone);
         let sign =
             if probes.iter().map(|probe| f64::from(lead(probe).powi(3))).sum::<f64>() > 0.0 { 1.0 } else { -1.0 };

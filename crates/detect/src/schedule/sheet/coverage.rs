@@ -42,6 +42,7 @@ impl<P: Send + Sync> Coverage<P> {
             zoomed((length, length), zoom)
         };
         let seen = |class: &Class| Range::new(class, usual(class), &search.frame(), search.settings);
+        let seen: Vec<Range> = classes.iter().map(seen).collect();
         let levels = views(search, zoom, |class| range(search, class, usual(class)));
         let area = levels.iter().map(|views| area(views)).fold(0.0, f32::max);
         let mut pending = Vec::new();
@@ -49,8 +50,7 @@ impl<P: Send + Sync> Coverage<P> {
             let each = 1.0 / strips.len() as f32;
             for (share, mut view) in in_turn(search.detector.image(), strips, false) {
                 let is_unseen = |target: &mut Target| {
-                    seen(&classes[target.class]).degrees_beyond(view.pose.angle + 90.0 * f32::from(target.quarters))
-                        > 1.0
+                    seen[target.class].degrees_beyond(view.pose.angle + 90.0 * f32::from(target.quarters)) > 1.0
                 };
                 let targets = view.targets.extract_if(.., is_unseen).collect();
                 pending.push((SEEN_TURNS_FIRST * (share + each), View { targets, ..view }));
