@@ -23,6 +23,8 @@ use crate::model::Form;
 /// Model pixels between two proposals of one view.
 const SEPARATION: f32 = 20.0;
 const LEAST_PROPOSALS: usize = 2;
+/// A view of so few cells costs little on the finer grid, where an outline's best place is not missed.
+const SMALL_VIEW: usize = 4000;
 
 impl Searcher<'_> {
     /// The cells around a tile that the objects in it may reach, from a pose at the tile's corner or turned about it.
@@ -52,7 +54,8 @@ impl Searcher<'_> {
         let features = Features::new(view.cells(self.pyramid, &self.hierarchy.extractor), step);
         let figure = self.figure_features(&view, step);
         // Terminals are too sharp for the sparse grid, and their network takes most of the time anyway.
-        let sparse = (!self.exact && self.reading.is_none()).then(|| features.halved());
+        let is_small = self.hierarchy.form == Form::Outline && view.columns * view.rows <= SMALL_VIEW;
+        let sparse = (!self.exact && self.reading.is_none() && !is_small).then(|| features.halved());
         let keep = proposals_of(&view);
         let mut found = Vec::new();
         for mirrored in facings {
