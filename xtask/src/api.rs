@@ -54,6 +54,13 @@ impl<'a> Probe<'a> {
     fn write(folder: PathBuf, tree: &'a Checkout, shown: &Shown) -> Result<Self> {
         let mut manifest =
             String::from("[workspace]\n[package]\nname = \"probe\"\nedition = \"2024\"\n[dependencies]\n");
+        // The examples draw random numbers.
+        let workspace = fs::read_to_string(tree.root.join("Cargo.toml"))?;
+        manifest.extend(
+            workspace
+                .split_inclusive('\n')
+                .filter(|line| line.starts_with("rand =") || line.starts_with("rand_chacha =")),
+        );
         let mut links = Vec::new();
         for library in &shown.libraries {
             let package = if library == "aog" { library.clone() } else { format!("aog-{library}") };

@@ -17,9 +17,9 @@ mod chart;
 mod composable;
 mod composition;
 mod infer;
+mod nearest;
 mod settings;
 mod surround;
-mod sweep;
 mod top_down;
 
 pub use composable::{Composable, Tether};

@@ -16,12 +16,8 @@ pub fn suppress<T>(
     energy: impl Fn(&T) -> f64,
     too_close: impl Fn(&T, &T) -> bool,
 ) -> Vec<T> {
-    // Adding zero turns −0 into +0, which `total_cmp` would otherwise tell apart.
-    let mut ranked: Vec<_> =
-        items.into_iter().map(|item| (energy(&item) + 0.0, item)).filter(|(energy, _)| energy.is_finite()).collect();
-    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut kept: Vec<T> = Vec::new();
-    for (_, item) in ranked {
+    for item in best_first(items, energy) {
         if kept.len() == keep {
             break;
         }
@@ -30,4 +26,30 @@ pub fn suppress<T>(
         }
     }
     kept
+}
+
+/// The items of finite energy, lowest first and equals in their order. They are sorted only as far as they are taken.
+pub(crate) fn best_first<T>(items: Vec<T>, energy: impl Fn(&T) -> f64) -> impl Iterator<Item = T> {
+    const FIRST_BATCH: usize = 1024;
+
+    let mut keys: Vec<_> = (items.iter().map(energy).enumerate())
+        .filter(|(_, energy)| energy.is_finite())
+        .map(|(index, energy)| {
+            // The order of `total_cmp`. Adding zero turns −0 into +0.
+            let bits = (energy + 0.0).to_bits() as i64;
+            (bits ^ ((bits >> 63) as u64 >> 1) as i64, index)
+        })
+        .collect();
+    let mut items: Vec<_> = items.into_iter().map(Some).collect();
+    let mut sorted = 0;
+    (0..keys.len()).filter_map(move |at| {
+        if at == sorted {
+            let rest = &mut keys[at..];
+            let batch = at.max(FIRST_BATCH).min(rest.len());
+            rest.select_nth_unstable(batch - 1);
+            rest[..batch].sort_unstable();
+            sorted += batch;
+        }
+        items[keys[at].1].take()
+    })
 }

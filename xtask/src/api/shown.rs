@@ -44,10 +44,10 @@ impl Shown {
         Ok(shown)
     }
 
-    /// The blocks of a page are the pieces of one program.
+    /// The blocks of a page are the pieces of one program. One that ends in a comma is an entry of a list, and no statement.
     fn add_page(&mut self, name: &str, text: &str) {
         self.names.extend(names(text));
-        let code = blocks(text, &["rust"]).concat();
+        let code = blocks(text, &["rust"]).into_iter().filter(|block| !block.ends_with(",\n")).collect::<String>();
         if !code.is_empty() {
             self.programs.insert(name.to_lowercase(), program(&code));
         }

@@ -112,13 +112,17 @@ impl Composable for Search<'_> {
         votes.collect()
     }
 
-    fn position(&self, cell: &Cell) -> f64 {
-        cell.x.into()
+    fn position(&self, cell: &Cell) -> [f32; 2] {
+        [cell.x as f32, cell.y as f32]
     }
 
     fn tether(&self, node: NodeId, slot: usize, parent: &Cell) -> Option<Tether> {
         let Spring { offset, stiffness, .. } = self.spring(node, slot);
-        Some(Tether { rest: f64::from(parent.x) + f64::from(offset[0]), stiffness: stiffness[0].into() })
+        Some(Tether { rest: [parent.x as f32 + offset[0], parent.y as f32 + offset[1]], stiffness })
+    }
+
+    fn surround(&self, node: NodeId) -> f32 {
+        SURROUND[self.contour.graph.level(node)] as f32
     }
 
     fn too_close(&self, node: NodeId, better: &Cell, worse: &Cell) -> bool {

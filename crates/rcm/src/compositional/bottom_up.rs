@@ -1,13 +1,15 @@
 //! Composition, union, energy pruning and surround suppression.
 
 use aog_graph::{Kind, NodeId};
+use fearless_simd::dispatch;
 
 use super::chart::{Candidate, Chart};
-use super::sweep::{Sweep, distinct};
+use super::nearest::{Points, distinct, with_best_children};
 use crate::choices::Pick;
 use crate::proposal::reachable;
+use crate::suppress::best_first;
 use crate::terms::Terms;
-use crate::{Composable, Compositional, Error, Level, suppress};
+use crate::{Composable, Compositional, Error, Level, Tether, suppress};
 
 type Candidates<M> = Vec<Candidate<<M as crate::Model>::State>>;
 
@@ -48,15 +50,7 @@ impl<M: Composable> Pass<'_, M> {
         level.proposed += states.len();
         // A leaf's repeats cost little, and fall to suppression.
         let states = if children.is_empty() { states } else { distinct(self.model, states) };
-        let sweeps: Vec<_> = children.iter().enumerate().map(|(slot, row)| Sweep::new(self.model, slot, row)).collect();
-        let mut candidates = Vec::with_capacity(states.len());
-        for state in states {
-            let picks = sweeps.iter().map(|sweep| sweep.best(self.model, node, &state));
-            if let Some(picks) = picks.collect::<Result<Option<Vec<_>>, _>>()? {
-                candidates.push(Candidate { state, energy: picks.iter().map(|pick| pick.energy).sum(), picks });
-            }
-        }
-        Ok(candidates)
+        with_best_children(self.model, node, &children, states)
     }
 
     /// Costs one link for each proposal of each branch, however many branches there are.
@@ -87,6 +81,7 @@ impl<M: Composable> Pass<'_, M> {
             let shortlist = self.settings.shortlist;
             candidates = match self.model.graph().kind(node) {
                 Kind::Or => suppress(candidates, shortlist, |one| one.energy, |a, b| a.state == b.state),
+                _ if candidates.len() <= shortlist => candidates,
                 _ => suppress(candidates, shortlist, |one| one.energy, |_, _| false),
             };
         }
@@ -105,10 +100,23 @@ impl<M: Composable> Pass<'_, M> {
     fn prune(&self, node: NodeId, mut candidates: Candidates<M>) -> Candidates<M> {
         let best = candidates.iter().map(|candidate| candidate.energy).fold(f64::INFINITY, f64::min);
         candidates.retain(|candidate| candidate.energy <= best + self.settings.margin);
-        let too_close = |better: &Candidate<_>, worse: &Candidate<_>| {
-            better.state == worse.state
-                || (self.settings.suppression && self.model.too_close(node, &better.state, &worse.state))
-        };
-        suppress(candidates, self.settings.beam, |candidate| candidate.energy, too_close)
+        let mut kept = Points::default();
+        let reach = self.model.surround(node).powi(2);
+        let mut survivors: Candidates<M> = Vec::new();
+        dispatch!(fearless_simd::Level::new(), simd => for candidate in best_first(candidates, |it| it.energy) {
+            let (state, rest) = (&candidate.state, self.model.position(&candidate.state));
+            let suppresses = |index: usize| {
+                let better = &survivors[index].state;
+                better == state || (self.settings.suppression && self.model.too_close(node, better, state))
+            };
+            if !kept.any(simd, Tether { rest, stiffness: [1.0; 2] }, reach, suppresses) {
+                kept.push(rest, 0.0);
+                survivors.push(candidate);
+                if survivors.len() == self.settings.beam {
+                    break;
+                }
+            }
+        });
+        survivors
     }
 }

@@ -4,20 +4,22 @@ use aog_graph::NodeId;
 
 use crate::{Model, Parse, Proposal};
 
-/// A lower bound on a link: `stiffness · (position − rest)²`, for the [`position`](Composable::position) of the child.
+/// A lower bound on a link: `stiffness · (position − rest)²` over both axes, for the child's
+/// [`position`](Composable::position).
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Tether {
     /// The position at which the child rests.
-    pub rest: f64,
+    pub rest: [f32; 2],
     /// Not negative.
-    pub stiffness: f64,
+    pub stiffness: [f32; 2],
 }
 
 /// A model that can say which states are worth trying, so that they need not be listed.
 ///
 /// Only [`propose`](Self::propose) is required. [`too_close`](Self::too_close) turns on surround suppression, and
-/// [`nearby`](Self::nearby) or [`expected`](Self::expected) turns on top-down refinement. A
-/// [`position`](Self::position) and a [`tether`](Self::tether) spare most links, and change no result.
+/// [`nearby`](Self::nearby) or [`expected`](Self::expected) turns on top-down refinement. With a
+/// [`position`](Self::position), a [`tether`](Self::tether) spares most links and a [`surround`](Self::surround) most
+/// comparisons. They change no result but by rounding.
 pub trait Composable: Model {
     /// The states to try at a leaf or an AND node, given the proposals that survived in each slot, best first.
     ///
@@ -26,9 +28,9 @@ pub trait Composable: Model {
     /// The engine then finds the best children for each state, and drops repeats.
     fn propose(&self, node: NodeId, children: &[&[Proposal<Self::State>]]) -> Vec<Self::State>;
 
-    /// Where a state lies along any one axis. Equal states must have equal positions.
-    fn position(&self, _state: &Self::State) -> f64 {
-        0.0
+    /// Where a state lies along any two axes. Equal states must have equal positions.
+    fn position(&self, _state: &Self::State) -> [f32; 2] {
+        [0.0; 2]
     }
 
     /// What the link from this parent to any child in the slot is at least, if that is known.
@@ -44,6 +46,11 @@ pub trait Composable: Model {
     /// Whether a proposal lies in the window of a better one of the same node. See [`Surround`](crate::Surround).
     fn too_close(&self, _node: NodeId, _better: &Self::State, _worse: &Self::State) -> bool {
         false
+    }
+
+    /// The distance between positions beyond which no state is [`too_close`](Self::too_close).
+    fn surround(&self, _node: NodeId) -> f32 {
+        f32::INFINITY
     }
 
     /// Whether a whole parse repeats a better one, so that only the better is returned. By default they must have the

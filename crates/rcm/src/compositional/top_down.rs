@@ -1,8 +1,9 @@
 //! Refinement: dynamic programming over the states around a parse.
 
-use aog_graph::NodeId;
+use aog_graph::{Kind, NodeId};
 
 use super::chart::Chart;
+use super::nearest::with_best_children;
 use crate::proposal::reachable;
 use crate::terms::Terms;
 use crate::{Composable, Compositional, Error, Parse};
@@ -94,9 +95,15 @@ fn solve<M: Composable>(
     let mut chart = Chart::new(model.graph());
     for &node in nodes {
         let known = &mut known[node.index()];
-        let mut row = Vec::new();
-        for state in std::mem::take(&mut states[node.index()]) {
-            let Some(mut candidate) = chart.compose(model, node, state, combinations)? else { continue };
+        let states = std::mem::take(&mut states[node.index()]);
+        let mut row = if model.graph().kind(node) == Kind::Or || terms.has_clique(node) {
+            let compose = |state| chart.compose(model, node, state, combinations).transpose();
+            states.into_iter().filter_map(compose).collect::<Result<_, _>>()?
+        } else {
+            let children: Vec<_> = model.graph().children(node).iter().map(|&child| chart.row(child)).collect();
+            with_best_children(model, node, &children, states)?
+        };
+        for candidate in &mut row {
             let data = match known.iter().find(|(state, _)| *state == candidate.state) {
                 Some(&(_, data)) => data,
                 None => {
@@ -104,7 +111,6 @@ fn solve<M: Composable>(
                 }
             };
             candidate.energy = terms.total(node, candidate.energy + data)?;
-            row.push(candidate);
         }
         chart.store(model.graph(), node, row);
     }

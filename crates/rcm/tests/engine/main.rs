@@ -15,6 +15,7 @@ mod margin;
 mod pruning;
 mod quadtree;
 mod random;
+mod tethers;
 mod typed;
 
 use aog_graph::NodeId;
