@@ -153,7 +153,8 @@ impl<'a, D: Detector> Search<'a, D> {
             && misses < if is_pruned(best) { patience.min(PATIENCE_AFTER_FIND) } else { patience }
         {
             self.tell(Progress::new(Some(&own.label), "refining", total - proposals.len(), total))?;
-            let objects = next_objects(&mut proposals, (streak / 2).clamp(if total < MANY { 1 } else { 2 }, MOST_AT_ONCE));
+            let objects =
+                next_objects(&mut proposals, (streak / 2).clamp(if total < MANY { 1 } else { 2 }, MOST_AT_ONCE));
             let next_evidence = proposals.first().map_or(f32::NEG_INFINITY, |next| next.evidence);
             let refine = |object: Vec<Candidate<D::Parse>>| {
                 let promising = own.calibration.evidence((best - BELOW_BEST).min(threshold) + penalty(&object[0]));

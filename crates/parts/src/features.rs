@@ -3,6 +3,7 @@
 
 pub(crate) mod affine;
 pub(crate) mod cells;
+pub(crate) mod channel;
 mod crossing;
 pub(crate) mod edges;
 pub(crate) mod hull;

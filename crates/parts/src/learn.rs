@@ -53,6 +53,7 @@ use aog_vision::{Example, Image, Progress};
 use self::bootstrapping::Trainer;
 use self::report::TrainReport;
 use crate::error::{Error, require};
+use crate::features::channel::{Channel, contrast};
 use crate::model::PartsModel;
 use crate::settings::TrainSettings;
 
@@ -79,11 +80,28 @@ pub fn train(
     let mut labels = examples.iter().flat_map(|example| &example.objects).map(|object| object.label.as_str());
     require(!labels.any(|label| known.contains(&label)), "`add_to`", "a model of other classes")?;
 
-    let mut best = Trainer { examples, backgrounds, settings, observer }.best_attempt()?;
+    let channel = clearest_channel(examples, settings);
+    let mut best = if channel == Channel::Luma {
+        Trainer { examples, backgrounds, channel, settings, observer }.best_attempt()?
+    } else {
+        let (mut examples, mut backgrounds) = (examples.to_vec(), backgrounds.to_vec());
+        for image in examples.iter_mut().map(|example| &mut example.image).chain(&mut backgrounds) {
+            *image = channel.of(image).into_owned();
+        }
+        Trainer { examples: &examples, backgrounds: &backgrounds, channel, settings, observer }.best_attempt()?
+    };
     let labels: Vec<_> = best.report.classes.iter().map(|class| class.label.as_str()).collect();
     let reviewed: Vec<_> = best.reviewed.into_iter().map(|(sheet, findings)| (&examples[sheet], findings)).collect();
     let counter_examples = CounterExamples::learn(&labels, examples, &reviewed);
     best.report.counter_examples = counter_examples.len();
     best.model.counter_examples.extend(&counter_examples);
     Ok((best.model, best.report))
+}
+
+/// One in which every class shows; if it can be, that of the model which they join.
+fn clearest_channel(examples: &[Example], settings: &TrainSettings) -> Channel {
+    let by_class = objects::by_class(examples, settings, &mut Vec::new());
+    let of_class = |objects: &Vec<objects::Object>| contrast(objects.iter().map(|it| (&it.example.image, it.bounds)));
+    let usual = settings.add_to.as_ref().map_or(Channel::Luma, |known| known.groups[0].channel);
+    usual.or_clearer(&by_class.values().map(of_class).collect::<Vec<_>>())
 }

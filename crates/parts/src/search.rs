@@ -31,11 +31,13 @@ mod verify;
 mod votes;
 
 use aog_detect::{Medium, Observer, unobserved};
+use aog_vision::terminals::TerminalKind;
 use aog_vision::{Detection, Findings, Image, ParseSettings};
 
 use self::classes::classes;
 use self::searcher::Searcher;
 use crate::error::Error;
+use crate::features::channel::contrast;
 use crate::model::PartsModel;
 use crate::model::group::{Finder, Group};
 
@@ -97,6 +99,10 @@ fn compete(ours: &mut Vec<Detection>, theirs: &mut Vec<Detection>) {
 impl Group {
     pub(crate) fn parse(&self, image: &Image, settings: &ParseSettings, observer: Observer) -> Result<Findings, Error> {
         let graphs = &self.graphs;
+        // A drawing may come in any ink. A photo keeps its channel, since the sign of an edge counts there.
+        let is_drawn = graphs.terminals != TerminalKind::Gabor && !matches!(self.finder, Finder::Rigid { .. });
+        let own = is_drawn.then(|| contrast([(image, image.bounds())]));
+        let image = &*self.channel.or_clearer(own.as_slice()).of(image);
         match &self.finder {
             Finder::Graphs(templates) => {
                 let searcher = Searcher::new(graphs, graphs.read(image), image, settings);

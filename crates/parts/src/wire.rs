@@ -14,6 +14,7 @@ use self::group::FinderV2;
 use self::v1::ModelV1;
 use self::v2::ModelV2;
 use crate::error::Error;
+use crate::features::channel::Channel;
 use crate::model::PartsModel;
 use crate::model::graphs::Graphs;
 use crate::model::group::Group;
@@ -23,14 +24,14 @@ use crate::model::group::Group;
 /// That form does not hold its version: store it beside the bytes, as the model files of `aog` do.
 pub const FORMAT_VERSION: u32 = 2;
 
-/// The groups, and the class, descriptor and radius of each counter-example.
-type BodyV2 = (Vec<(ModelV2, FinderV2)>, Vec<(String, Vec<u8>, f32)>);
+/// The groups, each with its channel (luma, red, green or blue, from 0); and the class, descriptor and radius of each counter-example.
+type BodyV2 = (Vec<(ModelV2, FinderV2, u8)>, Vec<(String, Vec<u8>, f32)>);
 
 impl PartsModel {
     /// Reads a model that was serialised at any [`FORMAT_VERSION`] so far, and validates it.
     pub fn decode<'de, D: Deserializer<'de>>(version: u32, body: D) -> Result<Self, D::Error> {
         let body = match version {
-            1 => (vec![(ModelV1::deserialize(body)?.into(), FinderV2::Graphs(Vec::new()))], Vec::new()),
+            1 => (vec![(ModelV1::deserialize(body)?.into(), FinderV2::Graphs(Vec::new()), 0)], Vec::new()),
             2 => BodyV2::deserialize(body)?,
             _ => return Err(D::Error::custom(format!("format version {version} is unknown"))),
         };
@@ -38,9 +39,10 @@ impl PartsModel {
     }
 
     fn validated((groups, counter_examples): BodyV2) -> Result<Self, Error> {
-        let group = |(graphs, finder): (ModelV2, FinderV2)| {
+        let group = |(graphs, finder, channel): (ModelV2, FinderV2, u8)| {
             let graphs: Graphs = graphs.try_into()?;
-            Ok(Group { finder: finder.validated(&graphs)?, graphs })
+            let channel = *Channel::ALL.get(usize::from(channel)).ok_or(Error::InvalidModel("a channel is unknown"))?;
+            Ok(Group { finder: finder.validated(&graphs)?, graphs, channel })
         };
         let model = Self {
             groups: groups.into_iter().map(group).collect::<Result<_, Error>>()?,
@@ -54,7 +56,8 @@ impl PartsModel {
 
 impl Serialize for PartsModel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let groups = self.groups.iter().map(|group| ((&group.graphs).into(), (&group.finder).into()));
+        let groups =
+            self.groups.iter().map(|group| ((&group.graphs).into(), (&group.finder).into(), group.channel as u8));
         let body: BodyV2 = (groups.collect(), self.counter_examples.stored());
         body.serialize(serializer)
     }

@@ -33,6 +33,25 @@ fn are_near(found: &[f64], wanted: &[f64], tolerance: f64) -> bool {
 }
 
 #[test]
+fn a_red_part_is_located_on_a_green_bench_of_its_brightness() {
+    let tinted = |grey: Image| {
+        Image::from_fn(grey.width(), grey.height(), |x, y| {
+            let level = grey.pixel(x, y)[0];
+            [255 - level, 30 + (f32::from(level) * 77.0 / 150.0) as u8, 60]
+        })
+    };
+    let place = Place::new();
+    write_image(place.new_file("bracket.png"), &tinted(crop())).unwrap();
+    write_image(place.new_file("a.png"), &tinted(brackets(200, 160, &[[100.257, 80.613, 143.13]]))).unwrap();
+    place.run("train parts bracket.png -o bracket.aog", 0);
+    place.run("parse bracket.aog a.png -o out --rotate 180", 0);
+    let objects = place.json_lines("out/parses.jsonl").remove(0)["objects"].take();
+    let [found] = &objects.as_array().unwrap()[..] else { panic!("{objects}") };
+    let pose = ["x", "y", "angle"].map(|key| found["parse"][key].as_f64().unwrap());
+    assert!(are_near(&pose, &[100.257, 80.613, 143.13], 0.05), "{pose:?}");
+}
+
+#[test]
 fn the_tutorial_gives_the_pose_and_corners_that_read_back() {
     let place = Place::new();
     write_image(place.new_file("bracket.png"), &crop()).unwrap();

@@ -1,9 +1,9 @@
-//! The search of a sheet, on which all objects share one scale.
+//! The search of a sheet, on which objects share one scale.
 //!
 //! A sheet's *zoom* is its scale over that of the examples. A sample of it is first searched at zoom 1, and if the
 //! strongest matches there are beyond chance, no other zoom is tried. Otherwise growing samples are searched at every
 //! zoom. The strongest matches of the best one tell by the places of their parts how far off it is, and
-//! the whole sheet is searched at the zoom that they agree on.
+//! the whole sheet is searched at the zoom that they agree on. An enlarged detail does not hide the drawing around it.
 
 mod coverage;
 mod leaders;
@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use self::coverage::{Coverage, range};
 use self::leaders::Leaders;
+use crate::calibration::GOOD_FIT;
 use crate::range::WIDENING;
 use crate::search::{Search, Sweep};
 use crate::{Detector, Scored};
@@ -58,13 +59,13 @@ fn at_best_zoom<D: Detector>(search: &Search<D>) -> Result<Vec<Scored<D::Parse>>
         let other = settled(search, first_look(search, zoom)?)?;
         // Small marks, such as letters, can pass for objects in numbers. So they always face all that zoom 1 has.
         if other.zoom > 1.0 && merit(search, &other) >= other.chance() {
-            return Ok(other.finished(search)?.found);
+            return with_surroundings(search, other.finished(search)?, usual);
         }
         if merit(search, &other) > PROMISING * strength {
             let other = other.finished(search)?;
             // Zoom 1 has the most to search, which a sheet that convinces as a whole is spared.
             if other.zoom > 1.0 && merit(search, &other) >= other.chance() {
-                return Ok(other.found);
+                return with_surroundings(search, other, usual);
             }
             rival = Some(other);
         }
@@ -76,6 +77,31 @@ fn at_best_zoom<D: Detector>(search: &Search<D>) -> Result<Vec<Scored<D::Parse>>
         None if strength > CREDIBLE * usual.chance() => Ok(settled(search, usual)?.finished(search)?.found),
         None => Ok(usual.found),
     }
+}
+
+/// What a larger zoom has found. That may be an enlarged detail, so what convinces elsewhere at zoom 1 joins it.
+fn with_surroundings<D: Detector>(
+    search: &Search<D>,
+    mut larger: Coverage<D::Parse>,
+    mut usual: Coverage<D::Parse>,
+) -> Result<Vec<Scored<D::Parse>>, D::Error> {
+    /// A nearer zoom finds the same objects.
+    const APART: f32 = 1.4;
+    /// A sample with this share of the strength that convinces is worth a whole search.
+    const PROMISING: f32 = 0.5;
+
+    let taken: Vec<_> = larger.found.iter().filter(|it| it.score >= GOOD_FIT).map(|it| it.candidate.bounds).collect();
+    let elsewhere = |usual: &mut Coverage<D::Parse>| {
+        usual.found.retain(|it| taken.iter().all(|other| other.iou(&it.candidate.bounds) == 0.0));
+        Leaders::of(search, usual).strength() / usual.chance()
+    };
+    if larger.zoom >= APART && elsewhere(&mut usual) >= PROMISING {
+        usual = usual.finished(search)?;
+        if elsewhere(&mut usual) >= 1.0 {
+            larger.found.append(&mut usual.found);
+        }
+    }
+    Ok(larger.found)
 }
 
 /// An image of the very size of an object was cut to hold one.

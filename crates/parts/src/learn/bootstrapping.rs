@@ -13,8 +13,9 @@ use super::report::TrainReport;
 use super::syllabus::{Place, Syllabus, zoom};
 use super::{crops, joining};
 use crate::error::Error;
+use crate::features::channel::Channel;
 use crate::model::PartsModel;
-use crate::model::group::Finder;
+use crate::model::group::{Finder, Group};
 use crate::settings::TrainSettings;
 
 /// What a model finds in some examples, each with its place.
@@ -23,6 +24,8 @@ type Parsed = Vec<(usize, Findings)>;
 pub(super) struct Trainer<'a> {
     pub(super) examples: &'a [Example],
     pub(super) backgrounds: &'a [Image],
+    /// What those images show of the user's.
+    pub(super) channel: Channel,
     pub(super) settings: &'a TrainSettings,
     pub(super) observer: &'a (dyn Fn(Progress) + Sync),
 }
@@ -79,7 +82,7 @@ impl Trainer<'_> {
     fn attempt(&self, examples: &[Example], earlier: &Earlier) -> Result<Attempt, Error> {
         let LearnedGroup { group, report, holds } =
             group::learn(examples, self.backgrounds, earlier, self.settings, self.observer)?;
-        let model = joining::joined(self.settings.add_to.as_ref(), group, &holds);
+        let model = joining::joined(self.settings.add_to.as_ref(), Group { channel: self.channel, ..group }, &holds);
         Ok(Attempt { reviewed: self.parse(&model, Mistakes::can_show)?, model, report })
     }
 

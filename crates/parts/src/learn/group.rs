@@ -6,6 +6,7 @@ use aog_vision::{Example, Image, Progress, Rect};
 use super::report::TrainReport;
 use super::{graphs, handwriting, objects, rigid, style};
 use crate::error::Error;
+use crate::features::channel::Channel;
 use crate::model::class::Class;
 use crate::model::group::{Finder, Group};
 use crate::model::tracing::Twin;
@@ -41,7 +42,11 @@ pub(super) fn printed(examples: &[Example], settings: &TrainSettings) -> Result<
         Err(Error::NoStructure) => return Ok(None),
         learned => learned?,
     };
-    Ok(graphs.classes.iter().any(Class::is_traced).then(|| Group { graphs, finder: Finder::Graphs(Vec::new()) }))
+    Ok(graphs.classes.iter().any(Class::is_traced).then(|| Group {
+        graphs,
+        finder: Finder::Graphs(Vec::new()),
+        channel: Channel::Luma,
+    }))
 }
 
 /// Whether the labels from before any correction are of handwriting. A corrected page brings so many examples in one
@@ -100,5 +105,5 @@ pub(super) fn learn(
         rigid::of_symbols(&learned)
     };
     let holds = learned.into_iter().flat_map(|own| own.holds).collect();
-    Ok(LearnedGroup { group: Group { graphs, finder }, report, holds })
+    Ok(LearnedGroup { group: Group { graphs, finder, channel: Channel::Luma }, report, holds })
 }

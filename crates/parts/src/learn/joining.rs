@@ -19,8 +19,8 @@ pub(super) fn joined(known: Option<&PartsModel>, group: Group, holds: &[(usize, 
 }
 
 /// Gives `added` back if it needs a search of its own.
-fn absorb(Group { graphs, finder }: &mut Group, mut added: Group, holds: &[(usize, Twin)]) -> Option<Group> {
-    let is_alike = graphs.reads_like(&added.graphs);
+fn absorb(Group { graphs, finder, channel }: &mut Group, mut added: Group, holds: &[(usize, Twin)]) -> Option<Group> {
+    let is_alike = *channel == added.channel && graphs.reads_like(&added.graphs);
     let (Finder::Graphs(templates), Finder::Graphs(more), true) = (finder, &mut added.finder, is_alike) else {
         return Some(added);
     };

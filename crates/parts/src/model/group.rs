@@ -6,11 +6,14 @@ use aog_vision::Pose;
 
 use super::class::Class;
 use super::graphs::Graphs;
+use crate::features::channel::Channel;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Group {
     pub(crate) graphs: Graphs,
     pub(crate) finder: Finder,
+    /// The one in which their examples were read.
+    pub(crate) channel: Channel,
 }
 
 #[derive(Debug, Clone)]

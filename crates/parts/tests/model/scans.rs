@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use aog_parts::{Error, PartsModel, TrainSettings};
-use aog_vision::{ParseSettings, Pose, Rotation};
+use aog_vision::{Example, Image, ParseSettings, Pose, Rotation};
 
 use crate::sheet::{Shape, Sheet, at, flag, polygon, square};
 
@@ -41,6 +41,22 @@ fn the_scale_of_a_scan_is_found() {
         let mut findings = MODEL.parse(&sheet.scanned(zoom), &ParseSettings::default()).unwrap();
         findings.objects.iter_mut().for_each(|found| found.bounds = found.bounds.stretched(1.0 / zoom, 1.0 / zoom));
         sheet.assert_found(&findings);
+    }
+}
+
+#[test]
+fn ink_that_differs_from_its_paper_only_in_hue_is_read() {
+    let sheet = rows(&kinds(), &[0.0]);
+    let grey = sheet.image();
+    // Both have a luma of 108.
+    let tinted = Image::from_fn(grey.width(), grey.height(), |x, y| {
+        let paper = f32::from(grey.pixel(x, y)[0]) / 255.0;
+        [(220.0, 40.0), (60.0, 152.0), (60.0, 60.0)].map(|(ink, ground)| (ink + paper * (ground - ink)) as u8)
+    });
+    let example = Example::new("tinted", tinted.clone(), sheet.objects.clone());
+    let own = aog_parts::train(&[example], &[], &TrainSettings::default(), &|_| {}).unwrap().0;
+    for (model, image) in [(&*MODEL, &tinted), (&own, &tinted), (&own, &grey)] {
+        sheet.assert_found(&model.parse(image, &ParseSettings::default()).unwrap());
     }
 }
 

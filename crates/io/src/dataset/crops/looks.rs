@@ -18,7 +18,8 @@ impl Looks {
     pub(super) fn of(Example { image, objects, .. }: &Example) -> Result<Self, Cause> {
         let mask = objects.iter().find_map(|object| object.mask.as_ref());
         let has_outline = mask.is_some_and(|mask| (mask.area() as f32) < mask.bounds().unwrap_or_default().area());
-        if !has_outline && !has_structure(image) {
+        let channel = |at: usize| Image::from_fn(image.width(), image.height(), |x, y| [image.pixel(x, y)[at]; 3]);
+        if !has_outline && !has_structure(image) && !(0..3).any(|at| has_structure(&channel(at))) {
             return Err(Cause::NoStructure);
         }
         let is_drawn = TerminalKind::choose([(image, image.bounds())]) != TerminalKind::Gabor;
