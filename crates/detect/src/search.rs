@@ -121,8 +121,6 @@ impl<'a, D: Detector> Search<'a, D> {
     ) -> Result<(), D::Error> {
         /// After a streak of finds, up to so many objects are refined side by side, whatever the number of threads.
         const MOST_AT_ONCE: usize = 16;
-        /// Beside a search of so many proposals one needless refinement costs little, so two are always made at once.
-        const MANY: usize = 64;
         /// Degrees within which two candidates have the same turn.
         const SAME_TURN: f32 = 10.0;
         /// A candidate is promising if it is accepted, or its score is within this of its class's best.
@@ -153,8 +151,7 @@ impl<'a, D: Detector> Search<'a, D> {
             && misses < if is_pruned(best) { patience.min(PATIENCE_AFTER_FIND) } else { patience }
         {
             self.tell(Progress::new(Some(&own.label), "refining", total - proposals.len(), total))?;
-            let objects =
-                next_objects(&mut proposals, (streak / 2).clamp(if total < MANY { 1 } else { 2 }, MOST_AT_ONCE));
+            let objects = next_objects(&mut proposals, (streak / 2).clamp(1, MOST_AT_ONCE));
             let next_evidence = proposals.first().map_or(f32::NEG_INFINITY, |next| next.evidence);
             let refine = |object: Vec<Candidate<D::Parse>>| {
                 let promising = own.calibration.evidence((best - BELOW_BEST).min(threshold) + penalty(&object[0]));

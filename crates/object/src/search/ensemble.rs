@@ -12,7 +12,7 @@ use crate::features::CELL;
 const VARIATIONS: [(f32, f32, f32, f32); 4] =
     [(0.5, 5.0, 0.5, 0.0), (-0.5, -5.0, 0.0, 0.5), (1.0, -3.0, 0.5, 0.5), (-1.0, 3.0, 0.25, 0.75)];
 /// Other hypotheses of the object that get a second chance once its colours are known.
-const ALTERNATIVES: usize = 4;
+const ALTERNATIVES: usize = 3;
 
 /// The candidate parsed again now that its colours are known, and variations of that.
 pub(crate) fn ensemble(searcher: &Searcher, candidate: &Hypothesis) -> Result<Vec<Placement>, Error> {
