@@ -1,6 +1,6 @@
 //! Test-time augmentation: an object parsed again from several nearby poses, with its own colours as a further data term.
 
-use aog_numeric::sort_by_number;
+use aog_numeric::{sort_by_number, try_par_map};
 use aog_vision::{Point, Pose};
 
 use super::{Hypothesis, Placement, SCALE_STEP, Searcher};
@@ -17,16 +17,17 @@ const ALTERNATIVES: usize = 3;
 /// The candidate parsed again now that its colours are known, and variations of that.
 pub(crate) fn ensemble(searcher: &Searcher, candidate: &Hypothesis) -> Result<Vec<Placement>, Error> {
     let searcher = Searcher { figure: candidate.region.as_ref().map(|region| &region.figure), ..*searcher };
-    let mut members = Vec::new();
-    for hypothesis in [&candidate.placement].into_iter().chain(candidate.alternatives.iter().take(ALTERNATIVES)) {
-        members.push(searcher.reparse(hypothesis, &hypothesis.pose)?.unwrap_or_else(|| hypothesis.clone()));
-    }
+    let hypotheses = [&candidate.placement].into_iter().chain(candidate.alternatives.iter().take(ALTERNATIVES));
+    let mut members = try_par_map(hypotheses, |hypothesis| {
+        searcher.reparse(hypothesis, &hypothesis.pose).map(|again| again.unwrap_or_else(|| hypothesis.clone()))
+    })?;
     sort_by_number(&mut members, |it| it.energy);
-    let best = members[0].clone();
-    for (steps, turn, x, y) in VARIATIONS {
+    let best = &members[0];
+    let varied = try_par_map(VARIATIONS, |(steps, turn, x, y)| {
         let pose = best.centred(searcher.hierarchy).shifted(Point::new(x + 0.5, y + 0.5) * CELL);
         let pose = Pose { scale: pose.scale * SCALE_STEP.powf(steps), angle: pose.angle + turn, ..pose };
-        members.extend(searcher.reparse(&best, &pose)?);
-    }
+        searcher.reparse(best, &pose)
+    })?;
+    members.extend(varied.into_iter().flatten());
     Ok(members)
 }

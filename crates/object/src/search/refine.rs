@@ -2,7 +2,7 @@
 //! triangle terms are added here, and neighbouring sizes and turns are tried by hill climbing.
 
 use aog_detect::Range;
-use aog_numeric::sort_by_number;
+use aog_numeric::{sort_by_number, try_par_map};
 use aog_rcm::grid::{self, Window};
 use aog_vision::{Point, Pose, Rect};
 
@@ -93,9 +93,8 @@ impl Searcher<'_> {
             Form::Rigid if self.turns => TURNING_PROPOSALS,
             _ => TRAINED_PROPOSALS,
         };
-        for proposal in proposals.iter().take(count).skip(1) {
-            alternatives.extend(self.reparse(proposal, &proposal.pose)?);
-        }
+        let others = try_par_map(proposals.iter().take(count).skip(1), |other| self.reparse(other, &other.pose))?;
+        alternatives.extend(others.into_iter().flatten());
         sort_by_number(&mut alternatives, |it| it.energy);
         let climbed = self.climb(alternatives[0].clone(), limits)?;
         let second = (climbed.energy < first.placement.energy).then(|| self.verify(climbed));
