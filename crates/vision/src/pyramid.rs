@@ -9,6 +9,7 @@ use ndarray::Array3;
 
 use self::level::{Level, to_byte};
 pub(crate) use self::sampler::{Sampler, split};
+use crate::simd::vectorised;
 use crate::{Image, Point, Pose};
 
 /// An image at every half octave, from which a view at any pose is sampled without aliasing.
@@ -79,10 +80,24 @@ impl<'a> Pyramid<'a> {
             0 => Level::of_image(self.image),
             // Straight from the image, so that a large photo of a large object is never copied at full size.
             2 => Level::of_halved_image(self.image),
-            _ if index % 2 == 1 => self.level(index - 1).shrunk(level_factor(1)),
+            _ if index % 2 == 1 => shrunk(self.level(index - 1), level_factor(1)),
             _ => self.level(index - 2).halved(),
         })
     }
+}
+
+fn shrunk(level: &Level, factor: f32) -> Level {
+    let [width, height] = [level.width, level.height].map(|side| (side as f32 / factor).ceil() as usize);
+    let axes = [Point::new(factor, 0.0), Point::new(0.0, factor)];
+    let mut sampler = Sampler::new(level, Point::new(0.5, 0.5) * factor, axes, (width, height), 3);
+    Level::from_rows(width, height, &mut |y, row| {
+        let [red, green, blue] = sampler.row(y);
+        vectorised!(
+            for (word, (&red, (&green, &blue))) in row.iter_mut().zip(red.iter().zip(green.iter().zip(blue))) {
+                *word = to_byte(red) | to_byte(green) << 8 | to_byte(blue) << 16;
+            }
+        );
+    })
 }
 
 fn level_factor(index: usize) -> f32 {

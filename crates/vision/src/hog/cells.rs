@@ -1,6 +1,7 @@
 //! The work on cells: colour borders, and the normalisation of all channels.
 
-use super::{BORDERS, CHROMA, COLOUR, DIRECTIONS, ORIENTATIONS, Parameters, STRENGTH};
+use super::channels::{BORDERS, CHROMA, COLOUR, DIRECTIONS, ORIENTATIONS, STRENGTH};
+use super::parameters::Parameters;
 use crate::plane::{convolve_rows, gaussian};
 
 /// Compares the colours on either side of each cell. The outermost cells have no such pair, and stay zero.

@@ -10,7 +10,7 @@
 
 use fearless_simd::{Select, Simd, f32x8, f32x16, i16x16, i32x8, i32x16, prelude::*, u16x16, u32x8, u32x16};
 
-use super::{BORDERS, COLOUR, ORIENTATIONS, SIDE, STRENGTH};
+use super::channels::{BORDERS, COLOUR, ORIENTATIONS, SIDE, STRENGTH};
 use crate::simd::{LANES, load};
 
 /// The cells in a vector.

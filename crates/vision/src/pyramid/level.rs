@@ -1,8 +1,7 @@
 //! One level of a pyramid.
 
-use super::sampler::Sampler;
+use crate::Image;
 use crate::simd::vectorised;
-use crate::{Image, Point};
 
 /// Words after the last row, so that a whole vector can be read from any pixel.
 pub(super) const SPARE: usize = 16;
@@ -29,21 +28,7 @@ impl Level {
         Self::halving(*width, *height, &|y, row| row.copy_from_slice(&pixels[y * (width + 1)..][..*width]))
     }
 
-    pub(super) fn shrunk(&self, factor: f32) -> Self {
-        let [width, height] = [self.width, self.height].map(|side| (side as f32 / factor).ceil() as usize);
-        let axes = [Point::new(factor, 0.0), Point::new(0.0, factor)];
-        let mut sampler = Sampler::new(self, Point::new(0.5, 0.5) * factor, axes, (width, height), 3);
-        Self::from_rows(width, height, &mut |y, row| {
-            let [red, green, blue] = sampler.row(y);
-            vectorised!(for (word, (&red, (&green, &blue))) in
-                row.iter_mut().zip(red.iter().zip(green.iter().zip(blue)))
-            {
-                *word = to_byte(red) | to_byte(green) << 8 | to_byte(blue) << 16;
-            });
-        })
-    }
-
-    fn from_rows(width: usize, height: usize, fill: &mut dyn FnMut(usize, &mut [u32])) -> Self {
+    pub(super) fn from_rows(width: usize, height: usize, fill: &mut dyn FnMut(usize, &mut [u32])) -> Self {
         let mut pixels = vec![0; (width + 1) * (height + 1) + SPARE];
         for (y, row) in pixels.chunks_exact_mut(width + 1).take(height).enumerate() {
             fill(y, &mut row[..width]);
