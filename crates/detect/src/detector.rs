@@ -123,6 +123,11 @@ pub trait Detector: Sync {
         Ok(proposals.into_iter().next())
     }
 
+    /// Whether what [`refine`](Self::refine) gives depends on its earlier calls, as with a cache. They are then made in turn.
+    fn refines_in_turn(&self) -> bool {
+        false
+    }
+
     /// Whether two refined candidates, whose boxes meet, claim the same evidence.
     fn clashes(&self, a: &Candidate<Self::Parse>, b: &Candidate<Self::Parse>) -> bool;
 

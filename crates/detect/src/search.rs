@@ -110,7 +110,7 @@ impl<'a, D: Detector> Search<'a, D> {
         Ok(found.into_iter().flatten().collect())
     }
 
-    /// Refines one object after another, from the best proposal down, until `patience` in a row are rejected.
+    /// Refines objects from the best proposal down, until `patience` in a row are rejected.
     fn refine_best(
         &mut self,
         class: usize,
@@ -145,13 +145,14 @@ impl<'a, D: Detector> Search<'a, D> {
         }
         sort_by_number(&mut proposals, |it| -it.evidence);
         let total = proposals.len();
+        let most_at_once = if detector.refines_in_turn() { 1 } else { MOST_AT_ONCE };
         let (mut misses, mut streak) = (0, 0);
         let is_pruned = |best: f32| best >= threshold && !self.settings.exact;
         while !proposals.is_empty()
             && misses < if is_pruned(best) { patience.min(PATIENCE_AFTER_FIND) } else { patience }
         {
             self.tell(Progress::new(Some(&own.label), "refining", total - proposals.len(), total))?;
-            let objects = next_objects(&mut proposals, (streak / 2).clamp(1, MOST_AT_ONCE));
+            let objects = next_objects(&mut proposals, (streak / 2).clamp(1, most_at_once));
             let next_evidence = proposals.first().map_or(f32::NEG_INFINITY, |next| next.evidence);
             let refine = |object: Vec<Candidate<D::Parse>>| {
                 let promising = own.calibration.evidence((best - BELOW_BEST).min(threshold) + penalty(&object[0]));

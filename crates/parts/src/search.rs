@@ -72,8 +72,7 @@ impl PartsModel {
             if index == 0 {
                 findings = own;
             } else {
-                compete(&mut findings.objects, &mut own.objects);
-                aog_detect::merge(&mut findings, own);
+                join(&mut findings, own);
             }
         }
         settings.restrict(&mut findings, &image.bounds());
@@ -86,23 +85,33 @@ impl PartsModel {
     }
 }
 
-/// Where two searches found one object, the higher score has it.
-fn compete(ours: &mut Vec<Detection>, theirs: &mut Vec<Detection>) {
+/// Adds the findings of another search. Where both found one object, the higher score has it.
+fn join(ours: &mut Findings, mut theirs: Findings) {
     /// Parts in a heap share less of their union.
     const SAME: f32 = 0.5;
 
     let beats = |one: &Detection, other: &Detection| one.score >= other.score && one.bounds.iou(&other.bounds) > SAME;
-    theirs.retain(|own| !ours.iter().any(|rival| beats(rival, own)));
-    ours.retain(|own| !theirs.iter().any(|rival| beats(rival, own)));
+    theirs.objects.retain(|own| !ours.objects.iter().any(|rival| beats(rival, own)));
+    ours.objects.retain(|own| !theirs.objects.iter().any(|rival| beats(rival, own)));
+    aog_detect::merge(ours, theirs);
+    ours.near_misses.retain(|miss| !ours.objects.iter().any(|object| beats(object, miss)));
 }
 
 impl Group {
     pub(crate) fn parse(&self, image: &Image, settings: &ParseSettings, observer: Observer) -> Result<Findings, Error> {
-        let graphs = &self.graphs;
+        let mut findings = self.search(&self.channel.of(image), settings, observer)?;
         // A drawing may come in any ink. A photo keeps its channel, since the sign of an edge counts there.
-        let is_drawn = graphs.terminals != TerminalKind::Gabor && !matches!(self.finder, Finder::Rigid { .. });
-        let own = is_drawn.then(|| contrast([(image, image.bounds())]));
-        let image = &*self.channel.or_clearer(own.as_slice()).of(image);
+        let is_drawn = self.graphs.terminals != TerminalKind::Gabor && !matches!(self.finder, Finder::Rigid { .. });
+        let clearer = self.channel.or_clearer(is_drawn.then(|| contrast([(image, image.bounds())])).as_slice());
+        // As well, not instead: what shows in that channel may be the paper's ruling, and the ink be white in it.
+        if clearer != self.channel {
+            join(&mut findings, self.search(&clearer.of(image), settings, observer)?);
+        }
+        Ok(findings)
+    }
+
+    fn search(&self, image: &Image, settings: &ParseSettings, observer: Observer) -> Result<Findings, Error> {
+        let graphs = &self.graphs;
         match &self.finder {
             Finder::Graphs(templates) => {
                 let searcher = Searcher::new(graphs, graphs.read(image), image, settings);

@@ -19,7 +19,7 @@ use self::channels::{BORDERS, COLOUR};
 pub use self::channels::{CHANNELS, CHROMA, SIDE, STRENGTH, twin};
 pub use self::parameters::Parameters;
 use self::pooling::{Rows, pool};
-pub use self::transforms::{halved, mirrored, smoothed, steered};
+pub use self::transforms::{halved, smoothed, steered};
 use crate::pyramid::Sampler;
 use crate::simd::vectorised;
 use crate::{Pose, Pyramid, colour};
@@ -154,7 +154,9 @@ mod tests {
     #[test]
     fn mirrored_features_are_those_of_the_mirror_image() {
         let rgb = texture(40, 24);
-        let difference = mirrored(features(rgb.view()).view()) - features(rgb.slice(s![.., .., ..;-1]));
+        let twins: Vec<usize> = (0..CHANNELS).map(twin).collect();
+        let mirrored = features(rgb.view()).slice(s![.., .., ..;-1]).select(ndarray::Axis(0), &twins);
+        let difference = mirrored - features(rgb.slice(s![.., .., ..;-1]));
         assert!(difference.iter().all(|value| value.abs() < 2e-3));
     }
 

@@ -14,6 +14,8 @@ use crate::{Class, Detector, Headings, Range, Sighting, Target, View};
 
 /// Sightings are rough, so their angles may lie this far apart. Refinement climbs from there.
 const ANGLE_STEP: f32 = 22.5;
+/// The least number of places that are tried for each find. In a crowd, pieces of clear objects rank above a faint whole one.
+const PLACES_AN_OBJECT: usize = 3;
 
 /// How a sweep can do without scanning each of its turns, if it can.
 pub(super) fn headings<D: Detector>(search: &Search<D>, sweep: &Sweep) -> Option<Headings> {
@@ -38,15 +40,17 @@ pub(super) fn aim<D: Detector>(
         let angles = Range { angle_step: range.angle_step.max(ANGLE_STEP), ..range.clone() }.angles();
         let mut sightings = search.each_view(&tiles, |tile| search.detector.sight(tile, &angles))?;
         sort_by_number(&mut sightings, |it| -it.strength);
+        let (mut objects, mut tried) = (0, 0);
         loop {
             let earlier = search.found.len();
-            let mut poses = worth_scanning(&mut sightings, classes[*class].length, headings);
+            let (mut poses, places) = worth_scanning(&mut sightings, classes[*class].length, headings);
             poses.retain(|pose| range.degrees_beyond(pose.angle) < 1e-3);
             let views: Vec<View> = poses.iter().map(|pose| view_at(pose, *class, &classes[*class])).collect();
             search.examine(&views, &sweeps[..1], penalty)?;
             let new = search.found[earlier..].iter().filter(|found| found.score >= search.settings.threshold);
-            // Places to spare show that no object was crowded out.
-            if sightings.is_empty() || 4 * new.count() < headings.places {
+            let new = new.count();
+            (objects, tried) = (objects + new, tried + places);
+            if sightings.is_empty() || 4 * new < headings.places && tried >= PLACES_AN_OBJECT * objects {
                 break;
             }
         }
@@ -54,8 +58,8 @@ pub(super) fn aim<D: Detector>(
     Ok(())
 }
 
-/// Takes the best places from sightings that stand best first, and gives the best poses at each.
-fn worth_scanning(sightings: &mut Vec<Sighting>, length: f32, headings: Headings) -> Vec<Pose> {
+/// Takes the best places from sightings that stand best first, and gives the best poses at each, and the number of places.
+fn worth_scanning(sightings: &mut Vec<Sighting>, length: f32, headings: Headings) -> (Vec<Pose>, usize) {
     /// The poses that are tried at one place. A few sizes and neighbouring headings each take some.
     const POSES: usize = 8;
     /// Sightings are of one place if they lie within this share of the object's length, and this factor of its size.
@@ -77,7 +81,7 @@ fn worth_scanning(sightings: &mut Vec<Sighting>, length: f32, headings: Headings
         poses.push(Pose { angle: wrapped(best.pose.angle + 180.0), ..best.pose });
         places += 1;
     }
-    poses
+    (poses, places)
 }
 
 fn view_at(pose: &Pose, index: usize, class: &Class) -> View {
@@ -103,7 +107,7 @@ mod tests {
         let tried = |strength: f32| {
             let at = |place: usize| Pose { origin: Point::new(100.0 * place as f32, 0.0), ..Pose::scaled(1.0) };
             let mut sightings = (0..20).map(|place| Sighting { pose: at(place), strength }).collect();
-            worth_scanning(&mut sightings, 50.0, Headings { least_turn: 180.0, places: 3, strong: 0.5 })
+            worth_scanning(&mut sightings, 50.0, Headings { least_turn: 180.0, places: 3, strong: 0.5 }).0
         };
         assert_eq!([tried(0.9).len(), tried(0.2).len()], [40, 6]);
         assert_eq!(tried(0.9).iter().filter(|pose| pose.angle == 180.0).count(), 20);

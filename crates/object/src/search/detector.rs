@@ -189,6 +189,11 @@ impl Detector for ObjectDetector<'_> {
             .map(|hypothesis| self.candidate(class, hypothesis)))
     }
 
+    fn refines_in_turn(&self) -> bool {
+        // Neighbours share close-ups.
+        self.sight.is_some()
+    }
+
     fn clashes(&self, a: &Candidate<Hypothesis>, b: &Candidate<Hypothesis>) -> bool {
         /// A bent body holds a second, straight parse of one of its ends, whose box hardly meets its own. So the middles
         /// of two must lie this share of their length apart: if both fit, and if one is much the weaker.

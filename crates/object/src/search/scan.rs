@@ -8,6 +8,8 @@
 //! |---|---|---|
 //! | Jointed | All parts, on every second cell | All parts, on every cell |
 //! | The others | The large parts, on every fourth cell | The large parts, on every second cell |
+//!
+//! Small views of outlines, and models with pretrained terminals, go straight to the finer grid.
 
 use aog_detect::View;
 use aog_rcm::grid::{self, Window};

@@ -61,6 +61,17 @@ fn ink_that_differs_from_its_paper_only_in_hue_is_read() {
 }
 
 #[test]
+fn blue_ink_is_read_beside_yellow_hatching_in_whose_channel_it_is_white() {
+    let sheet = rows(&kinds(), &[0.0]);
+    let grey = sheet.image();
+    let coloured = Image::from_fn(4 * grey.width(), grey.height(), |x, y| match grey.pixel(x, y) {
+        [paper, ..] if x < grey.width() => [paper, paper, 255],
+        _ => [255, 255, if (x + y) % 12 < 4 { 0 } else { 255 }],
+    });
+    assert_eq!(MODEL.parse(&coloured, &ParseSettings::default()).unwrap().objects.len(), sheet.objects.len());
+}
+
+#[test]
 fn small_lookalikes_do_not_outvote_symbols_of_the_marked_size() {
     let mut sheet = Sheet::new(520, 260);
     (0..2).for_each(|column| sheet.mark("triangle", &kinds()[1].1, at(60.0 + 110.0 * column as f32, 60.0)));

@@ -1,20 +1,11 @@
-//! The features of a mirrored, turned or smaller view, made from those at hand and not from the pixels.
+//! The features of a turned or smaller view, made from those at hand and not from the pixels.
 
-use ndarray::{Array3, ArrayView3, s};
+use ndarray::{Array3, ArrayView3};
 
-use super::channels::{DIRECTIONS, ORIENTATIONS, twin};
+use super::channels::{DIRECTIONS, ORIENTATIONS};
 use crate::Pose;
 use crate::plane::resample;
 use crate::simd::vectorised;
-
-/// The features of the mirror image.
-pub fn mirrored(cells: ArrayView3<f32>) -> Array3<f32> {
-    let mut result = Array3::zeros(cells.dim());
-    for (channel, mut plane) in result.outer_iter_mut().enumerate() {
-        plane.assign(&cells.slice(s![twin(channel).min(cells.dim().0 - 1), .., ..;-1]));
-    }
-    result
-}
 
 /// The features of a turned view, roughly, from upright ones: turning an image turns its cells, and shifts their
 /// directions. The pose, which is not mirrored, places the view's cells among these. Colour channels may have been left out.
