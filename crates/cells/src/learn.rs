@@ -149,14 +149,14 @@ fn untrained(label: &str, photos: &[Photo], seed: u64) -> CellModel {
     let scale = 1f32.clamp(size / SIZES.1, size / SIZES.0).max(LEAST_SCALE);
     let mut extractor = Extractor::new(polarity(photos));
     let labelled = photos.iter().filter(|photo| !photo.objects.is_empty());
-    let least = labelled
-        .map(|photo| extractor.exposure(&photo.pyramid, scale / photo.shrunk_by).contrast.abs())
-        .fold(1.0, f32::min);
+    let exposures: Vec<_> = labelled.map(|photo| extractor.exposure(&photo.pyramid, scale / photo.shrunk_by)).collect();
+    let least = exposures.iter().map(|exposure| exposure.contrast.abs()).fold(1.0, f32::min);
     extractor.least_contrast = (LEAST_CONTRAST.0 * least).clamp(extractor.least_contrast, LEAST_CONTRAST.1);
     let lengths = objects(photos).map(|(photo, it)| it.bounds.width.max(it.bounds.height) * photo.shrunk_by);
     CellModel {
         label: label.to_owned(),
         extractor,
+        ground: median(exposures.iter().map(|exposure| exposure.ground[0])).clamp(0.0, 1.0),
         network: random_network(seed),
         calibration: Calibration::RAW,
         scale,

@@ -20,6 +20,8 @@ pub(crate) const ROOT: &str = "object";
 pub struct CellModel {
     pub(crate) label: String,
     pub(crate) extractor: Extractor,
+    /// The usual brightness of the ground in training, from 0 to 1.
+    pub(crate) ground: f32,
     pub(crate) network: Network,
     pub(crate) calibration: Calibration,
     /// Image pixels per model pixel, at the magnification of training.

@@ -16,6 +16,7 @@ pub const FORMAT_VERSION: u32 = 1;
 struct ModelV1 {
     label: String,
     feature_parameters: [f32; 7],
+    ground: f32,
     /// Layer by layer, and row by row.
     weights: Vec<f32>,
     threshold: f32,
@@ -33,6 +34,7 @@ impl Serialize for CellModel {
         let stored = ModelV1 {
             label: self.label.clone(),
             feature_parameters: [polarity, least_contrast, ground_share, noise_floor, peak_share, knee, colour_gain],
+            ground: self.ground,
             weights: self.network.layers.iter().flat_map(|layer| &layer.weights).copied().collect(),
             threshold: self.calibration.threshold,
             usual_evidence: self.calibration.usual,
@@ -53,8 +55,18 @@ impl<'de> Deserialize<'de> for CellModel {
 }
 
 fn validated(stored: ModelV1) -> Result<CellModel, &'static str> {
-    let ModelV1 { label, feature_parameters, weights, threshold, usual_evidence, scale, size, lengths, segments } =
-        stored;
+    let ModelV1 {
+        label,
+        feature_parameters,
+        ground,
+        weights,
+        threshold,
+        usual_evidence,
+        scale,
+        size,
+        lengths,
+        segments,
+    } = stored;
     let [polarity, least_contrast, ground_share, noise_floor, peak_share, knee, colour_gain] = feature_parameters;
     let mut network = Network::zeros();
     let is_share = |value: &f32| (1e-3..=1.0).contains(value);
@@ -68,6 +80,7 @@ fn validated(stored: ModelV1) -> Result<CellModel, &'static str> {
             weights.len() == network.layers.iter().flat_map(|layer| &layer.weights).count(),
             "it has the wrong number of weights",
         ),
+        ((0.0..=1.0).contains(&ground), "its ground is out of range"),
         // Eleven layers of larger ones could overflow.
         (weights.iter().all(|weight| weight.abs() < 20.0), "a weight is out of range"),
         ([threshold, usual_evidence - threshold].iter().all(is_share), "its threshold is out of range"),
@@ -80,5 +93,5 @@ fn validated(stored: ModelV1) -> Result<CellModel, &'static str> {
     network.layers.iter_mut().flat_map(|layer| &mut layer.weights).zip(weights).for_each(|(own, weight)| *own = weight);
     let extractor = Extractor { polarity, least_contrast, ground_share, noise_floor, peak_share, knee, colour_gain };
     let calibration = Calibration { threshold, usual: usual_evidence };
-    Ok(CellModel { label, extractor, network, calibration, scale, size, lengths, segments })
+    Ok(CellModel { label, extractor, ground, network, calibration, scale, size, lengths, segments })
 }

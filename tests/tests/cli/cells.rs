@@ -73,6 +73,17 @@ fn the_count_holds_across_tiles_and_magnifications_and_an_empty_slide_has_none()
 }
 
 #[test]
+fn an_inverted_image_has_the_same_cells_and_a_dim_one_is_not_taken_for_such() {
+    let (model, truth) = (model(), smear(100));
+    let changes: [fn(u8) -> u8; 2] = [|level| !level, |level| level / 3];
+    for change in changes {
+        let image = Image::from_fn(160, 160, |x, y| truth.image.pixel(x, y).map(change));
+        let f1 = Evaluation::of_example(&truth, &model.parse(&image, &ParseSettings::default()).unwrap()).boxes.f1();
+        assert!(f1 > 0.8, "white as {}: {f1}", change(255));
+    }
+}
+
+#[test]
 fn cells_are_told_from_animals_and_symbols_by_masks_and_by_boxes() {
     let mut boxed = smear(0);
     boxed.objects = boxed.objects.iter().flat_map(|it| Annotation::from_box("cell", it.bounds)).collect();

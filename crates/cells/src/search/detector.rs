@@ -67,6 +67,12 @@ impl<'a> CellDetector<'a> {
         }
     }
 
+    /// How far the brightness of the image's ground is from that in training, for the class that comes nearest.
+    pub(super) fn ground_gap(&self) -> f32 {
+        let gap = |(model, exposure): (&CellModel, &Exposure)| (exposure.ground[0] - model.ground).abs();
+        self.models.iter().zip(&self.exposures).map(gap).reduce(f32::min).unwrap_or(0.0)
+    }
+
     fn candidates(&self, class: usize, view: &View) -> Vec<Candidate<Cell>> {
         let model = &self.models[class];
         let frame = self.image().bounds();
