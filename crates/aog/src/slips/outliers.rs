@@ -44,14 +44,16 @@ struct Class<'a> {
     extremes: Vec<f32>,
 }
 
-/// A slip among four shapes does not move it.
+/// A slip among four shapes does not move it, nor do two among five.
 fn spread(misses: &[f32]) -> Option<f32> {
     /// Two others can outvote a shape, but say too little of how a point varies.
     const LEAST_SHAPES: usize = 4;
     /// The median of few shapes lies nearer to them than to the next. So many show half of the true spread.
     const FEW: f32 = 4.0;
     let widening = 1.0 + FEW / misses.len() as f32;
-    (misses.len() >= LEAST_SHAPES).then(|| widening * quantile(misses.iter().copied(), 2.0 / 3.0))
+    // A whole rank, since a quantile between two would take in part of a slip.
+    let share = |last: usize| (2 * last / 3) as f32 / last as f32;
+    (misses.len() >= LEAST_SHAPES).then(|| widening * quantile(misses.iter().copied(), share(misses.len() - 1)))
 }
 
 /// The largest is left out, since it may be a slip.
@@ -183,6 +185,7 @@ mod tests {
         shapes[2].swap(1, 4);
         shapes[5][3] = shapes[5][3].map(|at| at + Point::new(0.0, 150.0));
         assert_eq!(found(&shapes), [(2, Fault::Swapped(1, 4)), (5, Fault::Astray(3))]);
+        assert_eq!(found(&shapes[1..6]), [(1, Fault::Swapped(1, 4)), (4, Fault::Astray(3))]);
         assert_eq!(found(&shapes[..3]), []);
     }
 

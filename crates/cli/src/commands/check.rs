@@ -69,7 +69,7 @@ pub(super) fn run(arguments: &Check, session: &Session) -> Result<Summary> {
                 "Without labels, only `aog train parts` can use them: each as a crop of one object".to_owned()
             }
             0 => "No problems".to_owned(),
-            count => format!("Nothing is left out, but see the {} above", counted(count, "warning")),
+            count => format!("Every photo can be used, but see the {} above", counted(count, "warning")),
         });
     }
     Ok(Summary { text: lines.join("\n"), json })

@@ -5,7 +5,7 @@ mod planted;
 use std::ops::ControlFlow;
 
 use aog_detect::vision::{Detection, ParseSettings, Progress, Rotation};
-use aog_detect::{Calibration, Candidate, Detector, Error, View, detect};
+use aog_detect::{Calibration, Candidate, Detector, Error, Sighting, View, detect};
 use planted::{Planted, class, object, turned};
 
 const MIDDLE: (f32, f32) = (240.0, 240.0);
@@ -38,6 +38,19 @@ fn tiles_find_what_one_view_does() {
     let tiles = planted.views();
     assert!(tiles.len() > 4 * views && tiles.iter().all(|tile| tile.width <= 50 && tile.height <= 36));
     assert_eq!(scores(&tiled), scores(&whole));
+}
+
+#[test]
+fn a_faint_object_in_a_turned_crowd_is_found_behind_as_much_clutter() {
+    let mut planted = Planted::new(480, rows([2.0; 16]));
+    let clutter = rows([0.5; 16]).map(|mut it| {
+        it.pose.origin.x += 50.0;
+        it
+    });
+    let faint_last = rows((0..16).map(|index| if index < 15 { 1.0 } else { 0.0 }));
+    planted.sightings = faint_last.chain(clutter).map(|it| Sighting { pose: it.pose, strength: it.evidence }).collect();
+    let found = planted.find_with(|settings| settings.rotation = Rotation::Within(180.0)).unwrap();
+    assert_eq!(found.objects.len(), 16);
 }
 
 #[test]

@@ -4,7 +4,10 @@ use std::sync::Mutex;
 
 use aog_detect::vision::conventions::wrapped;
 use aog_detect::vision::{Detection, Findings, Image, Mask, ParseSettings, Part, Point, Pose, Rect, Rotation};
-use aog_detect::{Calibration, Candidate, Class, Detail, Detector, Error, Sampling, Seen, View, detect, unobserved};
+use aog_detect::{
+    Calibration, Candidate, Class, Detail, Detector, Error, Headings, Sampling, Seen, Sighting, View, detect,
+    unobserved,
+};
 
 /// An object's side in model pixels.
 const LENGTH: f32 = 40.0;
@@ -45,6 +48,8 @@ pub(crate) struct Planted {
     image: Image,
     pub(crate) classes: Vec<Class>,
     objects: Vec<Candidate<()>>,
+    /// If there are any, it tells headings by them.
+    pub(crate) sightings: Vec<Sighting>,
     /// Those that it was asked about.
     views: Mutex<Vec<View>>,
 }
@@ -54,7 +59,7 @@ impl Planted {
     pub(crate) fn new(side: usize, objects: impl IntoIterator<Item = Candidate<()>>) -> Self {
         let image = Image::from_fn(side, side, |_, _| [0; 3]);
         let objects = objects.into_iter().collect();
-        Self { image, classes: vec![class("thing")], objects, views: Mutex::default() }
+        Self { image, classes: vec![class("thing")], objects, sightings: Vec::new(), views: Mutex::default() }
     }
 
     pub(crate) fn find(&self) -> Findings {
@@ -96,6 +101,15 @@ impl Detector for Planted {
                 && (0.0..view.height as f32).contains(&middle.y)
         };
         Ok(self.objects.iter().filter(is_seen).cloned().collect())
+    }
+
+    fn headings(&self, _: usize) -> Option<Headings> {
+        (!self.sightings.is_empty()).then_some(Headings::STEERED)
+    }
+
+    fn sight(&self, view: &View, _: &[f32]) -> Result<Vec<Sighting>, Error> {
+        let is_seen = |it: &&Sighting| (it.pose.scale / view.pose.scale).log(SCALE_STEP).abs() <= 0.5;
+        Ok(self.sightings.iter().filter(is_seen).copied().collect())
     }
 
     fn clashes(&self, a: &Candidate<()>, b: &Candidate<()>) -> bool {

@@ -80,7 +80,8 @@ fn a_folder_of_mixed_formats_is_read_whole_but_for_another_split() {
     assert_notes(&dataset, "may be another split");
 
     parsed(&folder, "a.json", "a", delete_cat);
-    parsed(&folder, "b.json", "b", |_| {});
+    // As LabelMe saves a file in which nothing was changed.
+    parsed(&folder, "b.json", "b", |document| document["shapes"][0]["mask"] = json!(null));
     let dataset = folder.open("").unwrap();
     assert_eq!(contents(&dataset), ["a: dog 2,4 20x10", "empty: ", "b: dog 2,2 9x9"]);
     assert_eq!([dataset.reviews().reviewed, dataset.reviews().untouched], [1, 1]);

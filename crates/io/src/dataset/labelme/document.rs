@@ -61,7 +61,12 @@ pub(super) struct Parse {
 }
 
 pub(super) fn checksum(shapes: &[Value]) -> u32 {
-    crc32fast::hash(&serde_json::to_vec(shapes).unwrap_or_default())
+    let mut shapes = shapes.to_vec();
+    // LabelMe adds this whenever it saves, though nothing has changed.
+    for shape in shapes.iter_mut().filter_map(Value::as_object_mut) {
+        shape.retain(|key, value| key != "mask" || !value.is_null());
+    }
+    crc32fast::hash(&serde_json::to_vec(&shapes).unwrap_or_default())
 }
 
 impl Document {
