@@ -78,7 +78,9 @@ fn false_finds() -> Vec<Row> {
         run(set).on("on the other two", Photos::Pooled(folders.collect()))
     });
     let rows = empty.iter().chain(&others).map(|run| run.row(CheckedBy::Full));
-    rows.chain([with_backgrounds(&empty[0]).row(CheckedBy::None)]).collect()
+    let people = run("people").on("on backgrounds", Photos::Unlabelled(BACKGROUNDS.to_owned()));
+    let unguarded = [with_backgrounds(&empty[0]), people.clone(), with_backgrounds(&people)];
+    rows.chain(unguarded.map(|run| run.row(CheckedBy::None))).collect()
 }
 
 fn wings() -> Vec<Row> {

@@ -52,7 +52,9 @@ fn false_finds() -> Vec<Row> {
     let horses = run(OBJECT, ANIMALS[0], metrics::accepted);
     let empty = horses.on("on backgrounds", Photos::Unlabelled(BACKGROUNDS.to_owned()));
     let others = horses.on("on elephants", Photos::Labelled(format!("{}/SPLIT", ANIMALS[1])));
-    [empty, others].map(|run| run.row(CheckedBy::Full)).into()
+    let people = run(OBJECT, "people", metrics::accepted);
+    let people = people.on("on backgrounds", Photos::Unlabelled(BACKGROUNDS.to_owned()));
+    vec![empty.row(CheckedBy::Full), others.row(CheckedBy::Full), people.row(CheckedBy::None)]
 }
 
 fn people() -> Vec<Row> {
